@@ -1,0 +1,121 @@
+// The rectangles of a graph, and what every way of arranging them must answer.
+
+/** @import { Frame } from './frames.js' */
+/** @import { Amounts, Indices, Ledger } from './ledger.js' */
+/** @import { Search } from './search.js' */
+
+/**
+ * A way to merge stacks into boxes. Boxes are made only when asked for, so the cost follows what
+ * is drawn and not the size of the profile.
+ * @typedef {object} Layout
+ * @property {Box} root
+ * @property {boolean} fromLeaf whether a box's children are its callers
+ * @property {(box: Box) => Box[]} expand the children, from left to right
+ * @property {(box: Box) => Amounts} total
+ * @property {(box: Box) => Amounts | null} self null where a box has no time of its own to show
+ * @property {(box: Box) => Ledger} stacks for each node, the weight that ends there within the box
+ * @property {(box: Box, search: Search) => number} matchedWidth of the box and all beyond it
+ * @property {(box: Box) => number[]} address names the box in a link
+ * @property {(box: Box, address: number[]) => boolean} leadsTo whether it is that box or on the way
+ */
+
+/** @type {Indices} */
+const NO_CURSORS = [];
+
+export class Box {
+  /** @type {Box[] | null} */
+  #children = null;
+  /** Where the box starts, and how wide it is, in stored units of weight. */
+  start = 0;
+  width = 0;
+
+  /**
+   * @param {Layout} layout
+   * @param {Box | null} parent
+   * @param {number} frame
+   * @param {Indices} members the rows, of a ledger that the layout knows, merged into this box
+   * @param {Indices} cursors for each member, the node of its stack that this box shows
+   */
+  constructor(layout, parent, frame, members, cursors = NO_CURSORS) {
+    this.layout = layout;
+    this.parent = parent;
+    /** @type {number} */
+    this.depth = parent ? parent.depth + 1 : 0;
+    this.frame = frame;
+    this.members = members;
+    this.cursors = cursors;
+  }
+
+  get children() {
+    return (this.#children ??= this.layout.expand(this));
+  }
+
+  /** The boxes from the root to this one. */
+  path() {
+    /** @type {Box[]} */
+    const path = [this];
+    for (let box = this.parent; box; box = box.parent) path.push(box);
+    return path.reverse();
+  }
+}
+
+/**
+ * The box at an address, or the nearest one to it that the layout has.
+ * @param {Layout} layout
+ * @param {number[]} address
+ */
+export function locate(layout, address) {
+  for (let box = layout.root; ;) {
+    const next = box.children.find((child) => layout.leadsTo(child, address));
+    if (!next) return box;
+    box = next;
+  }
+}
+
+/**
+ * Sorts siblings and sets them side by side from their parent's left edge.
+ * @param {Box[]} boxes
+ * @param {number} start
+ * @param {Frame[]} frames
+ * @param {string} order `name` or `weight`
+ */
+export function lineUp(boxes, start, frames, order) {
+  if (boxes.length > 1) {
+    boxes.sort(
+      (a, b) =>
+        (order === 'weight' ? b.width - a.width : 0) ||
+        compareText(frames[a.frame].name, frames[b.frame].name),
+    );
+  }
+  for (const box of boxes) {
+    box.start = start;
+    start += box.width;
+  }
+  return boxes;
+}
+
+/**
+ * Compares by code unit, which no locale changes.
+ * @param {string} a
+ * @param {string} b
+ */
+export function compareText(a, b) {
+  return a < b ? -1 : Number(a > b);
+}
+
+/**
+ * @template Key, Item
+ * @param {Item[]} items
+ * @param {(item: Item) => Key} keyOf
+ */
+export function groupBy(items, keyOf) {
+  /** @type {Map<Key, Item[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

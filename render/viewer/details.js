@@ -1,0 +1,164 @@
+// What the tooltip says about a box.
+
+import { html, placeNear, setContent, swatch } from './dom.js';
+import { noveltyOf } from './painter.js';
+import { changeOf, formatInstant, formatShare, formatSigned } from './units.js';
+
+/** @import { Box } from './box.js' */
+/** @import { Content } from './dom.js' */
+/** @import { Point } from './graph.js' */
+/** @import { Amounts } from './ledger.js' */
+/** @import { Scene } from './scene.js' */
+
+export class Tooltip {
+  element = html('div', { class: 'tooltip', role: 'tooltip', 'aria-live': 'polite', hidden: '' });
+  /** @type {object | null} */
+  #owner = null;
+
+  /**
+   * @param {object} owner
+   * @param {Content[]} content
+   * @param {Point} point
+   */
+  show(owner, content, point) {
+    this.#owner = owner;
+    setContent(this.element, content);
+    this.element.hidden = false;
+    placeNear(this.element, point, 16);
+  }
+
+  /** @param {object} [owner] to hide only what it has shown */
+  hide(owner) {
+    if (!owner || owner === this.#owner) this.element.hidden = true;
+  }
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ * @returns {Content[]}
+ */
+export function describeBox(box, scene) {
+  const { profile, settings } = scene;
+  const frame = profile.frames[box.frame];
+  const link = settings.links.get(box.frame);
+  const tags = [
+    frame.kind !== 'native' && frame.kind,
+    frame.isUnnamed && 'unnamed',
+    noveltyOf(box, scene),
+  ];
+  const nameType = box.frame !== 0 && settings.nameType;
+
+  return [
+    html('div', { class: 'name' }, nameType && html('span', {}, `${nameType} `), frame.name),
+    html(
+      'div',
+      { class: 'origin' },
+      box.frame !== 0 && swatch(scene.coloring(box.layout)(box)),
+      ...tags.map((tag) => tag && html('span', { class: 'tag' }, tag)),
+      frame.module && html('span', { class: 'module' }, frame.module),
+    ),
+    link?.title && html('p', {}, link.title),
+    html('table', {}, ...(profile.change ? comparisonRows(box, scene) : weightRows(box, scene))),
+    describeZoomShare(box, scene),
+    describeTimes(box, scene),
+    link?.href && html('p', {}, `Ctrl-click opens ${link.href}`),
+  ];
+}
+
+/**
+ * @param {string} heading
+ * @param {string[]} cells
+ */
+function detailRow(heading, ...cells) {
+  return html('tr', {}, html('th', {}, heading), ...cells.map((cell) => html('td', {}, cell)));
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ */
+function weightRows(box, { units, whole, noun }) {
+  /**
+   * @param {string} heading
+   * @param {Amounts} amounts
+   */
+  const row = (heading, { weight, samples }) =>
+    detailRow(
+      heading,
+      formatShare(weight, whole.weight),
+      units.amount(weight),
+      units.samples(weight, samples, noun),
+    );
+  const self = box.layout.self(box);
+  return [row('Total', box.layout.total(box)), self && row('Self', self)];
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ */
+function comparisonRows(box, { units, whole, noun, profile: { scale } }) {
+  /**
+   * @param {string} heading
+   * @param {Amounts} amounts
+   */
+  const rows = (heading, amounts) => {
+    const { weight, samples, baselineSamples } = amounts;
+    const baseline = amounts.baseline ?? 0n;
+    const change = changeOf(amounts, scale);
+    const before = scale * Number(baseline);
+    return html(
+      'tbody',
+      {},
+      html('tr', {}, html('th', { class: 'group', colspan: '4' }, heading)),
+      detailRow(
+        'Before',
+        formatShare(baseline, whole.baseline),
+        units.amount(baseline),
+        units.samples(baseline, baselineSamples, noun),
+      ),
+      detailRow(
+        'After',
+        formatShare(weight, whole.weight),
+        units.amount(weight),
+        units.samples(weight, samples, noun),
+      ),
+      detailRow(
+        'Change',
+        before ? formatSigned(change, (size) => formatShare(size, before)) : weight ? 'new' : '0%',
+        formatSigned(change, (size) => units.estimate(size)),
+        scale === 1 ? '' : 'after scaling',
+      ),
+    );
+  };
+  const self = box.layout.self(box);
+  return [rows('Total', box.layout.total(box)), self && rows('Self', self)];
+}
+
+/**
+ * The share of whichever box fills the graph's width, unless that is the whole profile.
+ * @param {Box} box
+ * @param {Scene} scene
+ */
+function describeZoomShare(box, scene) {
+  const filling = scene.butterfly ? box.layout.root : scene.zoomed;
+  const isWhole =
+    filling.depth === 0 && filling.layout.total(filling).weight === scene.recorded.weight;
+  if (isWhole || box.depth <= filling.depth) return null;
+  const name = filling.frame === 0 ? 'what is shown' : scene.profile.frames[filling.frame].name;
+  return html('p', { class: 'zoom-share' }, `${formatShare(box.width, filling.width)} of ${name}`);
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ */
+function describeTimes({ layout, members }, scene) {
+  const { timeline } = scene.profile;
+  if (!scene.isChart || layout !== scene.layout || !timeline?.time.at(-1)) return null;
+  const [first, last] = [members[0], members[members.length - 1]].map((entry) =>
+    formatInstant(timeline.time[entry]),
+  );
+  return html('p', {}, first === last ? `At ${first}` : `From ${first} to ${last}`);
+}

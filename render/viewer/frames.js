@@ -1,0 +1,76 @@
+// The table of frames: what each is called, where it is from and what colour it has.
+
+/** @import { Section } from './section.js' */
+
+/**
+ * @typedef {object} Frame
+ * @property {string} name
+ * @property {Uint8Array} nameBytes the input's own bytes, which need not be UTF-8
+ * @property {string} module a path, or empty
+ * @property {FrameKind} kind
+ * @property {boolean} isMarked whether folded text gives the frame its kind's suffix
+ * @property {boolean} isUnnamed
+ * @property {number} functionId the first frame with this name and module, whatever its kind; 0 for
+ *   the root, threads and the stand-in for a missing root
+ * @property {string} color
+ */
+
+/** @typedef {(typeof FRAME_KINDS)[number]} FrameKind */
+
+const FRAME_KINDS = /** @type {const} */ ([
+  'native',
+  'kernel',
+  'JIT',
+  'inlined',
+  'thread',
+  'waker',
+]);
+const FLAG_MARKED = 1;
+const FLAG_UNNAMED = 2;
+const FLAG_STAND_IN = 4;
+
+/**
+ * @param {Section} nameSection
+ * @param {Section} frameSection
+ * @param {Section} colorSection
+ * @returns {Frame[]}
+ */
+export function readFrames(nameSection, frameSection, colorSection) {
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  const bytes = Array.from({ length: nameSection.count() }, () =>
+    nameSection.take(nameSection.number()),
+  );
+  const names = bytes.map((name) => decoder.decode(name));
+  /** @type {Map<number, number>} */
+  const functionIds = new Map();
+
+  return Array.from({ length: frameSection.count() }, (_, id) => {
+    const nameId = frameSection.index(names.length);
+    const moduleId = frameSection.index(names.length);
+    const kind = FRAME_KINDS[frameSection.number()] ?? 'native';
+    const flags = frameSection.number();
+    const [red, green, blue] = colorSection.take(3);
+    const isFunction = id !== 0 && kind !== 'thread' && (flags & FLAG_STAND_IN) === 0;
+    const identity = nameId * names.length + moduleId;
+    if (isFunction && !functionIds.has(identity)) functionIds.set(identity, id);
+    return {
+      name: id === 0 ? 'all' : names[nameId],
+      nameBytes: bytes[nameId],
+      module: names[moduleId],
+      kind,
+      isMarked: (flags & FLAG_MARKED) !== 0,
+      isUnnamed: (flags & FLAG_UNNAMED) !== 0,
+      functionId: isFunction ? (functionIds.get(identity) ?? id) : 0,
+      color: `#${((red << 16) | (green << 8) | blue).toString(16).padStart(6, '0')}`,
+    };
+  });
+}
+
+/**
+ * A byte for each frame: 1 where `isWanted` holds. The root is never wanted.
+ * @param {Frame[]} frames
+ * @param {(frame: Frame) => boolean} isWanted
+ */
+export function markFrames(frames, isWanted) {
+  return Uint8Array.from(frames, (frame, id) => Number(id !== 0 && isWanted(frame)));
+}

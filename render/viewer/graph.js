@@ -1,0 +1,241 @@
+// A graph on the page: it scrolls, follows its size, and tells which box is pointed at.
+
+import { readTheme } from './colors.js';
+import { html, prepareCanvas } from './dom.js';
+import { clamp } from './numbers.js';
+import { Painter } from './painter.js';
+import { Memo } from './scene.js';
+import { placeTiles, tileAt, tileBeside } from './tiles.js';
+
+/** @import { Box } from './box.js' */
+/** @import { Scene } from './scene.js' */
+/** @import { Tile } from './tiles.js' */
+
+/** @typedef {{x: number, y: number}} Point in the window */
+
+/**
+ * @typedef {object} GraphListener
+ * @property {(graph: Graph) => void} point the graph's `pointed` or `anchor` has changed
+ * @property {(box: Box, event: MouseEvent) => void} activate
+ * @property {(box: Box, point: Point) => void} openMenu
+ */
+
+const SHORTEST_ROW = 19;
+const TALLEST_ROW = 26;
+/** How many ancestors stay in view after a zoom. */
+const CONTEXT_ROWS = 2;
+
+export class Graph {
+  #canvas = html('canvas');
+  #outline = html('div', { class: 'outline' });
+  #extent = html('div', { class: 'extent' });
+  #memo = new Memo();
+  /** @type {Tile[][]} */
+  #rows = [];
+  #rowHeight = SHORTEST_ROW;
+  /** @type {{zoomed: Box, span: number, icicle: boolean} | null} */
+  #shown = null;
+  /** @type {Point | null} where the mouse is, unless the keyboard has taken over */
+  #mouse = null;
+  /** @type {Box | null} under the mouse, or reached by the keyboard */
+  pointed = null;
+  /** @type {Point} where to show something about `pointed` */
+  anchor = { x: 0, y: 0 };
+
+  /**
+   * @param {string} label
+   * @param {Scene} scene
+   * @param {GraphListener} listener
+   */
+  constructor(label, scene, listener) {
+    this.scene = scene;
+    this.listener = listener;
+    this.painter = new Painter(this.#canvas, scene);
+    this.scroller = html(
+      'div',
+      { class: 'scroller', tabindex: '0', role: 'application', 'aria-label': label },
+      this.#extent,
+    );
+    this.element = html('div', { class: 'graph' }, this.#canvas, this.#outline, this.scroller);
+    this.#listen();
+  }
+
+  /**
+   * @param {Box} zoomed
+   * @param {number} span the weight that the full width stands for
+   * @param {boolean} icicle
+   */
+  show(zoomed, span, icicle) {
+    const hasMoved = zoomed !== this.#shown?.zoomed || icicle !== this.#shown.icicle;
+    this.#shown = { zoomed, span, icicle };
+    this.element.classList.toggle('icicle', icicle);
+    this.#place();
+    if (hasMoved) this.#offset = (zoomed.depth - CONTEXT_ROWS) * this.#rowHeight;
+    this.#paint();
+  }
+
+  /** Lets go of the boxes, for while the graph is hidden. */
+  clear() {
+    if (!this.#shown) return;
+    this.#shown = this.#mouse = this.pointed = null;
+    this.#rows = [];
+    this.#memo = new Memo();
+    this.listener.point(this);
+  }
+
+  /**
+   * Points at a box as the keyboard does, and scrolls to it.
+   * @param {Box | null} box
+   */
+  pointAt(box) {
+    this.#mouse = null;
+    this.pointed = box;
+    if (box) {
+      const lowest = (box.depth + 1 + CONTEXT_ROWS) * this.#rowHeight - this.scroller.clientHeight;
+      this.#offset = Math.min(Math.max(this.#offset, lowest), box.depth * this.#rowHeight);
+    }
+    this.#paint();
+  }
+
+  /**
+   * @param {number} across 1 for right, -1 for left
+   * @param {number} down 1 for down, -1 for up
+   */
+  move(across, down) {
+    if (!this.#shown) return;
+    const from = this.#tileOf(this.pointed);
+    const to = from && tileBeside(this.#rows, from, across, this.#shown.icicle ? down : -down);
+    this.pointAt((to ?? from)?.box ?? this.#shown.zoomed);
+  }
+
+  /** @param {Box} box */
+  pixelsOf(box) {
+    const tile = this.#tileOf(box);
+    return tile ? tile.right - tile.left : 0;
+  }
+
+  /** How far the root's edge is scrolled out of view. A flame's scroller counts from the bottom. */
+  get #offset() {
+    return Math.abs(this.scroller.scrollTop);
+  }
+
+  set #offset(pixels) {
+    this.scroller.scrollTop = Math.max(0, pixels) * (this.#shown?.icicle ? 1 : -1);
+  }
+
+  #listen() {
+    const { scroller, listener } = this;
+    /** @param {MouseEvent} event */
+    const follow = (event) => {
+      this.#mouse = { x: event.clientX, y: event.clientY };
+      this.#track();
+      return this.pointed;
+    };
+    scroller.addEventListener('mousemove', follow);
+    scroller.addEventListener('mouseleave', () => {
+      if (!this.#mouse) return;
+      this.#mouse = this.pointed = null;
+      this.#track();
+    });
+    scroller.addEventListener('click', (event) => {
+      const box = follow(event);
+      if (box) listener.activate(box, event);
+    });
+    scroller.addEventListener('contextmenu', (event) => {
+      const box = event.button === 2 || this.#mouse ? follow(event) : this.pointed;
+      if (!box) return;
+      event.preventDefault();
+      listener.openMenu(box, this.anchor);
+    });
+    scroller.addEventListener('scroll', () => this.#paint());
+    new ResizeObserver(() => {
+      this.#place();
+      this.#paint();
+    }).observe(this.element);
+  }
+
+  #place() {
+    if (!this.#shown) return;
+    const { zoomed, span } = this.#shown;
+    const { clientWidth, clientHeight } = this.scroller;
+    const { frameHeight, fontSize } = this.scene.settings;
+    const roomy = Math.floor(clientHeight / (this.scene.profile.shape.height + 1));
+    this.#rowHeight =
+      frameHeight || clamp(roomy, Math.max(SHORTEST_ROW, fontSize + 7), TALLEST_ROW);
+    this.#rows = this.#memo.get('rows', [zoomed, span, clientWidth], () =>
+      placeTiles(zoomed, span, clientWidth),
+    );
+    this.#extent.style.height = `${this.#rows.length * this.#rowHeight}px`;
+  }
+
+  #paint() {
+    if (!this.#shown) return;
+    const { clientWidth, clientHeight } = this.scroller;
+    const { zoomed, icicle } = this.#shown;
+    const { search, state } = this.scene;
+    const theme = readTheme(this.element);
+    const offset = this.#offset;
+    const inputs = [this.#rows, icicle, offset, clientHeight, search, state.change, theme.text];
+
+    this.#memo.get('paint', [...inputs, devicePixelRatio], () => {
+      const rowHeight = this.#rowHeight;
+      const coloring = this.scene.coloring(zoomed.layout);
+      const brush = { theme, coloring, search, rowHeight, zoomDepth: zoomed.depth };
+      const last = Math.min(this.#rows.length, Math.ceil((offset + clientHeight) / rowHeight));
+      prepareCanvas(this.#canvas, clientWidth, clientHeight);
+      for (let depth = Math.floor(offset / rowHeight); depth < last; depth++) {
+        this.painter.paintRow(this.#rows[depth], this.#topOf(depth), brush);
+      }
+      this.element.classList.toggle(
+        'continues',
+        this.#rows.length * rowHeight > offset + clientHeight + 1,
+      );
+    });
+    this.#track();
+  }
+
+  /** Brings the outline and the listener up to date, after the mouse or the boxes have moved. */
+  #track() {
+    const bounds = this.scroller.getBoundingClientRect();
+    const mouse = this.#mouse;
+    const tile = mouse
+      ? tileAt(this.#rows[this.#depthAt(mouse.y - bounds.top)], mouse.x - bounds.left)
+      : this.#tileOf(this.pointed);
+
+    this.pointed = tile?.box ?? null;
+    this.#outline.hidden = !tile;
+    this.scroller.classList.toggle('pointing', Boolean(tile));
+    if (tile) {
+      const top = this.#topOf(tile.box.depth);
+      Object.assign(this.#outline.style, {
+        transform: `translate(${tile.left}px, ${top}px)`,
+        width: `${Math.max(2, tile.right - tile.left - 1)}px`,
+        height: `${this.#rowHeight - 1}px`,
+      });
+      this.anchor = mouse ?? {
+        x: bounds.left + tile.left,
+        y: bounds.top + top + this.#rowHeight / 2,
+      };
+    }
+    this.listener.point(this);
+  }
+
+  /** @param {Box | null} box */
+  #tileOf(box) {
+    return box ? this.#rows[box.depth]?.find((tile) => tile.box === box) : undefined;
+  }
+
+  /** @param {number} depth */
+  #topOf(depth) {
+    const fromRoot = depth * this.#rowHeight - this.#offset;
+    return this.#shown?.icicle
+      ? fromRoot
+      : this.scroller.clientHeight - fromRoot - this.#rowHeight + 1;
+  }
+
+  /** @param {number} y */
+  #depthAt(y) {
+    const fromRoot = this.#shown?.icicle ? y : this.scroller.clientHeight - y;
+    return Math.floor((fromRoot + this.#offset) / this.#rowHeight);
+  }
+}

@@ -1,0 +1,70 @@
+// What the profile is, and what its colours mean. None of it changes while the page is open.
+
+import { html, icon, swatch } from './dom.js';
+import { formatDuration, groupDigits } from './units.js';
+
+/** @import { Scene } from './scene.js' */
+
+/** @param {Scene} scene */
+export function buildHeading(scene) {
+  const { title, subtitle } = scene.settings;
+  const facts = factsOf(scene)
+    .filter(({ value }) => value)
+    .map(({ label, value }) =>
+      html('li', { title: value }, label && `${label} `, html('b', {}, value)),
+    );
+  return html(
+    'div',
+    { class: 'heading' },
+    html('h1', {}, title, subtitle && html('small', {}, ` ${subtitle}`)),
+    html('ul', { class: 'facts' }, ...facts),
+  );
+}
+
+/** @param {Scene} scene */
+function factsOf(scene) {
+  const { profile, units } = scene;
+  return [
+    { label: '', value: profile.command },
+    { label: 'on', value: profile.host },
+    { label: 'event', value: profile.event },
+    { label: 'duration', value: profile.duration ? formatDuration(profile.duration) : '' },
+    ...(scene.hasStacks ? totalsOf(scene) : []),
+    { label: 'period', value: units.period ? groupDigits(units.period) : '' },
+    ...profile.facts,
+  ];
+}
+
+/** @param {Scene} scene */
+function totalsOf({ profile, units, recorded, noun }) {
+  /**
+   * @param {bigint} weight
+   * @param {bigint | null} samples
+   */
+  const describe = (weight, samples) =>
+    [units.amount(weight), units.samples(weight, samples, noun)].filter(Boolean).join(' in ');
+  const total = describe(recorded.weight, recorded.samples);
+  if (recorded.baseline === null)
+    return [{ label: profile.waits ? 'off CPU' : 'total', value: total }];
+  return [
+    { label: 'before', value: describe(recorded.baseline, recorded.baselineSamples) },
+    { label: 'after', value: total },
+    { label: 'before scaled by', value: String(Number(profile.scale.toPrecision(4))) },
+  ];
+}
+
+/** @param {Scene} scene */
+export function buildNotes({ profile, settings }) {
+  return html(
+    'div',
+    { class: 'notes' },
+    ...profile.warnings.map((warning) => html('p', { class: 'warning' }, icon('warning'), warning)),
+    settings.notes && html('p', {}, settings.notes),
+  );
+}
+
+/** @param {Scene} scene */
+export function buildLegend({ settings }) {
+  const keys = settings.keys.map(({ color, label }) => html('li', {}, swatch(color), label));
+  return html('ul', { class: 'legend', 'aria-label': 'Legend' }, ...keys);
+}

@@ -1,0 +1,114 @@
+// Exact sums of 64-bit weights, at the speed of floating point.
+
+/** @typedef {number[] | Int32Array} Indices */
+/** @typedef {(values: Float64Array) => Float64Array} Regrouping only moves, drops and adds values */
+
+/**
+ * What some stacks weigh, in stored units. A column that the profile lacks gives null.
+ * @typedef {object} Amounts
+ * @property {bigint} weight
+ * @property {bigint | null} samples
+ * @property {bigint | null} baseline
+ * @property {bigint | null} baselineSamples
+ */
+
+export const LOW_BITS = 21;
+
+/**
+ * Whole numbers. Where their sum is too large for a double, each is split into its low bits and
+ * the rest, and the two parts are summed apart.
+ */
+export class Column {
+  /**
+   * @param {Float64Array} low
+   * @param {Float64Array | null} high
+   */
+  constructor(low, high = null) {
+    this.low = low;
+    this.high = high;
+    /** The nearest doubles, which are good enough for geometry and for ranking. */
+    this.values = high ? low.map((value, index) => value + high[index] * 2 ** LOW_BITS) : low;
+  }
+
+  /** @param {Regrouping} regroup */
+  map(regroup) {
+    return new Column(regroup(this.low), this.high && regroup(this.high));
+  }
+
+  /** @param {Indices} indices */
+  sum(indices) {
+    const high = this.high ? BigInt(sumAt(this.high, indices)) << BigInt(LOW_BITS) : 0n;
+    return high + BigInt(sumAt(this.low, indices));
+  }
+}
+
+/** Every column that is kept about the same rows: nodes, functions or entries of the timeline. */
+export class Ledger {
+  /**
+   * @param {Column} weight
+   * @param {Column | null} [samples]
+   * @param {Column | null} [baseline]
+   * @param {Column | null} [baselineSamples]
+   */
+  constructor(weight, samples, baseline, baselineSamples) {
+    this.weight = weight;
+    this.samples = samples;
+    this.baseline = baseline;
+    this.baselineSamples = baselineSamples;
+  }
+
+  /** @param {Regrouping} regroup */
+  map(regroup) {
+    return new Ledger(
+      this.weight.map(regroup),
+      this.samples?.map(regroup),
+      this.baseline?.map(regroup),
+      this.baselineSamples?.map(regroup),
+    );
+  }
+
+  /**
+   * Adds each of `rows` to the row that `destination` names, in a new ledger of `size` rows.
+   * @param {Indices} rows
+   * @param {Int32Array} destination
+   * @param {number} size
+   */
+  collect(rows, destination, size) {
+    return this.map((values) => {
+      const sums = new Float64Array(size);
+      for (let i = 0; i < rows.length; i++) sums[destination[rows[i]]] += values[rows[i]];
+      return sums;
+    });
+  }
+
+  /**
+   * @param {Indices} rows
+   * @returns {Amounts}
+   */
+  sum(rows) {
+    return {
+      weight: this.weight.sum(rows),
+      samples: this.samples?.sum(rows) ?? null,
+      baseline: this.baseline?.sum(rows) ?? null,
+      baselineSamples: this.baselineSamples?.sum(rows) ?? null,
+    };
+  }
+
+  /**
+   * Whether anything at all is recorded in a row, on either side.
+   * @param {number} row
+   */
+  holds(row) {
+    return this.weight.values[row] > 0 || (this.baseline?.values[row] ?? 0) > 0;
+  }
+}
+
+/**
+ * @param {Float64Array} values
+ * @param {Indices} indices
+ */
+export function sumAt(values, indices) {
+  let sum = 0;
+  for (let i = 0; i < indices.length; i++) sum += values[indices[i]];
+  return sum;
+}

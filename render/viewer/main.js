@@ -1,0 +1,36 @@
+// Replaces the static picture with the viewer.
+
+import { html, SVG_NAMESPACE } from './dom.js';
+import { PROFILE_NAMESPACE, readProfile } from './profile.js';
+import { readSettings } from './settings.js';
+import { Viewer } from './viewer.js';
+
+/**
+ * This runs before the picture is parsed, and hides it at once so that it is never laid out.
+ * If the viewer cannot start, the picture comes back.
+ * @param {SVGSVGElement} root
+ */
+async function start(root) {
+  const viewBox = root.getAttribute('viewBox') ?? '';
+  const host = document.createElementNS(SVG_NAMESPACE, 'foreignObject');
+  root.classList.add('interactive');
+  try {
+    const [source] = root.getElementsByTagNameNS(PROFILE_NAMESPACE, 'profile');
+    const viewer = new Viewer(await readProfile(source), readSettings(source));
+
+    // The width and height stay, since a page that embeds the file takes its size from them.
+    root.removeAttribute('viewBox');
+    host.setAttribute('width', '100%');
+    host.setAttribute('height', '100%');
+    host.append(html('meta', { name: 'viewport', content: 'width=device-width' }), viewer.element);
+    root.append(host);
+    viewer.render();
+  } catch (error) {
+    host.remove();
+    root.setAttribute('viewBox', viewBox);
+    root.classList.remove('interactive');
+    console.error('fgraph shows a static picture because its viewer could not start:', error);
+  }
+}
+
+if (document.documentElement instanceof SVGSVGElement) start(document.documentElement);

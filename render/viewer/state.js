@@ -1,0 +1,122 @@
+// Everything that the reader can change. It lives in the URL's fragment, so that Back undoes a
+// step and a link reopens the view.
+
+/** @import { Settings } from './settings.js' */
+
+/** @typedef {ReturnType<typeof initialState>} State */
+
+/** @param {Settings} settings */
+function initialState(settings) {
+  return {
+    icicle: settings.icicle,
+    reverse: settings.reverse,
+    chart: settings.chart,
+    order: 'name',
+    mergeThreads: false,
+    foldRecursion: false,
+    focus: /** @type {string[]} */ ([]),
+    ignore: /** @type {string[]} */ ([]),
+    hide: /** @type {string[]} */ ([]),
+    /** A box's address in the layout, joined by dots. */
+    zoom: '',
+    search: '',
+    table: false,
+    /** A column of the table, after a minus sign if the order is the reverse of its usual one. */
+    sort: 'self',
+    /** The id of the function whose callers and callees are shown. */
+    picked: '',
+    /** The columns and rows of two corners of the heat map's selection, joined by dots. */
+    cells: '',
+    widths: settings.widths,
+    change: settings.change,
+    /** Empty to follow the system. */
+    theme: '',
+  };
+}
+
+export class Store {
+  #initial;
+  #onChange;
+
+  /**
+   * @param {Settings} settings
+   * @param {() => void} onChange
+   */
+  constructor(settings, onChange) {
+    this.#initial = initialState(settings);
+    this.#onChange = onChange;
+    this.state = this.#parse(location.hash);
+    addEventListener('popstate', () => {
+      this.state = this.#parse(location.hash);
+      onChange();
+    });
+  }
+
+  /**
+   * Takes a step that Back will undo.
+   * @param {Partial<State>} changes
+   */
+  update(changes) {
+    this.#apply(changes, 'pushState');
+  }
+
+  /**
+   * Changes the current step, as each letter of a search does.
+   * @param {Partial<State>} changes
+   */
+  amend(changes) {
+    this.#apply(changes, 'replaceState');
+  }
+
+  /**
+   * @param {Partial<State>} changes
+   * @param {'pushState' | 'replaceState'} method
+   */
+  #apply(changes, method) {
+    const before = this.#format();
+    this.state = { ...this.state, ...changes };
+    const fragment = this.#format();
+    if (fragment === before) return;
+    try {
+      history[method](null, '', `${location.href.split('#')[0]}#${fragment}`);
+    } catch {
+      // A sandboxed frame may have no history. The view still changes.
+    }
+    this.#onChange();
+  }
+
+  #format() {
+    const fields = new URLSearchParams();
+    for (const [name, value] of Object.entries(this.state)) {
+      if (Array.isArray(value)) {
+        for (const item of value) fields.append(name, item);
+      } else if (value !== this.#initial[/** @type {keyof State} */ (name)]) {
+        fields.set(name, typeof value === 'boolean' ? String(Number(value)) : value);
+      }
+    }
+    return fields.toString();
+  }
+
+  /**
+   * @param {string} fragment
+   * @returns {State}
+   */
+  #parse(fragment) {
+    const fields = new URLSearchParams(fragment.slice(1));
+    const given = Object.entries(this.#initial)
+      .filter(([name]) => fields.has(name))
+      .map(([name, initial]) => {
+        if (Array.isArray(initial)) return [name, fields.getAll(name)];
+        return [name, typeof initial === 'boolean' ? fields.get(name) === '1' : fields.get(name)];
+      });
+    return { ...this.#initial, ...Object.fromEntries(given) };
+  }
+}
+
+/**
+ * Reads a field of numbers joined by dots. Anything else gives none.
+ * @param {string} field
+ */
+export function parseNumbers(field) {
+  return /^\d+(\.\d+)*$/.test(field) ? field.split('.').map(Number) : [];
+}

@@ -1,0 +1,107 @@
+// The way back: the frames above the zoomed one, and a chip for each thing that narrows the view.
+
+import { button, html, icon, setContent } from './dom.js';
+import { spellings } from './labels.js';
+import { formatShare } from './units.js';
+
+/** @import { Box } from './box.js' */
+/** @import { State } from './state.js' */
+/** @import { Viewer } from './viewer.js' */
+
+/** The root and this many of the nearest frames are listed. The graph itself shows the rest. */
+const NEAREST_CRUMBS = 4;
+const FILTER_LABELS = /** @type {const} */ ({ focus: 'Focus', ignore: 'Ignore', hide: 'Hide' });
+
+export class Trail {
+  element = html('nav', { class: 'trail', 'aria-label': 'Trail' });
+
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    this.viewer = viewer;
+    this.scene = viewer.scene;
+  }
+
+  render() {
+    const { zoomed, butterfly, units, whole, profile } = this.scene;
+    const shown = butterfly?.callees.root ?? zoomed;
+    const { weight } = shown.layout.total(shown);
+    const side = profile.change ? ' after' : '';
+    const hadFocus = this.element.contains(document.activeElement);
+    const menu = button(
+      { class: 'square', 'aria-label': 'Actions on this frame' },
+      () => this.viewer.openMenu(shown, menu.getBoundingClientRect()),
+      icon('more'),
+    );
+
+    setContent(this.element, [
+      ...this.#chips(),
+      !butterfly && html('ol', {}, ...this.#crumbs(zoomed)),
+      html(
+        'span',
+        { class: 'shown' },
+        `${formatShare(weight, whole.weight)} · ${units.amount(weight)}${side}`,
+      ),
+      shown.frame !== 0 && menu,
+    ]);
+    if (hadFocus) this.viewer.stage.focus();
+  }
+
+  /** @param {Box} zoomed */
+  #crumbs(zoomed) {
+    const [root, ...path] = zoomed.path();
+    /** @param {Box} box */
+    const crumb = (box) => {
+      const { name } = this.scene.profile.frames[box.frame];
+      return html(
+        'li',
+        {},
+        button({ title: name }, () => this.viewer.zoomTo(box), shortName(name)),
+      );
+    };
+    return [
+      crumb(root),
+      path.length > NEAREST_CRUMBS && html('li', {}, '…'),
+      ...path.slice(-NEAREST_CRUMBS).map(crumb),
+    ];
+  }
+
+  #chips() {
+    const { state, selection, grid, butterfly, profile } = this.scene;
+    const filters = /** @type {const} */ (['focus', 'ignore', 'hide']).flatMap((field) =>
+      state[field].map((name) => {
+        const others = state[field].filter((other) => other !== name);
+        return this.#chip(FILTER_LABELS[field], shortName(name), { [field]: others });
+      }),
+    );
+    const picked = butterfly && profile.frames[butterfly.callees.root.frame];
+    return [
+      grid &&
+        selection &&
+        this.#chip('Selected', grid.describe(selection).join(', '), { cells: '' }),
+      ...filters,
+      picked && this.#chip('Function', shortName(picked.name), { picked: '' }),
+    ];
+  }
+
+  /**
+   * @param {string} label
+   * @param {string} text
+   * @param {Partial<State>} removal
+   */
+  #chip(label, text, removal) {
+    const remove = () => this.scene.store.update(removal);
+    return button(
+      { class: 'chip', title: 'Remove' },
+      remove,
+      `${label} `,
+      html('b', {}, text),
+      icon('close'),
+    );
+  }
+}
+
+/** @param {string} name */
+export function shortName(name) {
+  const all = spellings(name);
+  return all.find((spelling) => spelling.length <= 36) ?? all.at(-1) ?? name;
+}

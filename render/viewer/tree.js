@@ -1,0 +1,177 @@
+// The call tree as the reader has filtered it.
+//
+// Filters never renumber or merge nodes: they only zero weights and skip nodes. That makes each a
+// pass or two over flat arrays, and leaves merging to the layouts, which do it for what is drawn.
+
+import { markFrames } from './frames.js';
+
+/** @import { Ledger } from './ledger.js' */
+/** @import { Profile, Shape } from './profile.js' */
+
+/**
+ * @typedef {object} Filters
+ * @property {string[]} focus only stacks through all of these names count
+ * @property {string[]} ignore stacks through any of these do not
+ * @property {string[]} hide these frames are taken out of their stacks
+ * @property {boolean} mergeThreads
+ * @property {boolean} foldRecursion
+ * @property {string} widths in a comparison: `before`, `after` or `both`
+ */
+
+export class CallTree {
+  /**
+   * @param {Profile} profile
+   * @param {Ledger} own each node's weight before filtering
+   * @param {Filters} filters
+   */
+  constructor(profile, own, filters) {
+    this.shape = profile.shape;
+    this.frames = profile.frames;
+    /** For each node, 1 if stacks that end there count. Null if all do. */
+    this.kept = keptStacks(profile, filters);
+
+    const host = findHosts(profile, filters);
+    /** For each node, the one that stands for it: itself or, if it is skipped, an ancestor. */
+    this.host = host ?? identity(this.shape.size);
+    this.self = host || this.kept ? own.map((values) => this.#moveToHosts(values)) : own;
+    this.total = this.self.map((values) => sumSubtrees(this.shape, values));
+    this.selfWidth = widthsOf(this.self, filters.widths, profile.scale);
+    this.totalWidth = widthsOf(this.total, filters.widths, profile.scale);
+  }
+
+  /** @param {number} node */
+  caller(node) {
+    return this.host[this.shape.parent[node]];
+  }
+
+  /**
+   * Appends the nodes that `node` calls to `callees`, in preorder. Several may share a frame.
+   * @param {number} node
+   * @param {number[]} callees
+   */
+  addCallees(node, callees) {
+    const { end } = this.shape;
+    for (let next = node + 1; next < end[node];) {
+      if (this.host[next] === next) {
+        callees.push(next);
+        next = end[next];
+      } else {
+        next++;
+      }
+    }
+    return callees;
+  }
+
+  /**
+   * The nodes of marked frames that have no such node above them. Their totals add up to the
+   * weight of the stacks through those frames, with recursion counted once.
+   * @param {Uint8Array} marks a byte for each frame
+   */
+  outermost(marks) {
+    const { size, frame, end } = this.shape;
+    const nodes = [];
+    for (let node = 1; node < size;) {
+      if (marks[frame[node]] && this.host[node] === node) {
+        if (this.total.holds(node)) nodes.push(node);
+        node = end[node];
+      } else {
+        node++;
+      }
+    }
+    return nodes;
+  }
+
+  /** @param {Float64Array} values */
+  #moveToHosts(values) {
+    const { host, kept } = this;
+    const moved = new Float64Array(values.length);
+    for (let node = 0; node < values.length; node++) {
+      if (!kept || kept[node]) moved[host[node]] += values[node];
+    }
+    return moved;
+  }
+}
+
+/** @param {number} size */
+function identity(size) {
+  const indices = new Int32Array(size);
+  for (let i = 0; i < size; i++) indices[i] = i;
+  return indices;
+}
+
+/**
+ * @param {Shape} shape
+ * @param {Float64Array} values
+ */
+export function sumSubtrees({ size, parent }, values) {
+  const sums = values.slice();
+  for (let node = size - 1; node > 0; node--) sums[parent[node]] += sums[node];
+  return sums;
+}
+
+/**
+ * @param {Ledger} ledger
+ * @param {string} widths
+ * @param {number} scale
+ */
+function widthsOf({ weight, baseline }, widths, scale) {
+  if (!baseline || widths === 'after') return weight.values;
+  const afterShare = widths === 'before' ? 0 : 0.5;
+  const mixed = new Float64Array(weight.values.length);
+  for (let i = 0; i < mixed.length; i++) {
+    mixed[i] = afterShare * weight.values[i] + (1 - afterShare) * scale * baseline.values[i];
+  }
+  return mixed;
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Filters} filters
+ */
+function keptStacks({ shape, frames }, { focus, ignore }) {
+  if (focus.length + ignore.length === 0) return null;
+  const kept = new Uint8Array(shape.size).fill(1);
+  const through = new Uint8Array(shape.size);
+
+  /**
+   * @param {string[]} names
+   * @param {number} wanted 1 to keep the stacks through them, 0 to keep the others
+   */
+  const narrow = (names, wanted) => {
+    const marks = markFrames(frames, (frame) => names.includes(frame.name));
+    for (let node = 0; node < shape.size; node++) {
+      through[node] = marks[shape.frame[node]] | through[shape.parent[node]];
+      if (through[node] !== wanted) kept[node] = 0;
+    }
+  };
+  for (const name of focus) narrow([name], 1);
+  narrow(ignore, 0);
+  return kept;
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Filters} filters
+ */
+function findHosts({ shape, frames, hasThreads }, { hide, mergeThreads, foldRecursion }) {
+  if (hide.length === 0 && !mergeThreads && !foldRecursion) return null;
+  const hidden = markFrames(
+    frames,
+    (frame) => hide.includes(frame.name) || (mergeThreads && frame.kind === 'thread'),
+  );
+  // Folded text does not say which frames are threads, but by custom the first one is.
+  const skipsFirst = mergeThreads && !hasThreads;
+  const functionOf = Int32Array.from(frames, (frame, id) => frame.functionId || ~id);
+
+  const host = new Int32Array(shape.size);
+  for (let node = 1; node < shape.size; node++) {
+    const frame = shape.frame[node];
+    const caller = host[shape.parent[node]];
+    const isSkipped =
+      hidden[frame] ||
+      (skipsFirst && shape.parent[node] === 0) ||
+      (foldRecursion && functionOf[frame] === functionOf[shape.frame[caller]]);
+    host[node] = isSkipped ? caller : node;
+  }
+  return host;
+}

@@ -1,0 +1,152 @@
+// Numbers as people read them, the same in every locale.
+
+/** @import { Amounts } from './ledger.js' */
+/** @import { Profile } from './profile.js' */
+/** @import { Settings } from './settings.js' */
+
+/** With no unit, a common divisor this large is a sampling period and no coincidence. */
+const SMALLEST_PERIOD = 1000n;
+
+/** Turns stored weights into text, in the profile's unit. */
+export class Units {
+  /**
+   * @param {Profile} profile
+   * @param {Settings} settings
+   */
+  constructor({ unit, event, step, decimals }, { countName, factor }) {
+    this.step = step;
+    this.decimals = decimals;
+    this.factor = factor;
+    this.unit = countName ? 'named' : unit;
+    this.noun = countName || { samples: 'samples', events: event || 'events' }[unit] || '';
+    /** The sampling period, where it has to be inferred from the weights. */
+    this.period = this.unit === 'unknown' && !decimals && step >= SMALLEST_PERIOD ? step : null;
+  }
+
+  /**
+   * Every digit of a count; three digits of a time or a size.
+   * @param {bigint} stored
+   */
+  amount(stored) {
+    const isExact = Number.isInteger(this.factor) && !this.#hasMultiples();
+    if (!isExact) return this.estimate(Number(stored));
+    const value = stored * this.step * BigInt(this.factor);
+    return this.#withNoun(groupDigits(formatFixed(value, this.decimals)));
+  }
+
+  /**
+   * For a weight that is not a sum of stored ones, such as a scaled baseline.
+   * @param {number} stored
+   */
+  estimate(stored) {
+    const value = (stored * Number(this.step) * this.factor) / 10 ** this.decimals;
+    if (this.unit === 'nanoseconds') return formatDuration(value);
+    if (this.unit === 'bytes') return inBestUnit(value, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
+    const maximumFractionDigits = this.decimals || (Number.isInteger(this.factor) ? 0 : 3);
+    return this.#withNoun(value.toLocaleString('en-US', { maximumFractionDigits }));
+  }
+
+  /**
+   * The sample count that goes beside a weight. Empty if unknown, or if it is the weight itself.
+   * @param {bigint} weight
+   * @param {bigint | null} samples
+   * @param {string} noun in the singular
+   */
+  samples(weight, samples, noun) {
+    const count = samples ?? (this.period ? weight : null);
+    return count === null || this.noun === 'samples' ? '' : formatCount(count, noun);
+  }
+
+  #hasMultiples() {
+    return this.unit === 'nanoseconds' || this.unit === 'bytes';
+  }
+
+  /** @param {string} number */
+  #withNoun(number) {
+    const noun = number === '1' && this.noun === 'samples' ? 'sample' : this.noun;
+    return `${number} ${noun}`.trim();
+  }
+}
+
+/**
+ * `value / 10^decimals`, exactly and without trailing zeros.
+ * @param {bigint} value
+ * @param {number} decimals
+ */
+export function formatFixed(value, decimals) {
+  if (decimals === 0) return String(value);
+  const digits = String(value).padStart(decimals + 1, '0');
+  return `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}`.replace(/\.?0*$/, '');
+}
+
+/** @param {string | number | bigint} number */
+export function groupDigits(number) {
+  return String(number).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+}
+
+/**
+ * @param {number | bigint} count
+ * @param {string} noun in the singular
+ */
+export function formatCount(count, noun) {
+  return `${groupDigits(count)} ${noun}${Number(count) === 1 ? '' : 's'}`;
+}
+
+/** @param {number} nanoseconds */
+export function formatDuration(nanoseconds) {
+  return inBestUnit(nanoseconds, 1000, ['ns', 'µs', 'ms', 's']);
+}
+
+/**
+ * For a bound or a tick, whose neighbour may differ from it only in a late digit.
+ * @param {number} nanoseconds
+ */
+export function formatInstant(nanoseconds) {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, nanoseconds)) / 3));
+  const value = Number((nanoseconds / 1000 ** power).toFixed(3));
+  return value === 0 ? '0' : `${groupDigits(value)} ${['ns', 'µs', 'ms', 's'][power]}`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} ratio between one unit and the next
+ * @param {string[]} units
+ */
+function inBestUnit(value, ratio, units) {
+  let unit = 0;
+  for (; value >= ratio && unit < units.length - 1; unit++) value /= ratio;
+  const decimals = unit === 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+  return `${groupDigits(value.toFixed(decimals))} ${units[unit]}`;
+}
+
+/**
+ * Says 0% or 100% only when that is so.
+ * @param {number | bigint} part
+ * @param {number | bigint} whole
+ */
+export function formatShare(part, whole) {
+  if (Number(part) === 0 || Number(whole) === 0) return '0%';
+  if (part === whole) return '100%';
+  const percent = ((100 * Number(part)) / Number(whole)).toFixed(2);
+  if (percent === '0.00') return '<0.01%';
+  return percent === '100.00' && part < whole ? '>99.99%' : `${percent}%`;
+}
+
+/**
+ * @param {number} change
+ * @param {(size: number) => string} format
+ */
+export function formatSigned(change, format) {
+  return ['−', '', '+'][Math.sign(change) + 1] + format(Math.abs(change));
+}
+
+/**
+ * How much more the side after weighs than the scaled baseline, in stored units.
+ * @param {Amounts} amounts
+ * @param {number} scale
+ */
+export function changeOf({ weight, baseline }, scale) {
+  return scale === 1
+    ? Number(weight - (baseline ?? 0n))
+    : Number(weight) - scale * Number(baseline);
+}

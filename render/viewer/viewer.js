@@ -1,0 +1,198 @@
+// Puts the page together, and carries out what takes more than one part of it.
+
+import { frameCommandsFor } from './commands.js';
+import { describeBox, Tooltip } from './details.js';
+import { html } from './dom.js';
+import { openLink } from './export.js';
+import { buildHeading, buildLegend, buildNotes } from './header.js';
+import { Heatmap } from './heatmap.js';
+import { dispatchKey } from './keyboard.js';
+import { Overlay } from './overlay.js';
+import { Scene } from './scene.js';
+import { SearchBox } from './search-box.js';
+import { Stage } from './stage.js';
+import { Store } from './state.js';
+import { FunctionTable } from './table.js';
+import { commandButton, Toolbar } from './toolbar.js';
+import { Trail } from './trail.js';
+
+/** @import { Box } from './box.js' */
+/** @import { Graph, Point } from './graph.js' */
+/** @import { Profile } from './profile.js' */
+/** @import { Settings } from './settings.js' */
+
+/** Stepping to a match zooms in if it is narrower than this many pixels. */
+const LEGIBLE_PIXELS = 30;
+/** It then zooms to the widest ancestor of which the match is at least this share. */
+const LEGIBLE_SHARE = 0.1;
+
+export class Viewer {
+  tooltip = new Tooltip();
+  overlay = new Overlay();
+  #systemIsDark = matchMedia('(prefers-color-scheme: dark)');
+
+  /**
+   * @param {Profile} profile
+   * @param {Settings} settings
+   */
+  constructor(profile, settings) {
+    this.store = new Store(settings, () => this.render());
+    this.scene = new Scene(profile, settings, this.store);
+    this.stage = new Stage(this.scene, {
+      point: (graph) => this.#describePointed(graph),
+      activate: (box, event) => this.activate(box, event.ctrlKey || event.metaKey),
+      openMenu: (box, point) => this.openMenu(box, point),
+    });
+    this.heatmap = this.scene.grid && new Heatmap(this.scene, this.scene.grid, this.tooltip);
+    this.toolbar = new Toolbar(this.scene);
+    this.searchBox = new SearchBox(this);
+    this.trail = new Trail(this);
+    this.table = new FunctionTable(this);
+    this.tableButton = commandButton(this, 't', 'table', 'Functions');
+    this.element = this.#build();
+
+    addEventListener('keydown', (event) => dispatchKey(this, event));
+    this.#systemIsDark.addEventListener('change', () => this.render());
+    this.#followResolution();
+  }
+
+  render() {
+    const { state } = this.store;
+    this.element.dataset.theme = this.#isDark ? 'dark' : 'light';
+    this.tableButton.setAttribute('aria-pressed', String(state.table));
+    // Canvases come last, since the others decide how much room they have.
+    const parts = [this.toolbar, this.searchBox, this.trail, this.table, this.heatmap, this.stage];
+    for (const part of parts) part?.render();
+  }
+
+  /** The box that a key acts on. */
+  get target() {
+    const { butterfly, zoomed } = this.scene;
+    return this.stage.active.pointed ?? butterfly?.callees.root ?? zoomed;
+  }
+
+  /**
+   * @param {Box} box
+   * @param {boolean} prefersLink
+   */
+  activate(box, prefersLink = false) {
+    const link = this.scene.settings.links.get(box.frame);
+    if (prefersLink && link?.href) openLink(link);
+    else if (this.scene.butterfly) this.pick(box.frame);
+    else this.zoomTo(box);
+  }
+
+  /** @param {Box} box of the main graph */
+  zoomTo(box) {
+    this.store.update({ picked: '', zoom: box.depth ? box.layout.address(box).join('.') : '' });
+  }
+
+  zoomOut() {
+    const { zoomed, butterfly } = this.scene;
+    this.zoomTo(butterfly ? zoomed : (zoomed.parent ?? zoomed));
+  }
+
+  /**
+   * Shows a function's callers and callees.
+   * @param {number} frame
+   */
+  pick(frame) {
+    const { functionId } = this.scene.profile.frames[frame];
+    if (functionId !== 0) this.store.update({ picked: String(functionId) });
+  }
+
+  /** Undoes the narrowest thing that is in force. */
+  retreat() {
+    const fields = /** @type {const} */ (['picked', 'search', 'zoom', 'cells']);
+    const field = fields.find((each) => this.store.state[each] !== '');
+    if (field) this.store.update({ [field]: '' });
+    else this.stage.active.pointAt(null);
+  }
+
+  /** @param {1 | -1} direction */
+  stepMatch(direction) {
+    const match = this.scene.tour?.step(direction);
+    if (!match) return;
+    const { main } = this.stage;
+    if (main.pixelsOf(match) < LEGIBLE_PIXELS) {
+      this.zoomTo(match.path().find((box) => match.width >= LEGIBLE_SHARE * box.width) ?? match);
+    }
+    main.pointAt(match);
+    this.searchBox.render();
+  }
+
+  /**
+   * @param {Box} box
+   * @param {Point} point
+   */
+  openMenu(box, point = this.stage.active.anchor) {
+    const items = frameCommandsFor(this.scene, box).map(({ key, label, run }) => ({
+      key,
+      label,
+      run: () => run(this, box),
+    }));
+    if (items.length === 0) return;
+    this.tooltip.hide();
+    this.overlay.openMenu(this.scene.profile.frames[box.frame].name, items, point);
+  }
+
+  toggleTable() {
+    const table = !this.store.state.table;
+    this.store.amend({ table });
+    (table ? this.table : this.stage).focus();
+  }
+
+  toggleTheme() {
+    const wantsDark = !this.#isDark;
+    const choice = wantsDark ? 'dark' : 'light';
+    this.store.amend({ theme: wantsDark === this.#systemIsDark.matches ? '' : choice });
+  }
+
+  get #isDark() {
+    const { theme } = this.store.state;
+    return theme ? theme === 'dark' : this.#systemIsDark.matches;
+  }
+
+  #build() {
+    const { scene } = this;
+    const { hasStacks } = scene;
+    const actions = html(
+      'div',
+      { class: 'actions' },
+      hasStacks && this.tableButton,
+      hasStacks && commandButton(this, 's', 'save'),
+      commandButton(this, 'd', 'theme'),
+      commandButton(this, '?', 'help'),
+    );
+    const graphs = html('div', { class: 'graphs' }, this.trail.element, this.stage.element);
+    return html(
+      'div',
+      { class: 'viewer', lang: 'en' },
+      html('header', {}, buildHeading(scene), actions),
+      buildNotes(scene),
+      hasStacks && html('div', { class: 'toolbar' }, this.toolbar.element, this.searchBox.element),
+      this.heatmap?.element,
+      hasStacks && html('main', {}, graphs, this.table.element),
+      hasStacks && buildLegend(scene),
+      this.tooltip.element,
+      this.overlay.element,
+    );
+  }
+
+  /** @param {Graph} graph */
+  #describePointed(graph) {
+    if (!graph.pointed || this.overlay.isOpen) this.tooltip.hide(graph);
+    else this.tooltip.show(graph, describeBox(graph.pointed, this.scene), graph.anchor);
+  }
+
+  /** Moving to another screen changes the pixels' size without resizing anything. */
+  #followResolution() {
+    const redraw = () => {
+      this.render();
+      this.#followResolution();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', redraw, {
+      once: true,
+    });
+  }
+}
