@@ -69,10 +69,10 @@ export function readTheme(element) {
   return {
     text: color('text'),
     muted: color('muted'),
-    line: color('line'),
     panel: color('panel'),
     root: color('root'),
     match: color('match'),
+    sliverOpacity: Number(style.getPropertyValue('--sliver-opacity')),
     fontFamily: style.fontFamily,
   };
 }

@@ -116,7 +116,8 @@ export function contextOf(canvas) {
 /**
  * The nearest edge between two of the screen's pixels.
  * @param {number} coordinate
+ * @param {number} ratio for a loop to pass, since asking the window for it is slow
  */
-export function snap(coordinate) {
-  return Math.round(coordinate * devicePixelRatio) / devicePixelRatio;
+export function snap(coordinate, ratio = devicePixelRatio) {
+  return Math.round(coordinate * ratio) / ratio;
 }

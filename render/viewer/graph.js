@@ -5,11 +5,10 @@ import { html, prepareCanvas } from './dom.js';
 import { clamp } from './numbers.js';
 import { Painter } from './painter.js';
 import { Memo } from './scene.js';
-import { placeTiles, tileAt, tileBeside } from './tiles.js';
+import { Tiling } from './tiles.js';
 
 /** @import { Box } from './box.js' */
 /** @import { Scene } from './scene.js' */
-/** @import { Tile } from './tiles.js' */
 
 /** @typedef {{x: number, y: number}} Point in the window */
 
@@ -24,14 +23,17 @@ const SHORTEST_ROW = 19;
 const TALLEST_ROW = 26;
 /** How many ancestors stay in view after a zoom. */
 const CONTEXT_ROWS = 2;
+/** Rows out of view matter only to the scroll bar, which waits until the reader pauses. */
+const SETTLE_MILLISECONDS = 150;
 
 export class Graph {
   #canvas = html('canvas');
   #outline = html('div', { class: 'outline' });
   #extent = html('div', { class: 'extent' });
   #memo = new Memo();
-  /** @type {Tile[][]} */
-  #rows = [];
+  /** @type {Tiling | null} */
+  #tiling = null;
+  #settleTimer = 0;
   #rowHeight = SHORTEST_ROW;
   /** @type {{zoomed: Box, span: number, icicle: boolean} | null} */
   #shown = null;
@@ -77,8 +79,7 @@ export class Graph {
   /** Lets go of the boxes, for while the graph is hidden. */
   clear() {
     if (!this.#shown) return;
-    this.#shown = this.#mouse = this.pointed = null;
-    this.#rows = [];
+    this.#shown = this.#tiling = this.#mouse = this.pointed = null;
     this.#memo = new Memo();
     this.listener.point(this);
   }
@@ -103,14 +104,14 @@ export class Graph {
    */
   move(across, down) {
     if (!this.#shown) return;
-    const from = this.#tileOf(this.pointed);
-    const to = from && tileBeside(this.#rows, from, across, this.#shown.icicle ? down : -down);
+    const from = this.#tiling?.find(this.pointed);
+    const to = from && this.#tiling?.beside(from, across, this.#shown.icicle ? down : -down);
     this.pointAt((to ?? from)?.box ?? this.#shown.zoomed);
   }
 
   /** @param {Box} box */
   pixelsOf(box) {
-    const tile = this.#tileOf(box);
+    const tile = this.#tiling?.find(box);
     return tile ? tile.right - tile.left : 0;
   }
 
@@ -120,6 +121,7 @@ export class Graph {
   }
 
   set #offset(pixels) {
+    this.#reach(pixels + this.scroller.clientHeight);
     this.scroller.scrollTop = Math.max(0, pixels) * (this.#shown?.icicle ? 1 : -1);
   }
 
@@ -162,34 +164,44 @@ export class Graph {
     const roomy = Math.floor(clientHeight / (this.scene.profile.shape.height + 1));
     this.#rowHeight =
       frameHeight || clamp(roomy, Math.max(SHORTEST_ROW, fontSize + 7), TALLEST_ROW);
-    this.#rows = this.#memo.get('rows', [zoomed, span, clientWidth], () =>
-      placeTiles(zoomed, span, clientWidth),
-    );
-    this.#extent.style.height = `${this.#rows.length * this.#rowHeight}px`;
+    this.#tiling = this.#memo.get('tiling', [zoomed, span, clientWidth], () => {
+      clearTimeout(this.#settleTimer);
+      this.#settleTimer = setTimeout(() => this.#reach(Infinity), SETTLE_MILLISECONDS);
+      return new Tiling(zoomed, span, clientWidth);
+    });
+    this.#reach(this.#offset + clientHeight);
+  }
+
+  /**
+   * Makes room to scroll to at least this distance from the root, if the graph is that tall.
+   * @param {number} pixels
+   */
+  #reach(pixels) {
+    if (!this.#tiling) return;
+    this.#tiling.row(Math.ceil(pixels / this.#rowHeight));
+    this.#extent.style.height = `${this.#tiling.placed * this.#rowHeight}px`;
   }
 
   #paint() {
-    if (!this.#shown) return;
+    const tiling = this.#tiling;
+    if (!this.#shown || !tiling) return;
     const { clientWidth, clientHeight } = this.scroller;
     const { zoomed, icicle } = this.#shown;
     const { search, state } = this.scene;
     const theme = readTheme(this.element);
     const offset = this.#offset;
-    const inputs = [this.#rows, icicle, offset, clientHeight, search, state.change, theme.text];
+    const looks = [icicle, search, state.change, theme.text, devicePixelRatio];
 
-    this.#memo.get('paint', [...inputs, devicePixelRatio], () => {
+    this.#memo.get('paint', [tiling, offset, clientHeight, ...looks], () => {
       const rowHeight = this.#rowHeight;
       const coloring = this.scene.coloring(zoomed.layout);
       const brush = { theme, coloring, search, rowHeight, zoomDepth: zoomed.depth };
-      const last = Math.min(this.#rows.length, Math.ceil((offset + clientHeight) / rowHeight));
+      const last = Math.floor((offset + clientHeight + 1) / rowHeight);
       prepareCanvas(this.#canvas, clientWidth, clientHeight);
-      for (let depth = Math.floor(offset / rowHeight); depth < last; depth++) {
-        this.painter.paintRow(this.#rows[depth], this.#topOf(depth), brush);
+      for (let depth = Math.floor(offset / rowHeight); depth <= last; depth++) {
+        this.painter.paintRow(tiling.row(depth), this.#topOf(depth), brush);
       }
-      this.element.classList.toggle(
-        'continues',
-        this.#rows.length * rowHeight > offset + clientHeight + 1,
-      );
+      if (tiling.row(last).length > 0) this.painter.fadeOut(icicle ? clientHeight : 0, clientWidth);
     });
     this.#track();
   }
@@ -199,8 +211,8 @@ export class Graph {
     const bounds = this.scroller.getBoundingClientRect();
     const mouse = this.#mouse;
     const tile = mouse
-      ? tileAt(this.#rows[this.#depthAt(mouse.y - bounds.top)], mouse.x - bounds.left)
-      : this.#tileOf(this.pointed);
+      ? this.#tiling?.at(this.#depthAt(mouse.y - bounds.top), mouse.x - bounds.left)
+      : this.#tiling?.find(this.pointed);
 
     this.pointed = tile?.box ?? null;
     this.#outline.hidden = !tile;
@@ -218,11 +230,6 @@ export class Graph {
       };
     }
     this.listener.point(this);
-  }
-
-  /** @param {Box | null} box */
-  #tileOf(box) {
-    return box ? this.#rows[box.depth]?.find((tile) => tile.box === box) : undefined;
   }
 
   /** @param {number} depth */

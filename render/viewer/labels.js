@@ -1,6 +1,7 @@
 // Fits names into boxes, giving up the least telling parts first.
 
 const LONGEST_LABEL = 400;
+const FEWEST_LETTERS = 3;
 const OPENERS = '<([{';
 const CLOSERS = '>)]}';
 const OPERATOR = /operator\s*(?:\(\)|\[\]|[-+*/%^&|~!=<>,]+)/y;
@@ -8,6 +9,7 @@ const SCOPE_SEPARATOR =
   /::|\/|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
 const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$/;
 const RUNTIME_PREFIX = /^(?:JS|LazyCompile|Function|Script|Eval|Builtin|BytecodeHandler):[~*^+]?/;
+const ANONYMOUS = '(anonymous)';
 const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
 
 /**
@@ -16,7 +18,9 @@ const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
  */
 export function spellings(name) {
   const unplaced = name.replace(SOURCE_LOCATION, '');
-  const scopes = splitScopes(unplaced.replace(RUNTIME_PREFIX, '') || name);
+  const bare = unplaced.replace(RUNTIME_PREFIX, '');
+  if (bare === '') return [name, `${ANONYMOUS} ${name.split(/[ /]/).at(-1)}`, ANONYMOUS];
+  const scopes = splitScopes(bare);
   /** @param {number} first */
   const joinFrom = (first) =>
     scopes
@@ -114,7 +118,7 @@ export class Labeller {
 
     const { text, width } = choices[choices.length - 1];
     const letters = [...text];
-    for (let kept = Math.floor((letters.length * room) / width); kept >= 2; kept--) {
+    for (let kept = Math.floor((letters.length * room) / width); kept >= FEWEST_LETTERS; kept--) {
       const cut = `${letters.slice(0, kept).join('')}…`;
       if (this.context.measureText(cut).width <= room) return cut;
     }

@@ -24,6 +24,8 @@ const LABEL_PADDING = 4;
 const NARROWEST_LABELLED = 24;
 const NARROWEST_WITH_GAP = 4;
 const STRIPE_PITCH = 6;
+const FADE_HEIGHT = 28;
+const FADED_OPACITY = 0.3;
 
 export class Painter {
   /**
@@ -43,42 +45,80 @@ export class Painter {
    * @param {Brush} brush
    */
   paintRow(row, top, brush) {
+    const y = snap(top);
+    const height = snap(top + brush.rowHeight - 1) - y;
+    const slivers = row.filter(({ left, right }) => right - left < NARROWEST_WITH_GAP);
+    const blocks = row.filter(({ left, right }) => right - left >= NARROWEST_WITH_GAP);
+    this.#paintSlivers(slivers, y, height, brush);
+    if (blocks.length > 0) this.#setFont(brush.theme);
+    for (const tile of blocks) this.#paintBlock(tile, y, height, brush);
+    this.context.globalAlpha = 1;
+  }
+
+  /**
+   * Shows that the stacks go on beyond the top or bottom edge.
+   * @param {number} edge
+   * @param {number} width
+   */
+  fadeOut(edge, width) {
     const { context } = this;
-    context.font = `${this.fontSize}px ${brush.theme.fontFamily}`;
-    // A canvas ignores a font that it cannot parse, which leaves the theme's.
+    const inner = edge === 0 ? FADE_HEIGHT : edge - FADE_HEIGHT;
+    const gradient = context.createLinearGradient(0, edge, 0, inner);
+    gradient.addColorStop(0, 'black');
+    gradient.addColorStop(1, 'transparent');
+    context.save();
+    context.globalCompositeOperation = 'destination-out';
+    context.fillStyle = gradient;
+    context.fillRect(0, edge, width, inner - edge);
+    context.restore();
+  }
+
+  /** @param {Theme} theme */
+  #setFont(theme) {
+    const { context, fontSize } = this;
     const chosen = this.scene.settings.fontFamily;
-    if (chosen) context.font = `${this.fontSize}px ${chosen}, ${brush.theme.fontFamily}`;
-    for (const tile of row) this.#paintTile(tile, top, brush);
-    context.globalAlpha = 1;
+    context.font = `${fontSize}px ${theme.fontFamily}`;
+    // A canvas ignores a font that it cannot parse, which leaves the theme's.
+    if (chosen) context.font = `${fontSize}px ${chosen}, ${theme.fontFamily}`;
+  }
+
+  /**
+   * Slivers have no gaps to lighten them, and at full strength would outshout wide frames.
+   * @param {Tile[]} slivers
+   * @param {number} y
+   * @param {number} height
+   * @param {Brush} brush
+   */
+  #paintSlivers(slivers, y, height, brush) {
+    const { context } = this;
+    const ratio = devicePixelRatio;
+    for (const { box, left, right } of slivers) {
+      const { fill, isFaded, isMatch } = lookOf(box, brush);
+      const x = snap(left, ratio);
+      context.globalAlpha = isMatch ? 1 : brush.theme.sliverOpacity * (isFaded ? FADED_OPACITY : 1);
+      context.fillStyle = fill;
+      context.fillRect(x, y, snap(right, ratio) - x, height);
+    }
   }
 
   /**
    * @param {Tile} tile
-   * @param {number} top
+   * @param {number} y
+   * @param {number} height
    * @param {Brush} brush
    */
-  #paintTile({ box, left, right }, top, { theme, coloring, search, zoomDepth, rowHeight }) {
+  #paintBlock({ box, left, right }, y, height, brush) {
     const { context } = this;
-    const isMatch = search?.marks[box.frame] === 1;
-    const isFaded = search ? !isMatch : box.depth < zoomDepth;
-    const fill = isMatch ? theme.match : box.frame === 0 ? theme.root : coloring(box);
-    const hasGap = right - left >= NARROWEST_WITH_GAP;
-    const [x, y] = [snap(left), snap(top)];
-    const width = snap(hasGap ? right - 1 : right) - x;
-    const height = snap(top + rowHeight - 1) - y;
-
-    // Slivers have no gaps to lighten them, and at full strength would outshout wide frames.
-    context.globalAlpha = (isFaded ? 0.3 : 1) * (hasGap || isMatch ? 1 : 0.6);
+    const { fill, isFaded } = lookOf(box, brush);
+    const x = snap(left);
+    const width = snap(right - 1) - x;
+    context.globalAlpha = isFaded ? FADED_OPACITY : 1;
     context.fillStyle = fill;
-    if (!hasGap) {
-      context.fillRect(x, y, width, height);
-      return;
-    }
     context.beginPath();
-    context.roundRect(x, y, width, height, 2);
+    context.roundRect(x, y, width, height, Math.min(2, width / 4));
     context.fill();
 
-    const ink = isFaded ? theme.text : inkOn(fill);
+    const ink = isFaded ? brush.theme.text : inkOn(fill);
     const novelty = noveltyOf(box, this.scene);
     if (novelty === 'removed') this.#stripe(x, y, width, height, ink);
     if (width < NARROWEST_LABELLED) return;
@@ -124,6 +164,19 @@ export class Painter {
     context.stroke();
     context.restore();
   }
+}
+
+/**
+ * @param {Box} box
+ * @param {Brush} brush
+ */
+function lookOf(box, { theme, coloring, search, zoomDepth }) {
+  const isMatch = search?.marks[box.frame] === 1;
+  return {
+    isMatch,
+    isFaded: search?.hits.length ? !isMatch : box.depth < zoomDepth,
+    fill: isMatch ? theme.match : box.frame === 0 ? theme.root : coloring(box),
+  };
 }
 
 /**

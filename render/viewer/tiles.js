@@ -9,54 +9,80 @@ import { bisect } from './numbers.js';
 
 /** @typedef {{box: Box, left: number, right: number}} Tile */
 
-/**
- * Returns the tiles of each depth, from left to right.
- * @param {Box} zoomed
- * @param {number} span the weight that `width` stands for
- * @param {number} width in pixels
- */
-export function placeTiles(zoomed, span, width) {
-  /** @param {number} weight */
-  const edge = (weight) => Math.round(((weight - zoomed.start) / span) * width);
-  const right = span > 0 ? edge(zoomed.start + zoomed.width) : width;
+/** The tiles of each depth, from left to right. A row is placed when it is first asked for. */
+export class Tiling {
   /** @type {Tile[][]} */
-  const rows = zoomed.path().map((box) => [{ box, left: 0, right }]);
+  #rows;
+  #isComplete = false;
 
-  for (;;) {
+  /**
+   * @param {Box} zoomed
+   * @param {number} span the weight that `width` stands for
+   * @param {number} width in pixels
+   */
+  constructor(zoomed, span, width) {
+    this.start = zoomed.start;
+    this.pixelsPerWeight = width / span;
+    const right = span > 0 ? this.#edge(zoomed.start + zoomed.width) : width;
+    this.#rows = zoomed.path().map((box) => [{ box, left: 0, right }]);
+  }
+
+  /** How many rows have been placed so far. */
+  get placed() {
+    return this.#rows.length;
+  }
+
+  /** @param {number} depth */
+  row(depth) {
+    while (depth >= this.#rows.length && !this.#isComplete) this.#placeRow();
+    return this.#rows[depth] ?? [];
+  }
+
+  /**
+   * @param {number} depth
+   * @param {number} x
+   */
+  at(depth, x) {
+    const row = this.row(depth);
+    const tile = row.at(bisect(row.length, (i) => row[i].right > x));
+    return tile && tile.left <= x ? tile : undefined;
+  }
+
+  /** @param {Box | null} box */
+  find(box) {
+    return box ? this.row(box.depth).find((tile) => tile.box === box) : undefined;
+  }
+
+  /**
+   * The tile that an arrow key leads to: a neighbour in the row, the parent or the widest child.
+   * @param {Tile} tile
+   * @param {number} across -1, 0 or 1
+   * @param {number} deeper -1, 0 or 1
+   * @returns {Tile | undefined}
+   */
+  beside(tile, across, deeper) {
+    const row = this.row(tile.box.depth + deeper);
+    if (across !== 0) return row[row.indexOf(tile) + across];
+    if (deeper < 0) return this.find(tile.box.parent);
+    const children = row.filter(({ box }) => box.parent === tile.box);
+    return children.sort((a, b) => b.box.width - a.box.width)[0];
+  }
+
+  #placeRow() {
     const row = [];
-    for (const parent of rows[rows.length - 1]) {
+    for (const parent of this.#rows[this.#rows.length - 1]) {
       for (const box of parent.box.children) {
-        const left = edge(box.start);
-        const right = edge(box.start + box.width);
+        const left = this.#edge(box.start);
+        const right = this.#edge(box.start + box.width);
         if (left < right) row.push({ box, left, right });
       }
     }
-    if (row.length === 0) return rows;
-    rows.push(row);
+    if (row.length > 0) this.#rows.push(row);
+    else this.#isComplete = true;
   }
-}
 
-/**
- * @param {Tile[] | undefined} row
- * @param {number} x
- */
-export function tileAt(row = [], x) {
-  const tile = row.at(bisect(row.length, (i) => row[i].right > x));
-  return tile && tile.left <= x ? tile : undefined;
-}
-
-/**
- * The tile that an arrow key leads to: a neighbour in the row, the parent or the widest child.
- * @param {Tile[][]} rows
- * @param {Tile} tile
- * @param {number} across -1, 0 or 1
- * @param {number} deeper -1, 0 or 1
- * @returns {Tile | undefined}
- */
-export function tileBeside(rows, tile, across, deeper) {
-  const row = rows[tile.box.depth + deeper] ?? [];
-  if (across !== 0) return row[row.indexOf(tile) + across];
-  if (deeper < 0) return row.find(({ box }) => box === tile.box.parent);
-  const children = row.filter(({ box }) => box.parent === tile.box);
-  return children.sort((a, b) => b.box.width - a.box.width)[0];
+  /** @param {number} weight */
+  #edge(weight) {
+    return Math.round((weight - this.start) * this.pixelsPerWeight);
+  }
 }
