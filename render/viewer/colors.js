@@ -1,48 +1,56 @@
 // What colour a box has, and what can be read on it.
 
-import { sumAt } from './ledger.js';
-
-/** @import { Box } from './box.js' */
-/** @import { Ledger } from './ledger.js' */
-/** @import { Profile } from './profile.js' */
-/** @import { CallTree } from './tree.js' */
-
-/** @typedef {(box: Box) => string} Coloring */
+/** On a dark page, this much of a change's full colour marks the smallest change. */
+const FAINTEST_TINT = 0.2;
 
 /**
- * Colours a comparison. The file judges each node's change; a box that merges several nodes
- * takes the mean of their places on the ramp, by weight.
- * @param {Profile} profile
- * @param {CallTree} tree
- * @param {Uint8Array} shades each node's place on the ramp
+ * Returns the colour of a shade from -1 to 1. Only no change at all gets the middle colour.
  * @param {string[]} ramp
- * @param {boolean} isTotal whether the shades are of totals, which skipping a node does not move
- * @returns {Coloring}
+ * @param {Theme} theme
+ * @returns {(shade: number) => string}
  */
-export function colorByChange(profile, tree, shades, ramp, isTotal) {
-  const ledger = isTotal ? tree.total : profile.own;
+export function colorByChange(ramp, theme) {
   const middle = (ramp.length - 1) / 2;
-  const mass = new Float64Array(shades.length);
-  const moment = new Float64Array(shades.length);
-  for (let node = 0; node < shades.length; node++) {
-    if (!isTotal && tree.kept?.[node] === 0) continue;
-    const row = isTotal ? node : tree.host[node];
-    const weight = bothSides(ledger, node);
-    mass[row] += weight;
-    moment[row] += weight * (shades[node] - middle);
-  }
-  return ({ members }) => {
-    const offset = sumAt(moment, members) / sumAt(mass, members) || 0;
-    return ramp[Math.round(middle + offset)];
-  };
+  const colors = ramp.map((color, i) => {
+    if (i === middle) return theme.neutral;
+    if (!theme.isDark) return color;
+    // The ramp's pale middle would be the brightest thing on a dark page.
+    const tint = FAINTEST_TINT + (1 - FAINTEST_TINT) * Math.abs(i / middle - 1);
+    return mixColors(theme.neutral, ramp[i < middle ? 0 : ramp.length - 1], tint);
+  });
+  return (shade) =>
+    colors[middle + Math.sign(shade) * Math.max(1, Math.round(Math.abs(shade) * middle))];
 }
 
 /**
- * @param {Ledger} ledger
- * @param {number} row
+ * The fullest cells stand out most from the page: the darkest on light, the palest on dark.
+ * @param {string[]} ramp
+ * @param {Theme} theme
  */
-function bothSides({ weight, baseline }, row) {
-  return weight.values[row] + (baseline?.values[row] ?? 0);
+export function heatRamp(ramp, theme) {
+  return theme.isDark ? [...ramp].reverse() : ramp;
+}
+
+/** @param {number[]} channels red, green and blue, from 0 to 255 */
+export function hexColor(channels) {
+  return `#${channels.map((value) => value.toString(16).padStart(2, '0')).join('')}`;
+}
+
+/** @param {string} color as `#rrggbb` */
+function channelsOf(color) {
+  return [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
+}
+
+/**
+ * @param {string} from
+ * @param {string} to
+ * @param {number} share of `to`
+ */
+function mixColors(from, to, share) {
+  const target = channelsOf(to);
+  return hexColor(
+    channelsOf(from).map((value, i) => Math.round(value + share * (target[i] - value))),
+  );
 }
 
 /**
@@ -50,9 +58,7 @@ function bothSides({ weight, baseline }, row) {
  * @param {string} fill as `#rrggbb`
  */
 export function inkOn(fill) {
-  const [red, green, blue] = [1, 3, 5].map(
-    (at) => (parseInt(fill.slice(at, at + 2), 16) / 255) ** 2.2,
-  );
+  const [red, green, blue] = channelsOf(fill).map((value) => (value / 255) ** 2.2);
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.2 ? '#ffffff' : '#1a1410';
 }
 
@@ -67,10 +73,13 @@ export function readTheme(element) {
   /** @param {string} name */
   const color = (name) => style.getPropertyValue(`--${name}`).trim();
   return {
+    isDark: style.colorScheme === 'dark',
     text: color('text'),
     muted: color('muted'),
     panel: color('panel'),
     root: color('root'),
+    neutral: color('neutral'),
+    strip: color('strip'),
     match: color('match'),
     sliverOpacity: Number(style.getPropertyValue('--sliver-opacity')),
     fontFamily: style.fontFamily,

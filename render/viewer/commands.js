@@ -2,6 +2,7 @@
 
 import { copyText, openLink, saveFolded } from './export.js';
 import { showHelp } from './help.js';
+import { keepSelection } from './overview-caption.js';
 
 /** @import { Box } from './box.js' */
 /** @import { Scene } from './scene.js' */
@@ -29,7 +30,7 @@ const SWITCHES = [
     label: 'Merged stacks or a timeline',
     choices: { Merged: false, Timeline: true },
     resets: { zoom: '' },
-    applies: ({ profile }) => profile.timeline !== null && !profile.change,
+    applies: (scene) => scene.canChart,
   },
   {
     key: 'o',
@@ -47,7 +48,7 @@ const SWITCHES = [
     label: 'Widths from before, after or both',
     caption: 'Widths',
     choices: { Before: 'before', After: 'after', Both: 'both' },
-    applies: ({ profile }) => Boolean(profile.change),
+    applies: ({ comparison }) => comparison !== null,
   },
   {
     key: 'e',
@@ -55,7 +56,13 @@ const SWITCHES = [
     label: 'Colour by self or total change',
     caption: 'Change',
     choices: { Self: 'self', Total: 'total' },
-    applies: ({ profile }) => Boolean(profile.change),
+    applies: ({ comparison }) => comparison !== null,
+  },
+  {
+    key: 'z',
+    field: 'noise',
+    label: 'Show noise',
+    applies: ({ comparison }) => Boolean(comparison?.isTested),
   },
 ];
 
@@ -141,7 +148,14 @@ function stackText({ profile }, box) {
   return path.map(({ frame }) => profile.frames[frame].name).join('\n');
 }
 
-/** @type {Record<string, {label: string, run: (viewer: Viewer) => void}>} by key */
+/**
+ * @typedef {object} Command
+ * @property {string} label
+ * @property {(viewer: Viewer) => void} run
+ * @property {(scene: Scene) => boolean} [applies] by default, wherever there are stacks
+ */
+
+/** @type {Record<string, Command>} by key */
 export const COMMANDS = {
   Enter: { label: 'Zoom to the frame', run: (viewer) => viewer.activate(viewer.target) },
   Backspace: { label: 'Zoom out one level', run: (viewer) => viewer.zoomOut() },
@@ -153,6 +167,23 @@ export const COMMANDS = {
   N: { label: 'Previous match', run: (viewer) => viewer.stepMatch(-1) },
   t: { label: 'Table of functions', run: (viewer) => viewer.toggleTable() },
   s: { label: 'Save as folded text', run: (viewer) => saveFolded(viewer.scene) },
-  d: { label: 'Light or dark', run: (viewer) => viewer.toggleTheme() },
-  '?': { label: 'Keys', run: (viewer) => showHelp(viewer) },
+  a: {
+    label: 'Go to the heat map or time strip, and back',
+    run: (viewer) => viewer.toggleOverviewFocus(),
+    applies: (scene) => scene.map !== null,
+  },
+  v: {
+    label: 'Compare the selection with the next',
+    run: (viewer) => keepSelection(viewer.scene),
+    applies: (scene) => scene.isSelectable,
+  },
+  d: { label: 'Light or dark', run: (viewer) => viewer.toggleTheme(), applies: () => true },
+  '?': { label: 'Keys', run: (viewer) => showHelp(viewer), applies: () => true },
 };
+
+/** @param {Scene} scene */
+export function commandsFor(scene) {
+  return Object.entries(COMMANDS)
+    .filter(([, { applies }]) => applies?.(scene) ?? scene.hasStacks)
+    .map(([key, command]) => ({ key, ...command }));
+}

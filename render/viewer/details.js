@@ -1,10 +1,11 @@
 // What the tooltip says about a box.
 
+import { changeOf, noveltyOf } from './comparison.js';
 import { html, placeNear, setContent, swatch } from './dom.js';
-import { noveltyOf } from './painter.js';
-import { changeOf, formatInstant, formatShare, formatSigned } from './units.js';
+import { formatInstant, formatScale, formatShare, formatSigned } from './units.js';
 
 /** @import { Box } from './box.js' */
+/** @import { Comparison, Measure } from './comparison.js' */
 /** @import { Content } from './dom.js' */
 /** @import { Point } from './graph.js' */
 /** @import { Amounts } from './ledger.js' */
@@ -39,13 +40,14 @@ export class Tooltip {
  * @returns {Content[]}
  */
 export function describeBox(box, scene) {
-  const { profile, settings } = scene;
+  const { profile, settings, comparison } = scene;
   const frame = profile.frames[box.frame];
   const link = settings.links.get(box.frame);
   const tags = [
     frame.kind !== 'native' && frame.kind,
     frame.isUnnamed && 'unnamed',
-    noveltyOf(box, scene),
+    frame.isWaiting && 'waiting',
+    noveltyOf(box),
   ];
   const nameType = box.frame !== 0 && settings.nameType;
 
@@ -54,12 +56,19 @@ export function describeBox(box, scene) {
     html(
       'div',
       { class: 'origin' },
-      box.frame !== 0 && swatch(scene.coloring(box.layout)(box)),
+      box.frame !== 0 && !comparison && swatch(frame.color),
       ...tags.map((tag) => tag && html('span', { class: 'tag' }, tag)),
       frame.module && html('span', { class: 'module' }, frame.module),
     ),
     link?.title && html('p', {}, link.title),
-    html('table', {}, ...(profile.change ? comparisonRows(box, scene) : weightRows(box, scene))),
+    html(
+      'table',
+      {},
+      ...(comparison ? comparisonRows(box, scene, comparison) : weightRows(box, scene)),
+    ),
+    comparison &&
+      comparison.scale !== 1 &&
+      html('p', {}, `Changes are from before × ${formatScale(comparison.scale)}`),
     describeZoomShare(box, scene),
     describeTimes(box, scene),
     link?.href && html('p', {}, `Ctrl-click opens ${link.href}`),
@@ -97,17 +106,21 @@ function weightRows(box, { units, whole, noun }) {
 /**
  * @param {Box} box
  * @param {Scene} scene
+ * @param {Comparison} comparison
  */
-function comparisonRows(box, { units, whole, noun, profile: { scale } }) {
+function comparisonRows(box, { units, whole, noun }, comparison) {
+  const { scale, isTested } = comparison;
   /**
    * @param {string} heading
+   * @param {Measure} measure
    * @param {Amounts} amounts
    */
-  const rows = (heading, amounts) => {
+  const rows = (heading, measure, amounts) => {
     const { weight, samples, baselineSamples } = amounts;
     const baseline = amounts.baseline ?? 0n;
     const change = changeOf(amounts, scale);
     const before = scale * Number(baseline);
+    const verdict = comparison.shade(box, measure, false) ? 'significant' : 'may be noise';
     return html(
       'tbody',
       {},
@@ -128,12 +141,12 @@ function comparisonRows(box, { units, whole, noun, profile: { scale } }) {
         'Change',
         before ? formatSigned(change, (size) => formatShare(size, before)) : weight ? 'new' : '0%',
         formatSigned(change, (size) => units.estimate(size)),
-        scale === 1 ? '' : 'after scaling',
+        isTested && change ? verdict : '',
       ),
     );
   };
   const self = box.layout.self(box);
-  return [rows('Total', box.layout.total(box)), self && rows('Self', self)];
+  return [rows('Total', 'total', box.layout.total(box)), self && rows('Self', 'self', self)];
 }
 
 /**
@@ -144,7 +157,7 @@ function comparisonRows(box, { units, whole, noun, profile: { scale } }) {
 function describeZoomShare(box, scene) {
   const filling = scene.butterfly ? box.layout.root : scene.zoomed;
   const isWhole =
-    filling.depth === 0 && filling.layout.total(filling).weight === scene.recorded.weight;
+    filling.depth === 0 && filling.layout.total(filling).weight === scene.own.totals.weight;
   if (isWhole || box.depth <= filling.depth) return null;
   const name = filling.frame === 0 ? 'what is shown' : scene.profile.frames[filling.frame].name;
   return html('p', { class: 'zoom-share' }, `${formatShare(box.width, filling.width)} of ${name}`);

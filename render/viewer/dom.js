@@ -47,6 +47,13 @@ export function swatch(color) {
   return element;
 }
 
+/** @param {string[]} colors */
+export function rampBar(colors) {
+  const element = html('span', { class: 'ramp' });
+  element.style.background = `linear-gradient(to right, ${colors.length > 1 ? colors : [colors, colors]})`;
+  return element;
+}
+
 const ICON_PATHS = {
   search: 'M7 2.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 0 0 0-9M10.3 10.3L14 14',
   up: 'M4 10l4-4l4 4',
@@ -83,6 +90,16 @@ export function placeNear(element, { x, y }, gap) {
   const left = Math.min(x + gap, innerWidth - width - margin);
   const top = y + gap + height + margin <= innerHeight ? y + gap : y - gap - height;
   element.style.transform = `translate(${Math.max(margin, left)}px, ${Math.max(margin, top)}px)`;
+}
+
+/**
+ * @param {HTMLElement} outline
+ * @param {{x: number, y: number, width: number, height: number}} bounds
+ */
+export function placeOutline({ style }, { x, y, width, height }) {
+  style.transform = `translate(${x}px, ${y}px)`;
+  style.width = `${Math.max(2, width)}px`;
+  style.height = `${height}px`;
 }
 
 /**

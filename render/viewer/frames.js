@@ -1,5 +1,7 @@
 // The table of frames: what each is called, where it is from and what colour it has.
 
+import { hexColor } from './colors.js';
+
 /** @import { Section } from './section.js' */
 
 /**
@@ -10,8 +12,9 @@
  * @property {FrameKind} kind
  * @property {boolean} isMarked whether folded text gives the frame its kind's suffix
  * @property {boolean} isUnnamed
+ * @property {boolean} isWaiting in a graph of running and waiting, whether it is part of a wait
  * @property {number} functionId the first frame with this name and module, whatever its kind; 0 for
- *   the root, threads and the stand-in for a missing root
+ *   the root, threads, states and the stand-in for a missing root
  * @property {string} color
  */
 
@@ -24,10 +27,12 @@ const FRAME_KINDS = /** @type {const} */ ([
   'inlined',
   'thread',
   'waker',
+  'state',
 ]);
 const FLAG_MARKED = 1;
 const FLAG_UNNAMED = 2;
 const FLAG_STAND_IN = 4;
+const FLAG_WAITING = 8;
 
 /**
  * @param {Section} nameSection
@@ -49,8 +54,8 @@ export function readFrames(nameSection, frameSection, colorSection) {
     const moduleId = frameSection.index(names.length);
     const kind = FRAME_KINDS[frameSection.number()] ?? 'native';
     const flags = frameSection.number();
-    const [red, green, blue] = colorSection.take(3);
-    const isFunction = id !== 0 && kind !== 'thread' && (flags & FLAG_STAND_IN) === 0;
+    const isCode = kind !== 'thread' && kind !== 'state';
+    const isFunction = id !== 0 && isCode && (flags & FLAG_STAND_IN) === 0;
     const identity = nameId * names.length + moduleId;
     if (isFunction && !functionIds.has(identity)) functionIds.set(identity, id);
     return {
@@ -60,8 +65,9 @@ export function readFrames(nameSection, frameSection, colorSection) {
       kind,
       isMarked: (flags & FLAG_MARKED) !== 0,
       isUnnamed: (flags & FLAG_UNNAMED) !== 0,
+      isWaiting: (flags & FLAG_WAITING) !== 0,
       functionId: isFunction ? (functionIds.get(identity) ?? id) : 0,
-      color: `#${((red << 16) | (green << 8) | blue).toString(16).padStart(6, '0')}`,
+      color: hexColor([...colorSection.take(3)]),
     };
   });
 }

@@ -26,8 +26,13 @@ export function sumByFunction(tree) {
     return true;
   });
   const leaves = indicesWhere(shape.size, (node) => tree.self.holds(node));
-
-  const self = tree.self.collect(leaves, functionOf, frames.length);
   const total = tree.total.collect(outermost, functionOf, frames.length);
+
+  // A wait's stack ends in its state, and the time is the function's that waited.
+  for (const node of leaves) {
+    if (frames[shape.frame[node]].kind === 'state')
+      functionOf[node] = functionOf[tree.caller(node)];
+  }
+  const self = tree.self.collect(leaves, functionOf, frames.length);
   return { self, total, ids: indicesWhere(frames.length, (id) => total.holds(id)) };
 }

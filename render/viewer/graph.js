@@ -1,10 +1,10 @@
 // A graph on the page: it scrolls, follows its size, and tells which box is pointed at.
 
 import { readTheme } from './colors.js';
-import { html, prepareCanvas } from './dom.js';
+import { html, placeOutline, prepareCanvas } from './dom.js';
+import { Memo } from './memo.js';
 import { clamp } from './numbers.js';
 import { Painter } from './painter.js';
-import { Memo } from './scene.js';
 import { Tiling } from './tiles.js';
 
 /** @import { Box } from './box.js' */
@@ -163,7 +163,7 @@ export class Graph {
     const { frameHeight, fontSize } = this.scene.settings;
     const roomy = Math.floor(clientHeight / (this.scene.profile.shape.height + 1));
     this.#rowHeight =
-      frameHeight || clamp(roomy, Math.max(SHORTEST_ROW, fontSize + 7), TALLEST_ROW);
+      frameHeight || clamp(roomy, Math.max(SHORTEST_ROW, Math.ceil(fontSize) + 7), TALLEST_ROW);
     this.#tiling = this.#memo.get('tiling', [zoomed, span, clientWidth], () => {
       clearTimeout(this.#settleTimer);
       this.#settleTimer = setTimeout(() => this.#reach(Infinity), SETTLE_MILLISECONDS);
@@ -190,12 +190,13 @@ export class Graph {
     const { search, state } = this.scene;
     const theme = readTheme(this.element);
     const offset = this.#offset;
-    const looks = [icicle, search, state.change, theme.text, devicePixelRatio];
+    const looks = [icicle, search, state.change, state.noise, theme.isDark, devicePixelRatio];
 
     this.#memo.get('paint', [tiling, offset, clientHeight, ...looks], () => {
       const rowHeight = this.#rowHeight;
-      const coloring = this.scene.coloring(zoomed.layout);
-      const brush = { theme, coloring, search, rowHeight, zoomDepth: zoomed.depth };
+      const coloring = this.scene.coloring(theme);
+      const isComparison = this.scene.comparison !== null;
+      const brush = { theme, coloring, search, isComparison, rowHeight, zoomDepth: zoomed.depth };
       const last = Math.floor((offset + clientHeight + 1) / rowHeight);
       prepareCanvas(this.#canvas, clientWidth, clientHeight);
       for (let depth = Math.floor(offset / rowHeight); depth <= last; depth++) {
@@ -219,11 +220,8 @@ export class Graph {
     this.scroller.classList.toggle('pointing', Boolean(tile));
     if (tile) {
       const top = this.#topOf(tile.box.depth);
-      Object.assign(this.#outline.style, {
-        transform: `translate(${tile.left}px, ${top}px)`,
-        width: `${Math.max(2, tile.right - tile.left - 1)}px`,
-        height: `${this.#rowHeight - 1}px`,
-      });
+      const width = tile.right - tile.left - 1;
+      placeOutline(this.#outline, { x: tile.left, y: top, width, height: this.#rowHeight - 1 });
       this.anchor = mouse ?? {
         x: bounds.left + tile.left,
         y: bounds.top + top + this.#rowHeight / 2,

@@ -1,6 +1,6 @@
-// What the profile is, and what its colours mean. None of it changes while the page is open.
+// What the profile is. None of it changes while the page is open.
 
-import { html, icon, swatch } from './dom.js';
+import { html, icon } from './dom.js';
 import { formatDuration, groupDigits } from './units.js';
 
 /** @import { Scene } from './scene.js' */
@@ -36,7 +36,8 @@ function factsOf(scene) {
 }
 
 /** @param {Scene} scene */
-function totalsOf({ profile, units, recorded, noun }) {
+function totalsOf({ profile, units, noun }) {
+  const recorded = profile.own.totals;
   /**
    * @param {bigint} weight
    * @param {bigint | null} samples
@@ -44,12 +45,12 @@ function totalsOf({ profile, units, recorded, noun }) {
   const describe = (weight, samples) =>
     [units.amount(weight), units.samples(weight, samples, noun)].filter(Boolean).join(' in ');
   const total = describe(recorded.weight, recorded.samples);
-  if (recorded.baseline === null)
+  if (recorded.baseline === null) {
     return [{ label: profile.waits ? 'off CPU' : 'total', value: total }];
+  }
   return [
     { label: 'before', value: describe(recorded.baseline, recorded.baselineSamples) },
     { label: 'after', value: total },
-    { label: 'before scaled by', value: String(Number(profile.scale.toPrecision(4))) },
   ];
 }
 
@@ -61,10 +62,4 @@ export function buildNotes({ profile, settings }) {
     ...profile.warnings.map((warning) => html('p', { class: 'warning' }, icon('warning'), warning)),
     settings.notes && html('p', {}, settings.notes),
   );
-}
-
-/** @param {Scene} scene */
-export function buildLegend({ settings }) {
-  const keys = settings.keys.map(({ color, label }) => html('li', {}, swatch(color), label));
-  return html('ul', { class: 'legend', 'aria-label': 'Legend' }, ...keys);
 }

@@ -1,30 +1,33 @@
 // The list of keys.
 
-import { COMMANDS, FRAME_COMMANDS, switchesFor } from './commands.js';
+import { commandsFor, FRAME_COMMANDS, switchesFor } from './commands.js';
 import { html } from './dom.js';
 
 /** @import { Viewer } from './viewer.js' */
 
 /** @param {Viewer} viewer */
 export function showHelp({ scene, overlay }) {
-  const general = Object.entries(COMMANDS).map(([key, { label }]) => ({ key, label }));
-  const heatmap = [
-    { key: '← ↑ ↓ →', label: 'Move from cell to cell' },
+  const { hasStacks, map, isSelectable } = scene;
+  const arrows = '← ↑ ↓ →';
+  const moving = hasStacks ? [{ key: arrows, label: 'Move from frame to frame' }] : [];
+  const selecting = [
     { key: 'Shift', label: 'Hold to select while moving' },
     { key: 'Enter', label: 'Select the cell' },
+    { key: 'Shift-drag', label: 'Select a side after, and compare' },
+  ];
+  const onMap = [
+    { key: arrows, label: 'Move from cell to cell' },
+    ...(isSelectable ? selecting : []),
   ];
   overlay.openDialog(
     'Keys',
     html(
       'div',
       { class: 'keys' },
-      keyList('Getting around', [
-        { key: '← ↑ ↓ →', label: 'Move from frame to frame' },
-        ...general,
-      ]),
-      keyList('On a frame', FRAME_COMMANDS),
-      keyList('Switches', switchesFor(scene)),
-      scene.grid && keyList('On the heat map', heatmap),
+      keyList('Getting around', [...moving, ...commandsFor(scene)]),
+      hasStacks && keyList('On a frame', FRAME_COMMANDS),
+      hasStacks && keyList('Switches', switchesFor(scene)),
+      map && keyList(map.label, onMap),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // Sends each key to its command.
 
-import { COMMANDS, frameCommandsFor, switchesFor, throwSwitch } from './commands.js';
+import { commandsFor, frameCommandsFor, switchesFor, throwSwitch } from './commands.js';
 
 /** @import { Viewer } from './viewer.js' */
 
@@ -35,8 +35,9 @@ function actionFor(viewer, event) {
   const { scene, stage, target } = viewer;
   const { key } = event;
   // The browser's own find cannot see text on a canvas.
-  if (event.ctrlKey || event.metaKey)
-    return key === 'f' ? () => viewer.searchBox.focus() : undefined;
+  if (event.ctrlKey || event.metaKey) {
+    return key === 'f' && scene.hasStacks ? () => viewer.searchBox.focus() : undefined;
+  }
   if (event.altKey || event.target instanceof HTMLInputElement) return undefined;
   if (key === 'Enter' && event.target instanceof HTMLButtonElement) return undefined;
 
@@ -49,7 +50,8 @@ function actionFor(viewer, event) {
   }
   const control = switchesFor(scene).find((each) => each.key === key);
   if (control) return () => throwSwitch(scene, control);
-  const command = frameCommandsFor(scene, target).find((each) => each.key === key);
-  if (command) return () => command.run(viewer, target);
-  return Object.hasOwn(COMMANDS, key) ? () => COMMANDS[key].run(viewer) : undefined;
+  const command = [...frameCommandsFor(scene, target), ...commandsFor(scene)].find(
+    (each) => each.key === key,
+  );
+  return command && (() => command.run(viewer, target));
 }

@@ -39,6 +39,15 @@ export function spellings(name) {
 }
 
 /**
+ * The fullest spelling that has no more than this many letters, or else the shortest.
+ * @param {string} name
+ */
+export function shortName(name, letters = 36) {
+  const all = spellings(name);
+  return all.find((spelling) => spelling.length <= letters) ?? all.at(-1) ?? name;
+}
+
+/**
  * Cuts a name at its outermost `::`, `.` and `/`, and empties its argument lists.
  * @param {string} name
  */

@@ -5,7 +5,7 @@ import { sumAt } from './ledger.js';
 import { bisect } from './numbers.js';
 
 /** @import { Layout } from './box.js' */
-/** @import { Timeline } from './profile.js' */
+/** @import { Timeline } from './timeline.js' */
 /** @import { Search } from './search.js' */
 /** @import { CallTree } from './tree.js' */
 
@@ -17,10 +17,9 @@ export class TimelineLayout {
   /**
    * @param {CallTree} tree
    * @param {Timeline} timeline
-   * @param {Int32Array} entries those to draw, in order
    * @param {boolean} fromLeaf
    */
-  constructor(tree, timeline, entries, fromLeaf) {
+  constructor(tree, timeline, fromLeaf) {
     this.tree = tree;
     this.timeline = timeline;
     this.fromLeaf = fromLeaf;
@@ -28,7 +27,7 @@ export class TimelineLayout {
     /** For each entry, the node at which its stack ends. */
     this.leaf = timeline.node.map((node) => tree.host[node]);
 
-    const members = entries.filter((entry) => tree.kept?.[timeline.node[entry]] !== 0);
+    const members = timeline.entries.filter((entry) => tree.kept?.[timeline.node[entry]] !== 0);
     /** @type {Box} */
     this.root = new Box(this, null, 0, members, new Int32Array(members.length));
     this.root.width = sumAt(this.widths, members);

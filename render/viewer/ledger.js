@@ -19,6 +19,9 @@ export const LOW_BITS = 21;
  * the rest, and the two parts are summed apart.
  */
 export class Column {
+  /** @type {bigint | null} */
+  #total = null;
+
   /**
    * @param {Float64Array} low
    * @param {Float64Array | null} high
@@ -37,8 +40,17 @@ export class Column {
 
   /** @param {Indices} indices */
   sum(indices) {
-    const high = this.high ? BigInt(sumAt(this.high, indices)) << BigInt(LOW_BITS) : 0n;
-    return high + BigInt(sumAt(this.low, indices));
+    return this.#join((values) => sumAt(values, indices));
+  }
+
+  get total() {
+    return (this.#total ??= this.#join(sumAll));
+  }
+
+  /** @param {(values: Float64Array) => number} add */
+  #join(add) {
+    const high = this.high ? BigInt(add(this.high)) << BigInt(LOW_BITS) : 0n;
+    return high + BigInt(add(this.low));
   }
 }
 
@@ -81,17 +93,18 @@ export class Ledger {
     });
   }
 
-  /**
-   * @param {Indices} rows
-   * @returns {Amounts}
-   */
+  /** @param {Ledger} before */
+  against(before) {
+    return new Ledger(this.weight, this.samples, before.weight, before.samples);
+  }
+
+  /** @param {Indices} rows */
   sum(rows) {
-    return {
-      weight: this.weight.sum(rows),
-      samples: this.samples?.sum(rows) ?? null,
-      baseline: this.baseline?.sum(rows) ?? null,
-      baselineSamples: this.baselineSamples?.sum(rows) ?? null,
-    };
+    return this.#amounts((column) => column.sum(rows));
+  }
+
+  get totals() {
+    return this.#amounts((column) => column.total);
   }
 
   /**
@@ -100,6 +113,20 @@ export class Ledger {
    */
   holds(row) {
     return this.weight.values[row] > 0 || (this.baseline?.values[row] ?? 0) > 0;
+  }
+
+  /**
+   * @param {(column: Column) => bigint} add
+   * @returns {Amounts}
+   */
+  #amounts(add) {
+    const { weight, samples, baseline, baselineSamples } = this;
+    return {
+      weight: add(weight),
+      samples: samples ? add(samples) : null,
+      baseline: baseline ? add(baseline) : null,
+      baselineSamples: baselineSamples ? add(baselineSamples) : null,
+    };
   }
 }
 
@@ -110,5 +137,12 @@ export class Ledger {
 export function sumAt(values, indices) {
   let sum = 0;
   for (let i = 0; i < indices.length; i++) sum += values[indices[i]];
+  return sum;
+}
+
+/** @param {Float64Array} values */
+export function sumAll(values) {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
   return sum;
 }

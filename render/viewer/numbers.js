@@ -35,3 +35,22 @@ export function indicesWhere(length, isWanted) {
   for (let index = 0; index < length; index++) if (isWanted(index)) indices[count++] = index;
   return indices.slice(0, count);
 }
+
+/**
+ * 0, 1, 2 and so on.
+ * @param {number} length
+ */
+export function sequence(length) {
+  const indices = new Int32Array(length);
+  for (let i = 0; i < length; i++) indices[i] = i;
+  return indices;
+}
+
+/**
+ * The next of 1, 2, 5, 10, 20 and so on.
+ * @param {number} value
+ */
+export function roundUp(value) {
+  const power = Number(`1e${Math.floor(Math.log10(value))}`);
+  return power * ([1, 2, 5].find((multiple) => multiple * power >= value) ?? 10);
+}

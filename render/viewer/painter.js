@@ -1,11 +1,12 @@
 // Draws tiles on a canvas.
 
 import { inkOn } from './colors.js';
+import { noveltyOf } from './comparison.js';
 import { contextOf, snap } from './dom.js';
 import { Labeller } from './labels.js';
 
 /** @import { Box } from './box.js' */
-/** @import { Coloring, Theme } from './colors.js' */
+/** @import { Theme } from './colors.js' */
 /** @import { Scene } from './scene.js' */
 /** @import { Search } from './search.js' */
 /** @import { Tile } from './tiles.js' */
@@ -13,8 +14,9 @@ import { Labeller } from './labels.js';
 /**
  * @typedef {object} Brush
  * @property {Theme} theme
- * @property {Coloring} coloring
+ * @property {(box: Box) => string} coloring
  * @property {Search | null} search
+ * @property {boolean} isComparison
  * @property {number} zoomDepth
  * @property {number} rowHeight
  */
@@ -96,7 +98,7 @@ export class Painter {
       const { fill, isFaded, isMatch } = lookOf(box, brush);
       const x = snap(left, ratio);
       context.globalAlpha = isMatch ? 1 : brush.theme.sliverOpacity * (isFaded ? FADED_OPACITY : 1);
-      context.fillStyle = fill;
+      context.fillStyle = isMatch ? brush.theme.match : fill;
       context.fillRect(x, y, snap(right, ratio) - x, height);
     }
   }
@@ -109,7 +111,7 @@ export class Painter {
    */
   #paintBlock({ box, left, right }, y, height, brush) {
     const { context } = this;
-    const { fill, isFaded } = lookOf(box, brush);
+    const { fill, isFaded, isMatch } = lookOf(box, brush);
     const x = snap(left);
     const width = snap(right - 1) - x;
     context.globalAlpha = isFaded ? FADED_OPACITY : 1;
@@ -119,7 +121,8 @@ export class Painter {
     context.fill();
 
     const ink = isFaded ? brush.theme.text : inkOn(fill);
-    const novelty = noveltyOf(box, this.scene);
+    const novelty = brush.isComparison ? noveltyOf(box) : '';
+    if (isMatch && brush.isComparison) this.#rim(brush.theme.match);
     if (novelty === 'removed') this.#stripe(x, y, width, height, ink);
     if (width < NARROWEST_LABELLED) return;
     context.globalAlpha = isFaded ? 0.75 : 1;
@@ -140,6 +143,20 @@ export class Painter {
     const room = width - 2 * LABEL_PADDING - (mark ? context.measureText(mark).width : 0);
     const text = this.labeller.fit(this.scene.profile.frames[box.frame].name, room);
     context.fillText(mark + text, x + LABEL_PADDING, snap(middle + 0.35 * this.fontSize));
+  }
+
+  /**
+   * Lines the inside of the current path.
+   * @param {string} color
+   */
+  #rim(color) {
+    const { context } = this;
+    context.save();
+    context.clip();
+    context.lineWidth = 4;
+    context.strokeStyle = color;
+    context.stroke();
+    context.restore();
   }
 
   /**
@@ -167,25 +184,15 @@ export class Painter {
 }
 
 /**
+ * In a comparison a match keeps its colour, which is what the reader is looking for.
  * @param {Box} box
  * @param {Brush} brush
  */
-function lookOf(box, { theme, coloring, search, zoomDepth }) {
+function lookOf(box, { theme, coloring, search, isComparison, zoomDepth }) {
   const isMatch = search?.marks[box.frame] === 1;
   return {
     isMatch,
     isFaded: search?.hits.length ? !isMatch : box.depth < zoomDepth,
-    fill: isMatch ? theme.match : box.frame === 0 ? theme.root : coloring(box),
+    fill: isMatch && !isComparison ? theme.match : box.frame === 0 ? theme.root : coloring(box),
   };
-}
-
-/**
- * In a comparison, whether a box is on one side only.
- * @param {Box} box
- * @param {Scene} scene
- */
-export function noveltyOf(box, scene) {
-  if (!scene.profile.change) return '';
-  const { weight, baseline } = box.layout.total(box);
-  return weight === 0n ? 'removed' : baseline === 0n ? 'new' : '';
 }

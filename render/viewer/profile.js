@@ -1,12 +1,14 @@
 // Reads the profile out of the file's metadata.
 
 import { readFrames } from './frames.js';
-import { Column, Ledger } from './ledger.js';
+import { Ledger } from './ledger.js';
+import { sequence } from './numbers.js';
 import { Section } from './section.js';
+import { readTimeline } from './timeline.js';
 
 /** @typedef {Awaited<ReturnType<typeof readProfile>>} Profile */
 /** @typedef {ReturnType<typeof readShape>} Shape */
-/** @typedef {ReturnType<typeof readTimeline>} Timeline */
+/** @typedef {ReturnType<typeof readJudgement>} Judgement */
 
 export const PROFILE_NAMESPACE = 'urn:fgraph:profile';
 
@@ -21,35 +23,28 @@ export function childrenNamed(parent, name) {
 /** @param {Element} source the `profile` element */
 export async function readProfile(source) {
   const sections = await inflateSections(source);
-  /** @param {string} name */
-  const required = (name) => {
-    const section = sections.get(name);
-    if (!section) throw new Error(`the section "${name}" is missing`);
-    return section;
-  };
-
+  const { required, optional } = sections;
+  const description = readDescription(source);
   const frames = readFrames(required('names'), required('frames'), required('colors'));
   const shape = readShape(required('shape'), required('nodes'), frames.length);
   const own = new Ledger(
     required('weights').column(shape.size),
-    sections.get('samples')?.column(shape.size),
-    sections.get('baseline-weights')?.column(shape.size),
-    sections.get('baseline-samples')?.column(shape.size),
+    optional('samples')?.column(shape.size),
+    optional('baseline-weights')?.column(shape.size),
+    optional('baseline-samples')?.column(shape.size),
   );
-  const timeline = sections.get('timeline');
+  const timeline = optional('timeline');
 
   return {
-    ...readDescription(source),
+    ...description,
     frames,
     shape,
     own,
     hasThreads: frames.some((frame) => frame.kind === 'thread'),
-    timeline: timeline ? readTimeline(timeline, own) : null,
-    change: own.baseline && {
-      self: required('self-change').take(shape.size),
-      total: required('total-change').take(shape.size),
-    },
-    heat: sections.has('cells') ? readHeat(required('cells'), required('shades')) : null,
+    hasWaits: description.waits || frames.some((frame) => frame.isWaiting),
+    timeline: timeline ? readTimeline(timeline, optional('timeline-samples'), own) : null,
+    judgement: own.baseline ? readJudgement(source, sections, shape.size) : null,
+    heat: optional('cells') ? readHeat(required('cells'), required('shades')) : null,
   };
 }
 
@@ -57,16 +52,30 @@ export async function readProfile(source) {
 async function inflateSections(source) {
   const elements = childrenNamed(source, 'section');
   const sections = await Promise.all(elements.map((each) => Section.inflate(each.textContent)));
-  return new Map(sections.map((section, i) => [elements[i].getAttribute('name'), section]));
+  const byName = new Map(sections.map((section, i) => [elements[i].getAttribute('name'), section]));
+  return {
+    /** @param {string} name */
+    optional: (name) => byName.get(name),
+    /** @param {string} name */
+    required(name) {
+      const section = byName.get(name);
+      if (!section) throw new Error(`the section "${name}" is missing`);
+      return section;
+    },
+  };
 }
 
 /** @param {Element} source */
 function readDescription(source) {
+  const decimals = Number(source.getAttribute('decimals') ?? 0);
+  const step = BigInt(source.getAttribute('step') ?? 1);
   return {
     unit: source.getAttribute('unit') ?? 'unknown',
-    decimals: Number(source.getAttribute('decimals') ?? 0),
-    step: BigInt(source.getAttribute('step') ?? 1),
-    scale: Number(source.getAttribute('scale') ?? 1),
+    decimals,
+    step,
+    /** What a stored weight of 1 stands for. */
+    quantum: Number(step) / 10 ** decimals,
+    bucket: Number(source.getAttribute('bucket') ?? 0),
     event: source.getAttribute('event') ?? '',
     command: source.getAttribute('command') ?? '',
     host: source.getAttribute('host') ?? '',
@@ -105,24 +114,31 @@ function readShape(shapeSection, nodeSection, frameCount) {
     depth += 1 - climb;
     height = Math.max(height, depth);
   }
-  return { size, height, parent, end, frame: nodeSection.indices(size, frameCount) };
+  const frame = nodeSection.indices(size, frameCount);
+  return { size, height, nodes: sequence(size), parent, end, frame };
 }
 
 /**
- * @param {Section} section
- * @param {Ledger} own
+ * What `fgraph diff` made of each change.
+ * @param {Element} source
+ * @param {Awaited<ReturnType<typeof inflateSections>>} sections
+ * @param {number} size the number of nodes
  */
-function readTimeline(section, own) {
-  const size = section.count();
-  const time = section.numbers(size);
-  for (let entry = 1; entry < size; entry++) time[entry] += time[entry - 1];
-  const node = section.indices(size, own.weight.values.length);
-  const weights = section.column(size);
-
-  // Entries carry no sample counts, so those are known only where each entry is one sample.
-  const samples = own.samples?.values.reduce((sum, count) => sum + count, 0);
-  const ones = samples === size ? new Column(new Float64Array(size).fill(1)) : null;
-  return { size, time, node, ledger: new Ledger(weights, ones) };
+function readJudgement(source, { required, optional }, size) {
+  /** @param {string} kind */
+  const shades = (kind) => ({
+    self: required(`self-${kind}`).take(size),
+    total: required(`total-${kind}`).take(size),
+  });
+  const isTested = (source.getAttribute('test') ?? 'none') !== 'none';
+  const change = shades('change');
+  return {
+    scale: Number(source.getAttribute('scale') ?? 1),
+    isTested,
+    change,
+    noise: isTested ? shades('noise') : change,
+    verdicts: optional('verdicts')?.bytes ?? new Uint8Array(),
+  };
 }
 
 /**

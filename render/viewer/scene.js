@@ -3,44 +3,27 @@
 
 import { locate } from './box.js';
 import { colorByChange } from './colors.js';
+import { scaleToTotal, SelectionComparison, StoredComparison } from './comparison.js';
 import { markFrames } from './frames.js';
 import { sumByFunction } from './functions.js';
-import { HeatGrid } from './heat-grid.js';
+import { HeatMap } from './heat-map.js';
 import { CalleeLayout } from './layout-callees.js';
 import { CallerLayout } from './layout-callers.js';
 import { TimelineLayout } from './layout-timeline.js';
-import { indicesWhere } from './numbers.js';
-import { MatchTour, Search } from './search.js';
+import { Memo } from './memo.js';
+import { MatchTour, Search, searchText } from './search.js';
 import { parseNumbers } from './state.js';
+import { TimeStrip } from './time-strip.js';
+import { sumByNode } from './timeline.js';
 import { CallTree } from './tree.js';
 import { Units } from './units.js';
 
-/** @import { Layout } from './box.js' */
-/** @import { Coloring } from './colors.js' */
+/** @import { Box, Layout } from './box.js' */
+/** @import { Theme } from './colors.js' */
+/** @import { Comparison, Measure } from './comparison.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { Settings } from './settings.js' */
 /** @import { Store } from './state.js' */
-
-/** Remembers named results for as long as their inputs stay the same. */
-export class Memo {
-  /** @type {Map<string, {inputs: unknown[], result: unknown}>} */
-  #entries = new Map();
-
-  /**
-   * @template Result
-   * @param {string} name
-   * @param {unknown[]} inputs
-   * @param {() => Result} compute
-   */
-  get(name, inputs, compute) {
-    let entry = this.#entries.get(name);
-    if (!entry?.inputs.every((input, i) => input === inputs[i])) {
-      entry = { inputs, result: compute() };
-      this.#entries.set(name, entry);
-    }
-    return /** @type {Result} */ (entry.result);
-  }
-}
 
 export class Scene {
   #memo = new Memo();
@@ -55,65 +38,95 @@ export class Scene {
     this.settings = settings;
     this.store = store;
     this.units = new Units(profile, settings);
-    this.grid =
-      settings.heatmap && profile.heat && new HeatGrid(profile, settings.heatmap, profile.heat);
     /** A heat map of bare times and values has none. */
     this.hasStacks = profile.shape.size > 1;
     /** What one entry of the timeline, or one count of the sample column, is. */
-    this.noun = profile.waits || settings.heatmap?.isLatency ? 'wait' : 'sample';
-    /** The whole profile's amounts, whatever is filtered. */
-    this.recorded = profile.own.sum(
-      indicesWhere(profile.shape.size, (node) => profile.own.holds(node)),
-    );
+    this.noun = profile.waits ? 'wait' : this.hasStacks ? 'sample' : 'event';
+    this.map = this.#chooseMap();
+    this.isSelectable = this.map !== null && profile.timeline !== null;
   }
 
   get state() {
     return this.store.state;
   }
 
-  /** The heat map's selected cells. */
+  /** The selected cells of the map. */
   get selection() {
-    const { cells } = this.state;
-    return this.#memo.get(
-      'selection',
-      [cells],
-      () => this.grid?.block(parseNumbers(cells)) ?? null,
+    return this.#block('cells');
+  }
+
+  /** The cells that the selection is compared with. */
+  get versus() {
+    return this.#block('versus');
+  }
+
+  /** The timeline, or as much of it as is selected. */
+  get timeline() {
+    const { timeline } = this.profile;
+    const block = this.selection ?? this.versus;
+    return this.#memo.get('timeline', [block], () =>
+      timeline && block && this.map ? this.map.select(timeline, block) : timeline,
     );
   }
 
-  /** The entries of the timeline that are selected, which is all of them if no cell is. */
-  get entries() {
-    const { selection, grid } = this;
-    return this.#memo.get('entries', [selection], () =>
-      indicesWhere(
-        this.profile.timeline?.size ?? 0,
-        (entry) => !grid || !selection || grid.holds(selection, entry),
-      ),
-    );
-  }
-
-  get tree() {
-    const { focus, ignore, hide, mergeThreads, foldRecursion, widths } = this.state;
-    const filters = { focus, ignore, hide, mergeThreads, foldRecursion, widths };
-    return this.#memo.get('tree', [this.selection, JSON.stringify(filters)], () => {
-      const { own, timeline, shape } = this.profile;
-      const selected =
-        this.selection && timeline?.ledger.collect(this.entries, timeline.node, shape.size);
-      return new CallTree(this.profile, selected ?? own, filters);
+  /** For each node, its own weight in what is selected, before any filter. */
+  get own() {
+    const { timeline, selection, versus, map, profile } = this;
+    return this.#memo.get('own', [selection, versus], () => {
+      if (!map || !timeline || !profile.timeline || !(selection ?? versus)) return profile.own;
+      const after = sumByNode(timeline, profile.shape.size);
+      if (!selection || !versus) return after;
+      return after.against(sumByNode(map.select(profile.timeline, versus), profile.shape.size));
     });
   }
 
+  /** What 100% stands for, on each side. Filters do not change it, so shares stay comparable. */
+  get whole() {
+    const { own, profile } = this;
+    const { weight, baseline } = own.totals;
+    const stated = own === profile.own ? this.settings.total / profile.quantum : 0;
+    return { weight: stated > weight ? stated : weight, baseline: baseline ?? 0n };
+  }
+
+  get tree() {
+    const { own, profile } = this;
+    const { focus, ignore, hide, mergeThreads, foldRecursion, widths } = this.state;
+    const filters = { focus, ignore, hide, mergeThreads, foldRecursion, widths };
+    return this.#memo.get('tree', [own, JSON.stringify(filters)], () => {
+      const scale = profile.judgement?.scale ?? scaleToTotal(own.totals);
+      return new CallTree(profile, own, scale, filters);
+    });
+  }
+
+  /** @returns {Comparison | null} */
+  get comparison() {
+    const { profile, own, tree } = this;
+    return this.#memo.get('comparison', [tree], () => {
+      const { judgement } = profile;
+      if (judgement) return new StoredComparison(profile, judgement, this.settings.ramp, tree);
+      return own.baseline ? new SelectionComparison(own.totals, tree, !profile.hasWaits) : null;
+    });
+  }
+
+  /** @returns {Measure} */
+  get measure() {
+    return this.state.change === 'total' ? 'total' : 'self';
+  }
+
+  get canChart() {
+    return this.timeline !== null && !this.own.baseline;
+  }
+
   get isChart() {
-    return this.state.chart && this.profile.timeline !== null && !this.profile.change;
+    return this.state.chart && this.canChart;
   }
 
   /** @returns {Layout} */
   get layout() {
-    const { tree, isChart } = this;
+    const { tree, isChart, timeline } = this;
     const { reverse, order } = this.state;
-    const { timeline } = this.profile;
     return this.#memo.get('layout', [tree, isChart, reverse, order], () => {
-      if (isChart && timeline) return new TimelineLayout(tree, timeline, this.entries, reverse);
+      if (isChart && timeline) return new TimelineLayout(tree, timeline, reverse);
       return reverse ? new CallerLayout(tree, order) : new CalleeLayout(tree, order);
     });
   }
@@ -124,26 +137,26 @@ export class Scene {
     return this.#memo.get('zoomed', [layout, zoom], () => locate(layout, parseNumbers(zoom)));
   }
 
-  /** What 100% stands for, on each side. Filters do not change it, so shares stay comparable. */
-  get whole() {
-    const { weight, baseline } = this.recorded;
-    const stated = this.settings.total / Number(this.profile.step);
-    return { weight: stated > Number(weight) ? stated : weight, baseline: baseline ?? 0n };
-  }
-
   /** The weight that the graph's full width stands for. */
   get span() {
-    const { zoomed, whole, recorded } = this;
-    const isStated = zoomed.depth === 0 && whole.weight !== recorded.weight;
+    const { zoomed, whole } = this;
+    const isStated = zoomed.depth === 0 && whole.weight !== this.own.totals.weight;
     return isStated ? Math.max(zoomed.width, Number(whole.weight)) : zoomed.width;
   }
 
-  get search() {
+  /** What the search box has found. */
+  get textSearch() {
     const { tree } = this;
     const { search } = this.state;
-    return this.#memo.get('search', [tree, search], () =>
-      search ? new Search(tree, search) : null,
-    );
+    return this.#memo.get('text', [tree, search], () => (search ? searchText(tree, search) : null));
+  }
+
+  /** What is lit: the function chosen in a comparison's table, or else the search box's matches. */
+  get search() {
+    const { tree } = this;
+    const { found } = this.state;
+    const chosen = this.#memo.get('found', [tree, found], () => this.#findFunction(found));
+    return chosen ?? this.textSearch;
   }
 
   get tour() {
@@ -161,11 +174,8 @@ export class Scene {
     const { tree } = this;
     const { picked, order } = this.state;
     return this.#memo.get('butterfly', [tree, picked, order], () => {
-      const id = Number(picked);
-      const calls = id
-        ? tree.outermost(markFrames(tree.frames, (frame) => frame.functionId === id))
-        : [];
-      if (calls.length === 0) return null;
+      const calls = this.#findFunction(picked)?.hits;
+      if (!calls?.length) return null;
       return {
         callers: new CallerLayout(tree, order, calls),
         callees: new CalleeLayout(tree, order, calls),
@@ -174,20 +184,40 @@ export class Scene {
   }
 
   /**
-   * @param {Layout} layout
-   * @returns {Coloring}
+   * @param {Theme} theme
+   * @returns {(box: Box) => string}
    */
-  coloring(layout) {
-    const { profile, tree } = this;
-    const { change } = profile;
-    if (!change) return (box) => profile.frames[box.frame].color;
+  coloring(theme) {
+    const { comparison, measure, profile } = this;
+    if (!comparison) return (box) => profile.frames[box.frame].color;
+    const colorOf = colorByChange(comparison.ramp, theme);
+    return (box) => colorOf(comparison.shade(box, measure, this.state.noise));
+  }
 
-    // Merged from the leaves, boxes hold whole stacks, whose change is their last frame's own.
-    const isOfLeaves = layout.fromLeaf && layout.root.frame === 0;
-    const mode =
-      !isOfLeaves && (layout.fromLeaf || this.state.change === 'total') ? 'total' : 'self';
-    return this.#memo.get(`${mode} colors`, [tree], () =>
-      colorByChange(profile, tree, change[mode], this.settings.ramp, mode === 'total'),
+  #chooseMap() {
+    const { profile, settings } = this;
+    const { heat, timeline } = profile;
+    if (settings.heatmap && heat) return new HeatMap(profile, settings.heatmap, heat, this.noun);
+    const isTimed = timeline && timeline.time.at(-1) && !profile.judgement;
+    return isTimed ? new TimeStrip(profile, timeline, this.units) : null;
+  }
+
+  /** @param {'cells' | 'versus'} field */
+  #block(field) {
+    const corners = this.isSelectable ? this.state[field] : '';
+    return this.#memo.get(
+      field,
+      [corners],
+      () => this.map?.grid.block(parseNumbers(corners)) ?? null,
     );
+  }
+
+  /** @param {string} field a function's id, or anything else for none */
+  #findFunction(field) {
+    const { tree } = this;
+    const id = Number(field);
+    if (!tree.frames[id]?.functionId) return null;
+    const marks = markFrames(tree.frames, (frame) => frame.functionId === id);
+    return new Search(tree, marks);
   }
 }

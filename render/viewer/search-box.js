@@ -33,7 +33,9 @@ export class SearchBox {
       commandButton(viewer, 'n', 'down'),
     );
 
-    input.addEventListener('input', () => this.scene.store.amend({ search: input.value }));
+    input.addEventListener('input', () =>
+      this.scene.store.amend({ search: input.value, found: '' }),
+    );
     input.addEventListener('keydown', (event) => {
       if (event.key === 'Enter') {
         viewer.stepMatch(event.shiftKey ? -1 : 1);

@@ -15,16 +15,13 @@ export class Search {
 
   /**
    * @param {CallTree} tree
-   * @param {string} text a regular expression or, failing that, plain text
+   * @param {Uint8Array} marks a byte for each frame: 1 if it matches
+   * @param {boolean} isPlainText whether a faulty pattern was taken literally
    */
-  constructor(tree, text) {
-    const pattern = compilePattern(text);
+  constructor(tree, marks, isPlainText = false) {
     this.tree = tree;
-    this.isPlainText = !pattern;
-    /** A byte for each frame: 1 if it matches. */
-    this.marks = markFrames(tree.frames, (frame) =>
-      pattern ? pattern.test(frame.name) : frame.name.toLowerCase().includes(text.toLowerCase()),
-    );
+    this.marks = marks;
+    this.isPlainText = isPlainText;
     this.hits = tree.outermost(this.marks);
     this.matched = tree.total.sum(this.hits);
   }
@@ -53,6 +50,18 @@ export class Search {
     }
     return this.#nearestAbove;
   }
+}
+
+/**
+ * @param {CallTree} tree
+ * @param {string} text a regular expression or, failing that, plain text
+ */
+export function searchText(tree, text) {
+  const pattern = compilePattern(text);
+  const marks = markFrames(tree.frames, ({ name }) =>
+    pattern ? pattern.test(name) : name.toLowerCase().includes(text.toLowerCase()),
+  );
+  return new Search(tree, marks, !pattern);
 }
 
 /**

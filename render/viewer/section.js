@@ -1,6 +1,6 @@
 // The compressed sections of the file, as docs/svg-format.md lays them out.
 
-import { Column, LOW_BITS } from './ledger.js';
+import { Column, LOW_BITS, sumAll } from './ledger.js';
 
 /** A bounds-checked cursor over one section's bytes. */
 export class Section {
@@ -85,9 +85,7 @@ export class Section {
   column(count) {
     const start = this.offset;
     const low = this.numbers(count);
-    let sum = 0;
-    for (let i = 0; i < count; i++) sum += low[i];
-    if (sum <= Number.MAX_SAFE_INTEGER) return new Column(low);
+    if (sumAll(low) <= Number.MAX_SAFE_INTEGER) return new Column(low);
 
     this.offset = start;
     const high = new Float64Array(count);

@@ -82,5 +82,7 @@ function readHeatmapSettings(heatmap) {
     columns: Number(heatmap.getAttribute('columns')),
     columnTime: Number(heatmap.getAttribute('column-time')),
     edges: (heatmap.getAttribute('edges') ?? '').split(' ').map(Number),
+    /** Null if the rows are of nanoseconds. */
+    valueUnit: heatmap.getAttribute('value-unit'),
   };
 }

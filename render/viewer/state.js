@@ -5,8 +5,11 @@
 
 /** @typedef {ReturnType<typeof initialState>} State */
 
-/** @param {Settings} settings */
-function initialState(settings) {
+/**
+ * @param {Settings} settings
+ * @param {boolean} isComparison
+ */
+function initialState(settings, isComparison) {
   return {
     icicle: settings.icicle,
     reverse: settings.reverse,
@@ -20,15 +23,20 @@ function initialState(settings) {
     /** A box's address in the layout, joined by dots. */
     zoom: '',
     search: '',
-    table: false,
+    table: isComparison,
     /** A column of the table, after a minus sign if the order is the reverse of its usual one. */
     sort: 'self',
     /** The id of the function whose callers and callees are shown. */
     picked: '',
-    /** The columns and rows of two corners of the heat map's selection, joined by dots. */
+    /** The id of the function that is lit in a comparison. */
+    found: '',
+    /** The columns and rows of two corners of the selection, joined by dots. */
     cells: '',
+    /** The same for the side before, if two selections are compared. */
+    versus: '',
     widths: settings.widths,
     change: settings.change,
+    noise: false,
     /** Empty to follow the system. */
     theme: '',
   };
@@ -40,10 +48,11 @@ export class Store {
 
   /**
    * @param {Settings} settings
+   * @param {boolean} isComparison
    * @param {() => void} onChange
    */
-  constructor(settings, onChange) {
-    this.#initial = initialState(settings);
+  constructor(settings, isComparison, onChange) {
+    this.#initial = initialState(settings, isComparison);
     this.#onChange = onChange;
     this.state = this.#parse(location.hash);
     addEventListener('popstate', () => {

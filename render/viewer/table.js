@@ -1,42 +1,73 @@
-// The table of functions. In a comparison it ranks changes and not weights.
+// The table of functions. A comparison has two: what rose and what fell.
 
 import { compareText } from './box.js';
+import { changeOf } from './comparison.js';
 import { button, html, setContent } from './dom.js';
-import { Memo } from './scene.js';
-import { shortName } from './trail.js';
-import { changeOf, formatShare, formatSigned } from './units.js';
+import { shortName } from './labels.js';
+import { Memo } from './memo.js';
+import { formatShare, formatSigned, groupDigits } from './units.js';
 
-/** @import { Ledger } from './ledger.js' */
+/** @import { Measure } from './comparison.js' */
 /** @import { Viewer } from './viewer.js' */
 
 /** Rows are added this many at a time, as the reader nears the last one. */
 const TABLE_PAGE = 100;
-const TABLE_COLUMNS = { self: 'Self', total: 'Total', name: 'Function' };
+/** Names lose their scopes and arguments until they are no longer than this. */
+const TABLE_NAME_LETTERS = 44;
 
-export class FunctionTable {
+export class FunctionPanel {
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    this.scene = viewer.scene;
+    this.tables = [
+      new FunctionTable(viewer, 'Functions', 0),
+      new FunctionTable(viewer, 'Regressions', 1),
+      new FunctionTable(viewer, 'Improvements', -1),
+    ];
+    const elements = this.tables.map((table) => table.element);
+    this.element = html('aside', { class: 'functions' }, ...elements);
+  }
+
+  focus() {
+    this.element.querySelector('section:not([hidden]) tbody')?.querySelector('tr')?.focus();
+  }
+
+  render() {
+    const { state, comparison } = this.scene;
+    this.element.hidden = !state.table;
+    for (const table of this.tables) {
+      table.element.hidden = !state.table || Boolean(comparison) !== Boolean(table.sign);
+      if (!table.element.hidden) table.render();
+    }
+  }
+}
+
+class FunctionTable {
   #body = html('tbody');
+  #count = html('small');
+  #footnote = html('p');
   #memo = new Memo();
   /** @type {number[]} function ids, in the order shown */
   #ranked = [];
 
-  /** @param {Viewer} viewer */
-  constructor(viewer) {
+  /**
+   * @param {Viewer} viewer
+   * @param {string} title
+   * @param {-1 | 0 | 1} sign of the changes that it lists, or 0 to list weights
+   */
+  constructor(viewer, title, sign) {
     this.viewer = viewer;
     this.scene = viewer.scene;
-    this.headings = Object.entries(TABLE_COLUMNS).map(([column, label]) => {
-      const text = this.scene.profile.change && column !== 'name' ? `Δ ${label}` : label;
-      return {
-        column,
-        cell: html(
-          'th',
-          {},
-          button({}, () => this.#sortBy(column), text),
-        ),
-      };
-    });
-    const head = html('thead', {}, html('tr', {}, ...this.headings.map(({ cell }) => cell)));
-    const table = html('table', { 'aria-label': 'Functions' }, head, this.#body);
-    this.element = html('aside', { class: 'functions' }, table);
+    this.sign = sign;
+    const delta = sign ? 'Δ ' : '';
+    this.headings = {
+      self: this.#heading('self', `${delta}Self`),
+      total: this.#heading('total', `${delta}Total`),
+      name: this.#heading('name', title, this.#count),
+    };
+    const head = html('thead', {}, html('tr', {}, ...Object.values(this.headings)));
+    const table = html('table', { 'aria-label': title }, head, this.#body);
+    this.element = html('section', {}, table, this.#footnote);
 
     this.element.addEventListener('scroll', () => {
       const { scrollTop, clientHeight, scrollHeight } = this.element;
@@ -45,54 +76,66 @@ export class FunctionTable {
     this.#body.addEventListener('keydown', (event) => this.#handleKey(event));
   }
 
-  focus() {
-    this.#body.rows[0]?.focus();
-  }
-
   render() {
-    const { state } = this.scene;
-    this.element.hidden = !state.table;
-    if (!state.table) return;
-
-    this.#memo.get('rows', [this.scene.functions, this.scene.search, state.sort], () => {
-      const hadFocus = this.#body.contains(document.activeElement);
-      this.#ranked = this.#rank();
-      setContent(this.#body, []);
-      this.#addRows();
-      this.element.scrollTop = 0;
-      if (hadFocus) this.focus();
-    });
+    const { state, functions, textSearch } = this.scene;
+    this.#memo.get('rows', [functions, textSearch, state.sort, state.noise], () => this.#fill());
     for (const row of this.#body.rows) {
-      row.setAttribute('aria-current', String(row.dataset.id === state.picked));
+      row.setAttribute('aria-current', String(row.dataset.id === (state.picked || state.found)));
     }
-    for (const { column, cell } of this.headings) {
+    for (const [column, heading] of Object.entries(this.headings)) {
       const [usual, reversed] =
         column === 'name' ? ['ascending', 'descending'] : ['descending', 'ascending'];
       const order = { [column]: usual, [`-${column}`]: reversed }[state.sort];
-      cell.setAttribute('aria-sort', order ?? 'none');
+      heading.setAttribute('aria-sort', order ?? 'none');
     }
   }
 
-  /** @param {string} column */
-  #sortBy(column) {
-    this.scene.store.amend({ sort: this.scene.state.sort === column ? `-${column}` : column });
+  /**
+   * @param {string} column
+   * @param {(string | Node)[]} content
+   */
+  #heading(column, ...content) {
+    const { store } = this.scene;
+    const sort = () => store.amend({ sort: store.state.sort === column ? `-${column}` : column });
+    return html('th', {}, button({}, sort, ...content));
   }
 
-  #rank() {
-    const { functions, search, state, profile } = this.scene;
+  #fill() {
+    const { functions, comparison, state } = this.scene;
+    const hadFocus = this.#body.contains(document.activeElement);
+    const measure = state.sort.endsWith('total') ? 'total' : 'self';
+    const all = this.#rank(measure);
+    this.#ranked = all.filter((id) => state.noise || !comparison?.isNoise(functions, id, measure));
+
+    const left = all.length - this.#ranked.length;
+    const more = this.#ranked.length > 0 ? 'more ' : '';
+    const footnote = left ? `${groupDigits(left)} ${more}may be noise` : all.length ? '' : 'None';
+    setContent(this.#footnote, [footnote]);
+    setContent(this.#count, [groupDigits(this.#ranked.length)]);
+    setContent(this.#body, []);
+    this.#addRows();
+    this.element.scrollTop = 0;
+    if (hadFocus) this.#body.rows[0]?.focus();
+  }
+
+  /** @param {Measure} measure */
+  #rank(measure) {
+    const { functions, textSearch, state, profile, comparison } = this.scene;
+    const { weight, baseline } = functions[measure];
     const direction = state.sort.startsWith('-') ? -1 : 1;
     const byName = state.sort.endsWith('name');
-    const { weight, baseline } = state.sort.endsWith('total') ? functions.total : functions.self;
-    /** @param {number} id */
-    const size = (id) => weight.values[id] - profile.scale * (baseline?.values[id] ?? 0);
+    const scale = comparison?.scale ?? 0;
+    const sizes = weight.values.map(
+      (value, id) => (this.sign || 1) * (value - scale * (baseline?.values[id] ?? 0)),
+    );
     /** @type {(a: number, b: number) => number} */
     const compareNames = (a, b) => compareText(profile.frames[a].name, profile.frames[b].name);
 
     return [...functions.ids]
-      .filter((id) => !search || search.marks[id])
+      .filter((id) => (!textSearch || textSearch.marks[id]) && (!this.sign || sizes[id] > 0))
       .sort(
         (a, b) =>
-          direction * (byName ? compareNames(a, b) : size(b) - size(a)) || compareNames(a, b),
+          direction * (byName ? compareNames(a, b) : sizes[b] - sizes[a]) || compareNames(a, b),
       );
   }
 
@@ -105,44 +148,47 @@ export class FunctionTable {
   #row(id) {
     const { functions, profile } = this.scene;
     const { name, module } = profile.frames[id];
+    const { weight, baseline } = functions.total.sum([id]);
+    const novelty = weight === 0n ? 'removed' : baseline === 0n && 'new';
     const row = html(
       'tr',
       { tabindex: id === this.#ranked[0] ? '0' : '-1', 'data-id': String(id) },
-      this.#weightCell(functions.self, id),
-      this.#weightCell(functions.total, id),
+      this.#cell(id, 'self'),
+      this.#cell(id, 'total'),
       html(
         'td',
         { title: name },
-        shortName(name),
-        ' ',
+        novelty && html('em', {}, novelty),
+        shortName(name, TABLE_NAME_LETTERS),
         html('small', {}, module.split('/').at(-1)),
       ),
     );
-    row.addEventListener('click', () => this.viewer.pick(id));
+    row.addEventListener('click', () => (this.sign ? this.viewer.find(id) : this.viewer.pick(id)));
     return row;
   }
 
   /**
-   * @param {Ledger} ledger
    * @param {number} id
+   * @param {Measure} measure
    */
-  #weightCell(ledger, id) {
-    const { units, whole, profile, settings } = this.scene;
-    const amounts = ledger.sum([id]);
-    const change = profile.change ? changeOf(amounts, profile.scale) : null;
-    const part = change === null ? amounts.weight : Math.abs(change);
-    const of = change === null ? whole.weight : profile.scale * Number(whole.baseline);
+  #cell(id, measure) {
+    const { units, whole, functions, comparison } = this.scene;
+    const amounts = functions[measure].sum([id]);
+    if (!comparison) {
+      const { weight } = amounts;
+      const text = formatShare(weight, whole.weight);
+      return barCell(text, units.amount(weight), Number(weight) / Number(whole.weight));
+    }
 
-    const cell =
-      change === null
-        ? html('td', { title: units.amount(amounts.weight) }, formatShare(part, of))
-        : html(
-            'td',
-            { title: formatSigned(change, (size) => units.estimate(size)) },
-            formatSigned(change, (size) => formatShare(size, of)),
-          );
-    cell.style.setProperty('--share', `${Math.min(100, (100 * Number(part)) / Number(of))}%`);
-    if (change) cell.style.setProperty('--bar', settings.ramp.at(change > 0 ? -1 : 0) ?? '');
+    const change = changeOf(amounts, comparison.scale);
+    const before = comparison.scale * Number(whole.baseline) || Number(whole.weight);
+    const cell = barCell(
+      formatSigned(change, (size) => formatShare(size, before)),
+      formatSigned(change, (size) => units.estimate(size)),
+      Math.abs(change) / before,
+    );
+    if (comparison.isNoise(functions, id, measure)) cell.classList.add('noise');
+    else cell.style.setProperty('--bar', comparison.ramp.at(change > 0 ? -1 : 0) ?? '');
     return cell;
   }
 
@@ -156,4 +202,15 @@ export class FunctionTable {
     else return;
     event.preventDefault();
   }
+}
+
+/**
+ * @param {string} text
+ * @param {string} title
+ * @param {number} share how much of the cell its bar fills
+ */
+function barCell(text, title, share) {
+  const cell = html('td', { title }, text);
+  cell.style.setProperty('--share', `${100 * Math.min(1, share)}%`);
+  return cell;
 }

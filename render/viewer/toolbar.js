@@ -21,7 +21,9 @@ export class Toolbar {
   render() {
     const controls = switchesFor(this.scene).map((each) => this.#controlFor(each));
     for (const control of controls) control.render();
-    if (controls.length === this.element.childElementCount) return;
+    const shown = [...this.element.children];
+    const isSame = controls.every(({ element }, i) => element === shown[i]);
+    if (isSame && controls.length === shown.length) return;
     const focused = document.activeElement;
     setContent(
       this.element,

@@ -1,10 +1,11 @@
 // The way back: the frames above the zoomed one, and a chip for each thing that narrows the view.
 
 import { button, html, icon, setContent } from './dom.js';
-import { spellings } from './labels.js';
+import { shortName } from './labels.js';
 import { formatShare } from './units.js';
 
 /** @import { Box } from './box.js' */
+/** @import { Block } from './grid.js' */
 /** @import { State } from './state.js' */
 /** @import { Viewer } from './viewer.js' */
 
@@ -22,10 +23,13 @@ export class Trail {
   }
 
   render() {
-    const { zoomed, butterfly, units, whole, profile } = this.scene;
+    const { zoomed, butterfly, units, whole } = this.scene;
     const shown = butterfly?.callees.root ?? zoomed;
-    const { weight } = shown.layout.total(shown);
-    const side = profile.change ? ' after' : '';
+    const { weight, baseline } = shown.layout.total(shown);
+    const size =
+      baseline === null
+        ? `${formatShare(weight, whole.weight)} · ${units.amount(weight)}`
+        : `${units.amount(baseline)} → ${units.amount(weight)}`;
     const hadFocus = this.element.contains(document.activeElement);
     const menu = button(
       { class: 'square', 'aria-label': 'Actions on this frame' },
@@ -36,11 +40,7 @@ export class Trail {
     setContent(this.element, [
       ...this.#chips(),
       !butterfly && html('ol', {}, ...this.#crumbs(zoomed)),
-      html(
-        'span',
-        { class: 'shown' },
-        `${formatShare(weight, whole.weight)} · ${units.amount(weight)}${side}`,
-      ),
+      html('span', { class: 'shown' }, size),
       shown.frame !== 0 && menu,
     ]);
     if (hadFocus) this.viewer.stage.focus();
@@ -66,7 +66,7 @@ export class Trail {
   }
 
   #chips() {
-    const { state, selection, grid, butterfly, profile } = this.scene;
+    const { state, selection, versus, map, butterfly, profile } = this.scene;
     const filters = /** @type {const} */ (['focus', 'ignore', 'hide']).flatMap((field) =>
       state[field].map((name) => {
         const others = state[field].filter((other) => other !== name);
@@ -74,11 +74,14 @@ export class Trail {
       }),
     );
     const picked = butterfly && profile.frames[butterfly.callees.root.frame];
+    const found = Number(state.found) ? profile.frames[Number(state.found)] : undefined;
+    /** @param {Block} block */
+    const describe = (block) => map?.describe(block).join(', ') ?? '';
     return [
-      grid &&
-        selection &&
-        this.#chip('Selected', grid.describe(selection).join(', '), { cells: '' }),
+      versus && this.#chip('Before', describe(versus), { versus: '' }),
+      selection && this.#chip(versus ? 'After' : 'Selected', describe(selection), { cells: '' }),
       ...filters,
+      found && this.#chip('Found', shortName(found.name), { found: '' }),
       picked && this.#chip('Function', shortName(picked.name), { picked: '' }),
     ];
   }
@@ -98,10 +101,4 @@ export class Trail {
       icon('close'),
     );
   }
-}
-
-/** @param {string} name */
-export function shortName(name) {
-  const all = spellings(name);
-  return all.find((spelling) => spelling.length <= 36) ?? all.at(-1) ?? name;
 }

@@ -22,9 +22,10 @@ export class CallTree {
   /**
    * @param {Profile} profile
    * @param {Ledger} own each node's weight before filtering
+   * @param {number} scale for the baseline, in a comparison
    * @param {Filters} filters
    */
-  constructor(profile, own, filters) {
+  constructor(profile, own, scale, filters) {
     this.shape = profile.shape;
     this.frames = profile.frames;
     /** For each node, 1 if stacks that end there count. Null if all do. */
@@ -32,11 +33,11 @@ export class CallTree {
 
     const host = findHosts(profile, filters);
     /** For each node, the one that stands for it: itself or, if it is skipped, an ancestor. */
-    this.host = host ?? identity(this.shape.size);
+    this.host = host ?? this.shape.nodes;
     this.self = host || this.kept ? own.map((values) => this.#moveToHosts(values)) : own;
     this.total = this.self.map((values) => sumSubtrees(this.shape, values));
-    this.selfWidth = widthsOf(this.self, filters.widths, profile.scale);
-    this.totalWidth = widthsOf(this.total, filters.widths, profile.scale);
+    this.selfWidth = widthsOf(this.self, filters.widths, scale);
+    this.totalWidth = widthsOf(this.total, filters.widths, scale);
   }
 
   /** @param {number} node */
@@ -90,13 +91,6 @@ export class CallTree {
     }
     return moved;
   }
-}
-
-/** @param {number} size */
-function identity(size) {
-  const indices = new Int32Array(size);
-  for (let i = 0; i < size; i++) indices[i] = i;
-  return indices;
 }
 
 /**

@@ -1,6 +1,5 @@
 // Numbers as people read them, the same in every locale.
 
-/** @import { Amounts } from './ledger.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { Settings } from './settings.js' */
 
@@ -13,9 +12,10 @@ export class Units {
    * @param {Profile} profile
    * @param {Settings} settings
    */
-  constructor({ unit, event, step, decimals }, { countName, factor }) {
+  constructor({ unit, event, step, decimals, quantum }, { countName, factor }) {
     this.step = step;
     this.decimals = decimals;
+    this.quantum = quantum;
     this.factor = factor;
     this.unit = countName ? 'named' : unit;
     this.noun = countName || { samples: 'samples', events: event || 'events' }[unit] || '';
@@ -39,7 +39,7 @@ export class Units {
    * @param {number} stored
    */
   estimate(stored) {
-    const value = (stored * Number(this.step) * this.factor) / 10 ** this.decimals;
+    const value = stored * this.quantum * this.factor;
     if (this.unit === 'nanoseconds') return formatDuration(value);
     if (this.unit === 'bytes') return inBestUnit(value, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
     const maximumFractionDigits = this.decimals || (Number.isInteger(this.factor) ? 0 : 3);
@@ -107,6 +107,11 @@ export function formatInstant(nanoseconds) {
   return value === 0 ? '0' : `${groupDigits(value)} ${['ns', 'µs', 'ms', 's'][power]}`;
 }
 
+/** @param {{from: number, to: number}} period in nanoseconds */
+export function formatPeriod({ from, to }) {
+  return `${formatInstant(from)} to ${formatInstant(to)}`;
+}
+
 /**
  * @param {number} value
  * @param {number} ratio between one unit and the next
@@ -132,21 +137,15 @@ export function formatShare(part, whole) {
   return percent === '100.00' && part < whole ? '>99.99%' : `${percent}%`;
 }
 
+/** @param {number} scale */
+export function formatScale(scale) {
+  return String(Number(scale.toPrecision(4)));
+}
+
 /**
  * @param {number} change
  * @param {(size: number) => string} format
  */
 export function formatSigned(change, format) {
   return ['−', '', '+'][Math.sign(change) + 1] + format(Math.abs(change));
-}
-
-/**
- * How much more the side after weighs than the scaled baseline, in stored units.
- * @param {Amounts} amounts
- * @param {number} scale
- */
-export function changeOf({ weight, baseline }, scale) {
-  return scale === 1
-    ? Number(weight - (baseline ?? 0n))
-    : Number(weight) - scale * Number(baseline);
 }

@@ -4,15 +4,16 @@ import { frameCommandsFor } from './commands.js';
 import { describeBox, Tooltip } from './details.js';
 import { html } from './dom.js';
 import { openLink } from './export.js';
-import { buildHeading, buildLegend, buildNotes } from './header.js';
-import { Heatmap } from './heatmap.js';
+import { buildHeading, buildNotes } from './header.js';
 import { dispatchKey } from './keyboard.js';
+import { Legend } from './legend.js';
 import { Overlay } from './overlay.js';
+import { Overview } from './overview.js';
 import { Scene } from './scene.js';
 import { SearchBox } from './search-box.js';
 import { Stage } from './stage.js';
 import { Store } from './state.js';
-import { FunctionTable } from './table.js';
+import { FunctionPanel } from './table.js';
 import { commandButton, Toolbar } from './toolbar.js';
 import { Trail } from './trail.js';
 
@@ -36,18 +37,19 @@ export class Viewer {
    * @param {Settings} settings
    */
   constructor(profile, settings) {
-    this.store = new Store(settings, () => this.render());
+    this.store = new Store(settings, profile.judgement !== null, () => this.render());
     this.scene = new Scene(profile, settings, this.store);
     this.stage = new Stage(this.scene, {
       point: (graph) => this.#describePointed(graph),
       activate: (box, event) => this.activate(box, event.ctrlKey || event.metaKey),
       openMenu: (box, point) => this.openMenu(box, point),
     });
-    this.heatmap = this.scene.grid && new Heatmap(this.scene, this.scene.grid, this.tooltip);
+    this.overview = this.scene.map && new Overview(this.scene, this.scene.map, this.tooltip);
+    this.legend = new Legend(this.scene);
     this.toolbar = new Toolbar(this.scene);
     this.searchBox = new SearchBox(this);
     this.trail = new Trail(this);
-    this.table = new FunctionTable(this);
+    this.table = new FunctionPanel(this);
     this.tableButton = commandButton(this, 't', 'table', 'Functions');
     this.element = this.#build();
 
@@ -61,8 +63,8 @@ export class Viewer {
     this.element.dataset.theme = this.#isDark ? 'dark' : 'light';
     this.tableButton.setAttribute('aria-pressed', String(state.table));
     // Canvases come last, since the others decide how much room they have.
-    const parts = [this.toolbar, this.searchBox, this.trail, this.table, this.heatmap, this.stage];
-    for (const part of parts) part?.render();
+    const { toolbar, searchBox, trail, table, legend, overview, stage } = this;
+    for (const part of [toolbar, searchBox, trail, table, legend, overview, stage]) part?.render();
   }
 
   /** The box that a key acts on. */
@@ -101,9 +103,18 @@ export class Viewer {
     if (functionId !== 0) this.store.update({ picked: String(functionId) });
   }
 
+  /**
+   * Lights a function in the graph, and goes to its widest frame.
+   * @param {number} functionId
+   */
+  find(functionId) {
+    this.store.update({ found: String(functionId), picked: '', zoom: '' });
+    this.stepMatch(1);
+  }
+
   /** Undoes the narrowest thing that is in force. */
   retreat() {
-    const fields = /** @type {const} */ (['picked', 'search', 'zoom', 'cells']);
+    const fields = /** @type {const} */ (['picked', 'found', 'search', 'zoom', 'cells', 'versus']);
     const field = fields.find((each) => this.store.state[each] !== '');
     if (field) this.store.update({ [field]: '' });
     else this.stage.active.pointAt(null);
@@ -142,6 +153,11 @@ export class Viewer {
     (table ? this.table : this.stage).focus();
   }
 
+  toggleOverviewFocus() {
+    const area = this.overview?.area;
+    (area && area !== document.activeElement ? area : this.stage).focus();
+  }
+
   toggleTheme() {
     const wantsDark = !this.#isDark;
     const choice = wantsDark ? 'dark' : 'light';
@@ -171,9 +187,9 @@ export class Viewer {
       html('header', {}, buildHeading(scene), actions),
       buildNotes(scene),
       hasStacks && html('div', { class: 'toolbar' }, this.toolbar.element, this.searchBox.element),
-      this.heatmap?.element,
+      this.overview?.element,
       hasStacks && html('main', {}, graphs, this.table.element),
-      hasStacks && buildLegend(scene),
+      hasStacks && this.legend.element,
       this.tooltip.element,
       this.overlay.element,
     );

@@ -6,7 +6,7 @@
 
 import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { launchChromium } from '../browser/chromium.js';
+import { launchBrowser } from '../browser/launch.js';
 
 const ROUNDS = 3;
 const VIEWPORT = { width: 1440, height: 900 };
@@ -119,7 +119,7 @@ if (!ourFile) {
   console.error('usage: viewer.mjs FGRAPH_SVG [INFERNO_SVG]');
   process.exit(2);
 }
-const browser = await launchChromium();
+const browser = await launchBrowser();
 try {
   const zooms = ZOOM_POINTS.map((across) => ({ across, height: ZOOM_HEIGHT }));
   const ours = await measure(browser, ourFile, FGRAPH, zooms);

@@ -1,12 +1,18 @@
-// Starts the Chromium on PATH, or the one that $CHROMIUM names.
+// Starts the Chromium on PATH, or the one that $CHROMIUM names, or the Firefox that $FIREFOX names.
 
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
-export function launchChromium() {
+export const isFirefox = Boolean(process.env.FIREFOX);
+
+export function launchBrowser() {
+  // This channel drives a Firefox as Mozilla builds it, over WebDriver BiDi.
+  if (isFirefox)
+    return firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX });
+
   const folders = process.env.PATH.split(delimiter);
   const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);

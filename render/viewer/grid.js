@@ -1,0 +1,71 @@
+// Columns of time cut into rows, and the blocks of cells that can be selected among them.
+
+import { clamp } from './numbers.js';
+
+/** @typedef {{column: number, row: number}} Cell rows count from the bottom */
+
+/**
+ * The cells between two corners, both included.
+ * @typedef {{first: Cell, last: Cell}} Block
+ */
+
+export class Grid {
+  /**
+   * @param {number} columns
+   * @param {number} rows
+   * @param {number} columnTime in nanoseconds
+   * @param {boolean} wraps whether time runs up each column and on to the next, which makes a
+   *   block a stretch of that and not a rectangle
+   */
+  constructor(columns, rows, columnTime, wraps) {
+    this.columns = columns;
+    this.rows = rows;
+    this.columnTime = columnTime;
+    this.wraps = wraps;
+  }
+
+  /** @param {Cell} cell */
+  indexOf({ column, row }) {
+    return column * this.rows + row;
+  }
+
+  /**
+   * The nearest cell that exists.
+   * @param {number} column
+   * @param {number} row
+   * @returns {Cell}
+   */
+  cell(column, row) {
+    return { column: clamp(column, 0, this.columns - 1), row: clamp(row, 0, this.rows - 1) };
+  }
+
+  /**
+   * @param {number[]} corners a column and a row for each, in either order
+   * @returns {Block | null}
+   */
+  block(corners) {
+    if (corners.length !== 4) return null;
+    const ends = [this.cell(corners[0], corners[1]), this.cell(corners[2], corners[3])];
+    const [first, last] = ends.sort((a, b) => this.indexOf(a) - this.indexOf(b));
+    if (!this.wraps && first.row > last.row) [first.row, last.row] = [last.row, first.row];
+    return { first, last };
+  }
+
+  /**
+   * @param {Block} block
+   * @param {number} index of a cell
+   */
+  covers({ first, last }, index) {
+    const row = index % this.rows;
+    const isInRows = this.wraps || (first.row <= row && row <= last.row);
+    return isInRows && this.indexOf(first) <= index && index <= this.indexOf(last);
+  }
+
+  /**
+   * The time that a block's columns take up.
+   * @param {Block} block
+   */
+  period({ first, last }) {
+    return { from: first.column * this.columnTime, to: (last.column + 1) * this.columnTime };
+  }
+}

@@ -1,0 +1,119 @@
+// A heat map's cells, and which entries of the timeline fall in each.
+
+import { Grid } from './grid.js';
+import { bisect } from './numbers.js';
+import { entriesDuring } from './timeline.js';
+import { formatCount, formatInstant, formatPeriod, groupDigits } from './units.js';
+
+/** @import { Block } from './grid.js' */
+/** @import { Profile } from './profile.js' */
+/** @import { HeatmapSettings } from './settings.js' */
+/** @import { Timeline } from './timeline.js' */
+
+export class HeatMap {
+  label = 'Heat map';
+  #profile;
+  #valueUnit;
+
+  /**
+   * @param {Profile} profile
+   * @param {HeatmapSettings} settings
+   * @param {{counts: Float64Array, shades: Uint8Array}} heat
+   * @param {string} noun what a cell counts, in the singular
+   */
+  constructor(profile, { isLatency, columns, columnTime, edges, valueUnit }, heat, noun) {
+    this.#profile = profile;
+    this.#valueUnit = valueUnit;
+    this.noun = noun;
+    this.grid = new Grid(columns, edges.length - 1, columnTime, !isLatency);
+    this.edges = edges;
+    this.counts = heat.counts;
+    this.shades = heat.shades;
+    const valueLabel = valueUnit === null ? 'Latency' : 'Value';
+    this.rowLabel = isLatency ? valueLabel : `Offset in each ${formatInstant(columnTime)}`;
+  }
+
+  /** @param {Block} block */
+  period(block) {
+    const { from, to } = this.grid.period(block);
+    if (!this.grid.wraps) return { from, to };
+    const [low, high] = this.#rowBounds(block);
+    return { from: from + low, to: to - this.grid.columnTime + high };
+  }
+
+  /**
+   * A wait belongs, whole, to the cell in which it began.
+   * @param {Timeline} timeline
+   * @param {Block} block
+   * @returns {Timeline}
+   */
+  select(timeline, block) {
+    const entries = entriesDuring(timeline, this.period(block));
+    if (this.grid.wraps) return { ...timeline, entries };
+    /** @param {number} entry */
+    const isInBlock = (entry) => this.grid.covers(block, this.#cellOf(timeline, entry));
+    return { ...timeline, entries: entries.filter(isInBlock) };
+  }
+
+  /**
+   * For each cell, how much of its count is of the wanted stacks.
+   * @param {Timeline} timeline
+   * @param {(node: number) => boolean} isWanted
+   */
+  tally(timeline, isWanted) {
+    const counts = new Float64Array(this.counts.length);
+    for (const entry of timeline.entries) {
+      if (!isWanted(timeline.node[entry])) continue;
+      counts[this.#cellOf(timeline, entry)] += samplesOf(timeline, entry);
+    }
+    return counts;
+  }
+
+  /**
+   * The block's stretch of time and, in a latency map, of lengths.
+   * @param {Block} block
+   */
+  describe(block) {
+    const times = formatPeriod(this.period(block));
+    if (this.grid.wraps) return [times];
+    const [low, high] = this.#rowBounds(block).map((edge) => this.formatEdge(edge));
+    return [times, `${this.#valueUnit === null ? 'lasting' : 'values'} ${low} to ${high}`];
+  }
+
+  /** @param {number} count */
+  formatCount(count) {
+    return formatCount(count, this.noun);
+  }
+
+  /** @param {number} edge */
+  formatEdge(edge) {
+    if (this.#valueUnit === null) return formatInstant(edge);
+    return `${groupDigits(edge)} ${this.#valueUnit}`.trim();
+  }
+
+  /** @param {Block} block */
+  #rowBounds({ first, last }) {
+    return [this.edges[first.row], this.edges[last.row + 1]];
+  }
+
+  /**
+   * @param {Timeline} timeline
+   * @param {number} entry
+   */
+  #cellOf(timeline, entry) {
+    const { grid, edges } = this;
+    const time = timeline.time[entry];
+    const weight = timeline.ledger.weight.values[entry] * this.#profile.quantum;
+    const value = grid.wraps ? time % grid.columnTime : weight / samplesOf(timeline, entry);
+    const row = bisect(edges.length, (i) => edges[i] > value) - 1;
+    return grid.indexOf(grid.cell(Math.floor(time / grid.columnTime), row));
+  }
+}
+
+/**
+ * @param {Timeline} timeline
+ * @param {number} entry
+ */
+function samplesOf({ ledger }, entry) {
+  return ledger.samples?.values[entry] ?? 1;
+}

@@ -1,0 +1,51 @@
+// What the frames' colours mean.
+
+import { colorByChange, readTheme } from './colors.js';
+import { html, rampBar, setContent, swatch } from './dom.js';
+import { formatScale } from './units.js';
+
+/** @import { Comparison } from './comparison.js' */
+/** @import { Content } from './dom.js' */
+/** @import { Scene } from './scene.js' */
+
+export class Legend {
+  element = html('ul', { class: 'legend', 'aria-label': 'Legend' });
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.scene = scene;
+  }
+
+  render() {
+    const { comparison, settings } = this.scene;
+    const entries = comparison
+      ? this.#changeEntries(comparison)
+      : settings.keys.map(({ color, label }) => [swatch(color), label]);
+    setContent(
+      this.element,
+      entries.map((entry) => entry.length > 0 && html('li', {}, ...entry)),
+    );
+  }
+
+  /**
+   * @param {Comparison} comparison
+   * @returns {Content[][]}
+   */
+  #changeEntries({ ramp, isTested, scale }) {
+    const { measure, state, profile } = this.scene;
+    const colorOf = colorByChange(ramp, readTheme(this.element));
+    const colors = ramp.map((_, i) => colorOf((2 * i) / (ramp.length - 1) - 1));
+    const method = [
+      `Before is scaled by ${formatScale(scale)} to the same total`,
+      isTested ? 'tested against sampling noise' : 'significance is unknown',
+    ];
+    return [
+      ['less', rampBar(colors), `more ${measure} weight`],
+      [swatch(colorOf(0)), isTested && !state.noise ? 'unchanged, or may be noise' : 'unchanged'],
+      [html('b', {}, '+'), 'new'],
+      [html('b', {}, '−'), html('span', { class: 'swatch hatched' }), 'removed'],
+      // Two profiles have this in the header.
+      profile.judgement ? [] : [method.join('; ')],
+    ];
+  }
+}

@@ -1,0 +1,226 @@
+// The heat map or the time strip on the page: hover, and selection by dragging or by the keyboard.
+
+import { heatRamp, readTheme } from './colors.js';
+import { html, placeOutline, prepareCanvas } from './dom.js';
+import { HeatMap } from './heat-map.js';
+import { ARROW_STEPS } from './keyboard.js';
+import { Memo } from './memo.js';
+import { captionOf } from './overview-caption.js';
+import { HEAT_MARGIN, paintHeatMap } from './plot-heat.js';
+import { paintTimeStrip, STRIP_MARGIN } from './plot-strip.js';
+import { Plot } from './plot.js';
+
+/** @import { Tooltip } from './details.js' */
+/** @import { Point } from './graph.js' */
+/** @import { Block, Cell } from './grid.js' */
+/** @import { Scene } from './scene.js' */
+/** @import { TimeStrip } from './time-strip.js' */
+
+const UNSELECTED_OPACITY = 0.4;
+
+export class Overview {
+  #canvas = html('canvas');
+  #outline = html('div', { class: 'outline', hidden: '' });
+  #caption = html('p');
+  #memo = new Memo();
+  /** @type {Cell} the one last pointed at */
+  #cursor = { column: 0, row: 0 };
+  /** @type {Cell | null} where the selection under way began */
+  #corner = null;
+  /** Whether the selection under way is to be compared with the present one. */
+  #isSecond = false;
+
+  /**
+   * @param {Scene} scene
+   * @param {HeatMap | TimeStrip} map
+   * @param {Tooltip} tooltip
+   */
+  constructor(scene, map, tooltip) {
+    this.scene = scene;
+    this.map = map;
+    this.tooltip = tooltip;
+    this.area = html(
+      'div',
+      { class: 'plot', tabindex: '0', role: 'application', 'aria-label': map.label },
+      this.#canvas,
+      this.#outline,
+    );
+    const kind = map instanceof HeatMap ? 'heatmap' : 'strip';
+    this.element = html('div', { class: `overview ${kind}` }, this.area, this.#caption);
+    this.#listen();
+  }
+
+  render() {
+    const { map, scene } = this;
+    const { selection, versus, settings } = scene;
+    const theme = readTheme(this.element);
+    const ramp = heatRamp(settings.ramp, theme);
+    this.#memo.get('caption', [selection, versus, theme.isDark], () => {
+      const hadFocus = this.#caption.contains(document.activeElement);
+      this.#caption.replaceChildren(...captionOf(scene, map, ramp));
+      if (hadFocus) this.area.focus();
+    });
+
+    const dragged = this.#corner && map.grid.block(this.#corners(this.#corner));
+    const [before, after] = [versus ?? (this.#isSecond ? selection : null), dragged ?? selection];
+    const { clientWidth, clientHeight } = this.area;
+    const looks = [this.#matches, theme.isDark, clientWidth, clientHeight, devicePixelRatio];
+    this.#memo.get('paint', [before, after, ...looks], () => this.#paint(before, after));
+  }
+
+  /**
+   * @param {Block | null} before
+   * @param {Block | null} after
+   */
+  #paint(before, after) {
+    const { map, area } = this;
+    const plot = this.#plot;
+    const theme = readTheme(this.element);
+    const context = prepareCanvas(this.#canvas, area.clientWidth, area.clientHeight);
+    const blocks = [before, after].filter((block) => block !== null);
+    /** @param {number} index */
+    const opacityOf = (index) =>
+      !after || blocks.some((block) => map.grid.covers(block, index)) ? 1 : UNSELECTED_OPACITY;
+    const brush = { context, theme, opacityOf, matches: this.#matches };
+
+    context.font = `11px ${theme.fontFamily}`;
+    context.textBaseline = 'middle';
+    if (map instanceof HeatMap) {
+      paintHeatMap(plot, map, heatRamp(this.scene.settings.ramp, theme), brush);
+    } else {
+      paintTimeStrip(plot, map, brush);
+    }
+    plot.paintTimeAxis(brush);
+    if (before) plot.outline(brush, before, 'Before');
+    if (after) plot.outline(brush, after, before ? 'After' : '');
+  }
+
+  get #plot() {
+    const margin = this.map instanceof HeatMap ? HEAT_MARGIN : STRIP_MARGIN;
+    return new Plot(this.map.grid, margin, this.area.clientWidth, this.area.clientHeight);
+  }
+
+  get #matches() {
+    const { search, profile } = this.scene;
+    return this.#memo.get('matches', [search], () => {
+      if (!search || !profile.timeline) return null;
+      const { nearestAbove, tree } = search;
+      /** @param {number} node */
+      const isFound = (node) => nearestAbove[node] !== 0 && tree.kept?.[node] !== 0;
+      return this.map.tally(profile.timeline, isFound);
+    });
+  }
+
+  #listen() {
+    const { area, scene } = this;
+    area.addEventListener('pointerdown', (event) => {
+      if (event.button !== 0 || !this.#follow(event) || !scene.isSelectable) return;
+      area.setPointerCapture(event.pointerId);
+      this.#corner = this.#cursor;
+      this.#isSecond = event.shiftKey;
+    });
+    area.addEventListener('pointermove', (event) => {
+      if (!area.hasPointerCapture(event.pointerId)) this.#corner = null;
+      this.#follow(event);
+      if (this.#corner) this.render();
+    });
+    area.addEventListener('lostpointercapture', () => this.#finishDrag());
+    area.addEventListener('mouseleave', () => this.#pointAway());
+    area.addEventListener('blur', () => this.#pointAway());
+    area.addEventListener('keydown', (event) => this.#handleKey(event));
+    area.addEventListener('keyup', ({ key }) => {
+      if (key === 'Shift' && !this.#isSecond) this.#corner = null;
+    });
+    new ResizeObserver(() => this.render()).observe(area);
+  }
+
+  /**
+   * Returns whether the pointer is on a cell. During a drag it always is.
+   * @param {PointerEvent} event
+   */
+  #follow({ clientX: x, clientY: y }) {
+    const { left, top } = this.area.getBoundingClientRect();
+    const { cell, isInside } = this.#plot.locate(x - left, y - top);
+    const isOnCell = isInside || this.#corner !== null;
+    if (isOnCell) this.#pointAt(cell, { x, y });
+    else this.#pointAway();
+    return isOnCell;
+  }
+
+  #finishDrag() {
+    const { state, store } = this.scene;
+    const corner = this.#corner;
+    const versus = state.versus || (this.#isSecond ? state.cells : '');
+    this.#corner = null;
+    this.#isSecond = false;
+    if (corner) store.update({ ...this.#selecting(corner), versus });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #handleKey(event) {
+    const { store, isSelectable } = this.scene;
+    const step = ARROW_STEPS.get(event.key);
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (step) {
+      const from = this.#cursor;
+      const isExtending = this.#corner !== null;
+      this.#corner = event.shiftKey && isSelectable ? (this.#corner ?? from) : null;
+      this.#pointAt(this.map.grid.cell(from.column + step.across, from.row - step.down));
+      if (this.#corner) store[isExtending ? 'amend' : 'update'](this.#selecting(this.#corner));
+    } else if (event.key === 'Enter' && isSelectable) {
+      store.update(this.#selecting(this.#cursor));
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  /** @param {Cell} corner the one opposite the cursor */
+  #corners(corner) {
+    return [corner.column, corner.row, this.#cursor.column, this.#cursor.row];
+  }
+
+  /** @param {Cell} corner */
+  #selecting(corner) {
+    return { cells: this.#corners(corner).join('.') };
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {Point} [point] for the tooltip, if not the cell's corner
+   */
+  #pointAt(cell, point) {
+    const bounds = this.#plot.bounds(cell);
+    const { left, top } = this.area.getBoundingClientRect();
+    this.#cursor = cell;
+    this.#outline.hidden = false;
+    placeOutline(this.#outline, bounds);
+    point ??= { x: left + bounds.x + bounds.width, y: top + bounds.y };
+    this.tooltip.show(this, this.#describe(cell), point);
+  }
+
+  #pointAway() {
+    this.#outline.hidden = true;
+    this.tooltip.hide(this);
+  }
+
+  /**
+   * The cell or, during a selection, the whole block.
+   * @param {Cell} cell
+   */
+  #describe(cell) {
+    const { map } = this;
+    const block = map.grid.block(this.#corners(this.#corner ?? cell));
+    if (!block) return [];
+    /** @param {Float64Array} counts */
+    const total = (counts) =>
+      map.formatCount(
+        counts.reduce((sum, count, i) => (map.grid.covers(block, i) ? sum + count : sum), 0),
+      );
+    return [
+      html('div', { class: 'name' }, total(map.counts)),
+      ...map.describe(block).map((line) => html('p', {}, line)),
+      this.#matches && html('p', { class: 'matching' }, `${total(this.#matches)} matching`),
+    ];
+  }
+}

@@ -1,0 +1,79 @@
+// Draws a heat map's cells and the axis of its rows.
+
+import { TICK_LENGTH } from './plot.js';
+
+/** @import { HeatMap } from './heat-map.js' */
+/** @import { Plot, PlotBrush } from './plot.js' */
+
+export const HEAT_MARGIN = { left: 72, top: 8 };
+const ROW_TICK_SPACING = 24;
+const SMALLEST_CELL_WITH_GAP = 7;
+
+/**
+ * @param {Plot} plot
+ * @param {HeatMap} map
+ * @param {string[]} ramp
+ * @param {PlotBrush} brush
+ */
+export function paintHeatMap(plot, map, ramp, brush) {
+  const { context, theme, opacityOf, matches } = brush;
+  const { columns, rows } = map.grid;
+  const gap = Number(Math.min(plot.width / columns, plot.height / rows) >= SMALLEST_CELL_WITH_GAP);
+  context.fillStyle = theme.panel;
+  context.fillRect(plot.left, plot.top, plot.width, plot.height);
+
+  map.counts.forEach((count, index) => {
+    if (count === 0) return;
+    const cell = { column: Math.floor(index / rows), row: index % rows };
+    const { x, y, width, height } = plot.bounds(cell);
+    const matched = matches ? matches[index] / count : 0;
+    const strength = matched ? 0.4 + 0.6 * matched : matches ? 0.2 : 1;
+    context.globalAlpha = strength * opacityOf(index);
+    context.fillStyle = matched ? theme.match : ramp[map.shades[index]];
+    context.fillRect(x, y, Math.max(1, width - gap), Math.max(1, height - gap));
+  });
+  context.globalAlpha = 1;
+  paintRowAxis(plot, map, brush);
+}
+
+/**
+ * Rows need not be evenly spaced in value, so the roundest edges that fit are labelled.
+ * @param {Plot} plot
+ * @param {HeatMap} map
+ * @param {PlotBrush} brush
+ */
+function paintRowAxis(plot, map, { context, theme }) {
+  const { edges } = map;
+  const byRoundness = [...edges.keys()].sort((a, b) => digitsOf(edges[a]) - digitsOf(edges[b]));
+  /** @type {number[]} */
+  const taken = [];
+  context.fillStyle = theme.muted;
+  context.textAlign = 'right';
+  for (const row of byRoundness) {
+    const y = plot.y(row) - 1;
+    const isAwkward = digitsOf(edges[row]) > 9 && taken.length >= 4;
+    if (isAwkward || taken.some((other) => Math.abs(other - y) < ROW_TICK_SPACING)) continue;
+    taken.push(y);
+    context.fillRect(plot.left - TICK_LENGTH, y, TICK_LENGTH, 1);
+    context.fillText(map.formatEdge(edges[row]), plot.left - 2 * TICK_LENGTH, y);
+  }
+
+  context.save();
+  context.translate(6, plot.top + plot.height / 2);
+  context.rotate(-Math.PI / 2);
+  context.textAlign = 'center';
+  context.fillText(map.rowLabel, 0, 0);
+  context.restore();
+}
+
+/**
+ * A number's significant digits: the smaller, the rounder.
+ * @param {number} value
+ */
+function digitsOf(value) {
+  return Number(
+    Math.abs(value)
+      .toExponential()
+      .replace(/\.|e.*/g, ''),
+  );
+}

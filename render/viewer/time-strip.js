@@ -1,0 +1,120 @@
+// Weight over time, for a flame graph that has a timeline and no heat map.
+
+import { Grid } from './grid.js';
+import { Column, Ledger } from './ledger.js';
+import { clamp, roundUp } from './numbers.js';
+import { entriesDuring } from './timeline.js';
+import { formatPeriod } from './units.js';
+
+/** @import { Block } from './grid.js' */
+/** @import { Profile } from './profile.js' */
+/** @import { Timeline } from './timeline.js' */
+/** @import { Units } from './units.js' */
+
+const FEWEST_BARS = 20;
+const MOST_BARS = 400;
+/** With fewer in each bar, the strip would show little but chance. */
+const ENTRIES_PER_BAR = 8;
+
+export class TimeStrip {
+  label = 'Time strip';
+  #units;
+  /** For each entry, the nanoseconds that it lasts: 0 for a sample. Null if all are samples. */
+  #lengths;
+
+  /**
+   * @param {Profile} profile
+   * @param {Timeline} timeline
+   * @param {Units} units
+   */
+  constructor(profile, timeline, units) {
+    this.#units = units;
+    this.#lengths = waitLengths(profile, timeline);
+
+    const { time } = timeline;
+    const end = Math.max(profile.duration, time[time.length - 1] + 1);
+    const bars = clamp(time.length / ENTRIES_PER_BAR, FEWEST_BARS, MOST_BARS);
+    const bucket = profile.bucket || 1;
+    const columnTime = bucket * roundUp(Math.max(1, end / bars / bucket));
+    this.grid = new Grid(Math.ceil(end / columnTime), 1, columnTime, false);
+    this.counts = this.tally(timeline, () => true);
+  }
+
+  /** @param {Block} block */
+  period(block) {
+    return this.grid.period(block);
+  }
+
+  /**
+   * Waits are cut down to the block, as `--time` cuts them.
+   * @param {Timeline} timeline
+   * @param {Block} block
+   * @returns {Timeline}
+   */
+  select(timeline, block) {
+    const period = this.period(block);
+    if (!this.#lengths) return { ...timeline, entries: entriesDuring(timeline, period) };
+
+    const { weight, samples } = timeline.ledger;
+    const inside = weight.values.map((value, entry) =>
+      Math.round(value * this.#shareDuring(timeline, entry, period)),
+    );
+    const entries = timeline.entries.filter((entry) => inside[entry] > 0);
+    return { ...timeline, ledger: new Ledger(new Column(inside), samples), entries };
+  }
+
+  /**
+   * For each bar, the weight of the wanted stacks. A wait is spread over the bars that it spans.
+   * @param {Timeline} timeline
+   * @param {(node: number) => boolean} isWanted
+   */
+  tally(timeline, isWanted) {
+    const { columns, columnTime } = this.grid;
+    const { time, node, ledger } = timeline;
+    const sums = new Float64Array(columns);
+    for (let entry = 0; entry < time.length; entry++) {
+      if (!isWanted(node[entry])) continue;
+      const end = time[entry] + (this.#lengths?.[entry] ?? 0);
+      const last = Math.min(columns - 1, end / columnTime);
+      for (let bar = Math.floor(time[entry] / columnTime); bar <= last; bar++) {
+        const period = { from: bar * columnTime, to: (bar + 1) * columnTime };
+        sums[bar] += ledger.weight.values[entry] * this.#shareDuring(timeline, entry, period);
+      }
+    }
+    return sums;
+  }
+
+  /** @param {Block} block */
+  describe(block) {
+    return [formatPeriod(this.period(block))];
+  }
+
+  /** @param {number} weight */
+  formatCount(weight) {
+    return this.#units.estimate(weight);
+  }
+
+  /**
+   * @param {Timeline} timeline
+   * @param {number} entry
+   * @param {{from: number, to: number}} period
+   */
+  #shareDuring({ time }, entry, { from, to }) {
+    const start = time[entry];
+    const length = this.#lengths?.[entry];
+    if (!length) return Number(from <= start && start < to);
+    return Math.max(0, Math.min(start + length, to) - Math.max(start, from)) / length;
+  }
+}
+
+/**
+ * A sum of waits has no one length, so it counts at its start as a sample does.
+ * @param {Profile} profile
+ * @param {Timeline} timeline
+ */
+function waitLengths({ hasWaits, waits, bucket, frames, shape, quantum }, { ledger, node }) {
+  if (!hasWaits || bucket) return null;
+  return ledger.weight.values.map((weight, entry) =>
+    waits || frames[shape.frame[node[entry]]].isWaiting ? weight * quantum : 0,
+  );
+}

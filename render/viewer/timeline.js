@@ -1,0 +1,54 @@
+// The samples or waits in order of time.
+
+import { Column, Ledger } from './ledger.js';
+import { bisect, sequence } from './numbers.js';
+
+/** @import { Section } from './section.js' */
+
+/**
+ * @typedef {object} Timeline
+ * @property {Float64Array} time for each entry, nanoseconds since the start
+ * @property {Int32Array} node for each entry, where its stack ends
+ * @property {Ledger} ledger for each entry, what it weighs
+ * @property {Int32Array} entries those that count, in order: all of them, or a selection
+ */
+
+/**
+ * @param {Section} section
+ * @param {Section | undefined} sampleSection present if entries are sums
+ * @param {Ledger} own
+ * @returns {Timeline}
+ */
+export function readTimeline(section, sampleSection, own) {
+  const size = section.count();
+  const time = section.numbers(size);
+  for (let entry = 1; entry < size; entry++) time[entry] += time[entry - 1];
+  const node = section.indices(size, own.weight.values.length);
+  const weights = section.column(size);
+
+  // A line of folded text is one entry, however many samples it stands for.
+  const isOneEach = own.samples?.total === BigInt(size);
+  const ones = isOneEach ? new Column(new Float64Array(size).fill(1)) : null;
+  const ledger = new Ledger(weights, sampleSection?.column(size) ?? ones);
+  return { time, node, ledger, entries: sequence(size) };
+}
+
+/**
+ * The entries from one time up to, but not at, another.
+ * @param {Timeline} timeline the whole of it
+ * @param {{from: number, to: number}} period
+ */
+export function entriesDuring({ time, entries }, { from, to }) {
+  /** @param {number} bound */
+  const firstAt = (bound) => bisect(time.length, (entry) => time[entry] >= bound);
+  return entries.subarray(firstAt(from), firstAt(to));
+}
+
+/**
+ * For each node, what the entries that end there weigh.
+ * @param {Timeline} timeline
+ * @param {number} nodeCount
+ */
+export function sumByNode({ ledger, entries, node }, nodeCount) {
+  return ledger.collect(entries, node, nodeCount);
+}

@@ -1,0 +1,69 @@
+// Small profiles whose numbers can be checked by eye.
+
+/** 1,000 in all. `walk` is recursive, and `alloc` has two callers. */
+export const FOLDED = `app;main 50
+app;main;parse 100
+app;main;parse;alloc 150
+app;main;walk 40
+app;main;walk;walk 60
+app;main;walk;walk;alloc 300
+worker;main;parse 200
+worker;sleep 100
+`;
+
+const START_SECONDS = 5000;
+
+function timestamp(microseconds) {
+  const fraction = String(microseconds % 1e6).padStart(6, '0');
+  return `${START_SECONDS + Math.floor(microseconds / 1e6)}.${fraction}`;
+}
+
+/** A name that begins with `sys_` is the kernel's. */
+function callChain(stack) {
+  const lines = stack.split(';').map((name) => {
+    const [address, module] = name.startsWith('sys_')
+      ? ['ffffffff81000010', '[kernel.kallsyms]']
+      : ['401010', '/usr/bin/app'];
+    return `\t${address.padStart(16)} ${name}+0x10 (${module})\n`;
+  });
+  return `${lines.reverse().join('')}\n`;
+}
+
+/** `perf script` text with a sample each millisecond, of the stack that `stackAt` gives. */
+export function sampled(milliseconds, stackAt) {
+  const sample = (_, at) =>
+    `app 100 ${timestamp(at * 1000)}:    1000000 cpu-clock: \n${callChain(stackAt(at))}`;
+  return Array.from({ length: milliseconds }, sample).join('');
+}
+
+/** Four seconds of steady work, but for a stall in `compact` from 2.2 s to 2.6 s. */
+export const STALL = sampled(4000, (at) => {
+  if (at >= 2200 && at < 2600) return 'main;compact';
+  return ['main;serve;parse', 'main;serve;reply', 'main;serve;reply;sys_write'][at % 3];
+});
+
+/** `perf script` text of one thread's waits, each with a start and a length in microseconds. */
+export function switched(waits) {
+  const header = (task, at) => `${task.join(' ')} [000] ${timestamp(at)}: sched:sched_switch: `;
+  const side = (prefix, [comm, pid]) =>
+    `${prefix}_comm=${comm} ${prefix}_pid=${pid} ${prefix}_prio=120`;
+  const change = (from, to, state, at, stack) =>
+    `${header(from, at)}${side('prev', from)} prev_state=${state} ==> ${side('next', to)}\n` +
+    callChain(stack);
+  const [app, idle] = [
+    ['app', 100],
+    ['swapper/0', 0],
+  ];
+  return waits
+    .map(
+      ({ start, length, stack }) =>
+        change(app, idle, 'S', start, stack) + change(idle, app, 'R', start + length, 'sys_idle'),
+    )
+    .join('');
+}
+
+/** 200 waits of 150 µs in `poll`, one each 10 ms, then one of 700 ms in `flush`. */
+export const WAITS = switched([
+  ...Array.from({ length: 200 }, (_, i) => ({ start: i * 1e4, length: 150, stack: 'main;poll' })),
+  { start: 2e6, length: 7e5, stack: 'main;flush' },
+]);

@@ -1,0 +1,30 @@
+// How names are shortened, which cannot be read back from a canvas.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+// Node would not take the file itself for a module: no package.json is above it.
+const source = readFileSync(new URL('../../render/viewer/labels.js', import.meta.url), 'utf8');
+const { Labeller } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+const labeller = new Labeller({ measureText: (text) => ({ width: text.length }) });
+
+for (const [name, letters, label] of [
+  [
+    'std::vector<int, std::allocator<int> >::push_back',
+    60,
+    'std::vector<int, std::allocator<int> >::push_back',
+  ],
+  ['std::vector<int, std::allocator<int> >::push_back', 30, 'std::vector<…>::push_back'],
+  ['std::vector<int, std::allocator<int> >::push_back', 12, 'push_back'],
+  ['std::vector<int, std::allocator<int> >::push_back', 6, 'push_…'],
+  ['std::less<std::string>::operator()', 22, 'less<…>::operator()'],
+  ['geometry::detail::operator<< <geometry::Point>', 16, 'operator<< <…>'],
+  ['<alloc::vec::Vec<T,A> as core::ops::drop::Drop>::drop', 12, 'Vec::drop'],
+  ['app::server::run::{{closure}}', 18, 'run::{{closure}}'],
+  ['JS:*checkTypes /srv/app/lib/checker.js:120:7', 12, 'checkTypes'],
+  ['java/util/concurrent/ThreadPoolExecutor.runWorker', 30, 'ThreadPoolExecutor.runWorker'],
+  ['copy_page_range.isra.0', 10, 'copy_page…'],
+]) {
+  test(`${name} in ${letters} letters`, () => assert.equal(labeller.fit(name, letters), label));
+}
