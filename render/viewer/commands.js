@@ -2,7 +2,7 @@
 
 import { copyText, openLink, saveFolded } from './export.js';
 import { showHelp } from './help.js';
-import { keepSelection } from './overview-caption.js';
+import { keepSelection } from './selection.js';
 
 /** @import { Box } from './box.js' */
 /** @import { Scene } from './scene.js' */

@@ -146,7 +146,8 @@ function comparisonRows(box, { units, whole, noun }, comparison) {
     );
   };
   const self = box.layout.self(box);
-  return [rows('Total', 'total', box.layout.total(box)), self && rows('Self', 'self', self)];
+  const hasSelf = self !== null && Boolean(self.weight || self.baseline);
+  return [rows('Total', 'total', box.layout.total(box)), hasSelf && rows('Self', 'self', self)];
 }
 
 /**

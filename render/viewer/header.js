@@ -1,7 +1,7 @@
 // What the profile is. None of it changes while the page is open.
 
 import { html, icon } from './dom.js';
-import { formatDuration, groupDigits } from './units.js';
+import { formatDuration, formatInstant, groupDigits } from './units.js';
 
 /** @import { Scene } from './scene.js' */
 
@@ -31,6 +31,7 @@ function factsOf(scene) {
     { label: 'duration', value: profile.duration ? formatDuration(profile.duration) : '' },
     ...(scene.hasStacks ? totalsOf(scene) : []),
     { label: 'period', value: units.period ? groupDigits(units.period) : '' },
+    { label: 'times kept to', value: profile.bucket ? formatInstant(profile.bucket) : '' },
     ...profile.facts,
   ];
 }

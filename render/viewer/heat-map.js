@@ -26,6 +26,8 @@ export class HeatMap {
     this.#valueUnit = valueUnit;
     this.noun = noun;
     this.grid = new Grid(columns, edges.length - 1, columnTime, !isLatency);
+    /** Whether `--time` chooses the same stacks as a selection does. */
+    this.isLikeTimeOption = !isLatency && !profile.hasWaits;
     this.edges = edges;
     this.counts = heat.counts;
     this.shades = heat.shades;

@@ -1,11 +1,13 @@
-// What the frames' colours mean.
+// What the colours mean.
 
 import { colorByChange, readTheme } from './colors.js';
 import { html, rampBar, setContent, swatch } from './dom.js';
-import { formatScale } from './units.js';
+import { indicesWhere } from './numbers.js';
+import { formatScale, groupDigits } from './units.js';
 
 /** @import { Comparison } from './comparison.js' */
 /** @import { Content } from './dom.js' */
+/** @import { HeatMap } from './heat-map.js' */
 /** @import { Scene } from './scene.js' */
 
 export class Legend {
@@ -48,4 +50,21 @@ export class Legend {
       profile.judgement ? [] : [method.join('; ')],
     ];
   }
+}
+
+/**
+ * @param {HeatMap} map
+ * @param {string[]} ramp
+ */
+export function heatLegend(map, ramp) {
+  const { counts, shades } = map;
+  const filled = indicesWhere(counts.length, (index) => counts[index] > 0);
+  if (filled.length === 0) return [];
+  filled.sort((a, b) => counts[a] - counts[b]);
+  const [fewest, most] = [filled[0], filled[filled.length - 1]];
+  return [
+    groupDigits(counts[fewest]),
+    rampBar(ramp.slice(shades[fewest], shades[most] + 1)),
+    `${map.formatCount(counts[most])} in a cell`,
+  ];
 }

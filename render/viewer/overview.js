@@ -1,11 +1,11 @@
 // The heat map or the time strip on the page: hover, and selection by dragging or by the keyboard.
 
 import { heatRamp, readTheme } from './colors.js';
-import { html, placeOutline, prepareCanvas } from './dom.js';
+import { html, placeOutline, prepareCanvas, setContent } from './dom.js';
 import { HeatMap } from './heat-map.js';
 import { ARROW_STEPS } from './keyboard.js';
+import { heatLegend } from './legend.js';
 import { Memo } from './memo.js';
-import { captionOf } from './overview-caption.js';
 import { HEAT_MARGIN, paintHeatMap } from './plot-heat.js';
 import { paintTimeStrip, STRIP_MARGIN } from './plot-strip.js';
 import { Plot } from './plot.js';
@@ -21,7 +21,7 @@ const UNSELECTED_OPACITY = 0.4;
 export class Overview {
   #canvas = html('canvas');
   #outline = html('div', { class: 'outline', hidden: '' });
-  #caption = html('p');
+  #legend = html('p');
   #memo = new Memo();
   /** @type {Cell} the one last pointed at */
   #cursor = { column: 0, row: 0 };
@@ -45,8 +45,10 @@ export class Overview {
       this.#canvas,
       this.#outline,
     );
-    const kind = map instanceof HeatMap ? 'heatmap' : 'strip';
-    this.element = html('div', { class: `overview ${kind}` }, this.area, this.#caption);
+    this.element =
+      map instanceof HeatMap
+        ? html('div', { class: 'overview heatmap' }, this.area, this.#legend)
+        : html('div', { class: 'overview strip' }, this.area);
     this.#listen();
   }
 
@@ -54,12 +56,11 @@ export class Overview {
     const { map, scene } = this;
     const { selection, versus, settings } = scene;
     const theme = readTheme(this.element);
-    const ramp = heatRamp(settings.ramp, theme);
-    this.#memo.get('caption', [selection, versus, theme.isDark], () => {
-      const hadFocus = this.#caption.contains(document.activeElement);
-      this.#caption.replaceChildren(...captionOf(scene, map, ramp));
-      if (hadFocus) this.area.focus();
-    });
+    if (map instanceof HeatMap) {
+      this.#memo.get('legend', [theme.isDark], () =>
+        setContent(this.#legend, heatLegend(map, heatRamp(settings.ramp, theme))),
+      );
+    }
 
     const dragged = this.#corner && map.grid.block(this.#corners(this.#corner));
     const [before, after] = [versus ?? (this.#isSecond ? selection : null), dragged ?? selection];

@@ -24,6 +24,7 @@ import { Labeller } from './labels.js';
 const DEFAULT_FONT_SIZE = 12;
 const LABEL_PADDING = 4;
 const NARROWEST_LABELLED = 24;
+const NARROWEST_MARKED = 14;
 const NARROWEST_WITH_GAP = 4;
 const STRIPE_PITCH = 6;
 const FADE_HEIGHT = 28;
@@ -124,7 +125,7 @@ export class Painter {
     const novelty = brush.isComparison ? noveltyOf(box) : '';
     if (isMatch && brush.isComparison) this.#rim(brush.theme.match);
     if (novelty === 'removed') this.#stripe(x, y, width, height, ink);
-    if (width < NARROWEST_LABELLED) return;
+    if (width < (novelty ? NARROWEST_MARKED : NARROWEST_LABELLED)) return;
     context.globalAlpha = isFaded ? 0.75 : 1;
     context.fillStyle = ink;
     this.#label(box, novelty, x, y + height / 2, width);

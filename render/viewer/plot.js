@@ -71,8 +71,9 @@ export class Plot {
    * @param {string} tag written at its corner, unless empty
    */
   outline({ context, theme }, block, tag) {
+    const corners = this.#corners(block);
     context.beginPath();
-    for (const [column, row] of this.#corners(block)) context.lineTo(this.x(column), this.y(row));
+    for (const [column, row] of corners) context.lineTo(this.x(column), this.y(row));
     context.closePath();
     context.lineWidth = 1.5;
     context.strokeStyle = context.fillStyle = theme.text;
@@ -81,7 +82,8 @@ export class Plot {
 
     const width = context.measureText(tag).width + 8;
     const x = Math.min(this.x(block.first.column), this.left + this.width - width);
-    const y = this.grid.wraps ? this.top : Math.max(0, this.y(block.last.row + 1) - TAG_HEIGHT);
+    const [, [, ceiling]] = corners;
+    const y = Math.max(this.top, this.y(ceiling) - TAG_HEIGHT);
     context.fillRect(x, y, width, TAG_HEIGHT);
     context.fillStyle = theme.panel;
     context.textAlign = 'left';

@@ -49,6 +49,8 @@ class FunctionTable {
   #memo = new Memo();
   /** @type {number[]} function ids, in the order shown */
   #ranked = [];
+  /** The sizes that fill a cell's bar. */
+  #largest = { self: 0, total: 0 };
 
   /**
    * @param {Viewer} viewer
@@ -106,6 +108,13 @@ class FunctionTable {
     const measure = state.sort.endsWith('total') ? 'total' : 'self';
     const all = this.#rank(measure);
     this.#ranked = all.filter((id) => state.noise || !comparison?.isNoise(functions, id, measure));
+    for (const column of /** @type {const} */ (['self', 'total'])) {
+      const sizes = this.#sizes(column);
+      this.#largest[column] = this.#ranked.reduce(
+        (most, id) => Math.max(most, Math.abs(sizes[id])),
+        0,
+      );
+    }
 
     const left = all.length - this.#ranked.length;
     const more = this.#ranked.length > 0 ? 'more ' : '';
@@ -118,16 +127,25 @@ class FunctionTable {
     if (hadFocus) this.#body.rows[0]?.focus();
   }
 
+  /**
+   * For each function, its weight or else how far it has moved in this table's direction.
+   * @param {Measure} measure
+   */
+  #sizes(measure) {
+    const { functions, comparison } = this.scene;
+    const { weight, baseline } = functions[measure];
+    if (!comparison || !baseline) return weight.values;
+    return weight.values.map(
+      (after, id) => this.sign * (after - comparison.scale * baseline.values[id]),
+    );
+  }
+
   /** @param {Measure} measure */
   #rank(measure) {
-    const { functions, textSearch, state, profile, comparison } = this.scene;
-    const { weight, baseline } = functions[measure];
+    const { functions, textSearch, state, profile } = this.scene;
     const direction = state.sort.startsWith('-') ? -1 : 1;
     const byName = state.sort.endsWith('name');
-    const scale = comparison?.scale ?? 0;
-    const sizes = weight.values.map(
-      (value, id) => (this.sign || 1) * (value - scale * (baseline?.values[id] ?? 0)),
-    );
+    const sizes = this.#sizes(measure);
     /** @type {(a: number, b: number) => number} */
     const compareNames = (a, b) => compareText(profile.frames[a].name, profile.frames[b].name);
 
@@ -177,7 +195,7 @@ class FunctionTable {
     if (!comparison) {
       const { weight } = amounts;
       const text = formatShare(weight, whole.weight);
-      return barCell(text, units.amount(weight), Number(weight) / Number(whole.weight));
+      return barCell(text, units.amount(weight), Number(weight) / this.#largest[measure]);
     }
 
     const change = changeOf(amounts, comparison.scale);
@@ -185,7 +203,7 @@ class FunctionTable {
     const cell = barCell(
       formatSigned(change, (size) => formatShare(size, before)),
       formatSigned(change, (size) => units.estimate(size)),
-      Math.abs(change) / before,
+      Math.abs(change) / this.#largest[measure],
     );
     if (comparison.isNoise(functions, id, measure)) cell.classList.add('noise');
     else cell.style.setProperty('--bar', comparison.ramp.at(change > 0 ? -1 : 0) ?? '');
@@ -211,6 +229,6 @@ class FunctionTable {
  */
 function barCell(text, title, share) {
   const cell = html('td', { title }, text);
-  cell.style.setProperty('--share', `${100 * Math.min(1, share)}%`);
+  cell.style.setProperty('--share', `${100 * share || 0}%`);
   return cell;
 }

@@ -30,6 +30,8 @@ export class TimeStrip {
   constructor(profile, timeline, units) {
     this.#units = units;
     this.#lengths = waitLengths(profile, timeline);
+    /** Whether `--time` chooses the same stacks as a selection does. */
+    this.isLikeTimeOption = !profile.hasWaits || this.#lengths !== null;
 
     const { time } = timeline;
     const end = Math.max(profile.duration, time[time.length - 1] + 1);

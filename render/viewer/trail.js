@@ -2,6 +2,7 @@
 
 import { button, html, icon, setContent } from './dom.js';
 import { shortName } from './labels.js';
+import { buildCompareButton, selectionHint } from './selection.js';
 import { formatShare } from './units.js';
 
 /** @import { Box } from './box.js' */
@@ -42,6 +43,7 @@ export class Trail {
       !butterfly && html('ol', {}, ...this.#crumbs(zoomed)),
       html('span', { class: 'shown' }, size),
       shown.frame !== 0 && menu,
+      html('span', { class: 'hint' }, selectionHint(this.scene)),
     ]);
     if (hadFocus) this.viewer.stage.focus();
   }
@@ -80,6 +82,7 @@ export class Trail {
     return [
       versus && this.#chip('Before', describe(versus), { versus: '' }),
       selection && this.#chip(versus ? 'After' : 'Selected', describe(selection), { cells: '' }),
+      buildCompareButton(this.scene),
       ...filters,
       found && this.#chip('Found', shortName(found.name), { found: '' }),
       picked && this.#chip('Function', shortName(picked.name), { picked: '' }),

@@ -184,10 +184,10 @@ export class Viewer {
     return html(
       'div',
       { class: 'viewer', lang: 'en' },
-      html('header', {}, buildHeading(scene), actions),
+      html('header', {}, buildHeading(scene), hasStacks && this.searchBox.element, actions),
       buildNotes(scene),
-      hasStacks && html('div', { class: 'toolbar' }, this.toolbar.element, this.searchBox.element),
       this.overview?.element,
+      hasStacks && this.toolbar.element,
       hasStacks && html('main', {}, graphs, this.table.element),
       hasStacks && this.legend.element,
       this.tooltip.element,

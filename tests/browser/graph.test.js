@@ -1,9 +1,11 @@
 // The flame graph: what it shows, zooming, and the switches.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { draw, fgraph, file, open, render } from './harness.js';
 import { FOLDED, sampled, STALL } from './inputs.js';
+import { isFirefox } from './launch.js';
 
 test('widths and hover follow the input', async () => {
   const view = await render(FOLDED);
@@ -129,6 +131,13 @@ test('saving a zoomed view gives the stacks through that frame', async () => {
   const view = await render(FOLDED);
   await view.clickFrame('worker', 1);
   assert.equal(await view.saved(), 'worker;main;parse 200\nworker;sleep 100\n');
+});
+
+test('saving downloads a file', { skip: isFirefox }, async () => {
+  const view = await render(FOLDED);
+  const [download] = await Promise.all([view.page.waitForEvent('download'), view.press('s')]);
+  assert.match(download.suggestedFilename(), /^\d+\.folded$/);
+  assert.equal(readFileSync(await download.path(), 'utf8'), FOLDED);
 });
 
 test('the name and the stack are copied, or offered where there is no clipboard', async () => {

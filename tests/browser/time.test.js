@@ -10,7 +10,7 @@ const waits = file(WAITS);
 
 /** Checks the graph of the selection against the command line that the viewer offers for it. */
 async function assertSameAsCollapse(view, ...words) {
-  const option = (await view.text('.overview code')).split(' ');
+  const option = (await view.text('.hint code')).split(' ');
   assert.equal(await view.saved(), fgraph('collapse', ...words, ...option));
   return option[1].split(',').map(Number);
 }
@@ -55,7 +55,7 @@ test('a selection in a subsecond map runs up the columns, as time does', async (
   const [columnsCount, period] = await view.hoverPlot(0.01, 0.005);
   const milliseconds = Number(/^0 to (\d+) ms$/.exec(period)[1]);
   assert.equal(columnsCount, `${milliseconds} samples`);
-  assert.match(await view.text('.scale'), /samples in a cell/);
+  assert.match(await view.text('.heatmap > p'), /samples in a cell/);
 
   await view.drag([0.3, 0.8], [0.6, 0.3]);
   const [from, to] = await assertSameAsCollapse(view, stall);
@@ -80,7 +80,7 @@ test('a search lights the cells where the function ran', async () => {
 test('a second selection is compared with the first', async () => {
   const view = await open(draw('render', stall));
   await view.drag([0.1, 0.5], [0.35, 0.5]);
-  const before = fgraph('collapse', stall, ...(await view.text('.overview code')).split(' '));
+  const before = fgraph('collapse', stall, ...(await view.text('.hint code')).split(' '));
   await view.page.keyboard.down('Shift');
   await view.drag([0.5, 0.5], [0.7, 0.5]);
   await view.page.keyboard.up('Shift');
@@ -119,7 +119,7 @@ test('a map of bare values has hover and a legend, and nothing to select', async
   const view = await open(
     draw('heatmap', file(lines.join('')), '--unitstime', 'us', '--unitslabel', 'KiB'),
   );
-  assert.match(await view.text('.scale'), /events? in a cell/);
+  assert.match(await view.text('.heatmap > p'), /events? in a cell/);
   await view.hoverPlot(0.0005, 0.001);
   await view.page.mouse.down();
   await view.page.mouse.up();

@@ -1,7 +1,6 @@
 // Uses the viewer as a person does. Frames are on a canvas, so they are found by pointing.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 
 const MAIN_GRAPH = 'Flame graph';
 
@@ -111,11 +110,15 @@ export class View {
     return this.page.evaluate(readPixel, { selector: canvas, ...point });
   }
 
-  /** What saving the view gives, with one byte in each character. */
+  /** What saving the view gives. Firefox does not tell its driver of downloads, so this peeks. */
   async saved() {
-    const download = this.page.waitForEvent('download');
+    await this.page.evaluate(() => {
+      const { createObjectURL } = URL;
+      URL.createObjectURL = (blob) => createObjectURL((window.savedBlob = blob));
+    });
     await this.click('Save as folded text');
-    return readFileSync(await (await download).path(), 'latin1');
+    const dataUrl = await this.page.evaluate(readSavedBlob);
+    return atob(dataUrl.split(',')[1]);
   }
 
   /** A point of the heat map or the time strip, as shares of the way across and up. */
@@ -180,4 +183,11 @@ function readPixel({ selector, x, y }) {
   context.drawImage(canvas, -column, -row);
   const [red, green, blue, alpha] = context.getImageData(0, 0, 1, 1).data;
   return { red, green, blue, alpha };
+}
+
+/** Runs in the page. */
+function readSavedBlob() {
+  const reader = new FileReader();
+  reader.readAsDataURL(window.savedBlob);
+  return new Promise((done) => (reader.onload = () => done(reader.result)));
 }
