@@ -1,0 +1,67 @@
+# Everything that is built goes under $(BUILD). README.md lists the targets.
+
+VERSION := 0.1.0
+BUILD ?= build
+PREFIX ?= /usr/local
+
+CFLAGS ?= -O2 -g -fstack-protector-strong
+CPPFLAGS ?= -D_FORTIFY_SOURCE=2
+LDFLAGS ?= -Wl,-z,relro,-z,now
+
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+            -Wformat=2 -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+INCLUDES := -Isrc -I. -I$(BUILD) \
+            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libxml-2.0 libtraceevent 2>/dev/null))
+DEFINES := -std=c11 -D_GNU_SOURCE -DFG_VERSION='"$(VERSION)"' -DFG_BUILD='"$(BUILD)"'
+COMPILE = $(CC) $(DEFINES) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -pthread
+LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread
+LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -ltraceevent -lyajl -lresolv -lm
+
+# A header of each library, and the Debian package that has it.
+REQUIREMENTS := stdio.h:libc6-dev libxml/xmlwriter.h:libxml2-dev zlib.h:zlib1g-dev \
+                gelf.h:libelf-dev elfutils/libdwfl.h:libdw-dev libiberty/demangle.h:libiberty-dev \
+                zstd.h:libzstd-dev traceevent/event-parse.h:libtraceevent-dev \
+                xxhash.h:libxxhash-dev yajl/yajl_gen.h:libyajl-dev
+
+SOURCES := $(sort $(shell find src collapse render -name '*.c'))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+CORE := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/fgraph
+
+$(BUILD)/fgraph: $(OBJECTS)
+	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
+
+$(BUILD)/%.o: %.c | $(BUILD)/requirements
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/requirements: Makefile
+	@missing=; command -v pkg-config >/dev/null || missing=' pkg-config'; \
+	for pair in $(REQUIREMENTS); do \
+	    echo "#include <$${pair%:*}>" | $(CC) $(INCLUDES) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
+	        { echo "missing <$${pair%:*}>, of $${pair#*:}" >&2; missing="$$missing $${pair#*:}"; }; \
+	done; \
+	test -z "$$missing" || { echo "On Debian or Ubuntu: sudo apt-get install$$missing" >&2; exit 1; }
+	@mkdir -p $(@D) && touch $@
+
+# An SVG cannot import modules, so the viewer's become one script, in which main.js runs last.
+VIEWER_SCRIPTS := $(filter-out %/main.js,$(sort $(wildcard render/viewer/*.js))) render/viewer/main.js
+
+$(BUILD)/viewer.js: $(VIEWER_SCRIPTS) | $(BUILD)/requirements
+	{ echo "'use strict'; {"; \
+	  sed -e '/^import .*;$$/d' -e '/^import /,/;$$/d' -e 's/^export //' $^; \
+	  echo "}"; } >$@
+
+$(BUILD)/viewer.css: $(sort $(wildcard render/viewer/*.css)) | $(BUILD)/requirements
+	cat $^ >$@
+
+$(BUILD)/render/svg/embedded.o: $(BUILD)/viewer.js $(BUILD)/viewer.css
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d)

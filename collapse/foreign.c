@@ -1,0 +1,98 @@
+#include "collapse/foreign.h"
+
+#include "base/lines.h"
+
+#define GIVE_STACKS "give it perf.data, perf script text, folded stacks or a flame graph"
+
+struct signature {
+    struct fg_text bytes;
+    const char *explanation;
+};
+
+#define SIGNATURE(literal, explanation)                                                            \
+    {                                                                                              \
+        {literal, sizeof(literal) - 1}, explanation                                                \
+    }
+
+static const struct signature at_the_start[] = {
+    SIGNATURE("\xff\xfe", FG_UTF_16_ADVICE),
+    SIGNATURE("\xfe\xff", FG_UTF_16_ADVICE),
+    SIGNATURE("\177ELF", "a program, not a profile; profile it with fgraph record"),
+    SIGNATURE("\x28\xb5\x2f\xfd", "compressed with zstd; pipe it in through zstdcat"),
+    SIGNATURE("\3757zXZ", "compressed with xz; pipe it in through xzcat"),
+    SIGNATURE("BZh91AY", "compressed with bzip2; pipe it in through bzcat"),
+    SIGNATURE("PK\3\4", "a zip archive; unpack it first"),
+    SIGNATURE("\x89PNG", "a PNG picture, which holds no stacks; " GIVE_STACKS),
+    SIGNATURE("%PDF-", "a PDF document, which holds no stacks; " GIVE_STACKS),
+    SIGNATURE("FLR\0", "a Java Flight Recorder file; convert it to folded stacks first"),
+    SIGNATURE("PERFFILE", "a perf.data from before Linux 3.3; convert it with perf script"),
+    SIGNATURE("<!DOCTYPE html", "a web page; if it shows a profile, download the raw file"),
+    SIGNATURE("<!doctype html", "a web page; if it shows a profile, download the raw file"),
+    SIGNATURE("{\"", "JSON, which fgraph does not read; " GIVE_STACKS),
+    SIGNATURE("{\n", "JSON, which fgraph does not read; " GIVE_STACKS),
+    SIGNATURE("[{\"", "JSON, which fgraph does not read; " GIVE_STACKS),
+};
+
+static const struct signature at_a_line_start[] = {
+    SIGNATURE("# Overhead ", "the output of perf report; give fgraph the perf.data itself"),
+    SIGNATURE("# Children ", "the output of perf report; give fgraph the perf.data itself"),
+    SIGNATURE(" Performance counter stats", "the output of perf stat, which has no stacks; "
+                                            "record some with fgraph record"),
+    SIGNATURE("# callgrind format", "a callgrind profile, which has no whole stacks"),
+    SIGNATURE("Flat profile:", "the output of gprof, which has no whole stacks"),
+    SIGNATURE("Full thread dump ", "a jstack dump, which fgraph does not read; " GIVE_STACKS),
+    SIGNATURE("@[", "the output of bpftrace, which fgraph does not read; " GIVE_STACKS),
+};
+
+enum { LINES_TO_SEARCH = 50, EXCERPT_LENGTH = 80 };
+
+static bool refuse(const struct signature *signatures, size_t count, struct fg_text text,
+                   struct fg_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct fg_text bytes = signatures[i].bytes;
+        if (fg_text_common_prefix(text, bytes) == bytes.length) {
+            fg_error_set(error, "it is %s", signatures[i].explanation);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool fg_refuse_foreign(struct fg_text head, struct fg_error *error)
+{
+    if (refuse(at_the_start, FG_COUNT(at_the_start), head, error))
+        return true;
+    struct fg_lines lines = fg_lines_of(head);
+    for (struct fg_text line; lines.number < LINES_TO_SEARCH && fg_lines_next(&lines, &line);) {
+        if (refuse(at_a_line_start, FG_COUNT(at_a_line_start), line, error))
+            return true;
+    }
+    return false;
+}
+
+void fg_explain_unknown(struct fg_text head, bool is_all, struct fg_error *error)
+{
+    if (fg_text_first(head, '\0')) {
+        fg_error_set(error, "it is binary data of no format that fgraph knows; " GIVE_STACKS);
+        return;
+    }
+    struct fg_lines lines = fg_lines_of(head);
+    bool has_comments = false;
+    for (struct fg_text line; fg_lines_next(&lines, &line);) {
+        has_comments |= fg_text_starts(line, "#");
+        if (!line.length || fg_text_starts(line, "#"))
+            continue;
+        line.length = FG_MIN(line.length, EXCERPT_LENGTH);
+        fg_error_set(error, "no stacks in a format that fgraph knows; line %zu is \"%.*s\"; %s",
+                     lines.number, FG_PRINTED(line), GIVE_STACKS);
+        return;
+    }
+    if (!is_all && !has_comments)
+        fg_error_set(error, "a line is longer than the limit of %d MiB",
+                     FG_SAMPLE_SIZE_LIMIT >> 20);
+    else if (has_comments)
+        fg_error_set(error, "it has comments but no samples; record a busier or a longer run");
+    else
+        fg_error_set(error, "it is empty; check that the command that made it succeeded");
+}

@@ -1,0 +1,15 @@
+/* foreign.h: telling the user what an input is, when it is nothing that fgraph reads. */
+#ifndef FG_FOREIGN_H
+#define FG_FOREIGN_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* If the input is of a well-known kind that holds no stacks for us, sets the error and returns
+ * true. Asked before the probes, since much text has some line that could pass for a stack. */
+bool fg_refuse_foreign(struct fg_text head, struct fg_error *error);
+
+/* Sets the error for an input that no probe took. `is_all` says that `head` is the whole of it. */
+void fg_explain_unknown(struct fg_text head, bool is_all, struct fg_error *error);
+
+#endif

@@ -1,0 +1,59 @@
+/* options.h: what the user asks of every reader. */
+#ifndef FG_COLLAPSE_OPTIONS_H
+#define FG_COLLAPSE_OPTIONS_H
+
+#include "base/pattern.h"
+#include "base/source.h"
+#include "collapse/window.h"
+
+/* What the root frame of each stack stands for. */
+enum fg_group {
+    FG_GROUP_COMM,
+    FG_GROUP_PID,
+    FG_GROUP_TID,
+    FG_GROUP_CPU,
+    FG_GROUP_NONE,
+    FG_GROUP_FILE
+};
+
+enum fg_measure {
+    FG_MEASURE_SAMPLES,
+    FG_MEASURE_WAITS,        /* the time from each switch off a CPU to the switch back */
+    FG_MEASURE_WAITS_IF_ANY, /* waits if context switches were recorded, or else samples */
+    FG_MEASURE_WALL,         /* waits, and the samples of a clock */
+};
+
+enum fg_wait_state { FG_WAIT_ANY, FG_WAIT_BLOCKED, FG_WAIT_PREEMPTED };
+
+struct fg_naming {
+    bool no_demangle;
+    bool no_inline;
+    bool source_lines;
+    bool addresses;      /* show where unnamed frames are */
+    bool expand_inlines; /* look up the inlined calls that perf script text does not have */
+    bool inline_context; /* and give those their source lines */
+    const char *symfs;   /* where the recorded machine's files are */
+    const char *kallsyms;
+    bool debuginfod;
+};
+
+struct fg_read_options {
+    const char *format; /* NULL to tell by content */
+    const char *event;  /* NULL for the first */
+    const char *weight_field;
+    bool count_samples;
+    enum fg_group group_by;
+    struct fg_pattern *comm;
+    struct fg_window window;
+    enum fg_measure measure;
+    uint64_t least_wait;
+    enum fg_wait_state wait_state;
+    double time_unit; /* nanoseconds, where the input does not say; or 0 */
+    bool keep_timeline;
+    bool keep_order; /* as a timeline, even of input without times */
+    struct fg_naming naming;
+    unsigned jobs;
+    fg_progress *progress;
+};
+
+#endif

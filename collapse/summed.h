@@ -1,0 +1,12 @@
+/* summed.h: the options for choosing samples, applied to input that has only their sums. */
+#ifndef FG_SUMMED_H
+#define FG_SUMMED_H
+
+#include "collapse/options.h"
+#include "profile/profile.h"
+
+/* Fails, or leaves a hint, where an option asks for something that the input does not record. */
+bool fg_choose_among_sums(struct fg_profile *profile, const struct fg_read_options *options,
+                          struct fg_error *error);
+
+#endif

@@ -1,0 +1,28 @@
+/* boxes.h: the stacks in an SVG of flamegraph.pl or inferno, which has only the drawn boxes. */
+#ifndef FG_SVG_BOXES_H
+#define FG_SVG_BOXES_H
+
+#include "profile/profile.h"
+
+struct fg_drawn_box {
+    double x, y, width;
+    uint64_t weight;
+    fg_frame_id frame;
+    fg_stack_id stack;
+};
+
+struct fg_drawn_boxes {
+    struct fg_drawn_box *items;
+    size_t count, capacity;
+    bool is_differential;
+};
+
+/* Adds a box, if its title is like "name (1,234 samples, 5.67%)". */
+void fg_drawn_boxes_add(struct fg_drawn_boxes *boxes, struct fg_profile *profile,
+                        struct fg_text title, struct fg_drawn_box box);
+
+/* Stands each box on the one beneath it. */
+bool fg_drawn_boxes_stack(struct fg_drawn_boxes *boxes, struct fg_profile *profile,
+                          struct fg_error *error);
+
+#endif

@@ -1,0 +1,28 @@
+/* sections.h: the profile in an SVG of fgraph's own, as docs/svg-format.md specifies it. */
+#ifndef FG_SVG_SECTIONS_H
+#define FG_SVG_SECTIONS_H
+
+#include "profile/profile.h"
+
+/* The most bytes that one section may inflate to. */
+enum { FG_SECTION_SIZE_LIMIT = 1 << 30 };
+
+struct fg_sections {
+    struct fg_names names;
+    FG_VECTOR(struct fg_buffer) bytes; /* by name id */
+    uint64_t step;
+    /* Of a heat map: */
+    uint64_t column_time;
+    FG_VECTOR(double) edges;
+};
+
+bool fg_sections_add(struct fg_sections *sections, const char *name, const char *base64,
+                     struct fg_error *error);
+
+/* Fills in the profile's stacks and numbers. */
+bool fg_sections_decode(const struct fg_sections *sections, struct fg_profile *profile,
+                        struct fg_error *error);
+
+void fg_sections_free(struct fg_sections *sections);
+
+#endif

@@ -1,0 +1,126 @@
+#include "collapse/text/perf_chain.h"
+
+/* Addresses that never repeat would make the table as large as the input. */
+enum { MOST_KNOWN_LINES = 1 << 20 };
+
+struct fg_known_line {
+    uint64_t address;
+    uint32_t first, count; /* its frames in the chain's list */
+    fg_name_id place;      /* on a source line */
+    bool is_source_line;
+    bool inlined;
+    bool expanded; /* its frames include the calls that were inlined into it */
+};
+
+void fg_perf_chain_init(struct fg_perf_chain *chain, struct fg_frames *frames,
+                        const struct fg_naming *naming)
+{
+    *chain = (struct fg_perf_chain){.namer = {.frames = frames, .options = naming}};
+}
+
+void fg_perf_chain_free(struct fg_perf_chain *chain)
+{
+    fg_namer_free(&chain->namer);
+    fg_names_free(&chain->texts);
+    free(chain->known.items);
+    free(chain->frames.items);
+    free(chain->lines.items);
+}
+
+void fg_perf_chain_clear(struct fg_perf_chain *chain)
+{
+    chain->lines.count = 0;
+    if (chain->known.count > MOST_KNOWN_LINES) {
+        fg_names_free(&chain->texts);
+        chain->known.count = chain->frames.count = 0;
+    }
+}
+
+bool fg_perf_chain_add_known(struct fg_perf_chain *chain, struct fg_text line)
+{
+    fg_name_id id;
+    if (!fg_names_find(&chain->texts, line, &id))
+        return false;
+    fg_vector_push(&chain->lines, id);
+    return true;
+}
+
+static void add_line(struct fg_perf_chain *chain, struct fg_text line, struct fg_known_line known)
+{
+    fg_name_id id = fg_names_intern(&chain->texts, line);
+    if (id == chain->known.count)
+        fg_vector_push(&chain->known, known);
+    fg_vector_push(&chain->lines, id);
+}
+
+void fg_perf_chain_add_frame(struct fg_perf_chain *chain, struct fg_text line,
+                             const struct fg_perf_frame *frame)
+{
+    struct fg_known_line known = {.address = frame->address,
+                                  .first = (uint32_t)chain->frames.count,
+                                  .inlined = frame->inlined};
+    enum fg_kind kind = fg_module_kind(frame->module);
+    if (!frame->has_module && frame->address >> 56 == 0xff && frame->address != UINT64_MAX)
+        kind = FG_KIND_KERNEL;
+    /* The cookie of a deferred call chain stands among the frames, but is none. */
+    bool is_cookie = fg_text_is(frame->module, "cookie");
+    if (frame->symbol.length && !is_cookie)
+        fg_namer_add(&chain->namer, frame->symbol, frame->module, kind, &chain->frames);
+    else if (!is_cookie)
+        fg_vector_push(&chain->frames,
+                       fg_namer_unnamed(&chain->namer, frame->module, kind, frame->address));
+    known.count = (uint32_t)chain->frames.count - known.first;
+    add_line(chain, line, known);
+}
+
+void fg_perf_chain_add_source_line(struct fg_perf_chain *chain, struct fg_text line,
+                                   struct fg_text place, bool inlined)
+{
+    struct fg_known_line known = {.is_source_line = true, .inlined = inlined};
+    if (chain->namer.options->source_lines)
+        known.place = fg_names_intern(&chain->namer.frames->names, place);
+    chain->saw_source_lines = true;
+    add_line(chain, line, known);
+}
+
+/* perf gives an inlined call no module, but prints the function that holds it at the same
+ * address, on a line further out. */
+static fg_frame_id as_inlined(struct fg_frames *frames, fg_frame_id id, fg_frame_id holder)
+{
+    struct fg_frame frame = fg_frames_get(frames, id);
+    frame.kind = FG_KIND_INLINED;
+    frame.module = fg_frames_get(frames, holder).module;
+    return fg_frames_intern(frames, frame);
+}
+
+fg_stack_id fg_perf_chain_build(struct fg_perf_chain *chain, struct fg_stacks *stacks,
+                                fg_stack_id base)
+{
+    static const struct fg_known_line no_line;
+    struct fg_frames *frames = chain->namer.frames;
+    const struct fg_known_line *source = &no_line, *outer = NULL;
+    fg_stack_id stack = base;
+    for (size_t i = chain->lines.count; i--;) {
+        const struct fg_known_line *line = &chain->known.items[chain->lines.items[i]];
+        if (line->is_source_line) {
+            source = line;
+            continue;
+        }
+        chain->cut_count += !outer && line->address == UINT64_MAX;
+        /* Where perf leaves out the holder, the outermost call stands in for it. */
+        bool inlined =
+            (line->inlined || source->inlined) && outer && outer->address == line->address;
+        for (uint32_t k = 0; k < line->count && !(inlined && outer->expanded); k++) {
+            fg_frame_id frame = chain->frames.items[line->first + k];
+            if (inlined)
+                frame = as_inlined(frames, frame, fg_stacks_get(stacks, stack).frame);
+            if (source->place && k + 1 == line->count && !line->expanded)
+                frame = fg_namer_locate(&chain->namer, frame,
+                                        fg_names_text(&frames->names, source->place));
+            stack = fg_stacks_child(stacks, stack, frame);
+        }
+        outer = inlined ? outer : line;
+        source = &no_line;
+    }
+    return stack;
+}

@@ -1,0 +1,112 @@
+#include "render/amount.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+/* Folded weights that share so large a step are periods, and must not be called samples. */
+enum { LEAST_PERIOD = 10000 };
+
+struct fg_meter fg_meter_of(const struct fg_subject *subject)
+{
+    const struct fg_profile *profile = subject->profile;
+    const struct fg_render_options *options = subject->options;
+    struct fg_meter meter = {profile, options->factor > 0 ? options->factor : 1,
+                             options->count_name};
+    if (meter.name || profile->unit == FG_UNIT_NANOSECONDS || profile->unit == FG_UNIT_BYTES)
+        return meter;
+    if (profile->unit != FG_UNIT_UNKNOWN)
+        meter.name = fg_profile_unit_name(profile);
+    else
+        meter.name = fg_profile_step(profile) >= LEAST_PERIOD ? "units" : "samples";
+    return meter;
+}
+
+static void add_decimal(struct fg_buffer *text, uint64_t value, unsigned decimals)
+{
+    struct fg_number exact = fg_number_fixed(value, decimals);
+    const char *point = strchr(exact.text, '.');
+    fg_buffer_printf(text, "%s%s", fg_number_grouped(value / fg_power_of_ten(decimals)).text,
+                     point ? point : "");
+}
+
+void fg_meter_add_number(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight)
+{
+    const struct fg_profile *profile = meter->profile;
+    double value = (double)weight / (double)fg_power_of_ten(profile->decimals) * meter->factor;
+    if (!meter->name)
+        fg_buffer_printf(
+            text, "%s",
+            (profile->unit == FG_UNIT_BYTES ? fg_number_bytes : fg_number_duration)(value).text);
+    else if (meter->factor == 1)
+        add_decimal(text, weight, profile->decimals);
+    else if (value < 1e15)
+        add_decimal(text, (uint64_t)llround(value * 1000), 3);
+    else
+        fg_buffer_printf(text, "%.6g", value);
+}
+
+void fg_meter_add_amount(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight)
+{
+    fg_meter_add_number(meter, text, weight);
+    if (meter->name)
+        fg_buffer_printf(text, " %s", meter->name);
+}
+
+void fg_meter_add_measure(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight,
+                          uint64_t samples)
+{
+    fg_meter_add_amount(meter, text, weight);
+    if (samples && meter->profile->unit != FG_UNIT_SAMPLES)
+        fg_buffer_printf(text, ", %s %s%s", fg_number_grouped(samples).text,
+                         meter->profile->origin.waits ? "wait" : "sample", fg_plural(samples));
+}
+
+void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text)
+{
+    const struct fg_profile *profile = subject->profile;
+    const struct fg_origin *origin = &profile->origin;
+    const struct fg_column *columns = profile->columns;
+    struct fg_meter meter = fg_meter_of(subject);
+    if (origin->command)
+        fg_buffer_printf(text, "%s · ", origin->command);
+    if (origin->waits)
+        fg_buffer_printf(text, "off-CPU · ");
+    else if (origin->event && origin->event != meter.name)
+        fg_buffer_printf(text, "%s · ", origin->event);
+    if (profile->is_comparison) {
+        fg_buffer_printf(text, "before ");
+        fg_meter_add_measure(&meter, text, columns[FG_BASELINE_WEIGHTS].total,
+                             columns[FG_BASELINE_SAMPLES].total);
+        fg_buffer_printf(text, " · after ");
+    }
+    fg_meter_add_measure(&meter, text, columns[FG_WEIGHTS].total, columns[FG_SAMPLES].total);
+    if (origin->duration)
+        fg_buffer_printf(text, " · over %s", fg_number_duration((double)origin->duration).text);
+}
+
+void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text)
+{
+    static const char *const reasons[] = {
+        [FG_SCALE_AUTO] = "going by the functions that did not change",
+        [FG_SCALE_TOTAL] = "to make the totals equal",
+        [FG_SCALE_NONE] = "to compare runs as measured",
+        [FG_SCALE_GIVEN] = "as given",
+    };
+    fg_buffer_printf(text, "before × %.4g, %s", change->scale, reasons[change->options.scaling]);
+}
+
+void fg_describe_test(const struct fg_change *change, struct fg_buffer *text)
+{
+    if (change->test == FG_TEST_RUNS)
+        fg_buffer_printf(text, "tested against the variation between %zu + %zu runs",
+                         change->runs_before, change->runs_after);
+    else if (change->test == FG_TEST_SAMPLES)
+        fg_buffer_printf(text, "one run a side, so only sampling noise is known");
+    else
+        fg_buffer_printf(text, "sample counts are unknown, so no significance is claimed");
+    if (change->test)
+        fg_buffer_printf(text, "%s; alpha %g",
+                         change->weights_as_samples ? "; weights taken for sample counts" : "",
+                         change->options.alpha);
+}

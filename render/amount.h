@@ -1,0 +1,31 @@
+/* amount.h: weights in words, in their real unit. */
+#ifndef FG_AMOUNT_H
+#define FG_AMOUNT_H
+
+#include "base/buffer.h"
+#include "render/writer.h"
+
+struct fg_meter {
+    const struct fg_profile *profile;
+    double factor;
+    const char *name; /* of what is counted, or NULL for time and bytes, which name themselves */
+};
+
+struct fg_meter fg_meter_of(const struct fg_subject *subject);
+
+/* "1.25 s" or "1,250"; and with the name, "1,250 cycles". */
+void fg_meter_add_number(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight);
+void fg_meter_add_amount(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight);
+
+/* The amount with its samples, where they tell more: "1.25 s, 1,250 samples". */
+void fg_meter_add_measure(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight,
+                          uint64_t samples);
+
+/* What the profile is, in a line: its command, event, total and duration. */
+void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text);
+
+/* How a comparison was scaled, and what its changes were tested against. */
+void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text);
+void fg_describe_test(const struct fg_change *change, struct fg_buffer *text);
+
+#endif

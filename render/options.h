@@ -1,0 +1,54 @@
+/* options.h: what the user asks of every writer. A zeroed field is a choice left to fgraph. */
+#ifndef FG_RENDER_OPTIONS_H
+#define FG_RENDER_OPTIONS_H
+
+#include "profile/change.h"
+
+enum fg_heat_kind { FG_HEAT_AUTO, FG_HEAT_LATENCY, FG_HEAT_SUBSECOND };
+
+struct fg_heat_options {
+    enum fg_heat_kind kind;
+    bool linear;
+    unsigned rows, most_columns;
+    double column_seconds;
+    double least, most, row_step; /* in `value_unit` */
+    const char *value_unit;
+    unsigned box_size;
+    bool grid, running_sums;
+};
+
+struct fg_least_width {
+    double value;
+    bool given, is_percent;
+};
+
+struct fg_render_options {
+    const char *title, *subtitle, *notes;
+    const char *count_name, *name_type;
+    double total, factor;
+
+    unsigned width, frame_height;
+    const char *font_family;
+    double font_size, font_width;
+    struct fg_least_width least_width;
+    bool icicle, reverse, chart;
+    bool no_javascript;
+
+    const char *palette, *background;
+    bool random_colors;
+    struct fg_color_map *color_map; /* is added to */
+    const struct fg_links *links;
+
+    bool negate;
+    bool widths_after; /* a comparison leaves out the code that was removed */
+
+    bool is_heat_map;
+    struct fg_heat_options heat;
+
+    bool addresses; /* folded text tells unnamed functions apart */
+    unsigned limit; /* on a table's rows */
+    enum fg_extent sort_by;
+    unsigned jobs;
+};
+
+#endif

@@ -1,0 +1,40 @@
+/* document.h: all that goes into one SVG. docs/svg-format.md specifies the file. */
+#ifndef FG_DOCUMENT_H
+#define FG_DOCUMENT_H
+
+#include "render/svg/heat_grid.h"
+#include "render/svg/palette.h"
+#include "render/svg/shades.h"
+#include "render/svg/xml.h"
+
+struct fg_document {
+    const struct fg_subject *subject;
+    const struct fg_tree *tree;
+    FG_VECTOR(fg_frame_id) frames; /* those of the tree, by first use */
+    uint32_t *frame_numbers;       /* by frame id: its place among those */
+    struct fg_coloring coloring;
+    struct fg_shades shades;         /* in a comparison */
+    const struct fg_heat_grid *grid; /* in a heat map */
+};
+
+enum { FG_MOST_SECTIONS = 20 };
+
+struct fg_section {
+    const char *name;
+    struct fg_buffer text;
+};
+
+/* The profile as base64. */
+struct fg_payload {
+    struct fg_section sections[FG_MOST_SECTIONS];
+    size_t count;
+    uint64_t step, bucket;
+};
+
+void fg_payload_build(struct fg_payload *payload, const struct fg_document *document);
+void fg_payload_free(struct fg_payload *payload);
+
+void fg_metadata_write(struct fg_xml *xml, const struct fg_document *document,
+                       const struct fg_payload *payload, const char *title);
+
+#endif

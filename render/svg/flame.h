@@ -1,0 +1,19 @@
+/* flame.h: the static picture of a flame graph, an icicle graph or a flame chart. */
+#ifndef FG_FLAME_H
+#define FG_FLAME_H
+
+#include "render/svg/canvas.h"
+#include "render/svg/layout.h"
+#include "render/svg/palette.h"
+#include "render/svg/shades.h"
+
+/* Lays the graph out, and gives the canvas its height and footnotes. */
+void fg_flame_plan(struct fg_layout *layout, struct fg_canvas *canvas,
+                   const struct fg_subject *subject, const struct fg_tree *tree);
+
+/* A comparison has `shades`, and any other graph NULL. */
+void fg_flame_draw(const struct fg_layout *layout, struct fg_canvas *canvas,
+                   const struct fg_subject *subject, const struct fg_coloring *coloring,
+                   const struct fg_shades *shades);
+
+#endif

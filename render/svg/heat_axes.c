@@ -1,0 +1,161 @@
+#include "render/svg/heat_axes.h"
+
+#include <math.h>
+
+enum { USUAL_COLUMNS = 150, MOST_SECOND_COLUMNS = 400, USUAL_ROWS = 50 };
+
+#define SECOND 1e9
+
+struct edges {
+    double *items;
+    size_t count, capacity;
+};
+
+double fg_round_step(double value)
+{
+    double power = pow(10, floor(log10(value)));
+    return power * (value <= power ? 1 : value <= 2 * power ? 2 : value <= 5 * power ? 5 : 10);
+}
+
+/* A column of a subsecond map is a second, unless there would be too few to see or too many. */
+static double subsecond_column(double duration)
+{
+    if (duration >= 3 * SECOND)
+        return fmax(SECOND, fg_round_step(duration / MOST_SECOND_COLUMNS));
+    return pow(10, floor(log10(fmax(duration / 3, 1000))));
+}
+
+bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                            const struct fg_measurement *points, size_t count,
+                            const struct fg_heat_options *options, struct fg_error *error)
+{
+    uint64_t last = 0;
+    for (size_t i = 0; i < count; i++)
+        last = FG_MAX(last, points[i].time);
+    double duration = (double)FG_MAX(last, 1), width = options->column_seconds * SECOND;
+    double wanted = fmin(USUAL_COLUMNS, fmax(30, (double)count / 4));
+    if (width <= 0)
+        width = grid->is_latency ? fg_round_step(duration / wanted) : subsecond_column(duration);
+    /* Columns between the times that the input has would be blank. */
+    double bucket = (double)profile->origin.bucket;
+    if (bucket > 0 && options->column_seconds <= 0)
+        width = duration / bucket <= MOST_SECOND_COLUMNS && grid->is_latency
+                    ? bucket
+                    : bucket * ceil(width / bucket);
+    grid->column_time = (uint64_t)fmin(fmax(round(width), 1), 1e18);
+    uint64_t columns = last / grid->column_time + 1;
+    grid->columns =
+        (size_t)(options->most_columns ? FG_MIN(columns, options->most_columns) : columns);
+    if (grid->columns > FG_MOST_HEAT_COLUMNS)
+        return fg_fail(error,
+                       "the heat map would have %zu columns, and the limit is %d; "
+                       "raise --stepsec, or check --unitstime",
+                       grid->columns, FG_MOST_HEAT_COLUMNS);
+    return true;
+}
+
+static void add_offset_edges(struct edges *edges, const struct fg_heat_grid *grid, unsigned rows)
+{
+    /* Cells shorter than the time between samples would show stripes that mean nothing. */
+    double per_column = (double)grid->total / (double)grid->columns;
+    if (!rows)
+        rows = per_column >= USUAL_ROWS ? USUAL_ROWS : per_column >= 20 ? 20 : 10;
+    rows = (unsigned)FG_MIN(rows, grid->column_time);
+    for (unsigned row = 0; row <= rows; row++)
+        fg_vector_push(edges, round((double)grid->column_time * row / rows));
+}
+
+static void add_bucket_edges(struct edges *edges, const struct fg_measurement *points, size_t count)
+{
+    fg_vector_push(edges, points[0].value);
+    for (size_t i = 0; i < count && edges->count <= FG_MOST_HEAT_ROWS + 1; i++) {
+        if (points[i].value > fg_vector_last(edges))
+            fg_vector_push(edges, points[i].value);
+        if (points[i].limit > fg_vector_last(edges))
+            fg_vector_push(edges, points[i].limit);
+    }
+}
+
+/* Unless the user gave the range, the rare values far above the rest share the top row. */
+static void add_linear_edges(struct edges *edges, const struct fg_heat_grid *grid, double least,
+                             const struct fg_heat_options *options)
+{
+    double bottom = options->least > 0 ? options->least : fmin(least, 0), top = options->most;
+    if (top <= 0)
+        top = options->row_step > 0 || grid->most <= 3 * grid->p99 ? grid->most : 1.5 * grid->p99;
+    double span = top > bottom ? top - bottom : 1, step = options->row_step;
+    if (step <= 0)
+        step = options->rows ? span / options->rows : fg_round_step(span / USUAL_ROWS);
+    double rows =
+        options->rows && options->row_step <= 0 ? options->rows : fmax(ceil(span / step), 1);
+    for (unsigned row = 0; row <= fmin(rows, FG_MOST_HEAT_ROWS + 1); row++)
+        fg_vector_push(edges, bottom + step * row);
+    if (grid->most >= fg_vector_last(edges) + step && !options->rows)
+        fg_vector_push(edges, grid->most);
+    fg_vector_last(edges) = fmax(fg_vector_last(edges), nextafter(grid->most, INFINITY));
+}
+
+/* The edges are Renard's preferred numbers, or every second or fourth of them, or the decades. */
+static void add_logarithmic_edges(struct edges *edges, double least, double most)
+{
+    static const double tenths[] = {100, 112, 125, 140, 160, 180, 200, 224, 250, 280,
+                                    315, 355, 400, 450, 500, 560, 630, 710, 800, 900};
+    double decades = log10(most) - log10(least);
+    int stride = decades <= 3 ? 1 : decades <= 6 ? 2 : decades <= 15 ? 4 : 20;
+    size_t first = edges->count;
+    for (int exponent = (int)floor(log10(least)) - 3;; exponent++) {
+        for (size_t i = 0; i < FG_COUNT(tenths); i += (size_t)stride) {
+            double edge =
+                exponent < 0 ? tenths[i] / pow(10, -exponent) : tenths[i] * pow(10, exponent);
+            if (edge <= least)
+                edges->count = first;
+            fg_vector_push(edges, edge);
+            if (edge > most)
+                return;
+        }
+    }
+}
+
+static void add_value_edges(struct edges *edges, const struct fg_heat_grid *grid,
+                            const struct fg_measurement *points, size_t count,
+                            const struct fg_heat_options *options)
+{
+    size_t positive = 0;
+    while (positive < count && points[positive].value <= 0)
+        positive++;
+    if (points[0].limit > points[0].value) {
+        add_bucket_edges(edges, points, count);
+    } else if (options->linear || options->row_step > 0 || points[0].value < 0 ||
+               positive == count) {
+        add_linear_edges(edges, grid, points[0].value, options);
+    } else {
+        double least = points[positive].value;
+        if (positive)
+            fg_vector_push(edges, 0);
+        size_t rows = options->rows > edges->count ? options->rows - edges->count : 0;
+        for (size_t row = 0; rows && row <= rows; row++)
+            fg_vector_push(edges,
+                           least * pow(grid->most * 1.001 / least, (double)row / (double)rows));
+        if (!rows)
+            add_logarithmic_edges(edges, least, grid->most);
+    }
+}
+
+bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_measurement *points,
+                         size_t count, const struct fg_heat_options *options,
+                         struct fg_error *error)
+{
+    struct edges edges = {0};
+    if (grid->is_latency)
+        add_value_edges(&edges, grid, points, count, options);
+    else
+        add_offset_edges(&edges, grid, options->rows);
+    grid->edges = edges.items;
+    grid->rows = edges.count - 1;
+    if (grid->rows > FG_MOST_HEAT_ROWS || grid->rows * grid->columns > FG_MOST_HEAT_CELLS)
+        return fg_fail(error,
+                       "the heat map would be over the limit of %d rows or %d cells; "
+                       "raise --steplat or --stepsec",
+                       FG_MOST_HEAT_ROWS, FG_MOST_HEAT_CELLS);
+    return true;
+}

@@ -1,0 +1,164 @@
+/* metadata.c: the `profile` element of an SVG, which the viewer and fgraph read. */
+#include "render/amount.h"
+#include "render/svg/document.h"
+#include "render/svg/links.h"
+
+#include <inttypes.h>
+
+static void write_flag(struct fg_xml *xml, const char *name, bool value)
+{
+    fg_xml_attribute(xml, name, value ? "1" : NULL);
+}
+
+/* Leaves out what is 0. */
+static void write_whole(struct fg_xml *xml, const char *name, uint64_t value)
+{
+    if (value)
+        fg_xml_format(xml, name, "%" PRIu64, value);
+}
+
+static void write_real(struct fg_xml *xml, const char *name, double value)
+{
+    if (value > 0)
+        fg_xml_format(xml, name, "%.17g", value);
+}
+
+static void write_fact(struct fg_xml *xml, const char *label, const char *value)
+{
+    fg_xml_open(xml, "fact");
+    fg_xml_attribute(xml, "label", label);
+    fg_xml_attribute(xml, "value", value);
+    fg_xml_close_line(xml);
+}
+
+static void write_description(struct fg_xml *xml, const struct fg_subject *subject,
+                              const struct fg_payload *payload)
+{
+    const struct fg_profile *profile = subject->profile;
+    fg_xml_attribute(xml, "unit", fg_unit_name(profile->unit));
+    write_whole(xml, "decimals", profile->decimals);
+    write_whole(xml, "step", payload->step);
+    fg_xml_attribute(xml, "event", profile->origin.event);
+    fg_xml_attribute(xml, "command", profile->origin.command);
+    fg_xml_attribute(xml, "host", profile->origin.host);
+    write_flag(xml, "waits", profile->origin.waits);
+    write_whole(xml, "duration", profile->origin.duration);
+    write_whole(xml, "bucket", payload->bucket);
+    if (subject->change) {
+        write_real(xml, "scale", subject->change->scale);
+        fg_xml_attribute(xml, "test", fg_test_name(subject->change->test));
+        struct fg_buffer scale = {0}, test = {0};
+        fg_describe_scale(subject->change, &scale);
+        fg_describe_test(subject->change, &test);
+        write_fact(xml, "scale", fg_buffer_string(&scale));
+        write_fact(xml, "noise", fg_buffer_string(&test));
+        fg_buffer_free(&scale);
+        fg_buffer_free(&test);
+    }
+    for (size_t i = 0; i < profile->facts.count; i++)
+        write_fact(xml, profile->facts.items[i].label, profile->facts.items[i].value);
+    for (size_t i = 0; i < profile->notes.count; i++) {
+        if (profile->notes.items[i].severity == FG_WARNING)
+            fg_xml_element(xml, "warning", fg_text_of(profile->notes.items[i].text));
+    }
+}
+
+static void write_ramp(struct fg_xml *xml, const struct fg_document *document)
+{
+    struct fg_buffer ramp = {0};
+    for (unsigned shade = 0; shade < FG_RAMP_SIZE; shade++)
+        fg_buffer_printf(&ramp, "%s#%06x", shade ? " " : "",
+                         document->grid
+                             ? fg_heat_color(shade)
+                             : fg_change_color(shade, document->subject->options->negate));
+    fg_xml_attribute(xml, "ramp", fg_buffer_string(&ramp));
+    fg_buffer_free(&ramp);
+}
+
+static void write_grid(struct fg_xml *xml, const struct fg_heat_grid *grid)
+{
+    fg_xml_open(xml, "heatmap");
+    fg_xml_attribute(xml, "kind", grid->is_latency ? "latency" : "subsecond");
+    write_whole(xml, "columns", grid->columns);
+    write_whole(xml, "column-time", grid->column_time);
+    fg_xml_attribute(xml, "value-unit", grid->value_unit);
+    struct fg_buffer edges = {0};
+    for (size_t i = 0; i <= grid->rows; i++)
+        fg_buffer_printf(&edges, "%s%.17g", i ? " " : "", grid->edges[i]);
+    fg_xml_attribute(xml, "edges", fg_buffer_string(&edges));
+    fg_buffer_free(&edges);
+    fg_xml_close_line(xml);
+}
+
+static void write_keys_and_links(struct fg_xml *xml, const struct fg_document *document)
+{
+    for (size_t i = 0; i < document->coloring.key_count; i++) {
+        fg_xml_open(xml, "key");
+        fg_xml_format(xml, "color", "#%06x", document->coloring.keys[i].color);
+        fg_xml_attribute(xml, "label", document->coloring.keys[i].label);
+        fg_xml_close_line(xml);
+    }
+    const struct fg_subject *subject = document->subject;
+    for (size_t i = 0; i < document->frames.count; i++) {
+        const struct fg_link *link = fg_links_find(
+            subject->options->links, &subject->profile->frames, document->frames.items[i]);
+        if (!link)
+            continue;
+        fg_xml_open(xml, "link");
+        write_whole(xml, "frame", i);
+        fg_xml_attribute(xml, "title", link->title);
+        fg_xml_attribute(xml, "href", link->href);
+        fg_xml_attribute(xml, "target", link->target);
+        fg_xml_close_line(xml);
+    }
+}
+
+static void write_view(struct fg_xml *xml, const struct fg_document *document, const char *title)
+{
+    const struct fg_render_options *options = document->subject->options;
+    fg_xml_open(xml, "view");
+    fg_xml_attribute(xml, "title", title);
+    fg_xml_attribute(xml, "subtitle", options->subtitle);
+    write_flag(xml, "icicle", options->icicle);
+    write_flag(xml, "reverse", options->reverse);
+    write_flag(xml, "chart", options->chart);
+    fg_xml_attribute(xml, "count-name", options->count_name);
+    fg_xml_attribute(xml, "name-type", options->name_type);
+    write_real(xml, "factor", options->factor);
+    write_real(xml, "total", options->total);
+    write_whole(xml, "frame-height", options->frame_height);
+    write_real(xml, "font-size", options->font_size);
+    fg_xml_attribute(xml, "font-family", options->font_family);
+    fg_color background[2];
+    if (options->background && fg_background_parse(options->background, background))
+        fg_xml_format(xml, "background", "#%06x #%06x", background[0], background[1]);
+    if (document->subject->change) {
+        fg_xml_attribute(xml, "widths", options->widths_after ? "after" : "both");
+        fg_xml_attribute(xml, "change", "self");
+    }
+    if (document->subject->change || document->grid)
+        write_ramp(xml, document);
+    if (document->grid)
+        write_grid(xml, document->grid);
+    write_keys_and_links(xml, document);
+    fg_xml_close_line(xml);
+}
+
+void fg_metadata_write(struct fg_xml *xml, const struct fg_document *document,
+                       const struct fg_payload *payload, const char *title)
+{
+    fg_xml_open(xml, "metadata");
+    fg_xml_open(xml, "profile");
+    fg_xml_attribute(xml, "xmlns", "urn:fgraph:profile");
+    fg_xml_attribute(xml, "version", "1");
+    write_description(xml, document->subject, payload);
+    for (size_t i = 0; i < payload->count; i++) {
+        fg_xml_open(xml, "section");
+        fg_xml_attribute(xml, "name", payload->sections[i].name);
+        fg_xml_raw(xml, fg_buffer_text(&payload->sections[i].text));
+        fg_xml_close_line(xml);
+    }
+    write_view(xml, document, title);
+    fg_xml_close(xml);
+    fg_xml_close_line(xml);
+}

@@ -1,0 +1,158 @@
+/* payload.c: the sections that hold the profile in an SVG. */
+#include "base/base64.h"
+#include "base/parallel.h"
+#include "render/svg/timeline.h"
+
+#include <zlib.h>
+
+static struct fg_buffer *add_section(struct fg_payload *payload, const char *name)
+{
+    payload->sections[payload->count].name = name;
+    return &payload->sections[payload->count++].text;
+}
+
+static void add_frames(struct fg_payload *payload, const struct fg_document *document)
+{
+    const struct fg_frames *table = &document->subject->profile->frames;
+    struct fg_buffer *frames = add_section(payload, "frames"),
+                     *colors = add_section(payload, "colors");
+    struct fg_names names = {0};
+    fg_names_intern(&names, FG_TEXT(""));
+    fg_buffer_add_varint(frames, document->frames.count);
+    for (size_t i = 0; i < document->frames.count; i++) {
+        fg_frame_id id = document->frames.items[i];
+        fg_buffer_add_varint(frames, fg_names_intern(&names, fg_frames_name(table, id)));
+        fg_buffer_add_varint(frames, fg_names_intern(&names, fg_frames_module(table, id)));
+        fg_buffer_add_varint(frames, fg_frames_get(table, id).kind);
+        fg_buffer_add_varint(frames, fg_frames_get(table, id).flags);
+        for (int shift = 16; shift >= 0; shift -= 8)
+            fg_vector_push(colors, (char)(document->coloring.of_frame[id] >> shift));
+    }
+    struct fg_buffer *section = add_section(payload, "names");
+    fg_buffer_add_varint(section, names.texts.count);
+    for (size_t i = 0; i < names.texts.count; i++) {
+        fg_buffer_add_varint(section, names.texts.items[i].length);
+        fg_buffer_add(section, names.texts.items[i]);
+    }
+    fg_names_free(&names);
+}
+
+static void add_nodes(struct fg_payload *payload, const struct fg_document *document)
+{
+    const struct fg_profile *profile = document->subject->profile;
+    const struct fg_tree *tree = document->tree;
+    struct fg_buffer *nodes = add_section(payload, "nodes"), *shape = add_section(payload, "shape");
+    fg_buffer_add_varint(shape, tree->count);
+    for (size_t i = 0; i < tree->count; i++) {
+        fg_buffer_add_varint(shape, i ? tree->nodes[i - 1].depth + 1 - tree->nodes[i].depth : 0);
+        fg_buffer_add_varint(
+            nodes,
+            document->frame_numbers[fg_stacks_get(&profile->stacks, tree->nodes[i].stack).frame]);
+    }
+    for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++) {
+        bool is_weights = id == FG_WEIGHTS || (id == FG_BASELINE_WEIGHTS && profile->is_comparison);
+        if (!is_weights && !profile->columns[id].total)
+            continue;
+        struct fg_buffer *section = add_section(payload, fg_column_name(id));
+        for (size_t i = 0; i < tree->count; i++) {
+            uint64_t value = fg_column_get(&profile->columns[id], tree->nodes[i].stack);
+            fg_buffer_add_varint(section, is_weights && value ? value / payload->step : value);
+        }
+    }
+}
+
+static void add_shades(struct fg_buffer *section, const struct fg_tree *tree, const uint8_t *shades)
+{
+    for (size_t i = 0; i < tree->count; i++)
+        fg_vector_push(section, (char)shades[tree->nodes[i].stack]);
+}
+
+static void add_change(struct fg_payload *payload, const struct fg_document *document)
+{
+    const struct fg_change *change = document->subject->change;
+    add_shades(add_section(payload, "self-change"), document->tree, document->shades.real[FG_SELF]);
+    add_shades(add_section(payload, "total-change"), document->tree,
+               document->shades.real[FG_TOTAL]);
+    if (change->test) {
+        add_shades(add_section(payload, "self-noise"), document->tree,
+                   document->shades.noisy[FG_SELF]);
+        add_shades(add_section(payload, "total-noise"), document->tree,
+                   document->shades.noisy[FG_TOTAL]);
+    }
+    struct fg_buffer *verdicts = add_section(payload, "verdicts");
+    for (size_t i = 0; i < document->frames.count; i++) {
+        uint32_t function = change->functions.of_frame[document->frames.items[i]];
+        unsigned bits = 0;
+        for (enum fg_extent extent = 0;
+             change->test && function != FG_NO_FUNCTION && extent < FG_EXTENT_COUNT; extent++) {
+            double share = fg_change_share(change, document->subject->profile, function, extent);
+            bits |= (unsigned)fg_change_counts(change, function, extent, share) << extent;
+        }
+        fg_vector_push(verdicts, (char)bits);
+    }
+}
+
+static void add_timeline(struct fg_payload *payload, const struct fg_document *document)
+{
+    struct fg_entries entries;
+    fg_entries_build(&entries, document);
+    payload->bucket = entries.bucket;
+    struct fg_buffer *section = add_section(payload, "timeline");
+    fg_buffer_add_varint(section, entries.count);
+    for (size_t i = 0; i < entries.count; i++)
+        fg_buffer_add_varint(section, entries.items[i].time - (i ? entries.items[i - 1].time : 0));
+    for (size_t i = 0; i < entries.count; i++)
+        fg_buffer_add_varint(section, entries.items[i].node);
+    for (size_t i = 0; i < entries.count; i++)
+        fg_buffer_add_varint(section, entries.items[i].weight / payload->step);
+    section = entries.bucket ? add_section(payload, "timeline-samples") : NULL;
+    for (size_t i = 0; section && i < entries.count; i++)
+        fg_buffer_add_varint(section, entries.items[i].samples);
+    free(entries.items);
+}
+
+static void add_cells(struct fg_payload *payload, const struct fg_heat_grid *grid)
+{
+    struct fg_buffer *cells = add_section(payload, "cells");
+    for (size_t i = 0; i < grid->columns * grid->rows; i++)
+        fg_buffer_add_varint(cells, grid->cells[i]);
+    fg_buffer_add_bytes(add_section(payload, "shades"), grid->shades, grid->columns * grid->rows);
+}
+
+/* Higher levels take several times as long for a few percent. */
+enum { COMPRESSION_LEVEL = 4 };
+
+static void pack_section(void *sections, size_t index)
+{
+    struct fg_buffer *text = &((struct fg_section *)sections)[index].text;
+    uLongf length = compressBound(text->count);
+    char *packed = fg_reallocate(NULL, length, 1);
+    if (compress2((Bytef *)packed, &length, (const Bytef *)text->items, text->count,
+                  COMPRESSION_LEVEL) != Z_OK)
+        fg_memory_exhausted();
+    fg_buffer_free(text);
+    fg_base64_encode(text, (struct fg_text){packed, length});
+    free(packed);
+}
+
+void fg_payload_build(struct fg_payload *payload, const struct fg_document *document)
+{
+    const struct fg_subject *subject = document->subject;
+    *payload = (struct fg_payload){.step = fg_profile_step(subject->profile)};
+    add_nodes(payload, document);
+    if (subject->profile->timeline.count &&
+        (subject->profile->origin.timed || subject->options->chart))
+        add_timeline(payload, document);
+    add_frames(payload, document);
+    if (subject->change)
+        add_change(payload, document);
+    if (document->grid)
+        add_cells(payload, document->grid);
+    fg_parallel_run(subject->options->jobs, payload->count, pack_section, payload->sections);
+}
+
+void fg_payload_free(struct fg_payload *payload)
+{
+    for (size_t i = 0; i < payload->count; i++)
+        fg_buffer_free(&payload->sections[i].text);
+}

@@ -1,0 +1,153 @@
+/* svg.c: the writer of SVGs: the profile, the viewer, and a picture for those without scripts. */
+#include "base/number.h"
+#include "profile/rewrite.h"
+#include "render/svg/document.h"
+#include "render/svg/embedded.h"
+#include "render/svg/flame.h"
+#include "render/svg/heat.h"
+
+/* The picture's own view of the profile, which differs from the document's if it is reversed. */
+struct scene {
+    struct fg_subject subject;
+    struct fg_profile reversed;
+    struct fg_change change;
+    struct fg_shades shades;
+    struct fg_layout layout;
+};
+
+static void list_frames(struct fg_document *document)
+{
+    const struct fg_profile *profile = document->subject->profile;
+    document->frame_numbers = FG_NEW(uint32_t, profile->frames.rows.count);
+    fg_vector_push(&document->frames, FG_ROOT_FRAME);
+    for (size_t i = 1; i < document->tree->count; i++) {
+        fg_frame_id id = fg_stacks_get(&profile->stacks, document->tree->nodes[i].stack).frame;
+        if (document->frame_numbers[id])
+            continue;
+        document->frame_numbers[id] = (uint32_t)document->frames.count;
+        fg_vector_push(&document->frames, id);
+    }
+}
+
+static void write_head(struct fg_xml *xml, const struct fg_canvas *canvas)
+{
+    fg_xml_open(xml, "svg");
+    fg_xml_attribute(xml, "xmlns", "http://www.w3.org/2000/svg");
+    fg_xml_pixels(xml, "width", canvas->width);
+    fg_xml_pixels(xml, "height", fg_canvas_height(canvas));
+    fg_xml_format(xml, "viewBox", "0 0 %.12g %.12g", canvas->width, fg_canvas_height(canvas));
+    fg_xml_element(xml, "title", fg_text_of(canvas->title));
+    if (canvas->options->notes)
+        fg_xml_element(xml, "desc", fg_text_of(canvas->options->notes));
+    fg_xml_raw(xml, FG_TEXT("\n"));
+}
+
+static void write_viewer(struct fg_xml *xml, const struct fg_document *document, const char *title)
+{
+    struct fg_payload payload;
+    fg_payload_build(&payload, document);
+    struct fg_profile *profile = document->subject->profile;
+    if (payload.bucket > profile->origin.bucket)
+        fg_profile_note(profile, FG_HINT,
+                        "the timeline has over a million entries, so the SVG keeps times to %s; "
+                        "--time picks a shorter part",
+                        fg_number_duration((double)payload.bucket).text);
+    fg_metadata_write(xml, document, &payload, title);
+    fg_payload_free(&payload);
+    fg_xml_code(xml, "style", fg_viewer_style);
+    fg_xml_code(xml, "script", fg_viewer_script);
+}
+
+static void plan_reversed(struct scene *scene, struct fg_canvas *canvas)
+{
+    const struct fg_change *change = scene->subject.change;
+    fg_profile_reverse(&scene->reversed, scene->subject.profile);
+    scene->subject.profile = &scene->reversed;
+    if (change) {
+        fg_change_judge(&scene->change, &scene->reversed, &change->options);
+        scene->change.scale = change->scale;
+        scene->subject.change = &scene->change;
+        fg_shades_build(&scene->shades, &scene->reversed, &scene->change);
+    } else {
+        fg_tree_build(&scene->change.tree, &scene->reversed);
+    }
+    fg_flame_plan(&scene->layout, canvas, &scene->subject, &scene->change.tree);
+}
+
+static void write_document(struct fg_document *document, FILE *stream)
+{
+    const struct fg_subject *subject = document->subject;
+    struct fg_xml xml;
+    struct fg_canvas canvas;
+    struct scene scene = {.subject = *subject};
+    fg_canvas_init(&canvas, &xml, subject);
+    if (document->grid)
+        fg_heat_plan(document->grid, &canvas, subject->profile);
+    else if (subject->options->reverse)
+        plan_reversed(&scene, &canvas);
+    else
+        fg_flame_plan(&scene.layout, &canvas, subject, document->tree);
+
+    fg_xml_begin(&xml, stream);
+    write_head(&xml, &canvas);
+    if (!subject->options->no_javascript)
+        write_viewer(&xml, document, canvas.title);
+    const struct fg_shades *shades = subject->options->reverse ? &scene.shades : &document->shades;
+    if (document->grid)
+        fg_heat_draw(document->grid, &canvas);
+    else
+        fg_flame_draw(&scene.layout, &canvas, &scene.subject, &document->coloring,
+                      subject->change ? shades : NULL);
+    fg_xml_end(&xml);
+
+    fg_canvas_free(&canvas);
+    free(scene.layout.boxes.items);
+    fg_shades_free(&scene.shades);
+    fg_change_free(&scene.change);
+    fg_profile_free(&scene.reversed);
+}
+
+static bool write_svg(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
+{
+    struct fg_profile *profile = subject->profile;
+    const struct fg_render_options *options = subject->options;
+    if (options->chart && !profile->timeline.count)
+        return fg_fail(error, "a flame chart needs the order of the samples, which %s",
+                       profile->is_comparison ? "a comparison does not have"
+                                              : "the input has lost; use the recording");
+    fg_profile_sort_timeline(profile);
+    struct fg_heat_grid grid = {0};
+    if (options->is_heat_map && !fg_heat_grid_build(&grid, profile, &options->heat, error)) {
+        fg_heat_grid_free(&grid);
+        return false;
+    }
+    struct fg_tree tree = {0};
+    if (!subject->change)
+        fg_tree_build(&tree, profile);
+    struct fg_document document = {
+        .subject = subject,
+        .tree = subject->change ? &subject->change->tree : &tree,
+        .grid = options->is_heat_map ? &grid : NULL,
+    };
+    list_frames(&document);
+    fg_coloring_build(&document.coloring, subject, document.frames.items, document.frames.count);
+    if (subject->change)
+        fg_shades_build(&document.shades, profile, subject->change);
+    write_document(&document, stream);
+
+    fg_shades_free(&document.shades);
+    free(document.coloring.of_frame);
+    free(document.frames.items);
+    free(document.frame_numbers);
+    fg_tree_free(&tree);
+    fg_heat_grid_free(&grid);
+    return true;
+}
+
+const struct fg_writer fg_svg_writer = {
+    .name = "svg",
+    .extension = ".svg",
+    .write = write_svg,
+    .is_judged = true,
+    .has_times = true,
+};

@@ -1,0 +1,25 @@
+/* timeline.h: a timeline small enough for a browser. */
+#ifndef FG_TIMELINE_H
+#define FG_TIMELINE_H
+
+#include "render/svg/document.h"
+
+enum { FG_MOST_TIMELINE_ENTRIES = 1000000 };
+
+struct fg_entry {
+    uint64_t time, weight, samples;
+    uint32_t node;
+    uint32_t class; /* waits are summed only with those of like length */
+};
+
+struct fg_entries {
+    struct fg_entry *items;
+    size_t count, capacity;
+    uint64_t bucket; /* 0 if each entry is one moment */
+};
+
+/* Lists the moments. Where they are too many, those of one node in each bucket of time become one,
+ * with the shortest buckets that will do. */
+void fg_entries_build(struct fg_entries *entries, const struct fg_document *document);
+
+#endif

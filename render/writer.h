@@ -1,0 +1,33 @@
+/* writer.h: what an output format provides. A new format is one file, and one row in writer.c. */
+#ifndef FG_WRITER_H
+#define FG_WRITER_H
+
+#include "render/options.h"
+
+#include <stdio.h>
+
+struct fg_subject {
+    struct fg_profile *profile;     /* a writer may leave it rearranged, and add hints to it */
+    const struct fg_change *change; /* for a comparison, if the writer `is_judged` */
+    const struct fg_render_options *options;
+};
+
+struct fg_writer {
+    const char *name, *extension;
+    /* A failed write is left for the stream's owner to find. */
+    bool (*write)(const struct fg_subject *subject, FILE *stream, struct fg_error *error);
+    bool is_readable; /* by a person, on a terminal */
+    bool is_judged;   /* it shows what changed in a comparison, and not just both sides */
+    bool has_times;
+};
+
+extern const struct fg_writer fg_svg_writer;
+extern const struct fg_writer fg_folded_writer;
+extern const struct fg_writer fg_text_writer;
+extern const struct fg_writer fg_markdown_writer;
+extern const struct fg_writer fg_json_writer;
+
+/* Each writer in turn, then NULL. */
+const struct fg_writer *fg_writer_at(size_t index);
+
+#endif

@@ -1,0 +1,12 @@
+/* base64.h: bytes as text, without line breaks. */
+#ifndef FG_BASE64_H
+#define FG_BASE64_H
+
+#include "base/buffer.h"
+
+void fg_base64_encode(struct fg_buffer *text, struct fg_text bytes);
+
+/* Passes over white space, and fails on anything else that is no base64. */
+bool fg_base64_decode(struct fg_buffer *bytes, const char *text);
+
+#endif

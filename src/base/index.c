@@ -1,0 +1,40 @@
+#include "base/index.h"
+
+#include "base/memory.h"
+
+static void place(struct fg_index *index, struct fg_index_slot slot)
+{
+    size_t position = slot.hash & index->mask;
+    while (index->slots[position].row_plus_one)
+        position = (position + 1) & index->mask;
+    index->slots[position] = slot;
+}
+
+static void grow(struct fg_index *index)
+{
+    struct fg_index old = *index;
+    size_t size = old.slots ? (old.mask + 1) * 2 : 64;
+    index->slots = FG_NEW(struct fg_index_slot, size);
+    index->mask = size - 1;
+    for (size_t i = 0; old.slots && i <= old.mask; i++) {
+        if (old.slots[i].row_plus_one)
+            place(index, old.slots[i]);
+    }
+    free(old.slots);
+}
+
+void fg_index_insert(struct fg_index *index, const struct fg_probe *probe, size_t row)
+{
+    if (row >= UINT32_MAX - 1)
+        fg_memory_exhausted();
+    if (index->count >= index->mask / 2)
+        grow(index);
+    place(index, (struct fg_index_slot){probe->hash, (uint32_t)row + 1});
+    index->count++;
+}
+
+void fg_index_free(struct fg_index *index)
+{
+    free(index->slots);
+    *index = (struct fg_index){0};
+}

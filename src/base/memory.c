@@ -1,0 +1,49 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+
+static void (*exhaustion_handler)(void);
+
+void fg_memory_on_exhaustion(void (*handler)(void))
+{
+    exhaustion_handler = handler;
+}
+
+void fg_memory_exhausted(void)
+{
+    if (exhaustion_handler)
+        exhaustion_handler();
+    abort();
+}
+
+void *fg_allocated(void *pointer)
+{
+    if (!pointer)
+        fg_memory_exhausted();
+    return pointer;
+}
+
+void *fg_allocate(size_t count, size_t size)
+{
+    return fg_allocated(calloc(count ? count : 1, size));
+}
+
+void *fg_reallocate(void *items, size_t count, size_t size)
+{
+    return fg_allocated(reallocarray(items, count ? count : 1, size));
+}
+
+char *fg_format_list(const char *format, va_list arguments)
+{
+    char *text;
+    return fg_allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *fg_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = fg_format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}

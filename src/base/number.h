@@ -1,0 +1,35 @@
+/* number.h: numbers as people read them, the same in every locale. */
+#ifndef FG_NUMBER_H
+#define FG_NUMBER_H
+
+#include "base/text.h"
+
+/* Returned by value, for use within one expression: printf("%s", fg_number_grouped(n).text). */
+struct fg_number {
+    char text[48];
+};
+
+/* 1,234,567 */
+struct fg_number fg_number_grouped(uint64_t value);
+/* value / 10^decimals, exactly and without trailing zeros: 1234.5 */
+struct fg_number fg_number_fixed(uint64_t value, unsigned decimals);
+/* 850 ns, 12.3 ms, 2.50 s */
+struct fg_number fg_number_duration(double nanoseconds);
+/* 512 B, 12.3 MiB */
+struct fg_number fg_number_bytes(double bytes);
+/* 0.4%, 37%. It says 0% or 100% only when that is exact. */
+struct fg_number fg_number_share(uint64_t part, uint64_t whole);
+
+/* The nanoseconds in "us", "ms" or another unit of time, or 0 if the word is none. */
+double fg_time_unit(struct fg_text word);
+
+/* The ending of an English plural. */
+static inline const char *fg_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* `exponent` is at most 19. */
+uint64_t fg_power_of_ten(unsigned exponent);
+
+#endif

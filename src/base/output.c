@@ -1,0 +1,87 @@
+#include "base/output.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BUFFER_SIZE = 256 * 1024, PIPE_SIZE = 1024 * 1024 };
+
+static mode_t new_file_mode(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static int open_descriptor(struct fg_output *output, const char *path)
+{
+    if (!strcmp(path, "-"))
+        return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    /* /dev/stdout and its like may lead to a regular file that the shell holds open. */
+    bool is_alias = !strncmp(path, "/dev/std", 8) || !strncmp(path, "/dev/fd/", 8);
+    if (exists && (is_alias || !S_ISREG(status.st_mode)))
+        return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    output->path = exists ? realpath(path, NULL) : fg_format("%s", path);
+    if (!output->path || (exists && access(path, W_OK) != 0))
+        return -1;
+    char *temporary = fg_format("%s.XXXXXX", output->path);
+    int descriptor = mkostemp(temporary, O_CLOEXEC);
+    if (descriptor < 0) {
+        free(temporary);
+        return -1;
+    }
+    output->temporary = temporary;
+    fchmod(descriptor, exists ? status.st_mode & 0777 : new_file_mode());
+    return descriptor;
+}
+
+bool fg_output_open(struct fg_output *output, const char *path, struct fg_error *error)
+{
+    *output = (struct fg_output){0};
+    int descriptor = open_descriptor(output, path);
+    output->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!output->stream) {
+        fg_error_set(error, "cannot write it: %s", strerror(errno));
+        fg_output_discard(output);
+        return false;
+    }
+    fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE); /* if it is a pipe, so that we wait less */
+    output->buffer = FG_NEW(char, BUFFER_SIZE);
+    setvbuf(output->stream, output->buffer, _IOFBF, BUFFER_SIZE);
+    return true;
+}
+
+bool fg_output_commit(struct fg_output *output, struct fg_error *error)
+{
+    bool written = !ferror(output->stream);
+    written &= fclose(output->stream) == 0;
+    output->stream = NULL;
+    if (written && output->temporary)
+        written = rename(output->temporary, output->path) == 0;
+    if (written) {
+        free(output->temporary);
+        output->temporary = NULL;
+    } else {
+        fg_error_set(error, "cannot write it: %s", strerror(errno));
+    }
+    fg_output_discard(output);
+    return written;
+}
+
+void fg_output_discard(struct fg_output *output)
+{
+    if (output->stream)
+        fclose(output->stream);
+    if (output->temporary)
+        unlink(output->temporary);
+    free(output->temporary);
+    free(output->path);
+    free(output->buffer);
+    *output = (struct fg_output){0};
+}

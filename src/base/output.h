@@ -1,0 +1,25 @@
+/* output.h: a file that is replaced whole or not at all. */
+#ifndef FG_OUTPUT_H
+#define FG_OUTPUT_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+struct fg_output {
+    FILE *stream;
+    char *path;      /* with symbolic links followed */
+    char *temporary; /* NULL for standard output, a device or a pipe, which are written directly */
+    char *buffer;
+};
+
+/* "-" is standard output. */
+bool fg_output_open(struct fg_output *output, const char *path, struct fg_error *error);
+
+/* Reports any failed write, and otherwise gives the file its name. Either way it is closed. */
+bool fg_output_commit(struct fg_output *output, struct fg_error *error);
+
+/* Closes an output that was not committed, and leaves any older file as it was. */
+void fg_output_discard(struct fg_output *output);
+
+#endif

@@ -1,0 +1,35 @@
+/* source.h: the bytes of a file or a pipe, with any gzip compression taken off. */
+#ifndef FG_SOURCE_H
+#define FG_SOURCE_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+struct fg_source;
+
+/* Told, now and then, how much of the input has been read. `size` is 0 for a pipe. */
+typedef void fg_progress(uint64_t done, uint64_t size);
+
+/* "-" is standard input. `progress` may be NULL. */
+struct fg_source *fg_source_open(const char *path, fg_progress *progress, struct fg_error *error);
+void fg_source_close(struct fg_source *source);
+
+/* Shows the next `size` bytes, or all that are left, without using them up. They stay valid until
+ * the next peek or read. */
+bool fg_source_peek(struct fg_source *source, size_t size, struct fg_text *bytes,
+                    struct fg_error *error);
+
+/* Uses up bytes that were peeked at. */
+void fg_source_drop(struct fg_source *source, size_t size);
+
+/* Reads fewer than `size` bytes only at the end of the input. */
+bool fg_source_read(struct fg_source *source, void *bytes, size_t size, size_t *count,
+                    struct fg_error *error);
+
+/* For a format that is not laid out to be read in order: shows `size` bytes at `offset`, or all
+ * that are there. A pipe or a gzipped file is first copied to a temporary file, so the first call
+ * must come before any byte is used up. */
+bool fg_source_peek_at(struct fg_source *source, uint64_t offset, size_t size,
+                       struct fg_text *bytes, struct fg_error *error);
+
+#endif

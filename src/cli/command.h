@@ -1,0 +1,33 @@
+/* command.h: the commands of fgraph. */
+#ifndef FG_COMMAND_H
+#define FG_COMMAND_H
+
+#include "cli/settings.h"
+
+enum fg_exit_status { FG_EXIT_DONE, FG_EXIT_FAILED, FG_EXIT_USAGE, FG_EXIT_REGRESSION };
+
+enum fg_command_bit {
+    FG_RECORD = 1 << 0,
+    FG_COLLAPSE = 1 << 1,
+    FG_RENDER = 1 << 2,
+    FG_DIFF = 1 << 3,
+    FG_HEATMAP = 1 << 4,
+    FG_TOP = 1 << 5,
+};
+
+struct fg_command {
+    const char *name, *operands, *summary;
+    const char *examples;    /* lines of a command, a tab, and what it does */
+    const char *formats;     /* that it writes, the default first, with blanks between */
+    const char *output_stem; /* of the file that takes what a terminal cannot */
+    enum fg_command_bit bit;
+    int (*run)(struct fg_settings *settings);
+};
+
+extern const struct fg_command fg_record_command, fg_collapse_command, fg_render_command,
+    fg_diff_command, fg_heatmap_command, fg_top_command;
+
+/* Each command in turn, then NULL. */
+const struct fg_command *fg_command_at(size_t index);
+
+#endif

@@ -1,0 +1,196 @@
+#include "cli/destination.h"
+
+#include "base/number.h"
+#include "cli/messages.h"
+#include "render/svg/color_map.h"
+#include "render/svg/links.h"
+
+#include <stdatomic.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define PALETTE_FILE "palette.map"
+
+static _Atomic(char *) unfinished_file;
+
+void fg_destination_abandon(void)
+{
+    const char *path = unfinished_file;
+    if (path)
+        unlink(path);
+}
+
+static bool can_write(const struct fg_command *command, const char *format)
+{
+    for (struct fg_text rest = fg_text_of(command->formats); rest.length;) {
+        if (fg_text_is(fg_text_take_word(&rest), format))
+            return true;
+    }
+    return false;
+}
+
+/* The longest extension wins, as ".speedscope.json" over ".json". ".txt" says nothing. */
+static const char *format_of_path(const char *path)
+{
+    struct fg_text name = fg_text_of(path);
+    const struct fg_writer *writer, *best = NULL;
+    for (size_t i = 0; (writer = fg_writer_at(i)); i++) {
+        if (fg_text_ends(name, writer->extension) &&
+            (!best || strlen(writer->extension) > strlen(best->extension)))
+            best = writer;
+    }
+    return best ? best->name : fg_text_ends(name, ".data") ? "perf" : NULL;
+}
+
+static bool choose_format(struct fg_destination *destination, const struct fg_command *command,
+                          const struct fg_settings *settings, struct fg_error *error)
+{
+    const char *format = settings->format;
+    if (!format && settings->output)
+        format = format_of_path(settings->output);
+    if (format && !settings->format && !strcmp(format, "text") && !can_write(command, format))
+        format = can_write(command, "folded") ? "folded" : NULL;
+    if (format && !can_write(command, format))
+        return fg_fail(error, "fgraph %s does not write %s; --format takes one of: %s",
+                       command->name, format, command->formats);
+    struct fg_text formats = fg_text_of(command->formats);
+    struct fg_text name = format ? fg_text_of(format) : fg_text_take_word(&formats);
+    for (size_t i = 0; fg_writer_at(i); i++) {
+        if (fg_text_is(name, fg_writer_at(i)->name))
+            destination->writer = fg_writer_at(i);
+    }
+    return true;
+}
+
+static char *unused_path(const char *stem, const char *extension)
+{
+    char *path = fg_format("%s%s", stem, extension);
+    for (unsigned number = 2; access(path, F_OK) == 0; number++) {
+        free(path);
+        path = fg_format("%s-%u%s", stem, number, extension);
+    }
+    return path;
+}
+
+bool fg_destination_choose(struct fg_destination *destination, const struct fg_command *command,
+                           struct fg_settings *settings, struct fg_error *error)
+{
+    *destination = (struct fg_destination){0};
+    if (!choose_format(destination, command, settings, error))
+        return false;
+    const struct fg_writer *writer = destination->writer;
+    destination->was_chosen =
+        !settings->output && !(writer && writer->is_readable) && isatty(STDOUT_FILENO);
+    if (destination->was_chosen)
+        destination->path = unused_path(command->output_stem, writer ? writer->extension : ".data");
+    else
+        destination->path = fg_format("%s", settings->output ? settings->output : "-");
+    const struct fg_render_options *render = &settings->render;
+    settings->read.keep_timeline = writer && writer->has_times && command->bit != FG_DIFF &&
+                                   (!render->no_javascript || render->chart || render->is_heat_map);
+    settings->read.keep_order = settings->read.keep_timeline && render->chart;
+    return true;
+}
+
+static bool locate(const struct fg_destination *destination, struct fg_error *error)
+{
+    fg_error_locate(error, "%s",
+                    strcmp(destination->path, "-") ? destination->path : "standard output");
+    return false;
+}
+
+bool fg_destination_open(struct fg_destination *destination, const struct fg_settings *settings,
+                         struct fg_error *error)
+{
+    if (settings->name_attributes &&
+        !(destination->links = fg_links_load(settings->name_attributes, error)))
+        return false;
+    if (settings->keeps_palette &&
+        !(destination->color_map = fg_color_map_load(PALETTE_FILE, error)))
+        return false;
+    if (!fg_output_open(&destination->output, destination->path, error))
+        return locate(destination, error);
+    if (destination->output.temporary)
+        unfinished_file = fg_format("%s", destination->output.temporary);
+    return true;
+}
+
+static void note_unused_options(const struct fg_destination *destination,
+                                const struct fg_settings *settings, struct fg_profile *profile)
+{
+    const char *key = destination->links ? fg_links_unused_key(destination->links) : NULL;
+    if (key)
+        fg_profile_note(profile, FG_HINT, "%s: ignored %s", settings->name_attributes, key);
+    if (settings->encoding && strcasecmp(settings->encoding, "UTF-8") != 0 &&
+        strcasecmp(settings->encoding, "UTF8") != 0)
+        fg_profile_note(profile, FG_HINT, "ignored --encoding: the SVG is UTF-8, and says so");
+    double total =
+        (double)profile->columns[FG_WEIGHTS].total / (double)fg_power_of_ten(profile->decimals);
+    if (settings->render.total > 0 && settings->render.total < total)
+        fg_profile_note(profile, FG_HINT,
+                        "ignored --total, which is less than the profile's total of %.15g", total);
+}
+
+static bool save_palette(const struct fg_color_map *map, struct fg_error *error)
+{
+    struct fg_output output;
+    if (fg_output_open(&output, PALETTE_FILE, error)) {
+        fg_color_map_write(map, output.stream);
+        if (fg_output_commit(&output, error))
+            return true;
+    }
+    fg_error_locate(error, PALETTE_FILE);
+    return false;
+}
+
+bool fg_destination_commit(struct fg_destination *destination, struct fg_error *error)
+{
+    if (!fg_output_commit(&destination->output, error))
+        return locate(destination, error);
+    if (destination->was_chosen)
+        fg_say("wrote %s", destination->path);
+    return !destination->color_map || save_palette(destination->color_map, error);
+}
+
+/* Two-count lines are drawn as flamegraph.pl draws them, since they may be scaled already and so
+ * be no samples. A comparison that fgraph tested keeps its scale. */
+static void judge_as_given(struct fg_change *change, const struct fg_settings *settings,
+                           const struct fg_profile *profile, struct fg_render_options *render)
+{
+    struct fg_change_options options = settings->change;
+    options.scale = profile->origin.scale;
+    options.untested = render->widths_after =
+        options.scale <= 0 && profile->columns[FG_WEIGHTS].total;
+    options.scaling = options.scale > 0 ? FG_SCALE_GIVEN : FG_SCALE_NONE;
+    fg_change_judge(change, profile, &options);
+}
+
+bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
+                          struct fg_profile *profile, const struct fg_change *change,
+                          struct fg_error *error)
+{
+    struct fg_render_options render = settings->render;
+    render.links = destination->links;
+    render.color_map = destination->color_map;
+    struct fg_change own = {0};
+    if (profile->is_comparison && destination->writer->is_judged && !change) {
+        judge_as_given(&own, settings, profile, &render);
+        change = &own;
+    }
+    note_unused_options(destination, settings, profile);
+    struct fg_subject subject = {profile, change, &render};
+    bool written = destination->writer->write(&subject, destination->output.stream, error);
+    fg_change_free(&own);
+    fflush(destination->output.stream);
+    fg_say_notes(profile, 0);
+    return written && fg_destination_commit(destination, error);
+}
+
+void fg_destination_close(struct fg_destination *destination)
+{
+    fg_output_discard(&destination->output);
+    free(atomic_exchange(&unfinished_file, NULL));
+    fg_links_free(destination->links);
+    fg_color_map_free(destination->color_map);
+    free(destination->path);
+}

@@ -1,0 +1,41 @@
+/* destination.h: where a command's result goes, and in what format. */
+#ifndef FG_DESTINATION_H
+#define FG_DESTINATION_H
+
+#include "base/output.h"
+#include "cli/command.h"
+#include "render/writer.h"
+
+struct fg_destination {
+    const struct fg_writer *writer; /* NULL for perf.data, which the recorder writes itself */
+    char *path;
+    bool was_chosen; /* by fgraph, since standard output is a terminal */
+    struct fg_output output;
+    struct fg_links *links;
+    struct fg_color_map *color_map;
+};
+
+/* Picks the format, and adjusts the settings to it. A failure is one of usage. */
+bool fg_destination_choose(struct fg_destination *destination, const struct fg_command *command,
+                           struct fg_settings *settings, struct fg_error *error);
+
+/* Comes before the work, so that an output that cannot be written costs no time. */
+bool fg_destination_open(struct fg_destination *destination, const struct fg_settings *settings,
+                         struct fg_error *error);
+
+/* Writes the profile, and prints its notes. A comparison that needs it is judged first, unless
+ * `change` is given. */
+bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
+                          struct fg_profile *profile, const struct fg_change *change,
+                          struct fg_error *error);
+
+/* Gives the file its name, when something else has written it. */
+bool fg_destination_commit(struct fg_destination *destination, struct fg_error *error);
+
+/* Removes a file that was not committed. */
+void fg_destination_close(struct fg_destination *destination);
+
+/* Does only that, and may be called from a signal handler. */
+void fg_destination_abandon(void);
+
+#endif

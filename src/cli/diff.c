@@ -1,0 +1,154 @@
+/* diff.c: the command that compares runs. */
+#include "cli/destination.h"
+#include "cli/inputs.h"
+#include "cli/messages.h"
+#include "profile/matching.h"
+#include "profile/merge.h"
+
+/* Returns how many operands are runs before, or 0 for a file that has both sides. */
+static bool count_before(const struct fg_settings *settings, size_t *before, struct fg_error *error)
+{
+    size_t count = settings->operands.count;
+    *before = settings->first_after ? settings->first_after - 1 : count / 2;
+    if (settings->files_from || settings->keep_going)
+        return fg_fail(
+            error, "diff takes each run by name; merge many files into one with fgraph collapse");
+    if (settings->first_after ? !*before || *before == count : !count || count > 2)
+        return fg_fail(
+            error,
+            "name two profiles, BEFORE and AFTER, or several runs of each as A1 A2 --vs B1 B2");
+    return true;
+}
+
+static bool add_run(const struct fg_settings *settings, size_t index, size_t before,
+                    struct fg_profile *comparison, struct fg_error *error)
+{
+    const char *const *paths = settings->operands.items;
+    struct fg_profile run;
+    fg_profile_init(&run);
+    if (!fg_read_inputs(settings, paths + index, 1, &run, error)) {
+        fg_profile_free(&run);
+        return false;
+    }
+    /* A function that --focus picks may well be missing on one side. */
+    bool added = (!run.measurements.count || fg_check_stacks(settings, &run, error)) &&
+                 fg_profile_add_run(comparison, &run, index < before, error);
+    if (!added && index)
+        fg_error_locate(error, "%s and %s", fg_input_name(paths[0]), fg_input_name(paths[index]));
+    else if (!added)
+        fg_error_locate(error, "%s", fg_input_name(paths[0]));
+    fg_profile_free(&run);
+    return added;
+}
+
+static bool read_comparison(const struct fg_settings *settings, size_t before,
+                            struct fg_profile *comparison, struct fg_error *error)
+{
+    if (!before)
+        return fg_read_inputs(settings, settings->operands.items, 1, comparison, error) &&
+               (comparison->is_comparison ||
+                fg_fail(error, "%s: it is one profile; name another to compare it with",
+                        fg_input_name(settings->operands.items[0])));
+    for (size_t i = 0; i < settings->operands.count; i++) {
+        if (!add_run(settings, i, before, comparison, error))
+            return false;
+    }
+    return true;
+}
+
+/* Prints the worst regression, if it is over the limit. */
+static bool trips(const struct fg_change *change, const struct fg_profile *comparison,
+                  double percent)
+{
+    size_t worst = 0;
+    double largest = 0;
+    for (size_t i = 0; i < change->functions.count; i++) {
+        double share = fg_change_share(change, comparison, i, FG_SELF);
+        if (share > largest && fg_change_counts(change, i, FG_SELF, share)) {
+            largest = share;
+            worst = i;
+        }
+    }
+    if (!change->test)
+        fg_say("--fail-above goes by size alone, since sample counts are unknown");
+    if (100 * largest <= percent)
+        return false;
+    fg_complain("%.*s regressed by %.2f%% of the total before, which is above %g%%",
+                FG_PRINTED(change->functions.items[worst].name), 100 * largest, percent);
+    return true;
+}
+
+/* As difffolded.pl does, this scales the side before and rounds it down. */
+static void scale_baseline(struct fg_profile *comparison, const struct fg_change *change)
+{
+    struct fg_column *columns = comparison->columns, before = columns[FG_BASELINE_WEIGHTS];
+    columns[FG_BASELINE_WEIGHTS] = (struct fg_column){0};
+    for (fg_stack_id id = 0; id < before.count; id++) {
+        long double weight = before.items[id];
+        weight = change->options.scaling == FG_SCALE_TOTAL
+                     ? weight * columns[FG_WEIGHTS].total / before.total
+                     : weight * change->scale;
+        fg_column_add(&columns[FG_BASELINE_WEIGHTS], id,
+                      weight < UINT64_MAX ? (uint64_t)weight : UINT64_MAX);
+    }
+    free(before.items);
+}
+
+static int compare(struct fg_destination *destination, const struct fg_settings *settings,
+                   struct fg_profile *comparison, struct fg_error *error)
+{
+    bool is_judged = destination->writer->is_judged, is_gated = settings->fail_above >= 0;
+    if (is_judged)
+        fg_profile_match_frames(comparison);
+    else if (settings->strip_addresses)
+        fg_profile_strip_addresses(comparison);
+    struct fg_change change = {0};
+    if (is_judged || is_gated || settings->scale_given)
+        fg_change_judge(&change, comparison, &settings->change);
+    bool tripped = is_gated && trips(&change, comparison, settings->fail_above);
+    if (!is_judged && settings->scale_given && change.options.scaling != FG_SCALE_NONE)
+        scale_baseline(comparison, &change);
+    if (is_judged && !change.test && !settings->change.untested &&
+        !destination->writer->is_readable)
+        fg_profile_note(comparison, FG_HINT,
+                        "sample counts are unknown, so every change is coloured and none is "
+                        "called significant; if the weights are samples, give their --period");
+    bool written =
+        fg_destination_write(destination, settings, comparison, is_judged ? &change : NULL, error);
+    fg_change_free(&change);
+    return !written ? fg_failed(error) : tripped ? FG_EXIT_REGRESSION : FG_EXIT_DONE;
+}
+
+static int run_diff(struct fg_settings *settings)
+{
+    struct fg_error error;
+    struct fg_destination destination;
+    size_t before;
+    if (!count_before(settings, &before, &error) ||
+        !fg_destination_choose(&destination, &fg_diff_command, settings, &error))
+        return fg_misused(&fg_diff_command, &error);
+    struct fg_profile comparison;
+    fg_profile_init(&comparison);
+    bool is_ready = fg_destination_open(&destination, settings, &error) &&
+                    read_comparison(settings, before, &comparison, &error) &&
+                    fg_check_stacks(settings, &comparison, &error);
+    int status =
+        is_ready ? compare(&destination, settings, &comparison, &error) : fg_failed(&error);
+    fg_destination_close(&destination);
+    fg_profile_free(&comparison);
+    return status;
+}
+
+const struct fg_command fg_diff_command = {
+    .name = "diff",
+    .operands = "BEFORE AFTER, or BEFORE... --vs AFTER...",
+    .summary = "show what changed between profiles, and whether it is real",
+    .examples =
+        "fgraph diff old.data new.data > diff.svg\tred is more, blue is less, grey is noise\n"
+        "fgraph diff a1 a2 a3 --vs b1 b2 b3 --format text\tseveral runs show how much runs vary\n"
+        "fgraph diff old.svg new.svg -o pr.md --fail-above 2\ta gate for CI\n",
+    .formats = "svg folded text markdown json",
+    .output_stem = "diff",
+    .bit = FG_DIFF,
+    .run = run_diff,
+};

@@ -1,0 +1,23 @@
+/* help.h: the tables of commands and options, for people and for shells. */
+#ifndef FG_HELP_H
+#define FG_HELP_H
+
+#include "cli/option.h"
+
+#include <stdio.h>
+
+void fg_print_overview(FILE *stream);
+void fg_print_help(const struct fg_command *command);
+
+/* For the build to install. */
+void fg_print_man_page(void);
+void fg_print_bash_completion(void);
+void fg_print_zsh_completion(void);
+
+/* Appends "-o, --output FILE", with the option's other names. */
+void fg_spell_option(const struct fg_option *option, struct fg_buffer *text);
+
+/* Appends the option's help, with any choices that its value's name does not show. */
+void fg_explain_option(const struct fg_option *option, struct fg_buffer *text);
+
+#endif

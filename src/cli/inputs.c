@@ -1,0 +1,174 @@
+#include "cli/inputs.h"
+
+#include "base/lines.h"
+#include "base/parallel.h"
+#include "cli/messages.h"
+#include "collapse/collapse.h"
+#include "profile/merge.h"
+#include "profile/rewrite.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+struct listing {
+    struct fg_strings *paths;
+    struct fg_arena *storage;
+};
+
+static bool list_path(void *context, struct fg_text line, struct fg_error *error)
+{
+    (void)error;
+    struct listing *listing = context;
+    fg_vector_push(listing->paths, fg_arena_copy(listing->storage, line).data);
+    return true;
+}
+
+bool fg_list_inputs(struct fg_settings *settings, struct fg_arena *storage, struct fg_error *error)
+{
+    struct listing listing = {&settings->operands, storage};
+    if (settings->files_from)
+        return fg_lines_read_file(settings->files_from, list_path, &listing, error) &&
+               (settings->operands.count ||
+                fg_fail(error, "%s: it lists no files", settings->files_from));
+    if (settings->operands.count)
+        return true;
+    bool is_terminal = isatty(STDIN_FILENO);
+    if (is_terminal && access("perf.data", F_OK) != 0)
+        return fg_fail(
+            error, "no input: name a file, pipe one in, or leave a perf.data in this directory");
+    fg_vector_push(&settings->operands, is_terminal ? "perf.data" : "-");
+    return true;
+}
+
+const char *fg_input_name(const char *path)
+{
+    return strcmp(path, "-") ? path : "standard input";
+}
+
+/* Files are read on any thread, but merged in their order, so that the result is always the same.
+ */
+struct merging {
+    const struct fg_settings *settings;
+    struct fg_read_options options;
+    const char *const *paths;
+    struct fg_profile *profile;
+    struct fg_error *error;
+    const char *first_merged;
+    atomic_bool failed;
+
+    pthread_mutex_t lock;
+    pthread_cond_t turn_taken;
+    size_t turn;
+};
+
+static bool read_file(const struct merging *merging, const char *path, struct fg_profile *part,
+                      struct fg_error *error)
+{
+    if (!fg_collapse_file(path, &merging->options, part, error))
+        return false;
+    fg_profile_filter(part, &merging->settings->filter);
+    if (merging->settings->read.group_by == FG_GROUP_FILE)
+        fg_profile_add_root(part, fg_text_of(path));
+    for (size_t i = 0; i < part->notes.count; i++)
+        part->notes.items[i].source = strcmp(path, "-") ? path : NULL;
+    return true;
+}
+
+static bool merge_file(struct merging *merging, const char *name, struct fg_profile *part)
+{
+    if (merging->first_merged) {
+        bool merged = fg_profile_merge(merging->profile, part, merging->error);
+        if (!merged)
+            fg_error_locate(merging->error, "%s and %s", merging->first_merged, name);
+        return merged;
+    }
+    fg_profile_take_notes(part, merging->profile);
+    fg_profile_free(merging->profile);
+    *merging->profile = *part;
+    *part = (struct fg_profile){0};
+    merging->first_merged = name;
+    return true;
+}
+
+static bool leave_out(struct merging *merging, const char *name, const struct fg_error *cause)
+{
+    *merging->error = *cause;
+    fg_error_locate(merging->error, "%s", name);
+    if (merging->settings->keep_going)
+        fg_profile_note(merging->profile, FG_WARNING, "left out %s", merging->error->message);
+    return merging->settings->keep_going;
+}
+
+static void take_file(void *context, size_t index)
+{
+    struct merging *merging = context;
+    const char *path = merging->paths[index], *name = fg_input_name(path);
+    struct fg_profile part;
+    struct fg_error error;
+    fg_profile_init(&part);
+    bool was_read = !merging->failed && read_file(merging, path, &part, &error);
+
+    pthread_mutex_lock(&merging->lock);
+    while (merging->turn != index)
+        pthread_cond_wait(&merging->turn_taken, &merging->lock);
+    if (!merging->failed)
+        merging->failed =
+            !(was_read ? merge_file(merging, name, &part) : leave_out(merging, name, &error));
+    merging->turn++;
+    pthread_cond_broadcast(&merging->turn_taken);
+    pthread_mutex_unlock(&merging->lock);
+    fg_profile_free(&part);
+}
+
+bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths, size_t count,
+                    struct fg_profile *profile, struct fg_error *error)
+{
+    struct merging merging = {
+        .settings = settings,
+        .options = settings->read,
+        .paths = paths,
+        .profile = profile,
+        .error = error,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .turn_taken = PTHREAD_COND_INITIALIZER,
+    };
+    bool has_many = count > settings->read.jobs;
+    merging.options.jobs = has_many ? 1 : settings->read.jobs;
+    merging.options.progress = has_many ? NULL : fg_show_progress;
+    if (settings->read.group_by == FG_GROUP_FILE)
+        merging.options.group_by = FG_GROUP_COMM;
+    fg_parallel_run(has_many ? settings->read.jobs : 1, count, take_file, &merging);
+    fg_clear_progress();
+    return !merging.failed && merging.first_merged;
+}
+
+bool fg_check_stacks(const struct fg_settings *settings, const struct fg_profile *profile,
+                     struct fg_error *error)
+{
+    const struct fg_read_options *read = &settings->read;
+    const struct fg_filter *filter = &settings->filter;
+    if (!fg_profile_is_empty(profile))
+        return true;
+    if (profile->measurements.count)
+        return settings->render.is_heat_map ||
+               fg_fail(
+                   error,
+                   "the input has times and values, but no stacks; draw it with fgraph heatmap");
+    const char *chosen[] = {
+        filter->focus ? " --focus" : "",       filter->ignore ? " --ignore" : "",
+        read->comm ? " --comm" : "",           read->window.given ? " --time" : "",
+        read->least_wait ? " --min-wait" : "", read->wait_state ? " --state" : ""};
+    struct fg_buffer options = {0};
+    for (size_t i = 0; i < FG_COUNT(chosen); i++)
+        fg_buffer_add(&options, fg_text_of(chosen[i]));
+    if (options.count)
+        fg_error_set(error, "no stack is left after%s; loosen the choice",
+                     fg_buffer_string(&options));
+    else if (profile->origin.waits)
+        fg_error_set(error, "no thread waited; record a longer run");
+    else
+        fg_error_set(error, "every sample has a weight of 0; count them with --samples");
+    fg_buffer_free(&options);
+    return false;
+}

@@ -1,0 +1,155 @@
+#include "base/parallel.h"
+#include "cli/destination.h"
+#include "cli/help.h"
+#include "cli/messages.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+enum { MOST_JOBS = 256, MOST_DEFAULT_JOBS = 16 };
+
+static const struct fg_command *const commands[] = {
+    &fg_collapse_command, &fg_render_command, &fg_diff_command,
+    &fg_heatmap_command,  &fg_top_command,
+};
+
+const struct fg_command *fg_command_at(size_t index)
+{
+    return index < FG_COUNT(commands) ? commands[index] : NULL;
+}
+
+static void exit_for_memory(void)
+{
+    fg_destination_abandon();
+    fputs("fgraph: out of memory; choose fewer stacks, or use fewer --jobs\n", stderr);
+    _exit(FG_EXIT_FAILED);
+}
+
+static void die_of_signal(int number)
+{
+    fg_destination_abandon();
+    raise(number);
+}
+
+static void leave_no_half_written_file(void)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE};
+    struct sigaction old, action = {.sa_handler = die_of_signal, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < FG_COUNT(fatal); i++) {
+        if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(fatal[i], &action, NULL);
+    }
+    /* A write past the limit on a file's size then fails like any other. */
+    sigset_t size_limit;
+    sigemptyset(&size_limit);
+    sigaddset(&size_limit, SIGXFSZ);
+    sigprocmask(SIG_BLOCK, &size_limit, NULL);
+    fg_memory_on_exhaustion(exit_for_memory);
+}
+
+/* Passes on what several parts of the program need to know. */
+static void share_settings(struct fg_settings *settings)
+{
+    struct fg_read_options *read = &settings->read;
+    read->jobs =
+        read->jobs ? FG_MIN(read->jobs, MOST_JOBS) : FG_MIN(fg_parallel_cpus(), MOST_DEFAULT_JOBS);
+    if (!read->measure && (read->least_wait || read->wait_state))
+        read->measure = FG_MEASURE_WAITS;
+    settings->render.jobs = read->jobs;
+    settings->render.addresses = read->naming.addresses;
+    settings->filter.drop_inlined = read->naming.no_inline;
+    settings->filter.skip_after = settings->skip_after.items;
+    settings->filter.skip_after_count = settings->skip_after.count;
+    if (settings->quiet)
+        fg_silence_messages();
+}
+
+static void free_settings(struct fg_settings *settings)
+{
+    free(settings->operands.items);
+    free(settings->skip_after.items);
+    fg_pattern_free(settings->read.comm);
+    fg_pattern_free(settings->filter.focus);
+    fg_pattern_free(settings->filter.ignore);
+    fg_pattern_free(settings->filter.hide);
+}
+
+static int run_command(const struct fg_command *command, int count, char **words)
+{
+    struct fg_settings settings = {.change.alpha = 0.05, .fail_above = -1};
+    struct fg_error error;
+    int status = FG_EXIT_DONE;
+    if (!fg_parse_arguments(command, count, words, &settings, &error)) {
+        status = fg_misused(command, &error);
+    } else if (settings.help) {
+        fg_print_help(command);
+    } else {
+        share_settings(&settings);
+        status = command->run(&settings);
+    }
+    free_settings(&settings);
+    return status;
+}
+
+static void print_version(void)
+{
+    puts("fgraph " FG_VERSION);
+}
+
+static void print_overview(void)
+{
+    fg_print_overview(stdout);
+}
+
+static const struct {
+    const char *word;
+    void (*print)(void);
+} queries[] = {
+    {"--help", print_overview},
+    {"-h", print_overview},
+    {"help", print_overview},
+    {"--version", print_version},
+    {"--man-page", fg_print_man_page},
+    {"--bash-completion", fg_print_bash_completion},
+    {"--zsh-completion", fg_print_zsh_completion},
+};
+
+static int refuse_command(const char *word)
+{
+    struct fg_guess guess = {word};
+    for (size_t i = 0; i < FG_COUNT(commands); i++)
+        fg_guess_consider(&guess, commands[i]->name);
+    for (size_t i = 0; i < FG_COUNT(queries); i++)
+        fg_guess_consider(&guess, queries[i].word);
+    struct fg_error error;
+    if (access(word, F_OK) == 0)
+        fg_error_set(&error, "there is no command '%s'; did you mean fgraph render %s?", word,
+                     word);
+    else if (guess.best)
+        fg_error_set(&error, "there is no command '%s'; did you mean %s?", word, guess.best);
+    else
+        fg_error_set(&error, "there is no command '%s'", word);
+    return fg_misused(NULL, &error);
+}
+
+int main(int count, char **words)
+{
+    if (count < 2) {
+        fg_print_overview(stderr);
+        return FG_EXIT_USAGE;
+    }
+    leave_no_half_written_file();
+    for (size_t i = 0; i < FG_COUNT(commands); i++) {
+        if (!strcmp(words[1], commands[i]->name))
+            return run_command(commands[i], count - 1, words + 1);
+        if (count > 2 && !strcmp(words[1], "help") && !strcmp(words[2], commands[i]->name))
+            return run_command(commands[i], 2, (char *[]){words[2], "--help", NULL});
+    }
+    for (size_t i = 0; i < FG_COUNT(queries); i++) {
+        if (!strcmp(words[1], queries[i].word)) {
+            queries[i].print();
+            return fflush(stdout) == 0 ? FG_EXIT_DONE : FG_EXIT_FAILED;
+        }
+    }
+    return refuse_command(words[1]);
+}

@@ -1,0 +1,77 @@
+/* man_page.c: fgraph(1). */
+#include "cli/help.h"
+
+static void print_line(struct fg_text text)
+{
+    fputs("\\&", stdout);
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.data[i] == '-' || text.data[i] == '\\')
+            putchar('\\');
+        if (text.data[i] == '\'')
+            fputs("\\(aq", stdout);
+        else
+            putchar(text.data[i]);
+    }
+    putchar('\n');
+}
+
+static void print_entry(struct fg_text term, struct fg_text explanation)
+{
+    puts(".TP\n.B");
+    print_line(term);
+    print_line(explanation);
+}
+
+static void print_command(const struct fg_command *command)
+{
+    printf(".SS fgraph %s [OPTIONS] %s\n", command->name, command->operands);
+    printf("%s.\nFormats: %s.\n", command->summary, command->formats);
+    for (struct fg_text rest = fg_text_of(command->examples); rest.length;) {
+        struct fg_text line = fg_text_take_until(&rest, '\t');
+        print_entry(line, fg_text_take_until(&rest, '\n'));
+    }
+}
+
+static void print_group(const struct fg_option_group *group)
+{
+    printf(".SS %s\nIn:", group->heading);
+    for (size_t i = 0; fg_command_at(i); i++) {
+        if (group->commands & fg_command_at(i)->bit)
+            printf(" %s", fg_command_at(i)->name);
+    }
+    puts(".");
+    struct fg_buffer text = {0};
+    for (const struct fg_option *option = group->options; fg_option_exists(option); option++) {
+        if (!option->help)
+            continue;
+        text.count = 0;
+        fg_spell_option(option, &text);
+        size_t term = text.count;
+        fg_explain_option(option, &text);
+        print_entry((struct fg_text){text.items, term},
+                    fg_text_from(fg_buffer_text(&text), text.items + term));
+    }
+    fg_buffer_free(&text);
+}
+
+void fg_print_man_page(void)
+{
+    puts(".TH FGRAPH 1 \"\" \"fgraph " FG_VERSION "\"\n"
+         ".SH NAME\nfgraph \\- record, read and compare profiles, and draw them as interactive "
+         "SVGs\n"
+         ".SH SYNOPSIS\n.B fgraph\nCOMMAND [OPTIONS] [FILE...]\n"
+         ".SH DESCRIPTION\nEvery command reads every input format, told by its content, from "
+         "files, a\n"
+         "pipe or \\-, gzipped or not. Several files are merged. With no file it reads standard\n"
+         "input, or ./perf.data if that is a terminal.\n"
+         ".SH COMMANDS");
+    for (size_t i = 0; fg_command_at(i); i++)
+        print_command(fg_command_at(i));
+    puts(".SH OPTIONS");
+    for (size_t i = 0; fg_option_group_at(i); i++)
+        print_group(fg_option_group_at(i));
+    puts(".SH EXIT STATUS\n0 when done, 1 on failure, 2 for wrong usage, and 3 when\n"
+         "diff \\-\\-fail\\-above trips. record exits with the status of its command.\n"
+         ".SH SEE ALSO\n.BR perf (1),\n.BR perf_event_open (2),\nand the manual in "
+         "share/doc/fgraph.");
+}

@@ -1,0 +1,101 @@
+#include "cli/messages.h"
+
+#include "base/number.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static bool is_silenced, has_bar;
+
+void fg_silence_messages(void)
+{
+    is_silenced = true;
+}
+
+static void print_line(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
+
+static void print_line(const char *format, va_list arguments)
+{
+    char *message = fg_format_list(format, arguments);
+    for (char *tab = message; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    struct fg_buffer line = {0};
+    fg_buffer_add_printable(&line, fg_text_of(message));
+    fg_clear_progress();
+    fprintf(stderr, "fgraph: %s\n", fg_buffer_string(&line));
+    fg_buffer_free(&line);
+    free(message);
+}
+
+void fg_say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!is_silenced)
+        print_line(format, arguments);
+    va_end(arguments);
+}
+
+void fg_complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(format, arguments);
+    va_end(arguments);
+}
+
+size_t fg_say_notes(const struct fg_profile *profile, size_t first)
+{
+    for (size_t i = first; i < profile->notes.count; i++) {
+        const struct fg_note *note = &profile->notes.items[i];
+        if (note->source && note->repeats)
+            fg_say("%s and %zu more: %s", note->source, note->repeats, note->text);
+        else if (note->source)
+            fg_say("%s: %s", note->source, note->text);
+        else
+            fg_say("%s", note->text);
+    }
+    return profile->notes.count;
+}
+
+int fg_failed(const struct fg_error *error)
+{
+    fg_complain("%s", error->message);
+    return FG_EXIT_FAILED;
+}
+
+int fg_misused(const struct fg_command *command, const struct fg_error *error)
+{
+    fg_complain("%s", error->message);
+    fprintf(stderr, "See fgraph %s%s--help.\n", command ? command->name : "", command ? " " : "");
+    return FG_EXIT_USAGE;
+}
+
+void fg_show_progress(uint64_t done, uint64_t size)
+{
+    static const char bar[] = "##############################";
+    static double next_time;
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    double now = (double)clock.tv_sec + (double)clock.tv_nsec / 1e9;
+    if (now < next_time)
+        return;
+    bool is_first = next_time <= 0;
+    next_time = now + (is_first ? 0.5 : 0.1);
+    /* In a pipeline, the command before may be writing to the terminal too. */
+    if (is_first || is_silenced || !size || !isatty(STDERR_FILENO))
+        return;
+    int width = sizeof bar - 1,
+        filled = (int)((double)width * (double)FG_MIN(done, size) / (double)size);
+    fprintf(stderr, "\r[%-*.*s] of %s\033[K", width, filled, bar,
+            fg_number_bytes((double)size).text);
+    has_bar = true;
+}
+
+void fg_clear_progress(void)
+{
+    if (has_bar)
+        fputs("\r\033[K", stderr);
+    has_bar = false;
+}

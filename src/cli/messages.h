@@ -1,0 +1,27 @@
+/* messages.h: all that goes to standard error. No text can put a control sequence there. */
+#ifndef FG_MESSAGES_CLI_H
+#define FG_MESSAGES_CLI_H
+
+#include "cli/command.h"
+
+void fg_silence_messages(void);
+
+/* Prints a line, unless silenced. */
+void fg_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints the profile's notes from `first` on, and returns their count. */
+size_t fg_say_notes(const struct fg_profile *profile, size_t first);
+
+/* Prints a line, even if silenced. */
+void fg_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* These two print the error and return the exit status. `command` may be NULL. */
+int fg_failed(const struct fg_error *error);
+int fg_misused(const struct fg_command *command, const struct fg_error *error);
+
+/* Draws a bar once the work has taken a while, if standard error is a terminal. Any message, or
+ * fg_clear_progress, removes it. One thread at a time may call it. */
+void fg_show_progress(uint64_t done, uint64_t size);
+void fg_clear_progress(void);
+
+#endif

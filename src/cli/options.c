@@ -1,0 +1,285 @@
+/* options.c: the options of the commands that read and draw. */
+#include "base/number.h"
+#include "cli/option.h"
+#include "collapse/collapse.h"
+#include "render/svg/palette.h"
+
+static bool parse_window(const struct fg_option *option, const char *value, void *field,
+                         struct fg_error *error)
+{
+    struct fg_window *window = field;
+    *window = (struct fg_window){.to = UINT64_MAX, .given = true};
+    const char *comma = strchr(value, ',');
+    if (!comma)
+        return fg_fail(error, "'%s' is not FROM,TO in seconds, such as 1.5,3 or 10,", value);
+    char *from = fg_text_copy(fg_text_between(value, comma));
+    bool valid = (!*from || fg_parse_duration(option, from, &window->from, error)) &&
+                 (!comma[1] || fg_parse_duration(option, comma + 1, &window->to, error));
+    free(from);
+    return valid &&
+           (window->from < window->to || fg_fail(error, "'%s' ends before it starts", value));
+}
+
+/* stackcollapse-perf.pl lets --tid win, in either order. */
+static bool parse_ids(const struct fg_option *option, const char *value, void *field,
+                      struct fg_error *error)
+{
+    (void)value, (void)error;
+    enum fg_group *group = field;
+    *group = option->name[0] == 't' || *group == FG_GROUP_TID ? FG_GROUP_TID : FG_GROUP_PID;
+    return true;
+}
+
+static bool parse_all_marks(const struct fg_option *option, const char *value, void *field,
+                            struct fg_error *error)
+{
+    (void)option, (void)value, (void)error;
+    struct fg_filter *filter = field;
+    filter->mark_kernel = filter->mark_jit = true;
+    return true;
+}
+
+static bool parse_measure(const struct fg_option *option, const char *value, void *field,
+                          struct fg_error *error)
+{
+    (void)value;
+    enum fg_measure *measure = field,
+                    wanted = option->name[0] == 'w' ? FG_MEASURE_WALL : FG_MEASURE_WAITS;
+    if (*measure && *measure != wanted)
+        return fg_fail(error, "--off-cpu and --wall exclude each other");
+    *measure = wanted;
+    return true;
+}
+
+static bool parse_least_width(const struct fg_option *option, const char *value, void *field,
+                              struct fg_error *error)
+{
+    (void)option;
+    struct fg_least_width *width = field;
+    const char *rest;
+    width->given = fg_read_number(value, &width->value, &rest);
+    width->is_percent = !strcmp(rest, "%");
+    return (width->given && (!*rest || width->is_percent)) ||
+           fg_fail(error, "'%s' is neither pixels, as 0.5, nor a share, as 0.1%%", value);
+}
+
+static bool parse_width(const struct fg_option *option, const char *value, void *field,
+                        struct fg_error *error)
+{
+    enum { LEAST = 100 };
+    return fg_parse_count(option, value, field, error) &&
+           (*(unsigned *)field >= LEAST ||
+            fg_fail(error, "a picture is at least %d pixels wide", LEAST));
+}
+
+static bool parse_background(const struct fg_option *option, const char *value, void *field,
+                             struct fg_error *error)
+{
+    fg_color colors[2];
+    if (!fg_background_parse(value, colors))
+        return fg_fail(error, "'%s' is not yellow, blue, green, grey or #rrggbb", value);
+    return fg_parse_string(option, value, field, error);
+}
+
+static bool parse_scale(const struct fg_option *option, const char *value, void *field,
+                        struct fg_error *error)
+{
+    struct fg_settings *settings = field;
+    struct fg_change_options *change = &settings->change;
+    settings->scale_given = true;
+    change->scaling = value ? FG_SCALE_GIVEN : FG_SCALE_TOTAL;
+    return !value || fg_parse_positive(option, value, &change->scale, error) ||
+           fg_parse_choice(option, value, &change->scaling, error);
+}
+
+static bool parse_alpha(const struct fg_option *option, const char *value, void *field,
+                        struct fg_error *error)
+{
+    return (fg_parse_positive(option, value, field, error) && *(double *)field < 1) ||
+           fg_fail(error, "'%s' is not a chance between 0 and 1, such as 0.05", value);
+}
+
+static bool parse_period(const struct fg_option *option, const char *value, void *field,
+                         struct fg_error *error)
+{
+    struct fg_change_options *change = field;
+    change->untested = !strcmp(value, "none");
+    return change->untested || fg_parse_positive(option, value, &change->period, error);
+}
+
+static bool parse_percent(const struct fg_option *option, const char *value, void *field,
+                          struct fg_error *error)
+{
+    (void)option;
+    const char *rest;
+    return (fg_read_number(value, field, &rest) && (!*rest || !strcmp(rest, "%"))) ||
+           fg_fail(error, "'%s' is not a percentage such as 2 or 0.5%%", value);
+}
+
+static bool parse_versus(const struct fg_option *option, const char *value, void *field,
+                         struct fg_error *error)
+{
+    (void)option, (void)value;
+    struct fg_settings *settings = field;
+    if (settings->first_after)
+        return fg_fail(error, "it is given twice");
+    settings->first_after = settings->operands.count + 1;
+    return true;
+}
+
+static bool parse_time_unit(const struct fg_option *option, const char *value, void *field,
+                            struct fg_error *error)
+{
+    (void)option;
+    *(double *)field = fg_time_unit(fg_text_of(value));
+    return *(double *)field > 0 || fg_fail(error, "'%s' is not s, ms, us or ns", value);
+}
+
+// clang-format off
+static const struct fg_option output[] = {
+    {"output", 'o', "FILE", fg_parse_string, FG_FIELD(output), "write to FILE, and not to standard output"},
+    {"format", 0, "FORMAT", fg_parse_string, FG_FIELD(format), "what to write, if the extension of FILE does not say"},
+    {"quiet", 'q', NULL, fg_parse_flag, FG_FIELD(quiet), "print nothing but errors on standard error"},
+    {"jobs", 'j', "N", fg_parse_count, FG_FIELD(read.jobs), "use N threads (default: one for each CPU)"},
+    {"help", 'h', NULL, fg_parse_flag, FG_FIELD(help), "show this help"},
+    {0},
+};
+
+static const struct fg_option input[] = {
+    {"input", 'i', "FILE", fg_parse_strings, FG_FIELD(operands), "read FILE, as naming it does"},
+    {"input-format", 0, "FORMAT", fg_parse_string, FG_FIELD(read.format), "read as FORMAT, whatever the content suggests", fg_input_format_name},
+    {"files-from", 0, "FILE", fg_parse_string, FG_FIELD(files_from), "also read the files that FILE lists, one to a line"},
+    {"keep-going", 0, NULL, fg_parse_flag, FG_FIELD(keep_going), "leave out a file that cannot be read, with a warning"},
+    {"pid", 0, NULL, parse_ids, FG_FIELD(read.group_by), "the same as --group-by pid"},
+    {"tid", 0, NULL, parse_ids, FG_FIELD(read.group_by), "the same as --group-by tid"},
+    {"event", 'e', "NAME", fg_parse_string, FG_FIELD(read.event), "keep this event (default: the first)"},
+    {"event-filter", 0, "NAME", fg_parse_string, FG_FIELD(read.event)},
+    {"symfs", 0, "DIR", fg_parse_string, FG_FIELD(read.naming.symfs), "look for the recorded machine's files under DIR"},
+    {"kallsyms", 0, "FILE", fg_parse_string, FG_FIELD(read.naming.kallsyms), "name kernel frames from this copy of /proc/kallsyms"},
+    {"inline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.expand_inlines), "look up the inlined calls that perf script text lacks"},
+    {"context", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.inline_context), "with --inline, add their source lines"},
+    {0},
+};
+
+static const struct fg_option choosing[] = {
+    {"samples", 0, NULL, fg_parse_flag, FG_FIELD(read.count_samples), "weigh each sample 1, and not by its period"},
+    {"weight", 0, "FIELD", fg_parse_string, FG_FIELD(read.weight_field), "weigh each sample of a tracepoint by one of its fields"},
+    {"group-by", 0, "comm|pid|tid|cpu|none|file", fg_parse_choice, FG_FIELD(read.group_by), "what the first frame of a stack stands for (default: comm)"},
+    {"comm", 0, "REGEX", fg_parse_pattern, FG_FIELD(read.comm), "keep the threads whose name matches"},
+    {"time", 0, "FROM,TO", parse_window, FG_FIELD(read.window), "keep this span, in seconds from the start; either end may be left out"},
+    {"focus", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.focus), "keep the stacks that have a matching frame"},
+    {"ignore", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.ignore), "drop the stacks that have a matching frame"},
+    {"hide", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.hide), "leave matching frames out of their stacks"},
+    {"skip-after", 0, "NAME", fg_parse_strings, FG_FIELD(skip_after), "leave out the callers of this function"},
+    {"fold-recursion", 0, NULL, fg_parse_flag, FG_FIELD(filter.fold_recursion), "make one frame of a function that calls itself"},
+    {"off-cpu", 0, NULL, parse_measure, FG_FIELD(read.measure), "weigh stacks by the time that their threads waited"},
+    {"wall", 0, NULL, parse_measure, FG_FIELD(read.measure), "show running and waiting together"},
+    {"min-wait", 0, "TIME", fg_parse_duration, FG_FIELD(read.least_wait), "leave out shorter waits, as in 0.5 or 10ms"},
+    {"state", 0, "any|blocked|preempted", fg_parse_choice, FG_FIELD(read.wait_state), "keep the waits of this kind"},
+    {0},
+};
+
+static const struct fg_option naming[] = {
+    {"no-inline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.no_inline), "leave out inlined calls"},
+    {"no-demangle", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.no_demangle), "leave C++ and Rust symbols as they are"},
+    {"srcline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.source_lines), "add the file and line to each name"},
+    {"addrs", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.addresses), "tell unnamed frames apart by address"},
+    {"kernel", 0, NULL, fg_parse_flag, FG_FIELD(filter.mark_kernel), "mark kernel frames with _[k] in folded text"},
+    {"jit", 0, NULL, fg_parse_flag, FG_FIELD(filter.mark_jit), "mark JIT frames with _[j]"},
+    {"all", 0, NULL, parse_all_marks, FG_FIELD(filter), "mark both"},
+    {"debuginfod", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.debuginfod), "fetch debug information from $DEBUGINFOD_URLS"},
+    {0},
+};
+
+static const struct fg_option picture[] = {
+    {"title", 0, "TEXT", fg_parse_string, FG_FIELD(render.title), "the heading"},
+    {"subtitle", 0, "TEXT", fg_parse_string, FG_FIELD(render.subtitle), "a second heading"},
+    {"notes", 0, "TEXT", fg_parse_string, FG_FIELD(render.notes), "a description to keep in the file"},
+    {"inverted", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle), "draw an icicle graph, with the root at the top"},
+    {"icicle", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle)},
+    {"reverse", 0, NULL, fg_parse_flag, FG_FIELD(render.reverse), "merge stacks from the leaf"},
+    {"flamechart", 0, NULL, fg_parse_flag, FG_FIELD(render.chart), "keep the samples in their order, from left to right"},
+    {"colors", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), "the frames' colours", fg_palette_name},
+    {"color", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), NULL, fg_palette_name},
+    {"bgcolors", 0, "COLOR", parse_background, FG_FIELD(render.background), "the background: yellow, blue, green, grey or #rrggbb"},
+    {"hash", 0, NULL, fg_parse_flag, FG_FIELD(ignored), "colour by name, which is the default"},
+    {"random", 0, NULL, fg_parse_flag, FG_FIELD(render.random_colors), "colour at random"},
+    {"cp", 0, NULL, fg_parse_flag, FG_FIELD(keeps_palette), "take colours from ./palette.map, and add new ones to it"},
+    {"negate", 0, NULL, fg_parse_flag, FG_FIELD(render.negate), "swap red and blue in a comparison"},
+    {"nametype", 0, "TEXT", fg_parse_string, FG_FIELD(render.name_type), "what the names are"},
+    {"nameattr", 0, "FILE", fg_parse_string, FG_FIELD(name_attributes), "give functions a title, href, target, id or class"},
+    {"total", 0, "N", fg_parse_positive, FG_FIELD(render.total), "the weight that the full width stands for"},
+    {"width", 0, "PIXELS", parse_width, FG_FIELD(render.width), "of the static picture (default: 1200)"},
+    {"height", 0, "PIXELS", fg_parse_count, FG_FIELD(render.frame_height), "of a frame (default: 16)"},
+    {"minwidth", 0, "PIXELS", parse_least_width, FG_FIELD(render.least_width), "leave thinner frames out of the static picture; also as 0.1%"},
+    {"fonttype", 0, "FONT", fg_parse_string, FG_FIELD(render.font_family), "the font"},
+    {"fontsize", 0, "PIXELS", fg_parse_positive, FG_FIELD(render.font_size), "its size (default: 12)"},
+    {"fontwidth", 0, "RATIO", fg_parse_positive, FG_FIELD(render.font_width), "a character's width over that size (default: 0.59)"},
+    {"encoding", 0, "NAME", fg_parse_string, FG_FIELD(encoding), "accepted; the SVG is always UTF-8"},
+    {"no-javascript", 0, NULL, fg_parse_flag, FG_FIELD(render.no_javascript), "write only the static picture"},
+    {0},
+};
+
+static const struct fg_option units[] = {
+    {"countname", 0, "TEXT", fg_parse_string, FG_FIELD(render.count_name), "what the weights count"},
+    {"factor", 0, "N", fg_parse_positive, FG_FIELD(render.factor), "multiply the weights that are shown by N"},
+    {0},
+};
+
+static const struct fg_option table[] = {
+    {"limit", 0, "N", fg_parse_count, FG_FIELD(render.limit), "list N functions (default: 20, and all in JSON)"},
+    {"sort", 0, "self|total", fg_parse_choice, FG_FIELD(render.sort_by), "rank by this weight (default: self)"},
+    {0},
+};
+
+static const struct fg_option comparison[] = {
+    {"vs", 0, NULL, parse_versus, FG_ALL_SETTINGS, "parts the runs before from the runs after"},
+    {"scale", 0, "auto|total|none", parse_scale, FG_ALL_SETTINGS, "how to allow for a longer run; or a factor (default: auto)"},
+    {"normalize", 'n', NULL, parse_scale, FG_ALL_SETTINGS, "the same as --scale total"},
+    {"strip-hex", 's', NULL, fg_parse_flag, FG_FIELD(strip_addresses), "write addresses as 0x... in folded output too"},
+    {"alpha", 0, "CHANCE", parse_alpha, FG_FIELD(change.alpha), "the share of false discoveries to allow (default: 0.05)"},
+    {"period", 0, "N", parse_period, FG_FIELD(change), "the weight of one sample in folded text, or none"},
+    {"fail-above", 0, "PERCENT", parse_percent, FG_FIELD(fail_above), "exit with 3 if a function regressed by more than this share of the total"},
+    {0},
+};
+
+static const struct fg_option heat[] = {
+    {"kind", 0, "auto|latency|subsecond", fg_parse_choice, FG_FIELD(render.heat.kind), "what runs up the map (default: by the input)"},
+    {"linear", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.linear), "space the latencies evenly, and not by their logarithm"},
+    {"unitstime", 0, "s|ms|us|ns", parse_time_unit, FG_FIELD(read.time_unit), "the unit of the first column (default: its heading's, or s)"},
+    {"unitslabel", 0, "TEXT", fg_parse_string, FG_FIELD(render.heat.value_unit), "the unit of the second, and of the next three options (for waits: us)"},
+    {"minlat", 0, "N", fg_parse_amount, FG_FIELD(render.heat.least), "leave out smaller values"},
+    {"maxlat", 0, "N", fg_parse_positive, FG_FIELD(render.heat.most), "leave out larger values"},
+    {"steplat", 0, "N", fg_parse_positive, FG_FIELD(render.heat.row_step), "the height of a row; implies --linear"},
+    {"rows", 0, "N", fg_parse_count, FG_FIELD(render.heat.rows), "the number of rows"},
+    {"stepsec", 0, "SECONDS", fg_parse_positive, FG_FIELD(render.heat.column_seconds), "the width of a column"},
+    {"maxcol", 0, "N", fg_parse_count, FG_FIELD(render.heat.most_columns), "draw only the first N columns"},
+    {"boxsize", 0, "PIXELS", fg_parse_count, FG_FIELD(render.heat.box_size), "of a cell in the static picture"},
+    {"grid", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.grid), "draw grid lines in it"},
+    {"accstats", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.running_sums), "give each of its cells the share of the column up to there"},
+    {0},
+};
+// clang-format on
+
+enum {
+    READERS = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP,
+    PAINTERS = FG_RECORD | FG_RENDER | FG_DIFF | FG_HEATMAP,
+    ALL = READERS | FG_RECORD,
+};
+
+static const struct fg_option_group groups[] = {
+    {"Comparing", FG_DIFF, comparison},
+    {"Heat maps", FG_HEATMAP, heat},
+    {"Tables", FG_RECORD | FG_DIFF | FG_TOP, table},
+    {"Output", ALL, output},
+    {"Input", READERS, input},
+    {"Choosing stacks", ALL, choosing},
+    {"Naming frames", ALL, naming},
+    {"Units", PAINTERS | FG_TOP, units},
+    {"The picture", PAINTERS, picture},
+};
+
+const struct fg_option_group *fg_option_group_at(size_t index)
+{
+    return index < FG_COUNT(groups) ? &groups[index] : NULL;
+}

@@ -1,0 +1,37 @@
+/* settings.h: everything that a command line can say. */
+#ifndef FG_SETTINGS_H
+#define FG_SETTINGS_H
+
+#include "collapse/options.h"
+#include "profile/filter.h"
+#include "render/options.h"
+
+struct fg_strings {
+    const char **items;
+    size_t count, capacity;
+};
+
+struct fg_settings {
+    struct fg_strings operands; /* files, or the command to record */
+    size_t first_after;         /* in a diff with --vs: the operand that follows it, plus one */
+    const char *files_from;
+    bool keep_going;
+
+    struct fg_read_options read;
+    struct fg_filter filter;
+    struct fg_strings skip_after;
+
+    const char *output, *format;
+    struct fg_render_options render;
+    const char *name_attributes, *encoding;
+    bool keeps_palette;
+    bool ignored; /* the target of flags that ask for what fgraph always does */
+
+    struct fg_change_options change;
+    bool scale_given, strip_addresses;
+    double fail_above; /* in percent; negative if not given */
+
+    bool quiet, help;
+};
+
+#endif

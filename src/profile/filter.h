@@ -1,0 +1,25 @@
+/* filter.h: choosing and trimming stacks by the names in them. */
+#ifndef FG_FILTER_H
+#define FG_FILTER_H
+
+#include "base/pattern.h"
+#include "profile/profile.h"
+
+/* A zeroed filter changes nothing. Stacks are chosen before any frame is left out. */
+struct fg_filter {
+    struct fg_pattern *focus;  /* keep only the stacks with a matching frame */
+    struct fg_pattern *ignore; /* drop the stacks with one */
+    struct fg_pattern *hide;   /* leave out matching frames */
+    const char **skip_after;   /* leave out the callers of the functions with these names */
+    size_t skip_after_count;
+    /* For input that does not say which frames are threads, and has them at the root: */
+    const struct fg_pattern *roots; /* keep only the stacks whose first frame matches */
+    bool drop_roots;
+    bool fold_recursion; /* make one frame of a function that calls itself directly */
+    bool drop_inlined;
+    bool mark_kernel, mark_jit;
+};
+
+void fg_profile_filter(struct fg_profile *profile, const struct fg_filter *filter);
+
+#endif

@@ -1,0 +1,92 @@
+/* frames.h: every distinct frame, stored once. */
+#ifndef FG_FRAMES_H
+#define FG_FRAMES_H
+
+#include "base/buffer.h"
+#include "base/names.h"
+
+typedef uint32_t fg_frame_id;
+
+/* SVG files hold the values of these two enumerations. */
+enum fg_kind {
+    FG_KIND_NATIVE,
+    FG_KIND_KERNEL,
+    FG_KIND_JIT,
+    FG_KIND_INLINED,
+    FG_KIND_THREAD,
+    FG_KIND_WAKER,
+    FG_KIND_STATE, /* ends the stack of a wait: FG_BLOCKED or FG_PREEMPTED */
+    FG_KIND_COUNT
+};
+
+enum fg_frame_flag {
+    FG_FRAME_MARKED = 1,  /* folded text shows its kind, as in "read_[k]" */
+    FG_FRAME_UNNAMED = 2, /* it has no symbol, and is called "[gzip]" or "gzip+0x4a10" */
+    FG_FRAME_CUT = 4,     /* it stands for the missing root end of a stack */
+    FG_FRAME_WAITING = 8, /* among samples of running code, it is part of a wait */
+};
+
+#define FG_TRUNCATED "[truncated]"
+#define FG_BLOCKED "[blocked]"
+#define FG_PREEMPTED "[preempted]"
+
+/* The empty name, and the frame of the root, which has no name. */
+enum { FG_NO_NAME = 0, FG_ROOT_FRAME = 0 };
+
+struct fg_frame {
+    fg_name_id name;
+    fg_name_id module; /* a path */
+    uint8_t kind;
+    uint8_t flags;
+};
+
+struct fg_frames {
+    struct fg_names names;
+    FG_VECTOR(struct fg_frame) rows;
+    struct fg_index index;
+};
+
+void fg_frames_init(struct fg_frames *frames);
+void fg_frames_free(struct fg_frames *frames);
+
+/* Returns the frame's id, adding it if it is new. */
+fg_frame_id fg_frames_intern(struct fg_frames *frames, struct fg_frame frame);
+fg_frame_id fg_frames_add(struct fg_frames *frames, struct fg_text name, struct fg_text module,
+                          enum fg_kind kind, unsigned flags);
+
+/* Adds a frame of another table. */
+fg_frame_id fg_frames_import(struct fg_frames *frames, const struct fg_frames *from,
+                             fg_frame_id id);
+
+static inline struct fg_frame fg_frames_get(const struct fg_frames *frames, fg_frame_id id)
+{
+    return frames->rows.items[id];
+}
+
+static inline struct fg_text fg_frames_name(const struct fg_frames *frames, fg_frame_id id)
+{
+    return fg_names_text(&frames->names, frames->rows.items[id].name);
+}
+
+static inline struct fg_text fg_frames_module(const struct fg_frames *frames, fg_frame_id id)
+{
+    return fg_names_text(&frames->names, frames->rows.items[id].module);
+}
+
+/* Returns each frame's place in the order by name, for the caller to free. Ids depend on how the
+ * input was shared among threads, so all output is ordered by these instead. */
+uint32_t *fg_frames_rank(const struct fg_frames *frames);
+
+/* The suffix that marks the kind in folded text, or "". */
+const char *fg_kind_mark(enum fg_kind kind);
+
+/* Appends text to a name, without the semicolons and newlines that would part it in folded text. */
+void fg_add_foldable(struct fg_buffer *name, struct fg_text text);
+
+/* Appends the frame's name and any mark, as folded text has them. */
+void fg_frames_spell(const struct fg_frames *frames, fg_frame_id id, struct fg_buffer *text);
+
+/* Adds the frame that folded text spells so. */
+fg_frame_id fg_frames_add_spelled(struct fg_frames *frames, struct fg_text spelling);
+
+#endif

@@ -1,0 +1,217 @@
+#include "profile/matching.h"
+
+#include "profile/rewrite.h"
+
+static size_t count_bytes(struct fg_text text, const char *bytes)
+{
+    size_t count = 0;
+    while (count < text.length && text.data[count] && strchr(bytes, text.data[count]))
+        count++;
+    return count;
+}
+
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdefABCDEF"
+
+/* Drops the last `separator` and what follows, if that is at least `least` of `bytes`. */
+static bool drop_number(struct fg_text *name, char separator, const char *bytes, size_t least)
+{
+    const char *at = fg_text_last(*name, separator);
+    struct fg_text number = at ? fg_text_from(*name, at + 1) : FG_TEXT("");
+    if (at == name->data || number.length < least || count_bytes(number, bytes) < number.length)
+        return false;
+    *name = fg_text_before(*name, at);
+    return true;
+}
+
+/* GCC and LLVM name the copies of a function as "parse.isra.0.cold" or "parse [clone .part.3]". */
+static struct fg_text without_clone_suffixes(struct fg_text name)
+{
+    static const char *const suffixes[] = {" [clone .", " (.llvm.",    ".isra",       ".constprop",
+                                           ".part",     ".cold",       ".llvm",       ".lto_priv",
+                                           ".__uniq",   ".localalias", ".specialized"};
+    for (size_t i = 0; i < FG_COUNT(suffixes); i++) {
+        const char *at = fg_text_find(name, suffixes[i]);
+        if (!at || at == name.data)
+            continue;
+        struct fg_text rest = fg_text_from(name, at + strlen(suffixes[i]));
+        bool is_numbered = fg_text_drop_prefix(&rest, ".") && count_bytes(rest, DIGITS);
+        if (suffixes[i][0] == ' ' || is_numbered || (!rest.length && fg_text_ends(name, ".cold")))
+            name = fg_text_before(name, at);
+    }
+    return name;
+}
+
+static struct fg_text without_rust_hash(struct fg_text name)
+{
+    struct fg_text path = name;
+    return drop_number(&path, 'h', HEX_DIGITS, 16) && fg_text_drop_suffix(&path, "::") ? path
+                                                                                       : name;
+}
+
+/* V8 writes "JS:*parse /app/main.js:12:3", with a mark for the tier. The position moves with any
+ * edit, but is all that an anonymous function has. .NET ends a name with its tier. */
+static struct fg_text without_tier(struct fg_buffer *stable, struct fg_text name)
+{
+    static const char *const v8_tags[] = {
+        "JS:", "LazyCompile:", "Function:", "InterpretedFunction:"};
+    static const char *const tiers[] = {"[QuickJitted]", "[MinOptJitted]", "[PreJIT]",
+                                        "[Optimized",    "[Instrumented",  "[Tier"};
+    for (size_t i = 0; i < FG_COUNT(v8_tags); i++) {
+        if (!fg_text_drop_prefix(&name, v8_tags[i]))
+            continue;
+        fg_buffer_add(stable, FG_TEXT("JS:"));
+        name = fg_text_from(name, name.data + count_bytes(name, "*~^+'"));
+        while (!fg_text_starts(name, " ") && drop_number(&name, ':', DIGITS, 1))
+            ;
+        return name;
+    }
+    for (size_t i = 0; i < FG_COUNT(tiers) && fg_text_ends(name, "]"); i++) {
+        const char *at = fg_text_find(name, tiers[i]);
+        if (at && at != name.data)
+            return fg_text_before(name, at);
+    }
+    return name;
+}
+
+/* Where a marker is followed by one of `bytes`, those are left out. */
+struct varying_part {
+    const char *marker, *bytes, *replacement;
+};
+
+static void add_without(struct fg_buffer *stable, struct fg_text name,
+                        const struct varying_part *parts, size_t count)
+{
+    while (name.length) {
+        size_t taken = 0;
+        for (size_t i = 0; i < count && !taken; i++) {
+            struct fg_text rest = name;
+            if (name.data[0] != parts[i].marker[0] ||
+                !fg_text_drop_prefix(&rest, parts[i].marker) || !count_bytes(rest, parts[i].bytes))
+                continue;
+            taken = strlen(parts[i].marker) + count_bytes(rest, parts[i].bytes);
+            fg_buffer_add(stable, fg_text_of(parts[i].replacement));
+        }
+        if (!taken)
+            fg_vector_push(stable, name.data[taken++]);
+        name = fg_text_from(name, name.data + taken);
+    }
+}
+
+void fg_stable_name(struct fg_buffer *stable, struct fg_text name)
+{
+    static const struct varying_part parts[] = {
+        {"+0x", HEX_DIGITS, ""},
+        {"0x", HEX_DIGITS, "0x..."},
+        {"[perf-", DIGITS, "[perf-PID"},
+        {"[jitted-", DIGITS "-", "[jitted"},
+        {"$$Lambda$", DIGITS "/", "$$Lambda$"},
+    };
+    struct fg_text unnamed = name;
+    if (fg_text_starts(name, "[") && fg_text_drop_suffix(&unnamed, ">]") &&
+        drop_number(&unnamed, '<', HEX_DIGITS, 1)) {
+        add_without(stable, fg_text_trim_end(unnamed), parts, FG_COUNT(parts));
+        fg_vector_push(stable, ']');
+        return;
+    }
+    name = without_rust_hash(without_clone_suffixes(without_tier(stable, name)));
+    add_without(stable, name, parts, FG_COUNT(parts));
+}
+
+/* A thread is "nginx-4312" or "nginx-4312/4315", with "?" for an unknown id. */
+static struct fg_text without_ids(struct fg_text name)
+{
+    struct fg_text comm = name;
+    bool has_tid = drop_number(&comm, '/', DIGITS "?", 1);
+    bool has_pid = drop_number(&comm, '-', DIGITS "?", has_tid ? 1 : 3);
+    return has_pid && !fg_text_is(comm, "cpu") ? comm : name;
+}
+
+struct matching {
+    bool *is_root;                     /* by frame */
+    fg_name_id *names;                 /* by frame: its stable name */
+    FG_VECTOR(struct fg_frame) chosen; /* by twice the stable name, plus one for a wait */
+};
+
+static size_t slot_of(const struct matching *matching, const struct fg_frames *frames,
+                      fg_frame_id id)
+{
+    return 2 * (size_t)matching->names[id] + !!(fg_frames_get(frames, id).flags & FG_FRAME_WAITING);
+}
+
+static fg_name_id stable_name_of(struct fg_frames *frames, fg_frame_id id, bool is_root,
+                                 struct fg_buffer *stable)
+{
+    struct fg_text name = fg_frames_name(frames, id);
+    bool is_offset =
+        fg_frames_get(frames, id).flags & FG_FRAME_UNNAMED && !fg_text_starts(name, "[");
+    stable->count = 0;
+    if (is_offset)
+        fg_vector_push(stable, '[');
+    fg_stable_name(stable, is_root ? without_ids(name) : name);
+    if (is_offset)
+        fg_vector_push(stable, ']');
+    return fg_names_intern(&frames->names, fg_buffer_text(stable));
+}
+
+/* Of the frames that share a name, one that knows its module or kind stands for all. */
+static bool says_more(const struct fg_frames *frames, struct fg_frame a, struct fg_frame b)
+{
+    int order = fg_text_compare(fg_names_text(&frames->names, a.module),
+                                fg_names_text(&frames->names, b.module));
+    if (order)
+        return order > 0;
+    if ((a.kind == FG_KIND_INLINED) != (b.kind == FG_KIND_INLINED))
+        return b.kind == FG_KIND_INLINED;
+    return a.kind != b.kind ? a.kind > b.kind : a.flags > b.flags;
+}
+
+static fg_frame_id matched_frame(struct fg_frames *frames, fg_frame_id id, void *context)
+{
+    const struct matching *matching = context;
+    return fg_frames_intern(frames, matching->chosen.items[slot_of(matching, frames, id)]);
+}
+
+void fg_profile_match_frames(struct fg_profile *profile)
+{
+    struct fg_frames *frames = &profile->frames;
+    size_t count = frames->rows.count;
+    struct matching matching = {FG_NEW(bool, count), FG_NEW(fg_name_id, count)};
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        matching.is_root[stack.frame] |= stack.parent == FG_ROOT_STACK;
+    }
+    struct fg_buffer stable = {0};
+    for (fg_frame_id id = 1; id < count; id++) {
+        struct fg_frame frame = fg_frames_get(frames, id);
+        frame.name = matching.names[id] = stable_name_of(frames, id, matching.is_root[id], &stable);
+        size_t slot = slot_of(&matching, frames, id);
+        fg_vector_extend(&matching.chosen, slot + 1);
+        struct fg_frame *chosen = &matching.chosen.items[slot];
+        if (chosen->name != frame.name || says_more(frames, frame, *chosen))
+            *chosen = frame;
+    }
+    fg_profile_map_frames(profile, matched_frame, &matching);
+    fg_buffer_free(&stable);
+    free(matching.is_root);
+    free(matching.names);
+    free(matching.chosen.items);
+}
+
+static fg_frame_id stripped_frame(struct fg_frames *frames, fg_frame_id id, void *context)
+{
+    static const struct varying_part address = {"0x", HEX_DIGITS, "0x..."};
+    struct fg_buffer *name = context;
+    struct fg_frame frame = fg_frames_get(frames, id);
+    name->count = 0;
+    add_without(name, fg_frames_name(frames, id), &address, 1);
+    frame.name = fg_names_intern(&frames->names, fg_buffer_text(name));
+    return fg_frames_intern(frames, frame);
+}
+
+void fg_profile_strip_addresses(struct fg_profile *profile)
+{
+    struct fg_buffer name = {0};
+    fg_profile_map_frames(profile, stripped_frame, &name);
+    fg_buffer_free(&name);
+}

@@ -1,0 +1,183 @@
+#include "profile/merge.h"
+
+#include "base/number.h"
+
+static fg_stack_id *import_stacks(struct fg_profile *profile, const struct fg_profile *from)
+{
+    fg_frame_id *frames = FG_NEW(fg_frame_id, from->frames.rows.count);
+    for (fg_frame_id id = 1; id < from->frames.rows.count; id++)
+        frames[id] = fg_frames_import(&profile->frames, &from->frames, id);
+
+    fg_stack_id *stacks = FG_NEW(fg_stack_id, fg_profile_stack_count(from));
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(from); id++) {
+        struct fg_stack stack = fg_stacks_get(&from->stacks, id);
+        stacks[id] = fg_stacks_child(&profile->stacks, stacks[stack.parent], frames[stack.frame]);
+    }
+    free(frames);
+    return stacks;
+}
+
+/* `stacks` maps the ids of `from`, or is NULL if they are the same. */
+static void add_column(struct fg_column *column, const struct fg_column *from,
+                       const fg_stack_id *stacks)
+{
+    for (fg_stack_id id = 0; id < from->count; id++)
+        fg_column_add(column, stacks ? stacks[id] : id, from->items[id]);
+    column->overflowed |= from->overflowed;
+}
+
+fg_stack_id *fg_profile_add_stacks(struct fg_profile *profile, const struct fg_profile *from)
+{
+    fg_stack_id *stacks = import_stacks(profile, from);
+    for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
+        add_column(&profile->columns[i], &from->columns[i], stacks);
+    return stacks;
+}
+
+static void raise_decimals(struct fg_profile *profile, unsigned decimals)
+{
+    if (decimals <= profile->decimals)
+        return;
+    uint64_t factor = fg_power_of_ten(decimals - profile->decimals);
+    fg_column_scale(&profile->columns[FG_WEIGHTS], factor);
+    fg_column_scale(&profile->columns[FG_BASELINE_WEIGHTS], factor);
+    for (size_t i = 0; i < profile->timeline.count; i++)
+        profile->timeline.items[i].weight *= factor;
+    for (size_t i = 0; i < profile->runs.count; i++)
+        fg_column_scale(&profile->runs.items[i].weights, factor);
+    profile->decimals = decimals;
+}
+
+static bool count_alike(const struct fg_profile *a, const struct fg_profile *b)
+{
+    if (a->unit == FG_UNIT_UNKNOWN || b->unit == FG_UNIT_UNKNOWN)
+        return true;
+    return a->origin.waits == b->origin.waits &&
+           !strcmp(fg_profile_unit_name(a), fg_profile_unit_name(b));
+}
+
+/* Brings both to one unit and one number of decimals. */
+static bool reconcile(struct fg_profile *profile, struct fg_profile *other, struct fg_error *error)
+{
+    if (!count_alike(profile, other))
+        return fg_fail(error,
+                       "one counts %s%s and the other %s%s; pick an event that both have with "
+                       "--event, or count samples with --samples",
+                       fg_profile_unit_name(profile), profile->origin.waits ? " of waiting" : "",
+                       fg_profile_unit_name(other), other->origin.waits ? " of waiting" : "");
+    if (other->unit == FG_UNIT_UNKNOWN)
+        profile->unit = FG_UNIT_UNKNOWN;
+    raise_decimals(profile, other->decimals);
+    raise_decimals(other, profile->decimals);
+    return true;
+}
+
+static void keep_if_same(char **kept, const char *other)
+{
+    if (*kept && (!other || strcmp(*kept, other) != 0)) {
+        free(*kept);
+        *kept = NULL;
+    }
+}
+
+/* Keeps what is true of both, and the notes on either. */
+static void merge_descriptions(struct fg_profile *profile, struct fg_profile *other)
+{
+    struct fg_origin *origin = &profile->origin;
+    keep_if_same(&origin->event, other->origin.event);
+    keep_if_same(&origin->command, other->origin.command);
+    keep_if_same(&origin->host, other->origin.host);
+    origin->duration = FG_MAX(origin->duration, other->origin.duration);
+    origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);
+    origin->timed &= other->origin.timed;
+    origin->waits &= other->origin.waits;
+    for (; profile->facts.count; profile->facts.count--) {
+        free(fg_vector_last(&profile->facts).label);
+        free(fg_vector_last(&profile->facts).value);
+    }
+    fg_profile_take_notes(profile, other);
+}
+
+static bool merge(struct fg_profile *profile, struct fg_profile *other, struct fg_error *error)
+{
+    if (profile->is_comparison != other->is_comparison)
+        return fg_fail(error, "one is a comparison and the other is not");
+    if (!reconcile(profile, other, error))
+        return false;
+    bool all_counted = profile->columns[FG_SAMPLES].total && other->columns[FG_SAMPLES].total;
+    fg_stack_id *stacks = fg_profile_add_stacks(profile, other);
+    if (!all_counted)
+        fg_column_clear(&profile->columns[FG_SAMPLES]);
+    for (size_t i = 0; i < other->timeline.count; i++) {
+        struct fg_moment moment = other->timeline.items[i];
+        fg_profile_add_moment(profile, moment.time, stacks[moment.stack], moment.weight);
+    }
+    for (size_t i = 0; i < other->measurements.count; i++)
+        fg_vector_push(&profile->measurements, other->measurements.items[i]);
+    free(stacks);
+    merge_descriptions(profile, other);
+    return fg_profile_check(profile, error);
+}
+
+bool fg_profile_merge(struct fg_profile *profile, struct fg_profile *other, struct fg_error *error)
+{
+    bool merged = merge(profile, other, error);
+    fg_profile_free(other);
+    return merged;
+}
+
+/* The first run becomes the comparison, which saves copying its stacks. */
+static struct fg_run adopt_run(struct fg_profile *comparison, struct fg_profile *run)
+{
+    fg_profile_free(comparison);
+    *comparison = *run;
+    fg_profile_init(run);
+    struct fg_run adopted = {comparison->columns[FG_WEIGHTS], comparison->columns[FG_SAMPLES]};
+    memset(comparison->columns, 0, sizeof comparison->columns);
+    comparison->is_comparison = true;
+    return adopted;
+}
+
+static struct fg_run import_run(struct fg_profile *comparison, struct fg_profile *run)
+{
+    struct fg_run imported = {0};
+    fg_stack_id *stacks = import_stacks(comparison, run);
+    add_column(&imported.weights, &run->columns[FG_WEIGHTS], stacks);
+    add_column(&imported.samples, &run->columns[FG_SAMPLES], stacks);
+    free(stacks);
+    merge_descriptions(comparison, run);
+    return imported;
+}
+
+static bool add_run(struct fg_profile *comparison, struct fg_profile *run, bool is_baseline,
+                    struct fg_error *error)
+{
+    if (run->is_comparison)
+        return fg_fail(error, "it is a comparison already; give it to fgraph diff by itself");
+    if (comparison->runs.count && !reconcile(comparison, run, error))
+        return false;
+    struct fg_run added = (comparison->runs.count ? import_run : adopt_run)(comparison, run);
+    added.is_baseline = is_baseline;
+    fg_vector_push(&comparison->runs, added);
+
+    struct fg_column *columns = comparison->columns;
+    add_column(&columns[is_baseline ? FG_BASELINE_WEIGHTS : FG_WEIGHTS], &added.weights, NULL);
+    add_column(&columns[is_baseline ? FG_BASELINE_SAMPLES : FG_SAMPLES], &added.samples, NULL);
+    for (size_t i = 0; i < comparison->runs.count; i++) {
+        if (!comparison->runs.items[i].samples.total) {
+            fg_column_clear(&columns[FG_SAMPLES]);
+            fg_column_clear(&columns[FG_BASELINE_SAMPLES]);
+        }
+    }
+    comparison->origin.duration = 0;
+    comparison->timeline.count = 0;
+    return fg_profile_check(comparison, error);
+}
+
+bool fg_profile_add_run(struct fg_profile *comparison, struct fg_profile *run, bool is_baseline,
+                        struct fg_error *error)
+{
+    bool added = add_run(comparison, run, is_baseline, error);
+    fg_profile_free(run);
+    return added;
+}

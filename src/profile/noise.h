@@ -1,0 +1,26 @@
+/* noise.h: telling a change from chance, by the sample counts of a comparison's runs. */
+#ifndef FG_NOISE_H
+#define FG_NOISE_H
+
+#include "profile/profile.h"
+
+struct fg_noise_run {
+    const struct fg_column *column;
+    double divisor; /* makes sample counts of the column's items */
+    double length;  /* relative to the other runs */
+    bool is_baseline;
+};
+
+/* With one run a side, the noise is that of sampling. With more, it is what the runs show. */
+struct fg_noise {
+    struct fg_noise_run *runs;
+    size_t run_count;
+    double length_variance; /* of the logarithm of the ratio of the two sides' lengths */
+};
+
+/* Tests a family of items, of which run `r` has `items[r][i]` in its column's unit. Sets
+ * `directions[i]` to 1 for a significant rise, to -1 for a fall, and otherwise to 0. */
+void fg_noise_test(const struct fg_noise *noise, uint64_t *const *items, size_t count, double alpha,
+                   int8_t *directions);
+
+#endif

@@ -1,0 +1,45 @@
+#include "profile/period.h"
+
+#include "base/map.h"
+
+enum {
+    /* The kernel's clock fires at most every 10,000 ns. */
+    LEAST_CLOCK_PERIOD = 10000,
+    /* So many different weights share no divisor by chance, or by being round numbers. */
+    CONVINCING_VARIETY = 20,
+    /* A day of 1,000 Hz. */
+    MOST_SAMPLES = 100 * 1000 * 1000,
+    /* Most stacks have few samples, but any one sample has many cycles or nanoseconds. */
+    LARGE_COUNT = 50 * 1000,
+};
+
+static bool has_variety(const struct fg_column *weights)
+{
+    struct fg_map seen = {0};
+    for (size_t i = 0; i < weights->count && seen.entries.count < CONVINCING_VARIETY; i++)
+        fg_map_at(&seen, weights->items[i]);
+    bool varied = seen.entries.count == CONVINCING_VARIETY;
+    fg_map_free(&seen);
+    return varied;
+}
+
+static bool could_be_counts(const struct fg_column *weights, uint64_t period)
+{
+    size_t small = 0, large = 0;
+    for (size_t i = 0; i < weights->count; i++) {
+        if (weights->items[i])
+            ++*(weights->items[i] / period < LARGE_COUNT ? &small : &large);
+    }
+    return small > large && weights->total / period < MOST_SAMPLES;
+}
+
+uint64_t fg_period_recover(const struct fg_column *weights)
+{
+    uint64_t step = FG_MAX(fg_column_step(weights, 0), 1);
+    bool is_shared = step >= LEAST_CLOCK_PERIOD || (step > 1 && has_variety(weights));
+    bool is_alignment = step >= 8 && step <= 4096 && !(step & (step - 1)); /* of sizes in bytes */
+    if (is_shared && is_alignment)
+        return 0;
+    uint64_t period = is_shared ? step : 1;
+    return could_be_counts(weights, period) ? period : 0;
+}

@@ -1,0 +1,206 @@
+#include "profile/profile.h"
+
+void fg_profile_init(struct fg_profile *profile)
+{
+    *profile = (struct fg_profile){0};
+    fg_frames_init(&profile->frames);
+    fg_stacks_init(&profile->stacks);
+}
+
+void fg_profile_free(struct fg_profile *profile)
+{
+    fg_frames_free(&profile->frames);
+    fg_stacks_free(&profile->stacks);
+    for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
+        free(profile->columns[i].items);
+    free(profile->timeline.items);
+    free(profile->measurements.items);
+    for (size_t i = 0; i < profile->runs.count; i++) {
+        free(profile->runs.items[i].weights.items);
+        free(profile->runs.items[i].samples.items);
+    }
+    free(profile->runs.items);
+    free(profile->origin.event);
+    free(profile->origin.command);
+    free(profile->origin.host);
+    for (size_t i = 0; i < profile->notes.count; i++)
+        free(profile->notes.items[i].text);
+    free(profile->notes.items);
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        free(profile->facts.items[i].label);
+        free(profile->facts.items[i].value);
+    }
+    free(profile->facts.items);
+    *profile = (struct fg_profile){0};
+}
+
+void fg_column_add(struct fg_column *column, fg_stack_id stack, uint64_t amount)
+{
+    if (!amount)
+        return;
+    fg_vector_extend(column, (size_t)stack + 1);
+    column->items[stack] += amount;
+    column->overflowed |= __builtin_add_overflow(column->total, amount, &column->total);
+}
+
+void fg_column_clear(struct fg_column *column)
+{
+    free(column->items);
+    *column = (struct fg_column){0};
+}
+
+void fg_column_scale(struct fg_column *column, uint64_t factor)
+{
+    column->overflowed |= __builtin_mul_overflow(column->total, factor, &column->total);
+    for (size_t i = 0; i < column->count; i++)
+        column->items[i] *= factor;
+}
+
+bool fg_profile_counts(const struct fg_profile *profile, fg_stack_id stack)
+{
+    for (size_t i = 0; i < FG_COLUMN_COUNT; i++) {
+        if (fg_column_get(&profile->columns[i], stack))
+            return true;
+    }
+    return false;
+}
+
+bool fg_profile_is_empty(const struct fg_profile *profile)
+{
+    return !profile->columns[FG_WEIGHTS].total && !profile->columns[FG_BASELINE_WEIGHTS].total;
+}
+
+bool fg_profile_check(const struct fg_profile *profile, struct fg_error *error)
+{
+    for (size_t i = 0; i < FG_COLUMN_COUNT; i++) {
+        if (profile->columns[i].overflowed)
+            return fg_fail(error, "the weights add up to more than 64 bits hold; "
+                                  "use a larger unit, or count samples with --samples");
+    }
+    return true;
+}
+
+uint64_t *fg_profile_totals(const struct fg_profile *profile, const struct fg_column *column)
+{
+    size_t count = fg_profile_stack_count(profile);
+    uint64_t *totals = FG_NEW(uint64_t, count);
+    for (fg_stack_id id = (fg_stack_id)count - 1; id != FG_ROOT_STACK; id--) {
+        totals[id] += fg_column_get(column, id);
+        totals[fg_stacks_get(&profile->stacks, id).parent] += totals[id];
+    }
+    return totals;
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    while (b) {
+        uint64_t remainder = a % b;
+        a = b;
+        b = remainder;
+    }
+    return a;
+}
+
+uint64_t fg_column_step(const struct fg_column *column, uint64_t step)
+{
+    for (size_t i = 0; i < column->count && step != 1; i++) {
+        if (column->items[i] != step)
+            step = common_divisor(column->items[i], step);
+    }
+    return step;
+}
+
+uint64_t fg_profile_step(const struct fg_profile *profile)
+{
+    uint64_t step = fg_column_step(&profile->columns[FG_WEIGHTS], 0);
+    step = fg_column_step(&profile->columns[FG_BASELINE_WEIGHTS], step);
+    for (size_t i = 0; i < profile->timeline.count && step != 1; i++)
+        step = common_divisor(profile->timeline.items[i].weight, step);
+    return step ? step : 1;
+}
+
+void fg_profile_add_moment(struct fg_profile *profile, uint64_t time, fg_stack_id stack,
+                           uint64_t weight)
+{
+    uint32_t sequence = (uint32_t)profile->timeline.count;
+    fg_vector_push(&profile->timeline, (struct fg_moment){time, weight, stack, sequence});
+}
+
+static int compare_moments(const void *left, const void *right)
+{
+    const struct fg_moment *a = left, *b = right;
+    return a->time != b->time ? FG_COMPARE(a->time, b->time) : FG_COMPARE(a->sequence, b->sequence);
+}
+
+void fg_profile_sort_timeline(struct fg_profile *profile)
+{
+    for (size_t i = 1; i < profile->timeline.count; i++) {
+        if (profile->timeline.items[i].time < profile->timeline.items[i - 1].time) {
+            fg_vector_sort(&profile->timeline, compare_moments);
+            return;
+        }
+    }
+}
+
+bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack)
+{
+    fg_frame_id leaf = fg_stacks_get(&profile->stacks, stack).frame;
+    return profile->origin.waits || fg_frames_get(&profile->frames, leaf).flags & FG_FRAME_WAITING;
+}
+
+void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct fg_note note = {.severity = severity, .text = fg_format_list(format, arguments)};
+    va_end(arguments);
+    fg_vector_push(&profile->notes, note);
+}
+
+void fg_profile_add_fact(struct fg_profile *profile, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct fg_fact fact = {fg_format("%s", label), fg_format_list(format, arguments)};
+    va_end(arguments);
+    fg_vector_push(&profile->facts, fact);
+}
+
+void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other)
+{
+    size_t own = profile->notes.count;
+    for (size_t i = 0; i < other->notes.count; i++) {
+        struct fg_note note = other->notes.items[i];
+        size_t same = 0;
+        while (same < own && strcmp(profile->notes.items[same].text, note.text) != 0)
+            same++;
+        if (same == own) {
+            fg_vector_push(&profile->notes, note);
+        } else {
+            profile->notes.items[same].repeats += 1 + note.repeats;
+            free(note.text);
+        }
+    }
+    other->notes.count = 0;
+}
+
+const char *fg_column_name(enum fg_column_id column)
+{
+    return (const char *[]){"weights", "samples", "baseline-weights", "baseline-samples"}[column];
+}
+
+const char *fg_unit_name(enum fg_unit unit)
+{
+    static const char *const names[FG_UNIT_COUNT] = {
+        [FG_UNIT_UNKNOWN] = "unknown", [FG_UNIT_SAMPLES] = "samples",
+        [FG_UNIT_EVENTS] = "events",   [FG_UNIT_NANOSECONDS] = "nanoseconds",
+        [FG_UNIT_BYTES] = "bytes",
+    };
+    return names[unit];
+}
+
+const char *fg_profile_unit_name(const struct fg_profile *profile)
+{
+    bool named = profile->unit == FG_UNIT_EVENTS && profile->origin.event;
+    return named ? profile->origin.event : fg_unit_name(profile->unit);
+}

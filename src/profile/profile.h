@@ -1,0 +1,156 @@
+/* profile.h: the model that every reader fills and every writer reads. */
+#ifndef FG_PROFILE_H
+#define FG_PROFILE_H
+
+#include "base/error.h"
+#include "profile/stacks.h"
+
+enum fg_unit {
+    FG_UNIT_UNKNOWN, /* bare folded text does not say */
+    FG_UNIT_SAMPLES,
+    FG_UNIT_EVENTS, /* occurrences of the origin's event, such as cycles */
+    FG_UNIT_NANOSECONDS,
+    FG_UNIT_BYTES,
+    FG_UNIT_COUNT
+};
+
+/* A number for each stack: its own, without its descendants'. Missing items are 0. */
+struct fg_column {
+    uint64_t *items;
+    size_t count, capacity;
+    uint64_t total;
+    bool overflowed;
+};
+
+enum fg_column_id {
+    FG_WEIGHTS,
+    FG_SAMPLES, /* all 0 where the input has no sample counts */
+    /* In a comparison these two are the side before, and the two above the side after. */
+    FG_BASELINE_WEIGHTS,
+    FG_BASELINE_SAMPLES,
+    FG_COLUMN_COUNT
+};
+
+/* A sample, or the start of a wait. */
+struct fg_moment {
+    uint64_t time; /* nanoseconds since the start; 0 in input without times */
+    uint64_t weight;
+    fg_stack_id stack;
+    uint32_t sequence; /* orders the moments of one time */
+};
+
+/* A value without a stack, or the count of a histogram's bucket. Only heat maps draw these. The
+ * origin's event names their unit. */
+struct fg_measurement {
+    uint64_t time;       /* nanoseconds since the start */
+    double value, limit; /* `limit` is a bucket's upper bound, or else equal to `value` */
+    uint64_t count;
+};
+
+/* One of the recordings that a comparison sums. */
+struct fg_run {
+    struct fg_column weights, samples;
+    bool is_baseline;
+};
+
+/* Where a profile came from. Each string is owned, or NULL if unknown. */
+struct fg_origin {
+    char *event, *command, *host;
+    uint64_t duration; /* nanoseconds */
+    uint64_t bucket;   /* the timeline's times are rounded down to multiples of this, if not 0 */
+    double scale;      /* of a comparison that was judged and saved, or else 0 */
+    bool timed;        /* the samples have times */
+    bool waits;        /* the weights are time spent off the CPU */
+};
+
+enum fg_severity {
+    FG_HINT,    /* about this run of fgraph */
+    FG_WARNING, /* about the profile, so it is saved with it */
+};
+
+/* A sentence on quality, with its remedy. */
+struct fg_note {
+    enum fg_severity severity;
+    char *text;
+    const char *source; /* the input's name, or NULL */
+    size_t repeats;     /* by other inputs */
+};
+
+/* A measurement of the whole run, ready to show. */
+struct fg_fact {
+    char *label, *value;
+};
+
+struct fg_profile {
+    struct fg_frames frames;
+    struct fg_stacks stacks;
+    struct fg_column columns[FG_COLUMN_COUNT];
+    FG_VECTOR(struct fg_moment) timeline; /* filled only where the output needs it */
+    FG_VECTOR(struct fg_measurement) measurements;
+    FG_VECTOR(struct fg_run) runs; /* empty where a comparison has only its two sums */
+    enum fg_unit unit;
+    unsigned decimals; /* weights are in units of 10^-decimals */
+    bool is_comparison;
+    struct fg_origin origin;
+    FG_VECTOR(struct fg_note) notes;
+    FG_VECTOR(struct fg_fact) facts;
+};
+
+void fg_profile_init(struct fg_profile *profile);
+void fg_profile_free(struct fg_profile *profile);
+
+static inline uint64_t fg_column_get(const struct fg_column *column, fg_stack_id stack)
+{
+    return stack < column->count ? column->items[stack] : 0;
+}
+
+void fg_column_add(struct fg_column *column, fg_stack_id stack, uint64_t amount);
+
+void fg_column_clear(struct fg_column *column);
+
+/* The largest number that divides `step` and every item. */
+uint64_t fg_column_step(const struct fg_column *column, uint64_t step);
+
+/* Multiplies every item. */
+void fg_column_scale(struct fg_column *column, uint64_t factor);
+
+static inline size_t fg_profile_stack_count(const struct fg_profile *profile)
+{
+    return profile->stacks.rows.count;
+}
+
+/* Whether any column has a number for the stack. */
+bool fg_profile_counts(const struct fg_profile *profile, fg_stack_id stack);
+bool fg_profile_is_empty(const struct fg_profile *profile);
+
+/* Fails if a column's total has outgrown 64 bits. If none has, no sum within a column can. */
+bool fg_profile_check(const struct fg_profile *profile, struct fg_error *error);
+
+/* Returns, for the caller to free, each stack's number with those of all its descendants. */
+uint64_t *fg_profile_totals(const struct fg_profile *profile, const struct fg_column *column);
+
+/* The largest number that divides every weight. */
+uint64_t fg_profile_step(const struct fg_profile *profile);
+
+void fg_profile_add_moment(struct fg_profile *profile, uint64_t time, fg_stack_id stack,
+                           uint64_t weight);
+void fg_profile_sort_timeline(struct fg_profile *profile);
+
+/* Whether the stack's weight is time spent off the CPU, and so lasts from its moment on. */
+bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack);
+
+void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Moves the notes of `other` to the profile, and counts those that it has already. */
+void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other);
+void fg_profile_add_fact(struct fg_profile *profile, const char *label, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* The words that files use for a column and a unit. */
+const char *fg_column_name(enum fg_column_id column);
+const char *fg_unit_name(enum fg_unit unit);
+
+/* What the weights count, in a word: "cycles", "nanoseconds". */
+const char *fg_profile_unit_name(const struct fg_profile *profile);
+
+#endif

@@ -1,0 +1,142 @@
+#include "profile/rewrite.h"
+
+#include "base/buffer.h"
+
+static struct fg_column moved_column(const struct fg_column *column, const fg_stack_id *targets)
+{
+    struct fg_column moved = {0};
+    for (size_t id = 0; id < column->count; id++) {
+        if (column->items[id] && targets[id] != FG_NO_STACK)
+            fg_column_add(&moved, targets[id], column->items[id]);
+    }
+    return moved;
+}
+
+/* Gives `to`, which has none, the numbers of `from`. */
+static void move_numbers(struct fg_profile *to, const struct fg_profile *from,
+                         const fg_stack_id *targets)
+{
+    for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
+        to->columns[i] = moved_column(&from->columns[i], targets);
+    for (size_t i = 0; i < from->runs.count; i++) {
+        const struct fg_run *run = &from->runs.items[i];
+        fg_vector_push(&to->runs,
+                       (struct fg_run){moved_column(&run->weights, targets),
+                                       moved_column(&run->samples, targets), run->is_baseline});
+    }
+    for (size_t i = 0; i < from->timeline.count; i++) {
+        struct fg_moment moment = from->timeline.items[i];
+        if (targets[moment.stack] != FG_NO_STACK)
+            fg_profile_add_moment(to, moment.time, targets[moment.stack], moment.weight);
+    }
+}
+
+void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
+                               const fg_stack_id *targets)
+{
+    fg_stacks_free(&profile->stacks);
+    profile->stacks = *stacks;
+    struct fg_profile old = {.timeline = profile->timeline, .runs = profile->runs};
+    memcpy(old.columns, profile->columns, sizeof old.columns);
+    memset(&profile->timeline, 0, sizeof profile->timeline);
+    memset(&profile->runs, 0, sizeof profile->runs);
+    move_numbers(profile, &old, targets);
+    fg_profile_free(&old);
+}
+
+/* `replacements` may be NULL, and `root` FG_ROOT_FRAME, for no change. */
+static void replace_frames(struct fg_profile *profile, const fg_frame_id *replacements,
+                           fg_frame_id root)
+{
+    struct fg_stacks stacks;
+    fg_stacks_init(&stacks);
+    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
+    if (root != FG_ROOT_FRAME)
+        targets[FG_ROOT_STACK] = fg_stacks_child(&stacks, FG_ROOT_STACK, root);
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        fg_frame_id frame = replacements ? replacements[stack.frame] : stack.frame;
+        targets[id] = fg_stacks_child(&stacks, targets[stack.parent], frame);
+    }
+    fg_profile_replace_stacks(profile, &stacks, targets);
+    free(targets);
+}
+
+void fg_profile_map_frames(struct fg_profile *profile,
+                           fg_frame_id (*replace)(struct fg_frames *, fg_frame_id, void *context),
+                           void *context)
+{
+    size_t count = profile->frames.rows.count;
+    fg_frame_id *replacements = FG_NEW(fg_frame_id, count);
+    bool changed = false;
+    for (fg_frame_id id = 1; id < count; id++) {
+        replacements[id] = replace(&profile->frames, id, context);
+        changed |= replacements[id] != id;
+    }
+    if (changed)
+        replace_frames(profile, replacements, FG_ROOT_FRAME);
+    free(replacements);
+}
+
+void fg_profile_add_root(struct fg_profile *profile, struct fg_text name)
+{
+    struct fg_buffer foldable = {0};
+    fg_add_foldable(&foldable, name);
+    replace_frames(
+        profile, NULL,
+        fg_frames_add(&profile->frames, fg_buffer_text(&foldable), FG_TEXT(""), FG_KIND_THREAD, 0));
+    fg_buffer_free(&foldable);
+}
+
+void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile)
+{
+    fg_profile_init(reversed);
+    for (fg_frame_id id = 1; id < profile->frames.rows.count; id++)
+        fg_frames_import(&reversed->frames, &profile->frames, id);
+    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        if (!fg_profile_counts(profile, id))
+            continue;
+        for (fg_stack_id at = id; at != FG_ROOT_STACK;) {
+            struct fg_stack stack = fg_stacks_get(&profile->stacks, at);
+            targets[id] = fg_stacks_child(&reversed->stacks, targets[id], stack.frame);
+            at = stack.parent;
+        }
+    }
+    move_numbers(reversed, profile, targets);
+    free(targets);
+    reversed->unit = profile->unit;
+    reversed->decimals = profile->decimals;
+    reversed->is_comparison = profile->is_comparison;
+    reversed->origin.waits = profile->origin.waits;
+    reversed->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;
+}
+
+struct folding {
+    bool addresses;
+    struct fg_buffer name;
+};
+
+static fg_frame_id fold_frame(struct fg_frames *frames, fg_frame_id id, void *context)
+{
+    struct folding *folding = context;
+    struct fg_frame frame = fg_frames_get(frames, id);
+    struct fg_text name = fg_frames_name(frames, id);
+    if (frame.flags & FG_FRAME_UNNAMED && !folding->addresses && !fg_text_starts(name, "[")) {
+        const char *offset = fg_text_last(name, '+');
+        folding->name.count = 0;
+        fg_buffer_printf(&folding->name, "[%.*s]",
+                         FG_PRINTED(offset ? fg_text_before(name, offset) : name));
+        name = fg_buffer_text(&folding->name);
+    }
+    bool marked = frame.flags & FG_FRAME_MARKED;
+    unsigned flags = frame.flags & FG_FRAME_MARKED;
+    return fg_frames_add(frames, name, FG_TEXT(""), marked ? frame.kind : FG_KIND_NATIVE, flags);
+}
+
+void fg_profile_fold_frames(struct fg_profile *profile, bool addresses)
+{
+    struct folding folding = {.addresses = addresses};
+    fg_profile_map_frames(profile, fold_frame, &folding);
+    fg_buffer_free(&folding.name);
+}

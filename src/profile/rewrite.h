@@ -1,0 +1,28 @@
+/* rewrite.h: changing the stacks of a profile, with its columns and timeline following. */
+#ifndef FG_REWRITE_H
+#define FG_REWRITE_H
+
+#include "profile/profile.h"
+
+/* Takes `stacks` in place of the profile's own. What was counted for stack `id` moves to
+ * `targets[id]`, or is dropped if that is FG_NO_STACK. */
+void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
+                               const fg_stack_id *targets);
+
+/* Replaces each frame by what `replace` makes of it. Stacks that become equal are merged. */
+void fg_profile_map_frames(struct fg_profile *profile,
+                           fg_frame_id (*replace)(struct fg_frames *, fg_frame_id, void *context),
+                           void *context);
+
+/* Stands every stack on a new frame, of the kind of threads. */
+void fg_profile_add_root(struct fg_profile *profile, struct fg_text name);
+
+/* Makes a copy in which every stack has its leaf first. Frames keep their ids. Of the origin it has
+ * only what tells the unit. */
+void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile);
+
+/* Leaves of each frame only what folded text says of it. Unnamed functions become one frame for
+ * each module, unless `addresses`. */
+void fg_profile_fold_frames(struct fg_profile *profile, bool addresses);
+
+#endif

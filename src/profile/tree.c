@@ -1,0 +1,72 @@
+#include "profile/tree.h"
+
+void fg_children_build(struct fg_children *children, const struct fg_profile *profile)
+{
+    size_t count = fg_profile_stack_count(profile);
+    const struct fg_stack *rows = profile->stacks.rows.items;
+    uint32_t *starts = FG_NEW(uint32_t, count + 1);
+    bool *live = FG_NEW(bool, count);
+    for (fg_stack_id id = (fg_stack_id)count - 1; id != FG_ROOT_STACK; id--) {
+        live[id] = starts[id] || fg_profile_counts(profile, id);
+        starts[rows[id].parent] += live[id];
+    }
+    /* Each count becomes the end of its range, which filling moves down to the start. */
+    for (size_t id = 1; id <= count; id++)
+        starts[id] += starts[id - 1];
+    *children = (struct fg_children){starts, FG_NEW(fg_stack_id, starts[count])};
+    for (fg_stack_id id = 1; id < count; id++) {
+        if (live[id])
+            children->ids[--starts[rows[id].parent]] = id;
+    }
+    free(live);
+}
+
+void fg_children_free(struct fg_children *children)
+{
+    free(children->starts);
+    free(children->ids);
+}
+
+struct pending {
+    uint32_t rank;
+    struct fg_node node;
+};
+
+static int last_name_first(const void *left, const void *right)
+{
+    const struct pending *a = left, *b = right;
+    return FG_COMPARE(b->rank, a->rank);
+}
+
+void fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile)
+{
+    struct fg_children children;
+    fg_children_build(&children, profile);
+    uint32_t *ranks = fg_frames_rank(&profile->frames);
+    size_t live = (size_t)children.starts[fg_profile_stack_count(profile)] + 1;
+    *tree = (struct fg_tree){.nodes = FG_NEW(struct fg_node, live)};
+
+    FG_VECTOR(struct pending) pending = {0};
+    fg_vector_push(&pending, (struct pending){.node = {FG_ROOT_STACK, 0}});
+    while (pending.count) {
+        struct fg_node node = pending.items[--pending.count].node;
+        tree->nodes[tree->count++] = node;
+        size_t first = pending.count;
+        for (uint32_t i = children.starts[node.stack]; i < children.starts[node.stack + 1]; i++) {
+            fg_stack_id child = children.ids[i];
+            uint32_t rank = ranks[fg_stacks_get(&profile->stacks, child).frame];
+            fg_vector_push(&pending, (struct pending){rank, {child, node.depth + 1}});
+        }
+        if (pending.count - first > 1)
+            qsort(pending.items + first, pending.count - first, sizeof *pending.items,
+                  last_name_first);
+    }
+    free(pending.items);
+    free(ranks);
+    fg_children_free(&children);
+}
+
+void fg_tree_free(struct fg_tree *tree)
+{
+    free(tree->nodes);
+}

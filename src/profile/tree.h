@@ -1,0 +1,31 @@
+/* tree.h: a profile's stacks from the root down, in an order that depends on names alone. */
+#ifndef FG_TREE_H
+#define FG_TREE_H
+
+#include "profile/profile.h"
+
+/* The children of stack `id` are ids[starts[id]] up to ids[starts[id + 1]], in no order. Stacks
+ * that lead to nothing counted are left out. */
+struct fg_children {
+    uint32_t *starts;
+    fg_stack_id *ids;
+};
+
+void fg_children_build(struct fg_children *children, const struct fg_profile *profile);
+void fg_children_free(struct fg_children *children);
+
+struct fg_node {
+    fg_stack_id stack;
+    uint32_t depth;
+};
+
+/* The same stacks in preorder, with siblings sorted by name. The root comes first. */
+struct fg_tree {
+    struct fg_node *nodes;
+    size_t count;
+};
+
+void fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile);
+void fg_tree_free(struct fg_tree *tree);
+
+#endif
