@@ -21,10 +21,11 @@ import { Memo } from './memo.js';
  */
 
 const FALSE_ALARM_RATE = 0.05;
+/** The colours of `fgraph diff`, which a file with a timeline does not carry. */
 const SELECTION_RAMP = [
-  ...['#2f6db5', '#5b92cc', '#8db4dd', '#bcd2e8'],
-  '#dddad6',
-  ...['#f3c3b4', '#ec9a85', '#de6a56', '#c7372f'],
+  ...['#2a64b4', '#4a8ad0', '#74abe0', '#9cc5ec', '#bcd8f4'],
+  '#dcdcdc',
+  ...['#fac8b8', '#f7a892', '#ee8068', '#dc5544', '#bb2a28'],
 ];
 
 /**

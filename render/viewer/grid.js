@@ -29,6 +29,11 @@ export class Grid {
     return column * this.rows + row;
   }
 
+  /** @param {Cell} cell */
+  has({ column, row }) {
+    return 0 <= column && column < this.columns && 0 <= row && row < this.rows;
+  }
+
   /**
    * The nearest cell that exists.
    * @param {number} column

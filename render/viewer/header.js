@@ -6,18 +6,21 @@ import { formatDuration, formatInstant, groupDigits } from './units.js';
 /** @import { Scene } from './scene.js' */
 
 /** @param {Scene} scene */
-export function buildHeading(scene) {
-  const { title, subtitle } = scene.settings;
+export function buildHeading({ settings: { title, subtitle } }) {
+  return html('h1', {}, title, subtitle && html('small', {}, ` ${subtitle}`));
+}
+
+/** @param {Scene} scene */
+export function buildFacts(scene) {
+  const { command } = scene.profile;
   const facts = factsOf(scene)
     .filter(({ value }) => value)
-    .map(({ label, value }) =>
-      html('li', { title: value }, label && `${label} `, html('b', {}, value)),
-    );
+    .map(({ label, value }) => html('li', {}, `${label} `, html('b', {}, value)));
   return html(
-    'div',
-    { class: 'heading' },
-    html('h1', {}, title, subtitle && html('small', {}, ` ${subtitle}`)),
-    html('ul', { class: 'facts' }, ...facts),
+    'ul',
+    { class: 'facts' },
+    command && html('li', { class: 'command', title: command }, html('b', {}, command)),
+    ...facts,
   );
 }
 
@@ -25,7 +28,6 @@ export function buildHeading(scene) {
 function factsOf(scene) {
   const { profile, units } = scene;
   return [
-    { label: '', value: profile.command },
     { label: 'on', value: profile.host },
     { label: 'event', value: profile.event },
     { label: 'duration', value: profile.duration ? formatDuration(profile.duration) : '' },

@@ -2,6 +2,7 @@
 
 import { Grid } from './grid.js';
 import { bisect } from './numbers.js';
+import { isWait } from './profile.js';
 import { entriesDuring } from './timeline.js';
 import { formatCount, formatInstant, formatPeriod, groupDigits } from './units.js';
 
@@ -9,6 +10,8 @@ import { formatCount, formatInstant, formatPeriod, groupDigits } from './units.j
 /** @import { Profile } from './profile.js' */
 /** @import { HeatmapSettings } from './settings.js' */
 /** @import { Timeline } from './timeline.js' */
+
+const NO_CELL = -1;
 
 export class HeatMap {
   label = 'Heat map';
@@ -65,8 +68,8 @@ export class HeatMap {
   tally(timeline, isWanted) {
     const counts = new Float64Array(this.counts.length);
     for (const entry of timeline.entries) {
-      if (!isWanted(timeline.node[entry])) continue;
-      counts[this.#cellOf(timeline, entry)] += samplesOf(timeline, entry);
+      const cell = isWanted(timeline.node[entry]) ? this.#cellOf(timeline, entry) : NO_CELL;
+      if (cell !== NO_CELL) counts[cell] += samplesOf(timeline, entry);
     }
     return counts;
   }
@@ -90,7 +93,7 @@ export class HeatMap {
   /** @param {number} edge */
   formatEdge(edge) {
     if (this.#valueUnit === null) return formatInstant(edge);
-    return `${groupDigits(edge)} ${this.#valueUnit}`.trim();
+    return `${groupDigits(Number(edge.toPrecision(7)))} ${this.#valueUnit}`.trim();
   }
 
   /** @param {Block} block */
@@ -99,16 +102,19 @@ export class HeatMap {
   }
 
   /**
+   * An entry has none if it is beyond the map's bounds, or is running code in a map of waits.
    * @param {Timeline} timeline
    * @param {number} entry
    */
   #cellOf(timeline, entry) {
     const { grid, edges } = this;
+    if (!grid.wraps && !isWait(this.#profile, timeline.node[entry])) return NO_CELL;
     const time = timeline.time[entry];
     const weight = timeline.ledger.weight.values[entry] * this.#profile.quantum;
     const value = grid.wraps ? time % grid.columnTime : weight / samplesOf(timeline, entry);
     const row = bisect(edges.length, (i) => edges[i] > value) - 1;
-    return grid.indexOf(grid.cell(Math.floor(time / grid.columnTime), row));
+    const cell = { column: Math.floor(time / grid.columnTime), row };
+    return grid.has(cell) ? grid.indexOf(cell) : NO_CELL;
   }
 }
 

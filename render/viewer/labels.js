@@ -1,6 +1,7 @@
 // Fits names into boxes, giving up the least telling parts first.
 
 const LONGEST_LABEL = 400;
+const SHORT_NAME_LETTERS = 36;
 const FEWEST_LETTERS = 3;
 const OPENERS = '<([{';
 const CLOSERS = '>)]}';
@@ -39,12 +40,12 @@ export function spellings(name) {
 }
 
 /**
- * The fullest spelling that has no more than this many letters, or else the shortest.
+ * The fullest spelling that fits a table or a trail, or else the shortest.
  * @param {string} name
  */
-export function shortName(name, letters = 36) {
+export function shortName(name) {
   const all = spellings(name);
-  return all.find((spelling) => spelling.length <= letters) ?? all.at(-1) ?? name;
+  return all.find((spelling) => spelling.length <= SHORT_NAME_LETTERS) ?? all.at(-1) ?? name;
 }
 
 /**

@@ -62,9 +62,11 @@ export function heatLegend(map, ramp) {
   if (filled.length === 0) return [];
   filled.sort((a, b) => counts[a] - counts[b]);
   const [fewest, most] = [filled[0], filled[filled.length - 1]];
+  // The fullest cells share the last shade.
+  const darkest = counts[filled.find((index) => shades[index] === shades[most]) ?? most];
   return [
     groupDigits(counts[fewest]),
     rampBar(ramp.slice(shades[fewest], shades[most] + 1)),
-    `${map.formatCount(counts[most])} in a cell`,
+    `${map.formatCount(darkest)}${darkest < counts[most] ? ' or more' : ''} in a cell`,
   ];
 }

@@ -21,6 +21,7 @@ export function paintHeatMap(plot, map, ramp, brush) {
   const gap = Number(Math.min(plot.width / columns, plot.height / rows) >= SMALLEST_CELL_WITH_GAP);
   context.fillStyle = theme.panel;
   context.fillRect(plot.left, plot.top, plot.width, plot.height);
+  paintRowAxis(plot, map, brush);
 
   map.counts.forEach((count, index) => {
     if (count === 0) return;
@@ -33,7 +34,6 @@ export function paintHeatMap(plot, map, ramp, brush) {
     context.fillRect(x, y, Math.max(1, width - gap), Math.max(1, height - gap));
   });
   context.globalAlpha = 1;
-  paintRowAxis(plot, map, brush);
 }
 
 /**
@@ -47,13 +47,15 @@ function paintRowAxis(plot, map, { context, theme }) {
   const byRoundness = [...edges.keys()].sort((a, b) => digitsOf(edges[a]) - digitsOf(edges[b]));
   /** @type {number[]} */
   const taken = [];
-  context.fillStyle = theme.muted;
   context.textAlign = 'right';
   for (const row of byRoundness) {
     const y = plot.y(row) - 1;
     const isAwkward = digitsOf(edges[row]) > 9 && taken.length >= 4;
     if (isAwkward || taken.some((other) => Math.abs(other - y) < ROW_TICK_SPACING)) continue;
     taken.push(y);
+    context.fillStyle = theme.root;
+    if (!map.grid.wraps) context.fillRect(plot.left, y, plot.width, 1);
+    context.fillStyle = theme.muted;
     context.fillRect(plot.left - TICK_LENGTH, y, TICK_LENGTH, 1);
     context.fillText(map.formatEdge(edges[row]), plot.left - 2 * TICK_LENGTH, y);
   }

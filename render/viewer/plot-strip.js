@@ -4,7 +4,7 @@
 /** @import { TimeStrip } from './time-strip.js' */
 
 export const STRIP_MARGIN = { left: 1, top: 1 };
-const NARROWEST_BAR_WITH_GAP = 4;
+const NARROWEST_BAR_WITH_GAP = 10;
 
 /**
  * @param {Plot} plot

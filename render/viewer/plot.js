@@ -55,8 +55,7 @@ export class Plot {
   locate(x, y) {
     const column = Math.floor(((x - this.left) / this.width) * this.grid.columns);
     const row = Math.floor(((this.bottom - y) / this.height) * this.grid.rows);
-    const cell = this.grid.cell(column, row);
-    return { cell, isInside: cell.column === column && cell.row === row };
+    return { cell: this.grid.cell(column, row), isInside: this.grid.has({ column, row }) };
   }
 
   /** @param {Cell} cell */

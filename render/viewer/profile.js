@@ -48,6 +48,15 @@ export async function readProfile(source) {
   };
 }
 
+/**
+ * Whether the stacks that end at a node are waits, and not samples of running code.
+ * @param {Profile} profile
+ * @param {number} node
+ */
+export function isWait({ waits, frames, shape }, node) {
+  return waits || frames[shape.frame[node]].isWaiting;
+}
+
 /** @param {Element} source */
 async function inflateSections(source) {
   const elements = childrenNamed(source, 'section');

@@ -12,8 +12,6 @@ import { formatShare, formatSigned, groupDigits } from './units.js';
 
 /** Rows are added this many at a time, as the reader nears the last one. */
 const TABLE_PAGE = 100;
-/** Names lose their scopes and arguments until they are no longer than this. */
-const TABLE_NAME_LETTERS = 44;
 
 export class FunctionPanel {
   /** @param {Viewer} viewer */
@@ -177,7 +175,7 @@ class FunctionTable {
         'td',
         { title: name },
         novelty && html('em', {}, novelty),
-        shortName(name, TABLE_NAME_LETTERS),
+        shortName(name),
         html('small', {}, module.split('/').at(-1)),
       ),
     );

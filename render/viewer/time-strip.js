@@ -3,6 +3,7 @@
 import { Grid } from './grid.js';
 import { Column, Ledger } from './ledger.js';
 import { clamp, roundUp } from './numbers.js';
+import { isWait } from './profile.js';
 import { entriesDuring } from './timeline.js';
 import { formatPeriod } from './units.js';
 
@@ -114,9 +115,9 @@ export class TimeStrip {
  * @param {Profile} profile
  * @param {Timeline} timeline
  */
-function waitLengths({ hasWaits, waits, bucket, frames, shape, quantum }, { ledger, node }) {
-  if (!hasWaits || bucket) return null;
+function waitLengths(profile, { ledger, node }) {
+  if (!profile.hasWaits || profile.bucket) return null;
   return ledger.weight.values.map((weight, entry) =>
-    waits || frames[shape.frame[node[entry]]].isWaiting ? weight * quantum : 0,
+    isWait(profile, node[entry]) ? weight * profile.quantum : 0,
   );
 }

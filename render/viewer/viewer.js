@@ -4,7 +4,7 @@ import { frameCommandsFor } from './commands.js';
 import { describeBox, Tooltip } from './details.js';
 import { html } from './dom.js';
 import { openLink } from './export.js';
-import { buildHeading, buildNotes } from './header.js';
+import { buildFacts, buildHeading, buildNotes } from './header.js';
 import { dispatchKey } from './keyboard.js';
 import { Legend } from './legend.js';
 import { Overlay } from './overlay.js';
@@ -54,6 +54,8 @@ export class Viewer {
     this.element = this.#build();
 
     addEventListener('keydown', (event) => dispatchKey(this, event));
+    // In an SVG, Chromium takes dragging with Shift for moving the whole page.
+    addEventListener('mousedown', (event) => event.shiftKey && event.preventDefault());
     this.#systemIsDark.addEventListener('change', () => this.render());
     this.#followResolution();
   }
@@ -184,7 +186,14 @@ export class Viewer {
     return html(
       'div',
       { class: 'viewer', lang: 'en' },
-      html('header', {}, buildHeading(scene), hasStacks && this.searchBox.element, actions),
+      html(
+        'header',
+        {},
+        buildHeading(scene),
+        hasStacks && this.searchBox.element,
+        actions,
+        buildFacts(scene),
+      ),
       buildNotes(scene),
       this.overview?.element,
       hasStacks && this.toolbar.element,

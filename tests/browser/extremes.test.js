@@ -52,9 +52,9 @@ test('a link that would run a script is not offered', async () => {
 });
 
 test('weights beyond 2^53 are shown and saved to the last digit', async () => {
-  const input = 'a 9007199254740993\na;b 9223372036854775809\nc 2\n';
+  const input = 'main 9007199254740993\nmain;work 9223372036854775809\nrest 2\n';
   const view = await render(input);
-  assert.equal((await view.hover('a', 1))[0], 'Total | >99.99% | 9,232,379,236,109,516,802');
+  assert.equal((await view.hover('main', 1))[0], 'Total | >99.99% | 9,232,379,236,109,516,802');
   assert.equal(await view.saved(), input);
 });
 

@@ -37,8 +37,8 @@ test('weights that share a period are not called samples', async () => {
 });
 
 test('a warning about the profile is in the header', async () => {
-  const view = await render(STALL.replaceAll('parse+0x10', '[unknown]'));
-  assert.match(await view.text('.warning'), /30(\.0+)?%/);
+  const view = await render(`${FOLDED}a line that is no stack\n${FOLDED}`);
+  assert.match(await view.text('.warning'), /line/);
 });
 
 test('a click zooms, and the trail and Back lead out again', async () => {

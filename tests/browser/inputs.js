@@ -43,23 +43,12 @@ export const STALL = sampled(4000, (at) => {
 });
 
 /** `perf script` text of one thread's waits, each with a start and a length in microseconds. */
-export function switched(waits) {
-  const header = (task, at) => `${task.join(' ')} [000] ${timestamp(at)}: sched:sched_switch: `;
-  const side = (prefix, [comm, pid]) =>
-    `${prefix}_comm=${comm} ${prefix}_pid=${pid} ${prefix}_prio=120`;
-  const change = (from, to, state, at, stack) =>
-    `${header(from, at)}${side('prev', from)} prev_state=${state} ==> ${side('next', to)}\n` +
-    callChain(stack);
-  const [app, idle] = [
-    ['app', 100],
-    ['swapper/0', 0],
-  ];
-  return waits
-    .map(
-      ({ start, length, stack }) =>
-        change(app, idle, 'S', start, stack) + change(idle, app, 'R', start + length, 'sys_idle'),
-    )
-    .join('');
+function switched(waits) {
+  const describe = ({ start, length, stack }) =>
+    `app 100 ${timestamp(start)}:          1 context-switches: \n${callChain(stack)}` +
+    `app 100 ${timestamp(start)}: PERF_RECORD_SWITCH OUT\n` +
+    `app 100 ${timestamp(start + length)}: PERF_RECORD_SWITCH IN\n`;
+  return waits.map(describe).join('');
 }
 
 /** 200 waits of 150 µs in `poll`, one each 10 ms, then one of 700 ms in `flush`. */
