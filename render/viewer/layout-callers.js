@@ -21,7 +21,7 @@ export class CallerLayout {
     this.tree = tree;
     this.order = order;
     this.ledger = calls ? tree.total : tree.self;
-    this.widths = calls ? tree.totalWidth : tree.selfWidth;
+    this.widths = calls ? tree.totalWidth : tree.selfWidths();
     this.startsAtLeaves = !calls;
 
     const members = calls ?? indicesWhere(tree.shape.size, (node) => tree.self.holds(node));

@@ -17,25 +17,34 @@ export const LOW_BITS = 21;
 /**
  * Whole numbers. Where their sum is too large for a double, each is split into its low bits and
  * the rest, and the two parts are summed apart.
+ * @typedef {{low: Float64Array, high?: Float64Array}} Parts
  */
+
+/** Worked out when first read, since drawing needs no sample counts and hovering does. */
 export class Column {
+  /** @type {Parts | (() => Parts)} */
+  #source;
+  /** @type {Float64Array | null} */
+  #values = null;
   /** @type {bigint | null} */
   #total = null;
 
-  /**
-   * @param {Float64Array} low
-   * @param {Float64Array | null} high
-   */
-  constructor(low, high = null) {
-    this.low = low;
-    this.high = high;
-    /** The nearest doubles, which are good enough for geometry and for ranking. */
-    this.values = high ? low.map((value, index) => value + high[index] * 2 ** LOW_BITS) : low;
+  /** @param {Parts | (() => Parts)} source */
+  constructor(source) {
+    this.#source = source;
+  }
+
+  /** The nearest doubles, which are good enough for geometry and for ranking. */
+  get values() {
+    return (this.#values ??= nearestDoubles(this.#parts));
   }
 
   /** @param {Regrouping} regroup */
   map(regroup) {
-    return new Column(regroup(this.low), this.high && regroup(this.high));
+    return new Column(() => {
+      const { low, high } = this.#parts;
+      return { low: regroup(low), high: high && regroup(high) };
+    });
   }
 
   /** @param {Indices} indices */
@@ -47,11 +56,21 @@ export class Column {
     return (this.#total ??= this.#join(sumAll));
   }
 
+  get #parts() {
+    if (typeof this.#source === 'function') this.#source = this.#source();
+    return this.#source;
+  }
+
   /** @param {(values: Float64Array) => number} add */
   #join(add) {
-    const high = this.high ? BigInt(add(this.high)) << BigInt(LOW_BITS) : 0n;
-    return high + BigInt(add(this.low));
+    const { low, high } = this.#parts;
+    return (high ? BigInt(add(high)) << BigInt(LOW_BITS) : 0n) + BigInt(add(low));
   }
+}
+
+/** @param {Parts} parts */
+function nearestDoubles({ low, high }) {
+  return high ? low.map((value, index) => value + high[index] * 2 ** LOW_BITS) : low;
 }
 
 /** Every column that is kept about the same rows: nodes, functions or entries of the timeline. */
@@ -123,9 +142,13 @@ export class Ledger {
     const { weight, samples, baseline, baselineSamples } = this;
     return {
       weight: add(weight),
-      samples: samples ? add(samples) : null,
       baseline: baseline ? add(baseline) : null,
-      baselineSamples: baselineSamples ? add(baselineSamples) : null,
+      get samples() {
+        return samples ? add(samples) : null;
+      },
+      get baselineSamples() {
+        return baselineSamples ? add(baselineSamples) : null;
+      },
     };
   }
 }

@@ -36,6 +36,8 @@ export class Section {
 
   /** A varint, rounded if it is above 2^53. */
   number() {
+    // Most are one byte, and there are millions.
+    if (this.bytes[this.offset] < 128) return this.bytes[this.offset++];
     let value = 0;
     for (let scale = 1; ; scale *= 128) {
       this.#require(1);
@@ -85,7 +87,7 @@ export class Section {
   column(count) {
     const start = this.offset;
     const low = this.numbers(count);
-    if (sumAll(low) <= Number.MAX_SAFE_INTEGER) return new Column(low);
+    if (sumAll(low) <= Number.MAX_SAFE_INTEGER) return new Column({ low });
 
     this.offset = start;
     const high = new Float64Array(count);
@@ -94,7 +96,7 @@ export class Section {
       low[i] = Number(BigInt.asUintN(LOW_BITS, value));
       high[i] = Number(value >> BigInt(LOW_BITS));
     }
-    return new Column(low, high);
+    return new Column({ low, high });
   }
 
   #bigint() {

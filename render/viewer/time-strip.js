@@ -63,7 +63,7 @@ export class TimeStrip {
       Math.round(value * this.#shareDuring(timeline, entry, period)),
     );
     const entries = timeline.entries.filter((entry) => inside[entry] > 0);
-    return { ...timeline, ledger: new Ledger(new Column(inside), samples), entries };
+    return { ...timeline, ledger: new Ledger(new Column({ low: inside }), samples), entries };
   }
 
   /**

@@ -28,7 +28,7 @@ export function readTimeline(section, sampleSection, own) {
 
   // A line of folded text is one entry, however many samples it stands for.
   const isOneEach = own.samples?.total === BigInt(size);
-  const ones = isOneEach ? new Column(new Float64Array(size).fill(1)) : null;
+  const ones = isOneEach ? new Column({ low: new Float64Array(size).fill(1) }) : null;
   const ledger = new Ledger(weights, sampleSection?.column(size) ?? ones);
   return { time, node, ledger, entries: sequence(size) };
 }

@@ -19,6 +19,9 @@ import { markFrames } from './frames.js';
  */
 
 export class CallTree {
+  /** @type {(ledger: Ledger) => Float64Array} */
+  #widthsOf;
+
   /**
    * @param {Profile} profile
    * @param {Ledger} own each node's weight before filtering
@@ -36,8 +39,12 @@ export class CallTree {
     this.host = host ?? this.shape.nodes;
     this.self = host || this.kept ? own.map((values) => this.#moveToHosts(values)) : own;
     this.total = this.self.map((values) => sumSubtrees(this.shape, values));
-    this.selfWidth = widthsOf(this.self, filters.widths, scale);
-    this.totalWidth = widthsOf(this.total, filters.widths, scale);
+    this.#widthsOf = (ledger) => widthsOf(ledger, filters.widths, scale);
+    this.totalWidth = this.#widthsOf(this.total);
+  }
+
+  selfWidths() {
+    return this.#widthsOf(this.self);
   }
 
   /** @param {number} node */
@@ -99,7 +106,10 @@ export class CallTree {
  */
 export function sumSubtrees({ size, parent }, values) {
   const sums = values.slice();
-  for (let node = size - 1; node > 0; node--) sums[parent[node]] += sums[node];
+  for (let node = size - 1; node > 0; node--) {
+    // In a selection most are empty, and a store would hold up the next step's load.
+    if (sums[node] !== 0) sums[parent[node]] += sums[node];
+  }
   return sums;
 }
 
@@ -111,9 +121,10 @@ export function sumSubtrees({ size, parent }, values) {
 function widthsOf({ weight, baseline }, widths, scale) {
   if (!baseline || widths === 'after') return weight.values;
   const afterShare = widths === 'before' ? 0 : 0.5;
-  const mixed = new Float64Array(weight.values.length);
+  const [before, after] = [baseline.values, weight.values];
+  const mixed = new Float64Array(after.length);
   for (let i = 0; i < mixed.length; i++) {
-    mixed[i] = afterShare * weight.values[i] + (1 - afterShare) * scale * baseline.values[i];
+    mixed[i] = afterShare * after[i] + (1 - afterShare) * scale * before[i];
   }
   return mixed;
 }

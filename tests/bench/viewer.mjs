@@ -15,6 +15,8 @@ const ZOOM_POINTS = [0.3, 0.7];
 const ZOOM_HEIGHT = 66;
 const PATTERNS = ['get', 'alloc|free'];
 const TARGETS = { size: 2, open: 3, zoom: 10, reset: 10, search: 4 };
+/** The columns and rows of corners, for a file with a heat map or a time strip. */
+const SELECTIONS = ['2.0.4.0', '5.0.15.0'];
 
 /** These run in the page. `zoom` returns the frame's name, so that both zoom to the same one. */
 const FGRAPH = {
@@ -32,6 +34,10 @@ const FGRAPH = {
     const input = document.querySelector('.search input');
     input.value = pattern;
     input.dispatchEvent(new Event('input'));
+  },
+  select(cells) {
+    history.replaceState(null, '', `#cells=${cells}`);
+    dispatchEvent(new PopStateEvent('popstate'));
   },
 };
 
@@ -68,7 +74,7 @@ function asExpression(action) {
 }
 
 async function measure(browser, file, viewer, zooms) {
-  const times = { open: [], zoom: [], reset: [], search: [] };
+  const times = { open: [], zoom: [], reset: [], search: [], select: [] };
   for (let round = 0; round < ROUNDS; round++) {
     const page = await browser.newPage({ viewport: VIEWPORT });
     await page.addInitScript(`window.opened = (async () => {
@@ -88,6 +94,9 @@ async function measure(browser, file, viewer, zooms) {
     }
     for (const pattern of PATTERNS) {
       times.search.push((await time(page, viewer.search, pattern)).milliseconds);
+    }
+    for (const cells of (await page.locator('.plot').count()) ? SELECTIONS : []) {
+      times.select.push((await time(page, viewer.select, cells)).milliseconds);
     }
     await page.close();
   }
@@ -112,6 +121,7 @@ function report(ours, theirs) {
       : [];
     printRow(name, format(ours[name]), ...peer);
   }
+  if (ours.select) printRow('select', `${ours.select.toFixed(0)} ms`);
 }
 
 const [ourFile, theirFile] = process.argv.slice(2);
