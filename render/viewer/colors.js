@@ -2,6 +2,8 @@
 
 /** On a dark page, this much of a change's full colour marks the smallest change. */
 const FAINTEST_TINT = 0.2;
+/** How far along a heat map's ramp a dark page goes. */
+const DARKEST_ON_DARK = 0.8;
 
 /**
  * Returns the colour of a shade from -1 to 1. Only no change at all gets the middle colour.
@@ -28,7 +30,9 @@ export function colorByChange(ramp, theme) {
  * @param {Theme} theme
  */
 export function heatRamp(ramp, theme) {
-  return theme.isDark ? [...ramp].reverse() : ramp;
+  if (!theme.isDark) return ramp;
+  // The darkest colours would be lost on the page, and with them the rare events.
+  return ramp.map((_, i) => ramp[Math.round(DARKEST_ON_DARK * (ramp.length - 1 - i))]);
 }
 
 /** @param {number[]} channels red, green and blue, from 0 to 255 */

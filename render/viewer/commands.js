@@ -23,25 +23,6 @@ import { keepSelection } from './selection.js';
 
 /** @type {Switch[]} */
 const SWITCHES = [
-  { key: 'i', field: 'icicle', label: 'Flame or icicle', choices: { Flame: false, Icicle: true } },
-  {
-    key: 'g',
-    field: 'chart',
-    label: 'Merged stacks or a timeline',
-    choices: { Merged: false, Timeline: true },
-    resets: { zoom: '' },
-    applies: (scene) => scene.canChart,
-  },
-  {
-    key: 'o',
-    field: 'order',
-    label: 'Order by name or weight',
-    choices: { 'By name': 'name', 'By weight': 'weight' },
-    applies: (scene) => !scene.isChart,
-  },
-  { key: 'r', field: 'reverse', label: 'Callers first', resets: { zoom: '' } },
-  { key: 'm', field: 'mergeThreads', label: 'Merge threads' },
-  { key: 'u', field: 'foldRecursion', label: 'Fold recursion' },
   {
     key: 'w',
     field: 'widths',
@@ -64,6 +45,25 @@ const SWITCHES = [
     label: 'Show noise',
     applies: ({ comparison }) => Boolean(comparison?.isTested),
   },
+  { key: 'i', field: 'icicle', label: 'Flame or icicle', choices: { Flame: false, Icicle: true } },
+  {
+    key: 'g',
+    field: 'chart',
+    label: 'Merged stacks or a timeline',
+    choices: { Merged: false, Timeline: true },
+    resets: { zoom: '' },
+    applies: (scene) => scene.canChart,
+  },
+  {
+    key: 'o',
+    field: 'order',
+    label: 'Order by name or weight',
+    choices: { 'By name': 'name', 'By weight': 'weight' },
+    applies: (scene) => !scene.isChart,
+  },
+  { key: 'r', field: 'reverse', label: 'Callers first', resets: { zoom: '' } },
+  { key: 'm', field: 'mergeThreads', label: 'Merge threads' },
+  { key: 'u', field: 'foldRecursion', label: 'Fold recursion' },
 ];
 
 /** @param {Scene} scene */

@@ -13,7 +13,6 @@ import { Memo } from './memo.js';
 
 /**
  * @typedef {object} Comparison
- * @property {number} scale the baseline is multiplied by this before it is compared
  * @property {string[]} ramp from the largest fall to the largest rise
  * @property {boolean} isTested if not, no change is called noise and none significant
  * @property {(box: Box, measure: Measure, withNoise: boolean) => number} shade from -1 to 1
@@ -66,7 +65,6 @@ export class StoredComparison {
     this.own = profile.own;
     this.judgement = judgement;
     this.tree = tree;
-    this.scale = judgement.scale;
     this.ramp = ramp;
     this.isTested = judgement.isTested;
   }

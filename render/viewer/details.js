@@ -67,8 +67,8 @@ export function describeBox(box, scene) {
       ...(comparison ? comparisonRows(box, scene, comparison) : weightRows(box, scene)),
     ),
     comparison &&
-      comparison.scale !== 1 &&
-      html('p', {}, `Changes are from before × ${formatScale(comparison.scale)}`),
+      scene.scale !== 1 &&
+      html('p', {}, `Shares and changes take before × ${formatScale(scene.scale)}`),
     describeZoomShare(box, scene),
     describeTimes(box, scene),
     link?.href && html('p', {}, `Ctrl-click opens ${link.href}`),
@@ -95,7 +95,7 @@ function weightRows(box, { units, whole, noun }) {
   const row = (heading, { weight, samples }) =>
     detailRow(
       heading,
-      formatShare(weight, whole.weight),
+      formatShare(weight, whole),
       units.amount(weight),
       units.samples(weight, samples, noun),
     );
@@ -108,8 +108,8 @@ function weightRows(box, { units, whole, noun }) {
  * @param {Scene} scene
  * @param {Comparison} comparison
  */
-function comparisonRows(box, { units, whole, noun }, comparison) {
-  const { scale, isTested } = comparison;
+function comparisonRows(box, scene, comparison) {
+  const { units, whole, noun, scale } = scene;
   /**
    * @param {string} heading
    * @param {Measure} measure
@@ -118,30 +118,29 @@ function comparisonRows(box, { units, whole, noun }, comparison) {
   const rows = (heading, measure, amounts) => {
     const { weight, samples, baselineSamples } = amounts;
     const baseline = amounts.baseline ?? 0n;
+    const { before, after } = scene.shares(amounts);
     const change = changeOf(amounts, scale);
-    const before = scale * Number(baseline);
     const verdict = comparison.shade(box, measure, false) ? 'significant' : 'may be noise';
+    const growth =
+      change && baseline && weight
+        ? ` ${change > 0 ? 'rose' : 'fell'} by ${formatShare(Math.abs(change), scale * Number(baseline))}`
+        : '';
     return html(
       'tbody',
       {},
-      html('tr', {}, html('th', { class: 'group', colspan: '4' }, heading)),
+      html('tr', {}, html('th', { class: 'group', colspan: '4' }, heading, growth)),
       detailRow(
         'Before',
-        formatShare(baseline, whole.baseline),
+        before,
         units.amount(baseline),
         units.samples(baseline, baselineSamples, noun),
       ),
-      detailRow(
-        'After',
-        formatShare(weight, whole.weight),
-        units.amount(weight),
-        units.samples(weight, samples, noun),
-      ),
+      detailRow('After', after, units.amount(weight), units.samples(weight, samples, noun)),
       detailRow(
         'Change',
-        before ? formatSigned(change, (size) => formatShare(size, before)) : weight ? 'new' : '0%',
+        formatSigned(change, (size) => formatShare(size, whole)),
         formatSigned(change, (size) => units.estimate(size)),
-        isTested && change ? verdict : '',
+        comparison.isTested && change ? verdict : '',
       ),
     );
   };

@@ -29,7 +29,7 @@ function factsOf(scene) {
   const { profile, units } = scene;
   return [
     { label: 'on', value: profile.host },
-    { label: 'event', value: profile.event },
+    { label: 'event', value: scene.hasStacks ? profile.event : '' },
     { label: 'duration', value: profile.duration ? formatDuration(profile.duration) : '' },
     ...(scene.hasStacks ? totalsOf(scene) : []),
     { label: 'period', value: units.period ? groupDigits(units.period) : '' },

@@ -5,7 +5,7 @@ const SHORT_NAME_LETTERS = 36;
 const FEWEST_LETTERS = 3;
 const OPENERS = '<([{';
 const CLOSERS = '>)]}';
-const OPERATOR = /operator\s*(?:\(\)|\[\]|[-+*/%^&|~!=<>,]+)/y;
+const OPERATOR = /operator\s*(?:\(\)|\[\]|<=>|->\*?|(?:<<?|>>?)=?|[-+*/%^&|~!=,]+)/y;
 const SCOPE_SEPARATOR =
   /::|\/|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
 const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$/;

@@ -33,8 +33,8 @@ export class Legend {
    * @param {Comparison} comparison
    * @returns {Content[][]}
    */
-  #changeEntries({ ramp, isTested, scale }) {
-    const { measure, state, profile } = this.scene;
+  #changeEntries({ ramp, isTested }) {
+    const { measure, state, profile, scale } = this.scene;
     const colorOf = colorByChange(ramp, readTheme(this.element));
     const colors = ramp.map((_, i) => colorOf((2 * i) / (ramp.length - 1) - 1));
     const method = [

@@ -16,11 +16,12 @@ import { parseNumbers } from './state.js';
 import { TimeStrip } from './time-strip.js';
 import { sumByNode } from './timeline.js';
 import { CallTree } from './tree.js';
-import { Units } from './units.js';
+import { formatShare, Units } from './units.js';
 
 /** @import { Box, Layout } from './box.js' */
 /** @import { Theme } from './colors.js' */
 /** @import { Comparison, Measure } from './comparison.js' */
+/** @import { Amounts } from './ledger.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { Settings } from './settings.js' */
 /** @import { Store } from './state.js' */
@@ -80,22 +81,44 @@ export class Scene {
     });
   }
 
-  /** What 100% stands for, on each side. Filters do not change it, so shares stay comparable. */
+  /** What the baseline is multiplied by before it is compared. */
+  get scale() {
+    return this.profile.judgement?.scale ?? scaleToTotal(this.own.totals);
+  }
+
+  /**
+   * The weight that 100% stands for. Filters do not change it, and both sides of a comparison
+   * share it, so that shares can be compared.
+   */
   get whole() {
     const { own, profile } = this;
     const { weight, baseline } = own.totals;
+    if (baseline) return this.scale * Number(baseline);
     const stated = own === profile.own ? this.settings.total / profile.quantum : 0;
-    return { weight: stated > weight ? stated : weight, baseline: baseline ?? 0n };
+    return stated > weight ? stated : weight;
+  }
+
+  /**
+   * The shares of both sides. Outside a comparison `before` is empty.
+   * @param {Amounts} amounts
+   */
+  shares({ weight, baseline }) {
+    const { whole, scale } = this;
+    return {
+      before: baseline === null ? '' : formatShare(scale * Number(baseline), whole),
+      after: formatShare(weight, whole),
+    };
   }
 
   get tree() {
     const { own, profile } = this;
     const { focus, ignore, hide, mergeThreads, foldRecursion, widths } = this.state;
     const filters = { focus, ignore, hide, mergeThreads, foldRecursion, widths };
-    return this.#memo.get('tree', [own, JSON.stringify(filters)], () => {
-      const scale = profile.judgement?.scale ?? scaleToTotal(own.totals);
-      return new CallTree(profile, own, scale, filters);
-    });
+    return this.#memo.get(
+      'tree',
+      [own, JSON.stringify(filters)],
+      () => new CallTree(profile, own, this.scale, filters),
+    );
   }
 
   /** @returns {Comparison | null} */
@@ -139,9 +162,9 @@ export class Scene {
 
   /** The weight that the graph's full width stands for. */
   get span() {
-    const { zoomed, whole } = this;
-    const isStated = zoomed.depth === 0 && whole.weight !== this.own.totals.weight;
-    return isStated ? Math.max(zoomed.width, Number(whole.weight)) : zoomed.width;
+    const { zoomed, whole, own } = this;
+    const isStated = zoomed.depth === 0 && !own.baseline && whole !== own.totals.weight;
+    return isStated ? Number(whole) : zoomed.width;
   }
 
   /** What the search box has found. */

@@ -2,7 +2,6 @@
 
 import { html, icon } from './dom.js';
 import { commandButton } from './toolbar.js';
-import { formatShare } from './units.js';
 
 /** @import { Scene } from './scene.js' */
 /** @import { Search } from './search.js' */
@@ -72,10 +71,8 @@ export class SearchBox {
  * @param {Search} search
  * @param {Scene} scene
  */
-function describeMatches({ hits, matched }, { whole }) {
+function describeMatches({ hits, matched }, scene) {
   if (hits.length === 0) return 'No match';
-  const share = formatShare(matched.weight, whole.weight);
-  return matched.baseline === null
-    ? share
-    : `${formatShare(matched.baseline, whole.baseline)} → ${share}`;
+  const { before, after } = scene.shares(matched);
+  return before ? `${before} → ${after}` : after;
 }

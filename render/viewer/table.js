@@ -8,6 +8,7 @@ import { Memo } from './memo.js';
 import { formatShare, formatSigned, groupDigits } from './units.js';
 
 /** @import { Measure } from './comparison.js' */
+/** @import { Frame } from './frames.js' */
 /** @import { Viewer } from './viewer.js' */
 
 /** Rows are added this many at a time, as the reader nears the last one. */
@@ -130,12 +131,10 @@ class FunctionTable {
    * @param {Measure} measure
    */
   #sizes(measure) {
-    const { functions, comparison } = this.scene;
+    const { functions, scale } = this.scene;
     const { weight, baseline } = functions[measure];
-    if (!comparison || !baseline) return weight.values;
-    return weight.values.map(
-      (after, id) => this.sign * (after - comparison.scale * baseline.values[id]),
-    );
+    if (!baseline) return weight.values;
+    return weight.values.map((after, id) => this.sign * (after - scale * baseline.values[id]));
   }
 
   /** @param {Measure} measure */
@@ -163,7 +162,7 @@ class FunctionTable {
   /** @param {number} id */
   #row(id) {
     const { functions, profile } = this.scene;
-    const { name, module } = profile.frames[id];
+    const frame = profile.frames[id];
     const { weight, baseline } = functions.total.sum([id]);
     const novelty = weight === 0n ? 'removed' : baseline === 0n && 'new';
     const row = html(
@@ -173,10 +172,10 @@ class FunctionTable {
       this.#cell(id, 'total'),
       html(
         'td',
-        { title: name },
+        { title: frame.name },
         novelty && html('em', {}, novelty),
-        shortName(name),
-        html('small', {}, module.split('/').at(-1)),
+        shortName(frame.name),
+        html('small', {}, originOf(frame)),
       ),
     );
     row.addEventListener('click', () => (this.sign ? this.viewer.find(id) : this.viewer.pick(id)));
@@ -192,14 +191,13 @@ class FunctionTable {
     const amounts = functions[measure].sum([id]);
     if (!comparison) {
       const { weight } = amounts;
-      const text = formatShare(weight, whole.weight);
+      const text = formatShare(weight, whole);
       return barCell(text, units.amount(weight), Number(weight) / this.#largest[measure]);
     }
 
-    const change = changeOf(amounts, comparison.scale);
-    const before = comparison.scale * Number(whole.baseline) || Number(whole.weight);
+    const change = changeOf(amounts, this.scene.scale);
     const cell = barCell(
-      formatSigned(change, (size) => formatShare(size, before)),
+      formatSigned(change, (size) => formatShare(size, whole)),
       formatSigned(change, (size) => units.estimate(size)),
       Math.abs(change) / this.#largest[measure],
     );
@@ -218,6 +216,15 @@ class FunctionTable {
     else return;
     event.preventDefault();
   }
+}
+
+/**
+ * Where a function is from, in a word. An unnamed frame is called after its module already.
+ * @param {Frame} frame
+ */
+function originOf({ kind, isUnnamed, module }) {
+  if (isUnnamed) return '';
+  return kind === 'kernel' || kind === 'JIT' ? kind : module.split('/').at(-1);
 }
 
 /**

@@ -12,7 +12,7 @@ import { formatPeriod } from './units.js';
 /** @import { Timeline } from './timeline.js' */
 /** @import { Units } from './units.js' */
 
-const FEWEST_BARS = 20;
+const FEWEST_BARS = 50;
 const MOST_BARS = 400;
 /** With fewer in each bar, the strip would show little but chance. */
 const ENTRIES_PER_BAR = 8;

@@ -29,7 +29,7 @@ export class Trail {
     const { weight, baseline } = shown.layout.total(shown);
     const size =
       baseline === null
-        ? `${formatShare(weight, whole.weight)} · ${units.amount(weight)}`
+        ? `${formatShare(weight, whole)} · ${units.amount(weight)}`
         : `${units.amount(baseline)} → ${units.amount(weight)}`;
     const hadFocus = this.element.contains(document.activeElement);
     const menu = button(

@@ -131,10 +131,12 @@ function inBestUnit(value, ratio, units) {
  */
 export function formatShare(part, whole) {
   if (Number(part) === 0 || Number(whole) === 0) return '0%';
-  if (part === whole) return '100%';
   const percent = ((100 * Number(part)) / Number(whole)).toFixed(2);
   if (percent === '0.00') return '<0.01%';
-  return percent === '100.00' && part < whole ? '>99.99%' : `${percent}%`;
+  if (percent !== '100.00') return `${percent}%`;
+  // A scaled weight is inexact in its last digits.
+  const isExact = typeof part === 'bigint' && typeof whole === 'bigint';
+  return (isExact ? part < whole : Number(part) < Number(whole) * (1 - 1e-12)) ? '>99.99%' : '100%';
 }
 
 /** @param {number} scale */

@@ -45,11 +45,12 @@ test('a caller is coloured by its total change only on request', async () => {
 
 test('hover gives before, after, the change and whether it is real', async () => {
   const view = await compare();
-  const [, before, after, change] = await view.hover('slow', 3);
+  const [heading, before, after, change] = await view.hover('slow', 3);
+  assert.equal(heading, 'Total rose by 100%');
   assert.match(before, /^Before \| 10.00% \| 1,000/);
-  assert.match(after, /^After \| 20.12% \| 2,000/);
-  assert.match(change, /^Change \| \+100% \| \+1,000.* \| significant$/);
-  assert.match((await view.hover('jitter', 2))[3], /\+4.10% \| \+41.* \| may be noise$/);
+  assert.match(after, /^After \| 20.00% \| 2,000/);
+  assert.match(change, /^Change \| \+10.00% \| \+1,000.* \| significant$/);
+  assert.match((await view.hover('jitter', 2))[3], /\+0.41% \| \+41.* \| may be noise$/);
 });
 
 test('removed and new code are both drawn and marked, and the widths can be either side', async () => {
@@ -75,7 +76,7 @@ test('the tables rank regressions and improvements, and a click finds one', asyn
 
   await view.page.locator('td[title=slow]').click();
   assert.equal(await view.text('.tooltip .name'), 'slow');
-  assert.equal(await view.text('.search output'), '10.00% → 20.12% · #1');
+  assert.equal(await view.text('.search output'), '10.00% → 20.00% · #1');
   assert.ok((await view.colorOf('fast', 2)).alpha < 128);
 
   await view.press('Escape', 'z');
@@ -87,7 +88,12 @@ test('a longer run is scaled, and both totals are stated', async () => {
   const view = await open(draw('diff', file(`${STEADY}main;d 501\n`), longer, '--period', '1'));
   assert.match(await view.text('.facts'), /before 6,501.*after 15,001/);
   assert.equal(await hueOf(view, 'a', 2), 'grey');
-  assert.match((await view.hover('d', 2))[3], /\+1,999/);
+  const rows = await view.hover('d', 2);
+  assert.deepEqual(
+    rows.slice(1, 4).map((row) => row.split(' | ')[1]),
+    ['7.71%', '23.08%', '+15.37%'],
+  );
+  assert.match(rows[3], /\+1,999/);
 });
 
 test('saving gives both sides', async () => {

@@ -51,6 +51,17 @@ function switched(waits) {
   return waits.map(describe).join('');
 }
 
+/** The thread runs in `crunch` for 100 ms, then waits 50 ms in `poll`. */
+export const RUN_THEN_WAIT =
+  sampled(100, () => 'main;crunch') + switched([{ start: 1e5, length: 5e4, stack: 'main;poll' }]);
+
+/** More samples than a timeline keeps apart: 1.2 s of `early`, then as much of `late`. */
+export function millionSamples() {
+  const line = (_, i) =>
+    `app 100 ${timestamp(2 * i)}: 2000 cpu-clock: 401010 ${i < 6e5 ? 'early' : 'late'} (app)\n`;
+  return Array.from({ length: 12e5 }, line).join('');
+}
+
 /** 200 waits of 150 µs in `poll`, one each 10 ms, then one of 700 ms in `flush`. */
 export const WAITS = switched([
   ...Array.from({ length: 200 }, (_, i) => ({ start: i * 1e4, length: 150, stack: 'main;poll' })),

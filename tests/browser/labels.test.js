@@ -21,6 +21,7 @@ for (const [name, letters, label] of [
   ['std::less<std::string>::operator()', 22, 'less<…>::operator()'],
   ['geometry::detail::operator<< <geometry::Point>', 16, 'operator<< <…>'],
   ['<alloc::vec::Vec<T,A> as core::ops::drop::Drop>::drop', 12, 'Vec::drop'],
+  ['std::operator+<char, std::allocator<char> >', 14, 'operator+<…>'],
   ['app::server::run::{{closure}}', 18, 'run::{{closure}}'],
   ['JS:*checkTypes /srv/app/lib/checker.js:120:7', 12, 'checkTypes'],
   ['java/util/concurrent/ThreadPoolExecutor.runWorker', 30, 'ThreadPoolExecutor.runWorker'],

@@ -71,6 +71,12 @@ test('the table sums each function over its callers, and sorts', async () => {
   assert.deepEqual(await listed(), ['0 | 300 | worker', '100 | 400 | walk']);
 });
 
+test('the time of a wait is the self time of the function that waited', async () => {
+  const view = await render('main;read;[blocked] 30\nmain;[preempted] 5\n');
+  await view.press('t');
+  assert.deepEqual(await view.rows('.functions tbody tr'), ['30 | 30 | read', '5 | 35 | main']);
+});
+
 test('the table grows as it is scrolled', async () => {
   const view = await render(SPREAD);
   await view.press('t');

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { draw, fgraph, file, open } from './harness.js';
-import { FOLDED, STALL, WAITS } from './inputs.js';
+import { FOLDED, millionSamples, RUN_THEN_WAIT, STALL, WAITS } from './inputs.js';
 
 const stall = file(STALL);
 const waits = file(WAITS);
@@ -87,7 +87,7 @@ test('a second selection is compared with the first', async () => {
 
   const saved = await view.saved();
   assert.equal(saved.replace(/^app;main;compact 0 400000000\n/, '').replace(/ \d+$/gm, ''), before);
-  assert.match((await view.hover('compact', 3))[3], /new .* significant$/);
+  assert.match((await view.hover('compact', 3))[3], /\+400 ms \| significant$/);
   await view.press('t');
   assert.deepEqual(await view.texts('[aria-label=Regressions] td:last-child'), ['newcompactapp']);
 });
@@ -114,10 +114,38 @@ test('a latency map selects waits by their length', async () => {
   assert.equal((await view.rows('[aria-label=Functions] tbody tr'))[0], '30.0 ms | 30.0 ms | poll');
 });
 
+test('a latency map of running and waiting selects only the waits', async () => {
+  const view = await open(draw('heatmap', file(RUN_THEN_WAIT), '--wall', '--kind', 'latency'));
+  assert.deepEqual(await view.names(3), ['crunch', 'poll']);
+  await view.hover('poll', 3);
+  assert.equal(await view.text('.tooltip .tag'), 'waiting');
+  await view.drag([0.001, 0.001], [0.999, 0.999]);
+  assert.deepEqual(await view.names(3), ['poll']);
+});
+
+test('a timeline of sums says so, and its selections are still exact', async () => {
+  const input = file(millionSamples());
+  const view = await open(draw('render', input));
+  assert.match(await view.text('.facts'), /times kept to 1 ms/);
+  await view.drag([0.4, 0.5], [0.7, 0.5]);
+  const [from] = await assertSameAsCollapse(view, input);
+  const samples = Math.round((1.2 - from) / 2e-6).toLocaleString('en-US');
+  assert.match((await view.hover('early', 2))[0], new RegExp(` ${samples} samples$`));
+});
+
 test('a map of bare values has hover and a legend, and nothing to select', async () => {
   const lines = Array.from({ length: 1000 }, (_, i) => `${i * 10_000} ${100 + (i % 10) * 50}\n`);
   const view = await open(
-    draw('heatmap', file(lines.join('')), '--unitstime', 'us', '--unitslabel', 'KiB'),
+    draw(
+      'heatmap',
+      file(lines.join('')),
+      '--input-format',
+      'values',
+      '--unitstime',
+      'us',
+      '--unitslabel',
+      'KiB',
+    ),
   );
   assert.match(await view.text('.heatmap > p'), /events? in a cell/);
   await view.hoverPlot(0.0005, 0.001);
