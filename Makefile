@@ -10,37 +10,47 @@ LDFLAGS ?= -Wl,-z,relro,-z,now
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
-INCLUDES := -Isrc -I. -I$(BUILD) \
+INCLUDES := -Isrc -I. -isystem $(BUILD) \
             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libxml-2.0 libtraceevent 2>/dev/null))
 DEFINES := -std=c11 -D_GNU_SOURCE -DFG_VERSION='"$(VERSION)"' -DFG_BUILD='"$(BUILD)"'
 COMPILE = $(CC) $(DEFINES) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -pthread
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread
-LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -ltraceevent -lyajl -lresolv -lm
+LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -ltraceevent -lyajl -lprotobuf-c -lresolv -lm
 
 # A header of each library, and the Debian package that has it.
 REQUIREMENTS := stdio.h:libc6-dev libxml/xmlwriter.h:libxml2-dev zlib.h:zlib1g-dev \
                 gelf.h:libelf-dev elfutils/libdwfl.h:libdw-dev libiberty/demangle.h:libiberty-dev \
                 zstd.h:libzstd-dev traceevent/event-parse.h:libtraceevent-dev \
-                xxhash.h:libxxhash-dev yajl/yajl_gen.h:libyajl-dev
+                xxhash.h:libxxhash-dev yajl/yajl_gen.h:libyajl-dev \
+                protobuf-c/protobuf-c.h:libprotobuf-c-dev
 
 SOURCES := $(sort $(shell find src collapse render -name '*.c'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+SCHEMAS := $(patsubst src/%.proto,$(BUILD)/%.pb-c,$(wildcard src/*/*.proto))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(SCHEMAS:=.o)
 CORE := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
+.SECONDARY:
 
 all: $(BUILD)/fgraph
 
 $(BUILD)/fgraph: $(OBJECTS)
 	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
-$(BUILD)/%.o: %.c | $(BUILD)/requirements
+$(BUILD)/%.o: %.c | $(BUILD)/requirements $(SCHEMAS:=.h)
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
+$(BUILD)/%.pb-c.c $(BUILD)/%.pb-c.h: src/%.proto | $(BUILD)/requirements
+	protoc-c -Isrc --c_out=$(BUILD) $<
+
+$(BUILD)/%.pb-c.o: $(BUILD)/%.pb-c.c
+	$(COMPILE) -w -c -o $@ $<
+
 $(BUILD)/requirements: Makefile
 	@missing=; command -v pkg-config >/dev/null || missing=' pkg-config'; \
+	command -v protoc-c >/dev/null || missing="$$missing protobuf-c-compiler"; \
 	for pair in $(REQUIREMENTS); do \
 	    echo "#include <$${pair%:*}>" | $(CC) $(INCLUDES) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
 	        { echo "missing <$${pair%:*}>, of $${pair#*:}" >&2; missing="$$missing $${pair#*:}"; }; \
@@ -63,5 +73,7 @@ $(BUILD)/render/svg/embedded.o: $(BUILD)/viewer.js $(BUILD)/viewer.css
 
 clean:
 	rm -rf $(BUILD)
+
+include tests/tests.mk
 
 -include $(OBJECTS:.o=.d)

@@ -10,8 +10,8 @@
 
 /* The surest probes come first. */
 static const struct fg_reader *const readers[] = {
-    &fg_svg_reader,         &fg_perf_script_reader, &fg_values_reader,
-    &fg_folded_diff_reader, &fg_folded_reader,
+    &fg_perf_data_reader,   &fg_svg_reader,         &fg_values_reader,
+    &fg_perf_script_reader, &fg_folded_diff_reader, &fg_folded_reader,
 };
 
 enum { FIRST_HEAD_SIZE = 256 * 1024 };

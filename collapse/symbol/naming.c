@@ -68,7 +68,8 @@ static bool starts_with_descriptor(struct fg_text symbol, enum fg_kind kind)
 static fg_frame_id name_function(struct fg_namer *namer, struct fg_text symbol,
                                  struct fg_text module, enum fg_kind kind, bool chained)
 {
-    if (starts_with_descriptor(symbol, kind))
+    /* A class outside any package keeps its "L", as in the folded text that people have. */
+    if (starts_with_descriptor(symbol, kind) && fg_text_first(symbol, '/'))
         fg_text_drop_prefix(&symbol, "L");
     symbol = fg_without_arguments(symbol);
     unsigned flags = 0;

@@ -3,7 +3,12 @@
 /* Addresses that never repeat would make the table as large as the input. */
 enum { MOST_KNOWN_LINES = 1 << 20 };
 
+/* A frame mostly has the caller that it had last time. So each line remembers that, and the stack
+ * that it then made, and most lines cost one comparison and no lookup. */
 struct fg_known_line {
+    struct fg_text text;
+    fg_name_id next;           /* the line that last followed it */
+    fg_stack_id parent, stack; /* its last use as a plain frame; 0 and 0 before any */
     uint64_t address;
     uint32_t first, count; /* its frames in the chain's list */
     fg_name_id place;      /* on a source line */
@@ -36,21 +41,60 @@ void fg_perf_chain_clear(struct fg_perf_chain *chain)
     }
 }
 
+static void append(struct fg_perf_chain *chain, fg_name_id id)
+{
+    if (chain->lines.count)
+        chain->known.items[fg_vector_last(&chain->lines)].next = id;
+    fg_vector_push(&chain->lines, id);
+}
+
 bool fg_perf_chain_add_known(struct fg_perf_chain *chain, struct fg_text line)
 {
     fg_name_id id;
-    if (!fg_names_find(&chain->texts, line, &id))
-        return false;
-    fg_vector_push(&chain->lines, id);
-    return true;
+    bool is_known = line.length && fg_names_find(&chain->texts, line, &id);
+    if (is_known)
+        append(chain, id);
+    return is_known;
+}
+
+static void take_expected(struct fg_perf_chain *chain, struct fg_lines *lines)
+{
+    struct fg_text rest = lines->rest;
+    size_t before = chain->lines.count;
+    for (fg_name_id id = chain->known.items[fg_vector_last(&chain->lines)].next;;) {
+        const struct fg_known_line *line = &chain->known.items[id];
+        size_t length = line->text.length;
+        if (length >= rest.length || rest.data[length] != '\n' ||
+            memcmp(rest.data, line->text.data, length) != 0)
+            break;
+        fg_vector_push(&chain->lines, id);
+        rest = fg_text_from(rest, rest.data + length + 1);
+        id = line->next;
+    }
+    lines->rest = rest;
+    lines->number += chain->lines.count - before;
+}
+
+bool fg_perf_chain_take_known(struct fg_perf_chain *chain, struct fg_lines *lines)
+{
+    size_t before = chain->lines.count;
+    for (;;) {
+        struct fg_text rest = lines->rest;
+        if (!fg_perf_chain_add_known(chain, fg_text_trim_end(fg_text_take_until(&rest, '\n'))))
+            return chain->lines.count > before;
+        lines->rest = rest;
+        lines->number++;
+        take_expected(chain, lines);
+    }
 }
 
 static void add_line(struct fg_perf_chain *chain, struct fg_text line, struct fg_known_line known)
 {
-    fg_name_id id = fg_names_intern(&chain->texts, line);
+    fg_name_id id = known.next = fg_names_intern(&chain->texts, line);
+    known.text = fg_names_text(&chain->texts, id);
     if (id == chain->known.count)
         fg_vector_push(&chain->known, known);
-    fg_vector_push(&chain->lines, id);
+    append(chain, id);
 }
 
 void fg_perf_chain_add_frame(struct fg_perf_chain *chain, struct fg_text line,
@@ -93,15 +137,31 @@ static fg_frame_id as_inlined(struct fg_frames *frames, fg_frame_id id, fg_frame
     return fg_frames_intern(frames, frame);
 }
 
+/* `holder` is the line of the function that this one was inlined into, or NULL. */
+static fg_stack_id extend(struct fg_perf_chain *chain, struct fg_stacks *stacks, fg_stack_id stack,
+                          const struct fg_known_line *line, const struct fg_known_line *holder,
+                          fg_name_id place)
+{
+    struct fg_frames *frames = chain->namer.frames;
+    for (uint32_t k = 0; k < line->count && !(holder && holder->expanded); k++) {
+        fg_frame_id frame = chain->frames.items[line->first + k];
+        if (holder)
+            frame = as_inlined(frames, frame, fg_stacks_get(stacks, stack).frame);
+        if (place && k + 1 == line->count && !line->expanded)
+            frame = fg_namer_locate(&chain->namer, frame, fg_names_text(&frames->names, place));
+        stack = fg_stacks_child(stacks, stack, frame);
+    }
+    return stack;
+}
+
 fg_stack_id fg_perf_chain_build(struct fg_perf_chain *chain, struct fg_stacks *stacks,
                                 fg_stack_id base)
 {
     static const struct fg_known_line no_line;
-    struct fg_frames *frames = chain->namer.frames;
     const struct fg_known_line *source = &no_line, *outer = NULL;
     fg_stack_id stack = base;
     for (size_t i = chain->lines.count; i--;) {
-        const struct fg_known_line *line = &chain->known.items[chain->lines.items[i]];
+        struct fg_known_line *line = &chain->known.items[chain->lines.items[i]];
         if (line->is_source_line) {
             source = line;
             continue;
@@ -110,14 +170,12 @@ fg_stack_id fg_perf_chain_build(struct fg_perf_chain *chain, struct fg_stacks *s
         /* Where perf leaves out the holder, the outermost call stands in for it. */
         bool inlined =
             (line->inlined || source->inlined) && outer && outer->address == line->address;
-        for (uint32_t k = 0; k < line->count && !(inlined && outer->expanded); k++) {
-            fg_frame_id frame = chain->frames.items[line->first + k];
-            if (inlined)
-                frame = as_inlined(frames, frame, fg_stacks_get(stacks, stack).frame);
-            if (source->place && k + 1 == line->count && !line->expanded)
-                frame = fg_namer_locate(&chain->namer, frame,
-                                        fg_names_text(&frames->names, source->place));
-            stack = fg_stacks_child(stacks, stack, frame);
+        if (inlined || source->place) {
+            stack = extend(chain, stacks, stack, line, inlined ? outer : NULL, source->place);
+        } else {
+            if (line->parent != stack || !line->stack)
+                line->stack = extend(chain, stacks, line->parent = stack, line, NULL, FG_NO_NAME);
+            stack = line->stack;
         }
         outer = inlined ? outer : line;
         source = &no_line;

@@ -3,6 +3,7 @@
 #ifndef FG_PERF_CHAIN_H
 #define FG_PERF_CHAIN_H
 
+#include "base/lines.h"
 #include "collapse/symbol/naming.h"
 #include "collapse/text/perf_frame.h"
 #include "profile/profile.h"
@@ -27,6 +28,9 @@ void fg_perf_chain_free(struct fg_perf_chain *chain);
 
 /* Starts on a new sample. */
 void fg_perf_chain_clear(struct fg_perf_chain *chain);
+
+/* Takes the lines that were added before, up to the first that was not. Tells if there were any. */
+bool fg_perf_chain_take_known(struct fg_perf_chain *chain, struct fg_lines *lines);
 
 /* Adds the line if it was added before, by one of the next two functions. */
 bool fg_perf_chain_add_known(struct fg_perf_chain *chain, struct fg_text line);

@@ -121,6 +121,11 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
     if (!could_be_header(layout, line, &header) || fg_message_find(line))
         return;
     unsigned fields = header.sample.fields;
+    /* A folded stack's count can be as wide as an address. */
+    if (!(fields & ANCHORS) && header.frame.length &&
+        !fg_text_first(fg_text_trim(header.frame), ' ') && !fg_is_blank(line.data[0]) &&
+        !fg_text_starts(header.frame, "  "))
+        return;
     layout->has_switches |= fg_text_starts(header.payload, "PERF_RECORD_SWITCH") ||
                             fg_event_is_switch(header.sample.event);
     bool has_chain = starts_with_frame(layout, following);

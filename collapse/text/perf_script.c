@@ -1,9 +1,11 @@
 /* perf_script.c: the reader of perf script text. */
 #include "base/number.h"
 #include "collapse/text/chunks.h"
+#include "collapse/text/known_headers.h"
 #include "collapse/text/messages.h"
 #include "collapse/text/perf_chain.h"
 #include "collapse/text/perf_layout.h"
+#include "collapse/unnamed.h"
 
 enum state {
     BETWEEN_SAMPLES,
@@ -15,6 +17,7 @@ enum state {
 struct parser {
     struct fg_perf_layout layout;
     struct fg_collector collector;
+    struct fg_known_headers headers;
     struct fg_perf_chain chain;
     enum state state;
     bool interrupted;        /* by a message, whose blank lines do not end the sample */
@@ -106,6 +109,7 @@ static bool take_line(struct parser *parser, struct fg_text line, struct fg_text
         line.data[1] == ' ' && line.data[2] != ' ' && !fg_text_find(line, ": ")) {
         fg_perf_chain_add_source_line(&parser->chain, line, place, inlined);
     } else if (fg_perf_layout_header(&parser->layout, line, following, &header)) {
+        fg_known_headers_add(&parser->headers, line, &header);
         take_header(parser, &header);
     } else if (parser->state == IN_RECORD && fg_is_blank(line.data[0])) {
         return true;
@@ -137,11 +141,17 @@ static struct fg_text mend_line(struct parser *parser, struct fg_lines *lines, s
     return fg_text_trim_end(fg_buffer_text(&parser->mended));
 }
 
-static void parse_new_line(struct parser *parser, struct fg_lines *lines, struct fg_text line)
+static void parse_line(struct parser *parser, struct fg_lines *lines, struct fg_text line)
 {
     if (!line.length) {
         if (!parser->interrupted)
             end_sample(parser);
+        return;
+    }
+    struct fg_sample sample;
+    if (fg_known_headers_find(&parser->headers, line, &sample)) {
+        begin_sample(parser, &sample);
+        parser->interrupted = false;
         return;
     }
     fg_text_drop_prefix(&line, FG_BYTE_ORDER_MARK); /* where files were joined */
@@ -163,11 +173,9 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
     (void)error;
     struct parser *parser = state;
     for (struct fg_text line; fg_lines_next(lines, &line);) {
-        if (parser->state == IN_CHAIN && line.length &&
-            fg_perf_chain_add_known(&parser->chain, line))
+        parse_line(parser, lines, line);
+        if (parser->state == IN_CHAIN && fg_perf_chain_take_known(&parser->chain, lines))
             parser->interrupted = false;
-        else
-            parse_new_line(parser, lines, line);
     }
     end_sample(parser);
     return true;
@@ -195,6 +203,7 @@ static void *fork_parser(const void *state, struct fg_profile *profile)
 static void free_parser(struct parser *parser)
 {
     fg_collector_free(&parser->collector);
+    fg_known_headers_free(&parser->headers);
     fg_perf_chain_free(&parser->chain);
     fg_buffer_free(&parser->mended);
     free(parser);
@@ -231,6 +240,7 @@ static void note_quality(const struct parser *parser, struct fg_profile *profile
                         "perf could not follow %s of the stacks to their root; "
                         "copy more of each with perf record --call-graph dwarf,65528",
                         fg_number_share(chain->cut_count, profile->columns[FG_SAMPLES].total).text);
+    fg_note_unnamed(profile, NULL, NULL);
     const struct fg_naming *naming = chain->namer.options;
     if (naming->source_lines && !naming->expand_inlines && !chain->saw_source_lines)
         fg_profile_note(profile, FG_HINT,

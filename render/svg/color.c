@@ -88,7 +88,7 @@ fg_color fg_change_color(unsigned shade, bool negate)
 fg_color fg_heat_color(unsigned shade)
 {
     static const fg_color ramp[FG_RAMP_SIZE] = {
-        0xfde3b0, 0xfdd391, 0xfcbf70, 0xfaa856, 0xf58f43, 0xed7434,
+        0xfdd088, 0xfcc070, 0xfbb05c, 0xf89e4c, 0xf48a40, 0xed7434,
         0xe0592b, 0xcc3f26, 0xb22a24, 0x921a24, 0x6e1022,
     };
     return ramp[shade];

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_BOXES = 4000, FEWEST_ROWS_KEPT = 40, MOST_ROWS = 200 };
+enum { MOST_BOXES = 4000, ROWS_NEVER_CUT = 36, FEWEST_ROWS_KEPT = 20, MOST_ROWS = 200 };
 
 struct planner {
     struct fg_layout *layout;
@@ -110,6 +110,8 @@ static void lay_out_chart(struct planner *planner)
 static uint32_t rows_worth_drawing(const struct fg_layout *layout)
 {
     const double full_picture = 0.4, full_row = 0.25, empty_row = 0.03;
+    if (layout->rows <= ROWS_NEVER_CUT)
+        return layout->rows;
     double *coverage = FG_NEW(double, layout->rows), filled = 0;
     for (size_t i = 0; i < layout->boxes.count; i++)
         coverage[layout->boxes.items[i].depth] += layout->boxes.items[i].width;

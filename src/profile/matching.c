@@ -114,6 +114,9 @@ void fg_stable_name(struct fg_buffer *stable, struct fg_text name)
         fg_vector_push(stable, ']');
         return;
     }
+    const char *version = fg_text_first(name, '@');
+    if (version && fg_text_find(fg_text_from(name, version), "GLIBC"))
+        name = fg_text_before(name, version);
     name = without_rust_hash(without_clone_suffixes(without_tier(stable, name)));
     add_without(stable, name, parts, FG_COUNT(parts));
 }

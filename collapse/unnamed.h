@@ -1,0 +1,14 @@
+/* unnamed.h: telling the user how much of a profile has no names, and what would give it some. */
+#ifndef FG_UNNAMED_H
+#define FG_UNNAMED_H
+
+#include "profile/profile.h"
+
+/* Returns why a module's frames are unnamed, with the remedy, or NULL for the usual reason. */
+typedef const char *fg_explainer(void *context, struct fg_text module);
+
+/* Warns of the modules in which many samples end unnamed, and of any with an explanation. `explain`
+ * may be NULL. */
+void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, void *context);
+
+#endif
