@@ -40,6 +40,7 @@ struct fg_naming {
 struct fg_read_options {
     const char *format; /* NULL to tell by content */
     const char *event;  /* NULL for the first */
+    const char *map;    /* which of bpftrace's; NULL for the first */
     const char *weight_field;
     bool count_samples;
     enum fg_group group_by;

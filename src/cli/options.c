@@ -154,6 +154,7 @@ static const struct fg_option input[] = {
     {"tid", 0, NULL, parse_ids, FG_FIELD(read.group_by), "the same as --group-by tid"},
     {"event", 'e', "NAME", fg_parse_string, FG_FIELD(read.event), "keep this event (default: the first)"},
     {"event-filter", 0, "NAME", fg_parse_string, FG_FIELD(read.event)},
+    {"map", 0, "NAME", fg_parse_string, FG_FIELD(read.map), "keep this map of bpftrace's output (default: the first)"},
     {"symfs", 0, "DIR", fg_parse_string, FG_FIELD(read.naming.symfs), "look for the recorded machine's files under DIR"},
     {"kallsyms", 0, "FILE", fg_parse_string, FG_FIELD(read.naming.kallsyms), "name kernel frames from this copy of /proc/kallsyms"},
     {"inline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.expand_inlines), "look up the inlined calls that perf script text lacks"},
