@@ -170,6 +170,7 @@ function describeZoomShare(box, scene) {
 function describeTimes({ layout, members }, scene) {
   const { timeline } = scene.profile;
   if (!scene.isChart || layout !== scene.layout || !timeline?.time.at(-1)) return null;
+  if (members.length === 0) return null;
   const [first, last] = [members[0], members[members.length - 1]].map((entry) =>
     formatInstant(timeline.time[entry]),
   );

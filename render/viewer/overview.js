@@ -16,8 +16,6 @@ import { Plot } from './plot.js';
 /** @import { Scene } from './scene.js' */
 /** @import { TimeStrip } from './time-strip.js' */
 
-const UNSELECTED_OPACITY = 0.4;
-
 export class Overview {
   #canvas = html('canvas');
   #outline = html('div', { class: 'outline', hidden: '' });
@@ -80,9 +78,8 @@ export class Overview {
     const context = prepareCanvas(this.#canvas, area.clientWidth, area.clientHeight);
     const blocks = [before, after].filter((block) => block !== null);
     /** @param {number} index */
-    const opacityOf = (index) =>
-      !after || blocks.some((block) => map.grid.covers(block, index)) ? 1 : UNSELECTED_OPACITY;
-    const brush = { context, theme, opacityOf, matches: this.#matches };
+    const isSelected = (index) => !after || blocks.some((block) => map.grid.covers(block, index));
+    const brush = { context, theme, isSelected, matches: this.#matches };
 
     context.font = `11px ${theme.fontFamily}`;
     context.textBaseline = 'middle';

@@ -16,7 +16,7 @@ const SMALLEST_CELL_WITH_GAP = 7;
  * @param {PlotBrush} brush
  */
 export function paintHeatMap(plot, map, ramp, brush) {
-  const { context, theme, opacityOf, matches } = brush;
+  const { context, theme } = brush;
   const { columns, rows } = map.grid;
   const gap = Number(Math.min(plot.width / columns, plot.height / rows) >= SMALLEST_CELL_WITH_GAP);
   context.fillStyle = theme.panel;
@@ -27,13 +27,28 @@ export function paintHeatMap(plot, map, ramp, brush) {
     if (count === 0) return;
     const cell = { column: Math.floor(index / rows), row: index % rows };
     const { x, y, width, height } = plot.bounds(cell);
-    const matched = matches ? matches[index] / count : 0;
-    const strength = matched ? 0.4 + 0.6 * matched : matches ? 0.2 : 1;
-    context.globalAlpha = strength * opacityOf(index);
-    context.fillStyle = matched ? theme.match : ramp[map.shades[index]];
+    Object.assign(context, cellStyle(map, index, ramp, brush));
     context.fillRect(x, y, Math.max(1, width - gap), Math.max(1, height - gap));
   });
   context.globalAlpha = 1;
+}
+
+/**
+ * Cells that are not selected or not found turn grey, and keep their differences.
+ * @param {HeatMap} map
+ * @param {number} index
+ * @param {string[]} ramp
+ * @param {PlotBrush} brush
+ */
+function cellStyle({ counts, shades }, index, ramp, { theme, isSelected, matches }) {
+  if (matches?.[index]) {
+    const strength = 0.4 + (0.6 * matches[index]) / counts[index];
+    return { fillStyle: theme.match, globalAlpha: isSelected(index) ? strength : strength / 2 };
+  }
+  if (matches || !isSelected(index)) {
+    return { fillStyle: theme.muted, globalAlpha: 0.15 + (0.45 * shades[index]) / ramp.length };
+  }
+  return { fillStyle: ramp[shades[index]], globalAlpha: 1 };
 }
 
 /**

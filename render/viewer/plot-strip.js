@@ -4,6 +4,7 @@
 /** @import { TimeStrip } from './time-strip.js' */
 
 export const STRIP_MARGIN = { left: 1, top: 1 };
+const UNSELECTED_OPACITY = 0.4;
 const NARROWEST_BAR_WITH_GAP = 10;
 
 /**
@@ -11,7 +12,7 @@ const NARROWEST_BAR_WITH_GAP = 10;
  * @param {TimeStrip} strip
  * @param {PlotBrush} brush
  */
-export function paintTimeStrip(plot, { counts }, { context, theme, opacityOf, matches }) {
+export function paintTimeStrip(plot, { counts }, { context, theme, isSelected, matches }) {
   const tallest = Math.max(...counts);
   const gap = Number(plot.width / counts.length >= NARROWEST_BAR_WITH_GAP);
   /**
@@ -22,7 +23,7 @@ export function paintTimeStrip(plot, { counts }, { context, theme, opacityOf, ma
     context.fillStyle = color;
     weights.forEach((weight, column) => {
       const { x, width } = plot.bounds({ column, row: 0 });
-      context.globalAlpha = opacityOf(column);
+      context.globalAlpha = isSelected(column) ? 1 : UNSELECTED_OPACITY;
       context.fillRect(x, plot.bottom, width - gap, -Math.ceil((plot.height * weight) / tallest));
     });
   };

@@ -11,7 +11,7 @@ import { formatInstant } from './units.js';
  * @typedef {object} PlotBrush
  * @property {CanvasRenderingContext2D} context
  * @property {Theme} theme
- * @property {(index: number) => number} opacityOf a cell, which is less outside the selection
+ * @property {(index: number) => boolean} isSelected every cell is, until some are
  * @property {Float64Array | null} matches for each cell, how much of its count a search found
  */
 

@@ -114,6 +114,14 @@ test('a latency map selects waits by their length', async () => {
   assert.equal((await view.rows('[aria-label=Functions] tbody tr'))[0], '30.0 ms | 30.0 ms | poll');
 });
 
+test('an empty selection says so', async () => {
+  const view = await open(draw('heatmap', waits), { fragment: '#chart=1' });
+  await view.drag([0.2, 0.5], [0.3, 0.6]);
+  assert.match(await view.text('.empty'), /No stacks are left/);
+  await view.hover('all', 0);
+  assert.equal(await view.text('.tooltip'), 'allTotal0%0 ns0 waits');
+});
+
 test('a latency map of running and waiting selects only the waits', async () => {
   const view = await open(draw('heatmap', file(RUN_THEN_WAIT), '--wall', '--kind', 'latency'));
   assert.deepEqual(await view.names(3), ['crunch', 'poll']);

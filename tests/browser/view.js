@@ -110,10 +110,11 @@ export class View {
     return this.page.evaluate(readPixel, { selector: canvas, ...point });
   }
 
-  /** What saving the view gives. Firefox does not tell its driver of downloads, so this peeks. */
+  /** What saving the view gives. A real download would take the focus from the page in Firefox. */
   async saved() {
     await this.page.evaluate(() => {
       const { createObjectURL } = URL;
+      HTMLAnchorElement.prototype.click = () => {};
       URL.createObjectURL = (blob) => createObjectURL((window.savedBlob = blob));
     });
     await this.click('Save as folded text');
