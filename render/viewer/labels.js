@@ -10,6 +10,7 @@ const SCOPE_SEPARATOR =
   /::|\/|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
 const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$/;
 const RUNTIME_PREFIX = /^(?:JS|LazyCompile|Function|Script|Eval|Builtin|BytecodeHandler):[~*^+]?/;
+const IMPLEMENTING_TYPE = /^<(?:[&*]|mut |dyn |impl |\w+::)*(\w+)[^]*[ <:]/;
 const ANONYMOUS = '(anonymous)';
 const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
 
@@ -101,8 +102,8 @@ function endOfGroup(name, start) {
  * @param {boolean} isWholeScope as in Rust's `<Type as Trait>::method` and Go's `(*Type).Method`
  */
 function abridgeGroup(group, isWholeScope) {
-  if (isWholeScope)
-    return /^<(?:[&*]|mut |dyn |impl |\w+::)*(\w+)[^]*[ <:]/.exec(group)?.[1] ?? group;
+  // The pattern's time grows with the square of the length.
+  if (isWholeScope) return IMPLEMENTING_TYPE.exec(group.slice(0, LONGEST_LABEL))?.[1] ?? group;
   if (group.length <= 3) return group;
   return { '<': '<…>', '(': '(…)' }[group[0]] ?? group;
 }

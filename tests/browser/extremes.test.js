@@ -84,6 +84,14 @@ test('a stack 100,000 frames deep', async () => {
   assert.deepEqual(await view.names(1), ['top']);
 });
 
+test('a name of a million letters', async () => {
+  const name = `<${'x'.repeat(1e6)}>`;
+  const view = await render(`${name};leaf 1\n`);
+  await view.press('t');
+  assert.equal(await view.search('^<x+>$'), '100%');
+  assert.equal(await view.saved(), `${name};leaf 1\n`);
+});
+
 test('a filter that leaves nothing says so', async () => {
   const view = await open(draw('render', file(FOLDED)), { fragment: '#ignore=app&ignore=worker' });
   assert.match(await view.text('.empty'), /No stacks are left/);

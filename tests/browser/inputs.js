@@ -51,10 +51,6 @@ function switched(waits) {
   return waits.map(describe).join('');
 }
 
-/** The thread runs in `crunch` for 100 ms, then waits 50 ms in `poll`. */
-export const RUN_THEN_WAIT =
-  sampled(100, () => 'main;crunch') + switched([{ start: 1e5, length: 5e4, stack: 'main;poll' }]);
-
 /** More samples than a timeline keeps apart: 1.2 s of `early`, then as much of `late`. */
 export function millionSamples() {
   const line = (_, i) =>

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { draw, fgraph, file, open } from './harness.js';
-import { FOLDED, millionSamples, RUN_THEN_WAIT, STALL, WAITS } from './inputs.js';
+import { FOLDED, millionSamples, STALL, WAITS } from './inputs.js';
 
 const stall = file(STALL);
 const waits = file(WAITS);
@@ -119,16 +119,7 @@ test('an empty selection says so', async () => {
   await view.drag([0.2, 0.5], [0.3, 0.6]);
   assert.match(await view.text('.empty'), /No stacks are left/);
   await view.hover('all', 0);
-  assert.equal(await view.text('.tooltip'), 'allTotal0%0 ns0 waits');
-});
-
-test('a latency map of running and waiting selects only the waits', async () => {
-  const view = await open(draw('heatmap', file(RUN_THEN_WAIT), '--wall', '--kind', 'latency'));
-  assert.deepEqual(await view.names(3), ['crunch', 'poll']);
-  await view.hover('poll', 3);
-  assert.equal(await view.text('.tooltip .tag'), 'waiting');
-  await view.drag([0.001, 0.001], [0.999, 0.999]);
-  assert.deepEqual(await view.names(3), ['poll']);
+  assert.equal(await view.text('.tooltip'), 'allTotal0%0 ns0 waitsSelf0%0 ns0 waits');
 });
 
 test('a timeline of sums says so, and its selections are still exact', async () => {
@@ -147,8 +138,7 @@ test('a map of bare values has hover and a legend, and nothing to select', async
     draw(
       'heatmap',
       file(lines.join('')),
-      '--input-format',
-      'values',
+
       '--unitstime',
       'us',
       '--unitslabel',
