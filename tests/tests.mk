@@ -1,6 +1,67 @@
 # The targets that test, check and measure. The top Makefile includes this.
 
-.PHONY: test
+.PHONY: test test-unit test-cli test-browser test-sanitized check check-format check-scripts \
+        check-viewer
 
-test: $(BUILD)/fgraph
-	FGRAPH=$(abspath $<) bats tests/cli
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*.c)))
+CLI_TESTS := tests/cli
+THREADED_TESTS := $(wildcard tests/cli/threads.bats tests/cli/fleet.bats)
+
+test: test-unit test-cli test-browser
+
+$(UNIT_TESTS): %: %.o $(CORE)
+	$(LINK) -o $@ $^ -lcmocka $(LIBRARIES) $(LDLIBS)
+
+test-unit: $(UNIT_TESTS)
+	@status=0; for program in $^; do $$program || status=1; done; exit $$status
+
+test-cli: $(BUILD)/fgraph
+	FGRAPH=$(abspath $<) bats --print-output-on-failure $(CLI_TESTS)
+
+HAS_NODE = test -d tests/node_modules && \
+           node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)' 2>/dev/null
+HAS_BROWSER = { test -n "$$CHROMIUM$$FIREFOX" || command -v chromium || \
+                command -v chromium-browser || command -v google-chrome; } >/dev/null
+# CI has all the tools, so there a skip would hide a fault.
+skip = echo 'SKIPPED: $1; tests/setup --tests installs what it can' $(if $(NO_SKIPS),; exit 1)
+
+test-browser: $(BUILD)/fgraph
+	@if $(HAS_NODE) && $(HAS_BROWSER); then cd tests && FGRAPH=$(abspath $<) npm test; \
+	else $(call skip,the browser tests need Node.js 20 and Chromium); fi
+
+# A sanitizer's usual status is 1, which a test of an error would take for success.
+SANITIZED := CPPFLAGS= CFLAGS='-O1 -g -fno-omit-frame-pointer' \
+             ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+             TSAN_OPTIONS=exitcode=99:halt_on_error=1
+
+test-sanitized:
+	$(SANITIZED) $(MAKE) BUILD=$(BUILD)/asan test-unit test-cli \
+	    SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+	$(SANITIZED) $(MAKE) BUILD=$(BUILD)/tsan test-cli CLI_TESTS='$(THREADED_TESTS)' \
+	    SANITIZE=-fsanitize=thread
+
+OWN_FILES = $(sort $(shell find $(wildcard src collapse render samples tests .ci) \
+                        -name node_modules -prune -o -type f -print))
+C_FILES = $(filter %.c %.h,$(OWN_FILES))
+SCRIPTS = $(filter %.bats %.bash,$(OWN_FILES)) \
+          $(shell awk 'FNR == 1 { if (/^\#!.*[\/ ](ba)?sh$$/) print FILENAME; nextfile }' $(OWN_FILES))
+
+check: check-format check-scripts check-viewer $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
+
+check-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+check-scripts:
+	shellcheck --external-sources --source-path=SCRIPTDIR $(SCRIPTS)
+
+check-viewer:
+	@if $(HAS_NODE); then cd tests && npm run check; \
+	else $(call skip,checking the viewer needs Node.js 20); fi
+
+$(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(SCHEMAS:=.h)
+	@mkdir -p $(@D)
+	@echo clang-tidy $<
+	@clang-tidy --quiet $< -- $(DEFINES) $(INCLUDES) -fno-caret-diagnostics
+	@touch $@
+
+-include $(UNIT_TESTS:=.d)
