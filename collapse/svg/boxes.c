@@ -1,5 +1,7 @@
 #include "collapse/svg/boxes.h"
 
+#include <math.h>
+
 static bool to_weight(struct fg_text word, uint64_t *weight)
 {
     char digits[32];
@@ -11,8 +13,7 @@ static bool to_weight(struct fg_text word, uint64_t *weight)
     return fg_text_to_decimal((struct fg_text){digits, count}, weight);
 }
 
-/* Both the name and what is counted may hold parentheses, but only a count follows the right one.
- */
+/* The name and the unit may hold parentheses too, but only the right one has a count after it. */
 static const char *find_count(struct fg_text title, uint64_t *weight)
 {
     for (const char *open; (open = fg_text_last(title, '(')); title = fg_text_before(title, open)) {
@@ -26,10 +27,14 @@ static const char *find_count(struct fg_text title, uint64_t *weight)
 void fg_drawn_boxes_add(struct fg_drawn_boxes *boxes, struct fg_profile *profile,
                         struct fg_text title, struct fg_drawn_box box)
 {
-    const char *open = fg_text_ends(title, "%)") ? find_count(title, &box.weight) : NULL;
-    if (!open)
+    if (!title.length)
         return;
-    boxes->is_differential |= fg_text_find(fg_text_from(title, open), "%; ") != NULL;
+    const char *open = fg_text_ends(title, "%)") ? find_count(title, &box.weight) : NULL;
+    box.has_weight = open;
+    if (open)
+        boxes->is_differential |= fg_text_find(fg_text_from(title, open), "%; ") != NULL;
+    else
+        open = fg_text_end(title);
     struct fg_buffer name = {0};
     fg_add_foldable(&name, fg_text_trim_end(fg_text_before(title, open)));
     box.frame = fg_frames_add_spelled(&profile->frames, fg_buffer_text(&name));
@@ -81,6 +86,11 @@ static size_t find_parent(const struct fg_drawn_box *items, size_t parent, size_
     return parent;
 }
 
+static uint64_t weight_by_width(double share, uint64_t whole)
+{
+    return share > 0 && share < 1 ? (uint64_t)roundl((long double)whole * share) : whole;
+}
+
 bool fg_drawn_boxes_stack(struct fg_drawn_boxes *boxes, struct fg_profile *profile,
                           struct fg_error *error)
 {
@@ -88,12 +98,15 @@ bool fg_drawn_boxes_stack(struct fg_drawn_boxes *boxes, struct fg_profile *profi
         return fg_fail(error,
                        "it is an SVG, but no flame graph of fgraph, flamegraph.pl or inferno");
     struct fg_drawn_box *items = boxes->items;
+    uint64_t whole = items[0].weight;
     size_t parent = 0, row_start = 0;
     for (size_t i = 1; i < boxes->count; i++) {
         if (items[i].y != items[i - 1].y) {
             parent = row_start;
             row_start = i;
         }
+        if (!items[i].has_weight)
+            items[i].weight = weight_by_width(items[i].width / items[0].width, whole);
         parent = find_parent(items, parent, row_start, &items[i]);
         items[i].stack = fg_stacks_child(&profile->stacks, items[parent].stack, items[i].frame);
         items[i].weight = FG_MIN(items[i].weight, items[parent].weight);

@@ -7,6 +7,7 @@
 struct fg_drawn_box {
     double x, y, width;
     uint64_t weight;
+    bool has_weight; /* in its title, which --nameattr can replace */
     fg_frame_id frame;
     fg_stack_id stack;
 };
@@ -17,7 +18,7 @@ struct fg_drawn_boxes {
     bool is_differential;
 };
 
-/* Adds a box, if its title is like "name (1,234 samples, 5.67%)". */
+/* Adds a box if it has a title, which is usually like "name (1,234 samples, 5.67%)". */
 void fg_drawn_boxes_add(struct fg_drawn_boxes *boxes, struct fg_profile *profile,
                         struct fg_text title, struct fg_drawn_box box);
 

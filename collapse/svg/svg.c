@@ -15,6 +15,7 @@ struct reading {
     bool failed;
     bool has_profile, has_picture;
     bool keeps_text;
+    size_t depth;
     struct fg_buffer text, title, section_name, value;
     struct fg_sections sections;
     struct fg_drawn_boxes boxes;
@@ -146,6 +147,7 @@ static void open_element(void *context, const xmlChar *local_name, const xmlChar
     struct reading *reading = context;
     struct attributes attributes = {fields, count, &reading->value};
     struct fg_text name = fg_text_of((const char *)local_name);
+    reading->depth++;
     reading->text.count = 0;
     reading->keeps_text = is_own(namespace) || fg_text_is(name, "title");
     if (!is_own(namespace)) {
@@ -171,12 +173,14 @@ static void close_element(void *context, const xmlChar *local_name, const xmlCha
     struct reading *reading = context;
     struct fg_text name = fg_text_of((const char *)local_name);
     const char *text = fg_buffer_string(&reading->text);
+    reading->depth--;
     if (is_own(namespace) && fg_text_is(name, "section") && !reading->failed)
         reading->failed = !fg_sections_add(
             &reading->sections, fg_buffer_string(&reading->section_name), text, reading->error);
     if (is_own(namespace) && fg_text_is(name, "warning"))
         fg_profile_note(reading->profile, FG_WARNING, "%s", text);
-    if (fg_text_is(name, "title")) {
+    /* The document's own title is no box's. */
+    if (fg_text_is(name, "title") && reading->depth > 1) {
         reading->title.count = 0;
         fg_buffer_add(&reading->title, fg_text_trim(fg_text_of(text)));
     }

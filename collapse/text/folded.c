@@ -111,6 +111,19 @@ static void add_line(struct parser *parser, const struct folded_line *line)
         fg_profile_add_moment(profile, line->count.fraction, stack, line->count.whole);
 }
 
+/* py-spy and others write a sample without frames as a blank and its count. */
+static enum fg_count_status split_frameless(struct fg_text text, bool two_counts,
+                                            struct folded_line *line)
+{
+    line->stack = FG_TEXT("[unknown]");
+    if (!fg_text_drop_prefix(&text, " ") || fg_is_blank(text.data[0]))
+        return FG_COUNT_NONE;
+    bool valid = (!two_counts ||
+                  fg_count_parse(fg_text_take_word(&text), &line->before) == FG_COUNT_VALID) &&
+                 fg_count_parse(fg_text_trim(text), &line->count) == FG_COUNT_VALID;
+    return valid ? FG_COUNT_VALID : FG_COUNT_NONE;
+}
+
 static bool refuse_count(enum fg_count_status status, struct fg_text word, struct fg_error *error)
 {
     const char *fault = "has a separator that could mean thousands or decimals; "
@@ -134,6 +147,8 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
             continue;
         struct folded_line line;
         enum fg_count_status status = split_line(text, two_counts, &line);
+        if (status == FG_COUNT_NONE)
+            status = split_frameless(text, two_counts, &line);
         if (status == FG_COUNT_VALID)
             add_line(parser, &line);
         else if (status != FG_COUNT_NONE)
@@ -206,7 +221,9 @@ static struct census take_census(struct fg_text head)
     struct fg_lines lines = fg_lines_of(head);
     for (struct fg_text text; fg_lines_next(&lines, &text);) {
         struct folded_line line;
-        if (!text.length || is_comment(text))
+        if (!text.length || is_comment(text) ||
+            split_frameless(text, false, &line) == FG_COUNT_VALID ||
+            split_frameless(text, true, &line) == FG_COUNT_VALID)
             continue;
         if (split_line(text, false, &line) == FG_COUNT_NONE) {
             census.others += !fg_message_find(text);

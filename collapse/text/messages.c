@@ -39,8 +39,12 @@ static const char *find_path(struct fg_text line)
     if (!after || fg_text_starts(line, "/") || fg_text_starts(line, "["))
         return line.data;
     struct fg_text before = fg_text_before(line, after);
-    const char *slash = fg_text_first(fg_text_take_last_word(&before), '/');
-    return slash ? slash : line.data;
+    struct fg_text word = fg_text_take_last_word(&before);
+    const char *module_end = fg_text_last(word, ')');
+    if (module_end)
+        word = fg_text_from(word, module_end);
+    const char *path = fg_text_ends(word, "]") ? fg_text_last(word, '[') : fg_text_first(word, '/');
+    return path ? path : line.data;
 }
 
 const char *fg_message_find(struct fg_text line)

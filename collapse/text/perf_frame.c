@@ -1,5 +1,7 @@
 #include "collapse/text/perf_frame.h"
 
+#include "base/memory.h"
+
 static bool drop_offset(struct fg_text *text, uint64_t *offset)
 {
     const char *plus = fg_text_last(*text, '+');
@@ -55,6 +57,17 @@ static void parse_module(struct fg_text module, struct fg_perf_frame *frame)
     frame->inlined = fg_text_is(module, "inlined");
     if (!frame->inlined && !fg_text_is(module, "[unknown]"))
         frame->module = module;
+}
+
+const char *fg_perf_find_trailer(struct fg_text line)
+{
+    static const char *const labels[] = {" ABI:", " insn: ", " ilen: ", " IPC: "};
+    const char *first = NULL;
+    for (size_t i = 0; i < FG_COUNT(labels); i++) {
+        const char *label = fg_text_find(line, labels[i]);
+        first = label && (!first || label < first) ? label : first;
+    }
+    return first;
 }
 
 bool fg_perf_frame_parse(struct fg_text line, struct fg_perf_frame *frame)

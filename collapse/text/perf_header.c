@@ -3,7 +3,7 @@
 /* perf pads each number to a fixed width. With the blank before it, that tells a lone number's
  * meaning. Text that was retyped or reflowed has lost this, and falls back on position. */
 enum { ID_WIDTH = 6, WIDE_ID_WIDTH = 8, PERIOD_WIDTH = 11, TIME_WIDTH = 14, ADDRESS_WIDTH = 17 };
-enum { COMM_LENGTH = 15, LARGEST_PID = 4194304 };
+enum { COMM_LENGTH = 15, PADDED_COMM_LENGTH = 16, LARGEST_PID = 4194304, FEWEST_DECIMALS = 3 };
 
 static bool to_id(struct fg_text word, int32_t *id)
 {
@@ -36,8 +36,9 @@ static bool to_cpu(struct fg_text word, int32_t *cpu)
 
 static bool to_time(struct fg_text word, uint64_t *time)
 {
-    return word.length > 3 && fg_is_digit(word.data[0]) && fg_text_drop_suffix(&word, ":") &&
-           fg_text_first(word, '.') && fg_text_to_fixed(word, 9, time);
+    const char *point = fg_text_first(word, '.');
+    return point && fg_is_digit(word.data[0]) && fg_text_drop_suffix(&word, ":") &&
+           fg_text_end(word) - point > FEWEST_DECIMALS && fg_text_to_fixed(word, 9, time);
 }
 
 static bool is_made_of(struct fg_text word, const char *bytes)
@@ -190,11 +191,12 @@ static bool parse_event(struct fg_text text, struct fg_perf_header *header)
     return unpadded;
 }
 
-/* Finds the time. A thread may have a name like "v1 2.0: x", so a short one near the start of the
- * line counts only if no other follows. */
+/* Finds the time. A thread may have a name like "v1 2.000: x", so an unpadded one near the start of
+ * the line counts only if no other follows. */
 static struct fg_text find_time(struct fg_text line, uint64_t *time)
 {
-    struct fg_text found = {0}, rest = line = fg_text_trim(line);
+    struct fg_text found = {0}, rest = fg_text_trim(line);
+    const char *start = rest.data;
     for (const char *colon; (colon = fg_text_first(rest, ':'));) {
         rest = fg_text_from(line, colon + 1);
         struct fg_text before = fg_text_before(line, colon + 1);
@@ -202,7 +204,9 @@ static struct fg_text find_time(struct fg_text line, uint64_t *time)
         if ((rest.length && !fg_is_blank(rest.data[0])) || !to_time(word, time))
             continue;
         found = word;
-        if (word.length > 8 || rest.data - line.data > COMM_LENGTH)
+        if (rest.data - start > COMM_LENGTH ||
+            (rest.data - line.data != PADDED_COMM_LENGTH &&
+             last_width(fg_text_before(line, rest.data)) >= TIME_WIDTH))
             break;
     }
     return found;

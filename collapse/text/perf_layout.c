@@ -4,7 +4,12 @@
 #include "collapse/text/messages.h"
 
 /* A time or an event makes a header unlike any other line. */
-enum { ANCHORS = FG_HAS_TIME | FG_HAS_EVENT, COMM_LENGTH = 15, HEADERS_TO_LEARN_FROM = 200 };
+enum {
+    ANCHORS = FG_HAS_TIME | FG_HAS_EVENT,
+    COMM_LENGTH = 15,
+    ADDRESS_WIDTH = 16,
+    HEADERS_TO_LEARN_FROM = 200
+};
 
 bool fg_perf_layout_frame(const struct fg_perf_layout *layout, struct fg_text line,
                           struct fg_perf_frame *frame)
@@ -15,6 +20,9 @@ bool fg_perf_layout_frame(const struct fg_perf_layout *layout, struct fg_text li
                     (frame->has_module && !frame->module.length);
     if (line.data[0] == '\t' || frame->has_offset || has_path)
         return true;
+    /* Without padding, a lone number is the count of a folded stack that has no frames. */
+    if (!frame->symbol.length && !frame->has_module && line.length < ADDRESS_WIDTH)
+        return false;
     return !layout->tabbed && (line.data[0] == ' ' || !fg_text_first(frame->symbol, ' '));
 }
 
@@ -62,18 +70,20 @@ static bool is_bare_frame(const struct fg_perf_layout *layout, struct fg_text li
 }
 
 static bool could_be_header(const struct fg_perf_layout *layout, struct fg_text line,
-                            struct fg_perf_header *header)
+                            struct fg_text following, struct fg_perf_header *header)
 {
     if (!line.length || line.data[0] == '\t')
         return false;
     fg_perf_header_parse(line, layout->no_ids, header);
-    return !is_comment(line, &header->sample) && !is_bare_frame(layout, line, header);
+    if (is_comment(line, &header->sample))
+        return fg_text_starts(following, "\t") && starts_with_frame(layout, following);
+    return !is_bare_frame(layout, line, header);
 }
 
 bool fg_perf_layout_header(const struct fg_perf_layout *layout, struct fg_text line,
                            struct fg_text following, struct fg_perf_header *header)
 {
-    if (!could_be_header(layout, line, header))
+    if (!could_be_header(layout, line, following, header))
         return false;
     unsigned fields = header->sample.fields;
     if (layout->has_comms)
@@ -93,6 +103,13 @@ bool fg_perf_layout_header(const struct fg_perf_layout *layout, struct fg_text l
     return !has_long_name && (header->frame.length || header->payload.length ||
                               starts_with_frame(layout, following) ||
                               starts_with_blank_line(following) || layout->one_line);
+}
+
+bool fg_perf_layout_is_sample(const struct fg_perf_layout *layout, struct fg_text line)
+{
+    struct fg_perf_header header;
+    fg_perf_header_parse(line, layout->no_ids, &header);
+    return header.sample.fields & FG_HAS_TIME && header.sample.comm.length <= COMM_LENGTH;
 }
 
 /* What the headers of one degree of certainty have in common. */
@@ -118,7 +135,7 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
                         struct fg_text following, bool after_frame, struct survey *survey)
 {
     struct fg_perf_header header;
-    if (!could_be_header(layout, line, &header) || fg_message_find(line))
+    if (!could_be_header(layout, line, following, &header))
         return;
     unsigned fields = header.sample.fields;
     /* A folded stack's count can be as wide as an address. */
@@ -146,11 +163,16 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
 static void take_survey(struct fg_perf_layout *layout, struct fg_text head, struct survey *survey)
 {
     struct fg_lines lines = fg_lines_of(head);
-    bool in_chain = false;
+    bool in_chain = false, is_broken = false;
     for (struct fg_text line;
          survey->timed.count < HEADERS_TO_LEARN_FROM && fg_lines_next(&lines, &line);) {
+        /* The second half of a header that a message broke into would seem to lack fields. */
+        const char *message = fg_message_find(line);
+        if (!message && !is_broken)
+            survey_line(layout, line, lines.rest, in_chain, survey);
+        if (line.length && message != line.data)
+            is_broken = message;
         struct fg_perf_frame frame;
-        survey_line(layout, line, lines.rest, in_chain, survey);
         /* The padding sets a frame apart from a folded stack such as "add 5". */
         bool is_frame = fg_perf_layout_frame(layout, line, &frame) &&
                         (fg_is_blank(line.data[0]) || frame.has_module || frame.address >> 32) &&
@@ -158,7 +180,7 @@ static void take_survey(struct fg_perf_layout *layout, struct fg_text head, stru
         in_chain = line.length && (in_chain || is_frame);
         survey->frames += is_frame;
         survey->blanks += !line.length;
-        survey->lines += line.length && line.data[0] != '#';
+        survey->lines += line.length && line.data[0] != '#' && !message;
     }
 }
 
@@ -181,7 +203,7 @@ bool fg_perf_layout_learn(struct fg_perf_layout *layout, struct fg_text head)
     /* Short of a time, a few lines prove nothing among many of another kind. */
     bool mostly_frames = survey.frames && (survey.frames + survey.framed.count) * 3 > survey.lines;
     const struct evidence *best = NULL;
-    if (survey.timed.count)
+    if (survey.timed.count && survey.timed.count * 2 > survey.framed.count + survey.bare.count)
         best = &survey.timed;
     else if (survey.framed.count && (mostly_frames || survey.framed.count * 2 > survey.lines))
         best = &survey.framed;

@@ -23,6 +23,9 @@ bool fg_perf_layout_learn(struct fg_perf_layout *layout, struct fg_text head);
 bool fg_perf_layout_header(const struct fg_perf_layout *layout, struct fg_text line,
                            struct fg_text following, struct fg_perf_header *header);
 
+/* Whether the line has a thread's name and a time, as no message does. */
+bool fg_perf_layout_is_sample(const struct fg_perf_layout *layout, struct fg_text line);
+
 /* Parses the line if it is a frame, and not a message that happens to start with hex digits. */
 bool fg_perf_layout_frame(const struct fg_perf_layout *layout, struct fg_text line,
                           struct fg_perf_frame *frame);

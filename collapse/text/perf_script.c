@@ -72,12 +72,16 @@ static void take_header(struct parser *parser, const struct fg_perf_header *head
     }
     begin_sample(parser, &header->sample);
     struct fg_perf_frame frame;
-    if (!header->frame.length)
+    struct fg_text text = header->frame;
+    const char *trailer = fg_text_ends(text, ")") ? NULL : fg_perf_find_trailer(text);
+    if (trailer)
+        text = fg_text_trim_end(fg_text_before(text, trailer));
+    if (!text.length)
         return;
-    if (fg_perf_chain_add_known(&parser->chain, header->frame)) {
+    if (fg_perf_chain_add_known(&parser->chain, text)) {
         parser->state = AFTER_ONE_LINE;
-    } else if (fg_perf_frame_parse(header->frame, &frame)) {
-        fg_perf_chain_add_frame(&parser->chain, header->frame, &frame);
+    } else if (fg_perf_frame_parse(text, &frame)) {
+        fg_perf_chain_add_frame(&parser->chain, text, &frame);
         parser->state = AFTER_ONE_LINE;
     }
 }
@@ -116,8 +120,8 @@ static bool take_line(struct parser *parser, struct fg_text line, struct fg_text
     } else if (fg_perf_layout_frame(&parser->layout, line, &frame)) {
         return take_frame(parser, line, &frame);
     } else {
-        /* Comments, the source code of -F +srccode, and the registers of -F +iregs. */
-        return line.data[0] == '#' || line.data[0] == '|' || fg_text_starts(line, " ABI:");
+        /* A bar starts the source code of -F +srccode. */
+        return line.data[0] == '#' || line.data[0] == '|' || fg_perf_find_trailer(line);
     }
     return true;
 }
@@ -130,8 +134,8 @@ static struct fg_text mend_line(struct parser *parser, struct fg_lines *lines, s
     while (message) {
         fg_buffer_add(&parser->mended, fg_text_before(line, message));
         fg_lines_skip(lines, fg_text_from(line, message));
-        /* perf leaves a blank line after an exclamation. */
-        if (fg_text_ends(line, "!") && !fg_lines_peek(lines).length)
+        /* perf leaves a blank line after the exclamations that follow "Warning:". */
+        if (message == line.data && fg_text_ends(line, "!") && !fg_lines_peek(lines).length)
             fg_lines_next(lines, &line);
         if (!fg_lines_next(lines, &line))
             line.length = 0;
@@ -139,6 +143,15 @@ static struct fg_text mend_line(struct parser *parser, struct fg_lines *lines, s
     }
     fg_buffer_add(&parser->mended, line);
     return fg_text_trim_end(fg_buffer_text(&parser->mended));
+}
+
+/* A thread may have a name with which messages start. */
+static const char *find_message(const struct parser *parser, struct fg_text line)
+{
+    bool is_plain_header =
+        fg_text_ends(line, ":") && !fg_text_ends(line, "Warning:") && !fg_text_ends(line, "Error:");
+    const char *message = is_plain_header ? NULL : fg_message_find(line);
+    return message == line.data && fg_perf_layout_is_sample(&parser->layout, line) ? NULL : message;
 }
 
 static void parse_line(struct parser *parser, struct fg_lines *lines, struct fg_text line)
@@ -155,9 +168,7 @@ static void parse_line(struct parser *parser, struct fg_lines *lines, struct fg_
         return;
     }
     fg_text_drop_prefix(&line, FG_BYTE_ORDER_MARK); /* where files were joined */
-    bool is_plain_header =
-        fg_text_ends(line, ":") && !fg_text_ends(line, "Warning:") && !fg_text_ends(line, "Error:");
-    const char *message = is_plain_header ? NULL : fg_message_find(line);
+    const char *message = find_message(parser, line);
     bool is_message = message == line.data;
     if (message && !is_message)
         line = mend_line(parser, lines, line, message);

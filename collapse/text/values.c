@@ -1,110 +1,190 @@
-/* values.c: the reader of two columns of numbers, a time and a value, for heat maps. */
+/* values.c: the reader of tables with a time and a value on each line, for heat maps. */
 #include "base/number.h"
 #include "collapse/text/chunks.h"
+#include "collapse/text/perf_header.h"
+#include "collapse/text/row.h"
 
 #include <math.h>
+#include <strings.h>
 
-enum { MOST_FIELDS = 3, LONGEST_NUMBER = 63 };
-
-struct row {
-    struct fg_text fields[MOST_FIELDS];
-    size_t count;
-};
-
-/* Seconds since 1970 with nine decimals need more digits than a double has. */
 struct point {
     long double time;
     double value;
 };
 
+/* What the lines up to the first row say of the table. */
+struct shape {
+    char separator;
+    size_t time, value; /* their columns */
+    bool by_heading;    /* or else they are the first two */
+    bool has_clock;     /* times are dates or times of day */
+    size_t first_row;   /* its line's number */
+    struct fg_text heading;
+};
+
+/* What numbers show of a mark: ',' or '.'. */
+struct mark_use {
+    bool for_decimals;
+    size_t doubtful_line; /* the first on which it could be for thousands */
+};
+
 struct parser {
+    struct shape shape;
     FG_VECTOR(struct point) points;
-    struct fg_buffer heading;
+    size_t line_count;
+    struct mark_use comma, point;
     bool has_more_columns;
 };
 
-/* A comma parts fields only if nothing else does, for in many countries it starts the decimals. */
-static struct row split_row(struct fg_text line)
-{
-    line = fg_text_trim(line);
-    struct fg_text rest = line;
-    bool has_blanks = fg_text_take_word(&rest).length < line.length && !fg_text_find(line, ", ");
-    char separator = fg_text_first(line, ';') ? ';' : fg_text_first(line, '\t') ? '\t' : ',';
-    if (separator == ',' && has_blanks && !(fg_text_first(line, ',') && !fg_is_digit(line.data[0])))
-        separator = ' ';
-    else if (separator == ',' && !fg_text_first(line, ','))
-        separator = ' ';
-    struct row row = {0};
-    while (line.length && row.count < MOST_FIELDS) {
-        struct fg_text field = fg_text_trim(
-            separator == ' ' ? fg_text_take_word(&line) : fg_text_take_until(&line, separator));
-        if (fg_text_drop_prefix(&field, "\""))
-            fg_text_drop_suffix(&field, "\"");
-        if (field.length || separator != '\t')
-            row.fields[row.count++] = field;
-    }
-    return row;
-}
-
-static bool to_number(struct fg_text field, long double *number)
-{
-    char digits[LONGEST_NUMBER + 1] = "", *end;
-    if (!field.length || field.length > LONGEST_NUMBER)
-        return false;
-    memcpy(digits, field.data, field.length);
-    char *comma = strchr(digits, ',');
-    if (comma)
-        *comma = '.';
-    *number = strtold(digits, &end);
-    return !*end && !strpbrk(digits, "xXnN") && isfinite((double)*number);
-}
-
-static bool to_point(const struct row *row, struct point *point)
+static bool to_point(const struct shape *shape, const struct fg_row *row, struct point *point)
 {
     long double value;
-    if (row->count < 2 || !to_number(row->fields[0], &point->time) ||
-        !to_number(row->fields[1], &value))
+    if (!(shape->has_clock ? fg_field_to_clock : fg_field_to_number)(row->fields[shape->time],
+                                                                     &point->time) ||
+        !fg_field_to_number(row->fields[shape->value], &value))
         return false;
     point->value = (double)value;
     return true;
 }
 
-/* "1,234" could be either, but "0,234" and "1234,567" have decimals. */
-static bool may_have_thousands(struct fg_text field)
+/* Returns the first column, other than `taken`, whose heading starts with one of the words. */
+static size_t find_column(const struct fg_row *headings, const char *words, size_t taken)
 {
-    struct fg_text whole = fg_text_take_until(&field, ',');
-    struct fg_text group = fg_text_take_until(&field, ',');
-    return whole.length && whole.length <= 3 && fg_is_digit(whole.data[0]) &&
-           whole.data[0] != '0' &&
-           (group.length == 3 || (group.length > 3 && group.data[3] == '.'));
+    for (struct fg_text rest = fg_text_of(words); rest.length;) {
+        struct fg_text word = fg_text_take_word(&rest);
+        for (size_t i = 0; i < headings->count; i++) {
+            struct fg_text heading = headings->fields[i];
+            if (i != taken && heading.length >= word.length &&
+                !strncasecmp(heading.data, word.data, word.length))
+                return i;
+        }
+    }
+    return FG_MOST_FIELDS;
+}
+
+static void choose_columns(struct shape *shape, size_t count)
+{
+    struct fg_row headings = fg_row_split(shape->heading, shape->separator);
+    size_t value = find_column(&headings, "lat dur delay value", FG_MOST_FIELDS);
+    size_t time = find_column(&headings, "timestamp time ts start date", value);
+    shape->by_heading = headings.count == count && value < count && time < count;
+    shape->time = shape->by_heading ? time : 0;
+    shape->value = shape->by_heading ? value : 1;
+}
+
+/* A comma comes after the others that part fields, for in many countries it starts the decimals. */
+static bool fits_first_row(struct shape *shape, struct fg_text line)
+{
+    for (const char *separator = ";\t, "; *separator; separator++) {
+        struct fg_row row = fg_row_split(line, shape->separator = *separator);
+        struct point point;
+        choose_columns(shape, row.count);
+        shape->has_clock = fg_field_to_clock(row.fields[shape->time], &point.time);
+        if (to_point(shape, &row, &point))
+            return true;
+    }
+    return false;
+}
+
+static bool is_damaged_row(struct fg_text line)
+{
+    for (const char *separator = ";\t, "; *separator; separator++) {
+        struct fg_row row = fg_row_split(line, *separator);
+        long double number;
+        if (fg_field_to_number(row.fields[0], &number) ||
+            (row.count == 2 && *separator != ' ' && fg_field_to_number(row.fields[1], &number)))
+            return true;
+    }
+    return false;
+}
+
+static bool has_letters(struct fg_text line)
+{
+    for (size_t i = 0; i < line.length; i++) {
+        if ((line.data[i] | 0x20) >= 'a' && (line.data[i] | 0x20) <= 'z')
+            return true;
+    }
+    return false;
+}
+
+/* The last line of words before the first row has the headings. Those before it are titles. */
+static bool learn_shape(struct shape *shape, struct fg_text head)
+{
+    enum { MOST_TITLES = 20 };
+    *shape = (struct shape){.heading = FG_TEXT("")};
+    struct fg_lines lines = fg_lines_of(head);
+    for (struct fg_text line; lines.number <= MOST_TITLES && fg_lines_next(&lines, &line);) {
+        shape->first_row = lines.number;
+        if (!fg_text_drop_prefix(&line, "#") && fits_first_row(shape, line))
+            return true;
+        if (has_letters(line) && !is_damaged_row(line))
+            shape->heading = line;
+    }
+    return false;
+}
+
+/* Whether a line that is no row should have been one. */
+static bool is_stray(const struct shape *shape, size_t number, struct fg_text line)
+{
+    if (fg_text_starts(line, "#") || !fg_row_split(line, shape->separator).count)
+        return false;
+    return number < shape->first_row ? is_damaged_row(line) : !fg_text_equal(line, shape->heading);
+}
+
+static void see_mark(struct mark_use *use, char mark, struct fg_text field, size_t line)
+{
+    long double number;
+    if (!fg_text_first(field, mark))
+        return;
+    if (fg_field_may_have_thousands(field, mark))
+        use->doubtful_line = use->doubtful_line ? use->doubtful_line : line;
+    else if (!use->for_decimals)
+        use->for_decimals = fg_field_to_number(field, &number);
 }
 
 static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *error)
 {
+    (void)error;
     struct parser *parser = state;
+    const struct shape *shape = &parser->shape;
     for (struct fg_text line; fg_lines_next(lines, &line);) {
-        struct row row = split_row(line);
+        struct fg_row row = fg_row_split(line, shape->separator);
+        size_t number = ++parser->line_count;
+        for (size_t i = 0; i < 2; i++) {
+            struct fg_text field = row.fields[i ? shape->value : shape->time];
+            see_mark(&parser->comma, ',', field, number);
+            see_mark(&parser->point, '.', field, number);
+        }
         struct point point;
-        if (may_have_thousands(row.fields[0]) || may_have_thousands(row.fields[1]))
-            return fg_fail(
-                error, "a comma there could mean thousands or decimals; write numbers as 1234.5");
-        if (to_point(&row, &point)) {
+        if (to_point(shape, &row, &point)) {
             fg_vector_push(&parser->points, point);
-            parser->has_more_columns |= row.count > 2 && row.fields[2].length;
-        } else if (!parser->points.count && row.count >= 2) {
-            parser->heading.count = 0;
-            fg_buffer_add(&parser->heading, line);
-        } else if (parser->points.count && line.length && line.data[0] != '#' &&
-                   !fg_text_equal(line, fg_buffer_text(&parser->heading))) {
+            parser->has_more_columns |= row.count > 2 && !shape->by_heading;
+        } else if (is_stray(shape, number, line)) {
             fg_lines_skip(lines, line);
         }
     }
     return true;
 }
 
-/* The unit that ends a heading such as "TIMEus", "time_ms" or "latency (ms)", or nothing. */
-static struct fg_text unit_of_heading(struct fg_text heading)
+/* A point is for decimals unless commas are. A comma is only if some number proves it. */
+static bool check_marks(const struct parser *parser, struct fg_error *error)
 {
+    bool has_commas = parser->comma.for_decimals;
+    const struct mark_use *other = has_commas ? &parser->point : &parser->comma;
+    return !other->doubtful_line ||
+           fg_fail(error,
+                   "line %zu: a %s there could mean thousands or decimals; write numbers as 1234.5",
+                   other->doubtful_line, has_commas ? "point" : "comma");
+}
+
+/* The unit that ends a heading such as "TIMEus", "time_ms" or "latency (ms)", or nothing. */
+static struct fg_text unit_of_column(const struct shape *shape, size_t column)
+{
+    struct fg_row headings = fg_row_split(shape->heading, shape->separator);
+    /* With blanks between fields, a unit in brackets is a field of its own. */
+    bool is_apart = shape->separator == ' ' && headings.count == 4 && column < 2 &&
+                    fg_text_starts(headings.fields[1], "(");
+    struct fg_text heading = headings.fields[is_apart ? 2 * column + 1 : column];
     if (!fg_text_drop_suffix(&heading, ")"))
         fg_text_drop_suffix(&heading, "]");
     size_t start = heading.length;
@@ -115,25 +195,23 @@ static struct fg_text unit_of_heading(struct fg_text heading)
     return fg_time_unit(unit) > 0 ? unit : FG_TEXT("");
 }
 
-static bool measure(struct parser *parser, const struct fg_read_options *options,
-                    struct fg_profile *profile, struct fg_error *error)
+static bool measure(const struct parser *parser, double unit, struct fg_profile *profile,
+                    struct fg_error *error)
 {
-    struct fg_text heading = fg_buffer_text(&parser->heading);
-    fg_text_drop_prefix(&heading, "#");
-    struct row headings = split_row(heading);
-    double unit = options->time_unit > 0 ? options->time_unit
-                                         : fg_time_unit(unit_of_heading(headings.fields[0]));
+    const struct shape *shape = &parser->shape;
+    if (shape->has_clock)
+        unit = 1e9;
+    else if (unit <= 0)
+        unit = fg_time_unit(unit_of_column(shape, shape->time));
     long double first = INFINITY, last = -INFINITY, factor = unit > 0 ? unit : 1e9;
     for (size_t i = 0; i < parser->points.count; i++) {
         first = fminl(first, parser->points.items[i].time);
         last = fmaxl(last, parser->points.items[i].time);
     }
-    if (!parser->points.count)
-        return fg_fail(error, "it has no line with a time and a value");
-    const long double week = 7 * 24 * 3600e9L;
-    if ((last - first) * factor > 5000 * week)
+    const long double week = 7 * 24 * 3600e9L, century = 5200 * week;
+    if ((last - first) * factor > century)
         return fg_fail(error, "its times would span a century; give their unit with --unitstime");
-    if (unit <= 0 && (last - first) * factor > week)
+    if (unit <= 0 && ((last - first) * factor > week || last * factor > century))
         fg_profile_note(profile, FG_HINT,
                         "the times were taken for seconds; if they are not, give --unitstime");
     if (parser->has_more_columns)
@@ -145,7 +223,7 @@ static bool measure(struct parser *parser, const struct fg_read_options *options
         fg_vector_push(&profile->measurements,
                        (struct fg_measurement){time, point.value, point.value, 1});
     }
-    profile->origin.event = fg_text_copy(unit_of_heading(headings.fields[1]));
+    profile->origin.event = fg_text_copy(unit_of_column(shape, shape->value));
     profile->origin.duration = (uint64_t)((last - first) * factor);
     return true;
 }
@@ -154,30 +232,48 @@ static bool read_values(struct fg_input *input, struct fg_profile *profile, stru
 {
     static const struct fg_chunk_format format = {.parse = parse_chunk};
     struct parser parser = {0};
+    if (!learn_shape(&parser.shape, input->head))
+        return fg_fail(error, "it does not start with lines of a time and a value");
+    struct fg_arena storage = {0};
+    parser.shape.heading = fg_arena_copy(&storage, parser.shape.heading);
     bool done = fg_chunks_parse(input, &format, &parser, profile, error) &&
-                measure(&parser, input->options, profile, error);
+                check_marks(&parser, error) &&
+                measure(&parser, input->options->time_unit, profile, error);
     free(parser.points.items);
-    fg_buffer_free(&parser.heading);
+    fg_arena_free(&storage);
     return done;
 }
 
-/* What comes before the first row is headings. */
+/* A tid and an address can be two numbers too. */
+static bool has_perf_frame(struct fg_text line)
+{
+    struct fg_perf_header header;
+    fg_perf_header_parse(line, false, &header);
+    return has_letters(header.frame);
+}
+
+/* Folded stacks end in a number, and so count against it even before the first row. */
 static bool probe_values(struct fg_text head)
 {
-    enum { MOST_HEADINGS = 20, ROWS_FOR_AN_OTHER = 4 };
+    enum { LINES_TO_PROBE = 1000, ROWS_FOR_AN_OTHER = 2 };
+    struct shape shape;
+    if (!learn_shape(&shape, head))
+        return false;
     size_t rows = 0, others = 0;
     struct fg_lines lines = fg_lines_of(head);
-    for (struct fg_text line;
-         fg_lines_next(&lines, &line) && (rows || lines.number <= MOST_HEADINGS);) {
-        struct row row = split_row(line);
+    for (struct fg_text line; lines.number < LINES_TO_PROBE && fg_lines_next(&lines, &line);) {
+        struct fg_row row = fg_row_split(line, shape.separator);
         struct point point;
-        if (to_point(&row, &point))
+        if (to_point(&shape, &row, &point) && !(row.count > 2 && has_perf_frame(line)))
             rows++;
         else if (line.length && line.data[0] != '#')
-            others += rows || fg_is_digit(fg_text_end(line)[-1]);
+            others += is_stray(&shape, lines.number, line) || fg_is_digit(fg_text_end(line)[-1]);
     }
     return rows > others * ROWS_FOR_AN_OTHER;
 }
 
 const struct fg_reader fg_values_reader = {
-    .name = "values", .probe = probe_values, .read = read_values};
+    .name = "values",
+    .probe = probe_values,
+    .read = read_values,
+};
