@@ -105,8 +105,21 @@ void fg_describe_test(const struct fg_change *change, struct fg_buffer *text)
         fg_buffer_printf(text, "one run a side, so only sampling noise is known");
     else
         fg_buffer_printf(text, "sample counts are unknown, so no significance is claimed");
-    if (change->test)
-        fg_buffer_printf(text, "%s; alpha %g",
-                         change->weights_as_samples ? "; weights taken for sample counts" : "",
-                         change->options.alpha);
+    if (!change->test)
+        return;
+    if (change->guessed_period == 1)
+        fg_buffer_printf(text, "; weights taken for sample counts");
+    else if (change->guessed_period > 1)
+        fg_buffer_printf(text, "; a sample taken to weigh %s",
+                         fg_number_grouped((uint64_t)change->guessed_period).text);
+    fg_buffer_printf(text, "; alpha %g", change->options.alpha);
+}
+
+void fg_describe_method(const struct fg_change *change, struct fg_buffer *text)
+{
+    fg_buffer_printf(text, "Scale: ");
+    fg_describe_scale(change, text);
+    fg_buffer_printf(text, ". Noise: ");
+    fg_describe_test(change, text);
+    fg_buffer_printf(text, ".");
 }

@@ -27,5 +27,7 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
 /* How a comparison was scaled, and what its changes were tested against. */
 void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text);
 void fg_describe_test(const struct fg_change *change, struct fg_buffer *text);
+/* Both, as sentences. */
+void fg_describe_method(const struct fg_change *change, struct fg_buffer *text);
 
 #endif

@@ -133,6 +133,14 @@ static bool decode_nodes(struct decoder *decoder, struct fg_error *error)
     return (!shape.overrun && !nodes.overrun) || damaged(shape.overrun ? "shape" : "nodes", error);
 }
 
+static void take_nodes(const struct decoder *decoder, struct fg_cursor *cursor,
+                       struct fg_column *column, uint64_t step)
+{
+    cursor->overrun |= fg_cursor_varint(cursor) != 0;
+    for (size_t node = 1; node < decoder->stacks.count; node++)
+        fg_column_add(column, decoder->stacks.items[node], take_weight(cursor, step));
+}
+
 static bool decode_columns(struct decoder *decoder, struct fg_error *error)
 {
     for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++) {
@@ -140,15 +148,29 @@ static bool decode_columns(struct decoder *decoder, struct fg_error *error)
         if (cursor.overrun && id != FG_WEIGHTS)
             continue;
         uint64_t step = id == FG_WEIGHTS || id == FG_BASELINE_WEIGHTS ? decoder->sections->step : 1;
-        cursor.overrun |= fg_cursor_varint(&cursor) != 0;
-        for (size_t node = 1; node < decoder->stacks.count; node++)
-            fg_column_add(&decoder->profile->columns[id], decoder->stacks.items[node],
-                          take_weight(&cursor, step));
+        take_nodes(decoder, &cursor, &decoder->profile->columns[id], step);
         if (cursor.overrun)
             return damaged(fg_column_name(id), error);
         decoder->profile->is_comparison |= id == FG_BASELINE_WEIGHTS;
     }
     return true;
+}
+
+static bool decode_runs(struct decoder *decoder, struct fg_error *error)
+{
+    struct fg_cursor cursor = open_section(decoder, "runs");
+    if (cursor.overrun)
+        return true;
+    struct fg_profile *profile = decoder->profile;
+    bool has_side[2] = {false, false};
+    for (uint64_t left = fg_cursor_varint(&cursor); left && !cursor.overrun; left--) {
+        struct fg_run run = {.is_baseline = take_below(&cursor, 2)};
+        take_nodes(decoder, &cursor, &run.weights, decoder->sections->step);
+        take_nodes(decoder, &cursor, &run.samples, 1);
+        fg_vector_push(&profile->runs, run);
+        has_side[run.is_baseline] = true;
+    }
+    return (!cursor.overrun && has_side[0] && has_side[1]) || damaged("runs", error);
 }
 
 static struct fg_cursor take_column(struct fg_cursor *cursor, uint64_t count)
@@ -211,7 +233,8 @@ bool fg_sections_decode(const struct fg_sections *sections, struct fg_profile *p
     struct decoder decoder = {sections, profile};
     bool decoded = decode_names(&decoder, error) && decode_frames(&decoder, error) &&
                    decode_nodes(&decoder, error) && decode_columns(&decoder, error) &&
-                   decode_timeline(&decoder, error) && decode_cells(&decoder, error);
+                   decode_runs(&decoder, error) && decode_timeline(&decoder, error) &&
+                   decode_cells(&decoder, error);
     free(decoder.names.items);
     free(decoder.frames.items);
     free(decoder.stacks.items);

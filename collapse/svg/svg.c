@@ -71,6 +71,20 @@ static void replace_string(char **string, const char *value)
     *string = value ? fg_format("%s", value) : NULL;
 }
 
+static struct fg_change_options judgement_of(struct attributes attributes)
+{
+    struct fg_change_options options = {
+        .scale = fmax(real_of(attributes, "scale"), 0),
+        .alpha = real_of(attributes, "alpha"),
+        .period = real_of(attributes, "period"),
+        .untested = !strcmp(text_of(attributes, "test"), "none"),
+    };
+    while (options.scaling < FG_SCALE_GIVEN &&
+           strcmp(text_of(attributes, "scaling"), fg_scaling_name(options.scaling)) != 0)
+        options.scaling++;
+    return options;
+}
+
 static void open_profile(struct reading *reading, struct attributes attributes)
 {
     struct fg_profile *profile = reading->profile;
@@ -89,8 +103,7 @@ static void open_profile(struct reading *reading, struct attributes attributes)
     origin->waits = whole_of(attributes, "waits", 0);
     origin->duration = whole_of(attributes, "duration", 0);
     origin->bucket = whole_of(attributes, "bucket", 0);
-    if (strcmp(text_of(attributes, "test"), "none") != 0)
-        origin->scale = fmax(real_of(attributes, "scale"), 0);
+    origin->judged = judgement_of(attributes);
 }
 
 /* Those of a comparison or a heat map are worked out again when it is drawn. */
@@ -247,6 +260,9 @@ static bool read_svg(struct fg_input *input, struct fg_profile *profile, struct 
 {
     struct reading reading = {.profile = profile, .error = error};
     bool done = parse(&reading, input->source) && decode(&reading);
+    /* --samples replaces the weights of the two sums only. */
+    if (input->options->count_samples)
+        fg_profile_forget_runs(profile);
     fg_buffer_free(&reading.text);
     fg_buffer_free(&reading.title);
     fg_buffer_free(&reading.section_name);

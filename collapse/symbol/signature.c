@@ -19,9 +19,11 @@ static bool may_take_arguments(struct fg_text name, struct fg_text rest)
     char last = name.data[name.length - 1];
     if (is_word_byte(last) || (last && strchr(">])}", last)))
         return true;
-    /* Otherwise only an operator's symbol will do, of which the longest is "<=>". */
-    struct fg_text end = fg_text_from(name, fg_text_end(name) - FG_MIN(name.length, 11));
-    return last != ':' && fg_text_find(end, "operator");
+    /* Otherwise only an operator will do: its symbol, or the type that it converts to. */
+    struct fg_text end =
+        fg_text_from(name, fg_text_end(name) - FG_MIN(name.length, sizeof "operator<=>" - 1));
+    return (last != ':' && fg_text_find(end, "operator")) ||
+           ((last == '*' || last == '&') && fg_text_find(name, "::operator "));
 }
 
 static const char *find_closing(struct fg_text group)
@@ -60,7 +62,8 @@ static bool is_trailer(struct fg_text text)
 
 struct fg_text fg_without_arguments(struct fg_text symbol)
 {
-    struct fg_text rest = symbol;
+    /* V8 names the code of a regular expression by its source. */
+    struct fg_text rest = fg_text_starts(symbol, "RegExp:") ? FG_TEXT("") : symbol;
     for (const char *open; (open = fg_text_first(rest, '('));) {
         struct fg_text name = fg_text_before(symbol, open), group = fg_text_from(symbol, open);
         const char *close = find_closing(group);

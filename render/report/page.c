@@ -105,10 +105,13 @@ static void write_markdown(struct fg_page *page, const char *const *headings, si
     for (size_t i = 0; i < columns; i++)
         fputs(i < numbers ? "|--:" : "|---", stream);
     fputs("|\n", stream);
-    for (size_t i = 0; i < page->cells.count; i++) {
-        fputs("| ", stream);
-        (i % columns < numbers ? write_escaped : write_code)(stream, page->cells.items[i]);
-        fputs((i + 1) % columns ? " " : " |\n", stream);
+    for (size_t row = 0; row < page->cells.count; row += columns) {
+        for (size_t i = 0; i < columns; i++) {
+            fputs("| ", stream);
+            (i < numbers ? write_escaped : write_code)(stream, page->cells.items[row + i]);
+            fputc(' ', stream);
+        }
+        fputs("|\n", stream);
     }
 }
 

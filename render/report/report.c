@@ -44,21 +44,22 @@ static void note_rest(struct report *report, size_t count)
 
 static void write_hottest(struct report *report)
 {
-    static const char *const headings[] = {"Self %", "Self",     "Total %",
-                                           "Total",  "Function", "Module"};
     size_t shown = FG_MIN(report->ranking.count, report->limit);
     bool has_modules = false;
     for (size_t i = 0; i < shown; i++)
         has_modules |= report->ranking.items[i].function->module.length > 0;
+    /* The function comes last, since a template's name can fill several lines. */
+    const char *const headings[] = {
+        "Self %", "Self", "Total %", "Total", has_modules ? "Module" : "Function", "Function"};
     for (size_t i = 0; i < shown; i++) {
         const struct fg_function *function = report->ranking.items[i].function;
         add_share(report, function->self[FG_WEIGHTS]);
         add_weight(report, function->self[FG_WEIGHTS]);
         add_share(report, function->total[FG_WEIGHTS]);
         add_weight(report, function->total[FG_WEIGHTS]);
-        add_name(report, function->name);
         if (has_modules)
             add_name(report, fg_text_basename(function->module));
+        add_name(report, function->name);
     }
     fg_page_end_table(&report->page, headings, FG_COUNT(headings) - !has_modules, 4);
     note_rest(report, report->ranking.count);
@@ -110,12 +111,7 @@ static void write_changes(struct report *report, bool rises)
 
 static void write_comparison(struct report *report)
 {
-    struct fg_buffer *text = &report->page.text;
-    fg_buffer_printf(text, "Scale: ");
-    fg_describe_scale(report->subject->change, text);
-    fg_buffer_printf(text, ". Noise: ");
-    fg_describe_test(report->subject->change, text);
-    fg_buffer_printf(text, ".");
+    fg_describe_method(report->subject->change, &report->page.text);
     fg_page_end_paragraph(&report->page);
     write_changes(report, true);
     write_changes(report, false);

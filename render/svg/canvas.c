@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { LARGEST_FONT = 1000 };
+
 static const char *default_title(const struct fg_subject *subject)
 {
     const struct fg_render_options *options = subject->options;
@@ -25,10 +27,11 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
         .options = options,
         .title = options->title ? options->title : default_title(subject),
         .width = options->width ? options->width : 1200,
-        .font_size = options->font_size > 0 ? options->font_size : 12,
+        .font_size = options->font_size > 0 ? fmin(options->font_size, LARGEST_FONT) : 12,
     };
     canvas->character_width =
-        canvas->font_size * (options->font_width > 0 ? options->font_width : 0.59);
+        fmin(fmax(canvas->font_size * (options->font_width > 0 ? options->font_width : 0.59), 0.1),
+             LARGEST_FONT);
     if (!fg_profile_is_empty(subject->profile))
         fg_describe_profile(subject, &canvas->description);
     for (size_t i = 0; i < subject->profile->notes.count; i++) {

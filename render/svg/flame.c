@@ -1,6 +1,7 @@
 #include "render/svg/flame.h"
 
 #include "render/amount.h"
+#include "render/report/ranking.h"
 #include "render/svg/label.h"
 #include "render/svg/links.h"
 
@@ -17,20 +18,48 @@ static double frame_height(const struct fg_render_options *options)
     return options->frame_height ? options->frame_height : 16;
 }
 
+/* A frame that changed may be too narrow for a label, or be one of many. */
+static void note_largest_changes(struct fg_canvas *canvas, const struct fg_subject *subject,
+                                 bool rises)
+{
+    enum { MOST_NAMED = 3, LONGEST_NAME = 36 };
+    struct fg_ranking ranking;
+    fg_ranking_build(&ranking, subject);
+    struct fg_buffer list = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < ranking.count; i++) {
+        const struct fg_ranked *row = &ranking.items[rises ? i : ranking.count - 1 - i];
+        if (!row->counts[FG_SELF] || (row->shares[FG_SELF] > 0) != rises || count++ >= MOST_NAMED)
+            continue;
+        fg_label_fit(&canvas->label, row->function->name, LONGEST_NAME);
+        fg_buffer_printf(&list, "%s%s %+.2f%%", list.count ? ", " : "",
+                         fg_buffer_string(&canvas->label), 100 * row->shares[FG_SELF]);
+    }
+    if (count > MOST_NAMED)
+        fg_buffer_printf(&list, " and %zu more", count - MOST_NAMED);
+    if (count)
+        fg_vector_push(&canvas->footnotes,
+                       fg_format("%s, as a share of all: %s.", rises ? "More" : "Less",
+                                 fg_buffer_string(&list)));
+    fg_buffer_free(&list);
+    fg_ranking_free(&ranking);
+}
+
+void fg_flame_note_change(struct fg_canvas *canvas, const struct fg_subject *subject)
+{
+    note_largest_changes(canvas, subject, true);
+    note_largest_changes(canvas, subject, false);
+    struct fg_buffer method = {0};
+    fg_describe_method(subject->change, &method);
+    fg_buffer_string(&method);
+    fg_vector_push(&canvas->footnotes, method.items);
+}
+
 void fg_flame_plan(struct fg_layout *layout, struct fg_canvas *canvas,
                    const struct fg_subject *subject, const struct fg_tree *tree)
 {
     fg_layout_build(layout, subject, tree, canvas->width - 2 * FG_MARGIN);
     canvas->body_height = layout->rows * frame_height(subject->options);
-    if (subject->change) {
-        struct fg_buffer note = {0};
-        fg_buffer_printf(&note, "Scale: ");
-        fg_describe_scale(subject->change, &note);
-        fg_buffer_printf(&note, ". Noise: ");
-        fg_describe_test(subject->change, &note);
-        fg_vector_push(&canvas->footnotes, fg_format("%s.", fg_buffer_string(&note)));
-        fg_buffer_free(&note);
-    }
     if (layout->rows_left_out)
         fg_vector_push(&canvas->footnotes,
                        fg_format("Thin stacks go on for %u more rows, which %s.",

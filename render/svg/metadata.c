@@ -45,7 +45,13 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
     write_whole(xml, "duration", profile->origin.duration);
     write_whole(xml, "bucket", payload->bucket);
     if (subject->change) {
+        const struct fg_change_options *options = &subject->change->options;
         write_real(xml, "scale", subject->change->scale);
+        fg_xml_attribute(
+            xml, "scaling",
+            fg_scaling_name(subject->change->is_part ? FG_SCALE_GIVEN : options->scaling));
+        write_real(xml, "alpha", options->alpha);
+        write_real(xml, "period", options->period);
         fg_xml_attribute(xml, "test", fg_test_name(subject->change->test));
         struct fg_buffer scale = {0}, test = {0};
         fg_describe_scale(subject->change, &scale);

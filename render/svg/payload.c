@@ -37,6 +37,15 @@ static void add_frames(struct fg_payload *payload, const struct fg_document *doc
     fg_names_free(&names);
 }
 
+static void add_column(struct fg_buffer *section, const struct fg_tree *tree,
+                       const struct fg_column *column, uint64_t step)
+{
+    for (size_t i = 0; i < tree->count; i++) {
+        uint64_t value = fg_column_get(column, tree->nodes[i].stack);
+        fg_buffer_add_varint(section, value ? value / step : 0);
+    }
+}
+
 static void add_nodes(struct fg_payload *payload, const struct fg_document *document)
 {
     const struct fg_profile *profile = document->subject->profile;
@@ -53,11 +62,22 @@ static void add_nodes(struct fg_payload *payload, const struct fg_document *docu
         bool is_weights = id == FG_WEIGHTS || (id == FG_BASELINE_WEIGHTS && profile->is_comparison);
         if (!is_weights && !profile->columns[id].total)
             continue;
-        struct fg_buffer *section = add_section(payload, fg_column_name(id));
-        for (size_t i = 0; i < tree->count; i++) {
-            uint64_t value = fg_column_get(&profile->columns[id], tree->nodes[i].stack);
-            fg_buffer_add_varint(section, is_weights && value ? value / payload->step : value);
-        }
+        add_column(add_section(payload, fg_column_name(id)), tree, &profile->columns[id],
+                   is_weights ? payload->step : 1);
+    }
+}
+
+/* Read back with only its sums, a comparison would be tested against less noise than it has. */
+static void add_runs(struct fg_payload *payload, const struct fg_document *document)
+{
+    const struct fg_profile *profile = document->subject->profile;
+    struct fg_buffer *section = add_section(payload, "runs");
+    fg_buffer_add_varint(section, profile->runs.count);
+    for (size_t i = 0; i < profile->runs.count; i++) {
+        const struct fg_run *run = &profile->runs.items[i];
+        fg_buffer_add_varint(section, run->is_baseline);
+        add_column(section, document->tree, &run->weights, payload->step);
+        add_column(section, document->tree, &run->samples, 1);
     }
 }
 
@@ -146,6 +166,8 @@ void fg_payload_build(struct fg_payload *payload, const struct fg_document *docu
     add_frames(payload, document);
     if (subject->change)
         add_change(payload, document);
+    if (subject->profile->runs.count > 2)
+        add_runs(payload, document);
     if (document->grid)
         add_cells(payload, document->grid);
     fg_parallel_run(subject->options->jobs, payload->count, pack_section, payload->sections);

@@ -64,8 +64,7 @@ static void plan_reversed(struct scene *scene, struct fg_canvas *canvas)
     fg_profile_reverse(&scene->reversed, scene->subject.profile);
     scene->subject.profile = &scene->reversed;
     if (change) {
-        fg_change_judge(&scene->change, &scene->reversed, &change->options);
-        scene->change.scale = change->scale;
+        fg_change_judge_part(&scene->change, &scene->reversed, change);
         scene->subject.change = &scene->change;
         fg_shades_build(&scene->shades, &scene->reversed, &scene->change);
     } else {
@@ -81,6 +80,8 @@ static void write_document(struct fg_document *document, FILE *stream)
     struct fg_canvas canvas;
     struct scene scene = {.subject = *subject};
     fg_canvas_init(&canvas, &xml, subject);
+    if (subject->change)
+        fg_flame_note_change(&canvas, subject);
     if (document->grid)
         fg_heat_plan(document->grid, &canvas, subject->profile);
     else if (subject->options->reverse)

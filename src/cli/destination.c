@@ -152,16 +152,20 @@ bool fg_destination_commit(struct fg_destination *destination, struct fg_error *
     return !destination->color_map || save_palette(destination->color_map, error);
 }
 
-/* Two-count lines are drawn as flamegraph.pl draws them, since they may be scaled already and so
- * be no samples. A comparison that fgraph tested keeps its scale. */
+/* A saved comparison is judged as it was before. Two-count lines are drawn as flamegraph.pl draws
+ * them, since they may be scaled already and so no longer count samples. */
 static void judge_as_given(struct fg_change *change, const struct fg_settings *settings,
                            const struct fg_profile *profile, struct fg_render_options *render)
 {
-    struct fg_change_options options = settings->change;
-    options.scale = profile->origin.scale;
-    options.untested = render->widths_after =
-        options.scale <= 0 && profile->columns[FG_WEIGHTS].total;
-    options.scaling = options.scale > 0 ? FG_SCALE_GIVEN : FG_SCALE_NONE;
+    struct fg_change_options options = profile->origin.judged;
+    if (options.scale <= 0) {
+        options = (struct fg_change_options){.scaling = FG_SCALE_NONE, .untested = true};
+        render->widths_after = profile->columns[FG_WEIGHTS].total;
+    }
+    if (options.alpha <= 0 || options.alpha >= 1)
+        options.alpha = settings->change.alpha;
+    if (settings->filter.focus || settings->filter.ignore)
+        options.scaling = options.scale > 0 ? FG_SCALE_GIVEN : options.scaling;
     fg_change_judge(change, profile, &options);
 }
 

@@ -4,6 +4,7 @@
 #include "cli/messages.h"
 #include "profile/matching.h"
 #include "profile/merge.h"
+#include "profile/rewrite.h"
 
 /* Returns how many operands are runs before, or 0 for a file that has both sides. */
 static bool count_before(const struct fg_settings *settings, size_t *before, struct fg_error *error)
@@ -20,6 +21,20 @@ static bool count_before(const struct fg_settings *settings, size_t *before, str
     return true;
 }
 
+/* Two events can both be counted in samples, as tracepoints are. The clocks count the same. */
+static bool check_events(const struct fg_settings *settings, const struct fg_profile *comparison,
+                         const struct fg_profile *run, struct fg_error *error)
+{
+    const char *a = comparison->origin.event, *b = run->origin.event;
+    if (!a || !b || !strcmp(a, b) || settings->read.count_samples ||
+        (comparison->unit == FG_UNIT_NANOSECONDS && run->unit == FG_UNIT_NANOSECONDS))
+        return true;
+    return fg_fail(error,
+                   "one has the event %s and the other %s; pick an event that both have "
+                   "with --event, or count samples with --samples",
+                   a, b);
+}
+
 static bool add_run(const struct fg_settings *settings, size_t index, size_t before,
                     struct fg_profile *comparison, struct fg_error *error)
 {
@@ -30,8 +45,9 @@ static bool add_run(const struct fg_settings *settings, size_t index, size_t bef
         fg_profile_free(&run);
         return false;
     }
-    /* A function that --focus picks may well be missing on one side. */
+    /* A thread that --comm picks may well be missing on one side. */
     bool added = (!run.measurements.count || fg_check_stacks(settings, &run, error)) &&
+                 check_events(settings, comparison, &run, error) &&
                  fg_profile_add_run(comparison, &run, index < before, error);
     if (!added && index)
         fg_error_locate(error, "%s and %s", fg_input_name(paths[0]), fg_input_name(paths[index]));
@@ -41,8 +57,8 @@ static bool add_run(const struct fg_settings *settings, size_t index, size_t bef
     return added;
 }
 
-static bool read_comparison(const struct fg_settings *settings, size_t before,
-                            struct fg_profile *comparison, struct fg_error *error)
+static bool read_runs(const struct fg_settings *settings, size_t before,
+                      struct fg_profile *comparison, struct fg_error *error)
 {
     if (!before)
         return fg_read_inputs(settings, settings->operands.items, 1, comparison, error) &&
@@ -54,6 +70,44 @@ static bool read_comparison(const struct fg_settings *settings, size_t before,
             return false;
     }
     return true;
+}
+
+/* An automatic scale needs all stacks, so --focus and --ignore wait until it is known. */
+static bool filters_later(const struct fg_settings *settings)
+{
+    return (settings->filter.focus || settings->filter.ignore) &&
+           settings->change.scaling == FG_SCALE_AUTO;
+}
+
+static bool read_comparison(const struct fg_settings *settings, size_t before,
+                            struct fg_profile *comparison, struct fg_error *error)
+{
+    struct fg_settings reading = *settings;
+    if (filters_later(settings))
+        reading.filter = (struct fg_filter){0};
+    return read_runs(&reading, before, comparison, error) &&
+           fg_check_stacks(&reading, comparison, error);
+}
+
+/* Leaves the comparison filtered, and with the names that both sides share. */
+static void judge(struct fg_change *change, struct fg_profile *comparison,
+                  const struct fg_settings *settings)
+{
+    if (!filters_later(settings)) {
+        fg_profile_match_frames(comparison);
+        fg_change_judge(change, comparison, &settings->change);
+        return;
+    }
+    struct fg_profile whole;
+    struct fg_change of_whole;
+    fg_profile_copy(&whole, comparison);
+    fg_profile_match_frames(&whole);
+    fg_change_judge(&of_whole, &whole, &settings->change);
+    fg_profile_filter(comparison, &settings->filter);
+    fg_profile_match_frames(comparison);
+    fg_change_judge_part(change, comparison, &of_whole);
+    fg_change_free(&of_whole);
+    fg_profile_free(&whole);
 }
 
 /* Prints the worst regression, if it is over the limit. */
@@ -94,29 +148,51 @@ static void scale_baseline(struct fg_profile *comparison, const struct fg_change
     free(before.items);
 }
 
-static int compare(struct fg_destination *destination, const struct fg_settings *settings,
-                   struct fg_profile *comparison, struct fg_error *error)
+static int write_and_gate(struct fg_destination *destination, const struct fg_settings *settings,
+                          struct fg_profile *shown, const struct fg_change *change,
+                          const struct fg_profile *judged, struct fg_error *error)
 {
-    bool is_judged = destination->writer->is_judged, is_gated = settings->fail_above >= 0;
-    if (is_judged)
-        fg_profile_match_frames(comparison);
-    else if (settings->strip_addresses)
-        fg_profile_strip_addresses(comparison);
-    struct fg_change change = {0};
-    if (is_judged || is_gated || settings->scale_given)
-        fg_change_judge(&change, comparison, &settings->change);
-    bool tripped = is_gated && trips(&change, comparison, settings->fail_above);
-    if (!is_judged && settings->scale_given && change.options.scaling != FG_SCALE_NONE)
-        scale_baseline(comparison, &change);
-    if (is_judged && !change.test && !settings->change.untested &&
-        !destination->writer->is_readable)
+    if (!fg_check_stacks(settings, shown, error) ||
+        !fg_destination_write(destination, settings, shown, shown == judged ? change : NULL, error))
+        return fg_failed(error);
+    bool tripped = settings->fail_above >= 0 && trips(change, judged, settings->fail_above);
+    return tripped ? FG_EXIT_REGRESSION : FG_EXIT_DONE;
+}
+
+static int show_change(struct fg_destination *destination, const struct fg_settings *settings,
+                       struct fg_profile *comparison, struct fg_error *error)
+{
+    struct fg_change change;
+    judge(&change, comparison, settings);
+    if (!change.test && !settings->change.untested && !destination->writer->is_readable)
         fg_profile_note(comparison, FG_HINT,
                         "sample counts are unknown, so every change is coloured and none is "
                         "called significant; if the weights are samples, give their --period");
-    bool written =
-        fg_destination_write(destination, settings, comparison, is_judged ? &change : NULL, error);
+    int status = write_and_gate(destination, settings, comparison, &change, comparison, error);
     fg_change_free(&change);
-    return !written ? fg_failed(error) : tripped ? FG_EXIT_REGRESSION : FG_EXIT_DONE;
+    return status;
+}
+
+/* Folded text keeps the names as they are, so a scale or a gate goes by a copy. */
+static int show_sides(struct fg_destination *destination, const struct fg_settings *settings,
+                      struct fg_profile *comparison, struct fg_error *error)
+{
+    struct fg_profile copy = {0};
+    struct fg_change change = {.options.scaling = FG_SCALE_NONE};
+    if (settings->scale_given || settings->fail_above >= 0) {
+        fg_profile_copy(&copy, comparison);
+        judge(&change, &copy, settings);
+    }
+    if (filters_later(settings))
+        fg_profile_filter(comparison, &settings->filter);
+    if (settings->strip_addresses)
+        fg_profile_strip_addresses(comparison);
+    if (settings->scale_given && change.options.scaling != FG_SCALE_NONE)
+        scale_baseline(comparison, &change);
+    int status = write_and_gate(destination, settings, comparison, &change, &copy, error);
+    fg_change_free(&change);
+    fg_profile_free(&copy);
+    return status;
 }
 
 static int run_diff(struct fg_settings *settings)
@@ -129,11 +205,14 @@ static int run_diff(struct fg_settings *settings)
         return fg_misused(&fg_diff_command, &error);
     struct fg_profile comparison;
     fg_profile_init(&comparison);
-    bool is_ready = fg_destination_open(&destination, settings, &error) &&
-                    read_comparison(settings, before, &comparison, &error) &&
-                    fg_check_stacks(settings, &comparison, &error);
-    int status =
-        is_ready ? compare(&destination, settings, &comparison, &error) : fg_failed(&error);
+    int status;
+    if (!fg_destination_open(&destination, settings, &error) ||
+        !read_comparison(settings, before, &comparison, &error))
+        status = fg_failed(&error);
+    else if (destination.writer->is_judged)
+        status = show_change(&destination, settings, &comparison, &error);
+    else
+        status = show_sides(&destination, settings, &comparison, &error);
     fg_destination_close(&destination);
     fg_profile_free(&comparison);
     return status;

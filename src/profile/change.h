@@ -3,16 +3,7 @@
 #define FG_CHANGE_H
 
 #include "profile/functions.h"
-
-enum fg_scaling { FG_SCALE_AUTO, FG_SCALE_TOTAL, FG_SCALE_NONE, FG_SCALE_GIVEN };
-
-struct fg_change_options {
-    enum fg_scaling scaling;
-    double scale; /* if it is given */
-    double alpha;
-    double period; /* the weight of a sample where the input has no counts, or 0 to recover it */
-    bool untested; /* the weights are known not to stand for samples */
-};
+#include "profile/noise.h"
 
 /* What changes were tested against. */
 enum fg_test { FG_TEST_NONE, FG_TEST_SAMPLES, FG_TEST_RUNS };
@@ -25,7 +16,9 @@ struct fg_change {
     struct fg_functions functions;
     double scale; /* the baseline is multiplied by this */
     enum fg_test test;
-    bool weights_as_samples; /* nothing but their size said that they are */
+    double guessed_period; /* where only the weights showed it, and is 1 for plain counts */
+    bool is_part;          /* the scale is that of a profile with more stacks */
+    struct fg_noise noise;
     size_t runs_before, runs_after;
     /* 1 for a significant rise, -1 for a fall, and otherwise 0. */
     int8_t *of_function[FG_EXTENT_COUNT], *of_stack[FG_EXTENT_COUNT];
@@ -34,6 +27,10 @@ struct fg_change {
 /* The result borrows from the profile, which must not change while it is in use. */
 void fg_change_judge(struct fg_change *change, const struct fg_profile *comparison,
                      const struct fg_change_options *options);
+/* Judges some of a comparison's stacks, or a rearrangement of them, with the scale and the periods
+ * that were found for the whole. On its own, a function that slowed looks like a longer run. */
+void fg_change_judge_part(struct fg_change *change, const struct fg_profile *part,
+                          const struct fg_change *whole);
 void fg_change_free(struct fg_change *change);
 
 /* The change in a function's weight after scaling, as a share of the total before. */

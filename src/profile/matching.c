@@ -45,8 +45,10 @@ static struct fg_text without_clone_suffixes(struct fg_text name)
 static struct fg_text without_rust_hash(struct fg_text name)
 {
     struct fg_text path = name;
-    return drop_number(&path, 'h', HEX_DIGITS, 16) && fg_text_drop_suffix(&path, "::") ? path
-                                                                                       : name;
+    bool is_mangled = fg_text_starts(path, "_ZN") && fg_text_drop_suffix(&path, "E");
+    bool has_hash = drop_number(&path, 'h', HEX_DIGITS, 16) &&
+                    fg_text_drop_suffix(&path, is_mangled ? "17" : "::");
+    return has_hash ? path : name;
 }
 
 /* V8 writes "JS:*parse /app/main.js:12:3", with a mark for the tier. The position moves with any
@@ -77,16 +79,18 @@ static struct fg_text without_tier(struct fg_buffer *stable, struct fg_text name
 /* Where a marker is followed by one of `bytes`, those are left out. */
 struct varying_part {
     const char *marker, *bytes, *replacement;
+    bool starts_word; /* "640x480" holds no address */
 };
 
 static void add_without(struct fg_buffer *stable, struct fg_text name,
                         const struct varying_part *parts, size_t count)
 {
-    while (name.length) {
+    for (const char *start = name.data; name.length;) {
         size_t taken = 0;
+        bool after_digit = name.data > start && fg_is_digit(name.data[-1]);
         for (size_t i = 0; i < count && !taken; i++) {
             struct fg_text rest = name;
-            if (name.data[0] != parts[i].marker[0] ||
+            if (name.data[0] != parts[i].marker[0] || (after_digit && parts[i].starts_word) ||
                 !fg_text_drop_prefix(&rest, parts[i].marker) || !count_bytes(rest, parts[i].bytes))
                 continue;
             taken = strlen(parts[i].marker) + count_bytes(rest, parts[i].bytes);
@@ -101,11 +105,9 @@ static void add_without(struct fg_buffer *stable, struct fg_text name,
 void fg_stable_name(struct fg_buffer *stable, struct fg_text name)
 {
     static const struct varying_part parts[] = {
-        {"+0x", HEX_DIGITS, ""},
-        {"0x", HEX_DIGITS, "0x..."},
-        {"[perf-", DIGITS, "[perf-PID"},
-        {"[jitted-", DIGITS "-", "[jitted"},
-        {"$$Lambda$", DIGITS "/", "$$Lambda$"},
+        {"+0x", HEX_DIGITS, ""},           {"0x", HEX_DIGITS, "0x...", true},
+        {"[perf-", DIGITS, "[perf-PID"},   {"[jitted-", DIGITS "-", "[jitted"},
+        {"$$Lambda$", DIGITS, "$$Lambda"},
     };
     struct fg_text unnamed = name;
     if (fg_text_starts(name, "[") && fg_text_drop_suffix(&unnamed, ">]") &&

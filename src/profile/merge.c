@@ -104,6 +104,7 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
         return fg_fail(error, "one is a comparison and the other is not");
     if (!reconcile(profile, other, error))
         return false;
+    fg_profile_forget_runs(profile);
     bool all_counted = profile->columns[FG_SAMPLES].total && other->columns[FG_SAMPLES].total;
     fg_stack_id *stacks = fg_profile_add_stacks(profile, other);
     if (!all_counted)

@@ -5,10 +5,11 @@
 #include "profile/profile.h"
 
 struct fg_noise_run {
-    const struct fg_column *column;
-    double divisor; /* makes sample counts of the column's items */
-    double length;  /* relative to the other runs */
+    struct fg_column column; /* borrowed */
+    double divisor;          /* makes sample counts of the column's items */
+    double length;           /* relative to the other runs */
     bool is_baseline;
+    bool has_samples; /* the column is the run's sample counts, and not its weights */
 };
 
 /* With one run a side, the noise is that of sampling. With more, it is what the runs show. */

@@ -5,6 +5,9 @@
 enum {
     /* The kernel's clock fires at most every 10,000 ns. */
     LEAST_CLOCK_PERIOD = 10000,
+    /* Below this period it fires so often that a few round counts are likelier than a short run. */
+    USUAL_CLOCK_PERIOD = 100000,
+    FEWEST_FAST_SAMPLES = 1000,
     /* So many different weights share no divisor by chance, or by being round numbers. */
     CONVINCING_VARIETY = 20,
     /* A day of 1,000 Hz. */
@@ -36,7 +39,9 @@ static bool could_be_counts(const struct fg_column *weights, uint64_t period)
 uint64_t fg_period_recover(const struct fg_column *weights)
 {
     uint64_t step = FG_MAX(fg_column_step(weights, 0), 1);
-    bool is_shared = step >= LEAST_CLOCK_PERIOD || (step > 1 && has_variety(weights));
+    bool is_clock = step >= USUAL_CLOCK_PERIOD ||
+                    (step >= LEAST_CLOCK_PERIOD && weights->total / step >= FEWEST_FAST_SAMPLES);
+    bool is_shared = is_clock || (step > 1 && has_variety(weights));
     bool is_alignment = step >= 8 && step <= 4096 && !(step & (step - 1)); /* of sizes in bytes */
     if (is_shared && is_alignment)
         return 0;

@@ -7,6 +7,14 @@ void fg_profile_init(struct fg_profile *profile)
     fg_stacks_init(&profile->stacks);
 }
 
+void fg_profile_forget_runs(struct fg_profile *profile)
+{
+    for (; profile->runs.count; profile->runs.count--) {
+        free(fg_vector_last(&profile->runs).weights.items);
+        free(fg_vector_last(&profile->runs).samples.items);
+    }
+}
+
 void fg_profile_free(struct fg_profile *profile)
 {
     fg_frames_free(&profile->frames);
@@ -15,10 +23,7 @@ void fg_profile_free(struct fg_profile *profile)
         free(profile->columns[i].items);
     free(profile->timeline.items);
     free(profile->measurements.items);
-    for (size_t i = 0; i < profile->runs.count; i++) {
-        free(profile->runs.items[i].weights.items);
-        free(profile->runs.items[i].samples.items);
-    }
+    fg_profile_forget_runs(profile);
     free(profile->runs.items);
     free(profile->origin.event);
     free(profile->origin.command);
@@ -114,6 +119,8 @@ uint64_t fg_profile_step(const struct fg_profile *profile)
 {
     uint64_t step = fg_column_step(&profile->columns[FG_WEIGHTS], 0);
     step = fg_column_step(&profile->columns[FG_BASELINE_WEIGHTS], step);
+    for (size_t i = 0; profile->runs.count > 2 && i < profile->runs.count; i++)
+        step = fg_column_step(&profile->runs.items[i].weights, step);
     for (size_t i = 0; i < profile->timeline.count && step != 1; i++)
         step = common_divisor(profile->timeline.items[i].weight, step);
     return step ? step : 1;

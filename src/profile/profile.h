@@ -3,6 +3,7 @@
 #define FG_PROFILE_H
 
 #include "base/error.h"
+#include "profile/change_options.h"
 #include "profile/stacks.h"
 
 enum fg_unit {
@@ -58,9 +59,9 @@ struct fg_origin {
     char *event, *command, *host;
     uint64_t duration; /* nanoseconds */
     uint64_t bucket;   /* the timeline's times are rounded down to multiples of this, if not 0 */
-    double scale;      /* of a comparison that was judged and saved, or else 0 */
-    bool timed;        /* the samples have times */
-    bool waits;        /* the weights are time spent off the CPU */
+    struct fg_change_options judged; /* of a comparison that was saved; or else its scale is 0 */
+    bool timed;                      /* the samples have times */
+    bool waits;                      /* the weights are time spent off the CPU */
 };
 
 enum fg_severity {
@@ -98,6 +99,9 @@ struct fg_profile {
 
 void fg_profile_init(struct fg_profile *profile);
 void fg_profile_free(struct fg_profile *profile);
+
+/* Leaves a comparison with only its two sums. */
+void fg_profile_forget_runs(struct fg_profile *profile);
 
 static inline uint64_t fg_column_get(const struct fg_column *column, fg_stack_id stack)
 {

@@ -88,12 +88,34 @@ void fg_profile_add_root(struct fg_profile *profile, struct fg_text name)
     fg_buffer_free(&foldable);
 }
 
+/* Starts a copy with all of the frames but none of the stacks, and returns room for their ids. */
+static fg_stack_id *begin_copy(struct fg_profile *copy, const struct fg_profile *profile)
+{
+    fg_profile_init(copy);
+    for (fg_frame_id id = 1; id < profile->frames.rows.count; id++)
+        fg_frames_import(&copy->frames, &profile->frames, id);
+    copy->unit = profile->unit;
+    copy->decimals = profile->decimals;
+    copy->is_comparison = profile->is_comparison;
+    copy->origin.waits = profile->origin.waits;
+    copy->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;
+    return FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
+}
+
+void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
+{
+    fg_stack_id *targets = begin_copy(copy, profile);
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        targets[id] = fg_stacks_child(&copy->stacks, targets[stack.parent], stack.frame);
+    }
+    move_numbers(copy, profile, targets);
+    free(targets);
+}
+
 void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile)
 {
-    fg_profile_init(reversed);
-    for (fg_frame_id id = 1; id < profile->frames.rows.count; id++)
-        fg_frames_import(&reversed->frames, &profile->frames, id);
-    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
+    fg_stack_id *targets = begin_copy(reversed, profile);
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
         if (!fg_profile_counts(profile, id))
             continue;
@@ -105,11 +127,6 @@ void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *pr
     }
     move_numbers(reversed, profile, targets);
     free(targets);
-    reversed->unit = profile->unit;
-    reversed->decimals = profile->decimals;
-    reversed->is_comparison = profile->is_comparison;
-    reversed->origin.waits = profile->origin.waits;
-    reversed->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;
 }
 
 struct folding {

@@ -17,8 +17,10 @@ void fg_profile_map_frames(struct fg_profile *profile,
 /* Stands every stack on a new frame, of the kind of threads. */
 void fg_profile_add_root(struct fg_profile *profile, struct fg_text name);
 
-/* Makes a copy in which every stack has its leaf first. Frames keep their ids. Of the origin it has
- * only what tells the unit. */
+/* Frames keep their ids in the copy. Of the origin it has only what tells the unit. */
+void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile);
+
+/* Makes such a copy, in which every stack has its leaf first. */
 void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile);
 
 /* Leaves of each frame only what folded text says of it. Unnamed functions become one frame for

@@ -1,0 +1,31 @@
+/* unit.h: cmocka, with the headers that it needs first, and what several tests share. */
+#ifndef FG_UNIT_H
+#define FG_UNIT_H
+
+#include "base/buffer.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
+
+#define assert_text_is(text, wanted)                                                               \
+    do {                                                                                           \
+        char *copy = fg_text_copy(text);                                                           \
+        assert_string_equal(copy, wanted);                                                         \
+        free(copy);                                                                                \
+    } while (0)
+
+/* `tolerance` is a share of the wanted value. */
+#define assert_near(value, wanted, tolerance)                                                      \
+    do {                                                                                           \
+        double found = (value);                                                                    \
+        if (!(fabs(found - (wanted)) <= fabs((double)(wanted)) * (tolerance)))                     \
+            fail_msg("%s is %.10g, and not %.10g", #value, found, (double)(wanted));               \
+    } while (0)
+
+#endif
