@@ -15,12 +15,12 @@ INCLUDES := -Isrc -I. -isystem $(BUILD) \
 DEFINES := -std=c11 -D_GNU_SOURCE -DFG_VERSION='"$(VERSION)"' -DFG_BUILD='"$(BUILD)"'
 COMPILE = $(CC) $(DEFINES) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -pthread
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread
-LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -ltraceevent -lyajl -lprotobuf-c -lresolv -lm
+LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -llzma -ltraceevent -lyajl -lprotobuf-c -lresolv -lm
 
 # A header of each library, and the Debian package that has it.
 REQUIREMENTS := stdio.h:libc6-dev libxml/xmlwriter.h:libxml2-dev zlib.h:zlib1g-dev \
                 gelf.h:libelf-dev elfutils/libdwfl.h:libdw-dev libiberty/demangle.h:libiberty-dev \
-                zstd.h:libzstd-dev traceevent/event-parse.h:libtraceevent-dev \
+                zstd.h:libzstd-dev lzma.h:liblzma-dev traceevent/event-parse.h:libtraceevent-dev \
                 xxhash.h:libxxhash-dev yajl/yajl_gen.h:libyajl-dev \
                 protobuf-c/protobuf-c.h:libprotobuf-c-dev
 

@@ -5,52 +5,43 @@
 #ifndef FG_COLLECTOR_H
 #define FG_COLLECTOR_H
 
-#include "base/buffer.h"
-#include "collapse/options.h"
+#include "collapse/threads.h"
 #include "collapse/waits.h"
-#include "profile/profile.h"
 
-enum fg_sample_field {
-    FG_HAS_COMM = 1 << 0,
-    FG_HAS_PID = 1 << 1,
-    FG_HAS_TID = 1 << 2,
-    FG_HAS_CPU = 1 << 3,
-    FG_HAS_TIME = 1 << 4,
-    FG_HAS_PERIOD = 1 << 5,
-    FG_HAS_EVENT = 1 << 6,
-    FG_HAS_CHAIN = 1 << 7,
-};
-
-struct fg_sample {
-    unsigned fields; /* which of the following were recorded */
-    struct fg_text comm, event;
-    int32_t pid, tid, cpu;
-    uint64_t time, period;
+/* What an event's samples are used for. */
+enum fg_use {
+    FG_USE_NONE,
+    FG_USE_WEIGHT,
+    FG_USE_SWITCH, /* the stack of the wait that is about to begin */
+    FG_USE_WAIT,   /* a whole wait, whose length is the period */
 };
 
 struct fg_seen_event {
     uint64_t samples;
-    bool kept;
+    enum fg_use use;
 };
 
 struct fg_collector {
     struct fg_profile *profile;
     const struct fg_read_options *options;
-    bool measures_waits;
-    struct fg_waits waits;
-    uint64_t switches, waits_without_frames;
+    struct fg_threads threads;
 
     struct fg_names event_names;
     FG_VECTOR(struct fg_seen_event) events; /* by name id */
-    const char *kept_event;                 /* NULL until one is seen */
+    fg_name_id last_event;
+    const char *kept_event, *wait_event; /* NULL until one is seen */
 
     bool started;
     uint64_t start, end;
     unsigned fields; /* those of any admitted sample */
 
-    struct fg_names comms;
-    FG_VECTOR(bool) comm_matches; /* by name id */
-    struct fg_buffer label;
+    bool expects_switches; /* the recorder was asked for them, whether or not any came */
+    bool measures_waits, has_switch_records;
+    struct fg_waits waits;
+    struct fg_map last_on_cpu; /* the time of each CPU's last switch */
+    uint64_t switches, wait_count, waits_without_frames, untimed_waits;
+    FG_VECTOR(fg_stack_id) waiting_twins; /* by stack; 0 until made */
+    FG_VECTOR(fg_stack_id) path;
 };
 
 /* `has_switches` says that the input records context switches. */
@@ -60,11 +51,23 @@ void fg_collector_free(struct fg_collector *collector);
 
 /* Returns the stack on which the sample's frames stand, or FG_NO_STACK if it is not wanted. */
 fg_stack_id fg_collector_admit(struct fg_collector *collector, const struct fg_sample *sample);
+
+/* Adds the sample that was last admitted. */
 void fg_collector_add(struct fg_collector *collector, const struct fg_sample *sample,
                       fg_stack_id stack);
 
 /* Takes a record of the thread's switch off a CPU, or onto one. */
 void fg_collector_switch(struct fg_collector *collector, const struct fg_sample *thread, bool out);
+
+/* Takes a record that says that others were lost. */
+void fg_collector_lose(struct fg_collector *collector, const struct fg_sample *record);
+
+/* Notes that the recording was running at the record's time, and returns that from its start. */
+uint64_t fg_collector_see_time(struct fg_collector *collector, const struct fg_sample *record);
+
+/* Counts a stack outright, at a time from the start. */
+void fg_collector_count(struct fg_collector *collector, fg_stack_id stack, uint64_t time,
+                        uint64_t weight);
 
 /* Whether the rest of the input may come in any order, and so be shared among collectors. */
 bool fg_collector_is_settled(const struct fg_collector *collector);
@@ -77,5 +80,12 @@ void fg_collector_join(struct fg_collector *collector, const struct fg_collector
 
 /* Gives the profile its unit, origin and notes. Fails if the input lacks what was asked for. */
 bool fg_collector_finish(struct fg_collector *collector, struct fg_error *error);
+
+/* Between the collector's own files: */
+void fg_collector_add_wait_sample(struct fg_collector *collector, const struct fg_sample *sample,
+                                  fg_stack_id stack, enum fg_use use);
+void fg_collector_end_waits(struct fg_collector *collector);
+
+#define FG_NO_TIME UINT64_MAX
 
 #endif

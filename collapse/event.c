@@ -60,6 +60,8 @@ enum fg_unit fg_event_unit(struct fg_text name)
     struct fg_text base = fg_event_base(name);
     bool is_clock = fg_text_is(base, "cpu-clock") || fg_text_is(base, "task-clock") ||
                     fg_text_is(base, "offcpu-time") || fg_text_starts(base, "sched:sched_stat_");
+    if (fg_text_is(base, "alloc") || fg_text_is(base, "alloc-live"))
+        return FG_UNIT_BYTES;
     return is_clock ? FG_UNIT_NANOSECONDS : FG_UNIT_EVENTS;
 }
 
@@ -68,4 +70,9 @@ bool fg_event_is_switch(struct fg_text name)
     struct fg_text base = fg_event_base(name);
     return fg_text_is(base, "context-switches") || fg_text_is(base, "cs") ||
            fg_text_is(base, "sched:sched_switch");
+}
+
+bool fg_event_is_wait(struct fg_text name)
+{
+    return fg_text_starts(name, "offcpu-time");
 }

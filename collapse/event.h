@@ -20,4 +20,7 @@ enum fg_unit fg_event_unit(struct fg_text name);
 /* Whether the event fires when a thread leaves its CPU. */
 bool fg_event_is_switch(struct fg_text name);
 
+/* Whether each sample is a whole wait, as with perf record --off-cpu. */
+bool fg_event_is_wait(struct fg_text name);
+
 #endif

@@ -1,5 +1,7 @@
 #include "collapse/text/perf_chain.h"
 
+#include "collapse/symbol/text_inlines.h"
+
 /* Addresses that never repeat would make the table as large as the input. */
 enum { MOST_KNOWN_LINES = 1 << 20 };
 
@@ -21,10 +23,13 @@ void fg_perf_chain_init(struct fg_perf_chain *chain, struct fg_frames *frames,
                         const struct fg_naming *naming)
 {
     *chain = (struct fg_perf_chain){.namer = {.frames = frames, .options = naming}};
+    if (naming->expand_inlines && !naming->no_inline)
+        chain->inline_finder = fg_inline_finder_new(naming);
 }
 
 void fg_perf_chain_free(struct fg_perf_chain *chain)
 {
+    fg_inline_finder_free(chain->inline_finder);
     fg_namer_free(&chain->namer);
     fg_names_free(&chain->texts);
     free(chain->known.items);
@@ -48,10 +53,17 @@ static void append(struct fg_perf_chain *chain, fg_name_id id)
     fg_vector_push(&chain->lines, id);
 }
 
+/* The calls inlined at an address are others for a leaf than for a caller, whose address lies after
+ * its call. So where those are looked up, a leaf's line is known by other bytes. */
+static struct fg_text key_of(const struct fg_perf_chain *chain, struct fg_text line)
+{
+    return chain->inline_finder && !chain->lines.count ? fg_text_trim(line) : line;
+}
+
 bool fg_perf_chain_add_known(struct fg_perf_chain *chain, struct fg_text line)
 {
     fg_name_id id;
-    bool is_known = line.length && fg_names_find(&chain->texts, line, &id);
+    bool is_known = line.length && fg_names_find(&chain->texts, key_of(chain, line), &id);
     if (is_known)
         append(chain, id);
     return is_known;
@@ -90,7 +102,7 @@ bool fg_perf_chain_take_known(struct fg_perf_chain *chain, struct fg_lines *line
 
 static void add_line(struct fg_perf_chain *chain, struct fg_text line, struct fg_known_line known)
 {
-    fg_name_id id = known.next = fg_names_intern(&chain->texts, line);
+    fg_name_id id = known.next = fg_names_intern(&chain->texts, key_of(chain, line));
     known.text = fg_names_text(&chain->texts, id);
     if (id == chain->known.count)
         fg_vector_push(&chain->known, known);
@@ -108,9 +120,13 @@ void fg_perf_chain_add_frame(struct fg_perf_chain *chain, struct fg_text line,
         kind = FG_KIND_KERNEL;
     /* The cookie of a deferred call chain stands among the frames, but is none. */
     bool is_cookie = fg_text_is(frame->module, "cookie");
-    if (frame->symbol.length && !is_cookie)
+    known.expanded =
+        chain->inline_finder && kind == FG_KIND_NATIVE && frame->has_offset &&
+        fg_inline_finder_add(chain->inline_finder, &chain->namer, frame->module, frame->symbol,
+                             frame->offset, frame->address, !chain->lines.count, &chain->frames);
+    if (frame->symbol.length && !is_cookie && !known.expanded)
         fg_namer_add(&chain->namer, frame->symbol, frame->module, kind, &chain->frames);
-    else if (!is_cookie)
+    else if (!frame->symbol.length && !is_cookie)
         fg_vector_push(&chain->frames,
                        fg_namer_unnamed(&chain->namer, frame->module, kind, frame->address));
     known.count = (uint32_t)chain->frames.count - known.first;

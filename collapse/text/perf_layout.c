@@ -144,7 +144,8 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
         !fg_text_starts(header.frame, "  "))
         return;
     layout->has_switches |= fg_text_starts(header.payload, "PERF_RECORD_SWITCH") ||
-                            fg_event_is_switch(header.sample.event);
+                            fg_event_is_switch(header.sample.event) ||
+                            fg_event_is_wait(header.sample.event);
     bool has_chain = starts_with_frame(layout, following);
     /* A folded stack could have a time in a name, but it would follow a semicolon. */
     bool has_name = header.sample.comm.length <= COMM_LENGTH || fields & FG_HAS_TID;

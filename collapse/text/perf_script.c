@@ -55,13 +55,22 @@ static void take_record(struct parser *parser, const struct fg_perf_header *head
     struct fg_collector *collector = &parser->collector;
     end_sample(parser);
     parser->state = IN_RECORD;
-    if (fg_text_starts(name, "PERF_RECORD_SWITCH"))
-        fg_collector_switch(collector, &header->sample,
-                            fg_text_is(fg_text_take_word(&rest), "OUT"));
-    else if (fg_text_is(name, "PERF_RECORD_LOST"))
-        fg_waits_forget(&collector->waits);
-    else if (fg_text_starts(name, "PERF_RECORD_EXIT") && collector->measures_waits)
-        fg_waits_exit(&collector->waits, header->sample.tid);
+    struct fg_sample thread = header->sample;
+    if (fg_text_starts(name, "PERF_RECORD_SWITCH")) {
+        bool is_out = fg_text_is(fg_text_take_word(&rest), "OUT");
+        thread.departure =
+            fg_text_is(fg_text_take_word(&rest), "preempt") ? FG_LEFT_PREEMPTED : FG_LEFT_BLOCKED;
+        fg_collector_switch(collector, &thread, is_out);
+    } else if (fg_text_is(name, "PERF_RECORD_LOST")) {
+        fg_collector_lose(collector, &thread);
+    } else if (fg_text_starts(name, "PERF_RECORD_EXIT") && collector->measures_waits) {
+        fg_waits_exit(&collector->waits, thread.tid);
+    } else if (fg_text_drop_prefix(&name, "PERF_RECORD_FORK(") && collector->measures_waits) {
+        uint64_t child;
+        fg_text_take_until(&name, ':');
+        if (fg_text_to_decimal(fg_text_take_until(&name, ')'), &child))
+            fg_waits_fork(&collector->waits, (int32_t)child);
+    }
 }
 
 static void take_header(struct parser *parser, const struct fg_perf_header *header)
@@ -70,7 +79,10 @@ static void take_header(struct parser *parser, const struct fg_perf_header *head
         take_record(parser, header);
         return;
     }
-    begin_sample(parser, &header->sample);
+    struct fg_sample sample = header->sample;
+    if (parser->collector.measures_waits)
+        fg_sample_parse_switch(&sample, header->payload);
+    begin_sample(parser, &sample);
     struct fg_perf_frame frame;
     struct fg_text text = header->frame;
     const char *trailer = fg_text_ends(text, ")") ? NULL : fg_perf_find_trailer(text);

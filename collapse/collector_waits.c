@@ -1,0 +1,145 @@
+/* collector_waits.c: the part of the collector that weighs stacks by the time spent off the CPU. */
+#include "collapse/collector.h"
+
+/* Beside running code, waits stand on frames of their own, which are coloured apart. */
+static fg_stack_id waiting_twin(struct fg_collector *collector, fg_stack_id stack)
+{
+    struct fg_profile *profile = collector->profile;
+    fg_vector_extend(&collector->waiting_twins, (size_t)stack + 1);
+    fg_stack_id *twins = collector->waiting_twins.items;
+    for (collector->path.count = 0; stack != FG_ROOT_STACK && !twins[stack];
+         stack = fg_stacks_get(&profile->stacks, stack).parent)
+        fg_vector_push(&collector->path, stack);
+    fg_stack_id twin = twins[stack];
+    while (collector->path.count) {
+        stack = collector->path.items[--collector->path.count];
+        struct fg_frame frame =
+            fg_frames_get(&profile->frames, fg_stacks_get(&profile->stacks, stack).frame);
+        frame.flags |= frame.kind == FG_KIND_THREAD ? 0 : FG_FRAME_WAITING;
+        twin = twins[stack] =
+            fg_stacks_child(&profile->stacks, twin, fg_frames_intern(&profile->frames, frame));
+    }
+    return twin;
+}
+
+static void count_wait(struct fg_collector *collector, struct fg_wait wait, uint64_t length)
+{
+    const struct fg_read_options *options = collector->options;
+    struct fg_profile *profile = collector->profile;
+    enum fg_wait_state state = wait.is_preempted ? FG_WAIT_PREEMPTED : FG_WAIT_BLOCKED;
+    if (length < options->least_wait || (options->wait_state && options->wait_state != state) ||
+        (wait.start == FG_NO_TIME ? options->window.given
+                                  : !fg_window_clip(options->window, &wait.start, &length)))
+        return;
+    collector->wait_count++;
+    collector->waits_without_frames += !wait.has_frames;
+    fg_frame_id leaf = fg_frames_add(
+        &profile->frames, wait.is_preempted ? FG_TEXT(FG_PREEMPTED) : FG_TEXT(FG_BLOCKED),
+        FG_TEXT(""), FG_KIND_STATE, 0);
+    fg_stack_id stack = fg_stacks_child(&profile->stacks, wait.stack, leaf);
+    fg_collector_count(collector,
+                       options->measure == FG_MEASURE_WALL ? waiting_twin(collector, stack) : stack,
+                       wait.start, length);
+}
+
+static void count_ended_waits(struct fg_collector *collector, uint64_t now)
+{
+    for (struct fg_wait wait; fg_waits_take(&collector->waits, now, &wait);)
+        count_wait(collector, wait, wait.end - wait.start);
+}
+
+static uint64_t see_switch(struct fg_collector *collector, const struct fg_sample *record)
+{
+    uint64_t time = fg_collector_see_time(collector, record);
+    collector->switches++;
+    collector->fields |= record->fields;
+    if (record->fields & FG_HAS_CPU)
+        fg_map_at(&collector->last_on_cpu, (uint32_t)record->cpu)->number = time;
+    count_ended_waits(collector, time);
+    return time;
+}
+
+/* Text need not have the records of exits, but the scheduler's caller gives them away. */
+static bool is_last_switch(const struct fg_profile *profile, fg_stack_id stack)
+{
+    for (int depth = 0; depth < 3 && stack != FG_NO_STACK; depth++) {
+        struct fg_stack row = fg_stacks_get(&profile->stacks, stack);
+        if (fg_text_is(fg_frames_name(&profile->frames, row.frame), "do_task_dead"))
+            return true;
+        stack = row.parent;
+    }
+    return false;
+}
+
+/* The tracepoint tells of both threads, and so is enough by itself where every CPU was traced. */
+static void add_switch_sample(struct fg_collector *collector, const struct fg_sample *sample,
+                              fg_stack_id stack)
+{
+    struct fg_waits *waits = &collector->waits;
+    bool is_alone = sample->fields & FG_HAS_SWITCH && sample->fields & FG_HAS_TIME &&
+                    !collector->has_switch_records;
+    int32_t tid = is_alone ? sample->previous_tid : sample->tid;
+    bool is_last =
+        is_last_switch(collector->profile, stack) || sample->departure == FG_LEFT_FOR_GOOD;
+    if (is_last && !is_alone)
+        fg_waits_exit(waits, tid);
+    fg_waits_prepare(waits, tid, stack);
+    if (!is_alone)
+        return;
+    uint64_t time = see_switch(collector, sample);
+    if (!is_last)
+        fg_waits_begin(waits, tid, time, stack, sample->departure == FG_LEFT_PREEMPTED);
+    fg_waits_end(waits, sample->next_tid, time);
+}
+
+void fg_collector_add_wait_sample(struct fg_collector *collector, const struct fg_sample *sample,
+                                  fg_stack_id stack, enum fg_use use)
+{
+    if (use == FG_USE_SWITCH) {
+        add_switch_sample(collector, sample, stack);
+        return;
+    }
+    /* Such a sample is written when its wait ends. */
+    uint64_t end = fg_collector_see_time(collector, sample);
+    uint64_t length = end == FG_NO_TIME ? sample->period : FG_MIN(sample->period, end);
+    count_wait(collector,
+               (struct fg_wait){end == FG_NO_TIME ? end : end - length, end, stack, true}, length);
+}
+
+void fg_collector_switch(struct fg_collector *collector, const struct fg_sample *thread, bool out)
+{
+    bool has_whole_waits = collector->wait_event && !collector->switches && collector->wait_count;
+    if (!collector->measures_waits || has_whole_waits ||
+        ~thread->fields & (FG_HAS_TIME | FG_HAS_TID)) {
+        fg_collector_see_time(collector, thread);
+        return;
+    }
+    if (!collector->has_switch_records)
+        fg_waits_cancel(&collector->waits);
+    collector->has_switch_records = true;
+    uint64_t time = see_switch(collector, thread);
+    if (out)
+        fg_waits_begin(
+            &collector->waits, thread->tid, time,
+            fg_threads_stack(&collector->threads, collector->profile, collector->options, thread),
+            thread->departure == FG_LEFT_PREEMPTED);
+    else
+        fg_waits_end(&collector->waits, thread->tid, time);
+}
+
+void fg_collector_lose(struct fg_collector *collector, const struct fg_sample *record)
+{
+    const union fg_value *since = record->fields & FG_HAS_CPU
+                                      ? fg_map_find(&collector->last_on_cpu, (uint32_t)record->cpu)
+                                      : NULL;
+    fg_waits_lose(&collector->waits, since ? since->number : 0);
+}
+
+void fg_collector_end_waits(struct fg_collector *collector)
+{
+    /* Where the tracepoint misses switches back, a wait that seems open may be long over. */
+    if (!collector->has_switch_records && collector->waits.unpaired > collector->switches / 20)
+        fg_waits_lose(&collector->waits, UINT64_MAX);
+    fg_waits_end_all(&collector->waits, collector->end - collector->start);
+    count_ended_waits(collector, UINT64_MAX);
+}

@@ -1,0 +1,58 @@
+#include "collapse/perf/heap.h"
+
+enum { FEWEST_WORTH_SWEEPING = 1 << 16 };
+
+struct fg_block {
+    uint64_t key, size, time;
+    fg_stack_id stack; /* FG_NO_STACK once it is freed */
+};
+
+static void sweep(struct fg_heap *heap)
+{
+    fg_map_free(&heap->places);
+    size_t kept = 0;
+    for (size_t i = 0; i < heap->blocks.count; i++) {
+        if (heap->blocks.items[i].stack == FG_NO_STACK)
+            continue;
+        heap->blocks.items[kept++] = heap->blocks.items[i];
+        fg_map_at(&heap->places, heap->blocks.items[i].key)->number = kept;
+    }
+    heap->blocks.count = kept;
+    heap->freed = 0;
+}
+
+void fg_heap_release(struct fg_heap *heap, int32_t pid, uint64_t address)
+{
+    union fg_value *index = fg_map_find(&heap->places, fg_hash_pair((uint32_t)pid, address));
+    if (!index || !index->number)
+        return;
+    heap->blocks.items[index->number - 1].stack = FG_NO_STACK;
+    index->number = 0;
+    if (++heap->freed > FG_MAX(heap->blocks.count / 2, FEWEST_WORTH_SWEEPING))
+        sweep(heap);
+}
+
+/* A block at the same address has been freed, though that went unseen. */
+void fg_heap_allocate(struct fg_heap *heap, int32_t pid, uint64_t address, uint64_t size,
+                      fg_stack_id stack, uint64_t time)
+{
+    fg_heap_release(heap, pid, address);
+    uint64_t key = fg_hash_pair((uint32_t)pid, address);
+    fg_vector_push(&heap->blocks, (struct fg_block){key, size, time, stack});
+    fg_map_at(&heap->places, key)->number = heap->blocks.count;
+}
+
+void fg_heap_count(const struct fg_heap *heap, struct fg_collector *collector)
+{
+    for (size_t i = 0; i < heap->blocks.count; i++) {
+        const struct fg_block *block = &heap->blocks.items[i];
+        if (block->stack != FG_NO_STACK)
+            fg_collector_count(collector, block->stack, block->time, block->size);
+    }
+}
+
+void fg_heap_free(struct fg_heap *heap)
+{
+    fg_map_free(&heap->places);
+    free(heap->blocks.items);
+}

@@ -1,0 +1,27 @@
+/* debug_file.h: finding the files that belong to a build. None with another build id is taken. */
+#ifndef FG_DEBUG_FILE_H
+#define FG_DEBUG_FILE_H
+
+#include "collapse/symbol/elf_file.h"
+
+struct fg_search {
+    int root; /* of the recorded machine's files, or AT_FDCWD */
+    bool debuginfod;
+};
+
+/* Opens a file of perf's cache in ~/.debug, whose `kind` is "elf", "debug", "vdso" or "kallsyms".
+ */
+int fg_open_cached(const struct fg_build_id *id, const char *kind);
+
+/* Finds a program that is not at its path any more. */
+bool fg_find_program(struct fg_elf_file *program, const struct fg_build_id *id,
+                     struct fg_search search);
+
+/* Finds the separate debug information of the program at `path`. */
+bool fg_find_debug_file(struct fg_elf_file *debug, const struct fg_elf_file *program,
+                        const char *path, struct fg_search search);
+
+/* Unpacks the small symbol table of .gnu_debugdata. */
+bool fg_open_mini_debug_file(struct fg_elf_file *mini, const struct fg_elf_file *program);
+
+#endif

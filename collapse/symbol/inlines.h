@@ -1,0 +1,18 @@
+/* inlines.h: inlined calls and source lines, from DWARF. */
+#ifndef FG_INLINES_H
+#define FG_INLINES_H
+
+#include "collapse/symbol/location.h"
+
+#include <elfutils/libdw.h>
+
+struct fg_inlines;
+
+struct fg_inlines *fg_inlines_new(Dwarf *dwarf);
+void fg_inlines_free(struct fg_inlines *inlines);
+
+/* Adds to a location that has its function, which gets a name here if it has none. */
+void fg_inlines_describe(struct fg_inlines *inlines, uint64_t address, bool with_lines,
+                         struct fg_location *location);
+
+#endif

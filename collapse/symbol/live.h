@@ -1,0 +1,14 @@
+/* live.h: getting hold of a running process's files, which may be in a container or soon be gone.
+ */
+#ifndef FG_LIVE_H
+#define FG_LIVE_H
+
+#include "collapse/symbol/space.h"
+
+/* Opens what the process has mapped, or the directory in which it will write its JIT map. */
+void fg_live_secure(struct fg_objects *objects, int32_t pid, const struct fg_mapping *mapping);
+
+/* Opens a file by the path that the process knows it by. */
+int fg_live_open(struct fg_objects *objects, int32_t pid, const char *path);
+
+#endif

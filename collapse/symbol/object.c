@@ -1,0 +1,244 @@
+#include "collapse/symbol/object.h"
+
+#include "collapse/symbol/files.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <linux/fs.h>
+#include <sys/auxv.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#define GIVE_SYMFS "give a copy of the recorded machine's files with --symfs"
+
+bool fg_objects_init(struct fg_objects *objects, const struct fg_naming *options,
+                     struct fg_error *error)
+{
+    *objects = (struct fg_objects){
+        .options = options, .kernel.given = options->kallsyms, .symfs = AT_FDCWD};
+    if (options->kallsyms && access(options->kallsyms, R_OK) != 0)
+        return fg_fail(error, "--kallsyms %s: %s", options->kallsyms, strerror(errno));
+    if (options->symfs && (objects->symfs = fg_open_directory(AT_FDCWD, options->symfs)) < 0)
+        return fg_fail(error, "--symfs %s: %s", options->symfs, strerror(errno));
+    if (options->debuginfod && !getenv("DEBUGINFOD_URLS"))
+        return fg_fail(error, "--debuginfod needs a server; name one in DEBUGINFOD_URLS");
+    return true;
+}
+
+static void free_object(struct fg_object *object)
+{
+    fg_binary_free(object->binary);
+    fg_close(object->map_directory);
+    fg_close(object->map);
+    fg_close(object->dump);
+    fg_jit_free(&object->jit);
+    fg_map_free(&object->sites);
+    fg_map_free(&object->rules);
+    free(object);
+}
+
+void fg_objects_free(struct fg_objects *objects)
+{
+    for (size_t i = 0; i < objects->list.count; i++)
+        free_object(objects->list.items[i]);
+    for (size_t i = 0; i < objects->roots.entries.count; i++)
+        fg_close((int)objects->roots.entries.items[i].value.number - 1);
+    fg_close(objects->symfs);
+    fg_kernel_free(&objects->kernel);
+    fg_names_free(&objects->keys);
+    fg_names_free(&objects->identified);
+    fg_map_free(&objects->roots);
+    free(objects->list.items);
+    free(objects->ids.items);
+}
+
+void fg_objects_identify(struct fg_objects *objects, struct fg_text path, struct fg_build_id id)
+{
+    fg_name_id row = fg_names_intern(&objects->identified, path);
+    fg_vector_extend(&objects->ids, (size_t)row + 1);
+    objects->ids.items[row] = id;
+    if (fg_text_starts(path, "[kernel.kallsyms]") ||
+        fg_text_starts(fg_text_basename(path), "vmlinux"))
+        objects->kernel.id = id;
+}
+
+struct fg_object *fg_objects_get(struct fg_objects *objects, enum fg_object_kind kind,
+                                 struct fg_text path, const struct fg_identity *identity)
+{
+    struct fg_buffer key = {0};
+    fg_buffer_printf(&key, "%d ", kind);
+    if (identity && identity->id.length)
+        fg_buffer_printf(&key, "%s", fg_build_id_path(&identity->id).text);
+    else if (identity)
+        fg_buffer_printf(&key, "%" PRIx64 ":%" PRIx64 ":%" PRIx64, identity->device,
+                         identity->inode, identity->generation);
+    size_t path_start = key.count + 1;
+    fg_buffer_printf(&key, " %.*s", FG_PRINTED(path));
+    fg_name_id row = fg_names_intern(&objects->keys, fg_buffer_text(&key));
+    fg_buffer_free(&key);
+    if (row == objects->list.count) {
+        const char *kept = fg_names_text(&objects->keys, row).data;
+        struct fg_object *object = FG_NEW(struct fg_object, 1);
+        *object = (struct fg_object){kind,      kept + path_start, kept, .map_directory = -1,
+                                     .map = -1, .dump = -1};
+        if (identity)
+            object->identity = *identity;
+        fg_vector_push(&objects->list, object);
+    }
+    return objects->list.items[row];
+}
+
+static bool is_this_kernel(const struct fg_objects *objects)
+{
+    struct utsname system;
+    return objects->is_live || (objects->kernel.release && uname(&system) == 0 &&
+                                !strcmp(system.release, objects->kernel.release));
+}
+
+/* An overlay file system has a device of its own, and may put its layer in an inode's high bits. */
+static bool is_same_inode(const struct fg_identity *identity, int descriptor)
+{
+    struct stat status;
+    long generation = 0;
+    return fstat(descriptor, &status) == 0 &&
+           (uint32_t)status.st_ino == (uint32_t)identity->inode &&
+           (!identity->generation || ioctl(descriptor, FS_IOC_GETVERSION, &generation) != 0 ||
+            (uint32_t)generation == (uint32_t)identity->generation);
+}
+
+static const char *find_fault(const struct fg_objects *objects, const struct fg_object *object,
+                              const struct fg_elf_file *file)
+{
+    const struct fg_identity *identity = &object->identity;
+    if (identity->id.length)
+        return fg_build_id_equal(&identity->id, &file->id)
+                   ? NULL
+                   : "the file here has another build id than the one recorded, so " GIVE_SYMFS;
+    if (objects->options->symfs || fg_text_find(fg_text_of(object->path), "/jitted-") ||
+        (identity->inode ? is_same_inode(identity, file->descriptor) : is_this_kernel(objects)))
+        return NULL;
+    return "no build id was recorded and the file here seems to be another, so " GIVE_SYMFS
+           ", or trust these with --symfs /";
+}
+
+bool fg_object_try_file(struct fg_objects *objects, struct fg_object *object, int descriptor,
+                        int root)
+{
+    struct fg_elf_file file;
+    if (!fg_elf_open(&file, descriptor))
+        return false;
+    object->trouble = find_fault(objects, object, &file);
+    if (!object->trouble)
+        object->binary = fg_binary_new(&file, object->path,
+                                       (struct fg_search){root, objects->options->debuginfod});
+    fg_elf_close(&file);
+    return object->binary;
+}
+
+/* Every 64-bit process of one kernel has the same one. */
+static bool open_own_vdso(const struct fg_objects *objects, const struct fg_object *object,
+                          struct fg_elf_file *file)
+{
+    const Elf64_Ehdr *header =
+        (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR); // NOLINT(performance-no-int-to-ptr)
+    if (!header || header->e_ident[EI_CLASS] != ELFCLASS64 || strcmp(object->path, "[vdso]") != 0)
+        return false;
+    struct fg_buffer image = {0};
+    fg_buffer_add_bytes(&image, header,
+                        header->e_shoff + (size_t)header->e_shnum * header->e_shentsize);
+    const struct fg_build_id *id = &object->identity.id;
+    if (fg_elf_open_image(file, &image) &&
+        !(id->length ? fg_build_id_equal(id, &file->id) : is_this_kernel(objects)))
+        fg_elf_close(file);
+    return file->elf;
+}
+
+static void seek_binary(struct fg_objects *objects, struct fg_object *object)
+{
+    fg_name_id row;
+    if (!object->identity.id.length &&
+        fg_names_find(&objects->identified, fg_text_of(object->path), &row))
+        object->identity.id = objects->ids.items[row];
+    bool is_file = object->kind == FG_OBJECT_FILE;
+    if (is_file &&
+        fg_object_try_file(objects, object, fg_open_regular(objects->symfs, object->path),
+                           objects->symfs))
+        return;
+    struct fg_search search = {objects->symfs, objects->options->debuginfod};
+    struct fg_elf_file file = {0};
+    if ((!is_file && open_own_vdso(objects, object, &file)) ||
+        fg_find_program(&file, &object->identity.id, search)) {
+        object->binary = fg_binary_new(&file, object->path, search);
+        object->trouble = NULL;
+    } else if (!object->trouble) {
+        object->trouble =
+            !is_file ? "it is another kernel's, so copy the recorded machine's ~/.debug here"
+            : objects->is_live ? "it could not be opened while its process lived, so record as its "
+                                 "owner, or as root"
+                               : "the file is not here or cannot be read, so " GIVE_SYMFS;
+    }
+}
+
+struct fg_binary *fg_object_binary(struct fg_objects *objects, struct fg_object *object)
+{
+    if (object->kind != FG_OBJECT_FILE && object->kind != FG_OBJECT_VDSO)
+        return NULL;
+    if (!object->was_sought && !object->binary)
+        seek_binary(objects, object);
+    object->was_sought = true;
+    return object->binary;
+}
+
+const struct fg_jit *fg_object_jit(struct fg_objects *objects, struct fg_object *object)
+{
+    if (object->was_sought)
+        return &object->jit;
+    object->was_sought = true;
+    /* The map may have been written, or written anew, as late as the process's exit. */
+    int map = object->map_directory >= 0
+                  ? fg_open_formatted(object->map_directory, "perf-%d.map", object->pid)
+              : objects->is_live ? -1
+                                 : fg_open_regular(objects->symfs, object->path);
+    fg_jit_load_map(&object->jit, map >= 0 ? map : object->map);
+    fg_close(map >= 0 ? object->map : -1);
+    fg_jit_load_dump(&object->jit, object->dump);
+    object->map = object->dump = -1;
+    object->jit.has_times &= objects->has_monotonic_times;
+    return &object->jit;
+}
+
+static const char *name_place(struct fg_objects *objects, struct fg_object *object, uint64_t place,
+                              uint64_t time)
+{
+    if (object->kind == FG_OBJECT_JIT) {
+        const struct fg_jit *jit = fg_object_jit(objects, object);
+        const struct fg_range *code = fg_jit_find(jit, place, jit->has_times ? time : UINT64_MAX);
+        return code ? code->name : NULL;
+    }
+    if (object->kind != FG_OBJECT_KERNEL && object->kind != FG_OBJECT_MODULE)
+        return object->kind == FG_OBJECT_KERNEL_FUNCTION ? object->path : NULL;
+    const char *name =
+        object->kind == FG_OBJECT_KERNEL
+            ? fg_kernel_name(&objects->kernel, place)
+            : fg_kernel_module_name(&objects->kernel, object->path, object->start, place);
+    object->trouble = objects->kernel.trouble;
+    return name;
+}
+
+void fg_object_describe(struct fg_objects *objects, struct fg_object *object, uint64_t place,
+                        uint64_t time, enum fg_detail detail, struct fg_location *location)
+{
+    const char *name = name_place(objects, object, place, time);
+    location->calls.count = 0;
+    location->function_start = 0;
+    fg_vector_push(&location->calls, (struct fg_call){fg_text_of(name ? name : "")});
+    struct fg_binary *binary = fg_object_binary(objects, object);
+    uint64_t address;
+    if (binary && objects->is_live && fg_binary_has_changed(binary))
+        object->trouble =
+            "it was overwritten while it was being recorded, so replace it by renaming instead";
+    else if (binary && fg_binary_address(binary, place, &address))
+        fg_binary_describe(binary, address, detail, location);
+}

@@ -1,0 +1,209 @@
+#include "collapse/symbol/sites.h"
+
+#include "collapse/unnamed.h"
+#include "profile/rewrite.h"
+
+/* A placeholder frame has this module, and its index among the pending sites as its name. */
+#define PENDING "(pending)"
+
+struct fg_pending_site {
+    struct fg_object *object;
+    uint64_t place;
+    uint64_t site; /* once it is named */
+};
+
+void fg_sites_init(struct fg_sites *sites, struct fg_objects *objects, struct fg_profile *profile)
+{
+    *sites = (struct fg_sites){
+        objects, profile, {.frames = &profile->frames, .options = objects->options}};
+}
+
+void fg_sites_free(struct fg_sites *sites)
+{
+    fg_namer_free(&sites->namer);
+    fg_saved_names_free(&sites->saved);
+    fg_map_free(&sites->unmapped[0]);
+    fg_map_free(&sites->unmapped[1]);
+    free(sites->frames.items);
+    free(sites->location.calls.items);
+    free(sites->pending.items);
+}
+
+static fg_frame_id finish_frame(struct fg_namer *namer, fg_frame_id id, const struct fg_call *call,
+                                bool is_inlined)
+{
+    struct fg_frame frame = fg_frames_get(namer->frames, id);
+    if (is_inlined) {
+        frame.kind = FG_KIND_INLINED;
+        id = fg_frames_intern(namer->frames, frame);
+    }
+    if (!call->file || !call->line)
+        return id;
+    char *place = fg_format("%s:%u", fg_text_basename(fg_text_of(call->file)).data, call->line);
+    id = fg_namer_locate(namer, id, fg_text_of(place));
+    free(place);
+    return id;
+}
+
+void fg_name_location(struct fg_namer *namer, const struct fg_location *location,
+                      struct fg_text module, enum fg_kind kind, uint64_t place,
+                      struct fg_frame_list *list)
+{
+    for (size_t i = 0; i < (namer->options->no_inline ? 1 : location->calls.count); i++) {
+        const struct fg_call *call = &location->calls.items[i];
+        if (call->symbol.length)
+            fg_namer_add(namer, call->symbol, module, kind, list);
+        else if (location->function_start)
+            fg_vector_push(list,
+                           fg_namer_unnamed_function(namer, module, location->function_start));
+        else
+            fg_vector_push(list, fg_namer_unnamed(namer, module, kind, place));
+        fg_vector_last(list) = finish_frame(namer, fg_vector_last(list), call, i > 0);
+    }
+}
+
+/* A site is where its frames start in the list, in the high half, and how many they are. */
+static uint64_t site_from(const struct fg_sites *sites, size_t first)
+{
+    return (uint64_t)first << 32 | (sites->frames.count - first);
+}
+
+static void describe(struct fg_sites *sites, struct fg_object *object, uint64_t place,
+                     uint64_t time)
+{
+    const struct fg_naming *options = sites->objects->options;
+    /* The file itself has the lines, and debug symbols may have been installed since. */
+    if (fg_saved_names_find(&sites->saved, object, place, &sites->location) &&
+        !((options->source_lines || !sites->location.calls.items[0].symbol.length) &&
+          fg_object_binary(sites->objects, object)) &&
+        !(options->kallsyms && object->kind == FG_OBJECT_KERNEL))
+        return;
+    enum fg_detail detail = options->source_lines ? FG_DETAIL_LINES
+                            : options->no_inline  ? FG_DETAIL_FUNCTION
+                                                  : FG_DETAIL_INLINES;
+    fg_object_describe(sites->objects, object, place, time, detail, &sites->location);
+    if (sites->saves)
+        fg_saved_names_add(&sites->saved, object, place, &sites->location);
+}
+
+static uint64_t name_site(struct fg_sites *sites, struct fg_object *object, uint64_t place,
+                          uint64_t time)
+{
+    describe(sites, object, place, time);
+    struct fg_text module =
+        fg_text_of(object->kind == FG_OBJECT_KERNEL_FUNCTION ? "[bpf]" : object->path);
+    size_t first = sites->frames.count;
+    enum fg_kind kind = object->kind >= FG_OBJECT_KERNEL && object->kind != FG_OBJECT_OTHER
+                            ? FG_KIND_KERNEL
+                            : fg_module_kind(module);
+    fg_name_location(&sites->namer, &sites->location, module, kind, place, &sites->frames);
+    return site_from(sites, first);
+}
+
+static uint64_t put_off(struct fg_sites *sites, struct fg_object *object, uint64_t place)
+{
+    char *index = fg_format("%zu", sites->pending.count);
+    fg_vector_push(&sites->pending, (struct fg_pending_site){object, place});
+    fg_vector_push(&sites->frames, fg_frames_add(sites->namer.frames, fg_text_of(index),
+                                                 FG_TEXT(PENDING), FG_KIND_NATIVE, 0));
+    free(index);
+    return site_from(sites, sites->frames.count - 1);
+}
+
+static uint64_t mapped_site(struct fg_sites *sites, struct fg_object *object, uint64_t place,
+                            bool in_kernel, uint64_t time)
+{
+    bool is_live = sites->objects->is_live;
+    uint64_t key = place;
+    if (object->kind == FG_OBJECT_JIT && object->has_dump && !is_live && !sites->saved.count &&
+        fg_object_jit(sites->objects, object)->has_times) {
+        const struct fg_range *code = fg_jit_find(&object->jit, place, time);
+        key = code ? ~code->value : place;
+        sites->vary = true;
+    }
+    union fg_value *site = fg_map_at(&object->sites, key);
+    if (!site->number)
+        site->number = is_live && !in_kernel ? put_off(sites, object, place)
+                                             : name_site(sites, object, place, time);
+    return site->number;
+}
+
+static uint64_t unmapped_site(struct fg_sites *sites, uint64_t address, bool in_kernel)
+{
+    union fg_value *site =
+        fg_map_at(&sites->unmapped[in_kernel], sites->objects->options->addresses ? address : 0);
+    if (!site->number) {
+        fg_vector_push(&sites->frames,
+                       fg_namer_unnamed(&sites->namer, FG_TEXT(""),
+                                        in_kernel ? FG_KIND_KERNEL : FG_KIND_NATIVE, address));
+        site->number = site_from(sites, sites->frames.count - 1);
+    }
+    return site->number;
+}
+
+fg_stack_id fg_sites_extend(struct fg_sites *sites, fg_stack_id stack,
+                            const struct fg_mapping *mapping, uint64_t address, bool in_kernel,
+                            uint64_t time)
+{
+    uint64_t site =
+        mapping ? mapped_site(sites, mapping->object, address - mapping->bias, in_kernel, time)
+                : unmapped_site(sites, address, in_kernel);
+    const fg_frame_id *frames = sites->frames.items + (site >> 32);
+    for (uint32_t i = 0; i < (uint32_t)site; i++)
+        stack = fg_stacks_child(&sites->profile->stacks, stack, frames[i]);
+    return stack;
+}
+
+static fg_stack_id extend_named(struct fg_sites *sites, struct fg_stacks *named, fg_stack_id stack,
+                                fg_frame_id id)
+{
+    struct fg_frames *frames = &sites->profile->frames;
+    uint64_t index;
+    if (!fg_text_is(fg_frames_module(frames, id), PENDING) ||
+        !fg_text_to_decimal(fg_frames_name(frames, id), &index))
+        return fg_stacks_child(named, stack, id);
+    uint64_t site = sites->pending.items[index].site;
+    uint8_t flags = fg_frames_get(frames, id).flags;
+    for (uint32_t i = 0; i < (uint32_t)site; i++) {
+        struct fg_frame frame = fg_frames_get(frames, sites->frames.items[(site >> 32) + i]);
+        frame.flags |= flags;
+        stack = fg_stacks_child(named, stack, fg_frames_intern(frames, frame));
+    }
+    return stack;
+}
+
+static void name_pending(struct fg_sites *sites)
+{
+    for (size_t i = 0; i < sites->pending.count; i++) {
+        struct fg_pending_site *pending = &sites->pending.items[i];
+        pending->site = name_site(sites, pending->object, pending->place, UINT64_MAX);
+    }
+    struct fg_profile *profile = sites->profile;
+    struct fg_stacks named;
+    fg_stacks_init(&named);
+    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        targets[id] = extend_named(sites, &named, targets[stack.parent], stack.frame);
+    }
+    fg_profile_replace_stacks(profile, &named, targets);
+    free(targets);
+}
+
+static const char *explain(void *context, struct fg_text module)
+{
+    const struct fg_objects *objects = context;
+    for (size_t i = 0; i < objects->list.count; i++) {
+        const struct fg_object *object = objects->list.items[i];
+        if (object->trouble && module.length && fg_text_is(module, object->path))
+            return object->trouble;
+    }
+    return NULL;
+}
+
+void fg_sites_finish(struct fg_sites *sites)
+{
+    if (sites->pending.count)
+        name_pending(sites);
+    fg_note_unnamed(sites->profile, explain, sites->objects);
+}
