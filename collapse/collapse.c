@@ -10,7 +10,9 @@
 
 /* The surest probes come first. */
 static const struct fg_reader *const readers[] = {
-    &fg_perf_data_reader,   &fg_svg_reader,         &fg_values_reader,
+    &fg_perf_data_reader,   &fg_svg_reader,         &fg_pprof_reader,  &fg_speedscope_reader,
+    &fg_cpuprofile_reader,  &fg_bpftrace_reader,    &fg_bcc_reader,    &fg_dtrace_reader,
+    &fg_systemtap_reader,   &fg_jstack_reader,      &fg_gdb_reader,    &fg_values_reader,
     &fg_perf_script_reader, &fg_folded_diff_reader, &fg_folded_reader,
 };
 
@@ -21,19 +23,12 @@ const char *fg_input_format_name(size_t index)
     return index < FG_COUNT(readers) ? readers[index]->name : NULL;
 }
 
-/* Sets `is_all` if the input ends within the head. */
-static bool peek_head(struct fg_input *input, size_t size, bool *is_all, struct fg_error *error)
+static struct fg_text whole_lines(struct fg_text head)
 {
-    struct fg_text head;
-    if (!fg_source_peek(input->source, size, &head, error))
-        return false;
-    *is_all = head.length < size;
-    if (!*is_all && !fg_text_first(head, '\0')) {
-        const char *newline = fg_text_last(head, '\n');
-        head.length = newline ? (size_t)(newline + 1 - head.data) : 0;
-    }
-    input->head = head;
-    return true;
+    if (fg_text_first(head, '\0'))
+        return head;
+    const char *newline = fg_text_last(head, '\n');
+    return fg_text_before(head, newline ? newline + 1 : head.data);
 }
 
 static bool skip_byte_order_mark(struct fg_source *source, struct fg_error *error)
@@ -46,10 +41,11 @@ static bool skip_byte_order_mark(struct fg_source *source, struct fg_error *erro
     return true;
 }
 
-static const struct fg_reader *probe(struct fg_text head, const char *format)
+static const struct fg_reader *probe(struct fg_text head, const char *format, bool by_signature)
 {
     for (size_t i = 0; i < FG_COUNT(readers); i++) {
-        if (format ? !strcmp(format, readers[i]->name) : readers[i]->probe(head))
+        if (format ? !strcmp(format, readers[i]->name)
+                   : readers[i]->has_signature == by_signature && readers[i]->probe(head))
             return readers[i];
     }
     return NULL;
@@ -59,13 +55,17 @@ static const struct fg_reader *probe(struct fg_text head, const char *format)
 static const struct fg_reader *choose_reader(struct fg_input *input, struct fg_error *error)
 {
     for (size_t size = FIRST_HEAD_SIZE;; size *= 4) {
-        bool is_all;
-        if (!peek_head(input, size, &is_all, error))
+        struct fg_text start;
+        if (!fg_source_peek(input->source, size, &start, error))
             return NULL;
-        if (!input->options->format && fg_refuse_foreign(input->head, error))
-            return NULL;
-        const struct fg_reader *reader = probe(input->head, input->options->format);
+        bool is_all = start.length < size;
+        input->head = is_all ? start : whole_lines(start);
+        const struct fg_reader *reader = probe(start, input->options->format, true);
         if (reader)
+            return reader;
+        if (fg_refuse_foreign(start, error))
+            return NULL;
+        if ((reader = probe(input->head, NULL, false)))
             return reader;
         if (is_all || size >= FG_SAMPLE_SIZE_LIMIT || fg_text_first(input->head, '\0')) {
             fg_explain_unknown(input->head, is_all, error);
@@ -79,8 +79,12 @@ static bool read_input(struct fg_input *input, struct fg_profile *profile, struc
     if (!skip_byte_order_mark(input->source, error))
         return false;
     const struct fg_reader *reader = choose_reader(input, error);
-    return reader && reader->read(input, profile, error) && fg_profile_check(profile, error) &&
-           (reader->has_samples || fg_choose_among_sums(profile, input->options, error));
+    if (!reader || !reader->read(input, profile, error) || !fg_profile_check(profile, error))
+        return false;
+    if (input->unmet.map)
+        fg_profile_note(profile, FG_HINT, "--map changes nothing here: only bpftrace has maps");
+    return reader->has_samples ||
+           fg_choose_among_sums(profile, &input->unmet, reader->marks_threads, error);
 }
 
 static bool is_directory(const char *path)
@@ -109,7 +113,7 @@ static bool open_input(struct fg_input *input, const char *path, struct fg_error
 bool fg_collapse_file(const char *path, const struct fg_read_options *options,
                       struct fg_profile *profile, struct fg_error *error)
 {
-    struct fg_input input = {.options = options};
+    struct fg_input input = {.options = options, .unmet = *options};
     bool done = open_input(&input, path, error) && read_input(&input, profile, error);
     fg_source_close(input.source);
     return done;

@@ -2,7 +2,9 @@
 
 #include "base/lines.h"
 
-#define GIVE_STACKS "give it perf.data, perf script text, folded stacks or a flame graph"
+#define GIVE_STACKS "give it perf.data, perf script text, folded stacks, pprof or a flame graph"
+#define OTHER_JSON "JSON, but neither a V8 .cpuprofile nor speedscope's; " GIVE_STACKS
+#define GO_TEXT "a pprof profile as text; convert it with go tool pprof -proto"
 
 struct signature {
     struct fg_text bytes;
@@ -28,9 +30,11 @@ static const struct signature at_the_start[] = {
     SIGNATURE("PERFFILE", "a perf.data from before Linux 3.3; convert it with perf script"),
     SIGNATURE("<!DOCTYPE html", "a web page; if it shows a profile, download the raw file"),
     SIGNATURE("<!doctype html", "a web page; if it shows a profile, download the raw file"),
-    SIGNATURE("{\"", "JSON, which fgraph does not read; " GIVE_STACKS),
-    SIGNATURE("{\n", "JSON, which fgraph does not read; " GIVE_STACKS),
-    SIGNATURE("[{\"", "JSON, which fgraph does not read; " GIVE_STACKS),
+    SIGNATURE("{\"type\": \"attached_probes", "bpftrace's JSON; run it again without -f json"),
+    SIGNATURE("{\"", OTHER_JSON),
+    SIGNATURE("{\n", OTHER_JSON),
+    SIGNATURE("{\r\n", OTHER_JSON),
+    SIGNATURE("[{\"", OTHER_JSON),
 };
 
 static const struct signature at_a_line_start[] = {
@@ -39,9 +43,9 @@ static const struct signature at_a_line_start[] = {
     SIGNATURE(" Performance counter stats", "the output of perf stat, which has no stacks; "
                                             "record some with fgraph record"),
     SIGNATURE("# callgrind format", "a callgrind profile, which has no whole stacks"),
+    SIGNATURE("heap profile: ", GO_TEXT),
+    SIGNATURE("goroutine profile: ", GO_TEXT),
     SIGNATURE("Flat profile:", "the output of gprof, which has no whole stacks"),
-    SIGNATURE("Full thread dump ", "a jstack dump, which fgraph does not read; " GIVE_STACKS),
-    SIGNATURE("@[", "the output of bpftrace, which fgraph does not read; " GIVE_STACKS),
 };
 
 enum { LINES_TO_SEARCH = 50, EXCERPT_LENGTH = 80 };
@@ -63,6 +67,11 @@ bool fg_refuse_foreign(struct fg_text head, struct fg_error *error)
 {
     if (refuse(at_the_start, FG_COUNT(at_the_start), head, error))
         return true;
+    if (!fg_text_first(head, '\n') && !fg_text_first(head, '\0') &&
+        fg_text_first(fg_text_trim_end(head), '\r')) {
+        fg_error_set(error, "its lines end in a bare CR; convert it with tr '\\r' '\\n'");
+        return true;
+    }
     struct fg_lines lines = fg_lines_of(head);
     for (struct fg_text line; lines.number < LINES_TO_SEARCH && fg_lines_next(&lines, &line);) {
         if (refuse(at_a_line_start, FG_COUNT(at_a_line_start), line, error))
@@ -75,6 +84,11 @@ void fg_explain_unknown(struct fg_text head, bool is_all, struct fg_error *error
 {
     if (fg_text_first(head, '\0')) {
         fg_error_set(error, "it is binary data of no format that fgraph knows; " GIVE_STACKS);
+        return;
+    }
+    if (fg_text_starts(head, "Attach") && fg_text_find(head, " probe")) {
+        fg_error_set(error, "bpftrace printed no map; count stacks as in @[ustack] = count(), and "
+                            "end it with Ctrl-C or exit()");
         return;
     }
     struct fg_lines lines = fg_lines_of(head);

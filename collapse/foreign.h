@@ -6,7 +6,8 @@
 #include "base/text.h"
 
 /* If the input is of a well-known kind that holds no stacks for us, sets the error and returns
- * true. Asked before the probes, since much text has some line that could pass for a stack. */
+ * true. Asked before the probes that guess, since much text has some line that could pass for a
+ * stack. */
 bool fg_refuse_foreign(struct fg_text head, struct fg_error *error);
 
 /* Sets the error for an input that no probe took. `is_all` says that `head` is the whole of it. */

@@ -71,8 +71,17 @@ static bool check_options(struct fg_profile *profile, const struct fg_read_optio
     return true;
 }
 
+static bool has_threads(const struct fg_frames *frames)
+{
+    for (fg_frame_id id = 1; id < frames->rows.count; id++) {
+        if (fg_frames_get(frames, id).kind == FG_KIND_THREAD)
+            return true;
+    }
+    return false;
+}
+
 bool fg_choose_among_sums(struct fg_profile *profile, const struct fg_read_options *options,
-                          struct fg_error *error)
+                          bool marks_threads, struct fg_error *error)
 {
     if (!check_options(profile, options, error))
         return false;
@@ -82,6 +91,9 @@ bool fg_choose_among_sums(struct fg_profile *profile, const struct fg_read_optio
         weigh_by_samples(profile);
     if (!options->keep_timeline)
         profile->timeline.count = 0;
+    if (marks_threads && !has_threads(&profile->frames))
+        return !options->comm ||
+               fg_fail(error, "it has no thread names for --comm to choose by; use --focus");
     struct fg_filter threads = {.roots = options->comm,
                                 .drop_roots = options->group_by == FG_GROUP_NONE};
     fg_profile_filter(profile, &threads);

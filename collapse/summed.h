@@ -5,8 +5,9 @@
 #include "collapse/options.h"
 #include "profile/profile.h"
 
-/* Fails, or leaves a hint, where an option asks for something that the input does not record. */
+/* Fails, or leaves a hint, where an option asks for something that the input does not record.
+ * Unless the input `marks_threads`, each first frame is taken for a thread. */
 bool fg_choose_among_sums(struct fg_profile *profile, const struct fg_read_options *options,
-                          struct fg_error *error);
+                          bool marks_threads, struct fg_error *error);
 
 #endif

@@ -23,6 +23,8 @@ struct fg_writer {
 
 extern const struct fg_writer fg_svg_writer;
 extern const struct fg_writer fg_folded_writer;
+extern const struct fg_writer fg_pprof_writer;
+extern const struct fg_writer fg_speedscope_writer;
 extern const struct fg_writer fg_text_writer;
 extern const struct fg_writer fg_markdown_writer;
 extern const struct fg_writer fg_json_writer;

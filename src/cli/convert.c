@@ -54,8 +54,9 @@ const struct fg_command fg_collapse_command = {
     .summary = "write folded stacks",
     .examples = "fgraph collapse perf.data > out.folded\tno perf script is needed\n"
                 "perf script | fgraph collapse --all\tas stackcollapse-perf.pl does\n"
-                "fgraph collapse --focus malloc cpu.svg\tan SVG holds its whole profile\n",
-    .formats = "folded svg",
+                "fgraph collapse --focus malloc cpu.svg\tan SVG holds its whole profile\n"
+                "fgraph collapse hosts/* -o all.pb.gz\tmerge any formats into one pprof file\n",
+    .formats = "folded svg pprof speedscope",
     .output_stem = "profile",
     .bit = FG_COLLAPSE,
     .run = run_collapse,
@@ -69,7 +70,7 @@ const struct fg_command fg_render_command = {
                 "fgraph render --icicle --reverse out.folded > hot.svg\tthe hottest leaves, and "
                 "their callers\n"
                 "fgraph render --time 2,2.5 perf.data > stall.svg\thalf a second of it\n",
-    .formats = "svg folded",
+    .formats = "svg folded pprof speedscope",
     .output_stem = "flame",
     .bit = FG_RENDER,
     .run = run_render,
@@ -79,9 +80,11 @@ const struct fg_command fg_heatmap_command = {
     .name = "heatmap",
     .operands = "[FILE]",
     .summary = "draw samples or waits over time",
-    .examples = "fgraph heatmap perf.data > heat.svg\twhen was it busy?\n"
-                "fgraph heatmap offcpu.data > waits.svg\thow long were the waits?\n"
-                "fgraph heatmap --unitstime us trace.txt > io.svg\ttwo columns: time and latency\n",
+    .examples =
+        "fgraph heatmap perf.data > heat.svg\twhen was it busy?\n"
+        "fgraph heatmap offcpu.data > waits.svg\thow long were the waits?\n"
+        "fgraph heatmap --unitstime us trace.txt > io.svg\ttwo columns: time and latency\n"
+        "fgraph heatmap --map @us hist.txt > io.svg\tbpftrace's hist(), printed at intervals\n",
     .formats = "svg",
     .output_stem = "heatmap",
     .bit = FG_HEATMAP,

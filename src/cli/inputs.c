@@ -46,8 +46,8 @@ const char *fg_input_name(const char *path)
     return strcmp(path, "-") ? path : "standard input";
 }
 
-/* Files are read on any thread, but merged in their order, so that the result is always the same.
- */
+/* Files are read on any thread, but merged in their order, so the result is always the same. A
+ * thread holds one file at a time, so memory does not grow with their number. */
 struct merging {
     const struct fg_settings *settings;
     struct fg_read_options options;
@@ -55,6 +55,8 @@ struct merging {
     struct fg_profile *profile;
     struct fg_error *error;
     const char *first_merged;
+    const char *first_with_unit, *first_without_unit;
+    struct fg_profile unit; /* empty, and counting what `first_with_unit` does */
     atomic_bool failed;
 
     pthread_mutex_t lock;
@@ -75,8 +77,33 @@ static bool read_file(const struct merging *merging, const char *path, struct fg
     return true;
 }
 
+/* The sum forgets its unit at the first file that has none, so units are compared apart from it. */
+static bool check_unit(struct merging *merging, const char *name, const struct fg_profile *part)
+{
+    if (part->unit == FG_UNIT_UNKNOWN) {
+        if (!merging->first_without_unit)
+            merging->first_without_unit = name;
+        return true;
+    }
+    struct fg_profile unit;
+    fg_profile_init(&unit);
+    unit.unit = part->unit;
+    unit.origin.waits = part->origin.waits;
+    unit.origin.event = part->origin.event ? fg_format("%s", part->origin.event) : NULL;
+    if (!merging->first_with_unit) {
+        merging->first_with_unit = name;
+        merging->unit = unit;
+    } else if (!fg_profile_merge(&merging->unit, &unit, merging->error)) {
+        fg_error_locate(merging->error, "%s and %s", merging->first_with_unit, name);
+        return false;
+    }
+    return true;
+}
+
 static bool merge_file(struct merging *merging, const char *name, struct fg_profile *part)
 {
+    if (!check_unit(merging, name, part))
+        return false;
     if (merging->first_merged) {
         bool merged = fg_profile_merge(merging->profile, part, merging->error);
         if (!merged)
@@ -140,6 +167,14 @@ bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths
         merging.options.group_by = FG_GROUP_COMM;
     fg_parallel_run(has_many ? settings->read.jobs : 1, count, take_file, &merging);
     fg_clear_progress();
+    if (merging.first_with_unit && merging.first_without_unit)
+        fg_profile_note(profile, FG_HINT,
+                        "%s does not say what it counts; check that it is %s, as in %s",
+                        merging.first_without_unit, fg_profile_unit_name(&merging.unit),
+                        merging.first_with_unit);
+    fg_profile_free(&merging.unit);
+    if (!merging.failed && !merging.first_merged && count > 1)
+        fg_error_locate(error, "none of the %zu files can be read; the last", count);
     return !merging.failed && merging.first_merged;
 }
 
