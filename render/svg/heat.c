@@ -5,7 +5,10 @@
 
 #include <math.h>
 
-enum { PLOT_HEIGHT = 400, AXIS_CHARACTERS = 12, TICK = 4 };
+enum { PLOT_HEIGHT = 400, LEAST_PLOT_WIDTH = 100, AXIS_CHARACTERS = 12, TICK = 4 };
+
+#define MINUTE 60e9
+#define HOUR (60 * MINUTE)
 
 struct plot {
     const struct fg_heat_grid *grid;
@@ -13,10 +16,23 @@ struct plot {
     double left, bottom, cell_width, cell_height;
 };
 
+/* Bounds and ticks are round, and read better without the zeros of "5.00 ms". */
+static struct fg_number time_name(double nanoseconds)
+{
+    static const char *const units[] = {"ns", "µs", "ms", "s"};
+    size_t unit = 0;
+    for (; fabs(nanoseconds) >= 1000 && unit + 1 < FG_COUNT(units); unit++)
+        nanoseconds /= 1000;
+    struct fg_number number = {"0"};
+    if (nanoseconds != 0)
+        snprintf(number.text, sizeof number.text, "%.6g %s", nanoseconds, units[unit]);
+    return number;
+}
+
 static struct fg_number value_name(const struct fg_heat_grid *grid, double value)
 {
     if (!grid->value_unit)
-        return fg_number_duration(value);
+        return time_name(value);
     struct fg_number number;
     snprintf(number.text, sizeof number.text, "%.6g%s%s", value, *grid->value_unit ? " " : "",
              grid->value_unit);
@@ -29,8 +45,9 @@ static struct plot plot_of(const struct fg_heat_grid *grid, struct fg_canvas *ca
     struct plot plot = {grid, canvas,
                         FG_MARGIN + canvas->font_size * 1.5 +
                             AXIS_CHARACTERS * canvas->character_width};
-    plot.cell_width =
-        box > 0 ? box : (canvas->width - plot.left - 3 * FG_MARGIN) / (double)grid->columns;
+    plot.cell_width = box > 0 ? box
+                              : fmax(canvas->width - plot.left - 3 * FG_MARGIN, LEAST_PLOT_WIDTH) /
+                                    (double)grid->columns;
     plot.cell_height = box > 0 ? box : fmin(PLOT_HEIGHT / (double)grid->rows, 40);
     plot.bottom = fg_canvas_body_top(canvas) + plot.cell_height * (double)grid->rows;
     return plot;
@@ -46,14 +63,16 @@ void fg_heat_plan(const struct fg_heat_grid *grid, struct fg_canvas *canvas,
     if (!canvas->options->title)
         canvas->title = grid->is_latency ? "Latency Heat Map" : "Subsecond Heat Map";
     if (!canvas->description.count)
-        fg_buffer_printf(&canvas->description, "%s values", fg_number_grouped(grid->total).text);
+        fg_buffer_printf(&canvas->description, "%s value%s", fg_number_grouped(grid->total).text,
+                         fg_plural(grid->total));
     const char *labels[] = {"p50", "p99", "max"};
     double values[] = {grid->median, grid->p99, grid->most};
     bool is_bound = profile->measurements.count &&
                     profile->measurements.items[0].limit > profile->measurements.items[0].value;
     for (size_t i = 0; grid->is_latency && i < FG_COUNT(labels); i++) {
-        fg_profile_add_fact(profile, labels[i], "%s%s", is_bound ? "< " : "",
-                            value_name(grid, values[i]).text);
+        fg_profile_add_fact(
+            profile, labels[i], "%s%s", is_bound ? "< " : "",
+            (grid->value_unit ? value_name(grid, values[i]) : fg_number_duration(values[i])).text);
         fg_buffer_printf(&canvas->description, " · %s %s", labels[i],
                          fg_vector_last(&profile->facts).value);
     }
@@ -66,6 +85,15 @@ static void draw_rule(const struct plot *plot, double x, double y, double width,
     fg_xml_close(plot->canvas->xml);
 }
 
+static struct fg_number tick_name(double time, double unit)
+{
+    struct fg_number number = time_name(time);
+    if (time > 0 && unit > 1)
+        snprintf(number.text, sizeof number.text, "%.6g %s", time / unit,
+                 unit < HOUR ? "min" : "h");
+    return number;
+}
+
 static void draw_time_axis(const struct plot *plot)
 {
     struct fg_canvas *canvas = plot->canvas;
@@ -73,22 +101,49 @@ static void draw_time_axis(const struct plot *plot)
            height = plot->cell_height * (double)plot->grid->rows;
     double column_time = (double)plot->grid->column_time,
            duration = column_time * (double)plot->grid->columns;
-    double step = fmax(fg_round_step(duration * 12 * canvas->character_width / width), column_time);
+    double unit = duration > 3 * HOUR ? HOUR : duration > 10 * MINUTE ? MINUTE : 1;
+    double least_step = duration * fmin(AXIS_CHARACTERS * canvas->character_width / width, 1);
+    double step = unit * fg_round_step(fmax(least_step, column_time) / unit);
     double reach = canvas->options->heat.grid ? height : 0;
     for (unsigned tick = 0; tick * step <= duration; tick++) {
         double x = plot->left + width * tick * step / duration;
         draw_rule(plot, x - 0.5, plot->bottom - reach, 1, reach + TICK);
         fg_canvas_text(canvas, x, plot->bottom + TICK + canvas->font_size * 0.75, "middle",
-                       FG_FAINT_INK, fg_text_of(tick ? fg_number_duration(tick * step).text : "0"));
+                       FG_FAINT_INK, fg_text_of(tick_name(tick * step, unit).text));
     }
     draw_rule(plot, plot->left, plot->bottom, width, 1);
     fg_canvas_text(canvas, plot->left + width / 2, plot->bottom + canvas->font_size * 2.75,
                    "middle", FG_INK, FG_TEXT("Time"));
 }
 
-static bool is_power_of_ten(double value)
+/* Powers of ten rank highest, then numbers of one digit, then those of two. */
+static int roundness(double value)
 {
-    return value > 0 && fabs(log10(value) - round(log10(value))) < 1e-9;
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.5e", fabs(value));
+    if (value == 0 || !strncmp(digits, "1.00000", 7))
+        return 4;
+    if (!strncmp(digits + 2, "00000", 5))
+        return digits[0] == '2' || digits[0] == '5' ? 3 : 2;
+    return !strncmp(digits + 3, "0000", 4);
+}
+
+/* Returns, for the caller to free, which edges get a label: the roundest that have room. */
+static bool *choose_labels(const struct fg_heat_grid *grid, size_t spacing)
+{
+    bool *chosen = FG_NEW(bool, grid->rows + 1);
+    size_t count = 0, enough = grid->rows / spacing / 2 + 1;
+    for (int rank = 4; rank >= 0 && count <= enough; rank--) {
+        for (size_t row = 0; row <= grid->rows; row++) {
+            size_t from = row - FG_MIN(row, spacing - 1),
+                   to = FG_MIN(row + spacing, grid->rows + 1);
+            if (roundness(grid->edges[row]) == rank && !memchr(chosen + from, true, to - from)) {
+                chosen[row] = true;
+                count++;
+            }
+        }
+    }
+    return chosen;
 }
 
 static void draw_value_axis(const struct plot *plot)
@@ -97,26 +152,25 @@ static void draw_value_axis(const struct plot *plot)
     struct fg_canvas *canvas = plot->canvas;
     double height = plot->cell_height * (double)grid->rows;
     double reach = canvas->options->heat.grid ? plot->cell_width * (double)grid->columns : 0;
-    size_t stride = (size_t)fg_round_step(fmax(2.5 * canvas->font_size / plot->cell_height, 1)),
-           first = 0;
-    bool is_logarithmic =
-        grid->is_latency && grid->rows > 2 &&
-        grid->edges[3] - grid->edges[2] > 1.01 * (grid->edges[2] - grid->edges[1]);
-    for (size_t row = 0; is_logarithmic && row <= grid->rows; row++)
-        first = is_power_of_ten(grid->edges[row]) ? row % stride : first;
-    for (size_t row = first; row <= grid->rows; row += stride) {
+    bool *labelled = choose_labels(grid, (size_t)(1.5 * canvas->font_size / plot->cell_height) + 1);
+    for (size_t row = 0; row <= grid->rows; row++) {
+        if (!labelled[row])
+            continue;
         double y = plot->bottom - plot->cell_height * (double)row;
         draw_rule(plot, plot->left - TICK, y - 0.5, reach + TICK, 1);
         fg_canvas_text(canvas, plot->left - 2 * TICK, y, "end", FG_FAINT_INK,
                        fg_text_of(value_name(grid, grid->edges[row]).text));
     }
+    free(labelled);
     draw_rule(plot, plot->left - 1, plot->bottom - height, 1, height);
     fg_xml_open(canvas->xml, "g");
     fg_xml_format(canvas->xml, "transform", "translate(%g %g) rotate(-90)",
                   FG_MARGIN + canvas->font_size / 2, plot->bottom - height / 2);
-    const char *name = !grid->is_latency  ? "Offset in the column"
-                       : grid->value_unit ? "Value"
-                                          : "Latency";
+    const char *name =
+        !grid->is_latency
+            ? (grid->column_time == 1000000000 ? "Offset in the second" : "Offset in the column")
+        : grid->value_unit ? "Value"
+                           : "Latency";
     fg_canvas_text(canvas, 0, 0, "middle", FG_INK, fg_text_of(name));
     fg_xml_close_line(canvas->xml);
 }
@@ -141,7 +195,7 @@ static void draw_column(const struct plot *plot, size_t column)
             fg_color_name(fg_heat_color(grid->shades[column * grid->rows + row])).text);
         canvas->label.count = 0;
         fg_buffer_printf(&canvas->label, "time %s, %s to %s, count %s",
-                         fg_number_duration((double)(column * grid->column_time)).text,
+                         time_name((double)column * (double)grid->column_time).text,
                          value_name(grid, grid->edges[row]).text,
                          value_name(grid, grid->edges[row + 1]).text,
                          fg_number_grouped(cells[row]).text);

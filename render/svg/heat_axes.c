@@ -25,6 +25,16 @@ static double subsecond_column(double duration)
     return pow(10, floor(log10(fmax(duration / 3, 1000))));
 }
 
+/* The interval at which values were logged, if they were, or else 0. */
+static double logging_interval(const struct fg_profile *profile, uint64_t last)
+{
+    enum { FEWEST_INTERVALS = 10 };
+    uint64_t interval = 0;
+    for (size_t i = 0; i < profile->measurements.count; i++)
+        interval = fg_common_divisor(profile->measurements.items[i].time, interval);
+    return interval && last / interval >= FEWEST_INTERVALS ? (double)interval : 0;
+}
+
 bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *profile,
                             const struct fg_measurement *points, size_t count,
                             const struct fg_heat_options *options, struct fg_error *error)
@@ -32,9 +42,11 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
     uint64_t last = 0;
     for (size_t i = 0; i < count; i++)
         last = FG_MAX(last, points[i].time);
-    double duration = (double)FG_MAX(last, 1), width = options->column_seconds * SECOND;
+    double duration = (double)last, width = options->column_seconds * SECOND;
     double wanted = fmin(USUAL_COLUMNS, fmax(30, (double)count / 4));
-    if (width <= 0)
+    if (width <= 0 && !last)
+        width = SECOND;
+    else if (width <= 0)
         width = grid->is_latency ? fg_round_step(duration / wanted) : subsecond_column(duration);
     /* Columns between the times that the input has would be blank. */
     double bucket = (double)profile->origin.bucket;
@@ -42,6 +54,8 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
         width = duration / bucket <= MOST_SECOND_COLUMNS && grid->is_latency
                     ? bucket
                     : bucket * ceil(width / bucket);
+    else if (options->column_seconds <= 0 && (bucket = logging_interval(profile, last)) > 0)
+        width = bucket * ceil(width / bucket);
     grid->column_time = (uint64_t)fmin(fmax(round(width), 1), 1e18);
     uint64_t columns = last / grid->column_time + 1;
     grid->columns =
@@ -85,32 +99,45 @@ static void add_linear_edges(struct edges *edges, const struct fg_heat_grid *gri
         top = options->row_step > 0 || grid->most <= 3 * grid->p99 ? grid->most : 1.5 * grid->p99;
     double span = top > bottom ? top - bottom : 1, step = options->row_step;
     if (step <= 0)
-        step = options->rows ? span / options->rows : fg_round_step(span / USUAL_ROWS);
-    double rows =
-        options->rows && options->row_step <= 0 ? options->rows : fmax(ceil(span / step), 1);
-    for (unsigned row = 0; row <= fmin(rows, FG_MOST_HEAT_ROWS + 1); row++)
+        step = options->rows ? span / options->rows
+                             : fmax(fg_round_step(span / USUAL_ROWS), grid->quantum);
+    double rows = options->most > 0 ? fmax(ceil(span / step), 1) : floor(span / step) + 1;
+    if (options->rows && options->row_step <= 0)
+        rows = options->rows;
+    fg_vector_push(edges, bottom);
+    for (unsigned row = 1; row <= fmin(rows, FG_MOST_HEAT_ROWS + 1); row++)
         fg_vector_push(edges, bottom + step * row);
     if (grid->most >= fg_vector_last(edges) + step && !options->rows)
         fg_vector_push(edges, grid->most);
     fg_vector_last(edges) = fmax(fg_vector_last(edges), nextafter(grid->most, INFINITY));
 }
 
-/* The edges are Renard's preferred numbers, or every second or fourth of them, or the decades. */
-static void add_logarithmic_edges(struct edges *edges, double least, double most)
+/* The edges are Renard's preferred numbers, or every second or fourth of them. Outliers that lie
+ * decades away from the rest get a row for each decade, and so leave room for the rest. */
+static void add_logarithmic_edges(struct edges *edges, const struct fg_heat_grid *grid,
+                                  double least)
 {
-    static const double tenths[] = {100, 112, 125, 140, 160, 180, 200, 224, 250, 280,
-                                    315, 355, 400, 450, 500, 560, 630, 710, 800, 900};
-    double decades = log10(most) - log10(least);
-    int stride = decades <= 3 ? 1 : decades <= 6 ? 2 : decades <= 15 ? 4 : 20;
+    static const double hundredths[] = {100, 112, 125, 140, 160, 180, 200, 224, 250, 280,
+                                        315, 355, 400, 450, 500, 560, 630, 710, 800, 900};
+    const double far = 300, near = 3;
+    double low = least * far < grid->p1 ? grid->p1 / near : least;
+    double high = grid->most > grid->p99 * far ? fmax(grid->p99 * near, low) : grid->most;
+    double decades = log10(high) - log10(low);
+    size_t stride = decades <= 3 ? 1 : decades <= 6 ? 2 : decades <= 15 ? 4 : FG_COUNT(hundredths);
     size_t first = edges->count;
-    for (int exponent = (int)floor(log10(least)) - 3;; exponent++) {
-        for (size_t i = 0; i < FG_COUNT(tenths); i += (size_t)stride) {
-            double edge =
-                exponent < 0 ? tenths[i] / pow(10, -exponent) : tenths[i] * pow(10, exponent);
+    for (int decade = (int)floor(log10(least)) - 1;; decade++) {
+        bool is_sparse = pow(10, decade + 1) < low || pow(10, decade) > high;
+        for (size_t i = 0; i < (is_sparse ? 1 : FG_COUNT(hundredths)); i += stride) {
+            double edge = decade < 2 ? hundredths[i] / pow(10, 2 - decade)
+                                     : hundredths[i] * pow(10, decade - 2);
+            /* A row between two whole numbers would be a blank stripe. */
+            if (grid->quantum > 0)
+                edge = ceil(edge / grid->quantum) * grid->quantum;
             if (edge <= least)
                 edges->count = first;
-            fg_vector_push(edges, edge);
-            if (edge > most)
+            if (edges->count == first || edge > fg_vector_last(edges))
+                fg_vector_push(edges, edge);
+            if (edge > grid->most)
                 return;
         }
     }
@@ -137,8 +164,17 @@ static void add_value_edges(struct edges *edges, const struct fg_heat_grid *grid
             fg_vector_push(edges,
                            least * pow(grid->most * 1.001 / least, (double)row / (double)rows));
         if (!rows)
-            add_logarithmic_edges(edges, least, grid->most);
+            add_logarithmic_edges(edges, grid, least);
     }
+}
+
+/* The viewer selects waits by the edges, and must leave out the same ones as the cells do. */
+static void keep_within_limits(struct edges *edges, const struct fg_heat_options *options)
+{
+    if (options->least > 0 && options->least < edges->items[1])
+        edges->items[0] = fmax(edges->items[0], options->least);
+    if (options->most > edges->items[edges->count - 2] && options->most > 0)
+        fg_vector_last(edges) = fmin(fg_vector_last(edges), nextafter(options->most, INFINITY));
 }
 
 bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_measurement *points,
@@ -146,10 +182,12 @@ bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_measurement 
                          struct fg_error *error)
 {
     struct edges edges = {0};
-    if (grid->is_latency)
+    if (grid->is_latency) {
         add_value_edges(&edges, grid, points, count, options);
-    else
+        keep_within_limits(&edges, options);
+    } else {
         add_offset_edges(&edges, grid, options->rows);
+    }
     grid->edges = edges.items;
     grid->rows = edges.count - 1;
     if (grid->rows > FG_MOST_HEAT_ROWS || grid->rows * grid->columns > FG_MOST_HEAT_CELLS)

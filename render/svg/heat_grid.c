@@ -88,6 +88,15 @@ static double percentile(const struct points *points, uint64_t total, double sha
     return points->items[i].limit;
 }
 
+static bool are_whole(const struct points *points, double unit)
+{
+    for (size_t i = 0; i < points->count; i++) {
+        if (fmod(points->items[i].value, unit) != 0)
+            return false;
+    }
+    return true;
+}
+
 size_t fg_heat_grid_row(const struct fg_heat_grid *grid, double value)
 {
     size_t low = 0, high = grid->rows;
@@ -158,6 +167,8 @@ static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,
             fg_number_grouped(left_out).text, fg_number_grouped(left_out + grid->total).text);
     if (grid->is_latency) {
         fg_vector_sort(points, by_value);
+        grid->quantum = are_whole(points, factor) ? factor : 0;
+        grid->p1 = percentile(points, grid->total, 0.01);
         grid->median = percentile(points, grid->total, 0.5);
         grid->p99 = percentile(points, grid->total, 0.99);
         grid->most = percentile(points, grid->total, 1);

@@ -14,8 +14,9 @@ struct fg_heat_grid {
     const char *value_unit; /* NULL for nanoseconds */
     uint64_t *cells;        /* column by column */
     uint8_t *shades;
-    uint64_t total, darkest;  /* the count from which cells have the last shade */
-    double median, p99, most; /* of a latency map's values */
+    uint64_t total, darkest;      /* the count from which cells have the last shade */
+    double p1, median, p99, most; /* of a latency map's values */
+    double quantum;               /* the unit, if every value is a whole number of it, or else 0 */
 };
 
 /* Leaves a warning in the profile if the options leave values out. */

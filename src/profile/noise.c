@@ -10,7 +10,7 @@ enum {
     /* An item with this many in each run shows how runs differ, beyond sampling. */
     SAMPLES_TO_LEARN_FROM = 30,
     /* What the other items' spread is worth in judging one item's, in degrees of freedom. */
-    BORROWED_FREEDOM = 8,
+    BORROWED_FREEDOM = 16,
 };
 
 enum side { AFTER, BEFORE };
@@ -74,11 +74,13 @@ static double p_value(const struct fg_noise *noise, const struct sums *sums, dou
                              sums->samples[BEFORE] / (1 + doubt), chance);
     if (noise->run_count <= 2)
         return p;
-    /* Three runs say little of one item's spread. It is taken to be no less than the typical one,
-     * and is trusted the more, the closer it is to that. */
+    /* Three runs say little of one item's spread, so it is pooled with the typical one. That counts
+     * for less, the more clearly the item is unlike the others. */
     double typical = 1 + variation * samples / (double)noise->run_count;
-    double dispersion = fmax(sums->dispersion, typical);
-    double freedom = (double)(noise->run_count - 2) + BORROWED_FREEDOM * typical / dispersion;
+    double own = fmax(sums->dispersion, typical), own_freedom = (double)(noise->run_count - 2);
+    double likeness = fmin(1, 2 * typical / own);
+    double borrowed = BORROWED_FREEDOM * likeness * likeness, freedom = own_freedom + borrowed;
+    double dispersion = (own_freedom * own + borrowed * typical) / freedom;
     double t = (sums->samples[AFTER] - samples * chance) / sqrt(variance * (dispersion + doubt));
     return fmax(p, fg_student_p(t, freedom));
 }

@@ -96,7 +96,7 @@ uint64_t *fg_profile_totals(const struct fg_profile *profile, const struct fg_co
     return totals;
 }
 
-static uint64_t common_divisor(uint64_t a, uint64_t b)
+uint64_t fg_common_divisor(uint64_t a, uint64_t b)
 {
     while (b) {
         uint64_t remainder = a % b;
@@ -110,7 +110,7 @@ uint64_t fg_column_step(const struct fg_column *column, uint64_t step)
 {
     for (size_t i = 0; i < column->count && step != 1; i++) {
         if (column->items[i] != step)
-            step = common_divisor(column->items[i], step);
+            step = fg_common_divisor(column->items[i], step);
     }
     return step;
 }
@@ -122,7 +122,7 @@ uint64_t fg_profile_step(const struct fg_profile *profile)
     for (size_t i = 0; profile->runs.count > 2 && i < profile->runs.count; i++)
         step = fg_column_step(&profile->runs.items[i].weights, step);
     for (size_t i = 0; i < profile->timeline.count && step != 1; i++)
-        step = common_divisor(profile->timeline.items[i].weight, step);
+        step = fg_common_divisor(profile->timeline.items[i].weight, step);
     return step ? step : 1;
 }
 

@@ -112,6 +112,8 @@ void fg_column_add(struct fg_column *column, fg_stack_id stack, uint64_t amount)
 
 void fg_column_clear(struct fg_column *column);
 
+uint64_t fg_common_divisor(uint64_t a, uint64_t b);
+
 /* The largest number that divides `step` and every item. */
 uint64_t fg_column_step(const struct fg_column *column, uint64_t step);
 

@@ -9,6 +9,7 @@ enum { SAMPLES_BEFORE = 20000, SAMPLES_AFTER = 33000, PERIOD = 1001001 };
 struct scenario {
     unsigned runs;    /* on each side */
     double variation; /* the deviation of each function's cost from run to run, as a share */
+    int spacing;      /* if not 0, only one function in so many varies */
     bool is_changed;  /* "risen" takes 20% longer, and "removed" is gone */
     bool is_folded;   /* the runs have weights but no sample counts */
 };
@@ -24,12 +25,17 @@ static double normal(void)
     return radius * cos(2 * M_PI * drand48());
 }
 
+/* Multiplies random numbers until they fall below e^-mean, in parts that cannot underflow. */
 static uint64_t poisson(double mean)
 {
+    int parts = (int)(mean / 500) + 1;
+    double limit = exp(-mean / parts);
     uint64_t count = 0;
-    double time = -log(1 - drand48());
-    for (; time < mean; count++)
-        time -= log(1 - drand48());
+    while (parts--) {
+        double product = drand48();
+        for (; product > limit; count++)
+            product *= drand48();
+    }
     return count;
 }
 
@@ -63,7 +69,8 @@ static void simulate(struct fg_profile *run, struct scenario scenario, bool is_b
             share = 0.87 / harmonic_sum / (i - CALLERS);
         }
         if (!i || i >= CALLERS)
-            cost = exp(scenario.variation * normal());
+            cost =
+                scenario.spacing && i % scenario.spacing ? 1 : exp(scenario.variation * normal());
         uint64_t samples = poisson(cost * share * (is_before ? SAMPLES_BEFORE : SAMPLES_AFTER));
         fg_column_add(&run->columns[FG_WEIGHTS], stack, samples * PERIOD);
         fg_column_add(&run->columns[FG_SAMPLES], stack, scenario.is_folded ? 0 : samples);
@@ -157,6 +164,12 @@ TEST(variation_between_runs_misleads_one_run_a_side_but_not_three)
     assert_rare(judge_pairs((struct scenario){.runs = 3, .variation = 0.2}).flagged);
 }
 
+TEST(a_few_erratic_functions_do_not_mislead_three_runs)
+{
+    assert_rare(
+        judge_pairs((struct scenario){.runs = 3, .variation = 0.15, .spacing = 10}).flagged);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +178,7 @@ int main(void)
         cmocka_unit_test(folded_weights_do_as_well_as_sample_counts),
         cmocka_unit_test(three_runs_a_side_do_as_well_as_one),
         cmocka_unit_test(variation_between_runs_misleads_one_run_a_side_but_not_three),
+        cmocka_unit_test(a_few_erratic_functions_do_not_mislead_three_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
