@@ -4,8 +4,17 @@
 
 #include <math.h>
 
-/* Folded weights that share so large a step are periods, and must not be called samples. */
-enum { LEAST_PERIOD = 10000 };
+/* Folded weights that share a large step are periods. A comparison has looked into it further. */
+static bool are_sample_counts(const struct fg_subject *subject)
+{
+    enum { LEAST_PERIOD = 10000 };
+    const struct fg_change *change = subject->change;
+    const struct fg_column *columns = subject->profile->columns;
+    if (change && !change->options.untested)
+        return change->test && change->guessed_period == 1 && !columns[FG_SAMPLES].total &&
+               !columns[FG_BASELINE_SAMPLES].total;
+    return fg_profile_step(subject->profile) < LEAST_PERIOD;
+}
 
 struct fg_meter fg_meter_of(const struct fg_subject *subject)
 {
@@ -18,7 +27,7 @@ struct fg_meter fg_meter_of(const struct fg_subject *subject)
     if (profile->unit != FG_UNIT_UNKNOWN)
         meter.name = fg_profile_unit_name(profile);
     else
-        meter.name = fg_profile_step(profile) >= LEAST_PERIOD ? "units" : "samples";
+        meter.name = are_sample_counts(subject) ? "samples" : "units";
     return meter;
 }
 

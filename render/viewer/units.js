@@ -4,7 +4,7 @@
 /** @import { Settings } from './settings.js' */
 
 /** With no unit, a common divisor this large is a sampling period and no coincidence. */
-const SMALLEST_PERIOD = 1000n;
+const SMALLEST_PERIOD = 10000n;
 
 /** Turns stored weights into text, in the profile's unit. */
 export class Units {

@@ -3,6 +3,7 @@
 #include "cli/help.h"
 #include "cli/messages.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -74,6 +75,14 @@ static void free_settings(struct fg_settings *settings)
     fg_pattern_free(settings->filter.hide);
 }
 
+static int finish_printing(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return FG_EXIT_DONE;
+    fg_complain("standard output: cannot write it: %s", strerror(errno));
+    return FG_EXIT_FAILED;
+}
+
 static int run_command(const struct fg_command *command, int count, char **words)
 {
     struct fg_settings settings = {.change.alpha = 0.05, .fail_above = -1};
@@ -83,6 +92,7 @@ static int run_command(const struct fg_command *command, int count, char **words
         status = fg_misused(command, &error);
     } else if (settings.help) {
         fg_print_help(command);
+        status = finish_printing();
     } else {
         share_settings(&settings);
         status = command->run(&settings);
@@ -148,7 +158,7 @@ int main(int count, char **words)
     for (size_t i = 0; i < FG_COUNT(queries); i++) {
         if (!strcmp(words[1], queries[i].word)) {
             queries[i].print();
-            return fflush(stdout) == 0 ? FG_EXIT_DONE : FG_EXIT_FAILED;
+            return finish_printing();
         }
     }
     return refuse_command(words[1]);

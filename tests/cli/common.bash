@@ -52,3 +52,66 @@ refuses() {
   cat refused.err
   ((status == wanted)) && [[ ! -s refused.out ]] && grep -Eq -- "$pattern" refused.err
 }
+
+# Fails, showing standard input, unless a line of it matches the pattern.
+has() {
+  local text
+  text=$(cat)
+  grep -Eq -- "$1" <<<"$text" || { echo "no '$1' in: ${text:0:2000}" && false; }
+}
+
+# Fails if standard input is empty, or has lines that match the pattern, which it shows.
+lacks() {
+  cat >lacks.in
+  [[ -s lacks.in ]] && ! LC_ALL=C grep -aE -- "$1" lacks.in
+}
+
+# Writes each further argument as a line of FILE.
+write() {
+  local file=$1
+  shift
+  printf '%s\n' "$@" >"$file"
+}
+
+# The value of an XPath expression in the SVG on standard input, whose namespaces it may leave out.
+xpath() {
+  sed 's/ xmlns="[^"]*"//' | xmllint --huge --xpath "$1" -
+}
+
+# The tooltip of each box in the static picture of the SVG on standard input.
+boxes() {
+  xpath '//g[@id="picture"]//title/text()'
+}
+
+# An attribute of the first box of function NAME in the SVG on standard input.
+box() {
+  xpath "string(//*[starts-with(title, '$1 (')]/rect/@$2)"
+}
+
+# The name of the colour of function NAME in the SVG on standard input.
+hue() {
+  box "$1" fill | awk -F '[(,)]' '{
+    split("red orange yellow green aqua blue purple red", names, " ")
+    split("18 45 70 160 195 260 335 361", ends, " ")
+    angle = (atan2(sqrt(3) * ($3 - $4), 2 * $2 - $3 - $4) * 57.3 + 360) % 360
+    for (i = 1; angle >= ends[i]; i++);
+    print (($2 - $3) ^ 2 + ($3 - $4) ^ 2 < 150 ? "grey" : names[i])
+  }'
+}
+
+# The text that the static picture of the SVG on standard input shows, a piece to a line.
+labels() {
+  xpath '//g[@id="picture"]//text/text()'
+}
+
+# Prints a sample as perf script does: sample 'COMM TID TIME: PERIOD EVENT:' LEAF CALLER...
+sample() {
+  local frame
+  echo "$1 "
+  shift
+  for frame; do
+    [[ $frame == *' ('*')' ]] || frame="$frame+0x10 (/usr/bin/app)"
+    printf '\t%16x %s\n' 4096 "$frame"
+  done
+  echo
+}

@@ -1,0 +1,202 @@
+# fgraph diff: the scale, the noise, the matching of names, the picture and the gate.
+
+load common
+
+GREY='rgb(220,220,220)'
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  # The run after is twice as long. Beyond that "slower" doubles, "gone" goes and "added" comes.
+  write before 'main;a 1000' 'main;b 2000' 'main;c 700' 'main;gone 300' 'main;slower 500'
+  write after 'main;a 2000' 'main;added 400' 'main;b 4000' 'main;c 1400' 'main;slower 2000'
+}
+
+# The functions whose self weight changed significantly, each after the sign of its change.
+flagged() {
+  fgraph diff --format json "$@" | jq --raw-output \
+    '[.functions[] | select(.significant) | (if .change > 0 then "+" else "-" end) + .name] | sort | join(" ")'
+}
+
+field() {
+  fgraph diff --format json "${@:2}" | jq --compact-output "$1"
+}
+
+@test "two real runs of one program do not differ" {
+  flagged "$DATA"/real/diff-A[12].folded | is ''
+  fgraph diff "$DATA"/real/diff-A[12].folded | xpath '//g[@id="picture"]/g/rect/@fill' | sort -u |
+    is " fill=\"$GREY\""
+}
+
+@test "a real removal is found, and a rise at the edge of noise ranks first" {
+  flagged "$DATA"/real/diff-{A1,B}.folded | is -legacy_cache
+  field '.functions[0] | [.name, .self_before, .self_after]' "$DATA"/real/diff-{A1,B}.folded |
+    is '["checksum",355355355,426426426]'
+  flagged --alpha 0.3 "$DATA"/real/diff-{A1,B}.folded | is '+checksum -legacy_cache'
+}
+
+@test "a longer run colours no untouched function" {
+  field .scale before after | is 2
+  flagged before after | is '+added +slower -gone'
+}
+
+@test "one large optimisation colours no untouched function" {
+  write before 'main;hot 90000' 'main;a 3000' 'main;b 4000' 'main;c 3000'
+  write after 'main;hot 9001' 'main;a 3000' 'main;b 4000' 'main;c 3000'
+  flagged before after | is -hot
+  flagged --scale total before after | is '+a +b +c -hot'
+}
+
+@test "--scale takes the totals, the runs as measured, or a factor" {
+  field '.scale * 4500 | round' --scale total before after | is 9800
+  field '.scale * 4500 | round' -n before after | is 9800
+  flagged --scale none before after | is '+a +added +b +c +slower -gone'
+  flagged --scale 4 before after | is '+added -a -b -c -gone'
+}
+
+@test "every format states the scale and both totals" {
+  for format in text markdown svg; do
+    fgraph diff --format $format before after >out
+    has 'before 4,500 samples · after 9,800 samples' <out
+    has 'before × 2, going by' <out
+    has 'one run a side, so only sampling noise is known' <out
+  done
+  field '[.scale, .total_before, .total_after]' before after | is '[2,4500,9800]'
+}
+
+@test "the JSON has each function's weights, and its change as a share of the total before" {
+  field '.functions[] | select(.name == "slower") |
+    [.self_before, .self_after, .total_before, .total_after, (.change * 4500 | round), .significant]' \
+    before after | is '[500,2000,500,2000,500,true]'
+  field '.functions[] | select(.name == "main") | [.self_after, .total_after, .change, .significant]' \
+    before after | is '[0,9800,0,false]'
+  field .unit "$DATA"/real/perf-node-jit.txt{,} | is '"nanoseconds"'
+}
+
+@test "a function is tested summed over its callers" {
+  for caller in $(seq 40); do
+    printf 'main;f%s 500\nmain;f%s;spread 50\n' "$caller" "$caller" >&3
+    printf 'main;f%s 500\nmain;f%s;spread 60\n' "$caller" "$caller" >&4
+  done 3>before 4>after
+  flagged before after | is +spread
+}
+
+@test "noise is judged on samples, and not on their periods" {
+  write before 'main;a 10010010' 'main;b 30030030' 'main;c 31031031'
+  write after 'main;a 15015015' 'main;b 30030030' 'main;c 31031031'
+  flagged before after | is ''
+  fgraph diff --format text before after | has 'a sample taken to weigh 1,001,001'
+  flagged --period 1001 before after | is +a
+}
+
+@test "weights without a period claim no significance, and the gate goes by size" {
+  write before 'main;a 123456789' 'main;b 200000003' 'main;c 51234567'
+  write after 'main;a 123456789' 'main;b 300000007' 'main;c 51234567'
+  flagged before after | is ''
+  run -3 fgraph diff --format text --fail-above 5 before after
+  has 'no significance is claimed' <<<"$output"
+  has 'goes by size alone' <<<"$output"
+  has 'before 374,691,359 units' <<<"$output"
+  fgraph diff --format text --fail-above 30 before after
+}
+
+@test "waits claim no significance" {
+  field .test --off-cpu "$DATA"/real/perf-switch-events.txt{,} | is '"none"'
+}
+
+@test "several runs a side discount a function that varies between runs" {
+  for run in a1:1000:1001 a2:2000:1003 a3:3000:998 b1:1500:1500 b2:3500:1502 b3:2500:1499; do
+    IFS=: read -r name erratic steady <<<"$run"
+    write "$name" "main;erratic $erratic" "main;steady $steady" main\;{x,y,z}' 5000'
+  done
+  flagged a1 b1 | is '+erratic +steady'
+  flagged a1 a2 a3 --vs b1 b2 b3 | is +steady
+  fgraph diff --format text a1 a2 a3 --vs b1 b2 | has 'variation between 3 \+ 2 runs'
+}
+
+@test "different events or units are an error" {
+  sample 'app 7 1.000000: 100 cycles:' f >cycles
+  sample 'app 7 1.000000: 100 instructions:' f >instructions
+  sample 'app 7 1.000000: 100 cpu-clock:' f >clock
+  refuses 1 'cycles and instructions: .*--event' diff cycles instructions
+  refuses 1 'cycles.* cpu-clock' diff cycles clock
+  fgraph diff --samples --format folded cycles clock | is 'app;f 1 1'
+}
+
+@test "what differs between builds is neither removed nor added" {
+  write before 'app-4312/4315;parse.isra.0;lex.llvm.123 500' 'app-4312/4315;0x7f12ab 500' \
+    'app-4312/4315;JS:~run /a.js:10:2 500' 'app-4312/4315;core::fmt::write::h0123456789abcdef 500' \
+    'app-4312/4315;[perf-4312.map] 500' 'app-4312/4315;sum.constprop.0.cold 501'
+  write after 'app-977/980;parse.isra.3;lex.llvm.98765 500' 'app-977/980;0x55e0 500' \
+    'app-977/980;JS:*run /a.js:14:2 500' 'app-977/980;core::fmt::write::hfedcba9876543210 500' \
+    'app-977/980;[perf-977.map] 500' 'app-977/980;sum 501'
+  field '[.functions[] | select(.total_before != .total_after)]' before after | is '[]'
+  field '.functions | length' before after | is 8
+}
+
+@test "the sides may be of different formats" {
+  text=$DATA/real/perf-node-jit.txt
+  fgraph render "$text" -o old.svg
+  fgraph collapse "$text" | gzip >new.gz
+  for other in "$text" new.gz; do
+    field '[.scale, ([.functions[].change] | unique)]' old.svg "$other" | is '[1,[0]]'
+  done
+}
+
+@test "--format folded is what difffolded.pl prints, with -n and -s" {
+  write before 'main;f 0x12ab 3' 'main;gone 4'
+  write after 'main;f 0x34cd 9' 'main;new 1'
+  fgraph diff --format folded before after |
+    is 'main;f 0x12ab 3 0' 'main;f 0x34cd 0 9' 'main;gone 4 0' 'main;new 0 1'
+  fgraph diff --format folded -s before after | is 'main;f 0x... 3 9' 'main;gone 4 0' 'main;new 0 1'
+  fgraph diff --format folded -n -s before after | is 'main;f 0x... 4 9' 'main;gone 5 0' 'main;new 0 1'
+}
+
+@test "the picture marks removed and new code, and --negate swaps red and blue" {
+  fgraph diff before after -o diff.svg
+  boxes <diff.svg | has '^gone \(0 samples.*before 300 samples; -6.67%\) removed$'
+  boxes <diff.svg | has '^added \(400 samples.*\+4.44%\) new$'
+  between "$(box gone width <diff.svg)" 30 50
+  box a fill <diff.svg | is "$GREY"
+  hue slower <diff.svg | is red
+  hue gone <diff.svg | is blue
+  fgraph diff --negate before after | hue slower | is blue
+}
+
+@test "a diff's SVG reads back with both sides and its verdicts" {
+  fgraph diff before before --vs after after --alpha 0.01 -o diff.svg
+  fgraph collapse diff.svg | cmp - <(fgraph diff --format folded before before --vs after after)
+  fgraph render diff.svg | cmp - diff.svg
+  flagged diff.svg | is '+added +slower -gone'
+  field .test diff.svg | is '"runs"'
+}
+
+@test "--focus keeps the scale of the whole" {
+  field '[.scale, .functions[0].name, .functions[0].significant]' --focus slower before after |
+    is '[2,"slower",true]'
+}
+
+@test "--fail-above exits with 3, after writing the output" {
+  run -3 fgraph diff --fail-above 10 -o report.md before after
+  has 'slower regressed by 11.11%' <<<"$output"
+  has '^\| \+11.11% \| \+100.0% \| 500 \| 2,000 \| .slower. \|$' <report.md
+  for format in svg folded json text; do
+    run -3 fgraph diff -q --fail-above 10% --format $format before after
+    run -0 fgraph diff --fail-above 12 --format $format before after
+  done
+}
+
+@test "--fail-above is tripped neither by noise nor by an improvement" {
+  fgraph diff --fail-above 0 "$DATA"/real/diff-A[12].folded >out
+  write after 'main;a 1000' 'main;b 2000' 'main;c 700'
+  fgraph diff --fail-above 0 before after >out
+}
+
+@test "a wrong list of runs is a usage error" {
+  refuses 2 'name two profiles' diff
+  refuses 2 'name two profiles' diff before after after
+  refuses 2 'name two profiles' diff before after --vs
+  refuses 2 'given twice' diff before --vs after --vs after
+  refuses 2 'between 0 and 1' diff --alpha 5 before after
+  refuses 1 'before: it is one profile' diff before
+  refuses 1 'missing: cannot open it' diff before missing
+}
