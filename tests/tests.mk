@@ -7,7 +7,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*.c)))
 CLI_TESTS := tests/cli
 THREADED_TESTS := $(wildcard tests/cli/threads.bats tests/cli/fleet.bats)
 
-test: test-unit test-cli test-browser
+test: test-unit test-cli test-findings test-browser
 
 $(UNIT_TESTS): %: %.o $(CORE)
 	$(LINK) -o $@ $^ -lcmocka $(LIBRARIES) $(LDLIBS)
@@ -34,9 +34,11 @@ SANITIZED := CPPFLAGS= CFLAGS='-O1 -g -fno-omit-frame-pointer' \
              ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
              TSAN_OPTIONS=exitcode=99:halt_on_error=1
 
+ADDRESS_SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
 test-sanitized:
-	$(SANITIZED) $(MAKE) BUILD=$(BUILD)/asan test-unit test-cli \
-	    SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+	$(SANITIZED) $(MAKE) BUILD=$(BUILD)/asan test-unit test-cli test-findings \
+	    SANITIZE='$(ADDRESS_SANITIZERS)'
 	$(SANITIZED) $(MAKE) BUILD=$(BUILD)/tsan test-cli CLI_TESTS='$(THREADED_TESTS)' \
 	    SANITIZE=-fsanitize=thread
 
@@ -63,5 +65,7 @@ $(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(SCHEMAS:=.h)
 	@echo clang-tidy $<
 	@clang-tidy --quiet $< -- $(DEFINES) $(INCLUDES) -fno-caret-diagnostics
 	@touch $@
+
+include tests/fuzz/fuzz.mk
 
 -include $(UNIT_TESTS:=.d)

@@ -173,7 +173,7 @@ static bool take_value(void *context, size_t field, struct fg_text value, struct
     case EVENT_TIME:
         return to_count(value, &parser->event.time, error);
     default:
-        *text_of(parser, field) = fg_names_intern(&file->texts, value);
+        *text_of(parser, (enum field)field) = fg_names_intern(&file->texts, value);
         return true;
     }
 }

@@ -1,0 +1,81 @@
+#include "tests/fuzz/targets.h"
+
+#include "collapse/collapse.h"
+#include "collapse/symbol/files.h"
+#include "collapse/symbol/jit.h"
+#include "collapse/symbol/kallsyms.h"
+#include "render/svg/color_map.h"
+#include "render/svg/links.h"
+
+#include <err.h>
+
+/* Makes the sanitizers look at a string that nothing else would read. */
+static void touch(const char *string)
+{
+    volatile size_t length = strlen(string);
+    (void)length;
+}
+
+static void try_jit(const struct trial *trial, void (*load)(struct fg_jit *, int))
+{
+    struct fg_jit jit = {0};
+    load(&jit, fg_open_regular(AT_FDCWD, trial->path));
+    for (size_t i = 0; i < jit.code.count; i++)
+        touch(fg_jit_find(&jit, jit.code.items[i].end - 1, UINT64_MAX)->name);
+    fg_jit_free(&jit);
+}
+
+static void try_perf_map(const struct trial *trial)
+{
+    try_jit(trial, fg_jit_load_map);
+}
+
+static void try_jitdump(const struct trial *trial)
+{
+    try_jit(trial, fg_jit_load_dump);
+}
+
+static void try_kallsyms(const struct trial *trial)
+{
+    struct fg_kallsyms kallsyms = {0};
+    fg_kallsyms_load(&kallsyms, fg_open_regular(AT_FDCWD, trial->path));
+    for (size_t i = 0; i < kallsyms.symbols.count; i++) {
+        const struct fg_range *symbol =
+            fg_ranges_find(&kallsyms.symbols, kallsyms.symbols.items[i].start, NULL);
+        if (symbol)
+            touch(fg_kallsyms_module(symbol));
+    }
+    fg_kallsyms_free(&kallsyms);
+}
+
+static void try_nameattr(const struct trial *trial)
+{
+    fg_links_free(fg_links_load(trial->path, &(struct fg_error){0}));
+}
+
+static void try_palette(const struct trial *trial)
+{
+    fg_color_map_free(fg_color_map_load(trial->path, &(struct fg_error){0}));
+}
+
+static const struct target targets[] = {
+    {"any", try_command},       {"svg-data", try_command, "svg", .mutates_sections = true},
+    {"perf-map", try_perf_map}, {"jitdump", try_jitdump},
+    {"kallsyms", try_kallsyms}, {"elf", try_elf},
+    {"unwind", try_unwind},     {"nameattr", try_nameattr},
+    {"palette", try_palette},
+};
+
+struct target target_named(const char *name)
+{
+    for (size_t i = 0; i < FG_COUNT(targets); i++) {
+        if (!strcmp(name, targets[i].name))
+            return targets[i];
+    }
+    const char *format;
+    for (size_t i = 0; (format = fg_input_format_name(i)); i++) {
+        if (!strcmp(name, format))
+            return (struct target){format, try_command, format};
+    }
+    errx(EXIT_FAILURE, "there is no target '%s'", name);
+}
