@@ -4,6 +4,8 @@
 #include "profile/rewrite.h"
 #include "render/writer.h"
 
+#include <unistd.h>
+
 /* Lines are sorted bytewise, so "f" comes before "f2", and that before "f;g". A stack's own line
  * and its descendants' lines are thus two entries, with the keys "f" and "f;". */
 struct entry {
@@ -15,6 +17,7 @@ struct entry {
 
 struct folder {
     const struct fg_profile *profile;
+    bool on_terminal;
     struct fg_children children;
     struct fg_arena arena;
     struct fg_text *keys; /* by twice the frame, plus one for the key with a semicolon */
@@ -29,6 +32,15 @@ static int compare_keys(const void *left, const void *right, void *context)
     return fg_text_compare(keys[*(const uint32_t *)left], keys[*(const uint32_t *)right]);
 }
 
+/* Adds the frame's name to the line, as it is unless a terminal could take it for a command. */
+static void spell(struct folder *folder, fg_frame_id frame)
+{
+    struct fg_buffer name = {0};
+    fg_frames_spell(&folder->profile->frames, frame, folder->on_terminal ? &name : &folder->line);
+    fg_buffer_add_printable(&folder->line, fg_buffer_text(&name));
+    fg_buffer_free(&name);
+}
+
 static void rank_keys(struct folder *folder)
 {
     const struct fg_frames *frames = &folder->profile->frames;
@@ -37,7 +49,7 @@ static void rank_keys(struct folder *folder)
     uint32_t *order = FG_NEW(uint32_t, count);
     for (uint32_t i = 0; i < count; i += 2) {
         folder->line.count = 0;
-        fg_frames_spell(frames, i / 2, &folder->line);
+        spell(folder, i / 2);
         fg_vector_push(&folder->line, ';');
         folder->keys[i] = folder->keys[i + 1] =
             fg_arena_copy(&folder->arena, fg_buffer_text(&folder->line));
@@ -99,7 +111,7 @@ static bool write_folded(const struct fg_subject *subject, FILE *stream, struct 
 {
     (void)error;
     fg_profile_fold_frames(subject->profile, subject->options->addresses);
-    struct folder folder = {.profile = subject->profile};
+    struct folder folder = {subject->profile, isatty(fileno(stream))};
     fg_children_build(&folder.children, folder.profile);
     rank_keys(&folder);
     push_children(&folder, FG_ROOT_STACK);

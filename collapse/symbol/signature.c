@@ -62,8 +62,7 @@ static bool is_trailer(struct fg_text text)
 
 struct fg_text fg_without_arguments(struct fg_text symbol)
 {
-    /* V8 names the code of a regular expression by its source. */
-    struct fg_text rest = fg_text_starts(symbol, "RegExp:") ? FG_TEXT("") : symbol;
+    struct fg_text rest = symbol;
     for (const char *open; (open = fg_text_first(rest, '('));) {
         struct fg_text name = fg_text_before(symbol, open), group = fg_text_from(symbol, open);
         const char *close = find_closing(group);

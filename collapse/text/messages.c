@@ -11,6 +11,7 @@ static const struct {
     {NULL, " not found, continuing without symbols"},
     {"no symbols found in ", "maybe install a debug package?"},
     {"cmd__addr2line ", "could not read first record"},
+    {"addr2line ", "could not read first record"},
     {"addr2line: ", ""},
     {"BFD: ", ""},
 };

@@ -65,7 +65,7 @@ static size_t find_column(const struct fg_row *headings, const char *words, size
 static void choose_columns(struct shape *shape, size_t count)
 {
     struct fg_row headings = fg_row_split(shape->heading, shape->separator);
-    size_t value = find_column(&headings, "lat dur delay value", FG_MOST_FIELDS);
+    size_t value = find_column(&headings, "lat dur delay delta value", FG_MOST_FIELDS);
     size_t time = find_column(&headings, "timestamp time ts start date", value);
     shape->by_heading = headings.count == count && value < count && time < count;
     shape->time = shape->by_heading ? time : 0;

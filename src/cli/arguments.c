@@ -113,6 +113,8 @@ static bool refuse_unknown(const struct grammar *grammar, const char *word, stru
         fg_guess_consider(&guess, grammar->names.items[i].name);
     if (command_that_has(name))
         fg_error_set(error, "--%s is an option of fgraph %s", name, command_that_has(name));
+    else if (word[1] != '-' && strlen(name) == 1)
+        fg_error_set(error, "there is no option -%s", name);
     else if (guess.best)
         fg_error_set(error, "there is no option --%s; did you mean --%s?", name, guess.best);
     else

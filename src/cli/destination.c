@@ -42,10 +42,24 @@ static const char *format_of_path(const char *path)
     return best ? best->name : fg_text_ends(name, ".data") ? "perf" : NULL;
 }
 
+/* An SVG under such a name would open in nothing. */
+static bool names_a_bitmap(const char *path)
+{
+    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf"};
+    for (size_t i = 0; i < FG_COUNT(extensions); i++) {
+        if (fg_text_ends(fg_text_of(path), extensions[i]))
+            return true;
+    }
+    return false;
+}
+
 static bool choose_format(struct fg_destination *destination, const struct fg_command *command,
                           const struct fg_settings *settings, struct fg_error *error)
 {
     const char *format = settings->format;
+    if (!format && settings->output && names_a_bitmap(settings->output))
+        return fg_fail(error, "%s: write an SVG, and convert it with rsvg-convert",
+                       settings->output);
     if (!format && settings->output)
         format = format_of_path(settings->output);
     if (format && !settings->format && !strcmp(format, "text") && !can_write(command, format))

@@ -155,6 +155,8 @@ int main(int count, char **words)
         if (count > 2 && !strcmp(words[1], "help") && !strcmp(words[2], commands[i]->name))
             return run_command(commands[i], 2, (char *[]){words[2], "--help", NULL});
     }
+    if (count > 2 && !strcmp(words[1], "help"))
+        return refuse_command(words[2]);
     for (size_t i = 0; i < FG_COUNT(queries); i++) {
         if (!strcmp(words[1], queries[i].word)) {
             queries[i].print();

@@ -4,7 +4,7 @@ bats_require_minimum_version 1.5.0
 
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 FGRAPH=${FGRAPH:-$ROOT/build/fgraph}
-SHARED=$ROOT/../shared
+SHARED=${SHARED:-$ROOT/../shared}
 export DATA=$ROOT/tests/data
 
 setup() {

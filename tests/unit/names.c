@@ -66,7 +66,6 @@ TEST(only_the_last_argument_list_is_dropped)
         {"JS:*parse /app (copy)/main.js:12:3"},
         {"JS:~ /app/pages/(shop)/page.js:1:1"},
         {"RegExp:(\\w+):(\\d+)"},
-        {"RegExp:^a(b|c)"},
         {"py::main:/srv/app (old)/main.py"},
         {"py::<module>:/srv/copy(1)/main.py"},
         {"render (app.py:12)"},

@@ -1,0 +1,82 @@
+# The options that choose stacks, and fgraph top.
+
+load common
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  {
+    sample 'app 7 100.000000: 10 cpu-clock:' leaf walk walk main
+    sample 'app 7 101.000000: 20 cpu-clock:' malloc parse main
+    sample 'logger 8 102.000000: 40 cpu-clock:' malloc flush
+  } >text
+  fgraph render text -o graph.svg
+}
+
+# Checks the lines that the options in the first word leave, of the text and of its SVG alike.
+leaves() {
+  local input options
+  read -ra options <<<"$1"
+  shift
+  for input in text graph.svg; do
+    fgraph collapse "${options[@]}" $input | is "$@"
+  done
+}
+
+@test "--samples weighs each sample 1" {
+  leaves --samples 'app;main;parse;malloc 1' 'app;main;walk;walk;leaf 1' 'logger;flush;malloc 1'
+}
+
+@test "--comm matches threads, and not functions" {
+  leaves '--comm ^l' 'logger;flush;malloc 40'
+}
+
+@test "--time holds its start but not its end, and either may be left out" {
+  leaves '--time 1,2' 'app;main;parse;malloc 20'
+  leaves '--time ,1' 'app;main;walk;walk;leaf 10'
+  leaves '--time 1500ms,' 'logger;flush;malloc 40'
+}
+
+@test "--focus and --ignore keep and drop whole stacks" {
+  leaves '--focus mal+oc --ignore ^flush$' 'app;main;parse;malloc 20'
+  leaves '--focus leaf --focus flush' 'app;main;walk;walk;leaf 10' 'logger;flush;malloc 40'
+}
+
+@test "--hide drops frames, and no weight" {
+  leaves '--hide malloc|walk' 'app;main;leaf 10' 'app;main;parse 20' 'logger;flush 40'
+  leaves '--hide .' '[hidden] 70'
+}
+
+@test "--skip-after makes a function the root" {
+  leaves '--skip-after malloc' 'app;main;walk;walk;leaf 10' 'malloc 60'
+}
+
+@test "--fold-recursion makes one frame of a function's calls to itself" {
+  leaves '--fold-recursion --focus walk' 'app;main;walk;leaf 10'
+}
+
+@test "a choice that leaves nothing is an error that names it" {
+  refuses 1 'no stack is left after --focus' render --focus nowhere text
+  refuses 1 'no stack is left after --time' top --time 50,60 text
+  fgraph collapse text >folded
+  refuses 1 'no times for --time' collapse --time 0,1 folded
+}
+
+@test "top ranks by self weight" {
+  fgraph top --limit 2 text | is 'cpu-clock · 70 ns, 3 samples · over 2.00 s' '' \
+    'Self %   Self  Total %  Total  Module  Function' \
+    '85.71%  60 ns   85.71%  60 ns  app     malloc' \
+    '14.29%  10 ns   14.29%  10 ns  app     leaf' '' \
+    'and 4 more; --limit 6 lists all'
+}
+
+@test "top counts recursion once in a total" {
+  fgraph top --sort total --format json text |
+    jq --raw-output '.functions[] | "\(.name) \(.self) \(.total)"' |
+    is 'malloc 60 60' 'flush 0 40' 'main 0 30' 'parse 0 20' 'leaf 10 10' 'walk 0 10'
+}
+
+@test "top takes its format from the extension, and its unit from the options" {
+  fgraph top --countname pages --factor 2 -o top.md text
+  has '^\| 85.71% \| 120 \| 85.71% \| 120 \| .app. \| .malloc. \|$' <top.md
+  has '140 pages' <top.md
+}
