@@ -141,7 +141,7 @@ static bool take_value(void *context, size_t field, struct fg_text value, struct
 {
     struct parser *parser = context;
     struct fg_speedscope_file *file = parser->file;
-    fg_frame_id frame;
+    fg_frame_id frame = 0;
     switch (field) {
     case ANNOTATION:
         fg_vector_push(&file->annotations, fg_names_intern(&file->texts, value));
