@@ -2,19 +2,23 @@
 
 VERSION := 0.1.0
 BUILD ?= build
-PREFIX ?= /usr/local
 
-CFLAGS ?= -O2 -g -fstack-protector-strong
-CPPFLAGS ?= -D_FORTIFY_SOURCE=2
-LDFLAGS ?= -Wl,-z,relro,-z,now
+CFLAGS ?= -O2 -g
+
+# Debian's hardening. The builder's flags come later on each command line, and so can undo it.
+# Fortifying needs the optimiser, hides calls from the sanitizers, and cannot be asked for twice.
+IS_OPTIMISED = $(filter-out -O0,$(lastword $(filter -O%,$(CFLAGS))))
+HARDENING = -fPIE -fstack-protector-strong -Werror=format-security \
+            $(if $(SANITIZE)$(findstring FORTIFY,$(CPPFLAGS) $(CFLAGS)),,$(if $(IS_OPTIMISED),-D_FORTIFY_SOURCE=2))
+LINK_HARDENING := -pie -Wl,-z,relro,-z,now
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 INCLUDES := -Isrc -I. -isystem $(BUILD) \
             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libxml-2.0 libtraceevent 2>/dev/null))
 DEFINES := -std=c11 -D_GNU_SOURCE -DFG_VERSION='"$(VERSION)"' -DFG_BUILD='"$(BUILD)"'
-COMPILE = $(CC) $(DEFINES) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -pthread
-LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread
+COMPILE = $(CC) $(DEFINES) $(INCLUDES) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -pthread
+LINK = $(CC) $(LINK_HARDENING) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread
 LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -llzma -ltraceevent -lyajl -lprotobuf-c -lresolv -lm
 
 # A header of each library, and the Debian package that has it.
@@ -74,6 +78,6 @@ $(BUILD)/render/svg/embedded.o: $(BUILD)/viewer.js $(BUILD)/viewer.css
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk
+include src/packaging/packaging.mk tests/tests.mk
 
 -include $(OBJECTS:.o=.d)

@@ -1,13 +1,13 @@
 # The targets that test, check and measure. The top Makefile includes this.
 
-.PHONY: test test-unit test-cli test-browser test-sanitized check check-format check-scripts \
-        check-viewer
+.PHONY: test test-unit test-cli test-install test-browser test-sanitized check check-format \
+        check-scripts check-viewer
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*.c)))
 CLI_TESTS := tests/cli
 THREADED_TESTS := $(wildcard tests/cli/threads.bats tests/cli/fleet.bats)
 
-test: test-unit test-cli test-findings test-browser
+test: test-unit test-cli test-findings test-install test-browser
 
 $(UNIT_TESTS): %: %.o $(CORE)
 	$(LINK) -o $@ $^ -lcmocka $(LIBRARIES) $(LDLIBS)
@@ -17,6 +17,9 @@ test-unit: $(UNIT_TESTS)
 
 test-cli: $(BUILD)/fgraph
 	FGRAPH=$(abspath $<) bats --print-output-on-failure $(CLI_TESTS)
+
+test-install:
+	bats --print-output-on-failure tests/install
 
 HAS_NODE = test -d tests/node_modules && \
            node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)' 2>/dev/null
@@ -30,7 +33,7 @@ test-browser: $(BUILD)/fgraph
 	else $(call skip,the browser tests need Node.js 20 and Chromium); fi
 
 # A sanitizer's usual status is 1, which a test of an error would take for success.
-SANITIZED := CPPFLAGS= CFLAGS='-O1 -g -fno-omit-frame-pointer' \
+SANITIZED := CFLAGS='-O1 -g -fno-omit-frame-pointer' \
              ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
              TSAN_OPTIONS=exitcode=99:halt_on_error=1
 
@@ -66,6 +69,6 @@ $(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(SCHEMAS:=.h)
 	@clang-tidy --quiet $< -- $(DEFINES) $(INCLUDES) -fno-caret-diagnostics
 	@touch $@
 
-include tests/fuzz/fuzz.mk
+include tests/fuzz/fuzz.mk tests/bench/bench.mk
 
 -include $(UNIT_TESTS:=.d)

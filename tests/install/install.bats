@@ -1,0 +1,100 @@
+#!/usr/bin/env bats
+# make install, uninstall and deb, from a copy of the checkout that is gone before any test runs.
+
+load ../cli/common
+
+# As a user's shell would run it, without what the make that runs these tests passes down.
+plain_make() {
+  env -u MAKEFLAGS -u BUILD -u CFLAGS -u CPPFLAGS -u LDFLAGS make --silent "$@"
+}
+
+setup_file() {
+  export STAGE="$BATS_FILE_TMPDIR/a stage" PACKAGES=$BATS_FILE_TMPDIR/packages
+  local checkout=$BATS_FILE_TMPDIR/checkout
+  mkdir "$checkout" "$PACKAGES"
+  tar -C "$ROOT" -c --exclude node_modules Makefile src collapse render samples tests |
+    tar -C "$checkout" -x
+  plain_make -C "$checkout" --jobs "$(nproc)" install DESTDIR="$STAGE" PREFIX=/opt/fgraph
+  if command -v dpkg-shlibdeps; then
+    DEBFULLNAME=Builder DEBEMAIL=builder@example.org plain_make -C "$checkout" deb
+    mv "$checkout"/build/*.deb "$PACKAGES"
+  fi
+  rm -r "$checkout"
+}
+
+files_in() {
+  (cd "$1" && find . -type f -printf '%m %P\n' | LC_ALL=C sort -k 2)
+}
+
+draws_and_reads_back() {
+  printf 'main;work 3\n' | "$1" render >graph.svg
+  grep -q '<script' graph.svg
+  "$1" collapse graph.svg | is 'main;work 3'
+}
+
+@test "the installed program works with the checkout gone" {
+  draws_and_reads_back "$STAGE/opt/fgraph/bin/fgraph"
+}
+
+@test "install puts the program, its manual page and its completions under DESTDIR and PREFIX" {
+  files_in "$STAGE" | is \
+    '755 opt/fgraph/bin/fgraph' \
+    '644 opt/fgraph/share/bash-completion/completions/fgraph' \
+    '644 opt/fgraph/share/man/man1/fgraph.1' \
+    '644 opt/fgraph/share/zsh/site-functions/_fgraph'
+  cd "$STAGE/opt/fgraph"
+  bin/fgraph --man-page | cmp - share/man/man1/fgraph.1
+  bin/fgraph --bash-completion | cmp - share/bash-completion/completions/fgraph
+  bin/fgraph --zsh-completion | cmp - share/zsh/site-functions/_fgraph
+}
+
+@test "uninstall removes those files and no other" {
+  cp -r "$STAGE" stage
+  install -m 755 /dev/null stage/opt/fgraph/bin/other
+  plain_make -C "$ROOT" uninstall DESTDIR="$PWD/stage" PREFIX=/opt/fgraph
+  files_in stage | is '755 opt/fgraph/bin/other'
+}
+
+@test "the program is hardened" {
+  needs readelf
+  readelf --wide --dynamic --segments --dyn-syms "$STAGE/opt/fgraph/bin/fgraph" >elf
+  for mark in 'FLAGS_1.* PIE' GNU_RELRO BIND_NOW 'GNU_STACK.* RW ' __stack_chk_fail printf_chk; do
+    grep -q "$mark" elf || { echo "no $mark" && false; }
+  done
+}
+
+@test "the builder's compiler and flags are used, and add to the hardening" {
+  plain_make -C "$ROOT" --dry-run BUILD="$PWD" CC=my-cc CPPFLAGS=-DMINE CFLAGS=-Os LDFLAGS=-Lmine >plan
+  grep -q '^my-cc .*-fstack-protector-strong .*FORTIFY.* -DMINE -Os .*/main.o' plan
+  grep -q '^my-cc .*relro.* -Os .*-Lmine .*/fgraph ' plan
+}
+
+@test "a missing library is named with its package" {
+  echo '#error' >zstd.h
+  run ! plain_make -C "$ROOT" BUILD="$PWD/build" CPPFLAGS="-I$PWD"
+  [[ $output == *'apt-get install libzstd-dev'* ]]
+}
+
+@test "the package's program works with the checkout gone" {
+  needs dpkg-shlibdeps
+  dpkg-deb --extract "$PACKAGES"/*.deb root
+  draws_and_reads_back root/usr/bin/fgraph
+  files_in root | is \
+    '755 usr/bin/fgraph' \
+    '644 usr/share/bash-completion/completions/fgraph' \
+    '644 usr/share/man/man1/fgraph.1.gz' \
+    '644 usr/share/zsh/vendor-completions/_fgraph'
+  dpkg-deb --field "$PACKAGES"/*.deb Maintainer | is 'Builder <builder@example.org>'
+}
+
+@test "the package depends on the package of each library that the program loads" {
+  needs dpkg-shlibdeps readelf
+  dpkg-deb --extract "$PACKAGES"/*.deb root
+  depends=", $(dpkg-deb --field "$PACKAGES"/*.deb Depends),"
+  libraries=$(readelf --dynamic root/usr/bin/fgraph | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p')
+  [[ $libraries ]]
+  for library in $libraries; do
+    package=$(dpkg-query --search "*/$(gcc -print-multiarch)/$library" | sed -n '1s/:.*//p')
+    [[ $depends == *", $package"[\ ,]* ]] || { echo "$package is not among$depends" && false; }
+  done
+}
