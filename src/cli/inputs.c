@@ -9,6 +9,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct listing {
@@ -62,7 +63,14 @@ struct merging {
     pthread_mutex_t lock;
     pthread_cond_t turn_taken;
     size_t turn;
+    uint64_t size, size_done; /* of the files, for a progress bar over several */
 };
+
+static uint64_t size_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
 
 static bool read_file(const struct merging *merging, const char *path, struct fg_profile *part,
                       struct fg_error *error)
@@ -142,6 +150,8 @@ static void take_file(void *context, size_t index)
     if (!merging->failed)
         merging->failed =
             !(was_read ? merge_file(merging, name, &part) : leave_out(merging, name, &error));
+    if (merging->size && !merging->failed)
+        fg_show_progress(merging->size_done += size_of(path), merging->size);
     merging->turn++;
     pthread_cond_broadcast(&merging->turn_taken);
     pthread_mutex_unlock(&merging->lock);
@@ -160,12 +170,15 @@ bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .turn_taken = PTHREAD_COND_INITIALIZER,
     };
-    bool has_many = count > settings->read.jobs;
-    merging.options.jobs = has_many ? 1 : settings->read.jobs;
-    merging.options.progress = has_many ? NULL : fg_show_progress;
+    /* Most readers use one thread, so threads go to files first, and those to spare within them. */
+    unsigned jobs = settings->read.jobs, files_at_once = (unsigned)FG_MIN(jobs, count);
+    merging.options.jobs = (jobs + files_at_once - 1) / files_at_once;
+    merging.options.progress = count == 1 ? fg_show_progress : NULL;
+    for (size_t i = 0; count > 1 && i < count; i++)
+        merging.size += size_of(paths[i]);
     if (settings->read.group_by == FG_GROUP_FILE)
         merging.options.group_by = FG_GROUP_COMM;
-    fg_parallel_run(has_many ? settings->read.jobs : 1, count, take_file, &merging);
+    fg_parallel_run(files_at_once, count, take_file, &merging);
     fg_clear_progress();
     if (merging.first_with_unit && merging.first_without_unit)
         fg_profile_note(profile, FG_HINT,

@@ -98,14 +98,41 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     fg_profile_take_notes(profile, other);
 }
 
+/* Values without stacks have their unit in the place of an event. */
+static bool check_measurements(const struct fg_profile *a, const struct fg_profile *b,
+                               struct fg_error *error)
+{
+    if (!a->measurements.count != !b->measurements.count)
+        return fg_fail(error, "one has stacks and the other only times and values");
+    const char *ours = a->origin.event, *theirs = b->origin.event;
+    return !a->measurements.count || !ours || !theirs || !*ours || !*theirs ||
+           !strcmp(ours, theirs) ||
+           fg_fail(error, "one has values in %s and the other in %s; draw them apart", ours,
+                   theirs);
+}
+
+/* Sample counts and times must cover all of the weight, or else they would mislead. A profile that
+ * a filter has emptied lacks neither. */
+static bool is_counted(const struct fg_profile *profile)
+{
+    return profile->columns[FG_SAMPLES].total || fg_profile_is_empty(profile);
+}
+
+static bool is_ordered(const struct fg_profile *profile)
+{
+    return profile->timeline.count || fg_profile_is_empty(profile);
+}
+
 static bool merge(struct fg_profile *profile, struct fg_profile *other, struct fg_error *error)
 {
     if (profile->is_comparison != other->is_comparison)
         return fg_fail(error, "one is a comparison and the other is not");
-    if (!reconcile(profile, other, error))
+    if (!check_measurements(profile, other, error) || !reconcile(profile, other, error))
         return false;
     fg_profile_forget_runs(profile);
-    bool all_counted = profile->columns[FG_SAMPLES].total && other->columns[FG_SAMPLES].total;
+    bool all_counted = is_counted(profile) && is_counted(other);
+    if (!is_ordered(profile) || !is_ordered(other))
+        profile->timeline.count = other->timeline.count = 0;
     fg_stack_id *stacks = fg_profile_add_stacks(profile, other);
     if (!all_counted)
         fg_column_clear(&profile->columns[FG_SAMPLES]);
