@@ -56,7 +56,8 @@ static const struct fg_reader *choose_reader(struct fg_input *input, struct fg_e
 {
     for (size_t size = FIRST_HEAD_SIZE;; size *= 4) {
         struct fg_text start;
-        if (!fg_source_peek(input->source, size, &start, error))
+        if (!fg_source_peek(input->source, size, &start, error) ||
+            fg_refuse_bare_returns(start, error))
             return NULL;
         bool is_all = start.length < size;
         input->head = is_all ? start : whole_lines(start);

@@ -63,15 +63,20 @@ static bool refuse(const struct signature *signatures, size_t count, struct fg_t
     return false;
 }
 
+bool fg_refuse_bare_returns(struct fg_text head, struct fg_error *error)
+{
+    while (fg_text_drop_suffix(&head, "\n") || fg_text_drop_suffix(&head, "\r"))
+        ;
+    if (fg_text_first(head, '\n') || fg_text_first(head, '\0') || !fg_text_first(head, '\r'))
+        return false;
+    fg_error_set(error, "its lines end in a bare CR; convert it with tr '\\r' '\\n'");
+    return true;
+}
+
 bool fg_refuse_foreign(struct fg_text head, struct fg_error *error)
 {
     if (refuse(at_the_start, FG_COUNT(at_the_start), head, error))
         return true;
-    if (!fg_text_first(head, '\n') && !fg_text_first(head, '\0') &&
-        fg_text_first(fg_text_trim_end(head), '\r')) {
-        fg_error_set(error, "its lines end in a bare CR; convert it with tr '\\r' '\\n'");
-        return true;
-    }
     struct fg_lines lines = fg_lines_of(head);
     for (struct fg_text line; lines.number < LINES_TO_SEARCH && fg_lines_next(&lines, &line);) {
         if (refuse(at_a_line_start, FG_COUNT(at_a_line_start), line, error))
@@ -80,8 +85,22 @@ bool fg_refuse_foreign(struct fg_text head, struct fg_error *error)
     return false;
 }
 
+/* As iconv writes UTF-16LE, with no byte-order mark. */
+static bool is_wide_ascii(struct fg_text head)
+{
+    for (size_t i = 0; i < FG_MIN(head.length, EXCERPT_LENGTH); i++) {
+        if ((head.data[i] == '\0') != (i % 2 == 1))
+            return false;
+    }
+    return head.length > 1;
+}
+
 void fg_explain_unknown(struct fg_text head, bool is_all, struct fg_error *error)
 {
+    if (is_wide_ascii(head)) {
+        fg_error_set(error, "it is " FG_UTF_16_ADVICE);
+        return;
+    }
     if (fg_text_first(head, '\0')) {
         fg_error_set(error, "it is binary data of no format that fgraph knows; " GIVE_STACKS);
         return;
@@ -89,6 +108,11 @@ void fg_explain_unknown(struct fg_text head, bool is_all, struct fg_error *error
     if (fg_text_starts(head, "Attach") && fg_text_find(head, " probe")) {
         fg_error_set(error, "bpftrace printed no map; count stacks as in @[ustack] = count(), and "
                             "end it with Ctrl-C or exit()");
+        return;
+    }
+    if (fg_text_starts(head, "Sampling at ") || fg_text_starts(head, "Tracing ")) {
+        fg_error_set(error, "the tracer printed its banner, but no counted stack; "
+                            "trace a busier or a longer run, and end it with Ctrl-C");
         return;
     }
     struct fg_lines lines = fg_lines_of(head);

@@ -5,6 +5,10 @@
 #include "base/error.h"
 #include "base/text.h"
 
+/* If the input is text whose lines end in CR alone, sets the error and returns true. Asked before
+ * any probe, since a reader would take it for one long line. */
+bool fg_refuse_bare_returns(struct fg_text head, struct fg_error *error);
+
 /* If the input is of a well-known kind that holds no stacks for us, sets the error and returns
  * true. Asked before the probes that guess, since much text has some line that could pass for a
  * stack. */

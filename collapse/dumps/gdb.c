@@ -6,7 +6,8 @@
 
 struct parser {
     struct fg_dump dump;
-    bool has_heading; /* the current backtrace has */
+    struct fg_buffer wrapped; /* a frame's line, which may yet go on */
+    bool has_heading;         /* the current backtrace has */
     bool after_signal;
 };
 
@@ -54,11 +55,10 @@ static bool parse_frame(struct fg_text line, struct frame_line *frame)
                                 fg_text_drop_prefix(&line, " in ")))
         return false;
     frame->function = take_function(&line);
-    bool has_arguments = line.length;
     struct fg_text last = fg_text_take_last_word(&line);
     frame->place = fg_text_ends(line, ") at ") ? last : FG_TEXT("");
     frame->library = fg_text_ends(line, ") from ") ? last : FG_TEXT("");
-    return has_arguments || fg_text_starts(frame->function, "<");
+    return frame->function.length;
 }
 
 static bool is_heading(struct fg_text line)
@@ -118,19 +118,46 @@ static void add_frame(struct parser *parser, const struct frame_line *frame)
     fg_dump_locate(dump, frame->place);
 }
 
+static void end_frame(struct parser *parser)
+{
+    struct frame_line frame;
+    if (parse_frame(fg_buffer_text(&parser->wrapped), &frame))
+        add_frame(parser, &frame);
+    parser->wrapped.count = 0;
+}
+
+/* On a terminal gdb wraps a frame's line. Local variables are indented further. */
+static bool continues_frame(struct fg_text line)
+{
+    return fg_text_starts(line, "   ") && !fg_text_starts(line, "     ");
+}
+
+static bool cuts_backtrace(struct fg_text line)
+{
+    return fg_text_starts(line, "(More stack frames follow") ||
+           fg_text_starts(line, "Backtrace stopped: ");
+}
+
 static bool take_line(void *state, struct fg_lines *lines, struct fg_text line,
                       struct fg_error *error)
 {
     (void)error;
     struct parser *parser = state;
     struct frame_line frame;
+    if (parser->wrapped.count && continues_frame(line)) {
+        if (fg_vector_last(&parser->wrapped) != '(')
+            fg_vector_push(&parser->wrapped, ' ');
+        fg_buffer_add(&parser->wrapped, fg_text_trim(line));
+        return true;
+    }
+    end_frame(parser);
     fg_text_drop_prefix(&line, "(gdb) ");
     if (parse_frame(line, &frame)) {
-        add_frame(parser, &frame);
+        fg_buffer_add(&parser->wrapped, line);
     } else if (is_heading(line)) {
         end_backtrace(parser, true);
         take_heading(parser, line);
-    } else if (fg_text_starts(line, "(More stack frames follow") && parser->dump.frames.count) {
+    } else if (cuts_backtrace(line) && parser->dump.frames.count) {
         fg_dump_add_spelled(&parser->dump, FG_TEXT(FG_TRUNCATED));
     } else if (line.length > 1 && line.data[0] == '#' && fg_is_digit(line.data[1])) {
         fg_lines_skip(lines, line);
@@ -141,6 +168,7 @@ static bool take_line(void *state, struct fg_lines *lines, struct fg_text line,
 static bool finish(void *state, struct fg_error *error)
 {
     struct parser *parser = state;
+    end_frame(parser);
     end_backtrace(parser, false);
     return !fg_profile_is_empty(parser->dump.profile) ||
            fg_fail(error, "it has no backtrace; run gdb with -ex 'thread apply all bt'");
@@ -153,15 +181,19 @@ static bool read_gdb(struct fg_input *input, struct fg_profile *profile, struct 
     profile->unit = FG_UNIT_SAMPLES;
     if (input->options->group_by == FG_GROUP_TID)
         input->unmet.group_by = FG_GROUP_COMM;
-    return fg_dump_read(&parser.dump, &format, input, profile, error);
+    bool done = fg_dump_read(&parser.dump, &format, input, profile, error);
+    fg_buffer_free(&parser.wrapped);
+    return done;
 }
 
+/* Other tools number their frames too, but print no arguments. */
 static bool probe_gdb(struct fg_text head)
 {
     struct fg_lines lines = fg_lines_of(head);
     struct frame_line frame;
     for (struct fg_text line; fg_lines_next(&lines, &line);) {
-        if (fg_text_starts(line, "#0  ") && parse_frame(line, &frame))
+        if (fg_text_starts(line, "#0  ") && parse_frame(line, &frame) &&
+            (fg_text_find(line, " (") || fg_text_starts(fg_lines_peek(&lines), "    (")))
             return true;
     }
     return false;

@@ -1,7 +1,6 @@
 #include "collapse/dumps/traced.h"
 
-/* Old versions of bcc print a name as Python shows bytes: b'name'. */
-static struct fg_text without_python_quotes(struct fg_text text)
+struct fg_text fg_traced_unquote(struct fg_text text)
 {
     struct fg_text inner = text;
     return fg_text_drop_prefix(&inner, "b'") && fg_text_drop_suffix(&inner, "'") ? inner : text;
@@ -58,6 +57,28 @@ static struct fg_text without_offset(struct fg_text symbol)
                                                                  : symbol;
 }
 
+/* Takes "@file:line" off the end. A symbol and a path may both have an '@' of their own. */
+static struct fg_text take_place(struct fg_text *line, bool has_offset)
+{
+    const char *colon = fg_text_last(*line, ':');
+    if (!colon || !fg_dump_is_number(fg_text_from(*line, colon + 1)))
+        return FG_TEXT("");
+    for (const char *at = line->data; (at = fg_text_first(fg_text_from(*line, at), '@')); at++) {
+        struct fg_text symbol = fg_text_before(*line, at), place = fg_text_from(*line, at + 1);
+        if (!has_offset || (symbol.length && fg_is_digit(at[-1]))) {
+            *line = symbol;
+            return place;
+        }
+    }
+    return FG_TEXT("");
+}
+
+bool fg_traced_has_offset_and_module(struct fg_text line)
+{
+    return fg_text_ends(line, "]") && take_module(&line).length &&
+           without_offset(line).length < line.length;
+}
+
 /* The name keeps its module, as in the folded text that people have. */
 static void add_dtrace_frame(struct fg_dump *dump, struct fg_text symbol)
 {
@@ -75,15 +96,16 @@ static void add_dtrace_frame(struct fg_dump *dump, struct fg_text symbol)
 
 void fg_traced_add_frame(struct fg_dump *dump, struct fg_text line)
 {
-    line = without_python_quotes(fg_text_trim(line));
+    line = fg_traced_unquote(fg_text_trim(line));
     fg_text_drop_suffix(&line, " (inexact)");
     struct fg_text address = take_address(&line), module = FG_TEXT("");
-    if (address.length && !fg_text_is(line, "[unknown]"))
+    if ((address.length && !fg_text_is(line, "[unknown]")) || fg_traced_has_offset_and_module(line))
         module = without_offset(take_module(&line));
-    if (fg_text_is(module, "[unknown]"))
+    bool is_inlined = fg_text_drop_prefix(&line, "[inlined] ") || fg_text_is(module, "inlined");
+    if (is_inlined || fg_text_is(module, "[unknown]"))
         module = FG_TEXT("");
-    bool is_inlined = fg_text_drop_prefix(&line, "[inlined] ");
-    struct fg_text symbol = line.length ? without_python_quotes(without_offset(line)) : address;
+    struct fg_text place = take_place(&line, !is_inlined);
+    struct fg_text symbol = line.length ? fg_traced_unquote(without_offset(line)) : address;
     dump->frame_count++;
     dump->address_count += fg_text_starts(symbol, "0x") && is_hexadecimal(symbol);
     if (fg_text_starts(symbol, "[") || fg_text_ends(symbol, "_[k]"))
@@ -93,6 +115,7 @@ void fg_traced_add_frame(struct fg_dump *dump, struct fg_text line)
     else
         fg_dump_add_symbol(dump, symbol, module,
                            is_inlined ? FG_KIND_INLINED : fg_module_kind(module));
+    fg_dump_locate(dump, place);
 }
 
 /* Whether a word of the list is the name or, if the word ends in '*', starts it. */

@@ -76,11 +76,10 @@ static bool to_count(struct fg_text value, struct fg_count *count, struct fg_err
 
 static bool to_frame(struct fg_text value, fg_frame_id *frame, struct fg_error *error)
 {
-    uint64_t place;
-    if (!fg_text_to_decimal(value, &place) || place >= UINT32_MAX)
-        return fg_json_refuse(value, "a frame's number", error);
+    uint64_t place = 0;
+    bool is_valid = fg_text_to_decimal(value, &place) && place < UINT32_MAX;
     *frame = (fg_frame_id)place;
-    return true;
+    return is_valid || fg_json_refuse(value, "a frame's number", error);
 }
 
 /* Fails if the difference would be negative. */
