@@ -20,6 +20,11 @@ static size_t find_user_part(const struct fg_addresses *chain)
     return place;
 }
 
+bool fg_chain_has_user_part(const struct fg_addresses *chain)
+{
+    return find_user_part(chain) + 1 < chain->count;
+}
+
 /* The hardware's stack of calls has where each came from, and where the last went to. */
 static void add_branches(struct fg_addresses *chain, size_t user, struct fg_cursor branches)
 {

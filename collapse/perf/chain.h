@@ -24,6 +24,8 @@ static inline bool fg_is_context_marker(uint64_t address)
 void fg_chain_build(struct fg_chain_builder *builder, const struct fg_perf_record *sample,
                     struct fg_space *space);
 
+bool fg_chain_has_user_part(const struct fg_addresses *chain);
+
 /* Appends the user's part to a deferred chain. */
 void fg_chain_complete(struct fg_chain_builder *builder, struct fg_cursor addresses);
 

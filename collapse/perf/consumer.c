@@ -20,7 +20,8 @@ bool fg_consumer_init(struct fg_consumer *consumer, struct fg_profile *profile,
         .options = *options,
         .profile = profile,
         .tasks.objects = &consumer->objects,
-        .chains.unwinder.objects = &consumer->objects,
+        /* A recording that does not say is most likely of a machine like this one. */
+        .chains.unwinder = {fg_own_architecture(), &consumer->objects},
         .stacker = {&consumer->sites, &consumer->tasks},
     };
     bool is_ready = fg_objects_init(&consumer->objects, &consumer->options.naming, error);
@@ -81,8 +82,7 @@ static void unwrap_wait(struct fg_consumer *consumer, struct fg_perf_record *sam
     sample->fields = (sample->fields | PERF_SAMPLE_CALLCHAIN) & ~(uint64_t)PERF_SAMPLE_IP;
 }
 
-bool fg_consumer_parse(struct fg_consumer *consumer, struct fg_text bytes,
-                       struct fg_perf_record *record)
+static bool parse(struct fg_consumer *consumer, struct fg_text bytes, struct fg_perf_record *record)
 {
     fg_perf_record_open(record, bytes, consumer->events.swapped);
     bool is_sample = record->type == PERF_RECORD_SAMPLE;
@@ -145,7 +145,26 @@ static bool is_event(const struct fg_perf_event *event, const char *name)
     return event->attr.config == PERF_COUNT_SW_DUMMY && !strcmp(event->name, name);
 }
 
+static void unwind(struct fg_consumer *consumer, const struct fg_perf_record *sample)
+{
+    fg_chain_build(&consumer->chains, sample, fg_tasks_space(&consumer->tasks, sample->pid));
+}
+
 /* `is_unwound` says that the chain is there already. Otherwise it is built only if it is wanted. */
+static fg_stack_id stack_of(struct fg_consumer *consumer, const struct fg_perf_record *record,
+                            fg_stack_id base, bool *is_unwound)
+{
+    if (!*is_unwound)
+        unwind(consumer, record);
+    *is_unwound = true;
+    const struct fg_addresses *chain = &consumer->chains.chain;
+    consumer->chains_built++;
+    consumer->mishaps.cut += chain->count && fg_vector_last(chain) == FG_CUT_ADDRESS;
+    return fg_stacker_stack(&consumer->stacker, base, chain,
+                            fg_tasks_space(&consumer->tasks, record->pid), record->tid,
+                            record->time);
+}
+
 static void count_sample(struct fg_consumer *consumer, const struct fg_perf_record *record,
                          const struct fg_perf_event *event, uint64_t period, bool *is_unwound)
 {
@@ -157,19 +176,14 @@ static void count_sample(struct fg_consumer *consumer, const struct fg_perf_reco
     if (record->raw.length && collector->measures_waits)
         read_switch(consumer, record, &sample);
     fg_stack_id stack = fg_collector_admit(collector, &sample);
+    /* A saved recording needs the names of all its samples, and not only of those chosen now. */
+    if (stack == FG_NO_STACK && consumer->sites.saves)
+        stack_of(consumer, record, FG_ROOT_STACK, is_unwound);
     if (stack == FG_NO_STACK)
         return;
     if (consumer->options.weight_field)
         weigh_by_field(consumer, record, &sample);
-    if (!*is_unwound)
-        fg_consumer_unwind(consumer, record);
-    *is_unwound = true;
-    const struct fg_addresses *chain = &consumer->chains.chain;
-    consumer->chains_built++;
-    consumer->mishaps.cut += chain->count && fg_vector_last(chain) == FG_CUT_ADDRESS;
-    stack =
-        fg_stacker_stack(&consumer->stacker, stack, chain,
-                         fg_tasks_space(&consumer->tasks, record->pid), record->tid, record->time);
+    stack = stack_of(consumer, record, stack, is_unwound);
     if (is_event(event, FG_LIVE_ALLOC_EVENT))
         fg_heap_allocate(&consumer->heap, record->pid, record->address, period, stack,
                          fg_collector_see_time(collector, &sample));
@@ -214,11 +228,6 @@ static void add_sample(struct fg_consumer *consumer, const struct fg_perf_record
         count_sample(consumer, record, record->event, record->period, &is_unwound);
 }
 
-void fg_consumer_unwind(struct fg_consumer *consumer, const struct fg_perf_record *sample)
-{
-    fg_chain_build(&consumer->chains, sample, fg_tasks_space(&consumer->tasks, sample->pid));
-}
-
 /* Adds the samples that waited for this record, or with NULL all of them, as they are. */
 static void release_deferred(struct fg_consumer *consumer, const struct fg_perf_record *record)
 {
@@ -233,8 +242,8 @@ static void release_deferred(struct fg_consumer *consumer, const struct fg_perf_
             consumer->deferred.items[kept++] = deferred;
             continue;
         }
-        if (fg_consumer_parse(consumer, deferred.bytes, &sample)) {
-            fg_consumer_unwind(consumer, &sample);
+        if (parse(consumer, deferred.bytes, &sample)) {
+            unwind(consumer, &sample);
             if (record && deferred.cookie == cookie)
                 fg_chain_complete(&consumer->chains, addresses);
             else
@@ -304,22 +313,15 @@ static void add_other(struct fg_consumer *consumer, const struct fg_perf_record 
     fg_tasks_take(&consumer->tasks, record);
 }
 
-void fg_consumer_add(struct fg_consumer *consumer, const struct fg_perf_record *record)
-{
-    if (!consumer->has_started)
-        start(consumer);
-    if (record->type == PERF_RECORD_SAMPLE)
-        add_sample(consumer, record, true);
-    else
-        add_other(consumer, record);
-}
-
 void fg_consumer_take(struct fg_consumer *consumer, struct fg_text bytes)
 {
     struct fg_perf_record record;
     if (!consumer->has_started)
         start(consumer);
-    if (!fg_consumer_parse(consumer, bytes, &record))
+    if (consumer->start_time && !consumer->collector.started)
+        fg_collector_see_time(&consumer->collector,
+                              &(struct fg_sample){FG_HAS_TIME, .time = consumer->start_time});
+    if (!parse(consumer, bytes, &record))
         return;
     if (record.type != PERF_RECORD_SAMPLE)
         add_other(consumer, &record);

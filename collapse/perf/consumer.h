@@ -28,8 +28,8 @@ struct fg_consumer {
     struct fg_stacker stacker;
     struct fg_collector collector;
     bool has_started;
-    uint64_t end_time; /* when recording stopped, or 0 if unknown */
-    char *release;     /* of the recorded kernel */
+    uint64_t start_time, end_time; /* of the recording, or 0 if unknown */
+    char *release;                 /* of the recorded kernel */
 
     struct fg_map counts; /* the last value of each counter that samples carry */
     FG_VECTOR(struct fg_deferred) deferred;
@@ -47,13 +47,6 @@ void fg_consumer_free(struct fg_consumer *consumer);
 
 /* Takes the bytes of a record, in time order. */
 void fg_consumer_take(struct fg_consumer *consumer, struct fg_text bytes);
-
-/* The steps of that, for the recorder, which looks at what passes. Parsing fails for a damaged
- * record. A sample is unwound into `chains.chain` before it is added. */
-bool fg_consumer_parse(struct fg_consumer *consumer, struct fg_text bytes,
-                       struct fg_perf_record *record);
-void fg_consumer_unwind(struct fg_consumer *consumer, const struct fg_perf_record *sample);
-void fg_consumer_add(struct fg_consumer *consumer, const struct fg_perf_record *record);
 
 /* Names what is left to name, and gives the profile its unit and its notes. */
 bool fg_consumer_finish(struct fg_consumer *consumer, struct fg_error *error);

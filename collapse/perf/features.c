@@ -1,7 +1,5 @@
 #include "collapse/perf/features.h"
 
-enum { HAS_ID_LENGTH = 1 << 15 };
-
 static struct fg_text take_string(struct fg_cursor *cursor)
 {
     return fg_cursor_padded(cursor, fg_cursor_u32(cursor));
@@ -20,7 +18,7 @@ void fg_feature_take_build_id(struct fg_consumer *consumer, const struct fg_perf
     struct fg_text id = fg_cursor_bytes(&body, 20);
     uint8_t length = fg_cursor_u8(&body);
     fg_cursor_bytes(&body, 3);
-    if (record->misc & HAS_ID_LENGTH)
+    if (record->misc & FG_MISC_BUILD_ID_LENGTH)
         id.length = FG_MIN(id.length, length);
     if (!body.overrun &&
         (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) < PERF_RECORD_MISC_GUEST_KERNEL)
@@ -87,8 +85,13 @@ static bool take_entry(struct fg_consumer *consumer, uint64_t kind, struct fg_te
         set_string(&profile->origin.command, value);
     if (kind == FG_ENTRY_WARNING)
         fg_profile_note(profile, FG_WARNING, "%.*s", FG_PRINTED(value));
-    if (kind == FG_ENTRY_END_TIME)
-        return fg_text_to_decimal(value, &consumer->end_time);
+    if (kind == FG_ENTRY_START_TIME || kind == FG_ENTRY_END_TIME)
+        return fg_text_to_decimal(value, kind == FG_ENTRY_END_TIME ? &consumer->end_time
+                                                                   : &consumer->start_time);
+    if (kind == FG_ENTRY_LEAST_WAIT && !options->least_wait)
+        return fg_text_to_decimal(value, &options->least_wait);
+    if (kind == FG_ENTRY_WAIT_STATE && !options->wait_state)
+        options->wait_state = fg_text_is(value, "blocked") ? FG_WAIT_BLOCKED : FG_WAIT_PREEMPTED;
     if (kind == FG_ENTRY_FACT) {
         char *label = fg_text_copy(fg_text_take_until(&value, '\t'));
         fg_profile_add_fact(profile, label, "%.*s", FG_PRINTED(value));
@@ -102,7 +105,7 @@ static bool take_own(struct fg_consumer *consumer, struct fg_cursor cursor, stru
     /* Should perf ever use this number, it will not start so. */
     if (!fg_text_is(fg_cursor_string(&cursor), "fgraph"))
         return true;
-    if (fg_cursor_varint(&cursor) > 1)
+    if (fg_cursor_varint(&cursor) > FG_DATA_VERSION)
         return fg_fail(error, "a later fgraph wrote it; upgrade this one");
     consumer->objects.is_own = true;
     while (fg_cursor_left(&cursor)) {

@@ -28,8 +28,13 @@ enum fg_entry_kind {
     FG_ENTRY_COMMAND = 4,
     FG_ENTRY_WARNING = 5,
     FG_ENTRY_FACT = 6,
-    FG_ENTRY_END_TIME = 7,
+    FG_ENTRY_START_TIME = 7,
+    FG_ENTRY_END_TIME = 8,
+    FG_ENTRY_LEAST_WAIT = 9,
+    FG_ENTRY_WAIT_STATE = 10,
 };
+
+enum { FG_DATA_VERSION = 1, FG_MISC_BUILD_ID_LENGTH = 1 << 15 };
 
 bool fg_feature_is_used(uint64_t feature);
 

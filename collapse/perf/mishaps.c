@@ -11,7 +11,7 @@ static void note_losses(const struct fg_consumer *consumer)
         fg_profile_note(
             profile, FG_WARNING,
             "the kernel lost %s record%s (%s), since they were not read in time; record with a "
-            "larger -m or a lower -F",
+            "larger -m or sample less often",
             fg_number_grouped(lost).text, fg_plural(lost),
             fg_number_share(lost, lost + consumer->samples + consumer->collector.switches).text);
     if (mishaps->throttles)
@@ -36,7 +36,7 @@ static void note_losses(const struct fg_consumer *consumer)
 /* A few are cut in any recording, as a process starts or ends. */
 static bool is_notable(uint64_t count, uint64_t all)
 {
-    return count > 2 && count > all / 200;
+    return count > 2 && count > all / 100;
 }
 
 void fg_consumer_note_mishaps(const struct fg_consumer *consumer)

@@ -5,7 +5,6 @@
 #include "collapse/reader.h"
 
 #include <inttypes.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 /* Where perf marks no rounds, records this far apart in the file are taken to be in order. */
@@ -183,11 +182,6 @@ static bool read_perf_data(struct fg_input *input, struct fg_profile *profile,
     reading->error = error;
     fg_vector_push(&reading->parts, (struct part){{input->source}});
     bool is_ready = fg_consumer_init(&reading->consumer, profile, input->options, error);
-    /* A recording that does not say is most likely of a machine like this one. */
-    struct utsname system;
-    if (uname(&system) == 0)
-        reading->consumer.chains.unwinder.architecture =
-            fg_architecture_named(fg_text_of(system.machine));
     bool done = is_ready &&
                 fg_perf_header_read(&reading->consumer, &reading->parts.items[0].stream,
                                     &reading->is_unfinished, error) &&

@@ -24,6 +24,16 @@ size_t fg_perf_record_open(struct fg_perf_record *record, struct fg_text bytes, 
     return fg_cursor_u16(&record->body);
 }
 
+bool fg_perf_record_take(struct fg_text *records, struct fg_perf_record *record)
+{
+    size_t size = fg_perf_record_open(record, *records, false);
+    if (size < FG_RECORD_HEADER_SIZE || size > records->length)
+        return false;
+    fg_perf_record_open(record, (struct fg_text){records->data, size}, false);
+    *records = fg_text_from(*records, records->data + size);
+    return true;
+}
+
 /* Every event has its id at the same place, or there would be no telling them apart. */
 static const struct fg_perf_event *find_event(const struct fg_perf_record *record,
                                               const struct fg_perf_events *events)

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <dwarf.h>
+#include <sys/utsname.h>
 
 static const struct fg_architecture architectures[] = {
     {
@@ -40,6 +41,12 @@ const struct fg_architecture *fg_architecture_named(struct fg_text name)
             return &architectures[i];
     }
     return NULL;
+}
+
+const struct fg_architecture *fg_own_architecture(void)
+{
+    struct utsname system;
+    return uname(&system) == 0 ? fg_architecture_named(fg_text_of(system.machine)) : NULL;
 }
 
 enum { MOST_OPERANDS = 16 };

@@ -20,8 +20,9 @@ struct fg_architecture {
     bool has_link_register;
 };
 
-/* NULL for one that fgraph cannot unwind. */
+/* These return NULL for one that fgraph cannot unwind. */
 const struct fg_architecture *fg_architecture_named(struct fg_text name);
+const struct fg_architecture *fg_own_architecture(void);
 
 struct fg_registers {
     uint64_t values[FG_MOST_REGISTERS];

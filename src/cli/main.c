@@ -10,8 +10,8 @@
 enum { MOST_JOBS = 256, MOST_DEFAULT_JOBS = 16 };
 
 static const struct fg_command *const commands[] = {
-    &fg_collapse_command, &fg_render_command, &fg_diff_command,
-    &fg_heatmap_command,  &fg_top_command,
+    &fg_record_command, &fg_collapse_command, &fg_render_command,
+    &fg_diff_command,   &fg_heatmap_command,  &fg_top_command,
 };
 
 const struct fg_command *fg_command_at(size_t index)
@@ -69,6 +69,10 @@ static void free_settings(struct fg_settings *settings)
 {
     free(settings->operands.items);
     free(settings->skip_after.items);
+    free(settings->events.items);
+    free(settings->record.processes.items);
+    free(settings->record.threads.items);
+    free(settings->record.cpus.items);
     fg_pattern_free(settings->read.comm);
     fg_pattern_free(settings->filter.focus);
     fg_pattern_free(settings->filter.ignore);

@@ -32,6 +32,8 @@ struct fg_option_group {
 #define FG_FIELD(member) offsetof(struct fg_settings, member)
 #define FG_ALL_SETTINGS 0
 
+extern const struct fg_option fg_record_options[];
+
 /* Each group in turn, then NULL. */
 const struct fg_option_group *fg_option_group_at(size_t index);
 

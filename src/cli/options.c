@@ -269,6 +269,7 @@ enum {
 };
 
 static const struct fg_option_group groups[] = {
+    {"Recording", FG_RECORD, fg_record_options},
     {"Comparing", FG_DIFF, comparison},
     {"Heat maps", FG_HEATMAP, heat},
     {"Tables", FG_RECORD | FG_DIFF | FG_TOP, table},

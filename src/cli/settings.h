@@ -4,6 +4,7 @@
 
 #include "collapse/options.h"
 #include "profile/filter.h"
+#include "record/options.h"
 #include "render/options.h"
 
 struct fg_strings {
@@ -16,6 +17,9 @@ struct fg_settings {
     size_t first_after;         /* in a diff with --vs: the operand that follows it, plus one */
     const char *files_from;
     bool keep_going;
+
+    struct fg_record_options record;
+    struct fg_strings events;
 
     struct fg_read_options read;
     struct fg_filter filter;

@@ -1,0 +1,112 @@
+/* record_options.c: the options of fgraph record, spelled as perf record's are. */
+#include "cli/option.h"
+
+#include <unistd.h>
+
+static bool parse_ids(const struct fg_option *option, const char *value, void *field,
+                      struct fg_error *error)
+{
+    struct fg_ids *ids = field;
+    return (fg_ids_parse(fg_text_of(value), ids) &&
+            (option->letter == 'C' || !fg_ids_hold(ids, 0))) ||
+           fg_fail(error, "'%s' is not a list such as %s", value,
+                   option->letter == 'C' ? "0,2-3" : "1234,5678");
+}
+
+/* A suffix of K, M or G multiplies by so many times `step`. */
+static bool read_scaled(const char *value, double step, uint64_t *result, const char **rest)
+{
+    double number;
+    if (!fg_read_number(value, &number, rest))
+        return false;
+    const char *suffixes = "KkMmGg", *suffix = **rest ? strchr(suffixes, **rest) : NULL;
+    for (ptrdiff_t power = suffix ? (suffix - suffixes) / 2 + 1 : 0; power; power--)
+        number *= step;
+    *rest += suffix != NULL;
+    *result = number < 1e18 ? (uint64_t)number : 0;
+    return *result > 0;
+}
+
+static bool parse_rate(const struct fg_option *option, const char *value, void *field,
+                       struct fg_error *error)
+{
+    const char *rest;
+    if (option->letter == 'F' && !strcmp(value, "max")) {
+        *(uint64_t *)field = UINT64_MAX;
+        return true;
+    }
+    return (read_scaled(value, 1000, field, &rest) && !*rest) ||
+           fg_fail(error, "'%s' is not a number from 1 up, such as 999", value);
+}
+
+static bool parse_ring_size(const struct fg_option *option, const char *value, void *field,
+                            struct fg_error *error)
+{
+    (void)option;
+    const char *rest;
+    uint64_t *size = field, page = (uint64_t)sysconf(_SC_PAGESIZE), most = 1ULL << 32;
+    bool is_valid =
+        read_scaled(value, 1024, size, &rest) && (!*rest || !strcmp(rest, "B")) && *size <= most;
+    if (is_valid && fg_is_digit(value[strlen(value) - 1]))
+        *size *= page;
+    return (is_valid && *size <= most) ||
+           fg_fail(error, "'%s' is neither pages, as 1024, nor a size up to 4G, as 16M", value);
+}
+
+static bool parse_length(const struct fg_option *option, const char *value, void *field,
+                         struct fg_error *error)
+{
+    return fg_parse_duration(option, value, field, error) &&
+           (*(uint64_t *)field || fg_fail(error, "it must be more than 0"));
+}
+
+static bool parse_call_graph(const struct fg_option *option, const char *value, void *field,
+                             struct fg_error *error)
+{
+    (void)option;
+    struct fg_record_options *options = field;
+    struct fg_text size = fg_text_of(value), way = fg_text_take_until(&size, ',');
+    options->call_graph = fg_text_is(way, "fp")      ? FG_CALL_GRAPH_FP
+                          : fg_text_is(way, "dwarf") ? FG_CALL_GRAPH_DWARF
+                          : fg_text_is(way, "lbr")   ? FG_CALL_GRAPH_LBR
+                                                     : FG_CALL_GRAPH_AUTO;
+    uint64_t bytes = 0;
+    if (!options->call_graph || (size.length && (options->call_graph != FG_CALL_GRAPH_DWARF ||
+                                                 !fg_text_to_decimal(size, &bytes) || !bytes ||
+                                                 bytes > FG_STACK_COPY_LIMIT)))
+        return fg_fail(error, "'%s' is not fp, lbr, dwarf, or dwarf,SIZE with up to %d bytes",
+                       value, FG_STACK_COPY_LIMIT);
+    options->stack_size = ((uint32_t)bytes + 7) & ~7U;
+    return true;
+}
+
+static bool parse_allocations(const struct fg_option *option, const char *value, void *field,
+                              struct fg_error *error)
+{
+    (void)option;
+    *(enum fg_allocations_kept *)field = value ? FG_LIVE_ALLOCATIONS : FG_ALL_ALLOCATIONS;
+    return !value || !strcmp(value, "live") || fg_fail(error, "'%s' is not live", value);
+}
+
+// clang-format off
+const struct fg_option fg_record_options[] = {
+    {"pid", 'p', "PID,...", parse_ids, FG_FIELD(record.processes), "record running processes; a command then only sets how long"},
+    {"tid", 't', "TID,...", parse_ids, FG_FIELD(record.threads), "record running threads"},
+    {"all-cpus", 'a', NULL, fg_parse_flag, FG_FIELD(record.all_cpus), "record the whole machine"},
+    {"cpu", 'C', "CPU,...", parse_ids, FG_FIELD(record.cpus), "record these CPUs, as in 0,2-3"},
+    {"cgroup", 'G', "NAME,...", fg_parse_string, FG_FIELD(record.cgroups), "record the processes of these cgroups"},
+    {"duration", 0, "TIME", parse_length, FG_FIELD(record.duration), "stop after so long, as in 30 or 500ms"},
+    {"event", 'e', "EVENT,...", fg_parse_strings, FG_FIELD(events), "what to sample (default: cycles, or else cpu-clock)"},
+    {"freq", 'F', "HZ", parse_rate, FG_FIELD(record.frequency), "samples a second, or max (default: 999, and 99 with -a)"},
+    {"count", 'c', "N", parse_rate, FG_FIELD(record.period), "sample every Nth event"},
+    {"alloc", 0, "[live]", parse_allocations, FG_FIELD(record.allocations), "weigh by bytes from malloc; with live, those never freed"},
+    {"idle", 0, NULL, fg_parse_flag, FG_FIELD(record.keeps_idle), "keep the samples of the idle loop"},
+    {"switch-events", 0, NULL, fg_parse_flag, FG_FIELD(record.keeps_switches), "record context switches too, for --off-cpu later on"},
+    {NULL, 'g', NULL, fg_parse_flag, FG_FIELD(ignored), "record call graphs, which is the default"},
+    {"call-graph", 0, "WAY", parse_call_graph, FG_FIELD(record), "follow stacks only by fp, dwarf, dwarf,SIZE or lbr"},
+    {"mmap-pages", 'm', "SIZE", parse_ring_size, FG_FIELD(record.ring_size), "of each CPU's buffer, in pages or as 16M"},
+    {NULL, 'z', NULL, fg_parse_flag, FG_FIELD(ignored), "compress a .data file, which is the default"},
+    {"no-compression", 0, NULL, fg_parse_flag, FG_FIELD(record.is_uncompressed), "write one for a perf that was built without zstd"},
+    {0},
+};
+// clang-format on

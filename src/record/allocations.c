@@ -1,0 +1,116 @@
+#include "record/allocations.h"
+
+#include "collapse/symbol/machine.h"
+
+struct call {
+    uint64_t top; /* the stack pointer at its entry, or 0 once it has returned */
+    uint64_t ip, size, result;
+    struct fg_addresses chain;
+};
+
+void fg_allocations_init(struct fg_allocations *allocations, const struct fg_plan *plan,
+                         struct fg_outlet *outlet)
+{
+    *allocations = (struct fg_allocations){&plan->probes, outlet};
+    struct fg_buffer formats = {0};
+    fg_tracefs_describe(&plan->tracefs, &formats);
+    fg_tracepoints_load(&allocations->formats, fg_buffer_text(&formats));
+    fg_buffer_free(&formats);
+    struct perf_event_attr attr = plan->probes.events[FG_PROBE_ENTER]->attr;
+    attr.type = PERF_TYPE_SOFTWARE;
+    attr.config = PERF_COUNT_SW_DUMMY;
+    attr.sample_type = plan->probes.tracks_addresses ? PERF_SAMPLE_ADDR : 0;
+    allocations->allocated = fg_outlet_event(
+        outlet, plan->probes.tracks_addresses ? FG_LIVE_ALLOC_EVENT : FG_ALLOC_EVENT, &attr);
+    if (plan->probes.tracks_addresses)
+        allocations->freed = fg_outlet_event(outlet, FG_FREE_EVENT, &attr);
+}
+
+void fg_allocations_free(struct fg_allocations *allocations)
+{
+    for (size_t i = 0; i < allocations->calls.entries.count; i++) {
+        struct call *call = allocations->calls.entries.items[i].value.pointer;
+        free(call->chain.items);
+        free(call);
+    }
+    fg_map_free(&allocations->calls);
+    fg_tracepoints_free(&allocations->formats);
+}
+
+void fg_allocations_lose(struct fg_allocations *allocations)
+{
+    for (size_t i = 0; i < allocations->calls.entries.count; i++)
+        ((struct call *)allocations->calls.entries.items[i].value.pointer)->top = 0;
+}
+
+static uint64_t field(const struct fg_allocations *allocations, const struct fg_perf_record *sample,
+                      const char *name)
+{
+    int64_t value = 0;
+    fg_tracepoints_read(&allocations->formats, sample, name, &value);
+    return (uint64_t)value;
+}
+
+/* This comes before the call and not after, since by then another thread may have the address. */
+static void release(struct fg_allocations *allocations, struct fg_perf_record sample)
+{
+    sample.address = field(allocations, &sample, "old");
+    if (allocations->freed && sample.address)
+        fg_outlet_sample(allocations->outlet, allocations->freed, &sample,
+                         &(struct fg_addresses){0});
+}
+
+static void enter(struct fg_allocations *allocations, struct call *call,
+                  const struct fg_perf_record *sample, const struct fg_addresses *chain)
+{
+    call->top = field(allocations, sample, "top");
+    call->ip = sample->ip;
+    call->size = field(allocations, sample, "count") * field(allocations, sample, "size");
+    call->result = field(allocations, sample, "result");
+    for (call->chain.count = 0; call->chain.count < chain->count;)
+        fg_vector_push(&call->chain, chain->items[call->chain.count]);
+}
+
+/* Elsewhere than on the stack, the address can only be read now, a moment after it was stored. */
+static uint64_t stored_address(struct fg_allocations *allocations, const struct call *call,
+                               const struct fg_perf_record *sample)
+{
+    uint64_t address = 0;
+    struct fg_stack_copy stack = {field(allocations, sample, "top"), sample->stack};
+    if (allocations->freed && !fg_stack_read(&stack, call->result, &address))
+        fg_read_memory(sample->pid, call->result, &address, sizeof address);
+    /* No block has an odd address, so this one is never freed. */
+    return address || !allocations->freed ? address : 2 * ++allocations->unplaced + 1;
+}
+
+static void leave(struct fg_allocations *allocations, struct call *call,
+                  struct fg_perf_record sample)
+{
+    bool is_stored = sample.event == allocations->probes->events[FG_PROBE_STORED];
+    uint64_t value = field(allocations, &sample, "value");
+    call->top = 0;
+    if (is_stored ? value != 0 : value == 0)
+        return;
+    sample.address = is_stored ? stored_address(allocations, call, &sample) : value;
+    sample.ip = call->ip;
+    sample.period = call->size;
+    fg_outlet_sample(allocations->outlet, allocations->allocated, &sample, &call->chain);
+}
+
+/* Allocators call each other, as realloc does malloc, and only the outermost call counts. */
+void fg_allocations_take(struct fg_allocations *allocations, const struct fg_perf_record *sample,
+                         const struct fg_addresses *chain)
+{
+    const struct fg_perf_event *const *probes = allocations->probes->events;
+    union fg_value *known = fg_map_at(&allocations->calls, (uint32_t)sample->tid);
+    struct call *call = known->pointer = known->pointer ? known->pointer : FG_NEW(struct call, 1);
+    uint64_t top = field(allocations, sample, "top");
+    if (sample->event != probes[FG_PROBE_ENTER] && sample->event != probes[FG_PROBE_FREE]) {
+        if (call->top && top >= call->top)
+            leave(allocations, call, *sample);
+    } else if (top > call->top) {
+        release(allocations, *sample);
+        if (sample->event == probes[FG_PROBE_ENTER])
+            enter(allocations, call, sample, chain);
+    }
+}

@@ -1,0 +1,131 @@
+#include "record/child.h"
+
+#include "collapse/symbol/files.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SECOND = 1000 * 1000 * 1000, GRACE = 2 * SECOND };
+
+static _Noreturn void run_command(const struct fg_record_options *options, int gate)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    char go;
+    if (read(gate, &go, 1) == 1) {
+        if (options->diverts_output)
+            dup2(STDERR_FILENO, STDOUT_FILENO);
+        sigprocmask(SIG_SETMASK, &none, NULL);
+        execvp(options->command[0], options->command);
+        int failure = errno;
+        send(gate, &failure, sizeof failure, MSG_NOSIGNAL);
+    }
+    _exit(EXIT_FAILURE);
+}
+
+/* SIGINT counts even where it is ignored, since a shell does that to whatever it starts with &. */
+static int take_over_signals(void)
+{
+    sigset_t signals;
+    struct sigaction hang_up;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGCHLD);
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
+        sigaddset(&signals, SIGHUP);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+bool fg_child_hold(struct fg_child *child, const struct fg_record_options *options,
+                   struct fg_error *error)
+{
+    *child = (struct fg_child){.gate = -1, .signals = take_over_signals()};
+    if (child->signals < 0)
+        return fg_fail(error, "cannot wait for signals: %s", strerror(errno));
+    if (!options->command)
+        return true;
+    child->name = options->command[0];
+    int ends[2] = {-1, -1};
+    pid_t pid = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (pid < 0)
+        fg_error_set(error, "cannot start %s: %s", child->name, strerror(errno));
+    if (pid == 0) {
+        close(ends[0]);
+        run_command(options, ends[1]);
+    }
+    fg_close(ends[1]);
+    child->gate = ends[0];
+    child->pid = FG_MAX(pid, 0);
+    return pid > 0;
+}
+
+bool fg_child_release(struct fg_child *child, struct fg_error *error)
+{
+    int failure;
+    if (child->pid && send(child->gate, "", 1, MSG_NOSIGNAL) == 1 &&
+        read(child->gate, &failure, sizeof failure) == sizeof failure)
+        return fg_fail(error, "cannot run %s: %s", child->name,
+                       failure == ENOENT ? "no such command or file" : strerror(failure));
+    child->was_released = true;
+    return true;
+}
+
+/* Returns how many signals asked fgraph to stop. */
+static int take_signals(struct fg_child *child, uint64_t nanoseconds)
+{
+    struct pollfd signals = {child->signals, POLLIN};
+    if (ppoll(&signals, 1,
+              &(struct timespec){(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)},
+              NULL) <= 0)
+        return 0;
+    int interruptions = 0, status;
+    for (struct signalfd_siginfo signal; read(child->signals, &signal, sizeof signal) > 0;) {
+        interruptions += signal.ssi_signo != SIGCHLD;
+        /* The terminal sends its signals to the command too. */
+        child->was_told_to_stop |= signal.ssi_signo != SIGCHLD && signal.ssi_code == SI_KERNEL;
+    }
+    if (child->pid && wait4(child->pid, &status, WNOHANG, &child->usage) > 0) {
+        child->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+        child->pid = 0;
+    }
+    child->was_interrupted |= interruptions > 0;
+    return interruptions;
+}
+
+bool fg_child_wait(struct fg_child *child, uint64_t nanoseconds)
+{
+    return !take_signals(child, nanoseconds) && (child->pid || !child->name);
+}
+
+void fg_child_stop(struct fg_child *child)
+{
+    if (!child->pid)
+        return;
+    if (!child->was_told_to_stop)
+        kill(child->pid, SIGTERM);
+    child->was_stopped = true;
+    for (uint64_t now, end = fg_now() + GRACE; child->pid && (now = fg_now()) < end;)
+        take_signals(child, end - now);
+}
+
+int fg_child_finish(struct fg_child *child)
+{
+    fg_close(child->gate);
+    if (child->pid && child->was_released)
+        kill(child->pid, SIGTERM);
+    while (child->pid) {
+        if (take_signals(child, SECOND) && child->pid)
+            kill(child->pid, SIGKILL);
+    }
+    fg_close(child->signals);
+    return child->was_released && (child->was_interrupted || !child->was_stopped) ? child->status
+                                                                                  : 0;
+}

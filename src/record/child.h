@@ -1,0 +1,38 @@
+/* child.h: the command that fgraph runs, and the signals that end a recording. */
+#ifndef FG_CHILD_H
+#define FG_CHILD_H
+
+#include "base/error.h"
+#include "record/options.h"
+
+#include <sys/resource.h>
+
+struct fg_child {
+    const char *name;
+    int32_t pid; /* 0 if there is no command, or it has exited */
+    int gate;    /* a socket: closing it ends the held child, and a byte lets it go */
+    int signals;
+    bool was_released, was_interrupted, was_told_to_stop, was_stopped;
+    int status; /* as a shell gives it */
+    struct rusage usage;
+};
+
+/* Forks, and holds the child before it runs the command. From here on Ctrl-C and its like are only
+ * noted. It does just that last if there is no command. No thread may be running. */
+bool fg_child_hold(struct fg_child *child, const struct fg_record_options *options,
+                   struct fg_error *error);
+
+/* Returns once the command has started, or has failed to. */
+bool fg_child_release(struct fg_child *child, struct fg_error *error);
+
+/* Sleeps for so long, or until there is a signal. Returns false once the recording should end. */
+bool fg_child_wait(struct fg_child *child, uint64_t nanoseconds);
+
+/* Asks a command that still runs to stop, and gives it a moment for that, and to write its map. */
+void fg_child_stop(struct fg_child *child);
+
+/* Waits for the command to exit, and kills it on a further signal. Returns its status, which is 0
+ * if it was fgraph that ended it, unasked. */
+int fg_child_finish(struct fg_child *child);
+
+#endif

@@ -1,0 +1,129 @@
+#include "record/description.h"
+
+#include "record/encoding.h"
+
+#include <inttypes.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+static void put_build_id(struct fg_buffer *list, uint16_t mode, const struct fg_build_id *id,
+                         const char *path)
+{
+    struct {
+        struct perf_event_header header;
+        int32_t pid;
+        struct fg_build_id id;
+        uint8_t padding[3];
+    } entry = {{0, mode | FG_MISC_BUILD_ID_LENGTH,
+                (uint16_t)(sizeof entry + fg_padded_length(fg_text_of(path)))},
+               -1,
+               *id};
+    if (!id->length)
+        return;
+    fg_buffer_add_bytes(list, &entry, sizeof entry);
+    fg_put_padded(list, fg_text_of(path));
+}
+
+static const struct fg_build_id *id_of(const struct fg_object *object)
+{
+    return object->binary ? &fg_binary_file(object->binary)->id : &object->identity.id;
+}
+
+/* The list goes by path, so it must leave out one that stands for several files, as in containers.
+ */
+static bool is_only_file(const struct fg_objects *objects, const struct fg_object *object)
+{
+    for (size_t i = 0; i < objects->list.count; i++) {
+        const struct fg_object *other = objects->list.items[i];
+        if (!strcmp(other->path, object->path) && !fg_build_id_equal(id_of(other), id_of(object)))
+            return false;
+    }
+    return true;
+}
+
+static void list_build_ids(struct fg_buffer *list, const struct fg_objects *objects)
+{
+    struct fg_build_id kernel = fg_running_kernel_id();
+    put_build_id(list, PERF_RECORD_MISC_KERNEL, &kernel, "[kernel.kallsyms]");
+    for (size_t i = 0; i < objects->list.count; i++) {
+        const struct fg_object *object = objects->list.items[i];
+        if (object->binary && object->sites.entries.count && is_only_file(objects, object))
+            put_build_id(list, PERF_RECORD_MISC_USER, id_of(object), object->path);
+    }
+}
+
+static void describe_machine(struct fg_data_file *file)
+{
+    struct utsname system;
+    if (uname(&system) == 0) {
+        fg_put_string(fg_data_file_feature(file, FG_FEATURE_HOST), fg_text_of(system.nodename));
+        fg_put_string(fg_data_file_feature(file, FG_FEATURE_RELEASE), fg_text_of(system.release));
+        fg_put_string(fg_data_file_feature(file, FG_FEATURE_ARCHITECTURE),
+                      fg_text_of(system.machine));
+    }
+    fg_put_string(fg_data_file_feature(file, FG_FEATURE_VERSION), FG_TEXT("fgraph " FG_VERSION));
+    fg_put_u32(fg_data_file_feature(file, FG_FEATURE_CPU_COUNT),
+               (uint32_t)sysconf(_SC_NPROCESSORS_CONF));
+    fg_put_u32(fg_data_file_feature(file, FG_FEATURE_CPU_COUNT),
+               (uint32_t)sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+static void put_entry(struct fg_buffer *entries, enum fg_entry_kind kind, struct fg_text value)
+{
+    fg_buffer_add_varint(entries, kind);
+    fg_buffer_add_varint(entries, value.length);
+    fg_buffer_add(entries, value);
+}
+
+/* Takes the text, which the caller allocated. */
+static void put_text(struct fg_buffer *entries, enum fg_entry_kind kind, char *text)
+{
+    put_entry(entries, kind, fg_text_of(text));
+    free(text);
+}
+
+static void put_choices(struct fg_buffer *entries, const struct fg_read_options *options)
+{
+    if (options->measure)
+        put_entry(entries, FG_ENTRY_MEASURE,
+                  fg_text_of(options->measure == FG_MEASURE_WALL ? "wall" : "off-cpu"));
+    if (options->event)
+        put_entry(entries, FG_ENTRY_EVENT, fg_text_of(options->event));
+    if (options->least_wait)
+        put_text(entries, FG_ENTRY_LEAST_WAIT, fg_format("%" PRIu64, options->least_wait));
+    if (options->wait_state)
+        put_entry(entries, FG_ENTRY_WAIT_STATE,
+                  fg_text_of(options->wait_state == FG_WAIT_BLOCKED ? "blocked" : "preempted"));
+}
+
+static void put_own(struct fg_buffer *entries, const struct fg_consumer *consumer, size_t own_notes)
+{
+    const struct fg_profile *profile = consumer->profile;
+    fg_buffer_add_bytes(entries, "fgraph", sizeof "fgraph");
+    fg_buffer_add_varint(entries, FG_DATA_VERSION);
+    put_choices(entries, &consumer->options);
+    put_entry(entries, FG_ENTRY_COMMAND, fg_text_of(profile->origin.command));
+    put_text(entries, FG_ENTRY_START_TIME, fg_format("%" PRIu64, consumer->start_time));
+    put_text(entries, FG_ENTRY_END_TIME, fg_format("%" PRIu64, consumer->end_time));
+    for (size_t i = 0; i < own_notes; i++) {
+        if (profile->notes.items[i].severity == FG_WARNING)
+            put_entry(entries, FG_ENTRY_WARNING, fg_text_of(profile->notes.items[i].text));
+    }
+    for (size_t i = 0; i < profile->facts.count; i++)
+        put_text(entries, FG_ENTRY_FACT,
+                 fg_format("%s\t%s", profile->facts.items[i].label, profile->facts.items[i].value));
+    struct fg_buffer names = {0};
+    fg_saved_names_encode(&consumer->sites.saved, &names);
+    put_entry(entries, FG_ENTRY_NAMES, fg_buffer_text(&names));
+    fg_buffer_free(&names);
+}
+
+void fg_describe_recording(struct fg_data_file *file, const struct fg_plan *plan,
+                           const struct fg_consumer *consumer, size_t own_notes)
+{
+    if (plan->tracefs.format_count && !plan->options->allocations)
+        fg_tracefs_describe(&plan->tracefs, fg_data_file_feature(file, FG_FEATURE_TRACING_DATA));
+    list_build_ids(fg_data_file_feature(file, FG_FEATURE_BUILD_IDS), &consumer->objects);
+    describe_machine(file);
+    put_own(fg_data_file_feature(file, FG_FEATURE_FGRAPH), consumer, own_notes);
+}

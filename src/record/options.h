@@ -1,0 +1,52 @@
+/* options.h: what the user asks of the recorder. */
+#ifndef FG_RECORD_OPTIONS_H
+#define FG_RECORD_OPTIONS_H
+
+#include "record/system.h"
+
+enum fg_call_graph { FG_CALL_GRAPH_AUTO, FG_CALL_GRAPH_FP, FG_CALL_GRAPH_DWARF, FG_CALL_GRAPH_LBR };
+
+enum fg_allocations_kept { FG_NO_ALLOCATIONS, FG_ALL_ALLOCATIONS, FG_LIVE_ALLOCATIONS };
+
+enum { FG_STACK_COPY_LIMIT = 65528 };
+
+/* A number that is 0 was not given. */
+struct fg_record_options {
+    char *const *command; /* up to a NULL; or NULL */
+    bool diverts_output;  /* the command's standard output goes to standard error */
+    struct fg_ids processes, threads, cpus;
+    bool all_cpus;
+    const char *cgroups; /* with commas between */
+    uint64_t duration;
+
+    const char *const *events; /* each may be a list, with commas between */
+    size_t event_count;
+    uint64_t frequency, period;
+    bool keeps_idle, keeps_switches;
+    enum fg_allocations_kept allocations;
+
+    enum fg_call_graph call_graph;
+    uint32_t stack_size;
+    uint64_t ring_size;
+    bool is_uncompressed;
+};
+
+static inline bool fg_record_attaches(const struct fg_record_options *options)
+{
+    return options->processes.count || options->threads.count;
+}
+
+/* Whether it records CPUs, and not certain threads. */
+static inline bool fg_record_is_wide(const struct fg_record_options *options)
+{
+    return !fg_record_attaches(options) &&
+           (options->all_cpus || options->cpus.count || options->cgroups);
+}
+
+/* Whether it records the command, and does not just last as long. */
+static inline bool fg_record_launches(const struct fg_record_options *options)
+{
+    return !fg_record_attaches(options) && !fg_record_is_wide(options);
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* rings.h: the buffers that the kernel writes records to, one for each CPU, and emptying them. */
+#ifndef FG_RINGS_H
+#define FG_RINGS_H
+
+#include "base/error.h"
+#include "collapse/perf/events.h"
+#include "record/system.h"
+
+struct fg_rings;
+
+/* Where locked memory is short, it settles for less than `size`, down to `least`. Both are bytes.
+ */
+struct fg_rings *fg_rings_open(const struct fg_ids *cpus, uint64_t size, uint64_t least,
+                               struct fg_error *error);
+void fg_rings_close(struct fg_rings *rings);
+
+uint64_t fg_rings_size(const struct fg_rings *rings);
+
+/* Sends an event's records to the ring of its CPU. */
+bool fg_rings_connect(const struct fg_rings *rings, int event, int32_t cpu);
+
+/* From now on a thread empties any ring that fills up, however long the caller is busy. The events
+ * must not change. */
+void fg_rings_watch(struct fg_rings *rings, const struct fg_perf_events *events);
+
+/* Returns all records since the last call, good until the next. A FINISHED_ROUND follows each pass
+ * over the rings, and a stack copy has only the bytes that the kernel filled. */
+struct fg_text fg_rings_take(struct fg_rings *rings);
+
+#endif
