@@ -31,6 +31,14 @@ static struct fg_text whole_lines(struct fg_text head)
     return fg_text_before(head, newline ? newline + 1 : head.data);
 }
 
+static size_t count_lines(struct fg_text text)
+{
+    struct fg_lines lines = fg_lines_of(text);
+    for (struct fg_text line; fg_lines_next(&lines, &line);)
+        ;
+    return lines.number;
+}
+
 static bool skip_byte_order_mark(struct fg_source *source, struct fg_error *error)
 {
     struct fg_text start;
@@ -68,7 +76,8 @@ static const struct fg_reader *choose_reader(struct fg_input *input, struct fg_e
             return NULL;
         if ((reader = probe(input->head, NULL, false)))
             return reader;
-        if (is_all || size >= FG_SAMPLE_SIZE_LIMIT || fg_text_first(input->head, '\0')) {
+        if (is_all || size >= FG_SAMPLE_SIZE_LIMIT || fg_text_first(input->head, '\0') ||
+            count_lines(input->head) >= FG_MOST_PROBED_LINES) {
             fg_explain_unknown(input->head, is_all, error);
             return NULL;
         }

@@ -126,7 +126,10 @@ void fg_explain_unknown(struct fg_text head, bool is_all, struct fg_error *error
                      lines.number, FG_PRINTED(line), GIVE_STACKS);
         return;
     }
-    if (!is_all && !has_comments)
+    if (!is_all && lines.number >= FG_MOST_PROBED_LINES)
+        fg_error_set(error, "its first %zu lines are blank or comments; cut them off",
+                     lines.number);
+    else if (!is_all)
         fg_error_set(error, "a line is longer than the limit of %d MiB",
                      FG_SAMPLE_SIZE_LIMIT >> 20);
     else if (has_comments)

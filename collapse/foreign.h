@@ -5,6 +5,9 @@
 #include "base/error.h"
 #include "base/text.h"
 
+/* An input that has shown no stack within so many lines is given up on. */
+enum { FG_MOST_PROBED_LINES = 100000 };
+
 /* If the input is text whose lines end in CR alone, sets the error and returns true. Asked before
  * any probe, since a reader would take it for one long line. */
 bool fg_refuse_bare_returns(struct fg_text head, struct fg_error *error);

@@ -6,12 +6,31 @@
 struct reading {
     struct fg_dump *dump;
     const struct fg_dump_format *format;
+    struct fg_buffer plain;
 };
+
+/* A session that was saved from a terminal has its colours, as in "\033[33mmain\033[m". */
+static struct fg_text without_colors(struct fg_text line, struct fg_buffer *plain)
+{
+    if (!fg_text_first(line, '\033'))
+        return line;
+    plain->count = 0;
+    for (const char *escape; (escape = fg_text_find(line, "\033["));) {
+        fg_buffer_add(plain, fg_text_before(line, escape));
+        const char *end = escape + 2;
+        while (end < fg_text_end(line) && *end++ < '@')
+            ;
+        line = fg_text_from(line, end);
+    }
+    fg_buffer_add(plain, line);
+    return fg_text_trim_end(fg_buffer_text(plain));
+}
 
 static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *error)
 {
-    const struct reading *reading = state;
+    struct reading *reading = state;
     for (struct fg_text line; fg_lines_next(lines, &line);) {
+        line = without_colors(line, &reading->plain);
         fg_text_drop_prefix(&line, FG_BYTE_ORDER_MARK); /* where files were joined */
         fg_text_drop_prefix(&line, "^C");               /* as a terminal echoed it */
         if (!reading->format->take_line(reading->dump, lines, line, error))
@@ -43,11 +62,13 @@ bool fg_dump_read(struct fg_dump *dump, const struct fg_dump_format *format, str
     dump->profile = profile;
     dump->options = input->options;
     dump->namer = (struct fg_namer){&profile->frames, &input->options->naming};
-    bool done = fg_chunks_parse(input, &chunks, &(struct reading){dump, format}, profile, error) &&
+    struct reading reading = {dump, format};
+    bool done = fg_chunks_parse(input, &chunks, &reading, profile, error) &&
                 (!format->finish || format->finish(dump, error)) && check(dump, error);
     /* No label was added, unless --comm needs the first, so there is no root to drop. */
     if (input->options->group_by == FG_GROUP_NONE && !input->options->comm)
         input->unmet.group_by = FG_GROUP_COMM;
+    fg_buffer_free(&reading.plain);
     fg_namer_free(&dump->namer);
     free(dump->named.items);
     free(dump->frames.items);

@@ -32,6 +32,12 @@ SLEEP='usleep;__GI___nanosleep;__GI___clock_nanosleep'
     is '__GI___clock_nanosleep:clock_nanosleep.c:48 2'
 }
 
+@test "gdb: a terminal's colours change nothing" {
+  sed -E 's/ in ([^ ]+) \(/ in \x1b[33m\1\x1b[m (/; s/^#[0-9]+ +/&\x1b[34m/; s/$/\x1b[K/' \
+    "$REAL/gdb.txt" >in
+  diff <(fgraph collapse "$REAL/gdb.txt") <(fgraph collapse in)
+}
+
 @test "gdb: a backtrace without its root says so" {
   printf '%s\n' '#0  a () at a.c:1' '#1  0x00401134 in b () at a.c:2' \
     '(More stack frames follow...)' '#0  c () at a.c:3' '#1  0x00000000 in ?? ()' \
@@ -73,6 +79,10 @@ SLEEP='usleep;__GI___nanosleep;__GI___clock_nanosleep'
   fgraph collapse "$DATA/real/gdb-thread-apply-all-bt.txt" | cut -d';' -f1 |
     is fgu_consumer fgu_pc fgu_producer
   fgraph collapse "$DATA/real/jstack.txt" | weight ';Demo.spin ' | is 2
+}
+
+@test "endless blank lines are given up on" {
+  yes '' | refuses 1 'lines are blank or comments' collapse
 }
 
 @test "UTF-16 is named, even without a byte-order mark" {
