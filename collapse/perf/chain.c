@@ -74,6 +74,11 @@ static bool unwind(struct fg_chain_builder *builder, size_t user,
     snapshot.walked = walked->items;
     snapshot.walked_count = walked->count;
     chain->count = user;
+    /* In the middle of an exec, the registers are still those of the program that is gone. */
+    if (user > 1 &&
+        !fg_space_find(space,
+                       snapshot.registers.values[builder->unwinder.architecture->program_counter]))
+        return true;
     fg_vector_push(chain, (uint64_t)PERF_CONTEXT_USER);
     fg_unwind(&builder->unwinder, &snapshot, chain);
     return true;
@@ -166,7 +171,6 @@ void fg_chain_complete(struct fg_chain_builder *builder, struct fg_cursor addres
 
 void fg_chain_builder_free(struct fg_chain_builder *builder)
 {
-    fg_unwinder_free(&builder->unwinder);
     free(builder->chain.items);
     free(builder->walked.items);
 }

@@ -1,6 +1,7 @@
 #include "collapse/symbol/object.h"
 
 #include "collapse/symbol/files.h"
+#include "collapse/symbol/rule.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -35,6 +36,11 @@ static void free_object(struct fg_object *object)
     fg_close(object->dump);
     fg_jit_free(&object->jit);
     fg_map_free(&object->sites);
+    for (size_t i = 0; i < object->rules.entries.count; i++) {
+        struct fg_rule *rule = object->rules.entries.items[i].value.pointer;
+        free(rule->frame);
+        free(rule);
+    }
     fg_map_free(&object->rules);
     free(object);
 }

@@ -13,21 +13,13 @@ const struct fg_rule *fg_unwinder_rule(struct fg_unwinder *unwinder, struct fg_s
     struct fg_binary *binary = fg_object_binary(unwinder->objects, mapping->object);
     if (!binary)
         return &none;
-    union fg_value *index = fg_map_at(&mapping->object->rules, address - mapping->bias);
-    if (!index->number) {
-        bool is_loaded = fg_binary_address(binary, address - mapping->bias, &address);
-        fg_vector_push(&unwinder->rules,
-                       is_loaded ? fg_rule_at(unwinder->architecture, binary, address) : none);
-        index->number = unwinder->rules.count;
+    union fg_value *known = fg_map_at(&mapping->object->rules, address - mapping->bias);
+    if (!known->pointer) {
+        struct fg_rule *rule = known->pointer = FG_NEW(struct fg_rule, 1);
+        if (fg_binary_address(binary, address - mapping->bias, &address))
+            *rule = fg_rule_at(unwinder->architecture, binary, address);
     }
-    return &unwinder->rules.items[index->number - 1];
-}
-
-void fg_unwinder_free(struct fg_unwinder *unwinder)
-{
-    for (size_t i = 0; i < unwinder->rules.count; i++)
-        free(unwinder->rules.items[i].frame);
-    free(unwinder->rules.items);
+    return known->pointer;
 }
 
 struct walk {
@@ -114,12 +106,12 @@ static enum outcome go_on_with_walk(struct walk *walk, const struct fg_rule *rul
     return STUCK;
 }
 
-static enum outcome climb(struct walk *walk)
+static enum outcome climb(struct walk *walk, size_t depth)
 {
     const struct fg_architecture *architecture = walk->architecture;
     const uint64_t *counter = &walk->registers.values[architecture->program_counter];
-    bool is_exact = true; /* the address is not one to return to */
-    for (size_t depth = 0; depth < MOST_FRAMES; depth++) {
+    bool is_exact = !depth; /* the address is not one to return to */
+    for (; depth < MOST_FRAMES; depth++) {
         if (depth && !*counter)
             return AT_ROOT;
         const struct fg_rule *rule =
@@ -139,10 +131,35 @@ static enum outcome climb(struct walk *walk)
     return STUCK;
 }
 
+/* Some hand-written code has no rules and no frame either, as glibc's clone has around its system
+ * call. Taking its caller from where a call leaves it is believed only if that leads to the root.
+ */
+static bool climb_from_bare_leaf(struct walk walk)
+{
+    const struct fg_architecture *architecture = walk.architecture;
+    uint64_t *values = walk.registers.values, leaf = values[architecture->program_counter], caller;
+    const struct fg_mapping *mapping = fg_space_find(walk.snapshot->space, leaf);
+    if (!mapping || mapping->object->kind != FG_OBJECT_FILE ||
+        fg_unwinder_rule(walk.unwinder, walk.snapshot->space, leaf)->kind != FG_RULE_NONE ||
+        !(architecture->has_link_register
+              ? fg_registers_get(&walk.registers, architecture->return_address, &caller)
+              : fg_stack_read(&walk.snapshot->stack, values[architecture->stack_pointer],
+                              &caller)) ||
+        !caller)
+        return false;
+    size_t before = walk.addresses->count;
+    fg_vector_push(walk.addresses, leaf);
+    values[architecture->program_counter] = caller & architecture->address_mask;
+    values[architecture->stack_pointer] += architecture->has_link_register ? 0 : 8;
+    bool is_whole = climb(&walk, 1) == AT_ROOT && !walk.by_frame_pointer;
+    walk.addresses->count = is_whole ? walk.addresses->count : before;
+    return is_whole;
+}
+
 void fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapshot *snapshot,
                struct fg_addresses *addresses)
 {
     struct walk walk = {unwinder, unwinder->architecture, snapshot, addresses, snapshot->registers};
-    if (climb(&walk) != AT_ROOT)
+    if (!climb_from_bare_leaf(walk) && climb(&walk, 0) != AT_ROOT)
         fg_vector_push(addresses, FG_CUT_ADDRESS);
 }

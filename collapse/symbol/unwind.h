@@ -15,11 +15,9 @@ struct fg_addresses {
 /* Ends a stack that could not be followed to its root. No code can have this address. */
 #define FG_CUT_ADDRESS ((uint64_t)INT64_MAX)
 
-/* A zeroed unwinder needs only its first two fields. */
 struct fg_unwinder {
     const struct fg_architecture *architecture;
     struct fg_objects *objects;
-    FG_VECTOR(struct fg_rule) rules;
 };
 
 struct fg_snapshot {
@@ -35,10 +33,8 @@ struct fg_snapshot {
 void fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapshot *snapshot,
                struct fg_addresses *addresses);
 
-/* Returns NULL where there is no code at all. The result is good until the next call. */
+/* Returns NULL where there is no code at all. */
 const struct fg_rule *fg_unwinder_rule(struct fg_unwinder *unwinder, struct fg_space *space,
                                        uint64_t address);
-
-void fg_unwinder_free(struct fg_unwinder *unwinder);
 
 #endif

@@ -188,9 +188,9 @@ static void ask_for_stacks(const struct fg_record_options *options, struct perf_
 static void note_rate(const struct perf_event_attr *attr, struct fg_profile *profile)
 {
     if (attr->freq)
-        fg_profile_add_fact(profile, "Rate", "%s Hz", fg_number_grouped(attr->sample_freq).text);
+        fg_profile_add_fact(profile, "rate", "%s Hz", fg_number_grouped(attr->sample_freq).text);
     else if (attr->sample_period > 1)
-        fg_profile_add_fact(profile, "Rate", "1 in %s",
+        fg_profile_add_fact(profile, "rate", "1 in %s",
                             fg_number_grouped(attr->sample_period).text);
 }
 

@@ -28,7 +28,6 @@ struct recorder {
     struct fg_relay relay;
     struct fg_outlet outlet;
     struct fg_consumer consumer;
-    size_t hidden_processes;
 };
 
 static void raise_file_limit(void)
@@ -125,7 +124,8 @@ static void attach(struct recorder *recorder)
     struct fg_sleepers sleepers = {0};
     list_recorded_processes(recorder->options, &processes);
     for (size_t i = 0; i < processes.count; i++) {
-        recorder->hidden_processes += !fg_send_process(&recorder->outlet, processes.items[i]);
+        if (!fg_send_process(&recorder->outlet, processes.items[i]))
+            fg_map_at(&recorder->relay.hidden, (uint32_t)processes.items[i]);
         look_for_sleepers(recorder, processes.items[i], &sleepers);
     }
     struct fg_text records = fg_rings_take(recorder->rings);
@@ -198,12 +198,11 @@ static void note_gaps(const struct recorder *recorder)
                         "kernel frames are missing, and so is the time spent in the kernel; %s",
                         ways);
     free(ways);
-    if (recorder->hidden_processes)
+    if (relay->hidden_samples)
         fg_profile_note(profile, FG_WARNING,
-                        "the maps of %s process%s cannot be read, so their frames have no names; "
-                        "run fgraph with sudo, or with CAP_SYS_PTRACE",
-                        fg_number_grouped(recorder->hidden_processes).text,
-                        recorder->hidden_processes == 1 ? "" : "es");
+                        "%s of the samples are of processes whose maps cannot be read, and so have "
+                        "no names; run fgraph with sudo, or with CAP_SYS_PTRACE",
+                        fg_number_share(relay->hidden_samples, recorder->consumer.samples).text);
     if (relay->foreign_samples)
         fg_profile_note(profile, FG_WARNING,
                         "%s of the samples are of processes outside this pid namespace, and are "

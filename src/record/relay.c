@@ -56,6 +56,7 @@ static void relay_sample(struct fg_relay *relay, const struct fg_perf_record *sa
         return;
     }
     const struct fg_addresses *chain = chain_of(relay, sample);
+    relay->hidden_samples += fg_map_find(&relay->hidden, (uint32_t)sample->pid) != NULL;
     /* Thread 0 is the idle loop, but also any thread outside fgraph's pid namespace. */
     if (!sample->tid && fg_chain_has_user_part(chain)) {
         relay->foreign_samples++;
@@ -127,6 +128,7 @@ void fg_relay_free(struct fg_relay *relay)
     fg_map_free(&relay->sources);
     fg_map_free(&relay->births);
     fg_map_free(&relay->holes);
+    fg_map_free(&relay->hidden);
 }
 
 void fg_relay_take(struct fg_relay *relay, struct fg_text records)

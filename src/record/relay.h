@@ -16,9 +16,10 @@ struct fg_relay {
     struct fg_idle idle;
     struct fg_allocations allocations;
     struct fg_map sources,
-        births;          /* which copy of an event counts for a thread; by tid, when it began */
-    struct fg_map holes; /* the pages of stacks that were filled in */
-    uint64_t lost, idle_samples, foreign_samples;
+        births;           /* which copy of an event counts for a thread; by tid, when it began */
+    struct fg_map holes;  /* the pages of stacks that were filled in */
+    struct fg_map hidden; /* the processes whose maps could not be read */
+    uint64_t lost, idle_samples, foreign_samples, hidden_samples;
 };
 
 /* Gives the outlet its events. The relay must not move. */

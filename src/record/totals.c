@@ -13,10 +13,10 @@ static const struct {
     uint64_t config;
 } kinds[FG_TOTAL_KINDS] = {
     [CPU_TIME] = {"CPU time", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK},
-    [SWITCHES] = {"Context switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES},
-    {"Page faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
-    {"Cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES},
-    {"Instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS},
+    [SWITCHES] = {"context switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES},
+    {"page faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
+    {"cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES},
+    {"instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS},
 };
 
 /* A sum that lacks some threads would mislead, so running out of descriptors leaves none. */
@@ -111,7 +111,7 @@ static void report_idleness(const struct fg_totals *totals, struct fg_profile *p
         return;
     uint64_t all = now.all - start.all,
              idle = now.idle > start.idle ? FG_MIN(now.idle - start.idle, all) : 0;
-    fg_profile_add_fact(profile, "Idle", "%s of %zu CPU%s", fg_number_share(idle, all).text,
+    fg_profile_add_fact(profile, "idle", "%s of %zu CPU%s", fg_number_share(idle, all).text,
                         cpus->count, fg_plural(cpus->count));
     if (!totals->counters[CPU_TIME].count)
         fg_profile_add_fact(

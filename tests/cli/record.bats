@@ -1,0 +1,205 @@
+#!/usr/bin/env bats
+# fgraph record: what it records, how it ends, and what it saves.
+
+load common
+load recording
+
+@test "a command is drawn with its counts, and its own output stays out of the graph" {
+  needs_leave
+  build shares
+  fgraph record -- sh -c 'echo from the command; ./shares 0.3' >cpu.svg 2>said
+  xmllint --noout cpu.svg
+  grep -q '^from the command$' said
+  grep -q 'CPU time' cpu.svg
+  grep -q 'context switches' cpu.svg
+  grep -q 'page faults' cpu.svg
+  fgraph collapse cpu.svg | grep -q ';main;large_frames;'
+}
+
+@test "with -o the command keeps standard output" {
+  needs_leave
+  build shares
+  fgraph record -o cpu.svg sh -c 'echo mine; ./shares 0.1' | is mine
+}
+
+@test "it exits as the command did, after drawing" {
+  needs_leave
+  build shares
+  run -7 fgraph record -o failed.svg sh -c './shares 0.1; exit 7'
+  run -139 fgraph record -o crashed.svg sh -c 'ulimit -c 0; ./shares 0.1; kill -SEGV $$'
+  fgraph collapse failed.svg | grep -q large_frames
+  fgraph collapse crashed.svg | grep -q large_frames
+}
+
+@test "SIGINT and SIGTERM end the command and still give the graph" {
+  needs_leave
+  build shares
+  for signal in INT TERM; do
+    rm -f begun
+    start "$FGRAPH" record -o $signal.svg sh -c './shares 0.1; touch begun; exec sleep 100'
+    await test -e begun
+    kill -$signal "$STARTED"
+    wait "$STARTED" || ended=$?
+    ((ended == 143))
+    fgraph collapse $signal.svg | grep -q large_frames
+  done
+}
+
+@test "--duration ends a command, which is no failure" {
+  needs_leave
+  build shares
+  fgraph record --duration 0.5 --format folded ./shares 1000 | grep -q holder
+}
+
+@test "-p takes every thread of a process, and -t only one" {
+  needs_leave
+  build threads
+  start ./threads 3 1000
+  await sh -c "test \$(ls /proc/$STARTED/task | wc -l) = 4"
+  fgraph record -p "$STARTED" --group-by tid --format folded -- sleep 1 >all
+  cut -d';' -f1 all | sort -u | wc -l | is 3
+  between "$(share all ';worker')" 99 100
+  tid=$(cut -d';' -f1 all | sed -n '$s|.*/||p')
+  fgraph record -t "$tid" --duration 1 --group-by tid --format folded | cut -d';' -f1 | sort -u |
+    is "threads-$STARTED/$tid"
+}
+
+@test "-p ends when the process does" {
+  needs_leave
+  build threads
+  start ./threads 2 0.3 1
+  timeout 60 "$FGRAPH" record -p "$STARTED" --format folded | grep -q ';worker'
+}
+
+@test "-a and -C see other processes, and say how idle the CPUs were" {
+  needs_root
+  build shares
+  start taskset -c 0 ./shares 1000
+  fgraph record -ag -- sleep 1 >all.svg
+  grep -q '% of [0-9]* CPU' all.svg
+  fgraph collapse all.svg >all
+  grep -q '^shares;.*;main;holder' all
+  fgraph record -C 0 --duration 1 --group-by cpu --format folded >one
+  cut -d';' -f1 one | sort -u | is cpu-0
+  grep -q ';main;holder' one
+}
+
+@test "the idle loop is left out unless asked for" {
+  needs_root
+  fgraph record -a -F 999 --idle --duration 1 --samples --format folded >with
+  (($(weight '^swapper;' <with) > 100)) || skip "needs an idle CPU"
+  build shares
+  fgraph record -a -F 999 --samples --format folded -- sh -c './shares 0.05; sleep 1' >without
+  grep '^swapper;' without | grep -Ev 'sysvec|interrupt|irq' | is_empty
+}
+
+@test "-G takes the processes of a cgroup alone" {
+  needs_root
+  hierarchy=$(awk '$3 == "cgroup" && /perf_event/ { old = $2 } $3 == "cgroup2" { new = $2 }
+                   END { print old ? old : new }' /proc/mounts)
+  mkdir "$hierarchy/fgraph-test-$$" || skip "needs a cgroup of its own"
+  build shares
+  cp shares outside
+  start ./outside 1000
+  fgraph record -G "fgraph-test-$$" --format folded -- \
+    sh -c "echo \$\$ >$hierarchy/fgraph-test-$$/cgroup.procs; ./shares 0.3" >folded || :
+  rmdir "$hierarchy/fgraph-test-$$"
+  between "$(share folded '^shares;.*;main;')" 90 100
+  weight '^outside' <folded | is 0
+}
+
+@test "-F and -c set the rate" {
+  needs_leave
+  build shares
+  between "$(fgraph record -e cpu-clock -F 200 --samples --format folded ./shares 1 | weight)" 170 220
+  between "$(fgraph record -e cpu-clock -c 2000000 --samples --format folded ./shares 1 | weight)" 425 550
+}
+
+@test ":u and :k part the user's time from the kernel's" {
+  needs_root
+  work=(dd if=/dev/zero of=/dev/null bs=1 count=500000 status=none)
+  fgraph record -e cpu-clock:u --kernel --format folded "${work[@]}" | weight '_\[k\]' | is 0
+  fgraph record -e cpu-clock:k --kernel --format folded "${work[@]}" >kernel
+  share kernel '_\[k\] [0-9]+$' | is 100
+  grep -q ';read.*;ksys_read' kernel
+}
+
+@test "a tracepoint is counted, or weighed by a field" {
+  needs_root
+  work=(dd if=/dev/zero of=/dev/null bs=300 count=70 status=none)
+  fgraph record -e syscalls:sys_enter_write --format folded "${work[@]}" | weight | is 70
+  fgraph record -e syscalls:sys_enter_write --weight count --format folded "${work[@]}" | weight | is 21000
+}
+
+@test "no sample is lost among 1,000 threads" {
+  needs_root
+  build threads
+  fgraph record --format folded -e cpu-clock ./threads 1000 4 0.5 >folded 2>said
+  grep -c lost said | is 0
+  between "$(weight ';worker' <folded)" 3e9 5e9
+}
+
+@test "lost samples are counted" {
+  needs_root
+  count=100000
+  fgraph record -m 1 --call-graph fp -e syscalls:sys_enter_write --format folded \
+    dd if=/dev/zero of=/dev/null bs=1 count=$count status=none >folded 2>said
+  lost=$(sed -n 's/.*the kernel lost \([0-9,]*\) record.*/\1/p' said | tr -d ,)
+  between $((lost + $(weight <folded))) $count $((count + 50))
+}
+
+@test "a saved recording draws whole without its program, and holds no stack memory" {
+  needs_leave
+  build shares
+  SECRET=hunter2-on-the-stack fgraph record --no-compression -o saved.data ./shares 0.5
+  rm shares
+  grep -c hunter2 saved.data | is 0
+  fgraph collapse saved.data >folded
+  between "$(share folded ';main;holder;inlined;burn')" 15 25
+}
+
+@test "perf reads a saved recording, compressed or not, from a file or a pipe" {
+  needs_perf
+  build shares
+  fgraph record -o packed.data ./shares 0.3
+  fgraph record --no-compression --format perf ./shares 0.3 | cat >plain.data
+  for file in packed.data plain.data; do
+    perf report -i $file --stdio | grep -q large_frames
+    perf script -i $file | fgraph collapse >theirs
+    fgraph collapse --no-inline $file >ours
+    weight <theirs | is "$(weight <ours)"
+    weight ';main;large_frames' <theirs | is "$(weight ';main;large_frames' <ours)"
+  done
+}
+
+@test "a saved recording is a twentieth of perf's, at most" {
+  needs_perf
+  build shares
+  fgraph record -F 999 -o ours.data ./shares 0.5
+  perf_record -F 999 --call-graph dwarf -o theirs.data ./shares 0.5
+  (($(stat -c %s ours.data) * 20 < $(stat -c %s theirs.data)))
+}
+
+@test "a saved recording keeps each of several events, with its names" {
+  needs_leave
+  build blocks
+  build shares
+  fgraph record -e cpu-clock,page-faults -o both.data sh -c './shares 0.1; ./blocks'
+  rm blocks shares
+  fgraph top both.data | grep -q cpu-clock
+  between "$(fgraph collapse -e page-faults both.data | weight touch_pages)" 4950 5050
+}
+
+@test "the recording of each format version still opens" {
+  for file in "$DATA"/versions/*.data; do
+    fgraph collapse "$file" | diff - "${file%.data}.folded"
+  done
+}
+
+@test "a full disk is an error, and leaves no file" {
+  needs_leave
+  build shares
+  run -1 bash -c "ulimit -f 1; exec '$FGRAPH' record -o full.data ./shares 0.3"
+  [[ $output == *'File too large'* ]]
+  find . -name 'full.data*' | is_empty
+}

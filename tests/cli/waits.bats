@@ -1,0 +1,122 @@
+#!/usr/bin/env bats
+# Time off the CPU: recorded by fgraph, and read from perf's files.
+
+load common
+load recording
+
+# Fails unless each function has, in the folded file, the time of the program's own clock, to 3%.
+matches_clock() {
+  local folded=$1 function took
+  shift
+  for function; do
+    took=$(awk -v name="$function" '$1 == name { print $2 }' clock)
+    between "$(weight ";${function}[.;]" <"$folded")" $((took * 97 / 100)) $((took * 103 / 100))
+  done
+}
+
+@test "the known answer, from perf script text" {
+  needs_shared
+  fgraph collapse --off-cpu "$SHARED/cases/real/perf-switch-events.txt" >folded
+  between "$(weight producer <folded)" 144.5e6 153.5e6
+  between "$(weight consumer <folded)" 122.2e6 129.8e6
+}
+
+@test "--off-cpu agrees with the program's clock, and a saved recording remembers its mode" {
+  needs_root
+  build waits
+  fgraph record --off-cpu -o waits.data ./waits >clock
+  fgraph collapse waits.data >folded
+  matches_clock folded nap read_pipe take_lock
+  grep -q ';main;.*;read_pipe;.*pipe_read;.*\[blocked\] ' folded
+  fgraph heatmap waits.data | grep -q p99
+}
+
+@test "--wall adds the running time" {
+  needs_root
+  build waits
+  fgraph record --wall -o wall.data ./waits >clock
+  fgraph collapse wall.data >folded
+  matches_clock folded nap read_pipe take_lock
+  between "$(grep -v '\] [0-9]*$' folded | weight ';work;')" 180e6 220e6
+}
+
+@test "preempted is told from blocked" {
+  needs_root
+  build threads
+  fgraph record --off-cpu -o both.data taskset -c 0 ./threads 2 0.4 0.3
+  between "$(fgraph collapse --state blocked both.data | weight ';worker;.*nanosleep')" 590e6 900e6
+  fgraph collapse --state preempted both.data >preempted
+  share preempted '\[preempted\]' | is 100
+  between "$(weight ';worker;burn' <preempted)" 300e6 60e9
+}
+
+@test "--min-wait leaves out short waits, and is saved" {
+  needs_root
+  build waits
+  fgraph record --off-cpu --min-wait 120ms -o long.data ./waits >clock
+  fgraph collapse long.data >folded
+  matches_clock folded read_pipe
+  weight ';nap;' <folded | is 0
+}
+
+@test "a thread that sleeps throughout an attach has the whole time, and its stack" {
+  needs_root
+  build threads
+  start ./threads 2 0 1000
+  await sh -c "test \$(grep -l '^State:.S' /proc/$STARTED/task/*/status | wc -l) = 2"
+  fgraph record --off-cpu -p "$STARTED" --duration 0.5 --format folded >folded
+  between "$(weight ';worker;usleep;.*nanosleep;.*\[blocked\]' <folded)" 1e9 1.5e9
+}
+
+@test "lost records invent no wait" {
+  needs_root
+  build switches
+  began=$(date +%s%N)
+  fgraph record --off-cpu -m 1 --call-graph fp --format folded ./switches 200000 >folded 2>said
+  grep -q 'the kernel lost' said
+  between "$(weight <folded)" 1 $((2 * ($(date +%s%N) - began)))
+}
+
+@test "without root, waits are drawn by thread, with the reason" {
+  needs_nobody
+  build waits
+  as_nobody ./fgraph record --off-cpu --format folded ./waits >folded 2>said
+  between "$(weight '^waits;\[blocked\]' <folded)" 1.05e9 2e9
+  grep -q 'drawn by thread.*CAP_PERFMON' said
+}
+
+@test "perf's switch events, as a file and as text" {
+  needs_perf
+  build waits
+  perf_record -e context-switches -c 1 --switch-events --call-graph dwarf -o perf.data ./waits >clock
+  fgraph collapse --off-cpu perf.data >folded
+  matches_clock folded nap read_pipe take_lock
+  perf script --no-inline --show-switch-events | fgraph collapse --off-cpu >folded
+  matches_clock folded nap read_pipe take_lock
+  fgraph collapse perf.data 2>said | weight ';nap;.*do_nanosleep' | is 20
+  grep -q -- '--off-cpu weighs' said
+}
+
+@test "the sched_switch tracepoint, as a file and as text" {
+  needs_perf
+  build waits
+  for scope in -a --switch-events; do
+    perf_record $scope -m 16M -e sched:sched_switch --call-graph dwarf,4096 -o perf.data ./waits >clock ||
+      skip "needs tracefs for perf"
+    fgraph collapse --off-cpu --comm '^waits$' perf.data >folded
+    matches_clock folded nap read_pipe take_lock
+    perf script --no-inline --show-switch-events | fgraph collapse --off-cpu --comm '^waits$' >folded
+    matches_clock folded nap read_pipe take_lock
+  done
+}
+
+@test "perf sched record" {
+  needs_perf
+  build waits
+  perf sched record --quiet --no-buildid-cache ./waits >clock || skip "needs tracefs for perf"
+  between "$(fgraph collapse --off-cpu --state blocked --comm '^waits$' perf.data | weight)" 1.05e9 2e9
+}
+
+@test "a recording without switches says how to get them" {
+  refuses 1 'fgraph record --off-cpu' collapse --off-cpu "$DATA/versions/1.data"
+}
