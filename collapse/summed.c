@@ -7,21 +7,16 @@
 /* Counts again what the timeline has within the window. */
 static void keep_window(struct fg_profile *profile, struct fg_window window)
 {
-    bool counted = profile->columns[FG_SAMPLES].total;
-    fg_column_clear(&profile->columns[FG_WEIGHTS]);
-    fg_column_clear(&profile->columns[FG_SAMPLES]);
     size_t count = profile->timeline.count;
     profile->timeline.count = 0;
     for (size_t i = 0; i < count; i++) {
         struct fg_moment moment = profile->timeline.items[i];
         if (fg_profile_is_wait(profile, moment.stack)
-                ? !fg_window_clip(window, &moment.time, &moment.weight)
-                : !fg_window_holds(window, moment.time))
-            continue;
-        fg_profile_add_moment(profile, moment.time, moment.stack, moment.weight);
-        fg_column_add(&profile->columns[FG_WEIGHTS], moment.stack, moment.weight);
-        fg_column_add(&profile->columns[FG_SAMPLES], moment.stack, counted);
+                ? fg_window_clip(window, &moment.time, &moment.weight)
+                : fg_window_holds(window, moment.time))
+            fg_profile_add_moment(profile, moment.time, moment.stack, moment.weight);
     }
+    fg_profile_recount(profile);
     profile->origin.duration = fg_window_length(window, profile->origin.duration);
     if (profile->origin.bucket)
         fg_profile_note(profile, FG_HINT,

@@ -86,6 +86,21 @@ static size_t find_parent(const struct fg_drawn_box *items, size_t parent, size_
     return parent;
 }
 
+/* A box that is thinner than positions are exact, as --minwidth 0 draws, could stand on any of
+ * several others. */
+static void drop_unplaceable(struct fg_drawn_boxes *boxes)
+{
+    const double precision = 0.099;
+    struct fg_drawn_box root = boxes->items[0];
+    size_t kept = 1;
+    for (size_t i = 1; i < boxes->count; i++) {
+        struct fg_drawn_box box = boxes->items[i];
+        if (!box.has_weight || (double)box.weight * root.width >= precision * (double)root.weight)
+            boxes->items[kept++] = box;
+    }
+    boxes->count = kept;
+}
+
 static uint64_t weight_by_width(double share, uint64_t whole)
 {
     return share > 0 && share < 1 ? (uint64_t)roundl((long double)whole * share) : whole;
@@ -97,6 +112,7 @@ bool fg_drawn_boxes_stack(struct fg_drawn_boxes *boxes, struct fg_profile *profi
     if (boxes->count < 2 || !sort_from_root(boxes, profile))
         return fg_fail(error,
                        "it is an SVG, but no flame graph of fgraph, flamegraph.pl or inferno");
+    drop_unplaceable(boxes);
     struct fg_drawn_box *items = boxes->items;
     uint64_t whole = items[0].weight;
     size_t parent = 0, row_start = 0;

@@ -5,8 +5,11 @@
 
 #include <zlib.h>
 
-/* A bucketed timeline is read back as single samples, which must fit in memory. */
-enum { MOST_MOMENTS = 100 * 1000 * 1000 };
+enum {
+    MOST_INFLATED_BYTES = 256 << 20,
+    /* A bucketed timeline is read back as single samples, which must fit in memory. */
+    MOST_MOMENTS = 100 * 1000 * 1000,
+};
 
 static bool damaged(const char *name, struct fg_error *error)
 {
@@ -14,12 +17,12 @@ static bool damaged(const char *name, struct fg_error *error)
         error, "its section '%s' is missing or damaged; draw it again from the recording", name);
 }
 
-static int inflate_into(struct fg_buffer *bytes, struct fg_buffer *packed)
+static int inflate_into(struct fg_buffer *bytes, struct fg_buffer *packed, size_t limit)
 {
     z_stream stream = {.next_in = (Bytef *)packed->items, .avail_in = (uInt)packed->count};
     int status = inflateInit(&stream);
-    while (status == Z_OK && bytes->count <= FG_SECTION_SIZE_LIMIT) {
-        size_t room = FG_MIN(FG_MAX(bytes->count, 4096), FG_SECTION_SIZE_LIMIT + 1 - bytes->count);
+    while (status == Z_OK && bytes->count <= limit) {
+        size_t room = FG_MIN(FG_MAX(bytes->count, 4096), limit + 1 - bytes->count);
         bytes->items = fg_reallocate(bytes->items, bytes->capacity = bytes->count + room, 1);
         stream.next_out = (Bytef *)bytes->items + bytes->count;
         stream.avail_out = (uInt)room;
@@ -37,11 +40,16 @@ bool fg_sections_add(struct fg_sections *sections, const char *name, const char 
     fg_vector_extend(&sections->bytes, (size_t)id + 1);
     struct fg_buffer packed = {0}, *bytes = &sections->bytes.items[id];
     bytes->count = 0;
-    int status = fg_base64_decode(&packed, base64) ? inflate_into(bytes, &packed) : Z_DATA_ERROR;
+    int status = fg_base64_decode(&packed, base64)
+                     ? inflate_into(bytes, &packed, MOST_INFLATED_BYTES - sections->size)
+                     : Z_DATA_ERROR;
     fg_buffer_free(&packed);
-    if (status == Z_OK)
-        return fg_fail(error, "its section '%s' is larger than the limit of %d MiB", name,
-                       FG_SECTION_SIZE_LIMIT >> 20);
+    if (status == Z_MEM_ERROR)
+        fg_memory_exhausted();
+    sections->size += bytes->count;
+    if (sections->size > MOST_INFLATED_BYTES)
+        return fg_fail(error, "its profile inflates to more than the limit of %d MiB",
+                       MOST_INFLATED_BYTES >> 20);
     return status == Z_STREAM_END || damaged(name, error);
 }
 
@@ -185,7 +193,7 @@ static bool decode_timeline(struct decoder *decoder, struct fg_error *error)
 {
     struct fg_cursor weights = open_section(decoder, "timeline"),
                      counts = open_section(decoder, "timeline-samples");
-    if (weights.overrun)
+    if (weights.overrun || !decoder->sections->wants_timeline)
         return true;
     bool is_bucketed = !counts.overrun;
     uint64_t left = fg_cursor_varint(&weights), time = 0;
@@ -194,8 +202,12 @@ static bool decode_timeline(struct decoder *decoder, struct fg_error *error)
         weights.overrun |= __builtin_add_overflow(time, fg_cursor_varint(&times), &time);
         size_t node = take_below(&nodes, decoder->stacks.count);
         uint64_t weight = take_weight(&weights, decoder->sections->step);
-        size_t samples =
-            is_bucketed ? take_below(&counts, MOST_MOMENTS - decoder->profile->timeline.count) : 1;
+        uint64_t samples = is_bucketed ? fg_cursor_varint(&counts) : 1;
+        if (samples > MOST_MOMENTS - decoder->profile->timeline.count)
+            return fg_fail(error,
+                           "its timeline has more than the limit of %d million samples; use the "
+                           "recording, or leave the times out with fgraph collapse",
+                           MOST_MOMENTS / 1000000);
         weights.overrun |= !node || !samples;
         for (size_t i = 0; i < samples && !weights.overrun; i++)
             fg_profile_add_moment(decoder->profile, time, decoder->stacks.items[node],

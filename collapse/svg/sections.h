@@ -4,12 +4,11 @@
 
 #include "profile/profile.h"
 
-/* The most bytes that one section may inflate to. */
-enum { FG_SECTION_SIZE_LIMIT = 1 << 30 };
-
 struct fg_sections {
     struct fg_names names;
     FG_VECTOR(struct fg_buffer) bytes; /* by name id */
+    size_t size;                       /* of them all, inflated */
+    bool wants_timeline;
     uint64_t step;
     /* Of a heat map: */
     uint64_t column_time;

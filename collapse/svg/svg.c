@@ -259,6 +259,7 @@ static bool decode(struct reading *reading)
 static bool read_svg(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
 {
     struct reading reading = {.profile = profile, .error = error};
+    reading.sections.wants_timeline = input->options->keep_timeline || input->options->window.given;
     bool done = parse(&reading, input->source) && decode(&reading);
     /* --samples replaces the weights of the two sums only. */
     if (input->options->count_samples)

@@ -85,7 +85,8 @@ static fg_stack_id stack_of(struct parser *parser, struct fg_text text)
     while (parser->path.count && fg_vector_last(&parser->path).end >= shared)
         parser->path.count--;
     struct step step = parser->path.count ? fg_vector_last(&parser->path) : (struct step){0};
-    for (size_t start = step.end + (parser->path.count > 0); start <= text.length;) {
+    for (size_t start = step.end + (parser->path.count > 0);
+         start <= text.length && parser->path.count <= FG_DEPTH_LIMIT;) {
         struct fg_text rest = fg_text_from(text, text.data + start);
         struct fg_text name = fg_text_take_until(&rest, ';');
         step.end = start + name.length;
@@ -158,6 +159,8 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
                                   "names that end in a number, use --input-format folded");
         else
             fg_lines_skip(lines, text);
+        if (parser->path.count > FG_DEPTH_LIMIT)
+            return fg_fail(error, FG_TOO_DEEP);
     }
     return true;
 }

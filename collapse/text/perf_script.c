@@ -193,12 +193,13 @@ static void parse_line(struct parser *parser, struct fg_lines *lines, struct fg_
 
 static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *error)
 {
-    (void)error;
     struct parser *parser = state;
     for (struct fg_text line; fg_lines_next(lines, &line);) {
         parse_line(parser, lines, line);
         if (parser->state == IN_CHAIN && fg_perf_chain_take_known(&parser->chain, lines))
             parser->interrupted = false;
+        if (parser->chain.lines.count > FG_DEPTH_LIMIT)
+            return fg_fail(error, FG_TOO_DEEP);
     }
     end_sample(parser);
     return true;

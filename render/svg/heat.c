@@ -128,11 +128,25 @@ static int roundness(double value)
     return !strncmp(digits + 3, "0000", 4);
 }
 
-/* Returns, for the caller to free, which edges get a label: the roundest that have room. */
+/* The top row may be higher than the rest, to hold the outliers. */
+static bool has_even_rows(const struct fg_heat_grid *grid)
+{
+    double step = grid->edges[1] - grid->edges[0];
+    double last = grid->edges[grid->rows - 1] - grid->edges[0];
+    return fabs(last - step * (double)(grid->rows - 1)) < step / 100;
+}
+
+/* Returns, for the caller to free, which edges get a label: those at a round stride, or on an
+ * uneven axis the roundest that have room. */
 static bool *choose_labels(const struct fg_heat_grid *grid, size_t spacing)
 {
     bool *chosen = FG_NEW(bool, grid->rows + 1);
-    size_t count = 0, enough = grid->rows / spacing / 2 + 1;
+    if (has_even_rows(grid)) {
+        for (size_t row = 0; row <= grid->rows; row += (size_t)fg_round_step((double)spacing))
+            chosen[row] = true;
+        return chosen;
+    }
+    size_t count = 0, enough = grid->rows / spacing / 3 + 1;
     for (int rank = 4; rank >= 0 && count <= enough; rank--) {
         for (size_t row = 0; row <= grid->rows; row++) {
             size_t from = row - FG_MIN(row, spacing - 1),
@@ -175,6 +189,12 @@ static void draw_value_axis(const struct plot *plot)
     fg_xml_close_line(canvas->xml);
 }
 
+/* Where the cell numbered `index` begins. Sizes that were rounded apart would leave seams. */
+static double offset_of(size_t index, double cell_size)
+{
+    return round((double)index * cell_size * 100) / 100;
+}
+
 static void draw_column(const struct plot *plot, size_t column)
 {
     const struct fg_heat_grid *grid = plot->grid;
@@ -187,9 +207,10 @@ static void draw_column(const struct plot *plot, size_t column)
         if (!cells[row])
             continue;
         so_far += cells[row];
-        fg_canvas_open_rectangle(canvas, plot->left + plot->cell_width * (double)column,
-                                 plot->bottom - plot->cell_height * (double)(row + 1),
-                                 plot->cell_width, plot->cell_height);
+        double x = offset_of(column, plot->cell_width), y = offset_of(row + 1, plot->cell_height);
+        fg_canvas_open_rectangle(canvas, plot->left + x, plot->bottom - y,
+                                 offset_of(column + 1, plot->cell_width) - x,
+                                 y - offset_of(row, plot->cell_height));
         fg_xml_attribute(
             canvas->xml, "fill",
             fg_color_name(fg_heat_color(grid->shades[column * grid->rows + row])).text);

@@ -68,13 +68,14 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
     return true;
 }
 
-static void add_offset_edges(struct edges *edges, const struct fg_heat_grid *grid, unsigned rows)
+static void add_offset_edges(struct edges *edges, const struct fg_heat_grid *grid, unsigned rows,
+                             uint64_t bucket)
 {
     /* Cells shorter than the time between samples would show stripes that mean nothing. */
     double per_column = (double)grid->total / (double)grid->columns;
     if (!rows)
         rows = per_column >= USUAL_ROWS ? USUAL_ROWS : per_column >= 20 ? 20 : 10;
-    rows = (unsigned)FG_MIN(rows, grid->column_time);
+    rows = (unsigned)FG_MIN(rows, FG_MAX(grid->column_time / FG_MAX(bucket, 1), 1));
     for (unsigned row = 0; row <= rows; row++)
         fg_vector_push(edges, round((double)grid->column_time * row / rows));
 }
@@ -143,6 +144,17 @@ static void add_logarithmic_edges(struct edges *edges, const struct fg_heat_grid
     }
 }
 
+/* Each edge is rounded, but by much less than a row is high. */
+static void add_geometric_edges(struct edges *edges, double least, double most, size_t rows)
+{
+    double ratio = pow(most * 1.001 / least, 1 / (double)rows);
+    for (size_t row = 0; row <= rows; row++) {
+        double edge = least * pow(ratio, (double)row);
+        double unit = pow(10, floor(log10(edge * fmin(ratio - 1, 1) / 3)));
+        fg_vector_push(edges, unit * (!row ? floor : row < rows ? round : ceil)(edge / unit));
+    }
+}
+
 static void add_value_edges(struct edges *edges, const struct fg_heat_grid *grid,
                             const struct fg_measurement *points, size_t count,
                             const struct fg_heat_options *options)
@@ -160,10 +172,9 @@ static void add_value_edges(struct edges *edges, const struct fg_heat_grid *grid
         if (positive)
             fg_vector_push(edges, 0);
         size_t rows = options->rows > edges->count ? options->rows - edges->count : 0;
-        for (size_t row = 0; rows && row <= rows; row++)
-            fg_vector_push(edges,
-                           least * pow(grid->most * 1.001 / least, (double)row / (double)rows));
-        if (!rows)
+        if (rows)
+            add_geometric_edges(edges, least, grid->most, rows);
+        else
             add_logarithmic_edges(edges, grid, least);
     }
 }
@@ -177,16 +188,16 @@ static void keep_within_limits(struct edges *edges, const struct fg_heat_options
         fg_vector_last(edges) = fmin(fg_vector_last(edges), nextafter(options->most, INFINITY));
 }
 
-bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_measurement *points,
-                         size_t count, const struct fg_heat_options *options,
-                         struct fg_error *error)
+bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                         const struct fg_measurement *points, size_t count,
+                         const struct fg_heat_options *options, struct fg_error *error)
 {
     struct edges edges = {0};
     if (grid->is_latency) {
         add_value_edges(&edges, grid, points, count, options);
         keep_within_limits(&edges, options);
     } else {
-        add_offset_edges(&edges, grid, options->rows);
+        add_offset_edges(&edges, grid, options->rows, profile->origin.bucket);
     }
     grid->edges = edges.items;
     grid->rows = edges.count - 1;

@@ -12,8 +12,8 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
                             const struct fg_heat_options *options, struct fg_error *error);
 
 /* The points of a latency map must be sorted by value, and the options in the grid's unit. */
-bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_measurement *points,
-                         size_t count, const struct fg_heat_options *options,
-                         struct fg_error *error);
+bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                         const struct fg_measurement *points, size_t count,
+                         const struct fg_heat_options *options, struct fg_error *error);
 
 #endif

@@ -59,16 +59,42 @@ static int by_value(const void *left, const void *right)
     return a->value != b->value ? FG_COMPARE(a->value, b->value) : FG_COMPARE(a->limit, b->limit);
 }
 
+/* What --minlat, --maxlat and --maxcol leave. */
+struct bounds {
+    double least, most;
+    uint64_t end;
+};
+
+static bool is_within(struct bounds bounds, uint64_t time, double value)
+{
+    return time < bounds.end && value >= bounds.least && value <= bounds.most;
+}
+
+/* Leaves the graph beneath the map with what the map shows. Samples have no length to go by. */
+static void keep_moments(struct fg_profile *profile, struct bounds bounds)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < profile->timeline.count; i++) {
+        struct fg_moment moment = profile->timeline.items[i];
+        if (fg_profile_is_wait(profile, moment.stack)
+                ? is_within(bounds, moment.time, (double)moment.weight)
+                : moment.time < bounds.end)
+            profile->timeline.items[kept++] = moment;
+    }
+    profile->timeline.count = kept;
+    profile->origin.duration = FG_MIN(profile->origin.duration, bounds.end);
+    fg_profile_recount(profile);
+}
+
 /* Returns the count of those left out. */
-static uint64_t keep_points(struct fg_heat_grid *grid, struct points *points, double least,
-                            double most, uint64_t end)
+static uint64_t keep_points(struct fg_heat_grid *grid, struct points *points, struct bounds bounds)
 {
     uint64_t left_out = 0;
     size_t kept = 0;
     grid->total = 0;
     for (size_t i = 0; i < points->count; i++) {
         struct fg_measurement point = points->items[i];
-        bool wanted = point.time < end && point.value >= least && point.value <= most;
+        bool wanted = is_within(bounds, point.time, point.value);
         *(wanted ? &grid->total : &left_out) += point.count;
         if (wanted)
             points->items[kept++] = point;
@@ -145,6 +171,22 @@ static void fill_cells(struct fg_heat_grid *grid, const struct points *points)
     shade_cells(grid);
 }
 
+static void note_quality(const struct fg_heat_grid *grid, struct fg_profile *profile,
+                         const struct fg_heat_options *options, uint64_t left_out)
+{
+    if (left_out)
+        fg_profile_note(
+            profile, FG_WARNING, "--minlat, --maxlat or --maxcol left out %s of %s values",
+            fg_number_grouped(left_out).text, fg_number_grouped(left_out + grid->total).text);
+    if (!grid->is_latency && (options->least > 0 || options->most > 0 || options->row_step > 0))
+        fg_profile_note(profile, FG_HINT,
+                        "--minlat, --maxlat and --steplat change nothing in a subsecond map");
+    if (grid->is_latency && profile->origin.bucket && profile->timeline.count)
+        fg_profile_note(profile, FG_HINT,
+                        "the SVG has summed waits of similar length, so these are their means; "
+                        "the recording has each one");
+}
+
 static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,
                   struct fg_heat_options options, struct points *points, struct fg_error *error)
 {
@@ -154,17 +196,17 @@ static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,
     options.row_step *= factor;
     if (!fg_heat_choose_columns(grid, profile, points->items, points->count, &options, error))
         return false;
-    bool has_least = grid->is_latency && options.least > 0,
-         has_most = grid->is_latency && options.most > 0;
-    uint64_t left_out =
-        keep_points(grid, points, has_least ? options.least : -INFINITY,
-                    has_most ? options.most : INFINITY, grid->columns * grid->column_time);
+    struct bounds bounds = {
+        .least = grid->is_latency && options.least > 0 ? options.least : -INFINITY,
+        .most = grid->is_latency && options.most > 0 ? options.most : INFINITY,
+        .end = grid->columns * grid->column_time,
+    };
+    uint64_t left_out = keep_points(grid, points, bounds);
     if (!grid->total)
         return fg_fail(error, "--minlat, --maxlat and --maxcol leave nothing to draw");
-    if (left_out)
-        fg_profile_note(
-            profile, FG_WARNING, "--minlat, --maxlat or --maxcol left out %s of %s values",
-            fg_number_grouped(left_out).text, fg_number_grouped(left_out + grid->total).text);
+    if (left_out && profile->timeline.count)
+        keep_moments(profile, bounds);
+    note_quality(grid, profile, &options, left_out);
     if (grid->is_latency) {
         fg_vector_sort(points, by_value);
         grid->quantum = are_whole(points, factor) ? factor : 0;
@@ -173,7 +215,7 @@ static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,
         grid->p99 = percentile(points, grid->total, 0.99);
         grid->most = percentile(points, grid->total, 1);
     }
-    if (!fg_heat_choose_rows(grid, points->items, points->count, &options, error))
+    if (!fg_heat_choose_rows(grid, profile, points->items, points->count, &options, error))
         return false;
     fill_cells(grid, points);
     return true;

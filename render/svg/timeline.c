@@ -34,7 +34,8 @@ static uint32_t class_of(const struct fg_document *document, struct fg_moment mo
         return 0;
     if (document->grid && document->grid->is_latency)
         return (uint32_t)fg_heat_grid_row(document->grid, (double)moment.weight);
-    return (uint32_t)ilogb((double)moment.weight + 1);
+    /* Twenty to a decade, as a latency map that is drawn from them has rows. */
+    return (uint32_t)(20 * log10((double)moment.weight + 1));
 }
 
 void fg_entries_build(struct fg_entries *entries, const struct fg_document *document)

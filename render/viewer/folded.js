@@ -28,7 +28,7 @@ const KIND_SUFFIXES = { kernel: '_[k]', JIT: '_[j]', inlined: '_[i]', waker: '_[
  */
 export function writeFolded({ step, decimals }, tree, stacks) {
   const columns = stacks.baseline ? [stacks.baseline, stacks.weight] : [stacks.weight];
-  const beneath = stacks.map((values) => sumSubtrees(tree.shape, values));
+  const beneath = stacks.changed((values) => sumSubtrees(tree.shape, values));
   const texts = tree.frames.map(foldedName);
   const output = new ChunkedOutput();
   const line = new ByteString();

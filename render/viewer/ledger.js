@@ -1,7 +1,10 @@
 // Exact sums of 64-bit weights, at the speed of floating point.
 
 /** @typedef {number[] | Int32Array} Indices */
-/** @typedef {(values: Float64Array) => Float64Array} Regrouping only moves, drops and adds values */
+/**
+ * Makes a new array, and only moves, drops and adds values.
+ * @typedef {(values: Float64Array) => Float64Array} Regrouping
+ */
 
 /**
  * What some stacks weigh, in stored units. A column that the profile lacks gives null.
@@ -28,10 +31,15 @@ export class Column {
   #values = null;
   /** @type {bigint | null} */
   #total = null;
+  #addUp;
 
-  /** @param {Parts | (() => Parts)} source */
-  constructor(source) {
+  /**
+   * @param {Parts | (() => Parts)} source
+   * @param {() => bigint} addUp gives the total
+   */
+  constructor(source, addUp = () => this.#join(sumAll)) {
     this.#source = source;
+    this.#addUp = addUp;
   }
 
   /** The nearest doubles, which are good enough for geometry and for ranking. */
@@ -39,11 +47,26 @@ export class Column {
     return (this.#values ??= nearestDoubles(this.#parts));
   }
 
-  /** @param {Regrouping} regroup */
-  map(regroup) {
+  /**
+   * @param {Regrouping} regroup
+   * @param {() => bigint} [addUp] a quicker way to the new total than adding every value
+   */
+  map(regroup, addUp) {
+    return new Column(() => mapParts(this.#parts, regroup), addUp);
+  }
+
+  /**
+   * A copy that `change` has worked on in place. Filling fresh memory is most of what a large
+   * column costs, so one that nobody has read yet is worked out straight into the copy.
+   * @param {(values: Float64Array) => void} change
+   */
+  changed(change) {
     return new Column(() => {
-      const { low, high } = this.#parts;
-      return { low: regroup(low), high: high && regroup(high) };
+      const source = this.#source;
+      const copy = typeof source === 'function' ? source() : mapParts(source, (all) => all.slice());
+      change(copy.low);
+      if (copy.high) change(copy.high);
+      return copy;
     });
   }
 
@@ -53,7 +76,7 @@ export class Column {
   }
 
   get total() {
-    return (this.#total ??= this.#join(sumAll));
+    return (this.#total ??= this.#addUp());
   }
 
   get #parts() {
@@ -66,6 +89,15 @@ export class Column {
     const { low, high } = this.#parts;
     return (high ? BigInt(add(high)) << BigInt(LOW_BITS) : 0n) + BigInt(add(low));
   }
+}
+
+/**
+ * @param {Parts} parts
+ * @param {Regrouping} regroup
+ * @returns {Parts}
+ */
+function mapParts({ low, high }, regroup) {
+  return { low: regroup(low), high: high && regroup(high) };
 }
 
 /** @param {Parts} parts */
@@ -90,12 +122,12 @@ export class Ledger {
 
   /** @param {Regrouping} regroup */
   map(regroup) {
-    return new Ledger(
-      this.weight.map(regroup),
-      this.samples?.map(regroup),
-      this.baseline?.map(regroup),
-      this.baselineSamples?.map(regroup),
-    );
+    return this.#derive((column) => column.map(regroup));
+  }
+
+  /** @param {(values: Float64Array) => void} change works in place, on a copy */
+  changed(change) {
+    return this.#derive((column) => column.changed(change));
   }
 
   /**
@@ -105,11 +137,13 @@ export class Ledger {
    * @param {number} size
    */
   collect(rows, destination, size) {
-    return this.map((values) => {
+    /** @type {Regrouping} */
+    const scatter = (values) => {
       const sums = new Float64Array(size);
       for (let i = 0; i < rows.length; i++) sums[destination[rows[i]]] += values[rows[i]];
       return sums;
-    });
+    };
+    return this.#derive((column) => column.map(scatter, () => column.sum(rows)));
   }
 
   /** @param {Ledger} before */
@@ -132,6 +166,18 @@ export class Ledger {
    */
   holds(row) {
     return this.weight.values[row] > 0 || (this.baseline?.values[row] ?? 0) > 0;
+  }
+
+  /**
+   * @param {(column: Column) => Column} make
+   * @returns {Ledger}
+   */
+  #derive(make) {
+    const { weight, samples, baseline, baselineSamples } = this;
+    return new Ledger(
+      make(weight),
+      ...[samples, baseline, baselineSamples].map((c) => c && make(c)),
+    );
   }
 
   /**

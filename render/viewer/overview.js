@@ -99,10 +99,11 @@ export class Overview {
   }
 
   get #matches() {
-    const { search, profile } = this.scene;
-    return this.#memo.get('matches', [search], () => {
+    const { search, profile, state, tree } = this.scene;
+    // The cells that are lit do not depend on which are selected, as the search's hits do.
+    return this.#memo.get('matches', [state.search, state.found, tree.host, tree.kept], () => {
       if (!search || !profile.timeline) return null;
-      const { nearestAbove, tree } = search;
+      const { nearestAbove } = search;
       /** @param {number} node */
       const isFound = (node) => nearestAbove[node] !== 0 && tree.kept?.[node] !== 0;
       return this.map.tally(profile.timeline, isFound);

@@ -38,7 +38,7 @@ export class CallTree {
     /** For each node, the one that stands for it: itself or, if it is skipped, an ancestor. */
     this.host = host ?? this.shape.nodes;
     this.self = host || this.kept ? own.map((values) => this.#moveToHosts(values)) : own;
-    this.total = this.self.map((values) => sumSubtrees(this.shape, values));
+    this.total = this.self.changed((values) => sumSubtrees(this.shape, values));
     this.#widthsOf = (ledger) => widthsOf(ledger, filters.widths, scale);
     this.totalWidth = this.#widthsOf(this.total);
   }
@@ -101,11 +101,11 @@ export class CallTree {
 }
 
 /**
+ * Adds to each node's value those of its descendants, in place.
  * @param {Shape} shape
- * @param {Float64Array} values
+ * @param {Float64Array} sums
  */
-export function sumSubtrees({ size, parent }, values) {
-  const sums = values.slice();
+export function sumSubtrees({ size, parent }, sums) {
   for (let node = size - 1; node > 0; node--) {
     // In a selection most are empty, and a store would hold up the next step's load.
     if (sums[node] !== 0) sums[parent[node]] += sums[node];

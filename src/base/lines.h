@@ -13,6 +13,9 @@
 /* The most bytes in one line, or in the lines of one sample. */
 enum { FG_SAMPLE_SIZE_LIMIT = 64 << 20 };
 
+enum { FG_DEPTH_LIMIT = 1000000 };
+#define FG_TOO_DEEP "the stack is deeper than the limit of 1,000,000 frames"
+
 struct fg_skipped {
     uint64_t count;
     size_t first_number;

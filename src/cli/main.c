@@ -4,7 +4,9 @@
 #include "cli/messages.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { MOST_JOBS = 256, MOST_DEFAULT_JOBS = 16 };
@@ -46,6 +48,14 @@ static void leave_no_half_written_file(void)
     sigaddset(&size_limit, SIGXFSZ);
     sigprocmask(SIG_BLOCK, &size_limit, NULL);
     fg_memory_on_exhaustion(exit_for_memory);
+}
+
+/* Each thread's heap reserves 64 MiB of addresses, which would use up ulimit -v unfilled. */
+static void spare_address_space(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
 }
 
 /* Passes on what several parts of the program need to know. */
@@ -153,6 +163,7 @@ int main(int count, char **words)
         return FG_EXIT_USAGE;
     }
     leave_no_half_written_file();
+    spare_address_space();
     for (size_t i = 0; i < FG_COUNT(commands); i++) {
         if (!strcmp(words[1], commands[i]->name))
             return run_command(commands[i], count - 1, words + 1);

@@ -16,6 +16,8 @@ enum {
     LARGE_COUNT = 50 * 1000,
 };
 
+#define LONGEST_PERIOD UINT64_C(100000000000)
+
 static bool has_variety(const struct fg_column *weights)
 {
     struct fg_map seen = {0};
@@ -39,6 +41,8 @@ static bool could_be_counts(const struct fg_column *weights, uint64_t period)
 uint64_t fg_period_recover(const struct fg_column *weights)
 {
     uint64_t step = FG_MAX(fg_column_step(weights, 0), 1);
+    if (step > LONGEST_PERIOD)
+        return 0;
     bool is_clock = step >= USUAL_CLOCK_PERIOD ||
                     (step >= LEAST_CLOCK_PERIOD && weights->total / step >= FEWEST_FAST_SAMPLES);
     bool is_shared = is_clock || (step > 1 && has_variety(weights));

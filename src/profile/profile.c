@@ -149,6 +149,18 @@ void fg_profile_sort_timeline(struct fg_profile *profile)
     }
 }
 
+void fg_profile_recount(struct fg_profile *profile)
+{
+    bool counted = profile->columns[FG_SAMPLES].total;
+    fg_column_clear(&profile->columns[FG_WEIGHTS]);
+    fg_column_clear(&profile->columns[FG_SAMPLES]);
+    for (size_t i = 0; i < profile->timeline.count; i++) {
+        struct fg_moment moment = profile->timeline.items[i];
+        fg_column_add(&profile->columns[FG_WEIGHTS], moment.stack, moment.weight);
+        fg_column_add(&profile->columns[FG_SAMPLES], moment.stack, counted);
+    }
+}
+
 bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack)
 {
     fg_frame_id leaf = fg_stacks_get(&profile->stacks, stack).frame;

@@ -140,6 +140,8 @@ uint64_t fg_profile_step(const struct fg_profile *profile);
 
 void fg_profile_add_moment(struct fg_profile *profile, uint64_t time, fg_stack_id stack,
                            uint64_t weight);
+/* Makes the weights and the sample counts the sums of the timeline. */
+void fg_profile_recount(struct fg_profile *profile);
 void fg_profile_sort_timeline(struct fg_profile *profile);
 
 /* Whether the stack's weight is time spent off the CPU, and so lasts from its moment on. */

@@ -92,11 +92,12 @@ async function measure(browser, file, viewer, zooms) {
       times.zoom.push(milliseconds);
       times.reset.push((await time(page, viewer.reset)).milliseconds);
     }
-    for (const pattern of PATTERNS) {
-      times.search.push((await time(page, viewer.search, pattern)).milliseconds);
-    }
     for (const cells of (await page.locator('.plot').count()) ? SELECTIONS : []) {
       times.select.push((await time(page, viewer.select, cells)).milliseconds);
+    }
+    if (times.select.length) await time(page, viewer.select, '');
+    for (const pattern of PATTERNS) {
+      times.search.push((await time(page, viewer.search, pattern)).milliseconds);
     }
     await page.close();
   }

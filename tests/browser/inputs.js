@@ -43,7 +43,7 @@ export const STALL = sampled(4000, (at) => {
 });
 
 /** `perf script` text of one thread's waits, each with a start and a length in microseconds. */
-function switched(waits) {
+export function switched(waits) {
   const describe = ({ start, length, stack }) =>
     `app 100 ${timestamp(start)}:          1 context-switches: \n${callChain(stack)}` +
     `app 100 ${timestamp(start)}: PERF_RECORD_SWITCH OUT\n` +
@@ -63,3 +63,7 @@ export const WAITS = switched([
   ...Array.from({ length: 200 }, (_, i) => ({ start: i * 1e4, length: 150, stack: 'main;poll' })),
   { start: 2e6, length: 7e5, stack: 'main;flush' },
 ]);
+
+/** A thread that runs in `work` for 100 ms, and then sleeps in `rest` for 300 ms. */
+export const WALL =
+  sampled(100, () => 'main;work') + switched([{ start: 1e5, length: 3e5, stack: 'main;rest' }]);

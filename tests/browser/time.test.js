@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { draw, fgraph, file, open } from './harness.js';
-import { FOLDED, millionSamples, STALL, WAITS } from './inputs.js';
+import { FOLDED, millionSamples, STALL, switched, WAITS, WALL } from './inputs.js';
 
 const stall = file(STALL);
 const waits = file(WAITS);
@@ -130,6 +130,33 @@ test('a timeline of sums says so, and its selections are still exact', async () 
   const [from] = await assertSameAsCollapse(view, input);
   const samples = Math.round((1.2 - from) / 2e-6).toLocaleString('en-US');
   assert.match((await view.hover('early', 2))[0], new RegExp(` ${samples} samples$`));
+});
+
+test('a latency map of sums selects the waits that its cells count', async () => {
+  const wait = (_, i) => ({
+    start: 100 * i,
+    length: i % 2 ? 50 : 5,
+    stack: i % 2 ? 'long' : 'short',
+  });
+  const view = await open(draw('heatmap', file(switched(Array.from({ length: 11e5 }, wait)))));
+  assert.match(await view.text('.facts'), /times kept to 1 ms/);
+  await view.drag([0.001, 0.6], [0.999, 0.999]);
+  assert.equal(await view.saved(), `app;long;[blocked] ${55e4 * 50e3}\n`);
+  assert.match((await view.hover('long', 2))[0], / 550,000 waits$/);
+});
+
+test('running and waiting differ in colour, and only waits are in a latency map', async () => {
+  const wall = file(WALL);
+  const view = await open(draw('render', wall, '--wall'));
+  assert.match((await view.hover('rest', 3))[0], /75(\.0+)?% \| 300 ms/);
+  const [running, waiting] = [await view.colorOf('work', 3), await view.colorOf('rest', 3)];
+  assert.ok(running.red > running.blue && waiting.blue > waiting.red);
+  assert.match(await view.text('.legend'), /waiting/);
+  assert.equal(await view.saved(), fgraph('collapse', wall, '--wall'));
+
+  const map = await open(draw('heatmap', wall, '--wall', '--kind', 'latency'));
+  await map.drag([0.01, 0.5], [0.99, 0.5]);
+  assert.deepEqual(await map.names(3), ['rest']);
 });
 
 test('a map of bare values has hover and a legend, and nothing to select', async () => {

@@ -137,6 +137,7 @@ TEST(a_short_label_keeps_the_functions_own_name)
 {
     static const struct example examples[] = {
         {"shop::handle"},
+        {"JS:*checkSourceFile /app/tsc.js:1:2", "checkSourceFil.."},
         {"std::vector<std::pair<int, int> >::clear", "vector<>::clear"},
         {"a::very::long::path::operator<<", "path::operator<<"},
         {"ääääääääääääääääää", "ääääääääääääää.."},

@@ -1,0 +1,128 @@
+# Input at and beyond the limits of docs/limits.md, and a machine that runs out of something.
+
+load common
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  mkdir out
+  echo old >out/graph.svg
+}
+
+# Leaves the rest of the test so many MiB of address space.
+cap_memory() {
+  (ulimit -v $(($1 * 1024)) && fgraph --version) &>/dev/null || skip "sanitizers need more addresses"
+  ulimit -v $(($1 * 1024))
+}
+
+deep_stack() {
+  seq -f 'f%.0f' -s ';' "$1" | sed 's/$/ 5/'
+}
+
+old_output_is_all_that_is_left() {
+  cat out/* | is old
+}
+
+@test "a stack 100,000 frames deep works in every command" {
+  deep_stack 100000 >text
+  for options in '' --reverse --flamechart --fold-recursion; do
+    fgraph render $options text | fgraph collapse | cmp text -
+  done
+  fgraph top --format json text | jq '.functions | length' | is 100000
+  fgraph diff text text | fgraph collapse | cmp - <(sed 's/$/ 5/' text)
+  { echo 'app 7 1.000000: 5 cpu-clock:'; seq -f $'\t1000 f%.0f+0x1 (/app)' 100000 -1 1; } |
+    fgraph heatmap | fgraph collapse --group-by none | cmp text -
+}
+
+@test "a stack beyond the limit of depth is refused" {
+  cap_memory 400
+  yes a | head -n 1000000 | paste -sd ';' | sed 's/$/ 1/' >text
+  fgraph collapse text | cmp text -
+  refuses 1 'line 1: the stack is deeper than the limit' collapse < <(
+    yes a | head -n 20000000 | tr '\n' ';'
+    echo 'b 1'
+  )
+  refuses 1 'the stack is deeper than the limit' collapse < <(
+    echo 'app 7 1.000000: 5 cpu-clock:'
+    yes $'\t1 f (/a)' | head -n 1000001
+  )
+}
+
+@test "an endless line or sample is refused, gzipped or not" {
+  cap_memory 400
+  refuses 1 'longer than the limit of 64 MiB' collapse < <(tr '\0' a </dev/zero | gzip -1)
+  refuses 1 'longer than the limit of 64 MiB' collapse < <(
+    yes 'a;b 1' | head -n 100000
+    tr '\0' a </dev/zero
+  )
+  refuses 1 'binary data' collapse /dev/zero
+}
+
+@test "an SVG that inflates beyond the limit is refused" {
+  cap_memory 400
+  # A zlib stream is gzip's with another header.
+  bomb=$({ printf '\x78\x01'; head -c 300M /dev/zero | gzip -1 | tail -c +11; } | base64 -w 0)
+  echo "<svg><profile xmlns='urn:fgraph:profile' version='1'><section name='names'>$bomb</section></profile></svg>" >bomb.svg
+  refuses 1 'more than the limit of 256 MiB' collapse bomb.svg
+}
+
+@test "a heat map with too many cells is refused" {
+  cap_memory 100
+  write values '0 1' '9000 1999'
+  refuses 1 'the limit is 10000; raise --stepsec' heatmap --stepsec 0.001 values
+  refuses 1 'limit of 2000 rows' heatmap --steplat 0.000001 values
+  refuses 1 '2000000 cells' heatmap --steplat 1 --stepsec 1 values
+}
+
+@test "weights that would overflow are an error" {
+  most=18446744073709551615
+  write most "a $most"
+  refuses 1 'line 1: .* does not fit in 64 bits' collapse <<<'a 18446744073709551616'
+  refuses 1 'more than 64 bits' collapse <<<"a $most"$'\nb 1'
+  refuses 1 'more than 64 bits' collapse <<<"a $most"$'\nb 0.5'
+  refuses 1 'more than 64 bits' render most most
+  refuses 1 'more than 64 bits' diff most most --vs most
+  refuses 1 'more than 64 bits' top < <(sample "app 7 1.000000: $most cycles:" f && sample 'app 7 2.000000: 1 cycles:' g)
+  fgraph diff --format text most most | has 'no significance is claimed'
+}
+
+@test "memory follows the distinct stacks, and not the size of the input" {
+  cap_memory 200
+  yes "$(sample 'app 7 1.000000: 1 cpu-clock:' leaf middle main)" | head -n 12000000 |
+    fgraph collapse --jobs 8 | is 'app;main;middle;leaf 3000000'
+}
+
+@test "running out of memory leaves no half-written file" {
+  cap_memory 150
+  refuses 1 'out of memory' render -o out/graph.svg < <(seq -f 'main;f%.0f 1' 100000000)
+  old_output_is_all_that_is_left
+}
+
+@test "a full disk is an error, and leaves no half-written file" {
+  write text 'main;work 1'
+  for words in 'collapse text' 'render text' 'top text' 'diff text text' --help --version 'top --help'; do
+    read -ra words <<<"$words"
+    run -1 bash -c '"$@" >/dev/full' - "$FGRAPH" "${words[@]}"
+    has 'standard output: cannot write it: No space left' <<<"$output"
+  done
+  run -1 bash -c 'ulimit -f 8 && "$@"' - "$FGRAPH" render text -o out/graph.svg
+  has 'graph.svg: cannot write it: File too large' <<<"$output"
+  old_output_is_all_that_is_left
+}
+
+@test "a closed pipe ends the run without a word" {
+  seq -f 'main;a_function_with_a_long_name_%.0f 1' 100000 >text
+  for command in collapse render; do
+    env --default-signal=PIPE "$FGRAPH" $command text 2>said | head -c 1 >/dev/null
+    diff /dev/null said
+  done
+}
+
+@test "a signal leaves no half-written file" {
+  mkfifo pipe
+  "$FGRAPH" render pipe -o out/graph.svg 3>&- &
+  exec 4>pipe # returns once fgraph reads, by when it has begun its output
+  compgen -G 'out/graph.svg.*'
+  kill -TERM $!
+  wait $! || (($? == 143))
+  old_output_is_all_that_is_left
+}

@@ -1,0 +1,117 @@
+# The SVG as a file of the profile, and as a picture without scripts.
+
+load common
+
+@test "an SVG reads back as the text that it was made from, however it is drawn" {
+  for input in "$DATA"/real/perf-{dwarf-inline-cpp,node-jit,switch-events}.txt; do
+    fgraph collapse --all "$input" >want
+    for options in '' --reverse --flamechart '--minwidth 50%' '--factor 3' '--colors java'; do
+      read -ra options <<<"$options"
+      fgraph render "${options[@]}" "$input" | fgraph collapse --all | cmp want -
+      fgraph render "${options[@]}" want | gzip | fgraph collapse | cmp want -
+    done
+  done
+}
+
+@test "an SVG keeps the unit, the modules, the times and the warnings" {
+  input=$DATA/real/perf-dwarf-inline-cpp.txt
+  fgraph render "$input" -o graph.svg
+  fgraph render graph.svg | cmp graph.svg -
+  fgraph top --format json graph.svg | cmp - <(fgraph top --format json "$input")
+  fgraph heatmap graph.svg | cmp - <(fgraph heatmap "$input")
+}
+
+# These have their viewer cut out, which no reader looks at. They are never to be drawn again.
+@test "the files of every version are still read" {
+  for graph in "$DATA"/svg/version-*.svg; do
+    fgraph collapse --all "$graph" | diff "${graph%.svg}.want" -
+  done
+  fgraph collapse --samples --time 1,2 "$DATA"/svg/version-1-timed.svg | is 'app;main;run;small 1'
+  fgraph diff --format json "$DATA"/svg/version-1-diff.svg | jq -c '[.scale, .test]' | is '[2,"runs"]'
+}
+
+@test "a later version, a damaged file and a mere picture are refused, each with its cause" {
+  fgraph render "$DATA"/real/diff-B.folded -o graph.svg
+  refuses 1 'a later fgraph wrote it' collapse <(sed '/<profile /s/version="1"/version="2"/' graph.svg)
+  refuses 1 'cut short or damaged' collapse <(head -c 900 graph.svg)
+  refuses 1 "section 'nodes' is missing or damaged" collapse <(sed 's/name="nodes">..../&AAAA/' graph.svg)
+  refuses 1 'only a picture' collapse <(fgraph render --no-javascript graph.svg)
+  refuses 1 'no flame graph' collapse <<<'<svg><rect/></svg>'
+}
+
+@test "sections and attributes of the future are passed over" {
+  fgraph render "$DATA"/real/diff-B.folded |
+    sed 's|<section name="nodes">|<section name="new" more="1">eJwDAAAAAAE=</section><new/>&|' |
+    fgraph collapse | cmp - <(fgraph collapse "$DATA"/real/diff-B.folded)
+}
+
+@test "entities are not expanded, and no other file is read" {
+  echo secret >private
+  write graph.svg '<?xml version="1.0"?><!DOCTYPE svg [<!ENTITY e SYSTEM "private">]><svg>' \
+    '<g><title>all (1 samples, 100%)</title><rect x="0" y="20" width="100"/></g>' \
+    '<g><title>&e; (1 samples, 100%)</title><rect x="0" y="0" width="100"/></g></svg>'
+  fgraph collapse graph.svg 2>&1 | lacks secret
+}
+
+# A graph in the manner of other tools. Each argument is a box: NAME COUNT X Y WIDTH.
+foreign_graph() {
+  local name count x y width
+  echo '<svg xmlns="http://www.w3.org/2000/svg"><rect x="0" y="0" width="1200"/>'
+  printf '%s\n' "$@" | while read -r name count x y width; do
+    echo "<g><title>$name ($count samples, 1.00%)</title><rect x='$x' y='$y' width='$width'/></g>"
+  done
+  echo '</svg>'
+}
+
+@test "another tool's graph is read by its boxes, either way up, with a warning" {
+  foreign_graph 'f&lt;a&gt; 500 10 20 295' 'g 1,000 600 20 590' 'main 1,000 10 36 590' \
+    'other 1,000 600 36 590' 'all 2,000 10 52 1180' >flame.svg
+  fgraph collapse flame.svg 2>said | is 'main 500' 'main;f<a> 500' 'other;g 1000'
+  has 'left out its thin frames' <said
+  foreign_graph 'all 4 0% 20 100%' 'main 3 25% 36 75%' 'f 1 75% 52 25%' |
+    fgraph collapse | is '[too thin] 1' 'main 2' 'main;f 1'
+}
+
+@test "a box too thin to be placed counts for its caller" {
+  foreign_graph 'all 100000 10 52 1180' 'a 50000 10 36 590' 'b 50000 600 36 590' 'f 1 600.0 20 0.0' |
+    fgraph collapse | is 'a 50000' 'b 50000'
+}
+
+reads_back_from() {
+  needs "$1"
+  fgraph collapse "$DATA"/real/perf-dwarf-inline-cpp.txt >want
+  "$1" want | fgraph collapse | cmp want -
+  "$1" --inverted want | fgraph collapse | cmp want -
+}
+
+@test "a graph of flamegraph.pl reads back" {
+  reads_back_from flamegraph.pl
+}
+
+@test "a graph of inferno reads back" {
+  reads_back_from inferno-flamegraph
+}
+
+@test "--no-javascript writes the same picture, and nothing else" {
+  fgraph render "$DATA"/real/diff-B.folded | xpath '//g[@id="picture"]' >want
+  fgraph render --no-javascript "$DATA"/real/diff-B.folded >plain.svg
+  xpath '//g[@id="picture"]' <plain.svg | cmp want -
+  xpath 'count(//script | //style | //metadata)' <plain.svg | is 0
+}
+
+@test "one thin tower does not leave the picture blank" {
+  write text 'main;wide 999' "main;$(seq -f 'f%g' -s ';' 300) 1"
+  fgraph render text >graph.svg
+  between "$(xpath 'string(/svg/@height)' <graph.svg)" 100 500
+  labels <graph.svg | has 'Thin stacks go on for 282 more rows'
+}
+
+@test "rsvg-convert draws the picture, and the viewer adds nothing to it" {
+  needs rsvg-convert
+  for command in render heatmap; do
+    words=("$command" --minwidth 1 "$DATA"/real/perf-node-jit.txt)
+    fgraph "${words[@]}" | rsvg-convert >full.png
+    fgraph "${words[@]}" --no-javascript | rsvg-convert | cmp full.png -
+    between "$(wc -c <full.png)" 15000 1000000
+  done
+}
