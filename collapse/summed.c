@@ -4,6 +4,17 @@
 #include "collapse/event.h"
 #include "profile/filter.h"
 
+static void keep_measurements(struct fg_profile *profile, struct fg_window window)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < profile->measurements.count; i++) {
+        if (fg_window_holds(window, profile->measurements.items[i].time))
+            profile->measurements.items[kept++] = profile->measurements.items[i];
+    }
+    profile->measurements.count = kept;
+    profile->origin.duration = fg_window_length(window, profile->origin.duration);
+}
+
 /* Counts again what the timeline has within the window. */
 static void keep_window(struct fg_profile *profile, struct fg_window window)
 {
@@ -47,7 +58,9 @@ static bool check_options(struct fg_profile *profile, const struct fg_read_optio
                           struct fg_error *error)
 {
     const char *event = profile->origin.event;
-    if (options->window.given && !(profile->origin.timed && profile->timeline.count))
+    bool has_times =
+        (profile->origin.timed && profile->timeline.count) || profile->measurements.count;
+    if (options->window.given && !has_times)
         return fg_fail(error, "it has no times for --time to choose by; "
                               "use the perf.data or the perf script text that it came from");
     if (options->weight_field)
@@ -81,7 +94,7 @@ bool fg_choose_among_sums(struct fg_profile *profile, const struct fg_read_optio
     if (!check_options(profile, options, error))
         return false;
     if (options->window.given)
-        keep_window(profile, options->window);
+        (profile->measurements.count ? keep_measurements : keep_window)(profile, options->window);
     if (options->count_samples)
         weigh_by_samples(profile);
     if (!options->keep_timeline)

@@ -102,11 +102,12 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
 static bool check_measurements(const struct fg_profile *a, const struct fg_profile *b,
                                struct fg_error *error)
 {
-    if (!a->measurements.count != !b->measurements.count)
+    if (!a->measurements.count && !b->measurements.count)
+        return true;
+    if (!fg_profile_is_empty(a) || !fg_profile_is_empty(b))
         return fg_fail(error, "one has stacks and the other only times and values");
     const char *ours = a->origin.event, *theirs = b->origin.event;
-    return !a->measurements.count || !ours || !theirs || !*ours || !*theirs ||
-           !strcmp(ours, theirs) ||
+    return !ours || !theirs || !*ours || !*theirs || !strcmp(ours, theirs) ||
            fg_fail(error, "one has values in %s and the other in %s; draw them apart", ours,
                    theirs);
 }

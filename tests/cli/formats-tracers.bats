@@ -109,6 +109,12 @@ cells() {
     is 'time 0 count 1' 'time 2 s count 2' 'time 4 s count 3' 'time 10 s count 4'
 }
 
+@test "hist(): --time picks printings" {
+  fgraph heatmap --time 1,3 "$REAL/bpftrace-hist.txt" | cells >got
+  fgraph heatmap "$REAL/bpftrace-hist.txt" | cells | grep '^time [12] s' | diff - got
+  refuses 1 'left after --time' heatmap --time 9, "$REAL/bpftrace-hist.txt"
+}
+
 @test "hist(): running totals are reported" {
   printf '@:\n[1]  %d |@@|\n\n' {1..8} | fgraph heatmap 2>err >out.svg
   grep -q 'clear() the map after print()' err
