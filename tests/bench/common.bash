@@ -59,7 +59,9 @@ compare() {
   [[ $missing ]] || theirs=$(ROUNDS=${PEER_ROUNDS:-$ROUNDS} measure "$3")
   awk -v label="$1" -v speed="$4" -v memory="${5:-}" -v missing="$missing" '
     function cost(seconds, megabytes) { printf " %7.2f s %4.0f MB", seconds, megabytes }
-    function ratio(value, target) { printf " %7.1fx %-6s", value, target ? "(" target "x)" : "" }
+    function ratio(value, target) {
+      printf " %7." (value < 1 ? 2 : 1) "fx %-6s", value, target ? "(" target "x)" : ""
+    }
     {
       printf "%-30s", label
       cost($1, $2)
