@@ -99,11 +99,10 @@ void fg_collector_add_wait_sample(struct fg_collector *collector, const struct f
         add_switch_sample(collector, sample, stack);
         return;
     }
-    /* Such a sample is written when its wait ends. */
+    /* Such a sample is written when its wait ends, which may have begun before any other's time. */
     uint64_t end = fg_collector_see_time(collector, sample);
-    uint64_t length = end == FG_NO_TIME ? sample->period : FG_MIN(sample->period, end);
-    count_wait(collector,
-               (struct fg_wait){end == FG_NO_TIME ? end : end - length, end, stack, true}, length);
+    uint64_t start = end == FG_NO_TIME ? end : end - FG_MIN(sample->period, end);
+    count_wait(collector, (struct fg_wait){start, end, stack, true}, sample->period);
 }
 
 void fg_collector_switch(struct fg_collector *collector, const struct fg_sample *thread, bool out)

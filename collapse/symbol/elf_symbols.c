@@ -67,7 +67,10 @@ void fg_elf_settle_symbols(struct fg_ranges *symbols)
     size_t kept = 0;
     for (size_t i = 0; i < symbols->count; i++) {
         struct fg_range symbol = symbols->items[i], *last = kept ? &symbols->items[kept - 1] : NULL;
-        if (last && last->start == symbol.start)
+        /* A label within a function is no function of its own. */
+        if (last && (last->start == symbol.start ||
+                     (fg_elf_symbol_has_size(last) && !fg_elf_symbol_has_size(&symbol) &&
+                      symbol.start < last->end)))
             continue;
         if (last && !fg_elf_symbol_has_size(last))
             last->end = FG_MIN(last->end, symbol.start);

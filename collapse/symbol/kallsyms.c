@@ -27,6 +27,10 @@ static void add_line(struct fg_kallsyms *kallsyms, char *line, size_t length)
         kallsyms->stext = strcmp(name, "_stext") ? kallsyms->stext : address;
         kallsyms->text_end = strcmp(name, "_etext") ? kallsyms->text_end : address;
     }
+    /* Nothing runs in the padding before a function, but a frame that was interrupted at the
+     * function's first instruction is looked up there. */
+    if (!strncmp(name, "__pfx_", 6) || !strncmp(name, "__cfi_", 6))
+        name += 6;
     if ((type == 't' || type == 'w') && name[0] != '$')
         fg_vector_push(&kallsyms->symbols,
                        (struct fg_range){address, address + PAGE, name, kallsyms->symbols.count});

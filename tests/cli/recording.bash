@@ -50,7 +50,7 @@ as_nobody() {
 
 # perf record, which leaves the user's cache of binaries alone.
 perf_record() {
-  perf record --quiet --no-buildid-cache "$@"
+  perf record --quiet --no-buildid-cache -o perf.data "$@"
 }
 
 # The percentage of a folded file's weight that is in lines that match a pattern.

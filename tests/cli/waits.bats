@@ -88,10 +88,10 @@ matches_clock() {
 @test "perf's switch events, as a file and as text" {
   needs_perf
   build waits
-  perf_record -e context-switches -c 1 --switch-events --call-graph dwarf -o perf.data ./waits >clock
+  perf_record -e context-switches -c 1 --switch-events --call-graph dwarf ./waits >clock
   fgraph collapse --off-cpu perf.data >folded
   matches_clock folded nap read_pipe take_lock
-  perf script --no-inline --show-switch-events | fgraph collapse --off-cpu >folded
+  perf script -i perf.data --no-inline --show-switch-events | fgraph collapse --off-cpu >folded
   matches_clock folded nap read_pipe take_lock
   fgraph collapse perf.data 2>said | weight ';nap;.*do_nanosleep' | is 20
   grep -q -- '--off-cpu weighs' said
@@ -101,11 +101,11 @@ matches_clock() {
   needs_perf
   build waits
   for scope in -a --switch-events; do
-    perf_record $scope -m 16M -e sched:sched_switch --call-graph dwarf,4096 -o perf.data ./waits >clock ||
+    perf_record $scope -m 16M -e sched:sched_switch --call-graph dwarf,4096 ./waits >clock ||
       skip "needs tracefs for perf"
     fgraph collapse --off-cpu --comm '^waits$' perf.data >folded
     matches_clock folded nap read_pipe take_lock
-    perf script --no-inline --show-switch-events | fgraph collapse --off-cpu --comm '^waits$' >folded
+    perf script -i perf.data --no-inline --show-switch-events | fgraph collapse --off-cpu --comm '^waits$' >folded
     matches_clock folded nap read_pipe take_lock
   done
 }
@@ -113,10 +113,10 @@ matches_clock() {
 @test "perf sched record" {
   needs_perf
   build waits
-  perf sched record --quiet --no-buildid-cache ./waits >clock || skip "needs tracefs for perf"
+  perf sched record -o perf.data --quiet --no-buildid-cache ./waits >clock || skip "needs tracefs for perf"
   between "$(fgraph collapse --off-cpu --state blocked --comm '^waits$' perf.data | weight)" 1.05e9 2e9
 }
 
 @test "a recording without switches says how to get them" {
-  refuses 1 'fgraph record --off-cpu' collapse --off-cpu "$DATA/versions/1.data"
+  refuses 1 'fgraph record --off-cpu' collapse --off-cpu "$ROOT/samples/stall-cpu.data"
 }
