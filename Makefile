@@ -78,6 +78,6 @@ $(BUILD)/render/svg/embedded.o: $(BUILD)/viewer.js $(BUILD)/viewer.css
 clean:
 	rm -rf $(BUILD)
 
-include src/packaging/packaging.mk tests/tests.mk
+include src/packaging/packaging.mk samples/samples.mk tests/tests.mk
 
 -include $(OBJECTS:.o=.d)

@@ -1,7 +1,7 @@
 # The targets that test, check and measure. The top Makefile includes this.
 
-.PHONY: test test-unit test-cli test-install test-browser test-sanitized check check-format \
-        check-scripts check-viewer
+.PHONY: test test-unit test-cli test-install test-browser test-peers test-sanitized check \
+        check-format check-scripts check-viewer
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*.c)))
 CLI_TESTS := tests/cli
@@ -20,6 +20,10 @@ test-cli: $(BUILD)/fgraph
 
 test-install:
 	bats --print-output-on-failure tests/install
+
+# Other programs read what fgraph writes. Few machines have them, so make test leaves this out.
+test-peers: $(BUILD)/fgraph
+	FGRAPH=$(abspath $<) bats --print-output-on-failure tests/peers
 
 HAS_NODE = test -d tests/node_modules && \
            node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)' 2>/dev/null

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# make install, uninstall and deb, from a copy of the checkout that is gone before any test runs.
+# make demo, install, uninstall and deb, from a copy of the checkout that is gone before any test runs.
 
 load ../cli/common
 
@@ -9,12 +9,13 @@ plain_make() {
 }
 
 setup_file() {
-  export STAGE="$BATS_FILE_TMPDIR/a stage" PACKAGES=$BATS_FILE_TMPDIR/packages
+  export STAGE="$BATS_FILE_TMPDIR/a stage" PACKAGES=$BATS_FILE_TMPDIR/packages DEMO=$BATS_FILE_TMPDIR/demo
   local checkout=$BATS_FILE_TMPDIR/checkout
-  mkdir "$checkout" "$PACKAGES"
+  mkdir "$checkout" "$PACKAGES" "$DEMO"
   tar -C "$ROOT" -c --exclude node_modules Makefile src collapse render samples tests |
     tar -C "$checkout" -x
   plain_make -C "$checkout" --jobs "$(nproc)" install DESTDIR="$STAGE" PREFIX=/opt/fgraph
+  plain_make -C "$checkout" demo | grep -o '/.*\.svg$' | xargs -d '\n' cp --target-directory "$DEMO"
   if command -v dpkg-shlibdeps; then
     DEBFULLNAME=Builder DEBEMAIL=builder@example.org plain_make -C "$checkout" deb
     mv "$checkout"/build/*.deb "$PACKAGES"
@@ -30,6 +31,13 @@ draws_and_reads_back() {
   printf 'main;work 3\n' | "$1" render >graph.svg
   grep -q '<script' graph.svg
   "$1" collapse graph.svg | is 'main;work 3'
+}
+
+@test "the demo prints the paths of graphs that hold named stacks" {
+  for name in flame diff stall waits off-cpu; do
+    "$STAGE/opt/fgraph/bin/fgraph" collapse "$DEMO/$name.svg" >folded
+    grep -q ';__libc_start_main;' folded
+  done
 }
 
 @test "the installed program works with the checkout gone" {
