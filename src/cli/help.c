@@ -23,8 +23,10 @@ void fg_spell_option(const struct fg_option *option, struct fg_buffer *text)
         fg_buffer_printf(text, "--%s", option->name);
     for (const struct fg_option *other = option + 1; other->name && !other->help; other++)
         fg_buffer_printf(text, ", --%s", other->name);
-    if (option->value)
-        fg_buffer_printf(text, "%s%s", option->value[0] == '[' ? "" : " ", option->value);
+    if (option->value && option->value[0] == '[')
+        fg_buffer_printf(text, "[=%s", option->value + 1);
+    else if (option->value)
+        fg_buffer_printf(text, " %s", option->value);
 }
 
 void fg_explain_option(const struct fg_option *option, struct fg_buffer *text)
