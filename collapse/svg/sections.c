@@ -225,7 +225,7 @@ static bool decode_cells(struct decoder *decoder, struct fg_error *error)
     if (decoder->stacks.count > 1)
         return true;
     struct fg_cursor cursor = open_section(decoder, "cells");
-    for (uint64_t time = 0; fg_cursor_left(&cursor) && sections->edges.count > 1;
+    for (uint64_t time = sections->start; fg_cursor_left(&cursor) && sections->edges.count > 1;
          time += sections->column_time) {
         for (size_t row = 0; row + 1 < sections->edges.count; row++) {
             struct fg_measurement cell = {time, sections->edges.items[row],

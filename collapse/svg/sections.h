@@ -11,7 +11,7 @@ struct fg_sections {
     bool wants_timeline;
     uint64_t step;
     /* Of a heat map: */
-    uint64_t column_time;
+    uint64_t start, column_time;
     FG_VECTOR(double) edges;
 };
 

@@ -122,6 +122,7 @@ static void open_fact(struct reading *reading, struct attributes attributes)
 static void open_heatmap(struct reading *reading, struct attributes attributes)
 {
     struct fg_sections *sections = &reading->sections;
+    sections->start = whole_of(attributes, "start", 0);
     sections->column_time = whole_of(attributes, "column-time", 1);
     char *end;
     for (const char *at = text_of(attributes, "edges");; at = end) {

@@ -144,6 +144,7 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
     parser->previous = FG_TEXT("");
     for (struct fg_text text; fg_lines_next(lines, &text);) {
         fg_text_drop_prefix(&text, FG_BYTE_ORDER_MARK); /* where files were joined */
+        fg_text_drop_prefix(&text, "^C");               /* as a terminal echoed it */
         if (!text.length || is_comment(text))
             continue;
         struct folded_line line;

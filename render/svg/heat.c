@@ -25,7 +25,7 @@ static struct fg_number time_name(double nanoseconds)
         nanoseconds /= 1000;
     struct fg_number number = {"0"};
     if (nanoseconds != 0)
-        snprintf(number.text, sizeof number.text, "%.6g %s", nanoseconds, units[unit]);
+        snprintf(number.text, sizeof number.text, "%.8g %s", nanoseconds, units[unit]);
     return number;
 }
 
@@ -105,11 +105,12 @@ static void draw_time_axis(const struct plot *plot)
     double least_step = duration * fmin(AXIS_CHARACTERS * canvas->character_width / width, 1);
     double step = unit * fg_round_step(fmax(least_step, column_time) / unit);
     double reach = canvas->options->heat.grid ? height : 0;
-    for (unsigned tick = 0; tick * step <= duration; tick++) {
-        double x = plot->left + width * tick * step / duration;
+    double start = (double)plot->grid->start, first = ceil(start / step) * step - start;
+    for (unsigned tick = 0; first + tick * step <= duration; tick++) {
+        double offset = first + tick * step, x = plot->left + width * offset / duration;
         draw_rule(plot, x - 0.5, plot->bottom - reach, 1, reach + TICK);
         fg_canvas_text(canvas, x, plot->bottom + TICK + canvas->font_size * 0.75, "middle",
-                       FG_FAINT_INK, fg_text_of(tick_name(tick * step, unit).text));
+                       FG_FAINT_INK, fg_text_of(tick_name(start + offset, unit).text));
     }
     draw_rule(plot, plot->left, plot->bottom, width, 1);
     fg_canvas_text(canvas, plot->left + width / 2, plot->bottom + canvas->font_size * 2.75,
@@ -216,7 +217,7 @@ static void draw_column(const struct plot *plot, size_t column)
             fg_color_name(fg_heat_color(grid->shades[column * grid->rows + row])).text);
         canvas->label.count = 0;
         fg_buffer_printf(&canvas->label, "time %s, %s to %s, count %s",
-                         time_name((double)column * (double)grid->column_time).text,
+                         time_name((double)(grid->start + column * grid->column_time)).text,
                          value_name(grid, grid->edges[row]).text,
                          value_name(grid, grid->edges[row + 1]).text,
                          fg_number_grouped(cells[row]).text);

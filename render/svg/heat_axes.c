@@ -26,25 +26,27 @@ static double subsecond_column(double duration)
 }
 
 /* The interval at which values were logged, if they were, or else 0. */
-static double logging_interval(const struct fg_profile *profile, uint64_t last)
+static double logging_interval(const struct fg_profile *profile, uint64_t duration)
 {
     enum { FEWEST_INTERVALS = 10 };
     uint64_t interval = 0;
     for (size_t i = 0; i < profile->measurements.count; i++)
         interval = fg_common_divisor(profile->measurements.items[i].time, interval);
-    return interval && last / interval >= FEWEST_INTERVALS ? (double)interval : 0;
+    return interval && duration / interval >= FEWEST_INTERVALS ? (double)interval : 0;
 }
 
 bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *profile,
                             const struct fg_measurement *points, size_t count,
                             const struct fg_heat_options *options, struct fg_error *error)
 {
-    uint64_t last = 0;
-    for (size_t i = 0; i < count; i++)
+    uint64_t first = points[0].time, last = first;
+    for (size_t i = 1; i < count; i++) {
+        first = FG_MIN(first, points[i].time);
         last = FG_MAX(last, points[i].time);
-    double duration = (double)last, width = options->column_seconds * SECOND;
+    }
+    double duration = (double)(last - first), width = options->column_seconds * SECOND;
     double wanted = fmin(USUAL_COLUMNS, fmax(30, (double)count / 4));
-    if (width <= 0 && !last)
+    if (width <= 0 && first == last)
         width = SECOND;
     else if (width <= 0)
         width = grid->is_latency ? fg_round_step(duration / wanted) : subsecond_column(duration);
@@ -54,10 +56,11 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
         width = duration / bucket <= MOST_SECOND_COLUMNS && grid->is_latency
                     ? bucket
                     : bucket * ceil(width / bucket);
-    else if (options->column_seconds <= 0 && (bucket = logging_interval(profile, last)) > 0)
+    else if (options->column_seconds <= 0 && (bucket = logging_interval(profile, last - first)) > 0)
         width = bucket * ceil(width / bucket);
     grid->column_time = (uint64_t)fmin(fmax(round(width), 1), 1e18);
-    uint64_t columns = last / grid->column_time + 1;
+    grid->start = first - first % grid->column_time;
+    uint64_t columns = (last - grid->start) / grid->column_time + 1;
     grid->columns =
         (size_t)(options->most_columns ? FG_MIN(columns, options->most_columns) : columns);
     if (grid->columns > FG_MOST_HEAT_COLUMNS)

@@ -82,7 +82,6 @@ static void keep_moments(struct fg_profile *profile, struct bounds bounds)
             profile->timeline.items[kept++] = moment;
     }
     profile->timeline.count = kept;
-    profile->origin.duration = FG_MIN(profile->origin.duration, bounds.end);
     fg_profile_recount(profile);
 }
 
@@ -165,8 +164,8 @@ static void fill_cells(struct fg_heat_grid *grid, const struct points *points)
     for (size_t i = 0; i < points->count; i++) {
         struct fg_measurement point = points->items[i];
         double height = grid->is_latency ? point.value : (double)(point.time % grid->column_time);
-        grid->cells[point.time / grid->column_time * grid->rows + fg_heat_grid_row(grid, height)] +=
-            point.count;
+        size_t column = (point.time - grid->start) / grid->column_time;
+        grid->cells[column * grid->rows + fg_heat_grid_row(grid, height)] += point.count;
     }
     shade_cells(grid);
 }
@@ -199,13 +198,15 @@ static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,
     struct bounds bounds = {
         .least = grid->is_latency && options.least > 0 ? options.least : -INFINITY,
         .most = grid->is_latency && options.most > 0 ? options.most : INFINITY,
-        .end = grid->columns * grid->column_time,
+        .end = grid->start + grid->columns * grid->column_time,
     };
     uint64_t left_out = keep_points(grid, points, bounds);
     if (!grid->total)
         return fg_fail(error, "--minlat, --maxlat and --maxcol leave nothing to draw");
     if (left_out && profile->timeline.count)
         keep_moments(profile, bounds);
+    if (left_out && options.most_columns)
+        profile->origin.duration = FG_MIN(profile->origin.duration, bounds.end - grid->start);
     note_quality(grid, profile, &options, left_out);
     if (grid->is_latency) {
         fg_vector_sort(points, by_value);

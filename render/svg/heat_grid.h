@@ -9,7 +9,7 @@ enum { FG_MOST_HEAT_COLUMNS = 10000, FG_MOST_HEAT_ROWS = 2000, FG_MOST_HEAT_CELL
 struct fg_heat_grid {
     bool is_latency;
     size_t columns, rows;
-    uint64_t column_time;
+    uint64_t start, column_time; /* the one is a multiple of the other */
     double *edges;          /* the rows' bounds from the bottom up, with one more for the top */
     const char *value_unit; /* NULL for nanoseconds */
     uint64_t *cells;        /* column by column */

@@ -87,6 +87,8 @@ static void write_grid(struct fg_xml *xml, const struct fg_heat_grid *grid)
     fg_xml_attribute(xml, "kind", grid->is_latency ? "latency" : "subsecond");
     write_whole(xml, "columns", grid->columns);
     write_whole(xml, "column-time", grid->column_time);
+    if (grid->start)
+        write_whole(xml, "start", grid->start);
     fg_xml_attribute(xml, "value-unit", grid->value_unit);
     struct fg_buffer edges = {0};
     for (size_t i = 0; i <= grid->rows; i++)

@@ -13,13 +13,14 @@ export class Grid {
   /**
    * @param {number} columns
    * @param {number} rows
-   * @param {number} columnTime in nanoseconds
+   * @param {{start: number, columnTime: number}} times in nanoseconds
    * @param {boolean} wraps whether time runs up each column and on to the next, which makes a
    *   block a stretch of that and not a rectangle
    */
-  constructor(columns, rows, columnTime, wraps) {
+  constructor(columns, rows, { start, columnTime }, wraps) {
     this.columns = columns;
     this.rows = rows;
+    this.start = start;
     this.columnTime = columnTime;
     this.wraps = wraps;
   }
@@ -71,6 +72,19 @@ export class Grid {
    * @param {Block} block
    */
   period({ first, last }) {
-    return { from: first.column * this.columnTime, to: (last.column + 1) * this.columnTime };
+    return { from: this.timeOf(first.column), to: this.timeOf(last.column + 1) };
+  }
+
+  /** @param {number} column */
+  timeOf(column) {
+    return this.start + column * this.columnTime;
+  }
+
+  /**
+   * The column in which a time falls, with a fraction for how far into it.
+   * @param {number} time
+   */
+  columnAt(time) {
+    return (time - this.start) / this.columnTime;
   }
 }

@@ -24,11 +24,11 @@ export class HeatMap {
    * @param {{counts: Float64Array, shades: Uint8Array}} heat
    * @param {string} noun what a cell counts, in the singular
    */
-  constructor(profile, { isLatency, columns, columnTime, edges, valueUnit }, heat, noun) {
+  constructor(profile, { isLatency, columns, start, columnTime, edges, valueUnit }, heat, noun) {
     this.#profile = profile;
     this.#valueUnit = valueUnit;
     this.noun = noun;
-    this.grid = new Grid(columns, edges.length - 1, columnTime, !isLatency);
+    this.grid = new Grid(columns, edges.length - 1, { start, columnTime }, !isLatency);
     /** Whether `--time` chooses the same stacks as a selection does. */
     this.isLikeTimeOption = !isLatency && !profile.hasWaits;
     this.edges = edges;
@@ -113,7 +113,7 @@ export class HeatMap {
     const weight = timeline.ledger.weight.values[entry] * this.#profile.quantum;
     const value = grid.wraps ? time % grid.columnTime : weight / samplesOf(timeline, entry);
     const row = bisect(edges.length, (i) => edges[i] > value) - 1;
-    const cell = { column: Math.floor(time / grid.columnTime), row };
+    const cell = { column: Math.floor(grid.columnAt(time)), row };
     return grid.has(cell) ? grid.indexOf(cell) : NO_CELL;
   }
 }

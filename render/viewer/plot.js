@@ -91,15 +91,15 @@ export class Plot {
 
   /** @param {PlotBrush} brush */
   paintTimeAxis({ context, theme }) {
-    const { columns, columnTime, wraps } = this.grid;
+    const { start, columns, columnTime, wraps } = this.grid;
     const duration = columns * columnTime;
     const spacing = (duration * TIME_TICK_SPACING) / this.width;
     const step = roundUp(Math.max(wraps ? columnTime : 1, spacing));
 
     context.fillStyle = theme.muted;
     context.textAlign = 'left';
-    for (let time = 0; time < duration; time += step) {
-      const x = this.x(time / columnTime);
+    for (let time = Math.ceil(start / step) * step; time < start + duration; time += step) {
+      const x = this.x(this.grid.columnAt(time));
       const label = formatInstant(time);
       if (x + TICK_LENGTH + context.measureText(label).width > this.left + this.width) break;
       context.fillRect(x, this.bottom, 1, TICK_LENGTH);

@@ -81,6 +81,7 @@ function readHeatmapSettings(heatmap) {
     isLatency: heatmap.getAttribute('kind') === 'latency',
     columns: Number(heatmap.getAttribute('columns')),
     columnTime: Number(heatmap.getAttribute('column-time')),
+    start: Number(heatmap.getAttribute('start')),
     edges: (heatmap.getAttribute('edges') ?? '').split(' ').map(Number),
     /** Null if the rows are of nanoseconds. */
     valueUnit: heatmap.getAttribute('value-unit'),

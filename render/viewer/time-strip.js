@@ -35,11 +35,13 @@ export class TimeStrip {
     this.isLikeTimeOption = !profile.hasWaits || this.#lengths !== null;
 
     const { time } = timeline;
-    const end = Math.max(profile.duration, time[time.length - 1] + 1);
+    let end = Math.max(profile.duration, time[time.length - 1] + 1);
+    this.#lengths?.forEach((length, entry) => (end = Math.max(end, time[entry] + length)));
     const bars = clamp(time.length / ENTRIES_PER_BAR, FEWEST_BARS, MOST_BARS);
     const bucket = profile.bucket || 1;
-    const columnTime = bucket * roundUp(Math.max(1, end / bars / bucket));
-    this.grid = new Grid(Math.ceil(end / columnTime), 1, columnTime, false);
+    const columnTime = bucket * roundUp(Math.max(1, (end - time[0]) / bars / bucket));
+    const start = time[0] - (time[0] % columnTime);
+    this.grid = new Grid(Math.ceil((end - start) / columnTime), 1, { start, columnTime }, false);
     this.counts = this.tally(timeline, () => true);
   }
 
@@ -72,15 +74,15 @@ export class TimeStrip {
    * @param {(node: number) => boolean} isWanted
    */
   tally(timeline, isWanted) {
-    const { columns, columnTime } = this.grid;
+    const { grid } = this;
     const { time, node, ledger } = timeline;
-    const sums = new Float64Array(columns);
+    const sums = new Float64Array(grid.columns);
     for (let entry = 0; entry < time.length; entry++) {
       if (!isWanted(node[entry])) continue;
       const end = time[entry] + (this.#lengths?.[entry] ?? 0);
-      const last = Math.min(columns - 1, end / columnTime);
-      for (let bar = Math.floor(time[entry] / columnTime); bar <= last; bar++) {
-        const period = { from: bar * columnTime, to: (bar + 1) * columnTime };
+      const last = Math.min(grid.columns - 1, grid.columnAt(end));
+      for (let bar = Math.floor(grid.columnAt(time[entry])); bar <= last; bar++) {
+        const period = { from: grid.timeOf(bar), to: grid.timeOf(bar + 1) };
         sums[bar] += ledger.weight.values[entry] * this.#shareDuring(timeline, entry, period);
       }
     }

@@ -28,6 +28,14 @@ test('dragging over the time strip draws what --time chooses', async () => {
   assert.equal(await view.saved(), fgraph('collapse', stall));
 });
 
+test('a part of a recording fills the strip or the map, and keeps its times', async () => {
+  for (const command of ['render', 'heatmap']) {
+    const view = await open(draw(command, stall, '--time', '3,3.5'));
+    await view.drag([0.21, 0.01], [0.59, 0.99]);
+    assertNear(await assertSameAsCollapse(view, stall), [3.1, 3.3], 0.015);
+  }
+});
+
 test('input without times has no strip', async () => {
   const view = await open(draw('render', file(FOLDED), '--flamechart'));
   assert.equal(await view.page.locator('.plot').count(), 0);

@@ -12,6 +12,10 @@ load common
     fgraph collapse | is 'main;a 4' 'main;b 2'
 }
 
+@test "the echo of Ctrl-C is no part of a name" {
+  printf '^Cmain;a 1\nmain;a 2\n' | fgraph collapse | is 'main;a 3'
+}
+
 @test "warnings among the lines are counted, and the first is shown with its number" {
   write text 'main;a 1' 'Warning: lost 3' 'main;b 2' 'Use of uninitialized value at x.pl line 12.'
   fgraph collapse text 2>said | is 'main;a 1' 'main;b 2'

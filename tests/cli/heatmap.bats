@@ -144,6 +144,15 @@ waits() {
   fgraph collapse --time 0.04,0.1 graph.svg | diff - <(fgraph collapse --off-cpu --time 0.04,0.1 "$text")
 }
 
+@test "--time makes a map of that part alone, with the times of the whole" {
+  cells_of --time 1, trace | is "${CELLS[@]:1}"
+  fgraph heatmap --unitstime us --stepsec 1 --time 1, trace | fgraph heatmap | shape start | is 1000000000
+  waits 2000 200 | fgraph heatmap --time 100,103 >map.svg
+  counted <map.svg | is 30
+  shape columns <map.svg | is 30
+  labels <map.svg | has '^101.5 s$'
+}
+
 @test "a map of bare values reads back with its counts" {
   fgraph heatmap --unitstime us --unitslabel us --stepsec 1 --steplat 100 trace | fgraph heatmap |
     boxes | is "${CELLS[@]}"
