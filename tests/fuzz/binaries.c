@@ -78,7 +78,6 @@ void try_unwind(const struct trial *trial)
         struct fg_space space = {0};
         fg_space_map(&space, (struct fg_mapping){.end = STACK_START, .object = object});
         unwind_tail(&unwinder, &space, fg_buffer_text(&file), trial->variant);
-        fg_unwinder_free(&unwinder);
         free(space.items);
     }
     fg_buffer_free(&file);
