@@ -161,7 +161,7 @@ static fg_stack_id stack_of(struct fg_consumer *consumer, const struct fg_perf_r
     consumer->chains_built++;
     consumer->mishaps.cut += chain->count && fg_vector_last(chain) == FG_CUT_ADDRESS;
     return fg_stacker_stack(&consumer->stacker, base, chain,
-                            fg_tasks_space(&consumer->tasks, record->pid), record->tid,
+                            fg_tasks_space(&consumer->tasks, record->pid),
                             record->time);
 }
 

@@ -46,6 +46,12 @@ struct fg_space *fg_tasks_space(struct fg_tasks *tasks, int32_t pid)
     return space->pointer;
 }
 
+static struct fg_space *to_change(struct fg_tasks *tasks, struct fg_space *space)
+{
+    space->version = ++tasks->last_version;
+    return space;
+}
+
 static void take_comm(struct fg_tasks *tasks, const struct fg_perf_record *record)
 {
     struct fg_cursor body = record->body;
@@ -56,7 +62,7 @@ static void take_comm(struct fg_tasks *tasks, const struct fg_perf_record *recor
         .comm_length = (uint8_t)FG_MIN(comm.length, sizeof thread->comm - 1), .is_named = true};
     memcpy(thread->comm, comm.data, thread->comm_length);
     if (record->misc & PERF_RECORD_MISC_COMM_EXEC)
-        fg_tasks_space(tasks, pid)->count = 0;
+        to_change(tasks, fg_tasks_space(tasks, pid))->count = 0;
 }
 
 /* A task is forgotten only when its id is used again, since samples may trail its exit. */
@@ -70,7 +76,7 @@ static void take_fork(struct fg_tasks *tasks, const struct fg_perf_record *recor
     if (!thread->is_named)
         forget_name(thread, tid);
     if (pid != parent_pid && pid == tid && !(record->misc & PERF_RECORD_MISC_FORK_EXEC))
-        fg_space_copy(fg_tasks_space(tasks, pid), fg_tasks_space(tasks, parent_pid));
+        fg_space_copy(to_change(tasks, fg_tasks_space(tasks, pid)), fg_tasks_space(tasks, parent_pid));
 }
 
 static void take_kernel_symbol(struct fg_tasks *tasks, const struct fg_perf_record *record)
@@ -82,7 +88,7 @@ static void take_kernel_symbol(struct fg_tasks *tasks, const struct fg_perf_reco
         return;
     struct fg_object *function =
         fg_objects_get(tasks->objects, FG_OBJECT_KERNEL_FUNCTION, fg_cursor_string(&body), NULL);
-    fg_space_map(&tasks->kernel, (struct fg_mapping){start, start + length, start, function});
+    fg_space_map(to_change(tasks, &tasks->kernel), (struct fg_mapping){start, start + length, start, function});
 }
 
 void fg_tasks_take(struct fg_tasks *tasks, const struct fg_perf_record *record)
@@ -95,11 +101,7 @@ void fg_tasks_take(struct fg_tasks *tasks, const struct fg_perf_record *record)
     else if (record->type == PERF_RECORD_KSYMBOL)
         take_kernel_symbol(tasks, record);
     else if (fg_perf_mapping_parse(&mapped, tasks->objects, record))
-        fg_space_map(mapped.in_kernel ? &tasks->kernel : fg_tasks_space(tasks, mapped.pid),
-                     mapped.mapping);
-    else
-        return;
-    tasks->changes++;
+        fg_space_map(to_change(tasks, mapped.in_kernel ? &tasks->kernel : fg_tasks_space(tasks, mapped.pid)), mapped.mapping);
 }
 
 void fg_tasks_anticipate(struct fg_tasks *tasks, const struct fg_perf_record *record)

@@ -16,7 +16,7 @@ struct fg_tasks {
     struct fg_objects *objects;
     struct fg_map threads, spaces; /* by tid and by pid */
     struct fg_space kernel;
-    uint64_t changes; /* grows whenever any space does */
+    uint64_t last_version; /* of any space */
 };
 
 void fg_tasks_free(struct fg_tasks *tasks);
