@@ -5,6 +5,8 @@
 /* perf record --off-cpu gives its sums made-up times from here on. */
 #define FIRST_FAKE_TIME 0xffffffff00000000
 
+enum { USUAL_DISORDER = 10 * 1000 * 1000 };
+
 void fg_collector_init(struct fg_collector *collector, struct fg_profile *profile,
                        const struct fg_read_options *options, bool has_switches)
 {
@@ -87,6 +89,8 @@ fg_stack_id fg_collector_admit(struct fg_collector *collector, const struct fg_s
     uint64_t time = fg_collector_see_time(collector, sample);
     struct fg_seen_event *event = see_event(collector, sample->event);
     event->samples++;
+    collector->early_samples +=
+        sample->fields & FG_HAS_TIME && sample->time + USUAL_DISORDER < collector->start;
     if (event->use == FG_USE_NONE)
         return FG_NO_STACK;
     collector->fields |= sample->fields;
@@ -153,4 +157,5 @@ void fg_collector_join(struct fg_collector *collector, const struct fg_collector
     collector->end = FG_MAX(collector->end, other->end);
     collector->fields |= other->fields;
     collector->untimed_waits += other->untimed_waits;
+    collector->early_samples += other->early_samples;
 }

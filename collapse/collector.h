@@ -33,7 +33,8 @@ struct fg_collector {
 
     bool started;
     uint64_t start, end;
-    unsigned fields; /* those of any admitted sample */
+    uint64_t early_samples; /* well before `start`, as where files were joined in the wrong order */
+    unsigned fields;        /* those of any admitted sample */
 
     bool expects_switches; /* the recorder was asked for them, whether or not any came */
     bool measures_waits, has_switch_records;

@@ -117,6 +117,11 @@ static bool check_fields(struct fg_collector *collector, struct fg_error *error)
     if (options->group_by == FG_GROUP_PID && missing & FG_HAS_PID)
         fg_profile_note(collector->profile, FG_HINT,
                         "the samples have no process ids; print them with perf script -F +pid");
+    if (collector->early_samples && (options->window.given || collector->profile->timeline.count))
+        fg_profile_note(collector->profile, FG_WARNING,
+                        "%s of the samples are earlier than the first, and count as at time 0; "
+                        "give fgraph each recording as a file of its own",
+                        fg_number_grouped(collector->early_samples).text);
     if (collector->untimed_waits && collector->profile->timeline.count)
         fg_profile_note(
             collector->profile, FG_WARNING,

@@ -1,4 +1,5 @@
 /* perf_data.c: the reader of perf.data: a file, what perf writes to a pipe, or a directory. */
+#include "base/conveyor.h"
 #include "collapse/perf/features.h"
 #include "collapse/perf/header.h"
 #include "collapse/perf/order.h"
@@ -23,16 +24,28 @@ struct part {
 
 struct reading {
     struct fg_consumer consumer;
+    struct fg_conveyor conveyor; /* to the consumer */
     struct fg_order order;
+    uint64_t damaged;
     FG_VECTOR(struct part) parts; /* the file; then those of perf record --threads */
     bool is_unfinished, has_rounds, is_backward;
     char *kallsyms;
     struct fg_error *error;
 };
 
-static void deliver(void *consumer, struct fg_text record)
+static void consume(void *context, struct fg_text records)
 {
-    fg_consumer_take(consumer, record);
+    struct fg_consumer *consumer = context;
+    for (struct fg_perf_record record; records.length;) {
+        size_t size = fg_perf_record_open(&record, records, consumer->events.swapped);
+        fg_consumer_take(consumer, (struct fg_text){records.data, size});
+        records = fg_text_from(records, records.data + size);
+    }
+}
+
+static void deliver(void *conveyor, struct fg_text record)
+{
+    fg_conveyor_add(conveyor, record);
 }
 
 static bool take_tracing_data(struct reading *reading, struct fg_perf_stream *stream, uint32_t size)
@@ -51,6 +64,7 @@ static bool take_own_record(struct reading *reading, struct fg_perf_stream *stre
 {
     struct fg_consumer *consumer = &reading->consumer;
     struct fg_cursor body = record->body;
+    fg_conveyor_wait(&reading->conveyor);
     if (record->type == FG_RECORD_ATTR)
         return fg_perf_header_take_event(consumer, body, reading->error);
     if (record->type == FG_RECORD_TRACING_DATA)
@@ -69,19 +83,22 @@ static bool take_own_record(struct reading *reading, struct fg_perf_stream *stre
         consumer->mishaps.has_hardware_trace = true;
         fg_perf_stream_skip(stream, first, reading->error);
     }
-    if (record->type == FG_RECORD_FINISHED_ROUND && reading->parts.count == 1 &&
-        !reading->is_backward) {
-        reading->has_rounds = true;
-        fg_order_end_round(&reading->order);
-    }
     return true;
+}
+
+static void end_round(struct reading *reading)
+{
+    if (reading->parts.count > 1 || reading->is_backward)
+        return;
+    reading->has_rounds = true;
+    fg_order_end_round(&reading->order);
 }
 
 static void take_kernel_record(struct reading *reading, struct part *part,
                                struct fg_perf_record *record)
 {
     if (!fg_perf_record_identify(record, &reading->consumer.events)) {
-        reading->consumer.mishaps.damaged++;
+        reading->damaged++;
         return;
     }
     const struct perf_event_attr *attr = &record->event->attr;
@@ -117,10 +134,14 @@ static bool read_records(struct reading *reading)
             continue;
         if (record.type < FG_RECORD_ATTR)
             take_kernel_record(reading, part, &record);
+        else if (record.type == FG_RECORD_FINISHED_ROUND)
+            end_round(reading);
         else if (!take_own_record(reading, &part->stream, &record))
             return false;
     }
     fg_order_flush(&reading->order);
+    fg_conveyor_wait(&reading->conveyor);
+    reading->consumer.mishaps.damaged += reading->damaged;
     return true;
 }
 
@@ -178,7 +199,8 @@ static bool read_perf_data(struct fg_input *input, struct fg_profile *profile,
                            struct fg_error *error)
 {
     struct reading *reading = FG_NEW(struct reading, 1);
-    reading->order = (struct fg_order){deliver, &reading->consumer};
+    fg_conveyor_init(&reading->conveyor, input->options->jobs, consume, &reading->consumer);
+    reading->order = (struct fg_order){deliver, &reading->conveyor};
     reading->error = error;
     fg_vector_push(&reading->parts, (struct part){{input->source}});
     bool is_ready = fg_consumer_init(&reading->consumer, profile, input->options, error);
@@ -187,6 +209,7 @@ static bool read_perf_data(struct fg_input *input, struct fg_profile *profile,
                                     &reading->is_unfinished, error) &&
                 (!input->directory || open_directory(reading, input->directory)) &&
                 read_records(reading) && finish(reading);
+    fg_conveyor_free(&reading->conveyor);
     for (size_t i = 0; i < reading->parts.count; i++) {
         fg_perf_stream_free(&reading->parts.items[i].stream);
         fg_source_close(i ? reading->parts.items[i].stream.source : NULL);

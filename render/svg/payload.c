@@ -1,9 +1,7 @@
 /* payload.c: the sections that hold the profile in an SVG. */
 #include "base/base64.h"
-#include "base/parallel.h"
+#include "base/deflate.h"
 #include "render/svg/timeline.h"
-
-#include <zlib.h>
 
 static struct fg_buffer *add_section(struct fg_payload *payload, const char *name)
 {
@@ -139,20 +137,18 @@ static void add_cells(struct fg_payload *payload, const struct fg_heat_grid *gri
     fg_buffer_add_bytes(add_section(payload, "shades"), grid->shades, grid->columns * grid->rows);
 }
 
-/* Higher levels take several times as long for a few percent. */
-enum { COMPRESSION_LEVEL = 4 };
-
-static void pack_section(void *sections, size_t index)
+static void pack_sections(struct fg_payload *payload, unsigned jobs)
 {
-    struct fg_buffer *text = &((struct fg_section *)sections)[index].text;
-    uLongf length = compressBound(text->count);
-    char *packed = fg_reallocate(NULL, length, 1);
-    if (compress2((Bytef *)packed, &length, (const Bytef *)text->items, text->count,
-                  COMPRESSION_LEVEL) != Z_OK)
-        fg_memory_exhausted();
-    fg_buffer_free(text);
-    fg_base64_encode(text, (struct fg_text){packed, length});
-    free(packed);
+    struct fg_buffer *texts[FG_COUNT(payload->sections)];
+    for (size_t i = 0; i < payload->count; i++)
+        texts[i] = &payload->sections[i].text;
+    fg_deflate_all(texts, payload->count, jobs);
+    for (size_t i = 0; i < payload->count; i++) {
+        struct fg_buffer packed = *texts[i];
+        *texts[i] = (struct fg_buffer){0};
+        fg_base64_encode(texts[i], fg_buffer_text(&packed));
+        fg_buffer_free(&packed);
+    }
 }
 
 void fg_payload_build(struct fg_payload *payload, const struct fg_document *document)
@@ -170,7 +166,7 @@ void fg_payload_build(struct fg_payload *payload, const struct fg_document *docu
         add_runs(payload, document);
     if (document->grid)
         add_cells(payload, document->grid);
-    fg_parallel_run(subject->options->jobs, payload->count, pack_section, payload->sections);
+    pack_sections(payload, subject->options->jobs);
 }
 
 void fg_payload_free(struct fg_payload *payload)

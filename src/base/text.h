@@ -116,10 +116,7 @@ static inline const char *fg_text_last(struct fg_text text, char byte)
     return text.length ? memrchr(text.data, byte, text.length) : NULL;
 }
 
-static inline const char *fg_text_find(struct fg_text text, const char *needle)
-{
-    return text.length ? memmem(text.data, text.length, needle, strlen(needle)) : NULL;
-}
+const char *fg_text_find(struct fg_text text, const char *needle);
 
 /* Bytewise order. */
 int fg_text_compare(struct fg_text a, struct fg_text b);

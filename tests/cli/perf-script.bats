@@ -142,3 +142,9 @@ record_names() {
   fgraph collapse text | is 'app;ns::run;small 1'
   fgraph collapse --no-inline --no-demangle text | is 'app;_ZN2ns3runEi 1'
 }
+
+@test "samples from before the first are not moved in silence" {
+  { sample 'app 1 9.000000: 1 cycles:' late && sample 'app 1 2.000000: 1 cycles:' early; } >joined.txt
+  fgraph collapse --time 0,1 joined.txt 2>&1 | has '1 of the samples are earlier than the first'
+  fgraph collapse joined.txt 2>&1 | lacks earlier
+}

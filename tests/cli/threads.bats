@@ -84,3 +84,8 @@ agree() {
   split -n r/5 text part.
   fgraph render --jobs 2 part.a{e,c,a,d,b} | cmp want -
 }
+
+@test "a recording gives the same bytes on one thread as on several" {
+  fgraph render --jobs 1 "$ROOT/samples/stall-waits.data" >one.svg
+  fgraph render --jobs 4 "$ROOT/samples/stall-waits.data" | cmp - one.svg
+}
