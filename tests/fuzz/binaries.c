@@ -83,11 +83,3 @@ void try_unwind(const struct trial *trial)
     fg_buffer_free(&file);
     fg_objects_free(&objects);
 }
-
-/* libelf loses the sections that it has read once libdw asks for the whole file, as that does where
- * a section's name is damaged. */
-const char *__lsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier)
-const char *__lsan_default_suppressions(void)  // NOLINT(bugprone-reserved-identifier)
-{
-    return "leak:libelf.so";
-}

@@ -79,3 +79,10 @@ struct target target_named(const char *name)
     }
     errx(EXIT_FAILURE, "there is no target '%s'", name);
 }
+
+/* These libraries lose a little memory of their own over a damaged file. */
+const char *__lsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier)
+const char *__lsan_default_suppressions(void)  // NOLINT(bugprone-reserved-identifier)
+{
+    return "leak:libelf.so\nleak:libtraceevent.so";
+}
