@@ -66,7 +66,7 @@ stacks_as_perf() {
   needs_perf
   needs node
   stacks_as_perf -g node --perf-basic-prof-only-functions "$PROGRAMS/spin.js"
-  has 'JS:.*mix ' <ours
+  has '(JS|LazyCompile):.*mix ' <ours
 }
 
 @test "Java" {
@@ -82,7 +82,7 @@ stacks_as_perf() {
   needs node
   perf_record -k mono -e cpu-clock -g node --perf-prof --no-turbo-inlining "$PROGRAMS/spin.js"
   fgraph collapse perf.data >folded
-  between "$(share folded 'JS:.*mix ')" 50 100
+  between "$(share folded '(JS|LazyCompile):.*mix ')" 50 100
 }
 
 @test "inlined calls and source lines, from gcc and from clang" {

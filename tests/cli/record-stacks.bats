@@ -45,7 +45,7 @@ load recording
   needs node
   for flag in --perf-basic-prof --perf-prof; do
     fgraph record --format folded node $flag --no-turbo-inlining "$PROGRAMS/spin.js" >folded
-    between "$(share folded ';node::Start;.*JS:.*mix ')" 60 100
+    between "$(share folded ';node::Start;.*(JS|LazyCompile):.*mix ')" 60 100
   done
 }
 
@@ -121,5 +121,5 @@ contain() {
   needs node
   contain "sh -c 'mount -t tmpfs none /tmp && exec node --perf-basic-prof --no-turbo-inlining -'"
   fgraph record --format folded "${CONTAINED[@]}" <"$PROGRAMS/spin.js" >folded
-  between "$(share folded 'JS:.*mix ')" 50 100
+  between "$(share folded '(JS|LazyCompile):.*mix ')" 50 100
 }

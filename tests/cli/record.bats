@@ -97,7 +97,7 @@ load recording
   needs_root
   hierarchy=$(awk '$3 == "cgroup" && /perf_event/ { old = $2 } $3 == "cgroup2" { new = $2 }
                    END { print old ? old : new }' /proc/mounts)
-  mkdir "$hierarchy/fgraph-test-$$" || skip "needs a cgroup of its own"
+  [[ $hierarchy ]] && mkdir "$hierarchy/fgraph-test-$$" || skip "needs a cgroup of its own"
   build shares
   cp shares outside
   start ./outside 1000
