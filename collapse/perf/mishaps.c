@@ -52,7 +52,8 @@ void fg_consumer_note_mishaps(const struct fg_consumer *consumer)
             "; %s",
             fg_number_share(consumer->mishaps.cut, all).text,
             consumer->objects.is_own
-                ? "for stacks deeper than the copy, build with -fno-omit-frame-pointer"
+                ? "with -fno-omit-frame-pointer, stacks go on past their copy and past missing "
+                  "files"
                 : "copy more of each with --call-graph dwarf,65528, or use fgraph record");
     if (is_notable(chains->at_depth_limit, all))
         fg_profile_note(profile, FG_WARNING,

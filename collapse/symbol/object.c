@@ -178,12 +178,13 @@ static void seek_binary(struct fg_objects *objects, struct fg_object *object)
         fg_find_program(&file, &object->identity.id, search)) {
         object->binary = fg_binary_new(&file, object->path, search);
         object->trouble = NULL;
+    } else if (objects->is_live) {
+        object->trouble =
+            "it was replaced, or could not be opened while its process lived, so record as root";
     } else if (!object->trouble) {
         object->trouble =
-            !is_file ? "it is another kernel's, so copy the recorded machine's ~/.debug here"
-            : objects->is_live ? "it could not be opened while its process lived, so record as its "
-                                 "owner, or as root"
-                               : "the file is not here or cannot be read, so " GIVE_SYMFS;
+            is_file ? "the file is not here or cannot be read, so " GIVE_SYMFS
+                    : "it is another kernel's, so copy the recorded machine's ~/.debug here";
     }
 }
 

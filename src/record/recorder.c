@@ -28,6 +28,7 @@ struct recorder {
     struct fg_relay relay;
     struct fg_outlet outlet;
     struct fg_consumer consumer;
+    bool goes_first;
 };
 
 static void raise_file_limit(void)
@@ -170,7 +171,7 @@ static void stop(struct recorder *recorder)
 static bool run(struct recorder *recorder, struct fg_error *error)
 {
     int priority = getpriority(PRIO_PROCESS, 0);
-    setpriority(PRIO_PROCESS, 0, HIGHEST_PRIORITY);
+    recorder->goes_first = setpriority(PRIO_PROCESS, 0, HIGHEST_PRIORITY) == 0;
     fg_rings_watch(recorder->rings, &recorder->plan.events);
     recorder->consumer.start_time = fg_now();
     if (!fg_record_launches(recorder->options))
@@ -198,6 +199,10 @@ static void note_gaps(const struct recorder *recorder)
                         "kernel frames are missing, and so is the time spent in the kernel; %s",
                         ways);
     free(ways);
+    if (recorder->consumer.mishaps.lost && !recorder->goes_first)
+        fg_profile_note(profile, FG_HINT,
+                        "hundreds of busy threads can keep fgraph from running; start it with "
+                        "sudo, or the program with nice -n 19");
     if (relay->hidden_samples)
         fg_profile_note(profile, FG_WARNING,
                         "%s of the samples are of processes whose maps cannot be read, and so have "

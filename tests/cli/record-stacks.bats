@@ -123,3 +123,16 @@ contain() {
   fgraph record --format folded "${CONTAINED[@]}" <"$PROGRAMS/spin.js" >folded
   between "$(share folded '(JS|LazyCompile):.*mix ')" 50 100
 }
+
+@test "a sidecar in the same pid namespace needs only two capabilities" {
+  needs_nobody
+  needs nsenter
+  contain './box/app 1000'
+  start "${CONTAINED[@]}"
+  await pgrep -P "$STARTED" -x app >pid
+  wanted=+perfmon,+sys_ptrace
+  nsenter --target "$(cat pid)" --pid unshare --mount-proc \
+    setpriv --reuid 65534 --regid 65534 --clear-groups --inh-caps $wanted --ambient-caps $wanted \
+    ./fgraph record -p 1 --duration 0.5 --format folded >folded
+  between "$(share folded ';main;holder;')" 99 100
+}
