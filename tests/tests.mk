@@ -26,7 +26,7 @@ test-peers: $(BUILD)/fgraph
 	FGRAPH=$(abspath $<) bats --print-output-on-failure tests/peers
 
 HAS_NODE = test -d tests/node_modules && \
-           node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)' 2>/dev/null
+           node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)' 2>/dev/null
 HAS_BROWSER = { test -n "$$CHROMIUM$$FIREFOX" || command -v chromium || \
                 command -v chromium-browser || command -v google-chrome; } >/dev/null
 # CI has all the tools, so there a skip would hide a fault.
@@ -34,7 +34,7 @@ skip = echo 'SKIPPED: $1; tests/setup --tests installs what it can' $(if $(NO_SK
 
 test-browser: $(BUILD)/fgraph
 	@if $(HAS_NODE) && $(HAS_BROWSER); then cd tests && FGRAPH=$(abspath $<) npm test; \
-	else $(call skip,the browser tests need Node.js 20 and Chromium); fi
+	else $(call skip,the browser tests need Node.js 18 and Chromium); fi
 
 # A sanitizer's usual status is 1, which a test of an error would take for success.
 SANITIZED := CFLAGS='-O1 -g -fno-omit-frame-pointer' \
@@ -65,7 +65,7 @@ check-scripts:
 
 check-viewer:
 	@if $(HAS_NODE); then cd tests && npm run check; \
-	else $(call skip,checking the viewer needs Node.js 20); fi
+	else $(call skip,checking the viewer needs Node.js 18); fi
 
 $(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(SCHEMAS:=.h)
 	@mkdir -p $(@D)
