@@ -17,6 +17,7 @@ void fg_collector_init(struct fg_collector *collector, struct fg_profile *profil
                               ? has_switches
                               : options->measure != FG_MEASURE_SAMPLES,
     };
+    profile->origin.waits = collector->measures_waits && options->measure != FG_MEASURE_WALL;
 }
 
 void fg_collector_free(struct fg_collector *collector)

@@ -22,10 +22,13 @@ static void keep_window(struct fg_profile *profile, struct fg_window window)
     profile->timeline.count = 0;
     for (size_t i = 0; i < count; i++) {
         struct fg_moment moment = profile->timeline.items[i];
+        uint64_t mean = moment.weight / moment.samples, length = mean;
         if (fg_profile_is_wait(profile, moment.stack)
-                ? fg_window_clip(window, &moment.time, &moment.weight)
-                : fg_window_holds(window, moment.time))
-            fg_profile_add_moment(profile, moment.time, moment.stack, moment.weight);
+                ? fg_window_clip(window, &moment.time, &length)
+                : fg_window_holds(window, moment.time)) {
+            moment.weight = length == mean ? moment.weight : length * moment.samples;
+            fg_vector_push(&profile->timeline, moment);
+        }
     }
     fg_profile_recount(profile);
     profile->origin.duration = fg_window_length(window, profile->origin.duration);
@@ -49,7 +52,7 @@ static void weigh_by_samples(struct fg_profile *profile)
             fg_column_add(&profile->columns[id], stack, samples->items[stack]);
     }
     for (size_t i = 0; i < profile->timeline.count; i++)
-        profile->timeline.items[i].weight = 1;
+        profile->timeline.items[i].weight = profile->timeline.items[i].samples;
     profile->unit = FG_UNIT_SAMPLES;
     profile->decimals = 0;
 }

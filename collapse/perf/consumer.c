@@ -1,5 +1,6 @@
 #include "collapse/perf/consumer.h"
 
+#include "base/number.h"
 #include "collapse/event.h"
 
 #include <time.h>
@@ -161,8 +162,7 @@ static fg_stack_id stack_of(struct fg_consumer *consumer, const struct fg_perf_r
     consumer->chains_built++;
     consumer->mishaps.cut += chain->count && fg_vector_last(chain) == FG_CUT_ADDRESS;
     return fg_stacker_stack(&consumer->stacker, base, chain,
-                            fg_tasks_space(&consumer->tasks, record->pid),
-                            record->time);
+                            fg_tasks_space(&consumer->tasks, record->pid), record->time);
 }
 
 static void count_sample(struct fg_consumer *consumer, const struct fg_perf_record *record,
@@ -313,6 +313,17 @@ static void add_other(struct fg_consumer *consumer, const struct fg_perf_record 
     fg_tasks_take(&consumer->tasks, record);
 }
 
+/* A recording may last for hours, and its timeline must not grow with it. */
+static void bound_timeline(struct fg_consumer *consumer)
+{
+    struct fg_profile *profile = consumer->profile;
+    if (profile->timeline.count < consumer->moments_kept + FG_MOST_MOMENTS / 2 ||
+        profile->timeline.count <= FG_MOST_MOMENTS || consumer->options.keep_order)
+        return;
+    fg_profile_thin_timeline(profile, FG_MOST_MOMENTS);
+    consumer->moments_kept = profile->timeline.count;
+}
+
 void fg_consumer_take(struct fg_consumer *consumer, struct fg_text bytes)
 {
     struct fg_perf_record record;
@@ -321,6 +332,7 @@ void fg_consumer_take(struct fg_consumer *consumer, struct fg_text bytes)
     if (consumer->start_time && !consumer->collector.started)
         fg_collector_see_time(&consumer->collector,
                               &(struct fg_sample){FG_HAS_TIME, .time = consumer->start_time});
+    bound_timeline(consumer);
     if (!parse(consumer, bytes, &record))
         return;
     if (record.type != PERF_RECORD_SAMPLE)
@@ -366,5 +378,10 @@ bool fg_consumer_finish(struct fg_consumer *consumer, struct fg_error *error)
                     (!consumer->options.weight_field || apply_weight_field(consumer, error));
     fg_consumer_note_mishaps(consumer);
     fg_sites_finish(&consumer->sites);
+    if (consumer->profile->origin.bucket)
+        fg_profile_note(consumer->profile, FG_HINT,
+                        "it has over a million samples, so their times are kept to %s; --time "
+                        "picks a shorter part",
+                        fg_number_duration((double)consumer->profile->origin.bucket).text);
     return is_sound;
 }

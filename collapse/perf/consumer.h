@@ -35,6 +35,7 @@ struct fg_consumer {
     FG_VECTOR(struct fg_deferred) deferred;
     struct fg_heap heap;
     uint64_t samples, chains_built;
+    size_t moments_kept; /* when the timeline was last thinned */
     struct fg_mishaps mishaps;
     const struct fg_perf_event *unweighed; /* the event that lacks the field of --weight */
 };

@@ -5,11 +5,7 @@
 
 #include <zlib.h>
 
-enum {
-    MOST_INFLATED_BYTES = 256 << 20,
-    /* A bucketed timeline is read back as single samples, which must fit in memory. */
-    MOST_MOMENTS = 100 * 1000 * 1000,
-};
+enum { MOST_INFLATED_BYTES = 256 << 20 };
 
 static bool damaged(const char *name, struct fg_error *error)
 {
@@ -203,15 +199,11 @@ static bool decode_timeline(struct decoder *decoder, struct fg_error *error)
         size_t node = take_below(&nodes, decoder->stacks.count);
         uint64_t weight = take_weight(&weights, decoder->sections->step);
         uint64_t samples = is_bucketed ? fg_cursor_varint(&counts) : 1;
-        if (samples > MOST_MOMENTS - decoder->profile->timeline.count)
-            return fg_fail(error,
-                           "its timeline has more than the limit of %d million samples; use the "
-                           "recording, or leave the times out with fgraph collapse",
-                           MOST_MOMENTS / 1000000);
-        weights.overrun |= !node || !samples;
-        for (size_t i = 0; i < samples && !weights.overrun; i++)
-            fg_profile_add_moment(decoder->profile, time, decoder->stacks.items[node],
-                                  weight / samples + (i < weight % samples));
+        weights.overrun |= !node || !samples || samples > UINT32_MAX;
+        if (!weights.overrun)
+            fg_vector_push(
+                &decoder->profile->timeline,
+                (struct fg_moment){time, weight, decoder->stacks.items[node], (uint32_t)samples});
     }
     decoder->profile->origin.timed = time > 0 || decoder->profile->origin.duration;
     return !weights.overrun || damaged("timeline", error);

@@ -46,9 +46,10 @@ static double gather_points(struct fg_heat_grid *grid, const struct fg_profile *
     }
     for (size_t i = 0; i < profile->timeline.count; i++) {
         struct fg_moment moment = profile->timeline.items[i];
-        double length = (double)moment.weight;
+        double length = fg_moment_mean(moment);
         if (!grid->is_latency || fg_profile_is_wait(profile, moment.stack))
-            fg_vector_push(points, (struct fg_measurement){moment.time, length, length, 1});
+            fg_vector_push(points,
+                           (struct fg_measurement){moment.time, length, length, moment.samples});
     }
     return factor;
 }
@@ -77,7 +78,7 @@ static void keep_moments(struct fg_profile *profile, struct bounds bounds)
     for (size_t i = 0; i < profile->timeline.count; i++) {
         struct fg_moment moment = profile->timeline.items[i];
         if (fg_profile_is_wait(profile, moment.stack)
-                ? is_within(bounds, moment.time, (double)moment.weight)
+                ? is_within(bounds, moment.time, fg_moment_mean(moment))
                 : moment.time < bounds.end)
             profile->timeline.items[kept++] = moment;
     }
@@ -182,8 +183,8 @@ static void note_quality(const struct fg_heat_grid *grid, struct fg_profile *pro
                         "--minlat, --maxlat and --steplat change nothing in a subsecond map");
     if (grid->is_latency && profile->origin.bucket && profile->timeline.count)
         fg_profile_note(profile, FG_HINT,
-                        "the SVG has summed waits of similar length, so these are their means; "
-                        "the recording has each one");
+                        "waits of similar length were summed, so these are their means; "
+                        "--time on the recording gives each one of a shorter part");
 }
 
 static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,

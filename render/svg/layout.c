@@ -99,7 +99,7 @@ static void lay_out_chart(struct planner *planner)
             fg_vector_push(&open, box);
         }
         sums[FG_WEIGHTS] += moment.weight;
-        sums[FG_SAMPLES] += profile->columns[FG_SAMPLES].total == profile->timeline.count;
+        sums[FG_SAMPLES] += profile->columns[FG_SAMPLES].total ? moment.samples : 0;
     }
     close_boxes(planner, &open, 0, sums);
     free(open.items);

@@ -1,9 +1,5 @@
 #include "render/svg/timeline.h"
 
-#include <math.h>
-
-enum { SHORTEST_BUCKET = 1000 * 1000 };
-
 static int compare_entries(const void *left, const void *right)
 {
     const struct fg_entry *a = left, *b = right;
@@ -33,12 +29,11 @@ static void sum_alike(struct fg_entries *entries, size_t first)
 
 static uint32_t class_of(const struct fg_document *document, struct fg_moment moment)
 {
-    if (!fg_profile_is_wait(document->subject->profile, moment.stack))
-        return 0;
-    if (document->grid && document->grid->is_latency)
-        return (uint32_t)fg_heat_grid_row(document->grid, (double)moment.weight);
-    /* Twenty to a decade, as a latency map that is drawn from them has rows. */
-    return (uint32_t)(20 * log10((double)moment.weight + 1));
+    const struct fg_profile *profile = document->subject->profile;
+    bool has_row =
+        document->grid && document->grid->is_latency && fg_profile_is_wait(profile, moment.stack);
+    return has_row ? (uint32_t)fg_heat_grid_row(document->grid, fg_moment_mean(moment))
+                   : fg_moment_class(profile, moment);
 }
 
 /* Sums each bucket as it ends, and gives up once there are more than `most` entries. */
@@ -56,8 +51,8 @@ static bool list_entries(struct fg_entries *entries, const struct fg_document *d
             sum_alike(entries, summed);
             summed = entries->count;
         }
-        fg_vector_push(entries, (struct fg_entry){time, moment.weight, 1, nodes[moment.stack],
-                                                  class_of(document, moment)});
+        fg_vector_push(entries, (struct fg_entry){time, moment.weight, moment.samples,
+                                                  nodes[moment.stack], class_of(document, moment)});
     }
     sum_alike(entries, summed);
     return entries->count <= most;
@@ -70,17 +65,14 @@ void fg_entries_build(struct fg_entries *entries, const struct fg_document *docu
     uint32_t *nodes = FG_NEW(uint32_t, fg_profile_stack_count(profile));
     for (uint32_t node = 0; node < document->tree->count; node++)
         nodes[document->tree->nodes[node].stack] = node;
-    /* A chart needs the order, and a hundred buckets are the fewest that are of any use. */
-    uint64_t longest =
-        document->subject->options->chart || !profile->timeline.count
-            ? 0
-            : (fg_vector_last(&profile->timeline).time - profile->timeline.items[0].time) / 100;
     for (;;) {
-        uint64_t tenth = FG_MAX(entries->bucket, SHORTEST_BUCKET / 10);
-        bool is_last = tenth > longest / 10;
-        if (list_entries(entries, document, nodes, is_last ? SIZE_MAX : FG_MOST_TIMELINE_ENTRIES))
+        /* A chart needs the order. */
+        uint64_t next = document->subject->options->chart
+                            ? 0
+                            : fg_profile_next_bucket(profile, entries->bucket);
+        if (list_entries(entries, document, nodes, next ? FG_MOST_MOMENTS : SIZE_MAX))
             break;
-        entries->bucket = 10 * tenth;
+        entries->bucket = next;
     }
     free(nodes);
 }

@@ -4,8 +4,6 @@
 
 #include "render/svg/document.h"
 
-enum { FG_MOST_TIMELINE_ENTRIES = 1000000 };
-
 struct fg_entry {
     uint64_t time, weight, samples;
     uint32_t node;

@@ -139,7 +139,8 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
         fg_column_clear(&profile->columns[FG_SAMPLES]);
     for (size_t i = 0; i < other->timeline.count; i++) {
         struct fg_moment moment = other->timeline.items[i];
-        fg_profile_add_moment(profile, moment.time, stacks[moment.stack], moment.weight);
+        moment.stack = stacks[moment.stack];
+        fg_vector_push(&profile->timeline, moment);
     }
     for (size_t i = 0; i < other->measurements.count; i++)
         fg_vector_push(&profile->measurements, other->measurements.items[i]);

@@ -126,41 +126,6 @@ uint64_t fg_profile_step(const struct fg_profile *profile)
     return step ? step : 1;
 }
 
-void fg_profile_add_moment(struct fg_profile *profile, uint64_t time, fg_stack_id stack,
-                           uint64_t weight)
-{
-    uint32_t sequence = (uint32_t)profile->timeline.count;
-    fg_vector_push(&profile->timeline, (struct fg_moment){time, weight, stack, sequence});
-}
-
-static int compare_moments(const void *left, const void *right)
-{
-    const struct fg_moment *a = left, *b = right;
-    return a->time != b->time ? FG_COMPARE(a->time, b->time) : FG_COMPARE(a->sequence, b->sequence);
-}
-
-void fg_profile_sort_timeline(struct fg_profile *profile)
-{
-    for (size_t i = 1; i < profile->timeline.count; i++) {
-        if (profile->timeline.items[i].time < profile->timeline.items[i - 1].time) {
-            fg_vector_sort(&profile->timeline, compare_moments);
-            return;
-        }
-    }
-}
-
-void fg_profile_recount(struct fg_profile *profile)
-{
-    bool counted = profile->columns[FG_SAMPLES].total;
-    fg_column_clear(&profile->columns[FG_WEIGHTS]);
-    fg_column_clear(&profile->columns[FG_SAMPLES]);
-    for (size_t i = 0; i < profile->timeline.count; i++) {
-        struct fg_moment moment = profile->timeline.items[i];
-        fg_column_add(&profile->columns[FG_WEIGHTS], moment.stack, moment.weight);
-        fg_column_add(&profile->columns[FG_SAMPLES], moment.stack, counted);
-    }
-}
-
 bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack)
 {
     fg_frame_id leaf = fg_stacks_get(&profile->stacks, stack).frame;

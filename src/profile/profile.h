@@ -32,13 +32,21 @@ enum fg_column_id {
     FG_COLUMN_COUNT
 };
 
-/* A sample, or the start of a wait. */
+/* A sample, or the start of a wait; or the sum of several, where the origin has a bucket. */
 struct fg_moment {
     uint64_t time; /* nanoseconds since the start; 0 in input without times */
     uint64_t weight;
     fg_stack_id stack;
-    uint32_t sequence; /* orders the moments of one time */
+    uint32_t samples;
 };
+
+static inline double fg_moment_mean(struct fg_moment moment)
+{
+    return (double)moment.weight / moment.samples;
+}
+
+/* As many as a browser can take. */
+enum { FG_MOST_MOMENTS = 1000 * 1000 };
 
 /* A value without a stack, or the count of a histogram's bucket. Only heat maps draw these. The
  * origin's event names their unit. */
@@ -142,7 +150,18 @@ void fg_profile_add_moment(struct fg_profile *profile, uint64_t time, fg_stack_i
                            uint64_t weight);
 /* Makes the weights and the sample counts the sums of the timeline. */
 void fg_profile_recount(struct fg_profile *profile);
+/* Moments of one time stay in their order. */
 void fg_profile_sort_timeline(struct fg_profile *profile);
+
+/* Sums the moments of each stack in each bucket of time, with longer buckets until `most` are left.
+ */
+void fg_profile_thin_timeline(struct fg_profile *profile, size_t most);
+
+/* Waits are summed only with those of their class, which are of like length. */
+uint32_t fg_moment_class(const struct fg_profile *profile, struct fg_moment moment);
+
+/* The next longer bucket, or 0 if that would leave too few to be of use. */
+uint64_t fg_profile_next_bucket(const struct fg_profile *profile, uint64_t bucket);
 
 /* Whether the stack's weight is time spent off the CPU, and so lasts from its moment on. */
 bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack);

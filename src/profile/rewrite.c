@@ -26,8 +26,8 @@ static void move_numbers(struct fg_profile *to, const struct fg_profile *from,
     }
     for (size_t i = 0; i < from->timeline.count; i++) {
         struct fg_moment moment = from->timeline.items[i];
-        if (targets[moment.stack] != FG_NO_STACK)
-            fg_profile_add_moment(to, moment.time, targets[moment.stack], moment.weight);
+        if ((moment.stack = targets[moment.stack]) != FG_NO_STACK)
+            fg_vector_push(&to->timeline, moment);
     }
 }
 

@@ -120,3 +120,15 @@ matches_clock() {
 @test "a recording without switches says how to get them" {
   refuses 1 'fgraph record --off-cpu' collapse --off-cpu "$ROOT/samples/stall-cpu.data"
 }
+
+@test "over a million waits are summed as they are read, and none is lost" {
+  needs_root
+  build switches
+  fgraph record --off-cpu --call-graph fp -o many.data taskset -c 0 ./switches 1700000
+  fgraph heatmap many.data -o many.svg 2>said
+  has 'over a million samples, so their times are kept to' <said
+  for flags in --off-cpu --samples; do
+    fgraph collapse $flags many.data >folded
+    fgraph collapse --time 0, ${flags#--off-cpu} many.svg | diff - folded
+  done
+}
