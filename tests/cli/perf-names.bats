@@ -4,10 +4,11 @@
 load common
 load recording
 
-# Leaves out the differences that docs/perf-data.md lists.
+# Leaves out the differences that docs/perf-data.md lists. perf names the vDSO's functions only
+# if an earlier recording has left it in the user's cache.
 settled() {
   sed -E 's/@@?GLIBC_[0-9.]+//g; s/;(\[truncated\]|\[unknown\])//; s/__restore_rt/[libc.so.6]/; s/;_dl_start_user;/;_start;/
-    s/;(_init|[^;]*@plt|\[\[vdso\]\]) /;[stub] /'
+    s/;__vdso_[a-z_]+/;[[vdso]]/; s/;(_init|[^;]*@plt|\[\[vdso\]\]) /;[stub] /'
 }
 
 # Records a command, and fails unless 99% of the weight is in stacks equal to perf's.
