@@ -4,18 +4,18 @@
 load common
 load recording
 
-# Leaves out the differences that docs/perf-data.md lists. perf names the vDSO's functions only
-# if an earlier recording has left it in the user's cache.
+# Leaves out the differences that docs/perf-data.md lists.
 settled() {
   sed -E 's/@@?GLIBC_[0-9.]+//g; s/;(\[truncated\]|\[unknown\])//; s/__restore_rt/[libc.so.6]/; s/;_dl_start_user;/;_start;/
-    s/;__vdso_[a-z_]+/;[[vdso]]/; s/;(_init|[^;]*@plt|\[\[vdso\]\]) /;[stub] /'
+    s/;(_init|[^;]*@plt|\[\[vdso\]\]) /;[stub] /'
 }
 
 # Records a command, and fails unless 99% of the weight is in stacks equal to perf's.
 stacks_as_perf() {
   perf_record -e cpu-clock -F 999 "$@" >/dev/null
   perf script -i perf.data --no-inline | fgraph collapse -q | settled >theirs
-  fgraph collapse -q --no-inline perf.data | settled >ours
+  # perf names and unwinds the vDSO only if an earlier recording has left it in the user's cache.
+  fgraph collapse -q --no-inline --ignore vdso perf.data | settled >ours
   awk '{ weight = $NF; $NF = "" } FILENAME == "ours" { ours[$0] += weight; all += weight; next }
     { theirs[$0] += weight }
     END { for (stack in ours) same += ours[stack] < theirs[stack] ? ours[stack] : theirs[stack]
