@@ -161,12 +161,33 @@ static const struct fg_ranges *symbols_of(struct fg_binary *binary)
     return &binary->symbols;
 }
 
+/* libdw takes this for granted, and would read past the section. It must have begun, since it
+ * decompresses the sections where they lie. */
+static bool are_strings_terminated(const struct fg_elf_file *file)
+{
+    static const char *const names[] = {".debug_str", ".debug_line_str", ".zdebug_str",
+                                        ".zdebug_line_str"};
+    for (size_t i = 0; i < FG_COUNT(names); i++) {
+        GElf_Shdr header;
+        const Elf_Data *data = elf_getdata(fg_elf_section(file, names[i], &header), NULL);
+        if (data && data->d_buf && data->d_size && ((const char *)data->d_buf)[data->d_size - 1])
+            return false;
+    }
+    return true;
+}
+
 static Dwarf *dwarf_of(struct fg_binary *binary)
 {
     const struct fg_elf_file *file = debug_file_of(binary);
-    if (!binary->has_dwarf && (has_dwarf(file) || has_section(file, ".debug_frame")))
-        binary->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    if (binary->has_dwarf)
+        return binary->dwarf;
     binary->has_dwarf = true;
+    if (has_dwarf(file) || has_section(file, ".debug_frame"))
+        binary->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    if (binary->dwarf && !are_strings_terminated(file)) {
+        dwarf_end(binary->dwarf);
+        binary->dwarf = NULL;
+    }
     return binary->dwarf;
 }
 
