@@ -42,6 +42,16 @@ static double weighted_median(struct vote *votes, size_t count)
     return count ? votes[count - 1].ratio : 0;
 }
 
+/* More samples make a ratio more precise, but only until the function's own variation from run to
+ * run outweighs that of sampling. So a few large functions cannot outvote many small ones. */
+static double precision(double a, double b, struct fg_tally before, struct fg_tally after)
+{
+    const double variation = 0.2;
+    if (before.period <= 0 || after.period <= 0)
+        return sqrt(a * b / (a + b));
+    return 1 / sqrt(before.period / a + after.period / b + variation * variation);
+}
+
 /* Each function votes for its ratio, with a weight that follows the ratio's precision. */
 static double median_ratio(struct fg_tally before, struct fg_tally after, size_t count)
 {
@@ -50,7 +60,7 @@ static double median_ratio(struct fg_tally before, struct fg_tally after, size_t
     for (size_t i = 0; i < count; i++) {
         double a = (double)before.weights[i], b = (double)after.weights[i];
         if (a > 0 && b > 0)
-            votes[voters++] = (struct vote){b / a, sqrt(a * b / (a + b))};
+            votes[voters++] = (struct vote){b / a, precision(a, b, before, after)};
     }
     cap_largest(votes, voters);
     double ratio = weighted_median(votes, voters);
@@ -72,7 +82,7 @@ static bool is_unchanged(double a, double b, double factor, struct fg_tally befo
 /* The median is robust but noisy, so it only picks the functions whose sums give the answer. */
 struct fg_scale fg_scale_estimate(struct fg_tally before, struct fg_tally after, size_t count)
 {
-    enum { REFINEMENTS = 4 };
+    enum { REFINEMENTS = 10 };
     struct fg_scale scale = {.factor = median_ratio(before, after, count)};
     for (int round = 0; round < REFINEMENTS && scale.factor > 0; round++) {
         double sum_before = 0, sum_after = 0;

@@ -46,6 +46,12 @@ field() {
   flagged --scale total before after | is '+a +b +c -hot'
 }
 
+@test "a few large functions that all slowed down do not outvote many small ones" {
+  { seq -f 'main;large%g 5001' 5 && seq -f 'main;small%g 100' 20; } >before
+  { seq -f 'main;large%g 15001' 5 && seq -f 'main;small%g 100' 20; } >after
+  flagged before after | is '+large1 +large2 +large3 +large4 +large5'
+}
+
 @test "--scale takes the totals, the runs as measured, or a factor" {
   field '.scale * 4500 | round' --scale total before after | is 9800
   field '.scale * 4500 | round' -n before after | is 9800
