@@ -64,7 +64,7 @@ static INLINED void look_up(unsigned rounds)
 #define DEFINE(work, n)                                                                            \
     static OWN_FRAME void work##_##n(void)                                                         \
     {                                                                                              \
-        work(400 + 40000 / (n - 8));                                                               \
+        work(400 + 40000 / ((n)-8));                                                               \
     }
 #define LIST(work, n) work##_##n,
 #define KINDS(F, n) F(compute, n) F(branch, n) F(look_up, n)

@@ -52,7 +52,8 @@ void fg_order_end_round(struct fg_order *order)
     struct fg_queue *queue = &order->queue;
     size_t done = 0;
     for (; done < queue->count && queue->items[done].time <= order->safe; done++) {
-        struct fg_queued record = queue->items[done], ahead = queue->items[FG_MIN(done + 4, queue->count - 1)];
+        struct fg_queued record = queue->items[done],
+                         ahead = queue->items[FG_MIN(done + 4, queue->count - 1)];
         __builtin_prefetch(order->rounds[ahead.round].items + ahead.offset);
         __builtin_prefetch(order->rounds[ahead.round].items + ahead.offset + 64);
         order->deliver(

@@ -18,8 +18,9 @@ struct fg_stacker {
 };
 
 /* Returns `base` extended by the chain's frames. */
-fg_stack_id fg_stacker_stack(struct fg_stacker *stacker, fg_stack_id base, const struct fg_addresses *chain,
-                             struct fg_space *space, uint64_t time);
+fg_stack_id fg_stacker_stack(struct fg_stacker *stacker, fg_stack_id base,
+                             const struct fg_addresses *chain, struct fg_space *space,
+                             uint64_t time);
 
 void fg_stacker_free(struct fg_stacker *stacker);
 

@@ -76,7 +76,8 @@ static void take_fork(struct fg_tasks *tasks, const struct fg_perf_record *recor
     if (!thread->is_named)
         forget_name(thread, tid);
     if (pid != parent_pid && pid == tid && !(record->misc & PERF_RECORD_MISC_FORK_EXEC))
-        fg_space_copy(to_change(tasks, fg_tasks_space(tasks, pid)), fg_tasks_space(tasks, parent_pid));
+        fg_space_copy(to_change(tasks, fg_tasks_space(tasks, pid)),
+                      fg_tasks_space(tasks, parent_pid));
 }
 
 static void take_kernel_symbol(struct fg_tasks *tasks, const struct fg_perf_record *record)
@@ -88,7 +89,8 @@ static void take_kernel_symbol(struct fg_tasks *tasks, const struct fg_perf_reco
         return;
     struct fg_object *function =
         fg_objects_get(tasks->objects, FG_OBJECT_KERNEL_FUNCTION, fg_cursor_string(&body), NULL);
-    fg_space_map(to_change(tasks, &tasks->kernel), (struct fg_mapping){start, start + length, start, function});
+    fg_space_map(to_change(tasks, &tasks->kernel),
+                 (struct fg_mapping){start, start + length, start, function});
 }
 
 void fg_tasks_take(struct fg_tasks *tasks, const struct fg_perf_record *record)
@@ -101,7 +103,9 @@ void fg_tasks_take(struct fg_tasks *tasks, const struct fg_perf_record *record)
     else if (record->type == PERF_RECORD_KSYMBOL)
         take_kernel_symbol(tasks, record);
     else if (fg_perf_mapping_parse(&mapped, tasks->objects, record))
-        fg_space_map(to_change(tasks, mapped.in_kernel ? &tasks->kernel : fg_tasks_space(tasks, mapped.pid)), mapped.mapping);
+        fg_space_map(
+            to_change(tasks, mapped.in_kernel ? &tasks->kernel : fg_tasks_space(tasks, mapped.pid)),
+            mapped.mapping);
 }
 
 void fg_tasks_anticipate(struct fg_tasks *tasks, const struct fg_perf_record *record)

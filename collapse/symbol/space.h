@@ -15,7 +15,7 @@ struct fg_space {
     struct fg_mapping *items;
     size_t count, capacity;
     uint64_t version; /* no other space has had it, nor this one with other mappings; or 0 */
-    size_t recent; /* the last one found */
+    size_t recent;    /* the last one found */
 };
 
 /* The new mapping replaces whatever it overlaps. */

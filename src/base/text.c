@@ -33,11 +33,11 @@ struct fg_text fg_text_take_word(struct fg_text *text)
     const char *start = text->data, *limit = fg_text_end(*text);
     while (start < limit && fg_is_blank(*start))
         start++;
-    const char *end = start;
-    while (end < limit && !fg_is_blank(*end))
-        end++;
-    *text = fg_text_between(end, limit);
-    return fg_text_between(start, end);
+    const char *after = start;
+    while (after < limit && !fg_is_blank(*after))
+        after++;
+    *text = fg_text_between(after, limit);
+    return fg_text_between(start, after);
 }
 
 struct fg_text fg_text_take_last_word(struct fg_text *text)

@@ -1,6 +1,5 @@
 #include "record/probes.h"
 
-#include "base/map.h"
 #include "collapse/symbol/binary.h"
 #include "collapse/symbol/elf_symbols.h"
 #include "collapse/symbol/files.h"
@@ -121,17 +120,19 @@ static bool probe_file(struct fg_probes *probes, const struct fg_tracefs *tracef
                        const struct fg_binary *binary)
 {
     struct fg_ranges symbols = {0};
-    struct fg_map probed = {0}; /* by address, since some names are aliases */
+    uint64_t starts[FG_COUNT(functions)];
     fg_elf_add_symbols(&symbols, fg_binary_file(binary));
     bool is_sound = true, is_allocator = find_symbol(&symbols, "malloc");
     for (size_t i = 0; is_sound && is_allocator && i < FG_COUNT(functions); i++) {
         const struct fg_range *symbol = find_symbol(&symbols, functions[i].name);
+        starts[i] = symbol ? symbol->start : 0;
+        size_t first_alias = 0;
+        while (starts[first_alias] != starts[i])
+            first_alias++;
         struct place place = {fg_binary_file(binary)->descriptor};
-        if (symbol && !fg_map_at(&probed, symbol->start)->number++ &&
-            fg_binary_offset(binary, symbol->start, &place.offset))
+        if (symbol && first_alias == i && fg_binary_offset(binary, symbol->start, &place.offset))
             is_sound = probe_function(probes, tracefs, &functions[i], place);
     }
-    fg_map_free(&probed);
     free(symbols.items);
     return is_sound;
 }

@@ -7,7 +7,7 @@ load recording
 
 run_page() {
   echo "$1"
-  sed -n '/^```sh$/,/^```$/{/^```/!p}' "$1" >commands
+  awk '/^```/ { is_inside = /sh$/; next } is_inside' "$1" >commands
   PATH=$PWD/bin:$PATH bash -e -o pipefail commands >printed
 }
 

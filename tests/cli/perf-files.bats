@@ -7,11 +7,12 @@ load recording
 # Fails unless each event's samples and periods, by thread, are those that perf script prints.
 counts_as_perf() {
   local file=$1 event
-  perf script -f --no-itrace -i "$file" -F tid,period,event 2>/dev/null >script
-  [[ -s script ]]
-  for event in $(awk '{ print $3 }' script | sort -u); do
+  perf script -f --no-itrace -i "$file" -F tid,period,event 2>/dev/null >printed
+  [[ -s printed ]]
+  mapfile -t events < <(awk '{ print $3 }' printed | sort -u)
+  for event in "${events[@]}"; do
     awk -v event="$event" '$3 == event { samples[$1]++; sums[$1] += $2 }
-      END { for (tid in sums) printf "%s %d %.0f\n", tid, samples[tid], sums[tid] }' script | sort >theirs
+      END { for (tid in sums) printf "%s %d %.0f\n", tid, samples[tid], sums[tid] }' printed | sort >theirs
     fgraph collapse -q --tid --event "$event" --samples "$file" >samples
     fgraph collapse -q --tid --event "$event" "$file" >sums
     awk '{ tid = $0; sub(/[; ].*/, "", tid); sub(/.*\//, "", tid) }
@@ -53,7 +54,8 @@ counts_as_perf() {
     between "$(share folded ';large_frames')" 40 60
   done
   perf_record -e cpu-clock -g ./shares 0.2
-  gzip <perf.data | fgraph collapse | diff - <(fgraph collapse perf.data)
+  fgraph collapse perf.data >plain
+  gzip <perf.data | fgraph collapse | diff - plain
 }
 
 @test "a file that is cut short gives its whole samples, and a warning" {
@@ -71,7 +73,7 @@ counts_as_perf() {
 @test "a file whose recorder was killed is read too" {
   needs_perf
   build shares
-  run -137 perf_record -m 8 -e cpu-clock -g sh -c './shares 0.5; kill -KILL $PPID'
+  run -137 perf_record -m 8 -e cpu-clock -g sh -c "./shares 0.5; kill -KILL \$PPID"
   fgraph collapse perf.data 2>said | has ';holder'
   has 'cut short' <said
 }

@@ -19,24 +19,24 @@ sizes() {
 @test "--alloc counts the bytes asked for, in threads and children too" {
   needs_root
   build blocks
-  fgraph record --alloc --format folded ./blocks >folded
-  sizes folded | is 1000000 60000 7000 15360 0 10000
+  fgraph record --alloc --format folded ./blocks >stacks
+  sizes stacks | is 1000000 60000 7000 15360 0 10000
 }
 
 @test "--alloc=live counts those never freed, and a saved recording does the same" {
   needs_root
   build blocks
   fgraph record --alloc=live -o live.data ./blocks
-  fgraph collapse live.data >folded
-  sizes folded | is 100000 60000 4000 3072 0 10000
+  fgraph collapse live.data >stacks
+  sizes stacks | is 100000 60000 4000 3072 0 10000
   fgraph top live.data | grep -q KiB
 }
 
 @test "--alloc finds the malloc of a static program" {
   needs_root
   build blocks -static || skip "needs a static libc"
-  fgraph record --alloc --format folded ./blocks >folded
-  sizes folded | is 1000000 60000 7000 15360 0 10000
+  fgraph record --alloc --format folded ./blocks >stacks
+  sizes stacks | is 1000000 60000 7000 15360 0 10000
 }
 
 @test "--alloc attaches to a process, and leaves no probe behind" {
@@ -44,8 +44,8 @@ sizes() {
   build blocks
   mkfifo go
   start sh -c 'read -r line <go; exec ./blocks'
-  fgraph record --alloc -p "$STARTED" --format folded sh -c 'echo $PPID >pid; echo >go; sleep 100' >folded
-  sizes folded | is 1000000 60000 7000 15360 0 10000
+  fgraph record --alloc -p "$STARTED" --format folded sh -c "echo \$PPID >pid; echo >go; sleep 100" >stacks
+  sizes stacks | is 1000000 60000 7000 15360 0 10000
   mkdir tracing
   unshare --mount sh -c 'mount -t tracefs none tracing && cat tracing/uprobe_events' >probes
   grep -c "fgraph_$(cat pid)/" probes | is 0

@@ -53,8 +53,8 @@ refuses_nobody() {
 @test "without root, stacks are whole, and the kernel is said to be missing" {
   needs_nobody
   build shares
-  as_nobody ./fgraph record --format folded ./shares 2 >folded 2>said
-  between "$(share folded ';main;')" 99 100
+  as_nobody ./fgraph record --format folded ./shares 2 >stacks 2>said
+  between "$(share stacks ';main;')" 99 100
   grep -q 'kernel frames are missing.*sudo sysctl kernel.perf_event_paranoid=1' said
 }
 
@@ -82,7 +82,7 @@ refuses_nobody() {
   start ./shares 1000
   wanted=+perfmon,+syslog,+sys_ptrace
   as_nobody --inh-caps $wanted --ambient-caps $wanted ./fgraph record -a -F 999 --kernel --format folded \
-    dd if=/dev/zero of=/dev/null bs=1 count=1000000 status=none >folded
-  grep -q '^shares;.*;main;holder' folded
-  grep -q '^dd;.*;ksys_read_\[k\]' folded
+    dd if=/dev/zero of=/dev/null bs=1 count=1000000 status=none >stacks
+  grep -q '^shares;.*;main;holder' stacks
+  grep -q '^dd;.*;ksys_read_\[k\]' stacks
 }

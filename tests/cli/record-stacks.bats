@@ -7,20 +7,20 @@ load recording
 @test "C without frame pointers: stacks reach main, in the true shares" {
   needs_leave
   build shares
-  fgraph record --format folded ./shares 2 >folded
-  between "$(share folded ';main;')" 99 100
-  between "$(share folded ';main;large_frames;large_frames;large_frames;')" 47 53
-  between "$(share folded ';main;through_libc;.*qsort.*;compare;')" 27 33
-  between "$(share folded ';main;holder;inlined;')" 17 23
+  fgraph record --format folded ./shares 2 >stacks
+  between "$(share stacks ';main;')" 99 100
+  between "$(share stacks ';main;large_frames;large_frames;large_frames;')" 47 53
+  between "$(share stacks ';main;through_libc;.*qsort.*;compare;')" 27 33
+  between "$(share stacks ';main;holder;inlined;')" 17 23
 }
 
 @test "through a signal, dlopen, recursion, fork and exec" {
   needs_leave
   build tangle
   build plugin -shared -fPIC
-  fgraph record --format folded ./tangle ./plugin >folded
+  fgraph record --format folded ./tangle ./plugin >stacks
   for path in 'interrupted;.*;on_signal' plugged_in '(descend;)(descend;)+burn' forked after_exec; do
-    between "$(share folded ";main;$path")" 16 24
+    between "$(share stacks ";main;$path")" 16 24
   done
 }
 
@@ -28,24 +28,24 @@ load recording
   needs_leave
   needs g++
   g++ -O2 -g -fomit-frame-pointer "$PROGRAMS/shapes.cpp" -o shapes
-  fgraph record --format folded ./shapes >folded
-  between "$(share folded ';main;shapes::Grid<unsigned long>::operator\(\)')" 98 100
+  fgraph record --format folded ./shapes >stacks
+  between "$(share stacks ';main;shapes::Grid<unsigned long>::operator\(\)')" 98 100
 }
 
 @test "Rust" {
   needs_leave
   needs rustc
   rustc -O -g "$PROGRAMS/shapes.rs"
-  fgraph record --format folded ./shapes >folded
-  between "$(share folded ';shapes::main;.*shapes::Grid<.*>::shuffle')" 98 100
+  fgraph record --format folded ./shapes >stacks
+  between "$(share stacks ';shapes::main;.*shapes::Grid<.*>::shuffle')" 98 100
 }
 
 @test "node, by its perf map and by its jitdump" {
   needs_leave
   needs node
   for flag in --perf-basic-prof --perf-prof; do
-    fgraph record --format folded node $flag --no-turbo-inlining "$PROGRAMS/spin.js" >folded
-    between "$(share folded ';node::Start;.*(JS|LazyCompile):.*mix ')" 60 100
+    fgraph record --format folded node $flag --no-turbo-inlining "$PROGRAMS/spin.js" >stacks
+    between "$(share stacks ';node::Start;.*(JS|LazyCompile):.*mix ')" 60 100
   done
 }
 
@@ -54,15 +54,15 @@ load recording
   needs javac java
   javac -d . "$PROGRAMS/Spin.java"
   fgraph record --format folded java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions \
-    -XX:+DumpPerfMapAtExit Spin >folded
-  between "$(share folded ';JavaMain;.*Spin\.m(ix|ain)')" 60 100
+    -XX:+DumpPerfMapAtExit Spin >stacks
+  between "$(share stacks ';JavaMain;.*Spin\.m(ix|ain)')" 60 100
 }
 
 @test "--call-graph forces one way" {
   needs_leave
   build shares
-  fgraph record --call-graph fp --format folded ./shares 0.3 >fp
-  between "$(share fp ';main;large_frames')" 0 1
+  fgraph record --call-graph fp --format folded ./shares 0.3 >walked
+  between "$(share walked ';main;large_frames')" 0 1
   fgraph record --call-graph dwarf,4096 --format folded ./shares 0.3 >short 2>said
   between "$(share short ';\[truncated\];large_frames')" 42 58
   grep -q 'could not be followed' said
@@ -71,8 +71,8 @@ load recording
 @test "frame pointers carry a stack on past the end of its copy" {
   needs_leave
   build shares -fno-omit-frame-pointer
-  fgraph record -m 32 --format folded ./shares 0.3 >folded
-  between "$(share folded ';main;large_frames;large_frames;large_frames')" 40 60
+  fgraph record -m 32 --format folded ./shares 0.3 >stacks
+  between "$(share stacks ';main;large_frames;large_frames;large_frames')" 40 60
 }
 
 @test "a program keeps its names when its file is replaced or overwritten" {
@@ -82,9 +82,9 @@ load recording
   cp shares renamed
   cp shares overwritten
   fgraph record --format folded sh -c \
-    './renamed 0.2; ./overwritten 0.2; cp tangle new; mv new renamed; cat tangle >overwritten' >folded
-  grep -q '^renamed;.*;large_frames' folded
-  grep -q '^overwritten;.*;large_frames' folded
+    './renamed 0.2; ./overwritten 0.2; cp tangle new; mv new renamed; cat tangle >overwritten' >stacks
+  grep -q '^renamed;.*;large_frames' stacks
+  grep -q '^overwritten;.*;large_frames' stacks
 }
 
 # The container has another program than the host at box/app, and a /tmp of its own.
@@ -113,15 +113,15 @@ contain() {
 
 @test "a container that comes and goes while recording is named too" {
   contain './box/app 0.3'
-  fgraph record --format folded "${CONTAINED[@]}" >folded
-  grep -q '^app;.*;main;large_frames' folded
+  fgraph record --format folded "${CONTAINED[@]}" >stacks
+  grep -q '^app;.*;main;large_frames' stacks
 }
 
 @test "a JIT map in a container goes by the pid inside it" {
   needs node
   contain "sh -c 'mount -t tmpfs none /tmp && exec node --perf-basic-prof --no-turbo-inlining -'"
-  fgraph record --format folded "${CONTAINED[@]}" <"$PROGRAMS/spin.js" >folded
-  between "$(share folded '(JS|LazyCompile):.*mix ')" 50 100
+  fgraph record --format folded "${CONTAINED[@]}" <"$PROGRAMS/spin.js" >stacks
+  between "$(share stacks '(JS|LazyCompile):.*mix ')" 50 100
 }
 
 @test "a sidecar in the same pid namespace needs only two capabilities" {
@@ -133,6 +133,6 @@ contain() {
   wanted=+perfmon,+sys_ptrace
   nsenter --target "$(cat pid)" --pid unshare --mount-proc \
     setpriv --reuid 65534 --regid 65534 --clear-groups --inh-caps $wanted --ambient-caps $wanted \
-    ./fgraph record -p 1 --duration 0.5 --format folded >folded
-  between "$(share folded ';main;holder;')" 99 100
+    ./fgraph record -p 1 --duration 0.5 --format folded >stacks
+  between "$(share stacks ';main;holder;')" 99 100
 }

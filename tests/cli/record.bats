@@ -102,10 +102,10 @@ load recording
   cp shares outside
   start ./outside 1000
   fgraph record -G "fgraph-test-$$" --format folded -- \
-    sh -c "echo \$\$ >$hierarchy/fgraph-test-$$/cgroup.procs; ./shares 0.3" >folded || :
+    sh -c "echo \$\$ >$hierarchy/fgraph-test-$$/cgroup.procs; ./shares 0.3" >stacks || :
   rmdir "$hierarchy/fgraph-test-$$"
-  between "$(share folded '^shares;.*;main;')" 90 100
-  weight '^outside' <folded | is 0
+  between "$(share stacks '^shares;.*;main;')" 90 100
+  weight '^outside' <stacks | is 0
 }
 
 @test "-F and -c set the rate" {
@@ -134,18 +134,18 @@ load recording
 @test "no sample is lost among 1,000 threads" {
   needs_root
   build threads
-  fgraph record --format folded -e cpu-clock ./threads 1000 4 0.5 >folded 2>said
+  fgraph record --format folded -e cpu-clock ./threads 1000 4 0.5 >stacks 2>said
   grep -c lost said | is 0
-  between "$(weight ';worker' <folded)" 3e9 5e9
+  between "$(weight ';worker' <stacks)" 3e9 5e9
 }
 
 @test "lost samples are counted" {
   needs_root
   count=100000
   fgraph record -m 1 --call-graph fp -e syscalls:sys_enter_write --format folded \
-    dd if=/dev/zero of=/dev/null bs=1 count=$count status=none >folded 2>said
+    dd if=/dev/zero of=/dev/null bs=1 count=$count status=none >stacks 2>said
   lost=$(sed -n 's/.*the kernel lost \([0-9,]*\) record.*/\1/p' said | tr -d ,)
-  between $((lost + $(weight <folded))) $count $((count + 50))
+  between $((lost + $(weight <stacks))) $count $((count + 50))
 }
 
 @test "a saved recording draws whole without its program, and holds no stack memory" {
@@ -154,8 +154,8 @@ load recording
   SECRET=hunter2-on-the-stack fgraph record --no-compression -o saved.data ./shares 0.5
   rm shares
   grep -c hunter2 saved.data | is 0
-  fgraph collapse saved.data >folded
-  between "$(share folded ';main;holder;inlined;burn')" 15 25
+  fgraph collapse saved.data >stacks
+  between "$(share stacks ';main;holder;inlined;burn')" 15 25
 }
 
 @test "perf reads a saved recording, compressed or not, from a file or a pipe" {

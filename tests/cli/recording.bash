@@ -17,12 +17,13 @@ has_capability() {
 # These ask the system and not fgraph, so that a broken recorder fails and is not skipped.
 needs_leave() {
   has_capability 21 && return
-  (($(cat /proc/sys/kernel/perf_event_paranoid || echo 9) <= 2)) &&
-    grep -q '^Seccomp:.0' /proc/self/status || skip "needs leave to profile"
+  (($(cat /proc/sys/kernel/perf_event_paranoid || echo 9) <= 2)) || skip "needs leave to profile"
+  grep -q '^Seccomp:.0' /proc/self/status || skip "needs leave to profile"
 }
 
 needs_root() {
-  ((EUID == 0)) && has_capability 21 || skip "needs root"
+  ((EUID == 0)) || skip "needs root"
+  has_capability 21 || skip "needs CAP_SYS_ADMIN"
 }
 
 needs_perf() {
@@ -82,7 +83,8 @@ is_named() {
 teardown() {
   local pid
   for pid in "${ALL_STARTED[@]}"; do
-    kill -KILL "$pid" 2>/dev/null && wait "$pid" 2>/dev/null || :
+    kill -KILL "$pid" 2>/dev/null || :
+    wait "$pid" 2>/dev/null || :
   done
 }
 

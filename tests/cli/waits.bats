@@ -16,18 +16,18 @@ matches_clock() {
 
 @test "the known answer, from perf script text" {
   needs_shared
-  fgraph collapse --off-cpu "$SHARED/cases/real/perf-switch-events.txt" >folded
-  between "$(weight producer <folded)" 144.5e6 153.5e6
-  between "$(weight consumer <folded)" 122.2e6 129.8e6
+  fgraph collapse --off-cpu "$SHARED/cases/real/perf-switch-events.txt" >stacks
+  between "$(weight producer <stacks)" 144.5e6 153.5e6
+  between "$(weight consumer <stacks)" 122.2e6 129.8e6
 }
 
 @test "--off-cpu agrees with the program's clock, and a saved recording remembers its mode" {
   needs_root
   build waits
   fgraph record --off-cpu -o waits.data ./waits >clock
-  fgraph collapse waits.data >folded
-  matches_clock folded nap read_pipe take_lock
-  grep -q ';main;.*;read_pipe;.*pipe_read;.*\[blocked\] ' folded
+  fgraph collapse waits.data >stacks
+  matches_clock stacks nap read_pipe take_lock
+  grep -q ';main;.*;read_pipe;.*pipe_read;.*\[blocked\] ' stacks
   fgraph heatmap waits.data | grep -q p99
 }
 
@@ -35,8 +35,8 @@ matches_clock() {
   needs_root
   build waits
   fgraph record --wall -o wall.data ./waits >clock
-  fgraph collapse wall.data >folded
-  matches_clock folded nap read_pipe take_lock
+  fgraph collapse wall.data >stacks
+  matches_clock stacks nap read_pipe take_lock
   between "$(grep -v '\] [0-9]*$' folded | weight ';work;')" 180e6 220e6
 }
 
@@ -45,18 +45,18 @@ matches_clock() {
   build threads
   fgraph record --off-cpu -o both.data taskset -c 0 ./threads 2 0.4 0.3
   between "$(fgraph collapse --state blocked both.data | weight ';worker;.*nanosleep')" 590e6 900e6
-  fgraph collapse --state preempted both.data >preempted
-  share preempted '\[preempted\]' | is 100
-  between "$(weight ';worker;burn' <preempted)" 300e6 60e9
+  fgraph collapse --state preempted both.data >runnable
+  share runnable '\[preempted\]' | is 100
+  between "$(weight ';worker;burn' <runnable)" 300e6 60e9
 }
 
 @test "--min-wait leaves out short waits, and is saved" {
   needs_root
   build waits
   fgraph record --off-cpu --min-wait 120ms -o long.data ./waits >clock
-  fgraph collapse long.data >folded
-  matches_clock folded read_pipe
-  weight ';nap;' <folded | is 0
+  fgraph collapse long.data >stacks
+  matches_clock stacks read_pipe
+  weight ';nap;' <stacks | is 0
 }
 
 @test "a thread that sleeps throughout an attach has the whole time, and its stack" {
@@ -64,24 +64,24 @@ matches_clock() {
   build threads
   start ./threads 2 0 1000
   await sh -c "test \$(grep -l '^State:.S' /proc/$STARTED/task/*/status | wc -l) = 2"
-  fgraph record --off-cpu -p "$STARTED" --duration 0.5 --format folded >folded
-  between "$(weight ';worker;usleep;.*nanosleep;.*\[blocked\]' <folded)" 1e9 1.5e9
+  fgraph record --off-cpu -p "$STARTED" --duration 0.5 --format folded >stacks
+  between "$(weight ';worker;usleep;.*nanosleep;.*\[blocked\]' <stacks)" 1e9 1.5e9
 }
 
 @test "lost records invent no wait" {
   needs_root
   build switches
   began=$(date +%s%N)
-  fgraph record --off-cpu -m 1 --call-graph fp --format folded ./switches 200000 >folded 2>said
+  fgraph record --off-cpu -m 1 --call-graph fp --format folded ./switches 200000 >stacks 2>said
   grep -q 'the kernel lost' said
-  between "$(weight <folded)" 1 $((2 * ($(date +%s%N) - began)))
+  between "$(weight <stacks)" 1 $((2 * ($(date +%s%N) - began)))
 }
 
 @test "without root, waits are drawn by thread, with the reason" {
   needs_nobody
   build waits
-  as_nobody ./fgraph record --off-cpu --format folded ./waits >folded 2>said
-  between "$(weight '^waits;\[blocked\]' <folded)" 1.05e9 2e9
+  as_nobody ./fgraph record --off-cpu --format folded ./waits >stacks 2>said
+  between "$(weight '^waits;\[blocked\]' <stacks)" 1.05e9 2e9
   grep -q 'drawn by thread.*CAP_PERFMON' said
 }
 
@@ -89,10 +89,10 @@ matches_clock() {
   needs_perf
   build waits
   perf_record -e context-switches -c 1 --switch-events --call-graph dwarf ./waits >clock
-  fgraph collapse --off-cpu perf.data >folded
-  matches_clock folded nap read_pipe take_lock
-  perf script -i perf.data --no-inline --show-switch-events | fgraph collapse --off-cpu >folded
-  matches_clock folded nap read_pipe take_lock
+  fgraph collapse --off-cpu perf.data >stacks
+  matches_clock stacks nap read_pipe take_lock
+  perf script -i perf.data --no-inline --show-switch-events | fgraph collapse --off-cpu >stacks
+  matches_clock stacks nap read_pipe take_lock
   fgraph collapse perf.data 2>said | weight ';nap;.*do_nanosleep' | is 20
   grep -q -- '--off-cpu weighs' said
 }
@@ -103,10 +103,10 @@ matches_clock() {
   for scope in -a --switch-events; do
     perf_record $scope -m 16M -e sched:sched_switch --call-graph dwarf,4096 ./waits >clock ||
       skip "needs tracefs for perf"
-    fgraph collapse --off-cpu --comm '^waits$' perf.data >folded
-    matches_clock folded nap read_pipe take_lock
-    perf script -i perf.data --no-inline --show-switch-events | fgraph collapse --off-cpu --comm '^waits$' >folded
-    matches_clock folded nap read_pipe take_lock
+    fgraph collapse --off-cpu --comm '^waits$' perf.data >stacks
+    matches_clock stacks nap read_pipe take_lock
+    perf script -i perf.data --no-inline --show-switch-events | fgraph collapse --off-cpu --comm '^waits$' >stacks
+    matches_clock stacks nap read_pipe take_lock
   done
 }
 
@@ -128,7 +128,7 @@ matches_clock() {
   fgraph heatmap many.data -o many.svg 2>said
   has 'over a million samples, so their times are kept to' <said
   for flags in --off-cpu --samples; do
-    fgraph collapse $flags many.data >folded
+    fgraph collapse $flags many.data >stacks
     fgraph collapse --time 0, ${flags#--off-cpu} many.svg | diff - folded
   done
 }
