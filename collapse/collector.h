@@ -36,7 +36,8 @@ struct fg_collector {
     uint64_t early_samples; /* well before `start`, as where files were joined in the wrong order */
     unsigned fields;        /* those of any admitted sample */
 
-    bool expects_switches; /* the recorder was asked for them, whether or not any came */
+    bool expects_switches,
+        expects_clock; /* the recorder was asked for their records, whether or not any came */
     bool measures_waits, has_switch_records;
     struct fg_waits waits;
     struct fg_map last_on_cpu; /* the time of each CPU's last switch */

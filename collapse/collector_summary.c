@@ -60,7 +60,7 @@ static bool check_events(struct fg_collector *collector, const char *others, str
     return true;
 }
 
-static bool check_waits(struct fg_collector *collector, const char *others, struct fg_error *error)
+static bool check_waits(struct fg_collector *collector, struct fg_error *error)
 {
     struct fg_profile *profile = collector->profile;
     bool has_whole_waits =
@@ -75,7 +75,7 @@ static bool check_waits(struct fg_collector *collector, const char *others, stru
                          "it does not say when threads left a CPU and came back; " RECORD_WAITS
                          ", and give fgraph the perf.data, or perf script --show-switch-events");
     if (collector->options->measure == FG_MEASURE_WALL && !collector->kept_event &&
-        (*others || !collector->expects_switches))
+        !collector->expects_clock)
         return fg_fail(error, "--wall needs samples of cpu-clock or task-clock beside the waits; "
                               "record with fgraph record --wall");
     uint64_t unpaired = collector->waits.unpaired;
@@ -159,8 +159,9 @@ bool fg_collector_finish(struct fg_collector *collector, struct fg_error *error)
     describe(collector);
     struct fg_buffer others = {0};
     list_other_events(collector, &others);
-    bool is_sound = (collector->measures_waits ? check_waits : check_events)(
-        collector, fg_buffer_string(&others), error);
+    bool is_sound = collector->measures_waits
+                        ? check_waits(collector, error)
+                        : check_events(collector, fg_buffer_string(&others), error);
     fg_buffer_free(&others);
     return is_sound && check_fields(collector, error);
 }

@@ -86,6 +86,9 @@ static void add_switch_sample(struct fg_collector *collector, const struct fg_sa
     fg_waits_prepare(waits, tid, stack);
     if (!is_alone)
         return;
+    /* In a pid namespace the tracepoint has another tid than any record of the switch will. */
+    if (tid != sample->tid && sample->fields & FG_HAS_TID)
+        fg_waits_prepare(waits, sample->tid, stack);
     uint64_t time = see_switch(collector, sample);
     if (!is_last)
         fg_waits_begin(waits, tid, time, stack, sample->departure == FG_LEFT_PREEMPTED);

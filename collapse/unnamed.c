@@ -12,14 +12,16 @@ struct tally {
     const char *reason;
 };
 
-static const char *usual_reason(struct fg_text module)
+static const char *usual_reason(struct fg_text module, bool can_look_up)
 {
     if (!module.length || fg_text_starts(module, "//anon") || fg_module_kind(module) == FG_KIND_JIT)
         return "if that is JIT code, have the runtime write a perf map (node --perf-basic-prof, "
-               "java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, python -X perf)";
+               "java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions "
+               "-XX:+DumpPerfMapAtExit, python -X perf)";
     if (fg_module_kind(module) == FG_KIND_KERNEL)
         return "read the recording as root on the machine that made it, or give --kallsyms";
-    return "install its debug symbols, or build it without stripping";
+    return can_look_up ? "install its debug symbols, or fetch them with --debuginfod"
+                       : "install its debug symbols, or build it without stripping";
 }
 
 static fg_name_id unnamed_module(const struct fg_profile *profile, fg_stack_id stack,
@@ -91,7 +93,7 @@ void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, void *co
                         fg_number_share(tally.passing, all).text,
                         tally.reason ? "have unnamed frames" : "end in unnamed code",
                         tally.module.length ? tally.module.data : "no known file",
-                        tally.reason ? tally.reason : usual_reason(tally.module));
+                        tally.reason ? tally.reason : usual_reason(tally.module, explain));
     }
     if (worth_telling.count > MOST_MODULES)
         fg_profile_note(profile, FG_WARNING, "%zu more module%s unnamed frames",

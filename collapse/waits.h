@@ -36,7 +36,7 @@ void fg_waits_end_all(struct fg_waits *waits, uint64_t time);
 /* An exiting thread leaves its CPU for good, and that is no wait. */
 void fg_waits_exit(struct fg_waits *waits, int32_t tid);
 
-/* A new thread inherits nothing from an earlier one with its tid. */
+/* A new thread or program inherits nothing from an earlier one with its tid. */
 void fg_waits_fork(struct fg_waits *waits, int32_t tid);
 
 /* Takes back every open wait, and keeps their stacks prepared. */

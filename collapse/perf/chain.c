@@ -121,6 +121,14 @@ static size_t count_frames(const struct fg_addresses *chain)
     return frames;
 }
 
+/* In code without frame pointers the kernel's walk ends at once, or goes astray. */
+static bool lacks_callers(const struct fg_addresses *chain, size_t user, struct fg_space *space)
+{
+    if (user + 1 >= chain->count || fg_vector_last(chain) == FG_CUT_ADDRESS)
+        return false;
+    return user + 2 == chain->count || !fg_space_find(space, chain->items[user + 2]);
+}
+
 static void add_user_part(struct fg_chain_builder *builder, size_t user,
                           const struct fg_perf_record *sample, struct fg_space *space)
 {
@@ -135,6 +143,7 @@ static void add_user_part(struct fg_chain_builder *builder, size_t user,
         size_t limit = attr->sample_max_stack ? attr->sample_max_stack : USUAL_DEPTH_LIMIT;
         builder->at_depth_limit += chain->count >= limit && count_frames(chain) == limit;
         add_leaf_caller(builder, user, sample, space);
+        builder->without_callers += lacks_callers(chain, user, space);
     }
 }
 

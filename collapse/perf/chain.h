@@ -13,7 +13,7 @@ struct fg_chain_builder {
     struct fg_addresses walked;
     bool is_deferred; /* the user's part comes in a later record, with this cookie */
     uint64_t cookie;
-    uint64_t at_depth_limit, not_unwound;
+    uint64_t at_depth_limit, not_unwound, without_callers;
 };
 
 static inline bool fg_is_context_marker(uint64_t address)

@@ -51,17 +51,19 @@ void fg_consumer_free(struct fg_consumer *consumer)
 /* Only now are the events known, in a recording that comes through a pipe. */
 static void start(struct fg_consumer *consumer)
 {
-    bool has_switches = false;
+    bool has_switches = false, has_clock = false;
     for (size_t i = 0; i < consumer->events.list.count; i++) {
         struct fg_perf_event *event = consumer->events.list.items[i];
         fg_tracepoints_name(&consumer->tracepoints, event);
         has_switches |= event->attr.context_switch || fg_event_is_wait(fg_text_of(event->name)) ||
                         fg_text_starts(fg_text_of(event->name), "sched:sched_switch");
+        has_clock |= fg_perf_attr_is_clock(&event->attr);
         consumer->objects.has_monotonic_times |=
             event->attr.use_clockid && event->attr.clockid == CLOCK_MONOTONIC;
     }
     fg_collector_init(&consumer->collector, consumer->profile, &consumer->options, has_switches);
     consumer->collector.expects_switches = has_switches;
+    consumer->collector.expects_clock = has_clock;
     consumer->has_started = true;
 }
 
@@ -143,7 +145,7 @@ static void weigh_by_field(struct fg_consumer *consumer, const struct fg_perf_re
 
 static bool is_event(const struct fg_perf_event *event, const char *name)
 {
-    return event->attr.config == PERF_COUNT_SW_DUMMY && !strcmp(event->name, name);
+    return event->attr.config == FG_HEAP_EVENT_CONFIG && !strcmp(event->name, name);
 }
 
 static void unwind(struct fg_consumer *consumer, const struct fg_perf_record *sample)
@@ -277,7 +279,7 @@ static void add_other(struct fg_consumer *consumer, const struct fg_perf_record 
     struct fg_collector *collector = &consumer->collector;
     struct fg_mishaps *mishaps = &consumer->mishaps;
     struct fg_sample thread = sample_of(consumer, record);
-    struct fg_cursor body = record->body;
+    struct fg_cursor body = record->body, task = body;
     uint64_t first = fg_cursor_u64(&body);
     switch (record->type) {
     case PERF_RECORD_SWITCH:
@@ -293,6 +295,13 @@ static void add_other(struct fg_consumer *consumer, const struct fg_perf_record 
         if (collector->measures_waits)
             (record->type == PERF_RECORD_FORK ? fg_waits_fork : fg_waits_exit)(
                 &collector->waits, (int32_t)fg_cursor_u32(&body));
+        break;
+    case PERF_RECORD_COMM:
+        /* Whichever thread calls exec takes the first one's tid. */
+        if (record->misc & PERF_RECORD_MISC_COMM_EXEC && collector->measures_waits)
+            fg_waits_fork(&collector->waits, (int32_t)fg_cursor_u32(&task));
+        if (record->misc & PERF_RECORD_MISC_COMM_EXEC)
+            fg_heap_replace_program(&consumer->heap, record->pid);
         break;
     case PERF_RECORD_LOST:
         mishaps->lost += fg_cursor_u64(&body);
@@ -341,19 +350,29 @@ void fg_consumer_take(struct fg_consumer *consumer, struct fg_text bytes)
         add_sample(consumer, &record, false);
 }
 
+bool fg_consumer_check_weight(const struct fg_consumer *consumer, const struct fg_perf_event *event,
+                              struct fg_error *error)
+{
+    const char *field = consumer->options.weight_field;
+    if (!field || fg_tracepoints_have_field(&consumer->tracepoints, event, field))
+        return true;
+    struct fg_buffer fields = {0};
+    fg_tracepoints_list_fields(&consumer->tracepoints, event, &fields);
+    fg_error_set(error, "%s has no field '%s' for --weight; %s%s", event->name, field,
+                 fields.count ? "its numbers are " : "only tracepoints have fields",
+                 fg_buffer_string(&fields));
+    fg_buffer_free(&fields);
+    return false;
+}
+
 static bool apply_weight_field(struct fg_consumer *consumer, struct fg_error *error)
 {
     const char *field = consumer->options.weight_field;
     struct fg_profile *profile = consumer->profile;
-    if (consumer->unweighed) {
-        struct fg_buffer fields = {0};
-        fg_tracepoints_list_fields(&consumer->tracepoints, consumer->unweighed, &fields);
-        fg_error_set(error, "%s has no field '%s' for --weight; %s%s", consumer->unweighed->name,
-                     field, fields.count ? "its numbers are " : "only tracepoints have fields",
-                     fg_buffer_string(&fields));
-        fg_buffer_free(&fields);
-        return false;
-    }
+    if (consumer->unweighed)
+        return fg_consumer_check_weight(consumer, consumer->unweighed, error) &&
+               fg_fail(error,
+                       "its samples lack the fields for --weight; record with perf record -R");
     if (consumer->options.count_samples || !profile->origin.event)
         return true;
     char *event = fg_format("%s %s", profile->origin.event, field);
@@ -363,6 +382,27 @@ static bool apply_weight_field(struct fg_consumer *consumer, struct fg_error *er
                         ? FG_UNIT_BYTES
                         : FG_UNIT_EVENTS;
     return true;
+}
+
+/* perf lets the user give an event any name, as in cpu-clock/name=mine/. */
+static void recognise_clock(const struct fg_consumer *consumer)
+{
+    const char *kept = consumer->collector.kept_event;
+    for (size_t i = 0;
+         kept && consumer->profile->unit == FG_UNIT_EVENTS && i < consumer->events.list.count;
+         i++) {
+        const struct fg_perf_event *event = consumer->events.list.items[i];
+        if (!strcmp(event->name, kept) && fg_perf_attr_is_clock(&event->attr))
+            consumer->profile->unit = FG_UNIT_NANOSECONDS;
+    }
+}
+
+static bool check_leaks(const struct fg_consumer *consumer, struct fg_error *error)
+{
+    const char *kept = consumer->collector.kept_event;
+    return !kept || strcmp(kept, FG_LIVE_ALLOC_EVENT) != 0 ||
+           consumer->profile->columns[FG_SAMPLES].total ||
+           fg_fail(error, "there is nothing to draw: every block was freed");
 }
 
 bool fg_consumer_finish(struct fg_consumer *consumer, struct fg_error *error)
@@ -375,7 +415,9 @@ bool fg_consumer_finish(struct fg_consumer *consumer, struct fg_error *error)
         fg_collector_see_time(&consumer->collector,
                               &(struct fg_sample){FG_HAS_TIME, .time = consumer->end_time});
     bool is_sound = fg_collector_finish(&consumer->collector, error) &&
+                    check_leaks(consumer, error) &&
                     (!consumer->options.weight_field || apply_weight_field(consumer, error));
+    recognise_clock(consumer);
     fg_consumer_note_mishaps(consumer);
     fg_sites_finish(&consumer->sites);
     if (consumer->profile->origin.bucket)

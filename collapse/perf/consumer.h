@@ -27,7 +27,7 @@ struct fg_consumer {
     struct fg_sites sites;
     struct fg_stacker stacker;
     struct fg_collector collector;
-    bool has_started;
+    bool has_started, is_split;    /* the latter, among the files of a directory */
     uint64_t start_time, end_time; /* of the recording, or 0 if unknown */
     char *release;                 /* of the recorded kernel */
 
@@ -48,6 +48,10 @@ void fg_consumer_free(struct fg_consumer *consumer);
 
 /* Takes the bytes of a record, in time order. */
 void fg_consumer_take(struct fg_consumer *consumer, struct fg_text bytes);
+
+/* Fails if the event lacks the field of --weight. */
+bool fg_consumer_check_weight(const struct fg_consumer *consumer, const struct fg_perf_event *event,
+                              struct fg_error *error);
 
 /* Names what is left to name, and gives the profile its unit and its notes. */
 bool fg_consumer_finish(struct fg_consumer *consumer, struct fg_error *error);

@@ -47,6 +47,11 @@ void fg_perf_events_free(struct fg_perf_events *events);
 /* NULL if no event has the id. */
 struct fg_perf_event *fg_perf_events_find(const struct fg_perf_events *events, uint64_t id);
 
+static inline bool fg_perf_attr_is_clock(const struct perf_event_attr *attr)
+{
+    return attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK;
+}
+
 /* Takes an attr of any size, and so of any age. */
 void fg_perf_attr_take(struct fg_cursor *cursor, struct perf_event_attr *attr);
 

@@ -1,5 +1,7 @@
 #include "collapse/perf/features.h"
 
+#include <sys/utsname.h>
+
 static struct fg_text take_string(struct fg_cursor *cursor)
 {
     return fg_cursor_padded(cursor, fg_cursor_u32(cursor));
@@ -9,6 +11,13 @@ static void set_string(char **string, struct fg_text text)
 {
     free(*string);
     *string = text.length ? fg_text_copy(text) : NULL;
+}
+
+static void take_host(struct fg_consumer *consumer, struct fg_text host)
+{
+    struct utsname system;
+    set_string(&consumer->profile->origin.host, host);
+    consumer->objects.is_this_host = uname(&system) == 0 && fg_text_is(host, system.nodename);
 }
 
 void fg_feature_take_build_id(struct fg_consumer *consumer, const struct fg_perf_record *record)
@@ -119,7 +128,8 @@ static bool take_own(struct fg_consumer *consumer, struct fg_cursor cursor, stru
 
 bool fg_feature_is_used(uint64_t feature)
 {
-    return feature <= FG_FEATURE_EVENTS || feature == FG_FEATURE_FGRAPH;
+    return feature <= FG_FEATURE_EVENTS || feature == FG_FEATURE_DIRECTORY ||
+           feature == FG_FEATURE_FGRAPH;
 }
 
 bool fg_feature_take(struct fg_consumer *consumer, uint64_t feature, struct fg_text bytes,
@@ -134,7 +144,7 @@ bool fg_feature_take(struct fg_consumer *consumer, uint64_t feature, struct fg_t
         take_build_ids(consumer, cursor);
         break;
     case FG_FEATURE_HOST:
-        set_string(&consumer->profile->origin.host, take_string(&cursor));
+        take_host(consumer, take_string(&cursor));
         break;
     case FG_FEATURE_RELEASE:
         set_string(&consumer->release, take_string(&cursor));
@@ -148,6 +158,9 @@ bool fg_feature_take(struct fg_consumer *consumer, uint64_t feature, struct fg_t
         break;
     case FG_FEATURE_EVENTS:
         take_event_names(consumer, cursor);
+        break;
+    case FG_FEATURE_DIRECTORY:
+        consumer->is_split = true;
         break;
     case FG_FEATURE_FGRAPH:
         return take_own(consumer, cursor, error);

@@ -5,7 +5,20 @@ enum { FEWEST_WORTH_SWEEPING = 1 << 16 };
 struct fg_block {
     uint64_t key, size, time;
     fg_stack_id stack; /* FG_NO_STACK once it is freed */
+    uint32_t pid, program;
 };
+
+static uint32_t program_of(const struct fg_heap *heap, uint32_t pid)
+{
+    const union fg_value *count = fg_map_find(&heap->programs, pid);
+    return count ? (uint32_t)count->number : 0;
+}
+
+void fg_heap_replace_program(struct fg_heap *heap, int32_t pid)
+{
+    if (heap->blocks.count)
+        fg_map_at(&heap->programs, (uint32_t)pid)->number++;
+}
 
 static void sweep(struct fg_heap *heap)
 {
@@ -38,7 +51,8 @@ void fg_heap_allocate(struct fg_heap *heap, int32_t pid, uint64_t address, uint6
 {
     fg_heap_release(heap, pid, address);
     uint64_t key = fg_hash_pair((uint32_t)pid, address);
-    fg_vector_push(&heap->blocks, (struct fg_block){key, size, time, stack});
+    fg_vector_push(&heap->blocks, (struct fg_block){key, size, time, stack, (uint32_t)pid,
+                                                    program_of(heap, (uint32_t)pid)});
     fg_map_at(&heap->places, key)->number = heap->blocks.count;
 }
 
@@ -46,7 +60,7 @@ void fg_heap_count(const struct fg_heap *heap, struct fg_collector *collector)
 {
     for (size_t i = 0; i < heap->blocks.count; i++) {
         const struct fg_block *block = &heap->blocks.items[i];
-        if (block->stack != FG_NO_STACK)
+        if (block->stack != FG_NO_STACK && block->program == program_of(heap, block->pid))
             fg_collector_count(collector, block->stack, block->time, block->size);
     }
 }
@@ -54,5 +68,6 @@ void fg_heap_count(const struct fg_heap *heap, struct fg_collector *collector)
 void fg_heap_free(struct fg_heap *heap)
 {
     fg_map_free(&heap->places);
+    fg_map_free(&heap->programs);
     free(heap->blocks.items);
 }

@@ -75,18 +75,10 @@ static bool is_anonymous(struct fg_text path)
     return !path.length;
 }
 
-static struct fg_object *jit_object(struct fg_objects *objects, int32_t pid)
-{
-    char *path = fg_format("/tmp/perf-%d.map", pid);
-    struct fg_object *object = fg_objects_get(objects, FG_OBJECT_JIT, fg_text_of(path), NULL);
-    free(path);
-    return object;
-}
-
 /* A runtime announces its dump by mapping it. */
 static void open_dump(struct fg_objects *objects, int32_t pid, struct fg_text path)
 {
-    struct fg_object *object = jit_object(objects, pid);
+    struct fg_object *object = fg_objects_jit_of(objects, pid);
     if (object->has_dump)
         return;
     char *name = fg_text_copy(path);
@@ -106,7 +98,7 @@ static void map_user(struct fg_mapping *mapping, struct fg_objects *objects, int
         open_dump(objects, pid, path);
     /* Runtimes that never write and run through one mapping keep their code in a memfd. */
     if (is_anonymous(path) || (fg_text_starts(path, "/memfd:") && !identity->id.length)) {
-        mapping->object = jit_object(objects, pid);
+        mapping->object = fg_objects_jit_of(objects, pid);
         mapping->bias = 0;
     } else if (fg_text_is(path, "[vdso]")) {
         /* That of a 32-bit process is another one than fgraph's own. */

@@ -11,9 +11,16 @@ static void note_losses(const struct fg_consumer *consumer)
         fg_profile_note(
             profile, FG_WARNING,
             "the kernel lost %s record%s (%s), since they were not read in time; record with a "
-            "larger -m or sample less often",
+            "larger -m%s",
             fg_number_grouped(lost).text, fg_plural(lost),
-            fg_number_share(lost, lost + consumer->samples + consumer->collector.switches).text);
+            fg_number_share(lost, lost + consumer->samples + consumer->collector.switches).text,
+            consumer->collector.measures_waits || profile->unit == FG_UNIT_BYTES
+                ? ""
+                : " or sample less often");
+    if (lost && consumer->heap.blocks.count)
+        fg_profile_note(profile, FG_WARNING,
+                        "some of the lost records may be of free, so a block that is drawn need "
+                        "not have leaked");
     if (mishaps->throttles)
         fg_profile_note(profile, FG_WARNING,
                         "the kernel throttled sampling %s time%s, so some time is missing; record "
@@ -52,15 +59,21 @@ void fg_consumer_note_mishaps(const struct fg_consumer *consumer)
             "; %s",
             fg_number_share(consumer->mishaps.cut, all).text,
             consumer->objects.is_own
-                ? "with -fno-omit-frame-pointer, stacks go on past their copy and past missing "
-                  "files"
+                ? "if they are very deep or in JIT code, keep frame pointers "
+                  "(-fno-omit-frame-pointer, java -XX:+PreserveFramePointer)"
                 : "copy more of each with --call-graph dwarf,65528, or use fgraph record");
     if (is_notable(chains->at_depth_limit, all))
         fg_profile_note(profile, FG_WARNING,
                         "%s of the stacks reach the kernel's limit on depth, and so lack their "
-                        "root; raise it with "
-                        "sudo sysctl kernel.perf_event_max_stack=1024",
+                        "root; raise it with sudo sysctl kernel.perf_event_max_stack=1024, and "
+                        "give perf no lower one",
                         fg_number_share(chains->at_depth_limit, all).text);
+    if (is_notable(chains->without_callers / 10, all))
+        fg_profile_note(profile, FG_WARNING,
+                        "%s of the stacks lack their callers, since the code has no frame "
+                        "pointers; record with fgraph record, "
+                        "or with --call-graph dwarf",
+                        fg_number_share(chains->without_callers, all).text);
     if (chains->not_unwound)
         fg_profile_note(profile, FG_WARNING,
                         "%s of the stacks were not unwound, since fgraph does that only for 64-bit "

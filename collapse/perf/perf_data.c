@@ -147,6 +147,10 @@ static bool read_records(struct reading *reading)
 
 static bool open_directory(struct reading *reading, const char *directory)
 {
+    if (!directory)
+        return !reading->consumer.is_split ||
+               fg_fail(reading->error,
+                       "its samples are in the files beside it; give fgraph their directory");
     reading->kallsyms = fg_format("%s/kcore_dir/kallsyms", directory);
     struct fg_kernel *kernel = &reading->consumer.objects.kernel;
     if (!kernel->given && access(reading->kallsyms, R_OK) == 0)
@@ -204,11 +208,12 @@ static bool read_perf_data(struct fg_input *input, struct fg_profile *profile,
     reading->error = error;
     fg_vector_push(&reading->parts, (struct part){{input->source}});
     bool is_ready = fg_consumer_init(&reading->consumer, profile, input->options, error);
+    reading->consumer.objects.recorded_at = fg_source_modified(input->source);
     bool done = is_ready &&
                 fg_perf_header_read(&reading->consumer, &reading->parts.items[0].stream,
                                     &reading->is_unfinished, error) &&
-                (!input->directory || open_directory(reading, input->directory)) &&
-                read_records(reading) && finish(reading);
+                open_directory(reading, input->directory) && read_records(reading) &&
+                finish(reading);
     fg_conveyor_free(&reading->conveyor);
     for (size_t i = 0; i < reading->parts.count; i++) {
         fg_perf_stream_free(&reading->parts.items[i].stream);

@@ -65,6 +65,25 @@ static void take_comm(struct fg_tasks *tasks, const struct fg_perf_record *recor
         to_change(tasks, fg_tasks_space(tasks, pid))->count = 0;
 }
 
+/* The child may put code of its own in what it inherits. */
+static void inherit_space(struct fg_tasks *tasks, int32_t pid, int32_t parent_pid)
+{
+    struct fg_space *space = to_change(tasks, fg_tasks_space(tasks, pid));
+    fg_space_copy(space, fg_tasks_space(tasks, parent_pid));
+    struct fg_object *own = NULL;
+    for (size_t i = 0; i < space->count; i++) {
+        struct fg_mapping *mapping = &space->items[i];
+        if (mapping->object->kind != FG_OBJECT_JIT)
+            continue;
+        if (!own) {
+            fg_object_inherit(own = fg_objects_jit_of(tasks->objects, pid), mapping->object);
+            if (tasks->objects->is_live)
+                fg_live_identify(own, pid);
+        }
+        mapping->object = own;
+    }
+}
+
 /* A task is forgotten only when its id is used again, since samples may trail its exit. */
 static void take_fork(struct fg_tasks *tasks, const struct fg_perf_record *record)
 {
@@ -76,8 +95,7 @@ static void take_fork(struct fg_tasks *tasks, const struct fg_perf_record *recor
     if (!thread->is_named)
         forget_name(thread, tid);
     if (pid != parent_pid && pid == tid && !(record->misc & PERF_RECORD_MISC_FORK_EXEC))
-        fg_space_copy(to_change(tasks, fg_tasks_space(tasks, pid)),
-                      fg_tasks_space(tasks, parent_pid));
+        inherit_space(tasks, pid, parent_pid);
 }
 
 static void take_kernel_symbol(struct fg_tasks *tasks, const struct fg_perf_record *record)

@@ -83,12 +83,26 @@ static bool is_number(const struct tep_format_field *field)
            (field->size == 1 || field->size == 2 || field->size == 4 || field->size == 8);
 }
 
+static const struct tep_format_field *find_number(const struct fg_tracepoints *tracepoints,
+                                                  const struct fg_perf_event *event,
+                                                  const char *name)
+{
+    struct tep_event *format = format_of(tracepoints, event);
+    const struct tep_format_field *field = format ? tep_find_field(format, name) : NULL;
+    return field && is_number(field) ? field : NULL;
+}
+
+bool fg_tracepoints_have_field(const struct fg_tracepoints *tracepoints,
+                               const struct fg_perf_event *event, const char *name)
+{
+    return find_number(tracepoints, event, name);
+}
+
 bool fg_tracepoints_read(const struct fg_tracepoints *tracepoints,
                          const struct fg_perf_record *sample, const char *name, int64_t *value)
 {
-    struct tep_event *format = format_of(tracepoints, sample->event);
-    const struct tep_format_field *field = format ? tep_find_field(format, name) : NULL;
-    if (!field || !is_number(field))
+    const struct tep_format_field *field = find_number(tracepoints, sample->event, name);
+    if (!field)
         return false;
     struct fg_cursor cursor = fg_cursor_over(sample->raw, sample->body.swapped);
     fg_cursor_bytes(&cursor, (uint64_t)field->offset);

@@ -17,6 +17,9 @@ void fg_tracepoints_free(struct fg_tracepoints *tracepoints);
 /* Names the event "system:name", if its format is known. */
 void fg_tracepoints_name(const struct fg_tracepoints *tracepoints, struct fg_perf_event *event);
 
+bool fg_tracepoints_have_field(const struct fg_tracepoints *tracepoints,
+                               const struct fg_perf_event *event, const char *name);
+
 /* Reads a sample's field, which must be a whole number. */
 bool fg_tracepoints_read(const struct fg_tracepoints *tracepoints,
                          const struct fg_perf_record *sample, const char *name, int64_t *value);

@@ -1,9 +1,11 @@
 #include "collapse/symbol/live.h"
 
+#include "base/number.h"
 #include "collapse/symbol/files.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Returns a descriptor that the objects own, or -1 if the process is gone or another user's. */
 static int root_of(struct fg_objects *objects, int32_t pid)
@@ -71,13 +73,40 @@ static int32_t inner_pid(int32_t pid)
     return (int32_t)inner;
 }
 
+/* The 22nd field of its stat counts ticks from the boot, and the second may hold anything. */
+static uint64_t birth_of(int32_t pid)
+{
+    enum { SLACK = 1000 * 1000 * 1000 };
+    struct fg_buffer buffer = {0};
+    fg_read_and_close(fg_open_formatted(AT_FDCWD, "/proc/%d/stat", pid), &buffer);
+    struct fg_text fields = fg_buffer_text(&buffer), word = {0};
+    const char *end_of_name = fg_text_last(fields, ')');
+    fields = fg_text_from(fields, end_of_name ? end_of_name : fields.data);
+    for (int field = 2; field <= 22; field++)
+        word = fg_text_take_word(&fields);
+    uint64_t ticks;
+    struct timespec now, since_boot;
+    bool is_known = fg_text_to_decimal(word, &ticks) && clock_gettime(CLOCK_REALTIME, &now) == 0 &&
+                    clock_gettime(CLOCK_BOOTTIME, &since_boot) == 0;
+    fg_buffer_free(&buffer);
+    return is_known ? fg_nanoseconds(now) - fg_nanoseconds(since_boot) +
+                          ticks * (uint64_t)(SLACK / sysconf(_SC_CLK_TCK)) - SLACK
+                    : 0;
+}
+
+void fg_live_identify(struct fg_object *jit, int32_t pid)
+{
+    jit->pid = inner_pid(pid);
+    jit->born = birth_of(pid);
+}
+
 /* A container's mounts go when it does, but an open directory in one of them stays. */
 static void secure_jit_map(struct fg_objects *objects, int32_t pid, struct fg_object *object)
 {
     int root = object->map_directory < 0 ? root_of(objects, pid) : -1;
     if (root < 0)
         return;
-    object->pid = inner_pid(pid);
+    fg_live_identify(object, pid);
     object->map_directory = fg_open_directory(root, "/tmp");
     if (object->map_directory >= 0)
         object->map = fg_open_formatted(object->map_directory, "perf-%d.map", object->pid);

@@ -11,4 +11,7 @@ void fg_live_secure(struct fg_objects *objects, int32_t pid, const struct fg_map
 /* Opens a file by the path that the process knows it by. */
 int fg_live_open(struct fg_objects *objects, int32_t pid, const char *path);
 
+/* Notes what it takes to tell the process's perf map from others. */
+void fg_live_identify(struct fg_object *jit, int32_t pid);
+
 #endif

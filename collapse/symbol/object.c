@@ -1,5 +1,6 @@
 #include "collapse/symbol/object.h"
 
+#include "base/number.h"
 #include "collapse/symbol/files.h"
 #include "collapse/symbol/rule.h"
 
@@ -96,6 +97,14 @@ struct fg_object *fg_objects_get(struct fg_objects *objects, enum fg_object_kind
     return objects->list.items[row];
 }
 
+struct fg_object *fg_objects_jit_of(struct fg_objects *objects, int32_t pid)
+{
+    char *path = fg_format("/tmp/perf-%d.map", pid);
+    struct fg_object *object = fg_objects_get(objects, FG_OBJECT_JIT, fg_text_of(path), NULL);
+    free(path);
+    return object;
+}
+
 static bool is_this_kernel(const struct fg_objects *objects)
 {
     struct utsname system;
@@ -114,6 +123,18 @@ static bool is_same_inode(const struct fg_identity *identity, int descriptor)
             (uint32_t)generation == (uint32_t)identity->generation);
 }
 
+static uint64_t modified_at(int descriptor)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? fg_nanoseconds(status.st_mtim) : 0;
+}
+
+/* A rebuilt program often has its old inode again. */
+static bool is_newer_than_recording(const struct fg_objects *objects, int descriptor)
+{
+    return objects->recorded_at && modified_at(descriptor) > objects->recorded_at;
+}
+
 static const char *find_fault(const struct fg_objects *objects, const struct fg_object *object,
                               const struct fg_elf_file *file)
 {
@@ -123,7 +144,8 @@ static const char *find_fault(const struct fg_objects *objects, const struct fg_
                    ? NULL
                    : "the file here has another build id than the one recorded, so " GIVE_SYMFS;
     if (objects->options->symfs || fg_text_find(fg_text_of(object->path), "/jitted-") ||
-        (identity->inode ? is_same_inode(identity, file->descriptor) : is_this_kernel(objects)))
+        (!is_newer_than_recording(objects, file->descriptor) &&
+         (identity->inode ? is_same_inode(identity, file->descriptor) : is_this_kernel(objects))))
         return NULL;
     return "no build id was recorded and the file here seems to be another, so " GIVE_SYMFS
            ", or trust these with --symfs /";
@@ -136,6 +158,11 @@ bool fg_object_try_file(struct fg_objects *objects, struct fg_object *object, in
     if (!fg_elf_open(&file, descriptor))
         return false;
     object->trouble = find_fault(objects, object, &file);
+    object->is_doubtful = !object->trouble && object->identity.inode &&
+                          object->identity.id.length && objects->is_this_host && !objects->is_own &&
+                          !objects->options->symfs &&
+                          !is_same_inode(&object->identity, file.descriptor) &&
+                          !is_newer_than_recording(objects, file.descriptor);
     if (!object->trouble)
         object->binary = fg_binary_new(&file, object->path,
                                        (struct fg_search){root, objects->options->debuginfod});
@@ -198,18 +225,39 @@ struct fg_binary *fg_object_binary(struct fg_objects *objects, struct fg_object 
     return object->binary;
 }
 
+/* It may have been written, or written anew, as late as the process's exit. */
+static int open_map(const struct fg_objects *objects, const struct fg_object *object)
+{
+    if (!objects->is_live)
+        return fg_open_regular(objects->symfs, object->path);
+    const struct fg_object *owner = object;
+    while (owner->map_directory < 0 && owner->parent)
+        owner = owner->parent;
+    return fg_open_formatted(owner->map_directory, "perf-%d.map", object->pid);
+}
+
+void fg_object_inherit(struct fg_object *child, struct fg_object *parent)
+{
+    for (const struct fg_object *ancestor = parent; ancestor; ancestor = ancestor->parent) {
+        if (ancestor == child)
+            return; /* The pid has come round again. */
+    }
+    child->parent = parent;
+}
+
 const struct fg_jit *fg_object_jit(struct fg_objects *objects, struct fg_object *object)
 {
     if (object->was_sought)
         return &object->jit;
     object->was_sought = true;
-    /* The map may have been written, or written anew, as late as the process's exit. */
-    int map = object->map_directory >= 0
-                  ? fg_open_formatted(object->map_directory, "perf-%d.map", object->pid)
-              : objects->is_live ? -1
-                                 : fg_open_regular(objects->symfs, object->path);
-    fg_jit_load_map(&object->jit, map >= 0 ? map : object->map);
+    int map = open_map(objects, object);
     fg_close(map >= 0 ? object->map : -1);
+    map = map >= 0 ? map : object->map;
+    /* Maps are never removed, so one may be of an earlier process with the same pid. */
+    if (modified_at(map) < object->born)
+        fg_close(map);
+    else
+        fg_jit_load_map(&object->jit, map);
     fg_jit_load_dump(&object->jit, object->dump);
     object->map = object->dump = -1;
     object->jit.has_times &= objects->has_monotonic_times;
@@ -219,10 +267,12 @@ const struct fg_jit *fg_object_jit(struct fg_objects *objects, struct fg_object 
 static const char *name_place(struct fg_objects *objects, struct fg_object *object, uint64_t place,
                               uint64_t time)
 {
-    if (object->kind == FG_OBJECT_JIT) {
-        const struct fg_jit *jit = fg_object_jit(objects, object);
+    for (struct fg_object *owner = object; owner && owner->kind == FG_OBJECT_JIT;
+         owner = owner->parent) {
+        const struct fg_jit *jit = fg_object_jit(objects, owner);
         const struct fg_range *code = fg_jit_find(jit, place, jit->has_times ? time : UINT64_MAX);
-        return code ? code->name : NULL;
+        if (code)
+            return code->name;
     }
     if (object->kind != FG_OBJECT_KERNEL && object->kind != FG_OBJECT_MODULE)
         return object->kind == FG_OBJECT_KERNEL_FUNCTION ? object->path : NULL;

@@ -33,12 +33,15 @@ struct fg_object {
     uint64_t start; /* of a module */
 
     bool was_sought;
+    bool is_doubtful;    /* perf listed its build id, but may have taken that from another file */
     const char *trouble; /* why it has no names, with the remedy */
     struct fg_binary *binary;
 
     int32_t pid;                  /* of JIT code, as the process itself knows it */
     int map_directory, map, dump; /* descriptors, or -1 */
     bool has_dump;
+    uint64_t born;            /* when the process began, as files are stamped; or 0 */
+    struct fg_object *parent; /* whose code it inherited with fork, or NULL */
     struct fg_jit jit;
 
     /* Caches of other modules, by place. */
@@ -50,6 +53,8 @@ struct fg_objects {
     bool is_live; /* the processes are running here and now */
     bool is_own;  /* fgraph made the recording */
     bool has_monotonic_times;
+    bool is_this_host;
+    uint64_t recorded_at; /* when the recording was last written, as files are stamped; or 0 */
     struct fg_kernel kernel;
     int symfs;
     uint64_t kept_bytes;
@@ -73,6 +78,12 @@ struct fg_object *fg_objects_get(struct fg_objects *objects, enum fg_object_kind
 
 /* Returns the file of an object, or NULL if the one that was recorded is not to be found. */
 struct fg_binary *fg_object_binary(struct fg_objects *objects, struct fg_object *object);
+
+/* Returns the object of a process's JIT code. */
+struct fg_object *fg_objects_jit_of(struct fg_objects *objects, int32_t pid);
+
+/* What the child's own map lacks is then sought in its parent's. */
+void fg_object_inherit(struct fg_object *child, struct fg_object *parent);
 
 const struct fg_jit *fg_object_jit(struct fg_objects *objects, struct fg_object *object);
 

@@ -9,7 +9,8 @@
 struct fg_pending_site {
     struct fg_object *object;
     uint64_t place;
-    uint64_t site; /* once it is named */
+    uint64_t first_time, last_time; /* of its samples, where code comes and goes */
+    uint64_t site;                  /* its placeholder, until it is named */
 };
 
 void fg_sites_init(struct fg_sites *sites, struct fg_objects *objects, struct fg_profile *profile)
@@ -68,12 +69,26 @@ static uint64_t site_from(const struct fg_sites *sites, size_t first)
     return (uint64_t)first << 32 | (sites->frames.count - first);
 }
 
-static void describe(struct fg_sites *sites, struct fg_object *object, uint64_t place,
-                     uint64_t time)
+/* Samples from before and after code was replaced share a placeholder, which gets both names. */
+static void add_earlier_name(struct fg_sites *sites, const struct fg_pending_site *site)
+{
+    struct fg_text *name = &sites->location.calls.items[0].symbol;
+    const struct fg_range *earlier =
+        site->object->has_dump ? fg_jit_find(&site->object->jit, site->place, site->first_time)
+                               : NULL;
+    if (!earlier || !site->object->jit.has_times || fg_text_is(*name, earlier->name))
+        return;
+    char *both = fg_format("%s or %.*s", earlier->name, FG_PRINTED(*name));
+    *name = fg_arena_copy(&site->object->jit.names, fg_text_of(both));
+    free(both);
+}
+
+static void describe(struct fg_sites *sites, const struct fg_pending_site *site)
 {
     const struct fg_naming *options = sites->objects->options;
+    struct fg_object *object = site->object;
     /* The file itself has the lines, and debug symbols may have been installed since. */
-    if (fg_saved_names_find(&sites->saved, object, place, &sites->location) &&
+    if (fg_saved_names_find(&sites->saved, object, site->place, &sites->location) &&
         !((options->source_lines || !sites->location.calls.items[0].symbol.length) &&
           fg_object_binary(sites->objects, object)) &&
         !(options->kallsyms && object->kind == FG_OBJECT_KERNEL))
@@ -81,41 +96,53 @@ static void describe(struct fg_sites *sites, struct fg_object *object, uint64_t 
     enum fg_detail detail = options->source_lines ? FG_DETAIL_LINES
                             : options->no_inline  ? FG_DETAIL_FUNCTION
                                                   : FG_DETAIL_INLINES;
-    fg_object_describe(sites->objects, object, place, time, detail, &sites->location);
+    fg_object_describe(sites->objects, object, site->place, site->last_time, detail,
+                       &sites->location);
+    add_earlier_name(sites, site);
     if (sites->saves)
-        fg_saved_names_add(&sites->saved, object, place, &sites->location);
+        fg_saved_names_add(&sites->saved, object, site->place, &sites->location);
 }
 
-static uint64_t name_site(struct fg_sites *sites, struct fg_object *object, uint64_t place,
-                          uint64_t time)
+static uint64_t name_site(struct fg_sites *sites, const struct fg_pending_site *site)
 {
-    describe(sites, object, place, time);
+    describe(sites, site);
+    const struct fg_object *object = site->object;
     struct fg_text module =
         fg_text_of(object->kind == FG_OBJECT_KERNEL_FUNCTION ? "[bpf]" : object->path);
     size_t first = sites->frames.count;
     enum fg_kind kind = object->kind >= FG_OBJECT_KERNEL && object->kind != FG_OBJECT_OTHER
                             ? FG_KIND_KERNEL
                             : fg_module_kind(module);
-    fg_name_location(&sites->namer, &sites->location, module, kind, place, &sites->frames);
+    fg_name_location(&sites->namer, &sites->location, module, kind, site->place, &sites->frames);
     return site_from(sites, first);
 }
 
-static uint64_t put_off(struct fg_sites *sites, struct fg_object *object, uint64_t place)
+static uint64_t put_off(struct fg_sites *sites, struct fg_pending_site site)
 {
-    char *index = fg_format("%zu", sites->pending.count);
-    fg_vector_push(&sites->pending, (struct fg_pending_site){object, place});
-    fg_vector_push(&sites->frames, fg_frames_add(sites->namer.frames, fg_text_of(index),
-                                                 FG_TEXT(PENDING), FG_KIND_NATIVE, 0));
-    free(index);
-    return site_from(sites, sites->frames.count - 1);
+    union fg_value *known = fg_map_at(&site.object->sites, site.place);
+    if (!known->number) {
+        char *index = fg_format("%zu", sites->pending.count);
+        fg_vector_push(&sites->frames, fg_frames_add(sites->namer.frames, fg_text_of(index),
+                                                     FG_TEXT(PENDING), FG_KIND_NATIVE, 0));
+        free(index);
+        site.site = site_from(sites, sites->frames.count - 1);
+        fg_vector_push(&sites->pending, site);
+        known->number = sites->pending.count;
+    }
+    sites->vary |= site.object->has_dump;
+    sites->pending.items[known->number - 1].last_time =
+        site.object->has_dump ? site.last_time : UINT64_MAX;
+    return sites->pending.items[known->number - 1].site;
 }
 
 static uint64_t mapped_site(struct fg_sites *sites, struct fg_object *object, uint64_t place,
                             bool in_kernel, uint64_t time)
 {
-    bool is_live = sites->objects->is_live;
+    struct fg_pending_site unnamed = {object, place, time, time};
+    if (sites->objects->is_live && !in_kernel)
+        return put_off(sites, unnamed);
     uint64_t key = place;
-    if (object->kind == FG_OBJECT_JIT && object->has_dump && !is_live && !sites->saved.count &&
+    if (object->has_dump && !sites->saved.count &&
         fg_object_jit(sites->objects, object)->has_times) {
         const struct fg_range *code = fg_jit_find(&object->jit, place, time);
         key = code ? ~code->value : place;
@@ -123,8 +150,7 @@ static uint64_t mapped_site(struct fg_sites *sites, struct fg_object *object, ui
     }
     union fg_value *site = fg_map_at(&object->sites, key);
     if (!site->number)
-        site->number = is_live && !in_kernel ? put_off(sites, object, place)
-                                             : name_site(sites, object, place, time);
+        site->number = name_site(sites, &unnamed);
     return site->number;
 }
 
@@ -176,7 +202,7 @@ static void name_pending(struct fg_sites *sites)
 {
     for (size_t i = 0; i < sites->pending.count; i++) {
         struct fg_pending_site *pending = &sites->pending.items[i];
-        pending->site = name_site(sites, pending->object, pending->place, UINT64_MAX);
+        pending->site = name_site(sites, pending);
     }
     struct fg_profile *profile = sites->profile;
     struct fg_stacks named;
@@ -206,4 +232,15 @@ void fg_sites_finish(struct fg_sites *sites)
     if (sites->pending.count)
         name_pending(sites);
     fg_note_unnamed(sites->profile, explain, sites->objects);
+    for (size_t i = 0; i < sites->objects->list.count; i++) {
+        const struct fg_object *object = sites->objects->list.items[i];
+        if (object->is_doubtful && object->sites.entries.count) {
+            fg_profile_note(sites->profile, FG_WARNING,
+                            "names in %s may be wrong: the file here is not the one that ran, and "
+                            "perf may have "
+                            "listed its build id in error; record with --buildid-mmap",
+                            object->path);
+            return;
+        }
+    }
 }

@@ -57,7 +57,8 @@ static enum outcome follow_frame_pointer(struct walk *walk)
     return STEPPED;
 }
 
-static enum outcome step(struct walk *walk, const struct fg_rule *rule)
+/* Only a function that was interrupted can have its caller in a register, and so no frame. */
+static enum outcome step(struct walk *walk, const struct fg_rule *rule, bool was_interrupted)
 {
     const struct fg_architecture *architecture = walk->architecture;
     uint64_t top;
@@ -69,9 +70,9 @@ static enum outcome step(struct walk *walk, const struct fg_rule *rule)
     walk->by_frame_pointer = false;
     if (!fg_rule_apply(rule, architecture, &walk->snapshot->stack, &walk->registers))
         return STUCK;
-    bool has_climbed = walk->registers.values[architecture->stack_pointer] > top;
-    return has_climbed || rule->is_signal_frame || fg_rule_is_leaf(rule, architecture) ? STEPPED
-                                                                                       : STUCK;
+    uint64_t new_top = walk->registers.values[architecture->stack_pointer];
+    return new_top > top || (new_top == top && was_interrupted) || rule->is_signal_frame ? STEPPED
+                                                                                         : STUCK;
 }
 
 /* Finds the place in the kernel's walk of the return address that lies at the frame record. */
@@ -123,7 +124,7 @@ static enum outcome climb(struct walk *walk, size_t depth)
             return STUCK;
         uint64_t record;
         bool has_record = fg_registers_get(&walk->registers, architecture->frame_pointer, &record);
-        enum outcome outcome = step(walk, rule);
+        enum outcome outcome = step(walk, rule, is_exact);
         if (outcome != STEPPED)
             return outcome == STUCK && has_record ? go_on_with_walk(walk, rule, record) : outcome;
         is_exact = rule->is_signal_frame;

@@ -65,6 +65,9 @@ static void take_record(struct parser *parser, const struct fg_perf_header *head
         fg_collector_lose(collector, &thread);
     } else if (fg_text_starts(name, "PERF_RECORD_EXIT") && collector->measures_waits) {
         fg_waits_exit(&collector->waits, thread.tid);
+    } else if (fg_text_is(name, "PERF_RECORD_COMM") && fg_text_find(rest, "exec:") &&
+               collector->measures_waits) {
+        fg_waits_fork(&collector->waits, thread.tid);
     } else if (fg_text_drop_prefix(&name, "PERF_RECORD_FORK(") && collector->measures_waits) {
         uint64_t child;
         fg_text_take_until(&name, ':');

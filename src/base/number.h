@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+#include <time.h>
+
 /* Returned by value, for use within one expression: printf("%s", fg_number_grouped(n).text). */
 struct fg_number {
     char text[48];
@@ -22,6 +24,11 @@ struct fg_number fg_number_share(uint64_t part, uint64_t whole);
 
 /* The nanoseconds in "us", "ms" or another unit of time, or 0 if the word is none. */
 double fg_time_unit(struct fg_text word);
+
+static inline uint64_t fg_nanoseconds(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
 
 /* The ending of an English plural. */
 static inline const char *fg_plural(uint64_t count)

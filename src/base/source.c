@@ -1,6 +1,7 @@
 #include "base/source.h"
 
 #include "base/buffer.h"
+#include "base/number.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,7 @@ enum { BLOCK_SIZE = 256 * 1024, PIPE_SIZE = 1024 * 1024 };
 struct fg_source {
     int descriptor;
     uint64_t size; /* 0 unless it is a regular file */
+    uint64_t modified;
     gzFile stream;
     FILE *copy;
     fg_progress *progress;
@@ -34,9 +36,15 @@ struct fg_source *fg_source_open(const char *path, fg_progress *progress, struct
     struct fg_source *source = FG_NEW(struct fg_source, 1);
     source->descriptor = descriptor;
     source->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    source->modified = source->size ? fg_nanoseconds(status.st_mtim) : 0;
     source->stream = fg_allocated(gzdopen(descriptor, "rb"));
     source->progress = progress;
     return source;
+}
+
+uint64_t fg_source_modified(const struct fg_source *source)
+{
+    return source->modified;
 }
 
 void fg_source_close(struct fg_source *source)

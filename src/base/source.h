@@ -14,6 +14,9 @@ typedef void fg_progress(uint64_t done, uint64_t size);
 struct fg_source *fg_source_open(const char *path, fg_progress *progress, struct fg_error *error);
 void fg_source_close(struct fg_source *source);
 
+/* When a regular file was last written, in nanoseconds since 1970; or else 0. */
+uint64_t fg_source_modified(const struct fg_source *source);
+
 /* Shows the next `size` bytes, or all that are left, without using them up. They stay valid until
  * the next peek or read. */
 bool fg_source_peek(struct fg_source *source, size_t size, struct fg_text *bytes,

@@ -34,6 +34,17 @@ static bool is_standard_output(FILE *stream)
            ours.st_dev == standard.st_dev && ours.st_ino == standard.st_ino;
 }
 
+/* A recording shows where the kernel is, and what other users ran. It is for whoever ran sudo. */
+static void keep_private(const struct fg_output *output)
+{
+    const char *invoker = getenv("SUDO_UID");
+    uint64_t user;
+    if (output->temporary && fchmod(fileno(output->stream), S_IRUSR | S_IWUSR) == 0 && invoker &&
+        fg_text_to_decimal(fg_text_of(invoker), &user) &&
+        fchown(fileno(output->stream), (uid_t)user, (gid_t)-1) != 0 && !geteuid())
+        fg_say("the recording will be root's, and not yours");
+}
+
 static void say_how_to_stop(const struct fg_record_options *options)
 {
     if (!options->command && isatty(STDERR_FILENO))
@@ -58,8 +69,6 @@ static bool draw(struct fg_destination *destination, const struct fg_settings *s
                  struct fg_profile *profile, struct fg_error *error)
 {
     fg_profile_filter(profile, &settings->filter);
-    if (settings->record.allocations == FG_LIVE_ALLOCATIONS && !profile->columns[FG_SAMPLES].total)
-        return fg_fail(error, "there is nothing to draw: every block that was chosen was freed");
     return fg_check_stacks(settings, profile, error) &&
            fg_destination_write(destination, settings, profile, NULL, error);
 }
@@ -71,6 +80,8 @@ static int record(struct fg_settings *settings, struct fg_destination *destinati
     struct fg_profile profile;
     fg_profile_init(&profile);
     settings->record.diverts_output = is_standard_output(destination->output.stream);
+    if (!destination->writer)
+        keep_private(&destination->output);
     struct fg_recording recording = {&settings->record, &settings->read, &child,
                                      destination->writer ? NULL : destination->output.stream,
                                      say_how_to_stop};

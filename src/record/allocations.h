@@ -5,13 +5,16 @@
 #include "record/outlet.h"
 #include "record/plan.h"
 
+struct fg_allocator_call;
+
 struct fg_allocations {
     const struct fg_probes *probes;
     struct fg_outlet *outlet;
     struct fg_tracepoints formats;
-    const struct fg_perf_event *allocated, *freed; /* the kept events */
-    struct fg_map calls;                           /* each thread's that is under way, by tid */
-    uint64_t unplaced;                             /* blocks whose address is not known */
+    const struct fg_perf_event *allocated, *freed;  /* the kept events */
+    struct fg_map calls;                            /* each thread's that is under way, by tid */
+    FG_VECTOR(struct fg_allocator_call *) resizing; /* those that may be of realloc */
+    uint64_t unplaced;                              /* blocks whose address is not known */
 };
 
 void fg_allocations_init(struct fg_allocations *allocations, const struct fg_plan *plan,

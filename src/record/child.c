@@ -31,12 +31,12 @@ static _Noreturn void run_command(const struct fg_record_options *options, int g
 /* SIGINT counts even where it is ignored, since a shell does that to whatever it starts with &. */
 static int take_over_signals(void)
 {
+    static const int taken[] = {SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGCHLD};
     sigset_t signals;
     struct sigaction hang_up;
     sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGCHLD);
+    for (size_t i = 0; i < FG_COUNT(taken); i++)
+        sigaddset(&signals, taken[i]);
     if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
         sigaddset(&signals, SIGHUP);
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
@@ -88,9 +88,13 @@ static int take_signals(struct fg_child *child, uint64_t nanoseconds)
         return 0;
     int interruptions = 0, status;
     for (struct signalfd_siginfo signal; read(child->signals, &signal, sizeof signal) > 0;) {
-        interruptions += signal.ssi_signo != SIGCHLD;
-        /* The terminal sends its signals to the command too. */
-        child->was_told_to_stop |= signal.ssi_signo != SIGCHLD && signal.ssi_code == SI_KERNEL;
+        /* The terminal sends its signals to the command too, and Java takes Ctrl-\ as no more
+         * than a request for its threads. */
+        bool is_typed = signal.ssi_code == SI_KERNEL;
+        if (signal.ssi_signo == SIGCHLD || (signal.ssi_signo == SIGQUIT && is_typed && child->pid))
+            continue;
+        interruptions++;
+        child->was_told_to_stop |= is_typed;
     }
     if (child->pid && wait4(child->pid, &status, WNOHANG, &child->usage) > 0) {
         child->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
@@ -119,8 +123,6 @@ void fg_child_stop(struct fg_child *child)
 int fg_child_finish(struct fg_child *child)
 {
     fg_close(child->gate);
-    if (child->pid && child->was_released)
-        kill(child->pid, SIGTERM);
     while (child->pid) {
         if (take_signals(child, SECOND) && child->pid)
             kill(child->pid, SIGKILL);

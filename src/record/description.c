@@ -6,6 +6,32 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+void fg_name_origin(const struct fg_record_options *options, struct fg_origin *origin)
+{
+    struct fg_buffer text = {0}, name = {0};
+    for (size_t i = 0; fg_record_launches(options) && options->command[i]; i++)
+        fg_buffer_printf(&text, "%s%s", i ? " " : "", options->command[i]);
+    for (size_t i = 0; i < options->processes.count + options->threads.count; i++) {
+        bool is_process = i < options->processes.count;
+        int32_t id = is_process ? options->processes.items[i]
+                                : options->threads.items[i - options->processes.count];
+        fg_buffer_printf(&text, "%s%s (%s %d)", i ? ", " : "",
+                         fg_system_read(&name, "/proc/%d/comm", id).data,
+                         is_process ? "pid" : "tid", id);
+    }
+    if (fg_record_is_wide(options))
+        fg_buffer_printf(&text, options->cgroups ? "cgroup %s" : "all processes%s",
+                         options->cgroups ? options->cgroups : "");
+    for (size_t i = 0; i < options->cpus.count; i++)
+        fg_buffer_printf(&text, i ? ",%d" : " on CPU %d", options->cpus.items[i]);
+    origin->command = fg_text_copy(fg_buffer_text(&text));
+    struct utsname system;
+    if (uname(&system) == 0)
+        origin->host = fg_format("%s", system.nodename);
+    fg_buffer_free(&text);
+    fg_buffer_free(&name);
+}
+
 static void put_build_id(struct fg_buffer *list, uint16_t mode, const struct fg_build_id *id,
                          const char *path)
 {

@@ -16,6 +16,7 @@ enum {
     ALL_RINGS_SIZE = 512 << 20,
     LEAST_STACK_COPY = 8192,
     LEAST_SAMPLES_IN_RING = 32,
+    SHORTEST_CLOCK_PERIOD = 10 * 1000,
     FORMAT_LOST = 1 << 4,
 };
 
@@ -24,6 +25,27 @@ static bool has_cycles(const struct fg_plan *plan)
     struct perf_event_attr attr = fg_plain_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
     attr.sample_period = 1000000;
     return plan->options->call_graph == FG_CALL_GRAPH_LBR || fg_event_is_accepted(&attr);
+}
+
+/* What could only fail after the recording is refused before it. */
+static bool check_named_event(const struct fg_plan *plan, const struct fg_perf_event *event,
+                              struct fg_error *error)
+{
+    const struct perf_event_attr *attr = &event->attr;
+    bool is_switch = fg_event_is_switch(fg_text_of(event->name));
+    if (plan->measure && !is_switch &&
+        !(plan->measure == FG_MEASURE_WALL && fg_perf_attr_is_clock(attr)))
+        return fg_fail(error, "%s is no measure of time, for %s; leave -e out", event->name,
+                       plan->measure == FG_MEASURE_WALL ? "--wall" : "--off-cpu");
+    bool is_kernels = is_switch || (attr->type == PERF_TYPE_SOFTWARE &&
+                                    attr->config == PERF_COUNT_SW_CPU_MIGRATIONS);
+    if (!is_kernels || !attr->exclude_kernel || plan->measure)
+        return true;
+    char *ways = plan->sees_kernel ? fg_format("leave :u out") : fg_ways_to_gain(1);
+    fg_error_set(error, "%s would never be sampled, since it happens in the kernel; %s",
+                 event->name, ways);
+    free(ways);
+    return false;
 }
 
 static bool add_samplers(struct fg_plan *plan, struct fg_error *error)
@@ -35,14 +57,20 @@ static bool add_samplers(struct fg_plan *plan, struct fg_error *error)
         if (!fg_plan_add_events(plan, options->events[i], error))
             return false;
     }
-    bool has_switches = false;
-    for (size_t i = 0; i < plan->events.list.count; i++)
-        has_switches |= fg_event_is_switch(fg_text_of(plan->events.list.items[i]->name));
-    const char *usual =
-        plan->measure == FG_MEASURE_WALL || !has_cycles(plan) ? "cpu-clock" : "cycles";
-    return (options->event_count || plan->measure == FG_MEASURE_WAITS ||
-            fg_plan_add_events(plan, usual, error)) &&
-           (!plan->measure || has_switches || fg_plan_add_events(plan, "context-switches", error));
+    bool has_switches = false, has_clock = false;
+    for (size_t i = 0; i < plan->events.list.count; i++) {
+        const struct fg_perf_event *event = plan->events.list.items[i];
+        if (!check_named_event(plan, event, error))
+            return false;
+        has_switches |= fg_event_is_switch(fg_text_of(event->name));
+        has_clock |= fg_perf_attr_is_clock(&event->attr);
+    }
+    if (!plan->measure)
+        return options->event_count ||
+               fg_plan_add_events(plan, has_cycles(plan) ? "cycles" : "cpu-clock", error);
+    return (plan->measure != FG_MEASURE_WALL || has_clock ||
+            fg_plan_add_events(plan, "cpu-clock", error)) &&
+           (has_switches || fg_plan_add_events(plan, "context-switches", error));
 }
 
 /* The newer reports are asked for only of a kernel that knows them. */
@@ -136,7 +164,12 @@ static void set_rate(const struct fg_plan *plan, struct fg_perf_event *event, ui
     if (options->allocations || (plan->measure && fg_event_is_switch(fg_text_of(event->name)))) {
         attr->sample_period = 1;
     } else if (options->period) {
-        attr->sample_period = options->period;
+        /* A clock fires no more often than this, but would report the period that was asked for. */
+        attr->sample_period =
+            FG_MAX(options->period, fg_perf_attr_is_clock(attr) ? SHORTEST_CLOCK_PERIOD : 1);
+        if (attr->sample_period > options->period)
+            fg_profile_note(profile, FG_HINT,
+                            "sampled every 10 microseconds, which is as often as a clock can");
     } else if (is_occasional(attr) && !options->frequency) {
         /* Page faults come in bursts, of which a small ring can hold only a part. */
         bool is_fault = fg_text_find(fg_text_of(event->name), "faults") &&

@@ -37,7 +37,7 @@ static bool apply_modifiers(const struct fg_plan *plan, struct fg_text modifiers
     for (size_t i = 0; i < modifiers.length; i++) {
         if (modifiers.data[i] == 'p' && attr->precise_ip < 3)
             attr->precise_ip++;
-        else if (modifiers.data[i] != 'u' && modifiers.data[i] != 'k')
+        else if (!strchr("ukP", modifiers.data[i]))
             return false;
     }
     return true;
@@ -61,6 +61,11 @@ static bool add_event(struct fg_plan *plan, struct fg_text spelling, struct fg_e
 {
     struct perf_event_attr attr = fg_plain_attr(PERF_TYPE_TRACEPOINT, 0);
     struct fg_text rest = spelling, first = fg_text_take_until(&rest, ':'), name = first;
+    if (fg_text_first(spelling, '*') || fg_text_first(spelling, '{') || fg_text_is(first, "dummy"))
+        return fg_fail(error,
+                       "-e takes no patterns, groups or dummy, as in '%.*s'; list the events to "
+                       "sample, with commas",
+                       FG_PRINTED(spelling));
     if (!fg_perf_event_parse(first, &attr)) {
         if (!rest.length || fg_text_first(spelling, '/') || apply_modifiers(plan, rest, &attr))
             return fg_fail(error,
@@ -81,6 +86,10 @@ static bool add_event(struct fg_plan *plan, struct fg_text spelling, struct fg_e
     /* Apple's PMUs cannot do without this, and some others cannot do it. */
     attr.exclude_guest =
         attr.type != PERF_TYPE_TRACEPOINT && !fg_event_is_accepted(&attr) && errno == EOPNOTSUPP;
+    for (size_t i = 0; i < plan->events.list.count; i++) {
+        if (!memcmp(&plan->events.list.items[i]->attr, &attr, sizeof attr))
+            return fg_fail(error, "-e names %.*s twice", FG_PRINTED(spelling));
+    }
     add_for_each_core_type(plan, attr);
     if (attr.type == PERF_TYPE_TRACEPOINT)
         fg_perf_event_rename(fg_vector_last(&plan->events.list), name);

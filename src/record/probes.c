@@ -8,9 +8,9 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
-
-#define GROUP "fgraph_"
 
 /* As tracefs spells a function's arguments, and constants. */
 #if defined(__aarch64__)
@@ -55,19 +55,34 @@ static bool tell_kernel(const struct fg_tracefs *tracefs, char *command)
     return is_done;
 }
 
-/* A recorder that was killed leaves its probes defined. One that is in use cannot be removed. */
-static void remove_orphans(const struct fg_tracefs *tracefs)
+/* A pid tells recorders apart only within its namespace. */
+static void name_group(struct fg_probes *probes)
+{
+    struct stat namespace = {0};
+    stat("/proc/self/ns/pid", &namespace);
+    snprintf(probes->group, sizeof probes->group, "fgraph_%ju_%d", (uintmax_t) namespace.st_ino,
+             getpid());
+}
+
+/* A recorder that was killed leaves its probes defined. The kernel keeps those that are in use, so
+ * this spares only a recorder of this namespace that may be about to use them. */
+static void remove_orphans(const struct fg_probes *probes, const struct fg_tracefs *tracefs)
 {
     struct fg_buffer buffer = {0};
+    struct fg_text own = fg_text_of(probes->group);
+    size_t namespace_length = (size_t)(fg_text_last(own, '_') + 1 - own.data);
     fg_read_and_close(fg_open_regular(tracefs->root, "uprobe_events"), &buffer);
     for (struct fg_text lines = fg_buffer_text(&buffer); lines.length;) {
         struct fg_text line = fg_text_take_until(&lines, '\n');
         fg_text_take_until(&line, ':');
-        struct fg_text name = fg_text_take_word(&line), owner = name;
+        struct fg_text name = fg_text_take_word(&line), rest = name,
+                       group = fg_text_take_until(&rest, '/');
         uint64_t pid;
-        if (fg_text_drop_prefix(&owner, GROUP) &&
-            fg_text_to_decimal(fg_text_take_until(&owner, '/'), &pid) &&
-            (pid == (uint64_t)getpid() || kill((pid_t)pid, 0) != 0))
+        bool is_alive =
+            fg_text_common_prefix(group, own) >= namespace_length && !fg_text_equal(group, own) &&
+            fg_text_to_decimal(fg_text_from(group, group.data + namespace_length), &pid) &&
+            kill((pid_t)pid, 0) == 0;
+        if (fg_text_starts(group, "fgraph_") && !is_alive)
             tell_kernel(tracefs, fg_format("-:%.*s", FG_PRINTED(name)));
     }
     fg_buffer_free(&buffer);
@@ -82,10 +97,10 @@ static bool define(struct fg_probes *probes, const struct fg_tracefs *tracefs,
                    enum fg_probe_kind kind, struct place place, const char *fields)
 {
     bool is_return = kind == FG_PROBE_RETURN || kind == FG_PROBE_STORED;
-    bool is_done = tell_kernel(tracefs, fg_format("%c:" GROUP "%d/%s /proc/self/fd/%d:0x%" PRIx64
-                                                  " top=%%sp:u64 %s",
-                                                  is_return ? 'r' : 'p', getpid(), kind_names[kind],
-                                                  place.file, place.offset, fields));
+    bool is_done =
+        tell_kernel(tracefs, fg_format("%c:%s/%s /proc/self/fd/%d:0x%" PRIx64 " top=%%sp:u64 %s",
+                                       is_return ? 'r' : 'p', probes->group, kind_names[kind],
+                                       place.file, place.offset, fields));
     probes->is_defined[kind] |= is_done;
     return is_done;
 }
@@ -133,8 +148,23 @@ static bool probe_file(struct fg_probes *probes, const struct fg_tracefs *tracef
         if (symbol && first_alias == i && fg_binary_offset(binary, symbol->start, &place.offset))
             is_sound = probe_function(probes, tracefs, &functions[i], place);
     }
+    if (is_allocator)
+        fg_vector_push(&probes->files, fg_binary_file(binary)->id);
     free(symbols.items);
     return is_sound;
+}
+
+bool fg_probes_miss(const struct fg_probes *probes, const struct fg_elf_file *file)
+{
+    for (size_t i = 0; i < probes->files.count; i++) {
+        if (fg_build_id_equal(&probes->files.items[i], &file->id))
+            return false;
+    }
+    struct fg_ranges symbols = {0};
+    fg_elf_add_symbols(&symbols, file);
+    bool is_allocator = find_symbol(&symbols, "malloc");
+    free(symbols.items);
+    return is_allocator;
 }
 
 static bool define_all(struct fg_probes *probes, const struct fg_record_options *options,
@@ -168,15 +198,15 @@ bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *opt
 {
     if (!fg_tracefs_open(tracefs, error))
         return false;
-    remove_orphans(tracefs);
+    name_group(probes);
+    remove_orphans(probes, tracefs);
     probes->tracks_addresses = options->allocations == FG_LIVE_ALLOCATIONS;
     bool is_sound = define_all(probes, options, tracefs, error);
-    char *group = fg_format(GROUP "%d", getpid());
     for (size_t kind = 0; is_sound && kind < FG_PROBE_KINDS; kind++) {
         uint64_t id;
         if (!probes->is_defined[kind] ||
-            !(is_sound = fg_tracefs_find(tracefs, fg_text_of(group), fg_text_of(kind_names[kind]),
-                                         &id, error)))
+            !(is_sound = fg_tracefs_find(tracefs, fg_text_of(probes->group),
+                                         fg_text_of(kind_names[kind]), &id, error)))
             continue;
         struct perf_event_attr attr = fg_plain_attr(PERF_TYPE_TRACEPOINT, id);
         attr.exclude_kernel = false;
@@ -184,7 +214,6 @@ bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *opt
         fg_perf_event_rename(event, FG_TEXT("a probe on malloc"));
         probes->events[kind] = event;
     }
-    free(group);
     return is_sound;
 }
 
@@ -192,6 +221,7 @@ void fg_probes_remove(struct fg_probes *probes, const struct fg_tracefs *tracefs
 {
     for (size_t kind = 0; kind < FG_PROBE_KINDS; kind++) {
         if (probes->is_defined[kind])
-            tell_kernel(tracefs, fg_format("-:" GROUP "%d/%s", getpid(), kind_names[kind]));
+            tell_kernel(tracefs, fg_format("-:%s/%s", probes->group, kind_names[kind]));
     }
+    free(probes->files.items);
 }

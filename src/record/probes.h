@@ -6,6 +6,7 @@
 #define FG_PROBES_H
 
 #include "collapse/perf/events.h"
+#include "collapse/symbol/elf_file.h"
 #include "record/options.h"
 #include "record/tracefs.h"
 
@@ -20,6 +21,8 @@ enum fg_probe_kind {
 
 /* A zeroed set is empty. */
 struct fg_probes {
+    char group[48]; /* of the tracepoints */
+    FG_VECTOR(struct fg_build_id) files;
     bool is_defined[FG_PROBE_KINDS];
     const struct fg_perf_event *events[FG_PROBE_KINDS];
     bool tracks_addresses;
@@ -29,6 +32,9 @@ struct fg_probes {
 bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *options,
                    struct fg_tracefs *tracefs, struct fg_perf_events *events,
                    struct fg_error *error);
+
+/* Whether the file has a malloc that was not probed. */
+bool fg_probes_miss(const struct fg_probes *probes, const struct fg_elf_file *file);
 
 /* Their events must be closed first. */
 void fg_probes_remove(struct fg_probes *probes, const struct fg_tracefs *tracefs);

@@ -1,14 +1,8 @@
-#include "record/recorder.h"
-
-#include "base/number.h"
 #include "record/description.h"
 #include "record/existing.h"
-#include "record/refusal.h"
-#include "record/relay.h"
+#include "record/recorder_state.h"
 #include "record/sleepers.h"
-#include "record/totals.h"
 
-#include <sys/utsname.h>
 #include <unistd.h>
 
 enum {
@@ -18,19 +12,6 @@ enum {
     HIGHEST_PRIORITY = -20
 };
 
-struct recorder {
-    const struct fg_recording *recording;
-    const struct fg_record_options *options;
-    struct fg_plan plan;
-    struct fg_targets targets;
-    struct fg_rings *rings;
-    struct fg_totals totals;
-    struct fg_relay relay;
-    struct fg_outlet outlet;
-    struct fg_consumer consumer;
-    bool goes_first;
-};
-
 static void raise_file_limit(void)
 {
     struct rlimit files;
@@ -38,7 +19,18 @@ static void raise_file_limit(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
-static bool open_rings(struct recorder *recorder, struct fg_error *error)
+/* A command's own mappings come from the kernel, but all else is read from /proc. */
+static bool check_proc(const struct fg_record_options *options, struct fg_error *error)
+{
+    char link[32] = "";
+    return (fg_record_launches(options) && !options->allocations) ||
+           (readlink("/proc/self", link, sizeof link - 1) > 0 &&
+            strtol(link, NULL, 10) == getpid()) ||
+           fg_fail(error, "/proc is missing, or is that of another pid namespace; start fgraph "
+                          "with unshare --mount-proc");
+}
+
+static bool open_rings(struct fg_recorder *recorder, struct fg_error *error)
 {
     const struct fg_ids *cpus = &recorder->targets.online;
     uint64_t given = recorder->options->ring_size;
@@ -48,7 +40,7 @@ static bool open_rings(struct recorder *recorder, struct fg_error *error)
     return recorder->rings;
 }
 
-static bool open_outlet(struct recorder *recorder, struct fg_error *error)
+static bool open_outlet(struct fg_recorder *recorder, struct fg_error *error)
 {
     struct fg_consumer *consumer = &recorder->consumer;
     const struct fg_perf_events *events = &consumer->events;
@@ -66,14 +58,17 @@ static bool open_outlet(struct recorder *recorder, struct fg_error *error)
     fg_buffer_free(&formats);
     if (recorder->options->event_count && events->list.count > 1 && !consumer->options.measure)
         consumer->options.event = events->list.items[0]->name;
+    if (!fg_consumer_check_weight(consumer, events->list.items[0], error))
+        return false;
     return !data || (recorder->outlet.file = fg_data_file_open(
                          data, events, !recorder->options->is_uncompressed, error));
 }
 
-static bool prepare(struct recorder *recorder, struct fg_error *error)
+static bool prepare(struct fg_recorder *recorder, struct fg_error *error)
 {
     raise_file_limit();
-    if (!fg_plan_init(&recorder->plan, recorder->options, recorder->consumer.options.measure,
+    if (!check_proc(recorder->options, error) ||
+        !fg_plan_init(&recorder->plan, recorder->options, recorder->consumer.options.measure,
                       error) ||
         !fg_targets_init(&recorder->targets, recorder->options, error) ||
         !open_rings(recorder, error))
@@ -103,7 +98,8 @@ static void list_recorded_processes(const struct fg_record_options *options,
     }
 }
 
-static void look_for_sleepers(struct recorder *recorder, int32_t pid, struct fg_sleepers *sleepers)
+static void look_for_sleepers(struct fg_recorder *recorder, int32_t pid,
+                              struct fg_sleepers *sleepers)
 {
     struct fg_ids threads = {0};
     if (recorder->consumer.options.measure && fg_targets_cgroups_hold(&recorder->targets, pid))
@@ -117,7 +113,7 @@ static void look_for_sleepers(struct recorder *recorder, int32_t pid, struct fg_
 }
 
 /* What was there is read once the events are on, so that no change falls in between. */
-static void attach(struct recorder *recorder)
+static void attach(struct fg_recorder *recorder)
 {
     fg_descriptors_enable(&recorder->targets.events, true);
     fg_totals_start(&recorder->totals);
@@ -138,7 +134,7 @@ static void attach(struct recorder *recorder)
 }
 
 /* Pauses start short, since a program maps its files and first reaches its depths early on. */
-static void follow(struct recorder *recorder)
+static void follow(struct fg_recorder *recorder)
 {
     const struct fg_record_options *options = recorder->options;
     uint64_t start = recorder->consumer.start_time,
@@ -153,14 +149,17 @@ static void follow(struct recorder *recorder)
     }
 }
 
-static void stop(struct recorder *recorder)
+static void stop(struct fg_recorder *recorder)
 {
     const struct fg_child *child = recorder->recording->child;
     recorder->consumer.end_time = fg_now();
     fg_descriptors_enable(&recorder->targets.events, false);
-    fg_totals_report(&recorder->totals,
-                     fg_record_launches(recorder->options) && !child->pid ? &child->usage : NULL,
+    bool has_exited = fg_record_launches(recorder->options) && !child->pid;
+    fg_totals_report(&recorder->totals, has_exited ? &child->usage : NULL,
                      recorder->consumer.profile);
+    recorder->unseen_time =
+        has_exited ? fg_totals_unseen_time(&recorder->totals, &child->usage) : 0;
+    recorder->left_children = has_exited && !fg_targets_are_gone(&recorder->targets);
     fg_relay_take(&recorder->relay, fg_rings_take(recorder->rings));
     fg_relay_finish(&recorder->relay, fg_targets_losses(&recorder->targets),
                     recorder->consumer.end_time);
@@ -168,7 +167,7 @@ static void stop(struct recorder *recorder)
 
 /* Where it may, fgraph goes before the programs that it records, or a thousand threads would starve
  * it. */
-static bool run(struct recorder *recorder, struct fg_error *error)
+static bool run(struct fg_recorder *recorder, struct fg_error *error)
 {
     int priority = getpriority(PRIO_PROCESS, 0);
     recorder->goes_first = setpriority(PRIO_PROCESS, 0, HIGHEST_PRIORITY) == 0;
@@ -187,102 +186,22 @@ static bool run(struct recorder *recorder, struct fg_error *error)
     return has_started;
 }
 
-static void note_gaps(const struct recorder *recorder)
-{
-    struct fg_profile *profile = recorder->consumer.profile;
-    const struct fg_relay *relay = &recorder->relay;
-    bool has_user_only =
-        !recorder->plan.sees_kernel && recorder->consumer.options.measure != FG_MEASURE_WAITS;
-    char *ways = has_user_only ? fg_ways_to_gain(1) : NULL;
-    if (ways)
-        fg_profile_note(profile, FG_WARNING,
-                        "kernel frames are missing, and so is the time spent in the kernel; %s",
-                        ways);
-    free(ways);
-    if (recorder->consumer.mishaps.lost && !recorder->goes_first)
-        fg_profile_note(profile, FG_HINT,
-                        "hundreds of busy threads can keep fgraph from running; start it with "
-                        "sudo, or the program with nice -n 19");
-    if (relay->hidden_samples)
-        fg_profile_note(profile, FG_WARNING,
-                        "%s of the samples are of processes whose maps cannot be read, and so have "
-                        "no names; run fgraph with sudo, or with CAP_SYS_PTRACE",
-                        fg_number_share(relay->hidden_samples, recorder->consumer.samples).text);
-    if (relay->foreign_samples)
-        fg_profile_note(profile, FG_WARNING,
-                        "%s of the samples are of processes outside this pid namespace, and are "
-                        "drawn as swapper; share the host's, "
-                        "with docker run --pid host",
-                        fg_number_share(relay->foreign_samples, recorder->consumer.samples).text);
-    if (relay->allocations.unplaced)
-        fg_profile_note(profile, FG_WARNING,
-                        "%s block%s from posix_memalign may have been freed unseen, since the "
-                        "address was gone before it could be read",
-                        fg_number_grouped(relay->allocations.unplaced).text,
-                        fg_plural(relay->allocations.unplaced));
-    if (relay->chains.not_unwound)
-        fg_profile_note(
-            profile, FG_WARNING,
-            "%s of the stacks are of 32-bit code, which is followed by frame pointer alone; build "
-            "it with -fno-omit-frame-pointer",
-            fg_number_share(relay->chains.not_unwound, recorder->consumer.samples).text);
-    if (recorder->consumer.options.event && !recorder->outlet.file)
-        fg_profile_note(profile, FG_HINT,
-                        "drew only %s; to keep every event, save with -o FILE.data",
-                        recorder->consumer.options.event);
-}
-
-static void name_origin(const struct fg_record_options *options, struct fg_origin *origin)
-{
-    struct fg_buffer text = {0}, name = {0};
-    for (size_t i = 0; fg_record_launches(options) && options->command[i]; i++)
-        fg_buffer_printf(&text, "%s%s", i ? " " : "", options->command[i]);
-    for (size_t i = 0; i < options->processes.count + options->threads.count; i++) {
-        bool is_process = i < options->processes.count;
-        int32_t id = is_process ? options->processes.items[i]
-                                : options->threads.items[i - options->processes.count];
-        fg_buffer_printf(&text, "%s%s (%s %d)", i ? ", " : "",
-                         fg_system_read(&name, "/proc/%d/comm", id).data,
-                         is_process ? "pid" : "tid", id);
-    }
-    if (fg_record_is_wide(options))
-        fg_buffer_printf(&text, options->cgroups ? "cgroup %s" : "all processes%s",
-                         options->cgroups ? options->cgroups : "");
-    origin->command = fg_text_copy(fg_buffer_text(&text));
-    struct utsname system;
-    if (uname(&system) == 0)
-        origin->host = fg_format("%s", system.nodename);
-    fg_buffer_free(&text);
-    fg_buffer_free(&name);
-}
-
-static bool explain_emptiness(const struct recorder *recorder, struct fg_error *error)
-{
-    const struct fg_record_options *options = recorder->options;
-    const char *event = recorder->consumer.events.list.items[0]->name;
-    if (options->allocations)
-        return fg_fail(
-            error, "no samples: nothing called malloc; for other allocators, try -e page-faults");
-    if (recorder->relay.idle_samples)
-        return fg_fail(error, "no samples: the CPUs were idle throughout; --idle draws that too");
-    if (options->event_count)
-        return fg_fail(error, "no samples of %s; record a longer run, or sample more often", event);
-    return fg_fail(error, "no samples: it used next to no CPU time; record a longer run, sample "
-                          "more often with -F, or see where it waits with --off-cpu");
-}
-
-static bool finish(struct recorder *recorder, struct fg_error *error)
+/* A recording that has samples is saved, even if they make no graph as things were asked. */
+static bool finish(struct fg_recorder *recorder, struct fg_error *error)
 {
     struct fg_consumer *consumer = &recorder->consumer;
-    note_gaps(recorder);
+    fg_recorder_note_gaps(recorder);
     size_t own_notes = consumer->profile->notes.count;
-    if (!fg_consumer_finish(consumer, error))
-        return !consumer->samples && !consumer->options.measure &&
-               explain_emptiness(recorder, error);
-    if (!fg_profile_check(consumer->profile, error))
-        return false;
+    if (!fg_consumer_finish(consumer, error)) {
+        if (!consumer->samples)
+            return !consumer->options.measure && fg_recorder_explain_emptiness(recorder, error);
+        if (!recorder->outlet.file)
+            return false;
+        fg_profile_note(consumer->profile, FG_HINT, "%s", error->message);
+        consumer->options.event = NULL;
+    }
     if (!recorder->outlet.file)
-        return true;
+        return fg_profile_check(consumer->profile, error);
     fg_describe_recording(recorder->outlet.file, &recorder->plan, consumer, own_notes);
     return fg_data_file_finish(recorder->outlet.file, error);
 }
@@ -290,9 +209,9 @@ static bool finish(struct recorder *recorder, struct fg_error *error)
 bool fg_record(const struct fg_recording *recording, struct fg_profile *profile,
                struct fg_error *error)
 {
-    struct recorder *recorder = FG_NEW(struct recorder, 1);
-    *recorder = (struct recorder){recording, recording->options};
-    name_origin(recording->options, &profile->origin);
+    struct fg_recorder *recorder = FG_NEW(struct fg_recorder, 1);
+    *recorder = (struct fg_recorder){recording, recording->options};
+    fg_name_origin(recording->options, &profile->origin);
     bool has_run = fg_consumer_init(&recorder->consumer, profile, recording->reading, error) &&
                    prepare(recorder, error) && run(recorder, error);
     fg_rings_close(recorder->rings);

@@ -1,5 +1,6 @@
 #include "record/system.h"
 
+#include "base/number.h"
 #include "collapse/symbol/files.h"
 
 #include <dirent.h>
@@ -117,7 +118,7 @@ uint64_t fg_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return fg_nanoseconds(now);
 }
 
 struct perf_event_attr fg_plain_attr(uint32_t type, uint64_t config)

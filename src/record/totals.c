@@ -136,6 +136,16 @@ void fg_totals_report(const struct fg_totals *totals, const struct rusage *usage
     }
 }
 
+/* The usage also has the time before the exec, and that of freeing memory at each exit. */
+uint64_t fg_totals_unseen_time(const struct fg_totals *totals, const struct rusage *usage)
+{
+    enum { SLACK = 20 * 1000 * 1000 };
+    uint64_t used =
+        (uint64_t)usage->ru_utime.tv_sec * 1000000000 + (uint64_t)usage->ru_utime.tv_usec * 1000;
+    uint64_t seen = sum_of(totals, &totals->counters[CPU_TIME]);
+    return totals->counters[CPU_TIME].count && used > seen + seen / 10 + SLACK ? used - seen : 0;
+}
+
 void fg_totals_close(struct fg_totals *totals)
 {
     for (size_t kind = 0; kind < FG_TOTAL_KINDS; kind++)

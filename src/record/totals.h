@@ -30,6 +30,9 @@ void fg_totals_start(struct fg_totals *totals);
 void fg_totals_report(const struct fg_totals *totals, const struct rusage *usage,
                       struct fg_profile *profile);
 
+/* The CPU time of a command that its events missed, in nanoseconds, if that is much; or else 0. */
+uint64_t fg_totals_unseen_time(const struct fg_totals *totals, const struct rusage *usage);
+
 void fg_totals_close(struct fg_totals *totals);
 
 #endif

@@ -7,7 +7,7 @@ load recording
 # Fails unless each event's samples and periods, by thread, are those that perf script prints.
 counts_as_perf() {
   local file=$1 event
-  perf script -f --no-itrace -i "$file" -F tid,period,event 2>/dev/null >printed
+  perf script -f --no-itrace --hide-call-graph -i "$file" -F tid,period,event 2>/dev/null >printed
   [[ -s printed ]]
   mapfile -t events < <(awk '{ print $3 }' printed | sort -u)
   for event in "${events[@]}"; do
@@ -40,7 +40,11 @@ counts_as_perf() {
     perf_record -e cpu-clock -g "${flags[@]}" ./threads 3 0.2
     counts_as_perf perf.data
   done
+  perf_record --threads -e cpu-clock -o split ./threads 3 0.1
+  refuses 1 'give fgraph their directory' collapse split/data
   build shares
+  perf_record -e cpu-clock/name=mine/ ./shares 0.1
+  fgraph top perf.data | has 'mine · [0-9.]+ ms'
   perf_record --no-inherit -e '{task-clock,page-faults}:S' ./shares 0.2
   counts_as_perf perf.data
 }

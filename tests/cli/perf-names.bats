@@ -139,7 +139,7 @@ stacks_as_perf() {
   cp shares bare
   perf_record -e cpu-clock --call-graph dwarf ./shares 0.2
   fgraph collapse perf.data 2>said | lacks holder
-  has 'unnamed code in .*/shares; install its debug symbols' <said
+  has 'unnamed code in .*/shares; install its debug symbols.*--debuginfod' <said
   start=$(nm symbols | sed -n 's/^0*\(.*\) t holder$/\1/p')
   fgraph collapse --addrs perf.data | has ";shares\+0x$start "
 
@@ -202,4 +202,44 @@ stacks_as_perf() {
   fgraph collapse perf.data | lacks holder
   ldconfig -p | grep -q libdebuginfod || skip "needs libdebuginfod"
   fgraph collapse --debuginfod perf.data | has holder
+}
+
+@test "stacks without callers, for want of frame pointers, are counted" {
+  needs_perf
+  build shares
+  perf_record -e cpu-clock -g ./shares 0.2
+  fgraph collapse perf.data 2>&1 | has 'of the stacks lack their callers.*fgraph record'
+  build shares -fno-omit-frame-pointer
+  perf_record -e cpu-clock -g ./shares 0.2
+  fgraph collapse perf.data 2>&1 | lacks 'lack their callers'
+}
+
+@test "without build ids, a program that was overwritten in place gives no name" {
+  needs_perf
+  build shares
+  build tangle
+  perf_record -z -e cpu-clock -g ./shares 0.1
+  sleep 0.1
+  cat tangle >shares
+  fgraph collapse perf.data 2>said | lacks 'main|descend|forked|signal|interrupted|after_exec'
+  has 'seems to be another' <said
+}
+
+@test "a build id that perf took from another file at the path is doubted" {
+  needs_perf
+  build shares
+  build tangle
+  perf_record -e cpu-clock -g sh -c './shares 0.1; mv tangle shares'
+  fgraph collapse perf.data 2>&1 | has 'names in .*/shares may be wrong'
+}
+
+@test "a jitdump's names follow replaced code" {
+  needs_perf
+  needs_x86
+  build jit
+  perf_record -k mono -e cpu-clock -g ./jit reuse
+  fgraph collapse perf.data >stacks
+  for name in first second third; do
+    between "$(share stacks ";$name [0-9]")" 25 40
+  done
 }

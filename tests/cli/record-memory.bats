@@ -13,7 +13,7 @@ sizes() {
 @test "page faults go to who touches the pages" {
   needs_leave
   build blocks
-  between "$(fgraph record -e page-faults --format folded ./blocks | weight ';main;touch_pages')" 4950 5050
+  between "$(fgraph record -e page-faults --call-graph dwarf,2048 --format folded ./blocks | weight ';main;touch_pages')" 4950 5050
 }
 
 @test "--alloc counts the bytes asked for, in threads and children too" {
@@ -48,5 +48,43 @@ sizes() {
   sizes stacks | is 1000000 60000 7000 15360 0 10000
   mkdir tracing
   unshare --mount sh -c 'mount -t tracefs none tracing && cat tracing/uprobe_events' >probes
-  grep -c "fgraph_$(cat pid)/" probes | is 0
+  grep -c "fgraph_[0-9]*_$(cat pid)/" probes | is 0
+}
+
+@test "blocks from before an exec are no leaks, and a program without any is said to have none" {
+  needs_root
+  build blocks
+  fgraph record --alloc=live --format folded sh -c 'exec ./blocks' | lacks '^sh;'
+  fgraph record --alloc=live -o none.data sh -c 'exec /bin/true'
+  refuses 1 'every block was freed' top none.data
+}
+
+@test "a malloc that was not probed is named" {
+  needs_root
+  build blocks -static || skip "needs a static libc"
+  fgraph record --alloc -o out.svg sh -c './blocks; sleep 0.1' 2>&1 | has '/blocks has a malloc of its own'
+}
+
+@test "with lost records, leaks are said to be in doubt" {
+  needs_root
+  build steady
+  fgraph record --alloc=live -m 1 --call-graph fp -o out.data \
+    sh -c "./steady 1 0 10; kill -STOP \$PPID; ./steady 1 0 1000; kill -CONT \$PPID" 2>&1 | has 'need not have leaked'
+}
+
+@test "perf script prints the stacks of allocations" {
+  needs_perf
+  build blocks
+  fgraph record --alloc -o blocks.data ./blocks
+  perf script -i blocks.data | fgraph collapse | weight ';by_malloc' | is 1000000
+}
+
+@test "two recorders with one pid, in two namespaces, do not share their probes" {
+  needs_root
+  build blocks
+  start unshare --pid --fork --mount-proc --kill-child "$FGRAPH" record --alloc -o first.data sh -c 'touch begun; sleep 100'
+  await test -e begun
+  unshare --pid --fork --mount-proc "$FGRAPH" record --alloc --format folded ./blocks | weight ';by_malloc' | is 1000000
+  pkill -TERM -P "$STARTED"
+  wait "$STARTED" || :
 }

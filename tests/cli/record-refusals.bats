@@ -86,3 +86,28 @@ refuses_nobody() {
   grep -q '^shares;.*;main;holder' stacks
   grep -q '^dd;.*;ksys_read_\[k\]' stacks
 }
+
+@test "what would fail after the recording fails before it" {
+  needs_leave
+  refuses 1 'no patterns, groups or dummy' record -e dummy touch ran
+  refuses 1 'cpu-clock twice' record -e cpu-clock,cpu-clock touch ran
+  refuses 1 'no measure of time' record --wall -e page-faults touch ran
+  refuses 1 'only tracepoints have fields' record --weight size touch ran
+  refuses 1 'never be sampled' record -e cs:u touch ran
+  [[ ! -e ran ]]
+}
+
+@test "another namespace's /proc is not trusted" {
+  needs_root
+  run -1 unshare --pid --fork "$FGRAPH" record -p 1 -o out.svg true
+  [[ $output == *'another pid namespace'* ]]
+}
+
+@test "time in a program that the kernel will not show is counted" {
+  needs_nobody
+  build shares
+  cp shares unreadable
+  chmod 711 unreadable
+  as_nobody ./fgraph record -o out.svg sh -c './shares 0.05; ./unreadable 0.5' 2>&1 |
+    has '[45][0-9]{2} ms of CPU time is missing.*setuid'
+}

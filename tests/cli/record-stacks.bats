@@ -136,3 +136,45 @@ contain() {
     ./fgraph record -p 1 --duration 0.5 --format folded >stacks
   between "$(share stacks ';main;holder;')" 99 100
 }
+
+@test "through vfork, which keeps its caller in a register" {
+  needs_root
+  write spawn.c '#include <unistd.h>' 'int main(void) { if (!vfork()) { usleep(50000); _exit(0); } }'
+  "${CC:-cc}" -O2 spawn.c -o spawn
+  fgraph record --off-cpu --format folded ./spawn | has ';main;[_a-z]*vfork;'
+}
+
+@test "JIT code that is replaced while recording never has only another's name" {
+  needs_leave
+  needs_x86
+  build jit
+  fgraph record -o jit.data ./jit reuse
+  fgraph collapse jit.data >stacks
+  between "$(share stacks ';first [0-9]')" 25 40
+  between "$(share stacks ';second or third [0-9]')" 58 75
+}
+
+@test "a child's own JIT map comes before its parent's" {
+  needs_leave
+  needs_x86
+  build jit
+  fgraph record -o jit.data ./jit fork >maps
+  xargs rm <maps
+  fgraph collapse jit.data >stacks
+  between "$(share stacks ';childs_own')" 40 60
+  between "$(share stacks ';inherited')" 40 60
+}
+
+@test "the map of an earlier process with the same pid is not used" {
+  needs_leave
+  needs_x86
+  build jit
+  for age in now '1 hour ago'; do
+    write stale "echo /tmp/perf-\$\$.map >map; echo 0 7fffffffffff mapped >\$(cat map)" \
+      "touch -d '$age' \$(cat map); exec ./jit plain"
+    fgraph record --format folded sh stale >"$age"
+    xargs rm <map
+  done
+  has ';mapped' <now
+  lacks ';mapped' <'1 hour ago'
+}

@@ -184,7 +184,7 @@ load recording
   needs_leave
   build blocks
   build shares
-  fgraph record -e cpu-clock,page-faults -o both.data sh -c './shares 0.1; ./blocks'
+  fgraph record -e cpu-clock,page-faults --call-graph dwarf,2048 -o both.data sh -c './shares 0.1; ./blocks'
   rm blocks shares
   fgraph top both.data | grep -q cpu-clock
   between "$(fgraph collapse -e page-faults both.data | weight touch_pages)" 4950 5050
@@ -202,4 +202,39 @@ load recording
   run -1 bash -c "ulimit -f 1; exec '$FGRAPH' record -o full.data ./shares 0.3"
   [[ $output == *'File too large'* ]]
   find . -name 'full.data*' | is_empty
+}
+
+@test "a recording is saved though its first event never fired, and only for its owner" {
+  needs_leave
+  build shares
+  fgraph record -e alignment-faults,cpu-clock -o late.data ./shares 0.1
+  fgraph collapse late.data | has holder
+  stat -c %a late.data | is 600
+}
+
+@test "a clock is not asked to fire faster than it can" {
+  needs_leave
+  build shares
+  fgraph record -e cpu-clock -c 1 --call-graph fp --format folded ./shares 0.02 >stacks 2>said
+  has 'every 10 microseconds' <said
+  awk '$NF % 10000' stacks | is_empty
+}
+
+@test "a command that is slow to stop is told once, and waited for" {
+  needs_leave
+  build shares
+  write slow "trap 'echo told >>log' TERM" './shares 0.1' 'touch begun' 'for i in 1 2 3 4 5; do sleep 1; done' 'echo done >>log'
+  start "$FGRAPH" record -o slow.svg sh slow
+  await test -e begun
+  kill -USR1 "$STARTED"
+  wait "$STARTED"
+  is told 'done' <log
+  [[ -s slow.svg ]]
+}
+
+@test "children that outlive the command are mentioned" {
+  needs_leave
+  build shares
+  fgraph record -o left.svg sh -c './shares 0.1; sleep 2 >/dev/null 2>&1 3>&- &' 2>&1 | has 'run on; record those with -p'
+  fgraph record -o none.svg sh -c './shares 0.1; echo over' 2>&1 | lacks 'run on'
 }

@@ -26,6 +26,10 @@ needs_root() {
   has_capability 21 || skip "needs CAP_SYS_ADMIN"
 }
 
+needs_x86() {
+  [[ $(uname -m) == x86_64 ]] || skip "needs x86-64"
+}
+
 needs_perf() {
   needs_root
   perf --version >/dev/null 2>&1 || skip "needs perf"

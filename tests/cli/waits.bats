@@ -37,7 +37,7 @@ matches_clock() {
   fgraph record --wall -o wall.data ./waits >clock
   fgraph collapse wall.data >stacks
   matches_clock stacks nap read_pipe take_lock
-  between "$(grep -v '\] [0-9]*$' folded | weight ';work;')" 180e6 220e6
+  between "$(grep -v '\] [0-9]*$' stacks | weight ';work;')" 180e6 220e6
 }
 
 @test "preempted is told from blocked" {
@@ -105,8 +105,8 @@ matches_clock() {
       skip "needs tracefs for perf"
     fgraph collapse --off-cpu --comm '^waits$' perf.data >stacks
     matches_clock stacks nap read_pipe take_lock
-    perf script -i perf.data --no-inline --show-switch-events | fgraph collapse --off-cpu --comm '^waits$' >stacks
-    matches_clock stacks nap read_pipe take_lock
+    perf script -i perf.data --no-inline --show-switch-events | fgraph collapse --off-cpu --comm '^waits$' >text
+    between "$(weight <text)" $(($(weight <stacks) - 1000000)) $(($(weight <stacks) + 1000000))
   done
 }
 
@@ -129,6 +129,22 @@ matches_clock() {
   has 'over a million samples, so their times are kept to' <said
   for flags in --off-cpu --samples; do
     fgraph collapse $flags many.data >stacks
-    fgraph collapse --time 0, ${flags#--off-cpu} many.svg | diff - folded
+    fgraph collapse --time 0, ${flags#--off-cpu} many.svg | diff - stacks
   done
+}
+
+@test "--wall is refused where running was not recorded" {
+  refuses 1 'fgraph record --wall' collapse --wall "$ROOT/samples/stall-waits.data"
+}
+
+@test "a program that another thread than the first has started still waits" {
+  needs_root
+  build takeover
+  between "$(fgraph record --off-cpu --format folded ./takeover | weight '^sleep;.*nanosleep')" 300e6 900e6
+}
+
+@test "sched_switch in a pid namespace keeps the first wait's stack" {
+  needs_root
+  unshare --pid --fork --mount-proc "$FGRAPH" record --off-cpu -e sched:sched_switch --format folded sleep 0.1 |
+    has 'do_nanosleep.*\[blocked\]'
 }

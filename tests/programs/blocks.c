@@ -27,7 +27,8 @@ static OWN_FRAME void by_calloc(void)
 /* 7,000, of which 4,000 */
 static OWN_FRAME void by_realloc(void)
 {
-    sink += (uintptr_t)realloc(realloc(realloc(NULL, 1000), 2000), 4000);
+    void *block = realloc(realloc(realloc(NULL, 1000), 2000), 4000);
+    sink += (uintptr_t)realloc(block, SIZE_MAX / 4); /* which fails, and so frees nothing */
 }
 
 /* 15,360, of which 3,072 */
