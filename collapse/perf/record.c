@@ -128,7 +128,9 @@ bool fg_perf_record_parse_sample(struct fg_perf_record *record)
 {
     const struct perf_event_attr *attr = &record->event->attr;
     uint64_t fields = attr->sample_type;
-    struct fg_cursor *cursor = &record->body, none = fg_cursor_array(cursor, 0, 0);
+    static const char nothing[1];
+    static const struct fg_cursor none = {nothing, nothing};
+    struct fg_cursor *cursor = &record->body;
     record->period = fields & PERF_SAMPLE_PERIOD ? fg_cursor_u64(cursor)
                      : attr->freq                ? 1
                                                  : attr->sample_period;

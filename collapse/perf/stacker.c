@@ -2,7 +2,7 @@
 
 #include "collapse/perf/chain.h"
 
-enum { KNOWN_STEPS = 1 << 16 };
+enum { KNOWN_STEPS = 1 << 14 };
 
 struct fg_step {
     uint64_t address;

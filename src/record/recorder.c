@@ -161,8 +161,10 @@ static void stop(struct fg_recorder *recorder)
         has_exited ? fg_totals_unseen_time(&recorder->totals, &child->usage) : 0;
     recorder->left_children = has_exited && !fg_targets_are_gone(&recorder->targets);
     fg_relay_take(&recorder->relay, fg_rings_take(recorder->rings));
-    fg_relay_finish(&recorder->relay, fg_targets_losses(&recorder->targets),
-                    recorder->consumer.end_time);
+    /* At high rates the kernel counts a few as lost though no ring was ever full. */
+    uint64_t lost = fg_targets_losses(&recorder->targets);
+    bool is_real = fg_rings_have_filled(recorder->rings) || lost > recorder->consumer.samples / 100;
+    fg_relay_finish(&recorder->relay, is_real ? lost : 0, recorder->consumer.end_time);
 }
 
 /* Where it may, fgraph goes before the programs that it records, or a thousand threads would starve

@@ -28,6 +28,7 @@ struct fg_rings {
 
     pthread_mutex_t lock; /* of `backlog`, and of reading the rings */
     struct fg_buffer backlog, taken;
+    bool have_filled;
     pthread_t watcher;
     int stop; /* an eventfd, or -1 while there is no watcher */
 };
@@ -105,6 +106,14 @@ uint64_t fg_rings_size(const struct fg_rings *rings)
     return rings->size;
 }
 
+bool fg_rings_have_filled(struct fg_rings *rings)
+{
+    pthread_mutex_lock(&rings->lock);
+    bool have_filled = rings->have_filled;
+    pthread_mutex_unlock(&rings->lock);
+    return have_filled;
+}
+
 bool fg_rings_connect(const struct fg_rings *rings, int event, int32_t cpu)
 {
     for (size_t i = 0; i < rings->list.count; i++) {
@@ -180,6 +189,9 @@ static void empty_ring(struct fg_rings *rings, const struct ring *ring)
     for (uint64_t tail = ring->page->data_tail; tail < head;) {
         struct perf_event_header header;
         memcpy(&header, place_in(rings, ring, tail), sizeof header);
+        rings->have_filled |= __atomic_load_n(&ring->page->data_head, __ATOMIC_RELAXED) - tail +
+                                  FG_RECORD_SIZE_LIMIT >=
+                              rings->size;
         size_t place = header.type == PERF_RECORD_SAMPLE ? find_stack_copy(rings, ring, tail) : 0;
         if (place)
             copy_trimmed(rings, ring, tail, header, place);

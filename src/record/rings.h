@@ -16,6 +16,9 @@ void fg_rings_close(struct fg_rings *rings);
 
 uint64_t fg_rings_size(const struct fg_rings *rings);
 
+/* Whether one was ever found too full for the largest record. */
+bool fg_rings_have_filled(struct fg_rings *rings);
+
 /* Sends an event's records to the ring of its CPU. */
 bool fg_rings_connect(const struct fg_rings *rings, int event, int32_t cpu);
 
