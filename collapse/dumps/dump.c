@@ -9,7 +9,7 @@ struct reading {
     struct fg_buffer plain;
 };
 
-/* A session that was saved from a terminal has its colours, as in "\033[33mmain\033[m". */
+/* Output that was saved from a terminal has its colours, as in "\033[33mmain\033[m". */
 static struct fg_text without_colors(struct fg_text line, struct fg_buffer *plain)
 {
     if (!fg_text_first(line, '\033'))

@@ -73,7 +73,8 @@ uint32_t *fg_frames_rank(const struct fg_frames *frames)
     return ranks;
 }
 
-const char *fg_kind_mark(enum fg_kind kind)
+/* The suffix that marks the kind in folded text, or "". */
+static const char *kind_mark(enum fg_kind kind)
 {
     static const char *const marks[FG_KIND_COUNT] = {
         [FG_KIND_NATIVE] = "",      [FG_KIND_KERNEL] = "_[k]", [FG_KIND_JIT] = "_[j]",
@@ -88,7 +89,7 @@ void fg_frames_spell(const struct fg_frames *frames, fg_frame_id id, struct fg_b
     struct fg_frame frame = fg_frames_get(frames, id);
     fg_buffer_add(text, fg_frames_name(frames, id));
     if (frame.flags & FG_FRAME_MARKED)
-        fg_buffer_add(text, fg_text_of(fg_kind_mark(frame.kind)));
+        fg_buffer_add(text, fg_text_of(kind_mark(frame.kind)));
 }
 
 fg_frame_id fg_frames_add_spelled(struct fg_frames *frames, struct fg_text spelling)
@@ -96,7 +97,7 @@ fg_frame_id fg_frames_add_spelled(struct fg_frames *frames, struct fg_text spell
     unsigned flags = 0;
     enum fg_kind kind = FG_KIND_COUNT;
     while (--kind != FG_KIND_NATIVE) {
-        if (*fg_kind_mark(kind) && fg_text_drop_suffix(&spelling, fg_kind_mark(kind))) {
+        if (*kind_mark(kind) && fg_text_drop_suffix(&spelling, kind_mark(kind))) {
             flags = FG_FRAME_MARKED;
             break;
         }

@@ -77,9 +77,6 @@ static inline struct fg_text fg_frames_module(const struct fg_frames *frames, fg
  * input was shared among threads, so all output is ordered by these instead. */
 uint32_t *fg_frames_rank(const struct fg_frames *frames);
 
-/* The suffix that marks the kind in folded text, or "". */
-const char *fg_kind_mark(enum fg_kind kind);
-
 /* Appends text to a name, without the semicolons and newlines that would part it in folded text. */
 void fg_add_foldable(struct fg_buffer *name, struct fg_text text);
 
