@@ -36,7 +36,7 @@ draws_and_reads_back() {
 @test "the demo prints the paths of graphs that hold named stacks" {
   for name in flame diff stall waits off-cpu; do
     "$STAGE/opt/fgraph/bin/fgraph" collapse "$DEMO/$name.svg" >folded
-    grep -q ';__libc_start_main;' folded
+    grep -q ';__libc_start_call_main;' folded
   done
 }
 
