@@ -12,7 +12,7 @@ static bool to_bound(struct fg_text word, double endless, double *bound)
     *bound = endless;
     if (fg_text_is(word, "...") || !word.length)
         return word.length;
-    const char *suffix = memchr(suffixes, fg_text_end(word)[-1], strlen(suffixes));
+    const char *suffix = fg_text_first(fg_text_of(suffixes), fg_text_end(word)[-1]);
     word.length -= suffix != NULL;
     double sign = fg_text_drop_prefix(&word, "-") ? -1 : 1;
     uint64_t number;

@@ -420,10 +420,12 @@ bool fg_consumer_finish(struct fg_consumer *consumer, struct fg_error *error)
     recognise_clock(consumer);
     fg_consumer_note_mishaps(consumer);
     fg_sites_finish(&consumer->sites);
-    if (consumer->profile->origin.bucket)
+    if (consumer->profile->origin.bucket) {
+        fg_profile_thin_timeline(consumer->profile, FG_MOST_MOMENTS);
         fg_profile_note(consumer->profile, FG_HINT,
                         "it has over a million samples, so their times are kept to %s; --time "
                         "picks a shorter part",
                         fg_number_duration((double)consumer->profile->origin.bucket).text);
+    }
     return is_sound;
 }

@@ -267,7 +267,7 @@ const struct fg_jit *fg_object_jit(struct fg_objects *objects, struct fg_object 
 static const char *name_place(struct fg_objects *objects, struct fg_object *object, uint64_t place,
                               uint64_t time)
 {
-    for (struct fg_object *owner = object; owner && owner->kind == FG_OBJECT_JIT;
+    for (struct fg_object *owner = object->kind == FG_OBJECT_JIT ? object : NULL; owner;
          owner = owner->parent) {
         const struct fg_jit *jit = fg_object_jit(objects, owner);
         const struct fg_range *code = fg_jit_find(jit, place, jit->has_times ? time : UINT64_MAX);

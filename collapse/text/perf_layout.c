@@ -171,7 +171,7 @@ static void take_survey(struct fg_perf_layout *layout, struct fg_text head, stru
         const char *message = fg_message_find(line);
         if (!message && !is_broken)
             survey_line(layout, line, lines.rest, in_chain, survey);
-        if (line.length && message != line.data)
+        if (line.length && (!message || message != line.data))
             is_broken = message;
         struct fg_perf_frame frame;
         /* The padding sets a frame apart from a folded stack such as "add 5". */

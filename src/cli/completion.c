@@ -76,7 +76,7 @@ static void print_zsh_option(const struct fg_option *option, const char *choices
         printf("]:value:(%s)' \\\n", choices);
     else
         printf("]:value:%s' \\\n",
-               strcmp(option->value, "FILE") && strcmp(option->value, "DIR") ? " " : "_files");
+               !strcmp(option->value, "FILE") || !strcmp(option->value, "DIR") ? "_files" : " ");
 }
 
 void fg_print_zsh_completion(void)

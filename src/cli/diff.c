@@ -114,13 +114,13 @@ static void judge(struct fg_change *change, struct fg_profile *comparison,
 static bool trips(const struct fg_change *change, const struct fg_profile *comparison,
                   double percent)
 {
-    size_t worst = 0;
+    struct fg_text worst = FG_TEXT("");
     double largest = 0;
     for (size_t i = 0; i < change->functions.count; i++) {
         double share = fg_change_share(change, comparison, i, FG_SELF);
         if (share > largest && fg_change_counts(change, i, FG_SELF, share)) {
             largest = share;
-            worst = i;
+            worst = change->functions.items[i].name;
         }
     }
     if (!change->test)
@@ -128,7 +128,7 @@ static bool trips(const struct fg_change *change, const struct fg_profile *compa
     if (100 * largest <= percent)
         return false;
     fg_complain("%.*s regressed by %.2f%% of the total before, which is above %g%%",
-                FG_PRINTED(change->functions.items[worst].name), 100 * largest, percent);
+                FG_PRINTED(worst), 100 * largest, percent);
     return true;
 }
 

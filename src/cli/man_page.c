@@ -48,8 +48,9 @@ static void print_group(const struct fg_option_group *group)
         fg_spell_option(option, &text);
         size_t term = text.count;
         fg_explain_option(option, &text);
-        print_entry((struct fg_text){text.items, term},
-                    fg_text_from(fg_buffer_text(&text), text.items + term));
+        struct fg_text entry = fg_buffer_text(&text);
+        print_entry(fg_text_before(entry, entry.data + term),
+                    fg_text_from(entry, entry.data + term));
     }
     fg_buffer_free(&text);
 }

@@ -174,7 +174,8 @@ static void test_functions(struct trial *trial)
         fg_functions_sum(&change->functions, trial->profile, &change->tree,
                          &trial->change->noise.runs[r].column, self, total);
     }
-    if (!change->is_part) {
+    /* A part has no periods, and keeps the lengths of the whole. */
+    if (trial->periods) {
         measure_runs(trial, true);
         measure_runs(trial, false);
     }

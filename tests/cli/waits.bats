@@ -127,6 +127,7 @@ matches_clock() {
   fgraph record --off-cpu --call-graph fp -o many.data taskset -c 0 ./switches 1700000
   fgraph heatmap many.data -o many.svg 2>said
   has 'over a million samples, so their times are kept to' <said
+  grep -c million said | is 1
   for flags in --off-cpu --samples; do
     fgraph collapse $flags many.data >stacks
     fgraph collapse --time 0, ${flags#--off-cpu} many.svg | diff - stacks
