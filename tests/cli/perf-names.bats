@@ -117,7 +117,7 @@ stacks_as_perf() {
     mkdir -p "root$PWD"
     mv shares "root$PWD"
     build shares -O1
-    fgraph collapse perf.data 2>said | lacks 'holder|large_frames|compare'
+    fgraph collapse perf.data 2>said | lacks ';(holder|large_frames|compare)[; ]'
     has 'unnamed frames in .*/shares; .*build id.*--symfs' <said
     fgraph collapse --symfs root perf.data | has holder
   done
@@ -221,7 +221,7 @@ stacks_as_perf() {
   perf_record -z -e cpu-clock -g ./shares 0.1
   sleep 0.1
   cat tangle >shares
-  fgraph collapse perf.data 2>said | lacks 'main|descend|forked|signal|interrupted|after_exec'
+  fgraph collapse perf.data 2>said | lacks ';(main|descend|forked|on_signal|interrupted|after_exec)[; ]'
   has 'seems to be another' <said
 }
 

@@ -10,7 +10,7 @@ record_names() {
   local IFS=$'\n'
   needs perf
   # shellcheck disable=SC2016
-  perf record --quiet --no-buildid -e cpu-clock -F 997 --sample-cpu "$@" -- bash -c \
+  perf record -o perf.data --quiet --no-buildid -e cpu-clock -F 997 --sample-cpu "$@" -- bash -c \
     'for name; do printf %s "$name" >/proc/self/comm; for ((i = 0; i < 4000; i++)); do :; done; done' \
     - "${NAMES[@]}" || skip "needs leave to profile"
 }
@@ -30,12 +30,12 @@ record_names() {
 @test "what perf script prints besides the stacks changes nothing" {
   for chains in -g --no-inherit; do
     record_names $chains --data -k CLOCK_MONOTONIC
-    perf script | fgraph collapse >want
+    perf script -i perf.data | fgraph collapse >want
     has '^a_b\)_12_\[x\];' <want
     for options in -F+{pid,misc,tod,addr,flags} -F-symoff --ns --header --reltime \
       --show-{task,mmap}-events; do
       echo "$chains $options"
-      perf script "$options" | fgraph collapse | diff want -
+      perf script -i perf.data "$options" | fgraph collapse | diff want -
     done
   done
 }
@@ -44,12 +44,12 @@ record_names() {
   NAMES=(app 'a b) 12 [x]' '#hash' x 'worker 1' 'tmux: server' ffff -1)
   for chains in -g --no-inherit; do
     record_names $chains
-    perf script | fgraph collapse --samples >want
+    perf script -i perf.data | fgraph collapse --samples >want
     for fields in comm{,\,tid}{,\,time}{,\,period}{,\,event} comm,pid,tid,cpu; do
       echo "$chains $fields"
-      perf script -F "$fields,ip,sym,dso" | fgraph collapse --samples | diff want -
+      perf script -i perf.data -F "$fields,ip,sym,dso" | fgraph collapse --samples | diff want -
     done
-    perf script -F ip,sym,dso | fgraph collapse | diff - <(fgraph collapse --group-by none want)
+    perf script -i perf.data -F ip,sym,dso | fgraph collapse | diff - <(fgraph collapse --group-by none want)
   done
 }
 
