@@ -87,17 +87,16 @@ static bool check_waits(struct fg_collector *collector, struct fg_error *error)
             profile, FG_WARNING, "%s wait%s left out, since the switch back is not on record%s",
             fg_number_grouped(unpaired).text, unpaired == 1 ? " is" : "s are",
             collector->has_switch_records ? "" : "; add --switch-events or -a to perf record");
-    if (collector->waits_without_frames ||
-        (collector->wait_count && !(collector->fields & FG_HAS_CHAIN)))
-        fg_profile_note(
-            profile, FG_WARNING,
-            "%s of the waits have no stack, and are drawn by thread; the kernel gives stacks of "
-            "waits only "
-            "to root, or with CAP_PERFMON, and perf needs -e context-switches -c 1 -g for them",
-            fg_number_share(collector->fields & FG_HAS_CHAIN ? collector->waits_without_frames
-                                                             : collector->wait_count,
-                            collector->wait_count)
-                .text);
+    uint64_t bare =
+        collector->fields & FG_HAS_CHAIN ? collector->waits_without_frames : collector->wait_count;
+    if (bare)
+        fg_profile_note(profile, FG_WARNING,
+                        "%s of the waits have no stack, and are drawn by thread; %s",
+                        fg_number_share(bare, collector->wait_count).text,
+                        bare < collector->wait_count
+                            ? "their samples were lost or never taken"
+                            : "the kernel gives stacks of waits only to root, or with CAP_PERFMON, "
+                              "and perf needs -e context-switches -c 1 -g for them");
     return true;
 }
 
