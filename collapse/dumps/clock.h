@@ -2,10 +2,9 @@
 #ifndef FG_CLOCK_H
 #define FG_CLOCK_H
 
+#include "base/number.h"
 #include "base/text.h"
 #include "base/vector.h"
-
-#define FG_SECOND UINT64_C(1000000000)
 
 /* A zeroed clock has seen no time. */
 struct fg_clock {

@@ -157,10 +157,7 @@ void fg_chain_build(struct fg_chain_builder *builder, const struct fg_perf_recor
         fg_vector_push(chain, marker_of(sample));
     append(chain, sample->chain);
     size_t user = find_user_part(chain);
-    builder->is_deferred =
-        user + 1 < chain->count && chain->items[user] == FG_CONTEXT_USER_DEFERRED;
-    if (builder->is_deferred) {
-        builder->cookie = chain->items[user + 1];
+    if (user + 1 < chain->count && chain->items[user] == FG_CONTEXT_USER_DEFERRED) {
         chain->count = user;
         return;
     }

@@ -11,8 +11,6 @@ struct fg_chain_builder {
     struct fg_addresses
         chain; /* as the kernel writes one: leaf first, with PERF_CONTEXT_ markers */
     struct fg_addresses walked;
-    bool is_deferred; /* the user's part comes in a later record, with this cookie */
-    uint64_t cookie;
     uint64_t at_depth_limit, not_unwound, without_callers;
 };
 

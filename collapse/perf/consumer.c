@@ -199,7 +199,7 @@ static void count_members(struct fg_consumer *consumer, const struct fg_perf_rec
 {
     const struct perf_event_attr *attr = &record->event->attr;
     bool is_group = attr->read_format & PERF_FORMAT_GROUP;
-    size_t words = 2 + (attr->read_format >> 4 & 1);
+    size_t words = attr->read_format & FG_FORMAT_LOST ? 3 : 2;
     for (struct fg_cursor counts = record->counts; fg_cursor_left(&counts);) {
         struct fg_cursor entry =
             fg_cursor_array(&counts, is_group ? 8 * words : fg_cursor_left(&counts), 1);

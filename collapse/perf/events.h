@@ -10,6 +10,7 @@
 
 /* What this machine's linux/perf_event.h may be too old to have, and what perf itself adds. */
 enum {
+    FG_FORMAT_LOST = 1 << 4,
     FG_RECORD_CALLCHAIN_DEFERRED = 22,
     FG_RECORD_ATTR = 64,
     FG_RECORD_TRACING_DATA = 66,

@@ -36,11 +36,9 @@ struct reading {
 static void consume(void *context, struct fg_text records)
 {
     struct fg_consumer *consumer = context;
-    for (struct fg_perf_record record; records.length;) {
-        size_t size = fg_perf_record_open(&record, records, consumer->events.swapped);
-        fg_consumer_take(consumer, (struct fg_text){records.data, size});
-        records = fg_text_from(records, records.data + size);
-    }
+    for (struct fg_perf_record record;
+         fg_perf_record_take(&records, consumer->events.swapped, &record);)
+        fg_consumer_take(consumer, record.bytes);
 }
 
 static void deliver(void *conveyor, struct fg_text record)

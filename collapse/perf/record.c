@@ -7,7 +7,6 @@ enum {
     FIELDS_AFTER_ID = PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU,
     BRANCH_HAS_INDEX = 1 << 17,
     BRANCH_HAS_COUNTERS = 1 << 19,
-    COUNT_HAS_LOST = 1 << 4,
 };
 
 static size_t words_of(uint64_t fields)
@@ -24,12 +23,12 @@ size_t fg_perf_record_open(struct fg_perf_record *record, struct fg_text bytes, 
     return fg_cursor_u16(&record->body);
 }
 
-bool fg_perf_record_take(struct fg_text *records, struct fg_perf_record *record)
+bool fg_perf_record_take(struct fg_text *records, bool swapped, struct fg_perf_record *record)
 {
-    size_t size = fg_perf_record_open(record, *records, false);
+    size_t size = fg_perf_record_open(record, *records, swapped);
     if (size < FG_RECORD_HEADER_SIZE || size > records->length)
         return false;
-    fg_perf_record_open(record, (struct fg_text){records->data, size}, false);
+    fg_perf_record_open(record, (struct fg_text){records->data, size}, swapped);
     *records = fg_text_from(*records, records->data + size);
     return true;
 }
@@ -98,7 +97,7 @@ static struct fg_cursor take_counts(struct fg_cursor *cursor, uint64_t format)
 {
     size_t times =
         words_of(format & (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
-    size_t entry = 1 + words_of(format & (PERF_FORMAT_ID | COUNT_HAS_LOST));
+    size_t entry = 1 + words_of(format & (PERF_FORMAT_ID | FG_FORMAT_LOST));
     if (!(format & PERF_FORMAT_GROUP))
         return fg_cursor_array(cursor, entry + times, 8);
     uint64_t members = fg_cursor_u64(cursor);

@@ -26,8 +26,8 @@ struct fg_perf_record {
 /* Sets the type, misc and body. Returns the record's size, which the bytes need not have. */
 size_t fg_perf_record_open(struct fg_perf_record *record, struct fg_text bytes, bool swapped);
 
-/* Opens the first of some whole records in this machine's byte order, and moves past it. */
-bool fg_perf_record_take(struct fg_text *records, struct fg_perf_record *record);
+/* Opens the first of some whole records, and moves past it. */
+bool fg_perf_record_take(struct fg_text *records, bool swapped, struct fg_perf_record *record);
 
 /* Reads the event, the time and the rest of what every record has. Fails if the record is damaged
  * or of no known event. */

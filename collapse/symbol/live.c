@@ -73,10 +73,10 @@ static int32_t inner_pid(int32_t pid)
     return (int32_t)inner;
 }
 
-/* The 22nd field of its stat counts ticks from the boot, and the second may hold anything. */
+/* The 22nd field of its stat counts ticks from the boot, and the second may hold anything. The
+ * result is a second early, since files are stamped coarsely. */
 static uint64_t birth_of(int32_t pid)
 {
-    enum { SLACK = 1000 * 1000 * 1000 };
     struct fg_buffer buffer = {0};
     fg_read_and_close(fg_open_formatted(AT_FDCWD, "/proc/%d/stat", pid), &buffer);
     struct fg_text fields = fg_buffer_text(&buffer), word = {0};
@@ -90,7 +90,7 @@ static uint64_t birth_of(int32_t pid)
                     clock_gettime(CLOCK_BOOTTIME, &since_boot) == 0;
     fg_buffer_free(&buffer);
     return is_known ? fg_nanoseconds(now) - fg_nanoseconds(since_boot) +
-                          ticks * (uint64_t)(SLACK / sysconf(_SC_CLK_TCK)) - SLACK
+                          ticks * (FG_SECOND / (uint64_t)sysconf(_SC_CLK_TCK)) - FG_SECOND
                     : 0;
 }
 

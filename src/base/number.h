@@ -25,9 +25,11 @@ struct fg_number fg_number_share(uint64_t part, uint64_t whole);
 /* The nanoseconds in "us", "ms" or another unit of time, or 0 if the word is none. */
 double fg_time_unit(struct fg_text word);
 
+#define FG_SECOND UINT64_C(1000000000)
+
 static inline uint64_t fg_nanoseconds(struct timespec time)
 {
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+    return (uint64_t)time.tv_sec * FG_SECOND + (uint64_t)time.tv_nsec;
 }
 
 /* The ending of an English plural. */

@@ -14,10 +14,6 @@ void fg_allocations_init(struct fg_allocations *allocations, const struct fg_pla
                          struct fg_outlet *outlet)
 {
     *allocations = (struct fg_allocations){&plan->probes, outlet};
-    struct fg_buffer formats = {0};
-    fg_tracefs_describe(&plan->tracefs, &formats);
-    fg_tracepoints_load(&allocations->formats, fg_buffer_text(&formats));
-    fg_buffer_free(&formats);
     struct perf_event_attr attr = plan->probes.events[FG_PROBE_ENTER]->attr;
     attr.type = PERF_TYPE_SOFTWARE;
     attr.config = FG_HEAP_EVENT_CONFIG;
@@ -37,7 +33,6 @@ void fg_allocations_free(struct fg_allocations *allocations)
     }
     fg_map_free(&allocations->calls);
     free(allocations->resizing.items);
-    fg_tracepoints_free(&allocations->formats);
 }
 
 void fg_allocations_lose(struct fg_allocations *allocations)
@@ -50,7 +45,7 @@ static uint64_t field(const struct fg_allocations *allocations, const struct fg_
                       const char *name)
 {
     int64_t value = 0;
-    fg_tracepoints_read(&allocations->formats, sample, name, &value);
+    fg_tracepoints_read(&allocations->outlet->consumer->tracepoints, sample, name, &value);
     return (uint64_t)value;
 }
 

@@ -10,7 +10,6 @@ struct fg_allocator_call;
 struct fg_allocations {
     const struct fg_probes *probes;
     struct fg_outlet *outlet;
-    struct fg_tracepoints formats;
     const struct fg_perf_event *allocated, *freed;  /* the kept events */
     struct fg_map calls;                            /* each thread's that is under way, by tid */
     FG_VECTOR(struct fg_allocator_call *) resizing; /* those that may be of realloc */

@@ -1,5 +1,6 @@
 #include "record/child.h"
 
+#include "base/number.h"
 #include "collapse/symbol/files.h"
 
 #include <errno.h>
@@ -10,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SECOND = 1000 * 1000 * 1000, GRACE = 2 * SECOND };
+#define GRACE (2 * FG_SECOND)
 
 static _Noreturn void run_command(const struct fg_record_options *options, int gate)
 {
@@ -82,9 +83,10 @@ bool fg_child_release(struct fg_child *child, struct fg_error *error)
 static int take_signals(struct fg_child *child, uint64_t nanoseconds)
 {
     struct pollfd signals = {child->signals, POLLIN};
-    if (ppoll(&signals, 1,
-              &(struct timespec){(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)},
-              NULL) <= 0)
+    if (ppoll(
+            &signals, 1,
+            &(struct timespec){(time_t)(nanoseconds / FG_SECOND), (long)(nanoseconds % FG_SECOND)},
+            NULL) <= 0)
         return 0;
     int interruptions = 0, status;
     for (struct signalfd_siginfo signal; read(child->signals, &signal, sizeof signal) > 0;) {
@@ -124,7 +126,7 @@ int fg_child_finish(struct fg_child *child)
 {
     fg_close(child->gate);
     while (child->pid) {
-        if (take_signals(child, SECOND) && child->pid)
+        if (take_signals(child, FG_SECOND) && child->pid)
             kill(child->pid, SIGKILL);
     }
     fg_close(child->signals);

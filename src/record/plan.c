@@ -17,7 +17,6 @@ enum {
     LEAST_STACK_COPY = 8192,
     LEAST_SAMPLES_IN_RING = 32,
     SHORTEST_CLOCK_PERIOD = 10 * 1000,
-    FORMAT_LOST = 1 << 4,
 };
 
 static bool has_cycles(const struct fg_plan *plan)
@@ -231,7 +230,7 @@ void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, struct fg_profile *pr
 {
     const struct fg_record_options *options = plan->options;
     struct perf_event_attr trial = fg_plain_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
-    trial.read_format = FORMAT_LOST;
+    trial.read_format = FG_FORMAT_LOST;
     bool counts_losses = fg_event_is_accepted(&trial);
     for (size_t i = 0; i < plan->events.list.count; i++) {
         struct fg_perf_event *event = plan->events.list.items[i];
@@ -240,7 +239,7 @@ void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, struct fg_profile *pr
                             PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
                             (attr->type == PERF_TYPE_TRACEPOINT ? PERF_SAMPLE_RAW : 0);
         attr->sample_id_all = true;
-        attr->read_format = counts_losses ? FORMAT_LOST : 0;
+        attr->read_format = counts_losses ? FG_FORMAT_LOST : 0;
         if (fg_is_tracker(event))
             continue;
         set_rate(plan, event, ring_size, profile);

@@ -134,7 +134,7 @@ void fg_relay_free(struct fg_relay *relay)
 void fg_relay_take(struct fg_relay *relay, struct fg_text records)
 {
     struct fg_consumer *consumer = relay->outlet->consumer;
-    for (struct fg_perf_record record; fg_perf_record_take(&records, &record);) {
+    for (struct fg_perf_record record; fg_perf_record_take(&records, false, &record);) {
         if (record.type == FG_RECORD_FINISHED_ROUND) {
             fg_order_end_round(&relay->order);
         } else if (fg_perf_record_identify(&record, &relay->plan->events)) {

@@ -88,7 +88,7 @@ void fg_sleepers_look_at(struct fg_sleepers *sleepers, struct fg_consumer *consu
 static void find_switched(struct fg_text records, const struct fg_perf_events *events,
                           struct fg_map *tids)
 {
-    for (struct fg_perf_record record; fg_perf_record_take(&records, &record);) {
+    for (struct fg_perf_record record; fg_perf_record_take(&records, false, &record);) {
         if ((record.type == PERF_RECORD_SWITCH || record.type == PERF_RECORD_SWITCH_CPU_WIDE) &&
             fg_perf_record_identify(&record, events))
             fg_map_at(tids, (uint32_t)record.tid);

@@ -141,7 +141,7 @@ uint64_t fg_totals_unseen_time(const struct fg_totals *totals, const struct rusa
 {
     enum { SLACK = 20 * 1000 * 1000 };
     uint64_t used =
-        (uint64_t)usage->ru_utime.tv_sec * 1000000000 + (uint64_t)usage->ru_utime.tv_usec * 1000;
+        (uint64_t)usage->ru_utime.tv_sec * FG_SECOND + (uint64_t)usage->ru_utime.tv_usec * 1000;
     uint64_t seen = sum_of(totals, &totals->counters[CPU_TIME]);
     return totals->counters[CPU_TIME].count && used > seen + seen / 10 + SLACK ? used - seen : 0;
 }
