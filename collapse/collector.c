@@ -1,6 +1,7 @@
 #include "collapse/collector.h"
 
 #include "collapse/event.h"
+#include "profile/timeline.h"
 
 /* perf record --off-cpu gives its sums made-up times from here on. */
 #define FIRST_FAKE_TIME 0xffffffff00000000

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "collapse/event.h"
 #include "profile/filter.h"
+#include "profile/timeline.h"
 
 static void keep_measurements(struct fg_profile *profile, struct fg_window window)
 {

@@ -21,13 +21,4 @@ void fg_meter_add_amount(const struct fg_meter *meter, struct fg_buffer *text, u
 void fg_meter_add_measure(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight,
                           uint64_t samples);
 
-/* What the profile is, in a line: its command, event, total and duration. */
-void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text);
-
-/* How a comparison was scaled, and what its changes were tested against. */
-void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text);
-void fg_describe_test(const struct fg_change *change, struct fg_buffer *text);
-/* Both, as sentences. */
-void fg_describe_method(const struct fg_change *change, struct fg_buffer *text);
-
 #endif

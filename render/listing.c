@@ -12,24 +12,13 @@ bool fg_listing_build(struct fg_listing *listing, const struct fg_profile *profi
                        format);
     *listing = (struct fg_listing){.profile = profile};
     fg_tree_build(&listing->tree, profile);
-    listing->places = FG_NEW(uint32_t, profile->frames.rows.count);
-    bool *is_listed = FG_NEW(bool, profile->frames.rows.count);
-    for (size_t i = 1; i < listing->tree.count; i++) {
-        fg_frame_id frame = fg_stacks_get(&profile->stacks, listing->tree.nodes[i].stack).frame;
-        if (is_listed[frame])
-            continue;
-        is_listed[frame] = true;
-        listing->places[frame] = (uint32_t)listing->frames.count;
-        fg_vector_push(&listing->frames, frame);
-    }
-    free(is_listed);
+    fg_numbering_build(&listing->used, profile, &listing->tree);
     return true;
 }
 
 void fg_listing_free(struct fg_listing *listing)
 {
-    free(listing->frames.items);
-    free(listing->places);
+    fg_numbering_free(&listing->used);
     fg_tree_free(&listing->tree);
     free(listing->path.items);
 }
@@ -40,7 +29,7 @@ bool fg_listing_next(struct fg_listing *listing, fg_stack_id *stack)
         struct fg_node node = listing->tree.nodes[listing->next_node];
         fg_frame_id frame = fg_stacks_get(&listing->profile->stacks, node.stack).frame;
         listing->path.count = node.depth - 1;
-        fg_vector_push(&listing->path, listing->places[frame]);
+        fg_vector_push(&listing->path, listing->used.numbers[frame]);
         *stack = node.stack;
         if (fg_profile_counts(listing->profile, node.stack))
             return true;
@@ -49,9 +38,10 @@ bool fg_listing_next(struct fg_listing *listing, fg_stack_id *stack)
     return false;
 }
 
-const char *fg_listing_time_unit(const struct fg_profile *profile)
+const char *fg_listing_unit(const struct fg_profile *profile)
 {
     const char *name = fg_profile_unit_name(profile);
     struct fg_text unit = fg_text_of(name);
-    return fg_text_ends(unit, "seconds") && fg_time_unit(unit) > 0 ? name : NULL;
+    bool is_time = fg_text_ends(unit, "seconds") && fg_time_unit(unit) > 0;
+    return is_time || profile->unit == FG_UNIT_BYTES ? name : NULL;
 }

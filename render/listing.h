@@ -1,5 +1,5 @@
 /* listing.h: a profile as other tools' formats want it: a table of frames, and each counted stack
- * as a list of places in that table. The order of both depends on names alone. */
+ * as a list of their numbers, from 1. The order of both depends on names alone. */
 #ifndef FG_LISTING_H
 #define FG_LISTING_H
 
@@ -7,9 +7,8 @@
 
 struct fg_listing {
     const struct fg_profile *profile;
-    FG_VECTOR(fg_frame_id) frames; /* those in use */
-    uint32_t *places;              /* in `frames`, by frame id */
     struct fg_tree tree;
+    struct fg_numbering used;
     size_t next_node;
     FG_VECTOR(uint32_t) path; /* of the stack last yielded, from the root in */
 };
@@ -22,7 +21,7 @@ void fg_listing_free(struct fg_listing *listing);
 /* Yields each counted stack. After the last it starts again. */
 bool fg_listing_next(struct fg_listing *listing, fg_stack_id *stack);
 
-/* The unit of time that the weights are in, as both formats spell it, or NULL. */
-const char *fg_listing_time_unit(const struct fg_profile *profile);
+/* The unit of time or size that the weights are in, as both formats spell it, or NULL. */
+const char *fg_listing_unit(const struct fg_profile *profile);
 
 #endif

@@ -81,7 +81,7 @@ static Pprof__ValueType value_type(struct exporter *exporter, const char *type, 
 static void emit_types(struct exporter *exporter)
 {
     const struct fg_profile *profile = exporter->profile;
-    const char *unit = profile->unit == FG_UNIT_BYTES ? "bytes" : fg_listing_time_unit(profile);
+    const char *unit = fg_listing_unit(profile);
     Pprof__ValueType samples = value_type(exporter, "samples", "count");
     Pprof__ValueType weights = value_type(exporter, type_name(profile), unit ? unit : "count");
     Pprof__ValueType *types[] = {&samples, &weights};
@@ -104,7 +104,7 @@ static void emit_samples(struct exporter *exporter)
          !ferror_unlocked(exporter->stream) && fg_listing_next(listing, &stack);) {
         locations.count = 0;
         for (size_t i = listing->path.count; i--;)
-            fg_vector_push(&locations, listing->path.items[i] + 1);
+            fg_vector_push(&locations, listing->path.items[i]);
         int64_t values[] = {(int64_t)fg_column_get(&columns[FG_SAMPLES], stack),
                             (int64_t)fg_column_get(&columns[FG_WEIGHTS], stack)};
         Pprof__Sample sample = PPROF__SAMPLE__INIT;
@@ -176,8 +176,8 @@ static void emit_profile(struct exporter *exporter)
     string_id(exporter, FG_TEXT(""));
     emit_types(exporter);
     emit_samples(exporter);
-    for (size_t i = 0; i < exporter->listing.frames.count; i++)
-        emit_frame(exporter, exporter->listing.frames.items[i], i + 1);
+    for (size_t i = 1; i < exporter->listing.used.frames.count; i++)
+        emit_frame(exporter, exporter->listing.used.frames.items[i], i);
     emit_annotations(exporter);
     for (fg_name_id id = 0; id < exporter->strings.texts.count; id++) {
         struct fg_text text = fg_names_text(&exporter->strings, id);

@@ -22,8 +22,8 @@ static void write_frames(struct fg_json *json, const struct fg_listing *listing)
     const struct fg_frames *frames = &listing->profile->frames;
     struct fg_buffer traits = {0};
     fg_json_open_array(json, "frames");
-    for (size_t i = 0; i < listing->frames.count; i++) {
-        fg_frame_id frame = listing->frames.items[i];
+    for (size_t i = 1; i < listing->used.frames.count; i++) {
+        fg_frame_id frame = listing->used.frames.items[i];
         traits.count = 0;
         fg_traits_spell(fg_frames_get(frames, frame), &traits);
         fg_json_open_object(json, NULL);
@@ -42,7 +42,7 @@ static void write_profile(struct fg_json *json, struct fg_listing *listing, cons
 {
     const struct fg_profile *profile = listing->profile;
     const struct fg_column *weights = &profile->columns[FG_WEIGHTS];
-    const char *unit = profile->unit == FG_UNIT_BYTES ? "bytes" : fg_listing_time_unit(profile);
+    const char *unit = fg_listing_unit(profile);
     fg_json_open_object(json, NULL);
     fg_json_string(json, "type", FG_TEXT("sampled"));
     fg_json_string(json, "name", fg_text_of(name));
@@ -53,7 +53,7 @@ static void write_profile(struct fg_json *json, struct fg_listing *listing, cons
     for (fg_stack_id stack; fg_listing_next(listing, &stack);) {
         fg_json_open_array(json, NULL);
         for (size_t i = 0; i < listing->path.count; i++)
-            fg_json_fixed(json, NULL, listing->path.items[i], 0);
+            fg_json_fixed(json, NULL, listing->path.items[i] - 1, 0);
         fg_json_close_array(json);
     }
     fg_json_close_array(json);

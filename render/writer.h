@@ -6,8 +6,10 @@
 
 #include <stdio.h>
 
+/* A writer may spoil the profile for any other: it may merge frames, sort the timeline, drop what
+ * the options leave out, and add notes. */
 struct fg_subject {
-    struct fg_profile *profile;     /* a writer may leave it rearranged, and add hints to it */
+    struct fg_profile *profile;
     const struct fg_change *change; /* for a comparison, if the writer `is_judged` */
     const struct fg_render_options *options;
 };

@@ -1,6 +1,7 @@
 /* gdb.c: the reader of gdb's backtraces, from bt or thread apply all bt. Each is one sample. All
  * else that gdb says, such as local variables and lines of source, is passed over. */
 #include "collapse/dumps/dump.h"
+#include "profile/timeline.h"
 
 #define SIGNAL_FRAME "<signal handler called>"
 

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "collapse/dumps/clock.h"
 #include "collapse/dumps/dump.h"
+#include "profile/timeline.h"
 
 #include <strings.h>
 

@@ -3,6 +3,7 @@
 #include "collapse/json/walk.h"
 #include "collapse/reader.h"
 #include "collapse/symbol/naming.h"
+#include "profile/timeline.h"
 
 #include <inttypes.h>
 

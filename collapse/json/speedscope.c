@@ -6,6 +6,7 @@
 #include "collapse/symbol/naming.h"
 #include "collapse/text/fractions.h"
 #include "profile/annotations.h"
+#include "profile/timeline.h"
 
 #include <math.h>
 

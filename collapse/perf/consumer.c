@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "collapse/event.h"
+#include "profile/timeline.h"
 
 #include <time.h>
 

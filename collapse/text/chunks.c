@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "profile/merge.h"
+#include "profile/timeline.h"
 
 #include <pthread.h>
 

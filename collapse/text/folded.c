@@ -3,6 +3,7 @@
 #include "collapse/text/chunks.h"
 #include "collapse/text/fractions.h"
 #include "collapse/text/messages.h"
+#include "profile/timeline.h"
 
 struct folded_line {
     struct fg_text stack;

@@ -1,6 +1,6 @@
 /* json_report.c: the writer of every function's weights, for programs. */
 #include "render/json.h"
-#include "render/report/ranking.h"
+#include "render/ranking.h"
 
 static void write_function(struct fg_json *json, const struct fg_subject *subject,
                            const struct fg_ranked *row)
@@ -46,10 +46,8 @@ static void write_summary(struct fg_json *json, const struct fg_subject *subject
     if (!change && profile->columns[FG_SAMPLES].total)
         fg_json_fixed(json, "samples", profile->columns[FG_SAMPLES].total, 0);
     fg_json_open_array(json, "warnings");
-    for (size_t i = 0; i < profile->notes.count; i++) {
-        if (profile->notes.items[i].severity == FG_WARNING)
-            fg_json_string(json, NULL, fg_text_of(profile->notes.items[i].text));
-    }
+    for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);)
+        fg_json_string(json, NULL, fg_text_of(note->text));
     fg_json_close_array(json);
 }
 

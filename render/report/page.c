@@ -1,7 +1,5 @@
 #include "render/report/page.h"
 
-#include <libxml/xmlstring.h>
-
 /* Wider names push their own row out, and leave the others as they are. */
 enum { WIDEST_COLUMN = 60 };
 
@@ -63,7 +61,7 @@ void fg_page_end_cell(struct fg_page *page)
 
 static int width_of(const char *text)
 {
-    return xmlUTF8Strlen((const xmlChar *)text);
+    return (int)fg_text_characters(fg_text_of(text));
 }
 
 static void write_plain_row(FILE *stream, const char *const *cells, const int *widths,

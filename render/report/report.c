@@ -1,8 +1,9 @@
 /* report.c: the writers of text and Markdown: the hottest functions, or those that changed. */
 #include "base/number.h"
 #include "render/amount.h"
+#include "render/description.h"
+#include "render/ranking.h"
 #include "render/report/page.h"
-#include "render/report/ranking.h"
 
 enum { DEFAULT_ROWS = 20 };
 
@@ -117,6 +118,14 @@ static void write_comparison(struct report *report)
     write_changes(report, false);
 }
 
+static void write_warnings(struct fg_page *page, const struct fg_profile *profile)
+{
+    for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);) {
+        fg_buffer_printf(&page->text, "Warning: %s", note->text);
+        fg_page_end_paragraph(page);
+    }
+}
+
 static bool write_report(const struct fg_subject *subject, FILE *stream, bool is_markdown)
 {
     struct report report = {
@@ -130,12 +139,8 @@ static bool write_report(const struct fg_subject *subject, FILE *stream, bool is
     fg_page_end_paragraph(&report.page);
     (subject->change ? write_comparison : write_hottest)(&report);
     /* A terminal shows standard error too, but a pull request does not. */
-    for (size_t i = 0; is_markdown && i < subject->profile->notes.count; i++) {
-        if (subject->profile->notes.items[i].severity != FG_WARNING)
-            continue;
-        fg_buffer_printf(&report.page.text, "Warning: %s", subject->profile->notes.items[i].text);
-        fg_page_end_paragraph(&report.page);
-    }
+    if (is_markdown)
+        write_warnings(&report.page, subject->profile);
     fg_ranking_free(&report.ranking);
     fg_page_free(&report.page);
     return true;

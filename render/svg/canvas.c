@@ -1,6 +1,6 @@
 #include "render/svg/canvas.h"
 
-#include "render/amount.h"
+#include "render/description.h"
 #include "render/svg/label.h"
 
 #include <math.h>
@@ -34,11 +34,8 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
              LARGEST_FONT);
     if (!fg_profile_is_empty(subject->profile))
         fg_describe_profile(subject, &canvas->description);
-    for (size_t i = 0; i < subject->profile->notes.count; i++) {
-        const struct fg_note *note = &subject->profile->notes.items[i];
-        if (note->severity == FG_WARNING)
-            fg_vector_push(&canvas->footnotes, fg_format("Warning: %s", note->text));
-    }
+    for (const struct fg_note *note = NULL; fg_profile_next_warning(subject->profile, &note);)
+        fg_vector_push(&canvas->footnotes, fg_format("Warning: %s", note->text));
 }
 
 void fg_canvas_free(struct fg_canvas *canvas)

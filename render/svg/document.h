@@ -10,8 +10,7 @@
 struct fg_document {
     const struct fg_subject *subject;
     const struct fg_tree *tree;
-    FG_VECTOR(fg_frame_id) frames; /* those of the tree, by first use */
-    uint32_t *frame_numbers;       /* by frame id: its place among those */
+    struct fg_numbering used;
     struct fg_coloring coloring;
     struct fg_shades shades;         /* in a comparison */
     const struct fg_heat_grid *grid; /* in a heat map */

@@ -1,7 +1,8 @@
 #include "render/svg/flame.h"
 
 #include "render/amount.h"
-#include "render/report/ranking.h"
+#include "render/description.h"
+#include "render/ranking.h"
 #include "render/svg/label.h"
 #include "render/svg/links.h"
 

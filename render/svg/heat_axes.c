@@ -1,5 +1,7 @@
 #include "render/svg/heat_axes.h"
 
+#include "base/number.h"
+
 #include <math.h>
 
 enum { USUAL_COLUMNS = 150, MOST_SECOND_COLUMNS = 400, USUAL_ROWS = 50 };

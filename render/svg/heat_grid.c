@@ -1,6 +1,7 @@
 #include "render/svg/heat_grid.h"
 
 #include "base/number.h"
+#include "profile/timeline.h"
 #include "render/svg/color.h"
 #include "render/svg/heat_axes.h"
 

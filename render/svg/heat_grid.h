@@ -19,7 +19,8 @@ struct fg_heat_grid {
     double quantum;               /* the unit, if every value is a whole number of it, or else 0 */
 };
 
-/* Leaves a warning in the profile if the options leave values out. */
+/* What the options leave out is dropped from the profile's timeline, weights and duration too, with
+ * a warning. It may also add hints. The grid is to be freed even if this fails. */
 bool fg_heat_grid_build(struct fg_heat_grid *grid, struct fg_profile *profile,
                         const struct fg_heat_options *options, struct fg_error *error);
 void fg_heat_grid_free(struct fg_heat_grid *grid);

@@ -1,27 +1,14 @@
 #include "render/svg/label.h"
 
-static bool starts_character(char byte)
-{
-    return (byte & 0xc0) != 0x80;
-}
-
-static size_t length_of(struct fg_text text)
-{
-    size_t length = 0;
-    for (size_t i = 0; i < text.length; i++)
-        length += starts_character(text.data[i]);
-    return length;
-}
-
 void fg_label_cut(struct fg_buffer *label, struct fg_text text, size_t room)
 {
     label->count = 0;
     fg_buffer_add_printable(label, text);
-    size_t length = length_of(fg_buffer_text(label));
+    size_t length = fg_text_characters(fg_buffer_text(label));
     if (length <= room)
         return;
     while (label->count && length + 2 > room)
-        length -= starts_character(label->items[--label->count]);
+        length -= fg_starts_character(label->items[--label->count]);
     if (label->count)
         fg_buffer_add(label, FG_TEXT(".."));
 }
@@ -51,12 +38,13 @@ static struct fg_text without_v8_tag(struct fg_text name)
 void fg_label_fit(struct fg_buffer *label, struct fg_text name, size_t room)
 {
     struct fg_buffer shorter = {0};
-    if (length_of(name) > room)
+    if (fg_text_characters(name) > room)
         name = without_v8_tag(name);
-    if (length_of(name) > room && fg_text_find(name, "::")) {
+    if (fg_text_characters(name) > room && fg_text_find(name, "::")) {
         add_without_templates(&shorter, name);
         name = fg_buffer_text(&shorter);
-        for (const char *scope; length_of(name) > room && (scope = fg_text_find(name, "::"));)
+        for (const char *scope;
+             fg_text_characters(name) > room && (scope = fg_text_find(name, "::"));)
             name = fg_text_from(name, scope + 2);
     }
     fg_label_cut(label, name, room);

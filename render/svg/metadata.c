@@ -1,5 +1,6 @@
 /* metadata.c: the `profile` element of an SVG, which the viewer and fgraph read. */
 #include "render/amount.h"
+#include "render/description.h"
 #include "render/svg/document.h"
 #include "render/svg/links.h"
 
@@ -63,10 +64,8 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
     }
     for (size_t i = 0; i < profile->facts.count; i++)
         write_fact(xml, profile->facts.items[i].label, profile->facts.items[i].value);
-    for (size_t i = 0; i < profile->notes.count; i++) {
-        if (profile->notes.items[i].severity == FG_WARNING)
-            fg_xml_element(xml, "warning", fg_text_of(profile->notes.items[i].text));
-    }
+    for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);)
+        fg_xml_element(xml, "warning", fg_text_of(note->text));
 }
 
 static void write_ramp(struct fg_xml *xml, const struct fg_document *document)
@@ -87,8 +86,7 @@ static void write_grid(struct fg_xml *xml, const struct fg_heat_grid *grid)
     fg_xml_attribute(xml, "kind", grid->is_latency ? "latency" : "subsecond");
     write_whole(xml, "columns", grid->columns);
     write_whole(xml, "column-time", grid->column_time);
-    if (grid->start)
-        write_whole(xml, "start", grid->start);
+    write_whole(xml, "start", grid->start);
     fg_xml_attribute(xml, "value-unit", grid->value_unit);
     struct fg_buffer edges = {0};
     for (size_t i = 0; i <= grid->rows; i++)
@@ -107,9 +105,9 @@ static void write_keys_and_links(struct fg_xml *xml, const struct fg_document *d
         fg_xml_close_line(xml);
     }
     const struct fg_subject *subject = document->subject;
-    for (size_t i = 0; i < document->frames.count; i++) {
+    for (size_t i = 0; i < document->used.frames.count; i++) {
         const struct fg_link *link = fg_links_find(
-            subject->options->links, &subject->profile->frames, document->frames.items[i]);
+            subject->options->links, &subject->profile->frames, document->used.frames.items[i]);
         if (!link)
             continue;
         fg_xml_open(xml, "link");

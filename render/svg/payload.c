@@ -1,7 +1,7 @@
 /* payload.c: the sections that hold the profile in an SVG. */
 #include "base/base64.h"
 #include "base/deflate.h"
-#include "render/svg/timeline.h"
+#include "render/svg/entries.h"
 
 static struct fg_buffer *add_section(struct fg_payload *payload, const char *name)
 {
@@ -16,9 +16,9 @@ static void add_frames(struct fg_payload *payload, const struct fg_document *doc
                      *colors = add_section(payload, "colors");
     struct fg_names names = {0};
     fg_names_intern(&names, FG_TEXT(""));
-    fg_buffer_add_varint(frames, document->frames.count);
-    for (size_t i = 0; i < document->frames.count; i++) {
-        fg_frame_id id = document->frames.items[i];
+    fg_buffer_add_varint(frames, document->used.frames.count);
+    for (size_t i = 0; i < document->used.frames.count; i++) {
+        fg_frame_id id = document->used.frames.items[i];
         fg_buffer_add_varint(frames, fg_names_intern(&names, fg_frames_name(table, id)));
         fg_buffer_add_varint(frames, fg_names_intern(&names, fg_frames_module(table, id)));
         fg_buffer_add_varint(frames, fg_frames_get(table, id).kind);
@@ -54,7 +54,7 @@ static void add_nodes(struct fg_payload *payload, const struct fg_document *docu
         fg_buffer_add_varint(shape, i ? tree->nodes[i - 1].depth + 1 - tree->nodes[i].depth : 0);
         fg_buffer_add_varint(
             nodes,
-            document->frame_numbers[fg_stacks_get(&profile->stacks, tree->nodes[i].stack).frame]);
+            document->used.numbers[fg_stacks_get(&profile->stacks, tree->nodes[i].stack).frame]);
     }
     for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++) {
         bool is_weights = id == FG_WEIGHTS || (id == FG_BASELINE_WEIGHTS && profile->is_comparison);
@@ -98,8 +98,8 @@ static void add_change(struct fg_payload *payload, const struct fg_document *doc
                    document->shades.noisy[FG_TOTAL]);
     }
     struct fg_buffer *verdicts = add_section(payload, "verdicts");
-    for (size_t i = 0; i < document->frames.count; i++) {
-        uint32_t function = change->functions.of_frame[document->frames.items[i]];
+    for (size_t i = 0; i < document->used.frames.count; i++) {
+        uint32_t function = change->functions.of_frame[document->used.frames.items[i]];
         unsigned bits = 0;
         for (enum fg_extent extent = 0;
              change->test && function != FG_NO_FUNCTION && extent < FG_EXTENT_COUNT; extent++) {

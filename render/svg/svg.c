@@ -1,6 +1,7 @@
 /* svg.c: the writer of SVGs: the profile, the viewer, and a picture for those without scripts. */
 #include "base/number.h"
 #include "profile/rewrite.h"
+#include "profile/timeline.h"
 #include "render/svg/document.h"
 #include "render/svg/embedded.h"
 #include "render/svg/flame.h"
@@ -14,20 +15,6 @@ struct scene {
     struct fg_shades shades;
     struct fg_layout layout;
 };
-
-static void list_frames(struct fg_document *document)
-{
-    const struct fg_profile *profile = document->subject->profile;
-    document->frame_numbers = FG_NEW(uint32_t, profile->frames.rows.count);
-    fg_vector_push(&document->frames, FG_ROOT_FRAME);
-    for (size_t i = 1; i < document->tree->count; i++) {
-        fg_frame_id id = fg_stacks_get(&profile->stacks, document->tree->nodes[i].stack).frame;
-        if (document->frame_numbers[id])
-            continue;
-        document->frame_numbers[id] = (uint32_t)document->frames.count;
-        fg_vector_push(&document->frames, id);
-    }
-}
 
 static void write_head(struct fg_xml *xml, const struct fg_canvas *canvas)
 {
@@ -130,16 +117,16 @@ static bool write_svg(const struct fg_subject *subject, FILE *stream, struct fg_
         .tree = subject->change ? &subject->change->tree : &tree,
         .grid = options->is_heat_map ? &grid : NULL,
     };
-    list_frames(&document);
-    fg_coloring_build(&document.coloring, subject, document.frames.items, document.frames.count);
+    fg_numbering_build(&document.used, profile, document.tree);
+    fg_coloring_build(&document.coloring, subject, document.used.frames.items,
+                      document.used.frames.count);
     if (subject->change)
         fg_shades_build(&document.shades, profile, subject->change);
     write_document(&document, stream);
 
     fg_shades_free(&document.shades);
     free(document.coloring.of_frame);
-    free(document.frames.items);
-    free(document.frame_numbers);
+    fg_numbering_free(&document.used);
     fg_tree_free(&tree);
     fg_heat_grid_free(&grid);
     return true;

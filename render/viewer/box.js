@@ -1,5 +1,7 @@
 // The rectangles of a graph, and what every way of arranging them must answer.
 
+import { compareText } from './collections.js';
+
 /** @import { Frame } from './frames.js' */
 /** @import { Amounts, Indices, Ledger } from './ledger.js' */
 /** @import { Search } from './search.js' */
@@ -92,30 +94,4 @@ export function lineUp(boxes, start, frames, order) {
     start += box.width;
   }
   return boxes;
-}
-
-/**
- * Compares by code unit, which no locale changes.
- * @param {string} a
- * @param {string} b
- */
-export function compareText(a, b) {
-  return a < b ? -1 : Number(a > b);
-}
-
-/**
- * @template Key, Item
- * @param {Item[]} items
- * @param {(item: Item) => Key} keyOf
- */
-export function groupBy(items, keyOf) {
-  /** @type {Map<Key, Item[]>} */
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -3,7 +3,7 @@
 // The text can be hundreds of times larger than the profile, so it is never sorted or held as
 // strings: the tree is walked in the lines' order, and they are copied into chunks.
 
-import { compareText, groupBy } from './box.js';
+import { compareText, groupBy } from './collections.js';
 import { sumSubtrees } from './tree.js';
 import { formatFixed } from './units.js';
 

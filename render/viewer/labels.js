@@ -18,7 +18,7 @@ const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
  * Ever shorter spellings of a name. The last is the function's own name.
  * @param {string} name
  */
-export function spellings(name) {
+function spellings(name) {
   const unplaced = name.replace(SOURCE_LOCATION, '');
   const bare = unplaced.replace(RUNTIME_PREFIX, '');
   if (bare === '') return [name, `${ANONYMOUS} ${name.split(/[ /]/).at(-1)}`, ANONYMOUS];

@@ -1,6 +1,7 @@
 // Stacks merged from the root: the ordinary flame graph. A box's members are nodes of the tree.
 
-import { Box, groupBy, lineUp } from './box.js';
+import { Box, lineUp } from './box.js';
+import { groupBy } from './collections.js';
 import { sumAt } from './ledger.js';
 
 /** @import { Layout } from './box.js' */

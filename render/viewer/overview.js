@@ -219,7 +219,7 @@ export class Overview {
     return [
       html('div', { class: 'name' }, total(map.counts)),
       ...map.describe(block).map((line) => html('p', {}, line)),
-      this.#matches && html('p', { class: 'matching' }, `${total(this.#matches)} matching`),
+      this.#matches && html('p', {}, `${total(this.#matches)} matching`),
     ];
   }
 }

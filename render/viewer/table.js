@@ -1,6 +1,6 @@
 // The table of functions. A comparison has two: what rose and what fell.
 
-import { compareText } from './box.js';
+import { compareText } from './collections.js';
 import { changeOf } from './comparison.js';
 import { button, html, setContent } from './dom.js';
 import { shortName } from './labels.js';

@@ -95,3 +95,13 @@ double fg_time_unit(struct fg_text word)
     }
     return 0;
 }
+
+uint64_t fg_common_divisor(uint64_t a, uint64_t b)
+{
+    while (b) {
+        uint64_t remainder = a % b;
+        a = b;
+        b = remainder;
+    }
+    return a;
+}

@@ -41,4 +41,7 @@ static inline const char *fg_plural(uint64_t count)
 /* `exponent` is at most 19. */
 uint64_t fg_power_of_ten(unsigned exponent);
 
+/* The greatest. That of 0 and a number is the number. */
+uint64_t fg_common_divisor(uint64_t a, uint64_t b);
+
 #endif

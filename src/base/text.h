@@ -131,6 +131,20 @@ struct fg_text fg_text_take_last_word(struct fg_text *text);
 
 struct fg_text fg_text_basename(struct fg_text path);
 
+/* These two take text for UTF-8. */
+static inline bool fg_starts_character(char byte)
+{
+    return (byte & 0xc0) != 0x80;
+}
+
+static inline size_t fg_text_characters(struct fg_text text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += fg_starts_character(text.data[i]);
+    return count;
+}
+
 /* Each of these fails unless the whole text is a number that fits. */
 bool fg_text_to_decimal(struct fg_text text, uint64_t *value);
 bool fg_text_to_hex(struct fg_text text, uint64_t *value);

@@ -38,10 +38,8 @@ void fg_annotations_list(const struct fg_profile *profile, struct fg_names *anno
     annotate(annotations, "host", profile->origin.host);
 
     FG_VECTOR(const char *) warnings = {0};
-    for (size_t i = 0; i < profile->notes.count; i++) {
-        if (profile->notes.items[i].severity == FG_WARNING)
-            fg_vector_push(&warnings, profile->notes.items[i].text);
-    }
+    for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);)
+        fg_vector_push(&warnings, note->text);
     fg_vector_sort(&warnings, compare_strings);
     for (size_t i = 0; i < warnings.count; i++)
         annotate(annotations, "warning", warnings.items[i]);

@@ -91,10 +91,7 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);
     origin->timed &= other->origin.timed;
     origin->waits &= other->origin.waits;
-    for (; profile->facts.count; profile->facts.count--) {
-        free(fg_vector_last(&profile->facts).label);
-        free(fg_vector_last(&profile->facts).value);
-    }
+    fg_profile_forget_facts(profile);
     fg_profile_take_notes(profile, other);
 }
 

@@ -100,14 +100,10 @@ void fg_noise_test(const struct fg_noise *noise, uint64_t *const *items, size_t 
         directions[i] = rose ? 1 : -1;
         fg_vector_push(&p_values, p_value(noise, &sums, variation));
     }
-    double *sorted = FG_NEW(double, p_values.count);
-    for (size_t i = 0; i < p_values.count; i++)
-        sorted[i] = p_values.items[i];
-    double threshold = fg_discovery_threshold(sorted, p_values.count, alpha);
+    double threshold = fg_discovery_threshold(p_values.items, p_values.count, alpha);
     for (size_t i = 0, tested = 0; i < count && tested < p_values.count; i++) {
         if (directions[i] && p_values.items[tested++] > threshold)
             directions[i] = 0;
     }
-    free(sorted);
     free(p_values.items);
 }

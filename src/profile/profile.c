@@ -1,5 +1,7 @@
 #include "profile/profile.h"
 
+#include "base/number.h"
+
 void fg_profile_init(struct fg_profile *profile)
 {
     *profile = (struct fg_profile){0};
@@ -31,10 +33,7 @@ void fg_profile_free(struct fg_profile *profile)
     for (size_t i = 0; i < profile->notes.count; i++)
         free(profile->notes.items[i].text);
     free(profile->notes.items);
-    for (size_t i = 0; i < profile->facts.count; i++) {
-        free(profile->facts.items[i].label);
-        free(profile->facts.items[i].value);
-    }
+    fg_profile_forget_facts(profile);
     free(profile->facts.items);
     *profile = (struct fg_profile){0};
 }
@@ -96,16 +95,6 @@ uint64_t *fg_profile_totals(const struct fg_profile *profile, const struct fg_co
     return totals;
 }
 
-uint64_t fg_common_divisor(uint64_t a, uint64_t b)
-{
-    while (b) {
-        uint64_t remainder = a % b;
-        a = b;
-        b = remainder;
-    }
-    return a;
-}
-
 uint64_t fg_column_step(const struct fg_column *column, uint64_t step)
 {
     for (size_t i = 0; i < column->count && step != 1; i++) {
@@ -141,6 +130,15 @@ void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, cons
     fg_vector_push(&profile->notes, note);
 }
 
+bool fg_profile_next_warning(const struct fg_profile *profile, const struct fg_note **note)
+{
+    size_t next = *note ? (size_t)(*note - profile->notes.items) + 1 : 0;
+    while (next < profile->notes.count && profile->notes.items[next].severity != FG_WARNING)
+        next++;
+    *note = next < profile->notes.count ? &profile->notes.items[next] : NULL;
+    return *note;
+}
+
 void fg_profile_add_fact(struct fg_profile *profile, const char *label, const char *format, ...)
 {
     va_list arguments;
@@ -148,6 +146,14 @@ void fg_profile_add_fact(struct fg_profile *profile, const char *label, const ch
     struct fg_fact fact = {fg_format("%s", label), fg_format_list(format, arguments)};
     va_end(arguments);
     fg_vector_push(&profile->facts, fact);
+}
+
+void fg_profile_forget_facts(struct fg_profile *profile)
+{
+    for (; profile->facts.count; profile->facts.count--) {
+        free(fg_vector_last(&profile->facts).label);
+        free(fg_vector_last(&profile->facts).value);
+    }
 }
 
 void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other)

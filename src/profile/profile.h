@@ -45,9 +45,6 @@ static inline double fg_moment_mean(struct fg_moment moment)
     return (double)moment.weight / moment.samples;
 }
 
-/* As many as a browser can take. */
-enum { FG_MOST_MOMENTS = 1000 * 1000 };
-
 /* A value without a stack, or the count of a histogram's bucket. Only heat maps draw these. The
  * origin's event names their unit. */
 struct fg_measurement {
@@ -120,8 +117,6 @@ void fg_column_add(struct fg_column *column, fg_stack_id stack, uint64_t amount)
 
 void fg_column_clear(struct fg_column *column);
 
-uint64_t fg_common_divisor(uint64_t a, uint64_t b);
-
 /* The largest number that divides `step` and every item. */
 uint64_t fg_column_step(const struct fg_column *column, uint64_t step);
 
@@ -146,32 +141,18 @@ uint64_t *fg_profile_totals(const struct fg_profile *profile, const struct fg_co
 /* The largest number that divides every weight. */
 uint64_t fg_profile_step(const struct fg_profile *profile);
 
-void fg_profile_add_moment(struct fg_profile *profile, uint64_t time, fg_stack_id stack,
-                           uint64_t weight);
-/* Makes the weights and the sample counts the sums of the timeline. */
-void fg_profile_recount(struct fg_profile *profile);
-/* Moments of one time stay in their order. */
-void fg_profile_sort_timeline(struct fg_profile *profile);
-
-/* Sums the moments of each stack in each bucket of time, with longer buckets until `most` are left.
- */
-void fg_profile_thin_timeline(struct fg_profile *profile, size_t most);
-
-/* Waits are summed only with those of their class, which are of like length. */
-uint32_t fg_moment_class(const struct fg_profile *profile, struct fg_moment moment);
-
-/* The next longer bucket, or 0 if that would leave too few to be of use. */
-uint64_t fg_profile_next_bucket(const struct fg_profile *profile, uint64_t bucket);
-
 /* Whether the stack's weight is time spent off the CPU, and so lasts from its moment on. */
 bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack);
 
 void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* Moves `*note`, which starts as NULL, to the next warning. Returns false after the last. */
+bool fg_profile_next_warning(const struct fg_profile *profile, const struct fg_note **note);
 /* Moves the notes of `other` to the profile, and counts those that it has already. */
 void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other);
 void fg_profile_add_fact(struct fg_profile *profile, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+void fg_profile_forget_facts(struct fg_profile *profile);
 
 /* The words that files use for a column and a unit. */
 const char *fg_column_name(enum fg_column_id column);

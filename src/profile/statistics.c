@@ -56,19 +56,20 @@ static int compare_numbers(const void *left, const void *right)
     return FG_COMPARE(*(const double *)left, *(const double *)right);
 }
 
-double fg_discovery_threshold(double *p_values, size_t count, double alpha)
+double fg_discovery_threshold(const double *p_values, size_t count, double alpha)
 {
-    size_t candidates = 0;
+    FG_VECTOR(double) candidates = {0};
     for (size_t i = 0; i < count; i++) {
         if (p_values[i] <= alpha)
-            p_values[candidates++] = p_values[i];
+            fg_vector_push(&candidates, p_values[i]);
     }
-    qsort(p_values, candidates, sizeof *p_values, compare_numbers);
-    for (size_t rank = candidates; rank; rank--) {
-        if (p_values[rank - 1] <= alpha * (double)rank / (double)count)
-            return p_values[rank - 1];
-    }
-    return -1;
+    fg_vector_sort(&candidates, compare_numbers);
+    size_t rank = candidates.count;
+    while (rank && candidates.items[rank - 1] > alpha * (double)rank / (double)count)
+        rank--;
+    double threshold = rank ? candidates.items[rank - 1] : -1;
+    free(candidates.items);
+    return threshold;
 }
 
 double fg_median(double *values, size_t count)

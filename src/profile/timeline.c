@@ -1,5 +1,4 @@
-/* timeline.c: the moments of a profile: adding them, ordering them and keeping them few. */
-#include "profile/profile.h"
+#include "profile/timeline.h"
 
 #include <math.h>
 

@@ -70,3 +70,23 @@ void fg_tree_free(struct fg_tree *tree)
 {
     free(tree->nodes);
 }
+
+void fg_numbering_build(struct fg_numbering *numbering, const struct fg_profile *profile,
+                        const struct fg_tree *tree)
+{
+    *numbering = (struct fg_numbering){.numbers = FG_NEW(uint32_t, profile->frames.rows.count)};
+    fg_vector_push(&numbering->frames, FG_ROOT_FRAME);
+    for (size_t i = 1; i < tree->count; i++) {
+        fg_frame_id frame = fg_stacks_get(&profile->stacks, tree->nodes[i].stack).frame;
+        if (numbering->numbers[frame])
+            continue;
+        numbering->numbers[frame] = (uint32_t)numbering->frames.count;
+        fg_vector_push(&numbering->frames, frame);
+    }
+}
+
+void fg_numbering_free(struct fg_numbering *numbering)
+{
+    free(numbering->frames.items);
+    free(numbering->numbers);
+}

@@ -28,4 +28,14 @@ struct fg_tree {
 void fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile);
 void fg_tree_free(struct fg_tree *tree);
 
+/* The frames that a tree uses, numbered by first use. The root's has number 0. */
+struct fg_numbering {
+    FG_VECTOR(fg_frame_id) frames; /* by number */
+    uint32_t *numbers;             /* by frame id */
+};
+
+void fg_numbering_build(struct fg_numbering *numbering, const struct fg_profile *profile,
+                        const struct fg_tree *tree);
+void fg_numbering_free(struct fg_numbering *numbering);
+
 #endif

@@ -1,4 +1,4 @@
-/* ranking.h: the functions that a report lists, in its order. */
+/* ranking.h: a profile's functions, in order of weight or of change. */
 #ifndef FG_RANKING_H
 #define FG_RANKING_H
 

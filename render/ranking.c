@@ -1,4 +1,4 @@
-#include "render/report/ranking.h"
+#include "render/ranking.h"
 
 static int compare_ranked(const void *left, const void *right, void *context)
 {

@@ -1,4 +1,6 @@
-#include "render/svg/timeline.h"
+#include "render/svg/entries.h"
+
+#include "profile/timeline.h"
 
 static int compare_entries(const void *left, const void *right)
 {

@@ -1,6 +1,6 @@
-/* timeline.h: a timeline small enough for a browser. */
-#ifndef FG_TIMELINE_H
-#define FG_TIMELINE_H
+/* entries.h: a timeline small enough for a browser. */
+#ifndef FG_ENTRIES_H
+#define FG_ENTRIES_H
 
 #include "render/svg/document.h"
 
