@@ -1,19 +1,38 @@
 #include "render/amount.h"
 
 #include "base/number.h"
+#include "profile/period.h"
 
 #include <math.h>
 
-/* Folded weights that share a large step are periods. A comparison has looked into it further. */
-static bool are_sample_counts(const struct fg_subject *subject)
+/* The period that was guessed for every run, or 0. */
+static uint64_t period_of_runs(const struct fg_change *change)
 {
-    enum { LEAST_PERIOD = 10000 };
-    const struct fg_change *change = subject->change;
-    const struct fg_column *columns = subject->profile->columns;
-    if (change && !change->options.untested)
-        return change->test && change->guessed_period == 1 && !columns[FG_SAMPLES].total &&
-               !columns[FG_BASELINE_SAMPLES].total;
-    return fg_profile_step(subject->profile) < LEAST_PERIOD;
+    for (size_t r = 0; r < change->noise.run_count; r++) {
+        if (change->noise.runs[r].has_samples)
+            return 0;
+    }
+    return change->test && change->least_guess == change->most_guess ? change->most_guess : 0;
+}
+
+static bool could_count_samples(const struct fg_column *weights)
+{
+    return !weights->total || fg_period_recover(weights) == 1;
+}
+
+/* The weight of a sample in a profile without a unit, or 0 if its weights do not show it. */
+static uint64_t guess_period(const struct fg_subject *subject)
+{
+    const struct fg_profile *profile = subject->profile;
+    const struct fg_column *columns = profile->columns;
+    if (profile->decimals || columns[FG_SAMPLES].total || columns[FG_BASELINE_SAMPLES].total)
+        return 0;
+    if (!profile->is_comparison)
+        return fg_period_recover(&columns[FG_WEIGHTS]);
+    if (subject->change && !subject->change->options.untested)
+        return period_of_runs(subject->change);
+    return could_count_samples(&columns[FG_BASELINE_WEIGHTS]) &&
+           could_count_samples(&columns[FG_WEIGHTS]);
 }
 
 struct fg_meter fg_meter_of(const struct fg_subject *subject)
@@ -24,10 +43,12 @@ struct fg_meter fg_meter_of(const struct fg_subject *subject)
                              options->count_name};
     if (meter.name || profile->unit == FG_UNIT_NANOSECONDS || profile->unit == FG_UNIT_BYTES)
         return meter;
-    if (profile->unit != FG_UNIT_UNKNOWN)
+    if (profile->unit != FG_UNIT_UNKNOWN) {
         meter.name = fg_profile_unit_name(profile);
-    else
-        meter.name = are_sample_counts(subject) ? "samples" : "units";
+        return meter;
+    }
+    meter.period = guess_period(subject);
+    meter.name = meter.period == 1 ? "samples" : "units";
     return meter;
 }
 

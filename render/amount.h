@@ -9,6 +9,7 @@ struct fg_meter {
     const struct fg_profile *profile;
     double factor;
     const char *name; /* of what is counted, or NULL for time and bytes, which name themselves */
+    uint64_t period;  /* the weight of a sample, if only the weights show it, or else 0 */
 };
 
 struct fg_meter fg_meter_of(const struct fg_subject *subject);

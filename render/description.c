@@ -48,11 +48,13 @@ void fg_describe_test(const struct fg_change *change, struct fg_buffer *text)
         fg_buffer_printf(text, "sample counts are unknown, so no significance is claimed");
     if (!change->test)
         return;
-    if (change->guessed_period == 1)
+    if (change->most_guess == 1)
         fg_buffer_printf(text, "; weights taken for sample counts");
-    else if (change->guessed_period > 1)
+    else if (change->most_guess)
         fg_buffer_printf(text, "; a sample taken to weigh %s",
-                         fg_number_grouped((uint64_t)change->guessed_period).text);
+                         fg_number_grouped(change->least_guess).text);
+    if (change->least_guess < change->most_guess)
+        fg_buffer_printf(text, " to %s, by run", fg_number_grouped(change->most_guess).text);
     fg_buffer_printf(text, "; alpha %g", change->options.alpha);
 }
 

@@ -15,7 +15,8 @@ static int compare_ranked(const void *left, const void *right, void *context)
     return FG_COMPARE(a->function, b->function); /* which is by name */
 }
 
-void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subject)
+void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subject,
+                      enum fg_extent sort_by)
 {
     *ranking = (struct fg_ranking){0};
     const struct fg_change *change = subject->change;
@@ -36,8 +37,7 @@ void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subje
             row->counts[extent] = fg_change_counts(change, i, extent, row->shares[extent]);
         }
     }
-    enum fg_extent extent = subject->options->sort_by;
-    qsort_r(ranking->items, ranking->count, sizeof *ranking->items, compare_ranked, &extent);
+    qsort_r(ranking->items, ranking->count, sizeof *ranking->items, compare_ranked, &sort_by);
 }
 
 void fg_ranking_free(struct fg_ranking *ranking)

@@ -18,7 +18,8 @@ struct fg_ranking {
     struct fg_functions functions; /* empty where the change has them */
 };
 
-void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subject);
+void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subject,
+                      enum fg_extent sort_by);
 void fg_ranking_free(struct fg_ranking *ranking);
 
 #endif

@@ -55,7 +55,7 @@ static bool write_json(const struct fg_subject *subject, FILE *stream, struct fg
 {
     (void)error;
     struct fg_ranking ranking;
-    fg_ranking_build(&ranking, subject);
+    fg_ranking_build(&ranking, subject, subject->options->sort_by);
     size_t limit = subject->options->limit ? subject->options->limit : ranking.count;
     struct fg_json json;
     fg_json_begin(&json, stream, true);

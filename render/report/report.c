@@ -134,7 +134,7 @@ static bool write_report(const struct fg_subject *subject, FILE *stream, bool is
         .meter = fg_meter_of(subject),
         .limit = subject->options->limit ? subject->options->limit : DEFAULT_ROWS,
     };
-    fg_ranking_build(&report.ranking, subject);
+    fg_ranking_build(&report.ranking, subject, subject->options->sort_by);
     fg_describe_profile(subject, &report.page.text);
     fg_page_end_paragraph(&report.page);
     (subject->change ? write_comparison : write_hottest)(&report);

@@ -25,7 +25,7 @@ static void note_largest_changes(struct fg_canvas *canvas, const struct fg_subje
 {
     enum { MOST_NAMED = 3, LONGEST_NAME = 36 };
     struct fg_ranking ranking;
-    fg_ranking_build(&ranking, subject);
+    fg_ranking_build(&ranking, subject, FG_SELF);
     struct fg_buffer list = {0};
     size_t count = 0;
     for (size_t i = 0; i < ranking.count; i++) {
@@ -109,7 +109,7 @@ static void open_box(struct fg_xml *xml, const struct fg_link *link)
     fg_xml_attribute(xml, "class", link->class);
     if (link->href) {
         fg_xml_attribute(xml, "href", link->href);
-        fg_xml_attribute(xml, "target", link->target ? link->target : "_top");
+        fg_xml_attribute(xml, "target", link->target);
     }
 }
 

@@ -170,15 +170,14 @@ static void add_value_edges(struct edges *edges, const struct fg_heat_grid *grid
     if (points[0].limit > points[0].value) {
         add_bucket_edges(edges, points, count);
     } else if (options->linear || options->row_step > 0 || points[0].value < 0 ||
-               positive == count) {
+               positive == count || (positive && options->rows == 1)) {
         add_linear_edges(edges, grid, points[0].value, options);
     } else {
         double least = points[positive].value;
         if (positive)
             fg_vector_push(edges, 0);
-        size_t rows = options->rows > edges->count ? options->rows - edges->count : 0;
-        if (rows)
-            add_geometric_edges(edges, least, grid->most, rows);
+        if (options->rows)
+            add_geometric_edges(edges, least, grid->most, options->rows - edges->count);
         else
             add_logarithmic_edges(edges, grid, least);
     }

@@ -1,5 +1,7 @@
 #include "render/svg/label.h"
 
+#include "profile/v8.h"
+
 void fg_label_cut(struct fg_buffer *label, struct fg_text text, size_t room)
 {
     label->count = 0;
@@ -26,20 +28,12 @@ static void add_without_templates(struct fg_buffer *shorter, struct fg_text name
     }
 }
 
-/* "JS:*" starts every name of a script, and would be all that a narrow label shows. */
-static struct fg_text without_v8_tag(struct fg_text name)
-{
-    if (!fg_text_drop_prefix(&name, "JS:") && !fg_text_drop_prefix(&name, "LazyCompile:"))
-        return name;
-    bool has_tier = name.length && strchr("*~^+", name.data[0]);
-    return fg_text_trim(fg_text_from(name, name.data + has_tier));
-}
-
 void fg_label_fit(struct fg_buffer *label, struct fg_text name, size_t room)
 {
     struct fg_buffer shorter = {0};
-    if (fg_text_characters(name) > room)
-        name = without_v8_tag(name);
+    /* "JS:*" starts every name of a script, and would be all that a narrow label shows. */
+    if (fg_text_characters(name) > room && fg_v8_drop_tag(&name))
+        name = fg_text_trim(name);
     if (fg_text_characters(name) > room && fg_text_find(name, "::")) {
         add_without_templates(&shorter, name);
         name = fg_buffer_text(&shorter);

@@ -55,6 +55,8 @@ static bool take_line(void *context, struct fg_text line, struct fg_error *error
         links->unused_key = "an href that is not http, https, mailto, file or relative";
         link->href = NULL;
     }
+    if (link->href && !link->target)
+        link->target = "_top"; /* as in flamegraph.pl */
     return true;
 }
 

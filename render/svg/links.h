@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "profile/frames.h"
 
-/* Each is NULL if it was not given. `href` cannot run script. */
+/* Each is NULL if it was not given. An `href` cannot run script, and always has a `target`. */
 struct fg_link {
     const char *title, *href, *target, *id, *class;
 };

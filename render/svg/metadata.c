@@ -39,6 +39,7 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
     fg_xml_attribute(xml, "unit", fg_unit_name(profile->unit));
     write_whole(xml, "decimals", profile->decimals);
     write_whole(xml, "step", payload->step);
+    write_whole(xml, "sample-weight", fg_meter_of(subject).period);
     fg_xml_attribute(xml, "event", profile->origin.event);
     fg_xml_attribute(xml, "command", profile->origin.command);
     fg_xml_attribute(xml, "host", profile->origin.host);
@@ -68,15 +69,13 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
         fg_xml_element(xml, "warning", fg_text_of(note->text));
 }
 
-static void write_ramp(struct fg_xml *xml, const struct fg_document *document)
+static void write_ramp(struct fg_xml *xml, const char *name, bool is_heat, bool negate)
 {
     struct fg_buffer ramp = {0};
     for (unsigned shade = 0; shade < FG_RAMP_SIZE; shade++)
         fg_buffer_printf(&ramp, "%s#%06x", shade ? " " : "",
-                         document->grid
-                             ? fg_heat_color(shade)
-                             : fg_change_color(shade, document->subject->options->negate));
-    fg_xml_attribute(xml, "ramp", fg_buffer_string(&ramp));
+                         is_heat ? fg_heat_color(shade) : fg_change_color(shade, negate));
+    fg_xml_attribute(xml, name, fg_buffer_string(&ramp));
     fg_buffer_free(&ramp);
 }
 
@@ -143,7 +142,9 @@ static void write_view(struct fg_xml *xml, const struct fg_document *document, c
         fg_xml_attribute(xml, "change", "self");
     }
     if (document->subject->change || document->grid)
-        write_ramp(xml, document);
+        write_ramp(xml, "ramp", document->grid, options->negate);
+    if (document->subject->profile->timeline.count)
+        write_ramp(xml, "selection-ramp", false, options->negate);
     if (document->grid)
         write_grid(xml, document->grid);
     write_keys_and_links(xml, document);

@@ -51,6 +51,37 @@ void fg_shades_build(struct fg_shades *shades, const struct fg_profile *comparis
     free(totals_after);
 }
 
+/* Only no change at all gets the middle. */
+static uint8_t nearest_shade(double offset)
+{
+    long steps = FG_MAX(lround(fabs(offset)), 1);
+    return (uint8_t)(FG_RAMP_MIDDLE + FG_COMPARE(offset, 0) * steps);
+}
+
+void fg_shades_reverse(struct fg_shades *merged, const struct fg_profile *reversed,
+                       const struct fg_shades *shades, const struct fg_profile *comparison,
+                       const fg_stack_id *targets)
+{
+    size_t count = fg_profile_stack_count(reversed);
+    double *masses = FG_NEW(double, 2 * count), *moments = masses + count;
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(comparison); id++) {
+        double mass = (double)fg_column_get(&comparison->columns[FG_BASELINE_WEIGHTS], id) +
+                      (double)fg_column_get(&comparison->columns[FG_WEIGHTS], id);
+        masses[targets[id]] += mass;
+        moments[targets[id]] += mass * (shades->real[FG_SELF][id] - FG_RAMP_MIDDLE);
+    }
+    *merged = (struct fg_shades){.real = {FG_NEW(uint8_t, count), FG_NEW(uint8_t, count)}};
+    for (fg_stack_id id = (fg_stack_id)count - 1; id != FG_ROOT_STACK; id--) {
+        fg_stack_id parent = fg_stacks_get(&reversed->stacks, id).parent;
+        masses[parent] += masses[id];
+        moments[parent] += moments[id];
+        merged->real[FG_SELF][id] = nearest_shade(moments[id] / fmax(masses[id], 1));
+    }
+    merged->real[FG_SELF][FG_ROOT_STACK] = FG_RAMP_MIDDLE;
+    memcpy(merged->real[FG_TOTAL], merged->real[FG_SELF], count);
+    free(masses);
+}
+
 void fg_shades_free(struct fg_shades *shades)
 {
     for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++) {

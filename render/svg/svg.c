@@ -7,11 +7,12 @@
 #include "render/svg/flame.h"
 #include "render/svg/heat.h"
 
-/* The picture's own view of the profile, which differs from the document's if it is reversed. */
+/* The picture's own view of the profile, which differs from the document's if it is reversed. Of
+ * the subject's change only the scale and the test then apply. */
 struct scene {
     struct fg_subject subject;
     struct fg_profile reversed;
-    struct fg_change change;
+    struct fg_tree tree;
     struct fg_shades shades;
     struct fg_layout layout;
 };
@@ -45,19 +46,17 @@ static void write_viewer(struct fg_xml *xml, const struct fg_document *document,
     fg_xml_code(xml, "script", fg_viewer_script);
 }
 
-static void plan_reversed(struct scene *scene, struct fg_canvas *canvas)
+static void plan_reversed(struct scene *scene, struct fg_canvas *canvas,
+                          const struct fg_document *document)
 {
-    const struct fg_change *change = scene->subject.change;
-    fg_profile_reverse(&scene->reversed, scene->subject.profile);
+    const struct fg_profile *profile = document->subject->profile;
+    fg_stack_id *targets = fg_profile_reverse(&scene->reversed, profile);
+    if (document->subject->change)
+        fg_shades_reverse(&scene->shades, &scene->reversed, &document->shades, profile, targets);
+    free(targets);
     scene->subject.profile = &scene->reversed;
-    if (change) {
-        fg_change_judge_part(&scene->change, &scene->reversed, change);
-        scene->subject.change = &scene->change;
-        fg_shades_build(&scene->shades, &scene->reversed, &scene->change);
-    } else {
-        fg_tree_build(&scene->change.tree, &scene->reversed);
-    }
-    fg_flame_plan(&scene->layout, canvas, &scene->subject, &scene->change.tree);
+    fg_tree_build(&scene->tree, &scene->reversed);
+    fg_flame_plan(&scene->layout, canvas, &scene->subject, &scene->tree);
 }
 
 static void write_document(struct fg_document *document, FILE *stream)
@@ -72,7 +71,7 @@ static void write_document(struct fg_document *document, FILE *stream)
     if (document->grid)
         fg_heat_plan(document->grid, &canvas, subject->profile);
     else if (subject->options->reverse)
-        plan_reversed(&scene, &canvas);
+        plan_reversed(&scene, &canvas, document);
     else
         fg_flame_plan(&scene.layout, &canvas, subject, document->tree);
 
@@ -91,7 +90,7 @@ static void write_document(struct fg_document *document, FILE *stream)
     fg_canvas_free(&canvas);
     free(scene.layout.boxes.items);
     fg_shades_free(&scene.shades);
-    fg_change_free(&scene.change);
+    fg_tree_free(&scene.tree);
     fg_profile_free(&scene.reversed);
 }
 

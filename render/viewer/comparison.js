@@ -20,12 +20,6 @@ import { Memo } from './memo.js';
  */
 
 const FALSE_ALARM_RATE = 0.05;
-/** The colours of `fgraph diff`, which a file with a timeline does not carry. */
-const SELECTION_RAMP = [
-  ...['#2a64b4', '#4a8ad0', '#74abe0', '#9cc5ec', '#bcd8f4'],
-  '#dcdcdc',
-  ...['#fac8b8', '#f7a892', '#ee8068', '#dc5544', '#bb2a28'],
-];
 
 /**
  * How much more the side after weighs than the scaled baseline, in stored units.
@@ -36,16 +30,6 @@ export function changeOf({ weight, baseline }, scale) {
   return scale === 1
     ? Number(weight - (baseline ?? 0n))
     : Number(weight) - scale * Number(baseline);
-}
-
-/**
- * Whether a box is on one side only.
- * @param {Box} box
- */
-export function noveltyOf(box) {
-  const { weight, baseline } = box.layout.total(box);
-  if (baseline === null || box.frame === 0) return '';
-  return weight === 0n ? 'removed' : baseline === 0n ? 'new' : '';
 }
 
 /**
@@ -122,14 +106,14 @@ export class StoredComparison {
  * @implements {Comparison}
  */
 export class SelectionComparison {
-  ramp = SELECTION_RAMP;
-
   /**
    * @param {Amounts} whole of both selections
+   * @param {string[]} ramp
    * @param {CallTree} tree
    * @param {boolean} isSampled whether the counts of samples say how sure the weights are
    */
-  constructor(whole, tree, isSampled) {
+  constructor(whole, ramp, tree, isSampled) {
+    this.ramp = ramp;
     this.scale = scaleToTotal(whole);
     this.isTested = isSampled && whole.samples !== null;
     this.shareAfter =

@@ -1,6 +1,6 @@
 // What the tooltip says about a box.
 
-import { changeOf, noveltyOf } from './comparison.js';
+import { changeOf } from './comparison.js';
 import { html, placeNear, setContent, swatch } from './dom.js';
 import { formatInstant, formatScale, formatShare, formatSigned } from './units.js';
 
@@ -47,7 +47,7 @@ export function describeBox(box, scene) {
     frame.kind !== 'native' && frame.kind,
     frame.isUnnamed && 'unnamed',
     frame.isWaiting && 'waiting',
-    noveltyOf(box),
+    scene.novelty(box),
   ];
   const nameType = box.frame !== 0 && settings.nameType;
 

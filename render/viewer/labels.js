@@ -9,7 +9,8 @@ const OPERATOR = /operator\s*(?:\(\)|\[\]|<=>|->\*?|(?:<<?|>>?)=?|[-+*/%^&|~!=,]
 const SCOPE_SEPARATOR =
   /::|\/|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
 const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$/;
-const RUNTIME_PREFIX = /^(?:JS|LazyCompile|Function|Script|Eval|Builtin|BytecodeHandler):[~*^+]?/;
+const V8_TAG =
+  /^(?:JS|LazyCompile|Function|InterpretedFunction|Script|Eval|Builtin|BytecodeHandler):(?!:)[*~^+']*/;
 const IMPLEMENTING_TYPE = /^<(?:[&*]|mut |dyn |impl |\w+::)*(\w+)[^]*[ <:]/;
 const ANONYMOUS = '(anonymous)';
 const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
@@ -20,7 +21,7 @@ const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
  */
 function spellings(name) {
   const unplaced = name.replace(SOURCE_LOCATION, '');
-  const bare = unplaced.replace(RUNTIME_PREFIX, '');
+  const bare = unplaced.replace(V8_TAG, '');
   if (bare === '') return [name, `${ANONYMOUS} ${name.split(/[ /]/).at(-1)}`, ANONYMOUS];
   const scopes = splitScopes(bare);
   /** @param {number} first */

@@ -101,7 +101,8 @@ export class Overlay {
       this.close();
     } else if (step) {
       const current = controls.findIndex((control) => control === document.activeElement);
-      controls.at((current + step) % controls.length)?.focus();
+      // With the focus on none of them, a step back leads to the last, as from the first.
+      controls.at(Math.max(current + step, -1) % controls.length)?.focus();
     } else if (shortcut && event.key !== 'Enter') {
       shortcut.click();
     } else {

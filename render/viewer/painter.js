@@ -1,7 +1,6 @@
 // Draws tiles on a canvas.
 
 import { inkOn } from './colors.js';
-import { noveltyOf } from './comparison.js';
 import { contextOf, snap } from './dom.js';
 import { Labeller } from './labels.js';
 
@@ -122,7 +121,7 @@ export class Painter {
     context.fill();
 
     const ink = isFaded ? brush.theme.text : inkOn(fill);
-    const novelty = brush.isComparison ? noveltyOf(box) : '';
+    const novelty = brush.isComparison ? this.scene.novelty(box) : '';
     if (isMatch && brush.isComparison) this.#rim(brush.theme.match);
     if (novelty === 'removed') this.#stripe(x, y, width, height, ink);
     if (width < (novelty ? NARROWEST_MARKED : NARROWEST_LABELLED)) return;

@@ -84,6 +84,8 @@ function readDescription(source) {
     step,
     /** What a stored weight of 1 stands for. */
     quantum: Number(step) / 10 ** decimals,
+    /** With no unit: the weight of one sample, or 0 if that is unknown. */
+    sampleWeight: BigInt(source.getAttribute('sample-weight') ?? 0),
     bucket: Number(source.getAttribute('bucket') ?? 0),
     event: source.getAttribute('event') ?? '',
     command: source.getAttribute('command') ?? '',

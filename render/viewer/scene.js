@@ -15,7 +15,7 @@ import { MatchTour, Search, searchText } from './search.js';
 import { parseNumbers } from './state.js';
 import { TimeStrip } from './time-strip.js';
 import { sumByNode } from './timeline.js';
-import { CallTree } from './tree.js';
+import { CallTree, widthOf } from './tree.js';
 import { formatShare, Units } from './units.js';
 
 /** @import { Box, Layout } from './box.js' */
@@ -91,11 +91,15 @@ export class Scene {
    * share it, so that shares can be compared.
    */
   get whole() {
-    const { own, profile } = this;
-    const { weight, baseline } = own.totals;
+    const { weight, baseline } = this.own.totals;
     if (baseline) return this.scale * Number(baseline);
-    const stated = own === profile.own ? this.settings.total / profile.quantum : 0;
-    return stated > weight ? stated : weight;
+    return this.#statedTotal > weight ? this.#statedTotal : weight;
+  }
+
+  /** `--total` in stored units, or 0. It says nothing of a selection. */
+  get #statedTotal() {
+    const { own, profile, settings } = this;
+    return own === profile.own ? settings.total / profile.quantum : 0;
   }
 
   /**
@@ -123,11 +127,12 @@ export class Scene {
 
   /** @returns {Comparison | null} */
   get comparison() {
-    const { profile, own, tree } = this;
+    const { profile, settings, own, tree } = this;
     return this.#memo.get('comparison', [tree], () => {
       const { judgement } = profile;
-      if (judgement) return new StoredComparison(profile, judgement, this.settings.ramp, tree);
-      return own.baseline ? new SelectionComparison(own.totals, tree, !profile.hasWaits) : null;
+      if (judgement) return new StoredComparison(profile, judgement, settings.ramp, tree);
+      if (!own.baseline) return null;
+      return new SelectionComparison(own.totals, settings.selectionRamp, tree, !profile.hasWaits);
     });
   }
 
@@ -162,9 +167,10 @@ export class Scene {
 
   /** The weight that the graph's full width stands for. */
   get span() {
-    const { zoomed, whole, own } = this;
-    const isStated = zoomed.depth === 0 && !own.baseline && whole !== own.totals.weight;
-    return isStated ? Number(whole) : zoomed.width;
+    const { zoomed, own, scale } = this;
+    const stated = this.#statedTotal;
+    const isStated = zoomed.depth === 0 && stated > widthOf(own.totals, this.state.widths, scale);
+    return isStated ? stated : zoomed.width;
   }
 
   /** What the search box has found. */
@@ -215,6 +221,18 @@ export class Scene {
     if (!comparison) return (box) => profile.frames[box.frame].color;
     const colorOf = colorByChange(comparison.ramp, theme);
     return (box) => colorOf(comparison.shade(box, measure, this.state.noise));
+  }
+
+  /**
+   * Whether a box is on one side only, unless it may just be too rare to be sampled on both.
+   * @param {Box} box
+   */
+  novelty(box) {
+    const { comparison } = this;
+    if (!comparison || box.frame === 0) return '';
+    const { weight, baseline } = box.layout.total(box);
+    const novelty = weight === 0n ? 'removed' : baseline === 0n ? 'new' : '';
+    return novelty && comparison.shade(box, 'total', this.state.noise) ? novelty : '';
   }
 
   #chooseMap() {

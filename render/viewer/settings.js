@@ -33,6 +33,7 @@ export function readSettings(source) {
     widths: text('widths') || 'both',
     change: text('change') || 'self',
     ramp: colorList(text('ramp')),
+    selectionRamp: colorList(text('selection-ramp')),
     keys: childrenNamed(view, 'key').map((key) => ({
       color: colorList(key.getAttribute('color') ?? '')[0],
       label: key.getAttribute('label') ?? '',
@@ -58,7 +59,7 @@ function readLink(link) {
     {
       title: link.getAttribute('title') ?? '',
       href: isSafeLink(href) ? href : '',
-      target: link.getAttribute('target') ?? '_blank',
+      target: link.getAttribute('target') ?? '',
     },
   ]);
 }

@@ -5,7 +5,7 @@
 
 import { markFrames } from './frames.js';
 
-/** @import { Ledger } from './ledger.js' */
+/** @import { Amounts, Ledger } from './ledger.js' */
 /** @import { Profile, Shape } from './profile.js' */
 
 /**
@@ -114,13 +114,31 @@ export function sumSubtrees({ size, parent }, sums) {
 }
 
 /**
+ * How much of a width the side after gives. The scaled baseline gives the rest.
+ * @param {string} widths
+ */
+function shareOfAfter(widths) {
+  return widths === 'before' ? 0 : widths === 'after' ? 1 : 0.5;
+}
+
+/**
+ * @param {Amounts} amounts
+ * @param {string} widths
+ * @param {number} scale
+ */
+export function widthOf({ weight, baseline }, widths, scale) {
+  const afterShare = baseline === null ? 1 : shareOfAfter(widths);
+  return afterShare * Number(weight) + (1 - afterShare) * scale * Number(baseline);
+}
+
+/**
  * @param {Ledger} ledger
  * @param {string} widths
  * @param {number} scale
  */
 function widthsOf({ weight, baseline }, widths, scale) {
-  if (!baseline || widths === 'after') return weight.values;
-  const afterShare = widths === 'before' ? 0 : 0.5;
+  const afterShare = shareOfAfter(widths);
+  if (!baseline || afterShare === 1) return weight.values;
   const [before, after] = [baseline.values, weight.values];
   const mixed = new Float64Array(after.length);
   for (let i = 0; i < mixed.length; i++) {

@@ -3,24 +3,21 @@
 /** @import { Profile } from './profile.js' */
 /** @import { Settings } from './settings.js' */
 
-/** With no unit, a common divisor this large is a sampling period and no coincidence. */
-const SMALLEST_PERIOD = 10000n;
-
 /** Turns stored weights into text, in the profile's unit. */
 export class Units {
   /**
    * @param {Profile} profile
    * @param {Settings} settings
    */
-  constructor({ unit, event, step, decimals, quantum }, { countName, factor }) {
+  constructor({ unit, event, step, decimals, quantum, sampleWeight }, { countName, factor }) {
     this.step = step;
     this.decimals = decimals;
     this.quantum = quantum;
     this.factor = factor;
     this.unit = countName ? 'named' : unit;
     this.noun = countName || { samples: 'samples', events: event || 'events' }[unit] || '';
-    /** The sampling period, where it has to be inferred from the weights. */
-    this.period = this.unit === 'unknown' && !decimals && step >= SMALLEST_PERIOD ? step : null;
+    /** The sampling period, where the weights are multiples of it and have no unit. */
+    this.period = sampleWeight > 1n ? sampleWeight : null;
   }
 
   /**
@@ -53,7 +50,7 @@ export class Units {
    * @param {string} noun in the singular
    */
   samples(weight, samples, noun) {
-    const count = samples ?? (this.period ? weight : null);
+    const count = samples ?? (this.period && (weight * this.step) / this.period);
     return count === null || this.noun === 'samples' ? '' : formatCount(count, noun);
   }
 

@@ -39,8 +39,10 @@ static double find_divisor(const struct fg_profile *profile, struct fg_change *c
         return change->options.period * one;
     if (profile->unit == FG_UNIT_SAMPLES)
         return one;
-    change->guessed_period = profile->decimals ? 0 : (double)fg_period_recover(&run->weights);
-    return change->guessed_period;
+    uint64_t guess = profile->decimals ? 0 : fg_period_recover(&run->weights);
+    change->least_guess = change->most_guess ? FG_MIN(change->least_guess, guess) : guess;
+    change->most_guess = FG_MAX(change->most_guess, guess);
+    return (double)guess;
 }
 
 static void list_runs(struct trial *trial)

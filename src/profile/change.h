@@ -16,8 +16,9 @@ struct fg_change {
     struct fg_functions functions;
     double scale; /* the baseline is multiplied by this */
     enum fg_test test;
-    double guessed_period; /* where only the weights showed it, and is 1 for plain counts */
-    bool is_part;          /* the scale is that of a profile with more stacks */
+    /* The range of the periods that only the runs' weights showed, or 0. Plain counts have 1. */
+    uint64_t least_guess, most_guess;
+    bool is_part; /* the scale is that of a profile with more stacks */
     struct fg_noise noise;
     size_t runs_before, runs_after;
     /* 1 for a significant rise, -1 for a fall, and otherwise 0. */
@@ -27,8 +28,8 @@ struct fg_change {
 /* The result borrows from the profile, which must not change while it is in use. */
 void fg_change_judge(struct fg_change *change, const struct fg_profile *comparison,
                      const struct fg_change_options *options);
-/* Judges some of a comparison's stacks, or a rearrangement of them, with the scale and the periods
- * that were found for the whole. On its own, a function that slowed looks like a longer run. */
+/* Judges some of a comparison's stacks with the scale and the periods that were found for the
+ * whole. On its own, a function that slowed looks like a longer run. */
 void fg_change_judge_part(struct fg_change *change, const struct fg_profile *part,
                           const struct fg_change *whole);
 void fg_change_free(struct fg_change *change);

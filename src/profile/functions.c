@@ -1,5 +1,11 @@
 #include "profile/functions.h"
 
+static bool is_function(struct fg_frame frame)
+{
+    return frame.kind != FG_KIND_THREAD && frame.kind != FG_KIND_STATE &&
+           !(frame.flags & FG_FRAME_CUT);
+}
+
 static void list_functions(struct fg_functions *functions, const struct fg_profile *profile,
                            const struct fg_tree *tree)
 {
@@ -14,8 +20,7 @@ static void list_functions(struct fg_functions *functions, const struct fg_profi
     memset(functions->of_frame, 0xff, frames->rows.count * sizeof *functions->of_frame);
     for (size_t rank = 0; rank < frames->rows.count; rank++) {
         fg_frame_id id = by_rank[rank];
-        enum fg_kind kind = fg_frames_get(frames, id).kind;
-        if (id == FG_ROOT_FRAME || kind == FG_KIND_THREAD || kind == FG_KIND_STATE)
+        if (id == FG_ROOT_FRAME || !is_function(fg_frames_get(frames, id)))
             continue;
         struct fg_function function = {.name = fg_frames_name(frames, id),
                                        .module = fg_frames_module(frames, id)};
@@ -42,9 +47,10 @@ void fg_functions_sum(const struct fg_functions *functions, const struct fg_prof
             if (left != FG_NO_FUNCTION)
                 on_path[left]--;
         }
-        uint32_t index = functions->of_frame[fg_stacks_get(&profile->stacks, node.stack).frame];
+        fg_frame_id frame = fg_stacks_get(&profile->stacks, node.stack).frame;
+        uint32_t index = functions->of_frame[frame];
         /* The time that a wait's state has is that of the function that waited. */
-        bool is_state = index == FG_NO_FUNCTION && path.count;
+        bool is_state = fg_frames_get(&profile->frames, frame).kind == FG_KIND_STATE && path.count;
         uint32_t owner = is_state ? fg_vector_last(&path) : index;
         if (owner != FG_NO_FUNCTION)
             self[owner] += fg_column_get(column, node.stack);

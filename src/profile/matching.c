@@ -1,6 +1,7 @@
 #include "profile/matching.h"
 
 #include "profile/rewrite.h"
+#include "profile/v8.h"
 
 static size_t count_bytes(struct fg_text text, const char *bytes)
 {
@@ -55,18 +56,14 @@ static struct fg_text without_rust_hash(struct fg_text name)
  * edit, but is all that an anonymous function has. .NET ends a name with its tier. */
 static struct fg_text without_tier(struct fg_buffer *stable, struct fg_text name)
 {
-    static const char *const v8_tags[] = {
-        "JS:", "LazyCompile:", "Function:", "InterpretedFunction:"};
     static const char *const tiers[] = {"[QuickJitted]", "[MinOptJitted]", "[PreJIT]",
                                         "[Optimized",    "[Instrumented",  "[Tier"};
-    for (size_t i = 0; i < FG_COUNT(v8_tags); i++) {
-        if (!fg_text_drop_prefix(&name, v8_tags[i]))
-            continue;
+    struct fg_text function = name;
+    if (fg_v8_drop_tag(&function) == FG_V8_FUNCTION) {
         fg_buffer_add(stable, FG_TEXT("JS:"));
-        name = fg_text_from(name, name.data + count_bytes(name, "*~^+'"));
-        while (!fg_text_starts(name, " ") && drop_number(&name, ':', DIGITS, 1))
+        while (!fg_text_starts(function, " ") && drop_number(&function, ':', DIGITS, 1))
             ;
-        return name;
+        return function;
     }
     for (size_t i = 0; i < FG_COUNT(tiers) && fg_text_ends(name, "]"); i++) {
         const char *at = fg_text_find(name, tiers[i]);
@@ -132,8 +129,62 @@ static struct fg_text without_ids(struct fg_text name)
     return has_pid && !fg_text_is(comm, "cpu") ? comm : name;
 }
 
+enum { BEFORE = 1, AFTER = 2, BOTH = BEFORE | AFTER };
+
+/* What is known of a name that stacks start with. */
+struct root {
+    uint8_t sides;
+    bool is_thread, has_ids;
+};
+
+/* Returns a row for each name, for the caller to free. */
+static struct root *list_roots(const struct fg_profile *profile)
+{
+    struct root *roots = FG_NEW(struct root, profile->frames.names.texts.count);
+    uint8_t *sides = FG_NEW(uint8_t, fg_profile_stack_count(profile));
+    for (fg_stack_id id = (fg_stack_id)fg_profile_stack_count(profile) - 1; id; id--) {
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        sides[id] |= fg_column_get(&profile->columns[FG_BASELINE_WEIGHTS], id) ? BEFORE : 0;
+        sides[id] |= fg_column_get(&profile->columns[FG_WEIGHTS], id) ? AFTER : 0;
+        sides[stack.parent] |= sides[id];
+        if (stack.parent != FG_ROOT_STACK)
+            continue;
+        struct fg_frame frame = fg_frames_get(&profile->frames, stack.frame);
+        roots[frame.name].sides |= sides[id];
+        roots[frame.name].is_thread |= frame.kind == FG_KIND_THREAD;
+    }
+    free(sides);
+    return roots;
+}
+
+static bool may_have_ids(struct root root)
+{
+    return root.is_thread || root.sides == BEFORE || root.sides == AFTER;
+}
+
+/* Folded text does not mark threads, and "sha-256" looks like one. There a number is taken for an
+ * id only if the root has no match on the other side with it, and has one without it. */
+static void find_ids(struct root *roots, const struct fg_names *names)
+{
+    struct fg_names comms = {0};
+    fg_name_id *comm_of = FG_NEW(fg_name_id, names->texts.count);
+    uint8_t *sides_of_comm = FG_NEW(uint8_t, names->texts.count);
+    for (fg_name_id id = 0; id < names->texts.count; id++) {
+        if (!may_have_ids(roots[id]))
+            continue;
+        comm_of[id] = fg_names_intern(&comms, without_ids(fg_names_text(names, id)));
+        sides_of_comm[comm_of[id]] |= roots[id].sides;
+    }
+    for (fg_name_id id = 0; id < names->texts.count; id++) {
+        if (may_have_ids(roots[id]))
+            roots[id].has_ids = roots[id].is_thread || sides_of_comm[comm_of[id]] == BOTH;
+    }
+    free(sides_of_comm);
+    free(comm_of);
+    fg_names_free(&comms);
+}
+
 struct matching {
-    bool *is_root;                     /* by frame */
     fg_name_id *names;                 /* by frame: its stable name */
     FG_VECTOR(struct fg_frame) chosen; /* by twice the stable name, plus one for a wait */
 };
@@ -144,7 +195,7 @@ static size_t slot_of(const struct matching *matching, const struct fg_frames *f
     return 2 * (size_t)matching->names[id] + !!(fg_frames_get(frames, id).flags & FG_FRAME_WAITING);
 }
 
-static fg_name_id stable_name_of(struct fg_frames *frames, fg_frame_id id, bool is_root,
+static fg_name_id stable_name_of(struct fg_frames *frames, fg_frame_id id, bool has_ids,
                                  struct fg_buffer *stable)
 {
     struct fg_text name = fg_frames_name(frames, id);
@@ -153,7 +204,7 @@ static fg_name_id stable_name_of(struct fg_frames *frames, fg_frame_id id, bool 
     stable->count = 0;
     if (is_offset)
         fg_vector_push(stable, '[');
-    fg_stable_name(stable, is_root ? without_ids(name) : name);
+    fg_stable_name(stable, has_ids ? without_ids(name) : name);
     if (is_offset)
         fg_vector_push(stable, ']');
     return fg_names_intern(&frames->names, fg_buffer_text(stable));
@@ -181,15 +232,14 @@ void fg_profile_match_frames(struct fg_profile *profile)
 {
     struct fg_frames *frames = &profile->frames;
     size_t count = frames->rows.count;
-    struct matching matching = {FG_NEW(bool, count), FG_NEW(fg_name_id, count)};
-    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
-        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
-        matching.is_root[stack.frame] |= stack.parent == FG_ROOT_STACK;
-    }
+    struct root *roots = list_roots(profile);
+    find_ids(roots, &frames->names);
+    struct matching matching = {FG_NEW(fg_name_id, count)};
     struct fg_buffer stable = {0};
     for (fg_frame_id id = 1; id < count; id++) {
         struct fg_frame frame = fg_frames_get(frames, id);
-        frame.name = matching.names[id] = stable_name_of(frames, id, matching.is_root[id], &stable);
+        frame.name = matching.names[id] =
+            stable_name_of(frames, id, roots[frame.name].has_ids, &stable);
         size_t slot = slot_of(&matching, frames, id);
         fg_vector_extend(&matching.chosen, slot + 1);
         struct fg_frame *chosen = &matching.chosen.items[slot];
@@ -198,7 +248,7 @@ void fg_profile_match_frames(struct fg_profile *profile)
     }
     fg_profile_map_frames(profile, matched_frame, &matching);
     fg_buffer_free(&stable);
-    free(matching.is_root);
+    free(roots);
     free(matching.names);
     free(matching.chosen.items);
 }

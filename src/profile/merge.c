@@ -91,6 +91,7 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);
     origin->timed &= other->origin.timed;
     origin->waits &= other->origin.waits;
+    origin->judged = (struct fg_change_options){0};
     fg_profile_forget_facts(profile);
     fg_profile_take_notes(profile, other);
 }
@@ -113,7 +114,15 @@ static bool check_measurements(const struct fg_profile *a, const struct fg_profi
  * a filter has emptied lacks neither. */
 static bool is_counted(const struct fg_profile *profile)
 {
-    return profile->columns[FG_SAMPLES].total || fg_profile_is_empty(profile);
+    const struct fg_column *columns = profile->columns;
+    return (columns[FG_SAMPLES].total || !columns[FG_WEIGHTS].total) &&
+           (columns[FG_BASELINE_SAMPLES].total || !columns[FG_BASELINE_WEIGHTS].total);
+}
+
+static void forget_samples(struct fg_profile *profile)
+{
+    fg_column_clear(&profile->columns[FG_SAMPLES]);
+    fg_column_clear(&profile->columns[FG_BASELINE_SAMPLES]);
 }
 
 static bool is_ordered(const struct fg_profile *profile)
@@ -133,7 +142,7 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
         profile->timeline.count = other->timeline.count = 0;
     fg_stack_id *stacks = fg_profile_add_stacks(profile, other);
     if (!all_counted)
-        fg_column_clear(&profile->columns[FG_SAMPLES]);
+        forget_samples(profile);
     for (size_t i = 0; i < other->timeline.count; i++) {
         struct fg_moment moment = other->timeline.items[i];
         moment.stack = stacks[moment.stack];
@@ -191,10 +200,8 @@ static bool add_run(struct fg_profile *comparison, struct fg_profile *run, bool 
     add_column(&columns[is_baseline ? FG_BASELINE_WEIGHTS : FG_WEIGHTS], &added.weights, NULL);
     add_column(&columns[is_baseline ? FG_BASELINE_SAMPLES : FG_SAMPLES], &added.samples, NULL);
     for (size_t i = 0; i < comparison->runs.count; i++) {
-        if (!comparison->runs.items[i].samples.total) {
-            fg_column_clear(&columns[FG_SAMPLES]);
-            fg_column_clear(&columns[FG_BASELINE_SAMPLES]);
-        }
+        if (!comparison->runs.items[i].samples.total)
+            forget_samples(comparison);
     }
     comparison->origin.duration = 0;
     comparison->timeline.count = 0;

@@ -18,14 +18,17 @@ enum {
 
 #define LONGEST_PERIOD UINT64_C(100000000000)
 
-static bool has_variety(const struct fg_column *weights)
+/* Counts the different weights, as far as is convincing. */
+static size_t variety_of(const struct fg_column *weights)
 {
     struct fg_map seen = {0};
-    for (size_t i = 0; i < weights->count && seen.entries.count < CONVINCING_VARIETY; i++)
-        fg_map_at(&seen, weights->items[i]);
-    bool varied = seen.entries.count == CONVINCING_VARIETY;
+    for (size_t i = 0; i < weights->count && seen.entries.count < CONVINCING_VARIETY; i++) {
+        if (weights->items[i])
+            fg_map_at(&seen, weights->items[i]);
+    }
+    size_t variety = seen.entries.count;
     fg_map_free(&seen);
-    return varied;
+    return variety;
 }
 
 static bool could_be_counts(const struct fg_column *weights, uint64_t period)
@@ -45,7 +48,8 @@ uint64_t fg_period_recover(const struct fg_column *weights)
         return 0;
     bool is_clock = step >= USUAL_CLOCK_PERIOD ||
                     (step >= LEAST_CLOCK_PERIOD && weights->total / step >= FEWEST_FAST_SAMPLES);
-    bool is_shared = is_clock || (step > 1 && has_variety(weights));
+    /* A lone weight is its own divisor, which shows nothing. */
+    bool is_shared = step > 1 && variety_of(weights) >= (is_clock ? 2 : CONVINCING_VARIETY);
     bool is_alignment = step >= 8 && step <= 4096 && !(step & (step - 1)); /* of sizes in bytes */
     if (is_shared && is_alignment)
         return 0;

@@ -113,7 +113,7 @@ void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
     free(targets);
 }
 
-void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile)
+fg_stack_id *fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile)
 {
     fg_stack_id *targets = begin_copy(reversed, profile);
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
@@ -126,7 +126,7 @@ void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *pr
         }
     }
     move_numbers(reversed, profile, targets);
-    free(targets);
+    return targets;
 }
 
 struct folding {

@@ -67,6 +67,23 @@ test('removed and new code are both drawn and marked, and the widths can be eith
   assert.deepEqual(await view.names(2), ['a', 'b', 'c', 'fast', 'fresh', 'jitter', 'work']);
 });
 
+test('what is too rare to be sampled on both sides is marked only with the noise', async () => {
+  const [before, after] = [file('a 20\nb 21\n'), file('a 20\nb 21\nrare 2\n')];
+  const view = await open(draw('diff', before, after));
+  await view.hover('rare', 1);
+  assert.equal(await view.text('.tooltip .tag'), '');
+  await view.click('Show noise');
+  await view.hover('rare', 1);
+  assert.equal(await view.text('.tooltip .tag'), 'new');
+});
+
+test('--total is what the full width stands for', async () => {
+  const view = await compare('--total', '20000');
+  assert.equal((await view.find('all', 0)).share.toFixed(2), '0.50');
+  await view.clickFrame('work', 2);
+  assert.equal((await view.find('work', 2)).share.toFixed(2), '1.00');
+});
+
 test('the tables rank regressions and improvements, and a click finds one', async () => {
   const view = await compare();
   const listed = (title) => view.texts(`[aria-label=${title}] tbody td:not(:nth-child(2))`);

@@ -36,6 +36,13 @@ test('weights that share a period are not called samples', async () => {
   assert.equal((await view.hover('a', 1))[0], 'Total | 60.00% | 3,003,003 | 3 samples');
 });
 
+test('no sample count is made up for weights that show no period', async () => {
+  for (const weight of ['12,345', '1,234,567']) {
+    const view = await render(`a ${weight.replaceAll(',', '')}\n`);
+    assert.equal((await view.hover('a', 1))[0], `Total | 100% | ${weight}`);
+  }
+});
+
 test('a warning about the profile is in the header', async () => {
   const view = await render(`${FOLDED}a line that is no stack\n${FOLDED}`);
   assert.match(await view.text('.warning'), /line/);
@@ -167,6 +174,14 @@ test('the keyboard alone walks, zooms and opens the menu', async () => {
   assert.equal(await view.text('.trail li'), 'all');
   await view.press('.', 'ArrowDown', 'Enter');
   assert.equal(await view.text('.chip'), 'Focus parse');
+});
+
+test("from a menu's heading, the arrow up leads to the last item", async () => {
+  const view = await render(FOLDED);
+  await view.clickFrame('walk', 3, { button: 'right' });
+  await view.page.locator('.menu p').click();
+  await view.press('ArrowUp');
+  assert.equal(await view.text('.menu :focus'), (await view.texts('[role=menuitem]')).at(-1));
 });
 
 test('? lists the keys, and Escape closes the list', async () => {

@@ -24,8 +24,16 @@ for (const [name, letters, label] of [
   ['std::operator+<char, std::allocator<char> >', 14, 'operator+<…>'],
   ['app::server::run::{{closure}}', 18, 'run::{{closure}}'],
   ['JS:*checkTypes /srv/app/lib/checker.js:120:7', 12, 'checkTypes'],
+  ['Function::call', 8, 'call'],
   ['java/util/concurrent/ThreadPoolExecutor.runWorker', 30, 'ThreadPoolExecutor.runWorker'],
   ['copy_page_range.isra.0', 10, 'copy_page…'],
 ]) {
   test(`${name} in ${letters} letters`, () => assert.equal(labeller.fit(name, letters), label));
 }
+
+test("each of V8's tags that fgraph knows gives way to the name", () => {
+  const table = readFileSync(new URL('../../src/profile/v8.c', import.meta.url), 'utf8');
+  const tags = table.match(/(?<=\{")\w+:/g);
+  assert.ok(tags.includes('JS:'));
+  for (const tag of tags) assert.equal(labeller.fit(`${tag}^parse`, 6), 'parse');
+});

@@ -94,6 +94,17 @@ field() {
   flagged --period 1001 before after | is +a
 }
 
+@test "runs of different periods state them all, whichever comes last" {
+  write fast 'main;a 10010010' 'main;b 31031031'
+  write counts 'main;a 10' 'main;b 31'
+  for runs in 'fast counts' 'counts fast'; do
+    read -ra runs <<<"$runs"
+    fgraph diff --format text "${runs[@]}" >out
+    has 'a sample taken to weigh 1 to 1,001,001, by run' <out
+    has 'before [0-9,]+ units' <out
+  done
+}
+
 @test "weights without a period claim no significance, and the gate goes by size" {
   write before 'main;a 123456789' 'main;b 200000003' 'main;c 51234567'
   write after 'main;a 123456789' 'main;b 300000007' 'main;c 51234567'
@@ -139,6 +150,29 @@ field() {
   field '.functions | length' before after | is 8
 }
 
+@test "a C++ scope is not taken for one of V8's tags" {
+  write before 'Function::call 500' 'Function:^run 500' 'Builtin:Add 500'
+  field '[.functions[].name] | sort' before before | is '["Builtin:Add","Function::call","JS:run"]'
+}
+
+@test "a root keeps a number that is no pid" {
+  write before 'sha-256 500' 'sha-512 500' 'crc-128 500' 'app-4312;f 500'
+  write after 'sha-256 500' 'sha-512 500' 'aes-192 500' 'app-977;f 500'
+  field '[.functions[].name] | sort' before after |
+    is '["aes-192","app","crc-128","f","sha-256","sha-512"]'
+}
+
+@test "a recording's threads lose their ids, even those that both sides have" {
+  { sample 'app 700/700 1.000000: 1 cpu-clock:' f && sample 'app 700/701 1.001000: 1 cpu-clock:' f; } >before
+  { sample 'app 700/700 1.000000: 1 cpu-clock:' f && sample 'app 700/702 1.001000: 1 cpu-clock:' f; } >after
+  fgraph diff --group-by tid before after | boxes | cut -d ' ' -f 1 | is all app f
+}
+
+@test "the stand-in for a missing root is no function" {
+  write before 'app;[truncated];f 500' 'app;[truncated] 7'
+  field '[.functions[] | [.name, .self_after]]' before before | is '[["f",500],["app",0]]'
+}
+
 @test "the sides may be of different formats" {
   text=$DATA/real/perf-node-jit.txt
   fgraph render "$text" -o old.svg
@@ -166,6 +200,35 @@ field() {
   hue slower <diff.svg | is red
   hue gone <diff.svg | is blue
   fgraph diff --negate before after | hue slower | is blue
+}
+
+@test "--reverse colours the function that changed, and its callers with it" {
+  echo 'main;jitter 1000' >>before
+  echo 'main;jitter 2041' >>after
+  fgraph diff --reverse before after -o diff.svg
+  hue slower <diff.svg | is red
+  hue gone <diff.svg | is blue
+  for steady in all a jitter; do
+    box $steady fill <diff.svg | is "$GREY"
+  done
+  # Each box of main has the colour of the function beneath it: a, b, c and jitter are grey.
+  xpath "count(//g[starts-with(title, 'main (')]/rect[@fill = '$GREY'])" <diff.svg | is 4
+  boxes <diff.svg | has '^gone .* removed$'
+}
+
+@test "the picture's footnotes go by self weight, whatever --sort" {
+  write before main\;{x,y,z}' 5000' 'main;a 1000' 'main;a;b 2000'
+  write after main\;{x,y,z}' 5000' 'main;a 1500' 'main;a;b 4000'
+  fgraph diff --sort total before after | labels | has '^More, as a share of all: b \+11.11%, a \+2.78%'
+}
+
+@test "merged comparisons keep no sample counts and no scale that hold for only one" {
+  sample 'app 7 1.000000: 100 cpu-clock:' f >recording
+  fgraph diff --scale 3 recording recording -o counted.svg
+  fgraph diff before after -o folded.svg
+  fgraph render counted.svg folded.svg -o merged.svg
+  xpath 'count(//section[contains(@name, "samples")])' <merged.svg | is 0
+  xpath 'string(//profile/@scale)' <merged.svg | is 1
 }
 
 @test "a diff's SVG reads back with both sides and its verdicts" {

@@ -73,6 +73,13 @@ waits() {
   fgraph heatmap --linear --rows 4 --maxlat 2000 trace | shape edges | has '^0 500 1000 1500 2000'
 }
 
+@test "--rows counts the row of zeros" {
+  write trace '0 0' '1 10' '2 100' '3 1000'
+  for rows in 1 2 3; do
+    fgraph heatmap --rows $rows trace | shape edges | wc -w | is $((rows + 1))
+  done
+}
+
 @test "one outlier does not flatten the rest" {
   { seq 1000 | awk '{ print $1, 100 + $1 % 100 }' && echo '500 1e9'; } >trace
   for scale in --grid --linear; do

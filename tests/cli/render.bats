@@ -80,6 +80,13 @@ draw() {
   draw --factor 0.25 | boxes | has '^idle \(12.5 samples, 50.00%\)'
 }
 
+@test "bare weights are called samples only if they may be" {
+  fgraph render <<<'a 12345' | boxes | has '^a \(12,345 samples'
+  fgraph render <<<'a 1234567' | boxes | has '^a \(1,234,567 units'
+  fgraph render <<<$'a 3003003\nb 2002002' | boxes | has '^a \(3,003,003 units'
+  fgraph render <<<$'a 31415926\nb 27182819' | boxes | has '^a \(31,415,926 units'
+}
+
 @test "each plain palette has its hue" {
   for pair in hot:orange mem:green io:blue wakeup:aqua chain:blue \
     red:red green:green blue:blue aqua:aqua yellow:yellow purple:purple orange:orange; do
@@ -129,6 +136,8 @@ draw() {
   boxes <out.svg | has '^asleep$'
   xpath 'concat(//a/@href, " ", //a/@target, " ", //a/@class)' <out.svg |
     is 'https://example.org/?a=1&b=2 _blank c'
+  printf 'work\thref=manual.html\n' >names
+  draw --nameattr names | xpath 'concat(//a/@target, " ", //link/@target)' | is '_top _top'
   echo 'idle title=asleep' >names
   refuses 1 'names: line 1: it has no tab' render --nameattr names text
 }

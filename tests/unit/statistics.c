@@ -72,6 +72,12 @@ TEST(a_few_round_numbers_are_counts)
     assert_int_equal(period_of(10000, 1, 3), 1);
 }
 
+TEST(a_lone_weight_is_no_period)
+{
+    assert_int_equal(period_of(12345, 1, 1), 1);
+    assert_int_equal(period_of(1234567, 1, 1), 0);
+}
+
 TEST(cycles_and_sizes_have_no_period)
 {
     assert_int_equal(period_of(1, 3141592, 30), 0);
@@ -89,6 +95,7 @@ int main(void)
         cmocka_unit_test(runs_without_a_common_function_have_no_scale),
         cmocka_unit_test(a_shared_period_is_recovered),
         cmocka_unit_test(a_few_round_numbers_are_counts),
+        cmocka_unit_test(a_lone_weight_is_no_period),
         cmocka_unit_test(cycles_and_sizes_have_no_period),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
