@@ -89,12 +89,15 @@ static bool read_input(struct fg_input *input, struct fg_profile *profile, struc
     if (!skip_byte_order_mark(input->source, error))
         return false;
     const struct fg_reader *reader = choose_reader(input, error);
-    if (!reader || !reader->read(input, profile, error) || !fg_profile_check(profile, error))
+    if (!reader)
+        return false;
+    input->marks_threads = reader->marks_threads;
+    if (!reader->read(input, profile, error) || !fg_profile_check(profile, error))
         return false;
     if (input->unmet.map)
         fg_profile_note(profile, FG_HINT, "--map changes nothing here: only bpftrace has maps");
     return reader->has_samples ||
-           fg_choose_among_sums(profile, &input->unmet, reader->marks_threads, error);
+           fg_choose_among_sums(profile, &input->unmet, input->marks_threads, error);
 }
 
 static bool is_directory(const char *path)

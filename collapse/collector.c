@@ -1,6 +1,7 @@
 #include "collapse/collector.h"
 
 #include "collapse/event.h"
+#include "collapse/unnamed.h"
 #include "profile/timeline.h"
 
 /* perf record --off-cpu gives its sums made-up times from here on. */
@@ -8,15 +9,23 @@
 
 enum { USUAL_DISORDER = 10 * 1000 * 1000 };
 
+static bool measures_waits(const struct fg_read_options *options, bool has_switches)
+{
+    if (options->measure != FG_MEASURE_WAITS_IF_ANY)
+        return options->measure != FG_MEASURE_SAMPLES;
+    if (!options->event)
+        return has_switches;
+    struct fg_text event = fg_text_of(options->event);
+    return has_switches && (fg_event_is_switch(event) || fg_event_is_wait(event));
+}
+
 void fg_collector_init(struct fg_collector *collector, struct fg_profile *profile,
                        const struct fg_read_options *options, bool has_switches)
 {
     *collector = (struct fg_collector){
         .profile = profile,
         .options = options,
-        .measures_waits = options->measure == FG_MEASURE_WAITS_IF_ANY
-                              ? has_switches
-                              : options->measure != FG_MEASURE_SAMPLES,
+        .measures_waits = measures_waits(options, has_switches),
     };
     profile->origin.waits = collector->measures_waits && options->measure != FG_MEASURE_WALL;
 }
@@ -111,11 +120,7 @@ void fg_collector_count(struct fg_collector *collector, fg_stack_id stack, uint6
                         uint64_t weight)
 {
     struct fg_profile *profile = collector->profile;
-    if (stack == FG_ROOT_STACK) {
-        fg_frame_id unknown = fg_frames_add(&profile->frames, FG_TEXT("[unknown]"), FG_TEXT(""),
-                                            FG_KIND_NATIVE, FG_FRAME_UNNAMED);
-        stack = fg_stacks_child(&profile->stacks, FG_ROOT_STACK, unknown);
-    }
+    stack = fg_stack_or_unknown(profile, stack);
     if (collector->options->count_samples)
         weight = 1;
     fg_column_add(&profile->columns[FG_WEIGHTS], stack, weight);

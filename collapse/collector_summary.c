@@ -60,22 +60,25 @@ static bool check_events(struct fg_collector *collector, const char *others, str
     return true;
 }
 
-static bool check_waits(struct fg_collector *collector, struct fg_error *error)
+static bool check_waits(struct fg_collector *collector, const char *others, struct fg_error *error)
 {
     struct fg_profile *profile = collector->profile;
+    const char *wanted = collector->options->event;
+    bool is_wall = collector->options->measure == FG_MEASURE_WALL;
+    if (wanted && *others && !(is_wall ? collector->kept_event : collector->wait_event))
+        return fg_fail(error, "it has no event '%s' that %s; leave out --event, or choose from %s",
+                       wanted, is_wall ? "is a clock" : "tells of waits", others);
     bool has_whole_waits =
         collector->wait_event && fg_event_is_wait(fg_text_of(collector->wait_event));
     if (!collector->switches && !has_whole_waits &&
-        !(collector->options->measure == FG_MEASURE_WALL && collector->expects_switches &&
-          collector->kept_event))
+        !(is_wall && collector->expects_switches && collector->kept_event))
         return collector->expects_switches && !collector->events.count
                    ? fg_fail(error, "no thread waited; record a longer run")
                    : fg_fail(
                          error,
                          "it does not say when threads left a CPU and came back; " RECORD_WAITS
                          ", and give fgraph the perf.data, or perf script --show-switch-events");
-    if (collector->options->measure == FG_MEASURE_WALL && !collector->kept_event &&
-        !collector->expects_clock)
+    if (is_wall && !collector->kept_event && !collector->expects_clock)
         return fg_fail(error, "--wall needs samples of cpu-clock or task-clock beside the waits; "
                               "record with fgraph record --wall");
     uint64_t unpaired = collector->waits.unpaired;
@@ -133,7 +136,7 @@ static void describe(struct fg_collector *collector)
 {
     struct fg_profile *profile = collector->profile;
     bool is_wall = collector->options->measure == FG_MEASURE_WALL;
-    const char *name = is_wall                     ? "wall-clock"
+    const char *name = is_wall                     ? FG_WALL_CLOCK
                        : collector->measures_waits ? collector->wait_event
                                                    : collector->kept_event;
     struct fg_text event = fg_text_of(name ? name : "");
@@ -158,9 +161,8 @@ bool fg_collector_finish(struct fg_collector *collector, struct fg_error *error)
     describe(collector);
     struct fg_buffer others = {0};
     list_other_events(collector, &others);
-    bool is_sound = collector->measures_waits
-                        ? check_waits(collector, error)
-                        : check_events(collector, fg_buffer_string(&others), error);
+    bool is_sound = (collector->measures_waits ? check_waits : check_events)(
+        collector, fg_buffer_string(&others), error);
     fg_buffer_free(&others);
     return is_sound && check_fields(collector, error);
 }

@@ -4,6 +4,9 @@
 
 #include "profile/profile.h"
 
+/* What running and waiting together are called. */
+#define FG_WALL_CLOCK "wall-clock"
+
 /* The name without its modifiers, its terms or a core type: "cycles" for "cpu_core/cycles:Pu/". */
 struct fg_text fg_event_base(struct fg_text name);
 

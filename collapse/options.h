@@ -19,7 +19,7 @@ enum fg_group {
 enum fg_measure {
     FG_MEASURE_SAMPLES,
     FG_MEASURE_WAITS,        /* the time from each switch off a CPU to the switch back */
-    FG_MEASURE_WAITS_IF_ANY, /* waits if context switches were recorded, or else samples */
+    FG_MEASURE_WAITS_IF_ANY, /* waits if switches were recorded and no other event is asked for */
     FG_MEASURE_WALL,         /* waits, and the samples of a clock */
 };
 

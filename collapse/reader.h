@@ -12,6 +12,7 @@ struct fg_input {
     const struct fg_read_options *options;
     /* A copy, in which a reader of sums clears each choice that it has made itself. */
     struct fg_read_options unmet;
+    bool marks_threads; /* as its reader does, unless the reader finds otherwise */
 };
 
 struct fg_reader {

@@ -72,6 +72,15 @@ static bool check_options(struct fg_profile *profile, const struct fg_read_optio
     if (options->measure == FG_MEASURE_WAITS && !profile->origin.waits &&
         profile->unit != FG_UNIT_UNKNOWN)
         return fg_fail(error, "it has no waits for --off-cpu; use the recording that it came from");
+    if (options->measure == FG_MEASURE_WALL && profile->unit != FG_UNIT_UNKNOWN &&
+        !(event && !strcmp(event, FG_WALL_CLOCK)))
+        return fg_fail(error, "it does not have both running and waiting for --wall; "
+                              "use the recording that it came from");
+    if (options->least_wait || options->wait_state)
+        return fg_fail(error,
+                       "it has no single waits for %s to choose among; use the recording "
+                       "that it came from",
+                       options->least_wait ? "--min-wait" : "--state");
     if (options->event && event && !fg_event_matches(fg_text_of(event), options->event))
         return fg_fail(error, "it has no event '%s', only %s", options->event, event);
     if (options->event && !event)

@@ -1,7 +1,6 @@
 #include "collapse/threads.h"
 
-/* Spells a thread's name as a frame, which is also how folded text has it. */
-static void spell_comm(struct fg_buffer *label, struct fg_text comm)
+void fg_spell_thread(struct fg_buffer *label, struct fg_text comm)
 {
     label->count = 0;
     fg_add_foldable(label, fg_text_trim(comm));
@@ -24,7 +23,7 @@ static fg_stack_id make_stack(struct fg_buffer *label, struct fg_profile *profil
 {
     if (group == FG_GROUP_NONE || (group == FG_GROUP_COMM && !(sample->fields & FG_HAS_COMM)))
         return FG_ROOT_STACK;
-    spell_comm(label, group == FG_GROUP_CPU ? FG_TEXT("cpu") : sample->comm);
+    fg_spell_thread(label, group == FG_GROUP_CPU ? FG_TEXT("cpu") : sample->comm);
     if (!label->count)
         add_id(label, ':', sample->tid, sample->fields & FG_HAS_TID); /* as perf names it */
     if (group == FG_GROUP_CPU)
@@ -51,7 +50,7 @@ fg_stack_id fg_threads_stack(struct fg_threads *threads, struct fg_profile *prof
         return threads->last_stack;
     fg_name_id id = fg_names_intern(&threads->comms, sample->comm);
     if (id == threads->comm_matches.count) {
-        spell_comm(&threads->label, sample->comm);
+        fg_spell_thread(&threads->label, sample->comm);
         fg_vector_push(&threads->comm_matches,
                        !options->comm || fg_pattern_matches(options->comm, sample->comm) ||
                            fg_pattern_matches(options->comm, fg_buffer_text(&threads->label)));

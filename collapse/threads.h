@@ -21,4 +21,7 @@ fg_stack_id fg_threads_stack(struct fg_threads *threads, struct fg_profile *prof
 
 void fg_threads_free(struct fg_threads *threads);
 
+/* Sets `label` to a thread's name as a frame and folded text have it. */
+void fg_spell_thread(struct fg_buffer *label, struct fg_text comm);
+
 #endif

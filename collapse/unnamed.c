@@ -12,6 +12,15 @@ struct tally {
     const char *reason;
 };
 
+fg_stack_id fg_stack_or_unknown(struct fg_profile *profile, fg_stack_id stack)
+{
+    if (stack != FG_ROOT_STACK)
+        return stack;
+    fg_frame_id unknown = fg_frames_add(&profile->frames, FG_TEXT("[unknown]"), FG_TEXT(""),
+                                        FG_KIND_NATIVE, FG_FRAME_UNNAMED);
+    return fg_stacks_child(&profile->stacks, stack, unknown);
+}
+
 static const char *usual_reason(struct fg_text module, bool can_look_up)
 {
     if (!module.length || fg_text_starts(module, "//anon") || fg_module_kind(module) == FG_KIND_JIT)

@@ -1,8 +1,11 @@
-/* unnamed.h: telling the user how much of a profile has no names, and what would give it some. */
+/* unnamed.h: the part of a profile that has no names, and what would give it some. */
 #ifndef FG_UNNAMED_H
 #define FG_UNNAMED_H
 
 #include "profile/profile.h"
+
+/* Returns the stack, or that of "[unknown]" if it is empty, so that its weight has a frame. */
+fg_stack_id fg_stack_or_unknown(struct fg_profile *profile, fg_stack_id stack);
 
 /* Returns why a module's frames are unnamed, with the remedy, or NULL for the usual reason. */
 typedef const char *fg_explainer(void *context, struct fg_text module);

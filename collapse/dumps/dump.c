@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 #include "collapse/text/chunks.h"
+#include "collapse/threads.h"
+#include "collapse/unnamed.h"
 
 struct reading {
     struct fg_dump *dump;
@@ -109,10 +111,7 @@ void fg_dump_set_kind(struct fg_dump *dump, size_t index, enum fg_kind kind)
 void fg_dump_add_label(struct fg_dump *dump, struct fg_text label)
 {
     struct fg_buffer *name = &dump->namer.name;
-    name->count = 0;
-    fg_add_foldable(name, fg_text_trim(label));
-    for (size_t i = 0; i < name->count; i++)
-        name->items[i] = name->items[i] == ' ' ? (char)'_' : name->items[i];
+    fg_spell_thread(name, label);
     if (name->count)
         fg_vector_push(&dump->labels, fg_frames_add(dump->namer.frames, fg_buffer_text(name),
                                                     FG_TEXT(""), FG_KIND_THREAD, 0));
@@ -150,12 +149,10 @@ static fg_stack_id stack_of_labels(struct fg_dump *dump)
 fg_stack_id fg_dump_take_stack(struct fg_dump *dump)
 {
     fg_stack_id stack = stack_of_labels(dump);
-    if (stack == FG_ROOT_STACK && !dump->frames.count)
-        fg_dump_add_spelled(dump, FG_TEXT("[unknown]"));
     for (size_t i = dump->frames.count; i--;)
         stack = fg_stacks_child(&dump->profile->stacks, stack, dump->frames.items[i]);
     fg_dump_drop_stack(dump);
-    return stack;
+    return fg_stack_or_unknown(dump->profile, stack);
 }
 
 void fg_dump_drop_stack(struct fg_dump *dump)

@@ -133,10 +133,7 @@ static fg_frame_id frame_of(struct parser *parser, const struct node *node)
                                       node->url.length ? FG_KIND_JIT : FG_KIND_NATIVE, 0);
     if (!node->url.length || (node->name.length && !namer->options->source_lines))
         return frame;
-    char *place = fg_format("%.*s:%" PRIu64, FG_PRINTED(fg_text_basename(node->url)), node->line);
-    frame = fg_namer_locate(namer, frame, fg_text_of(place));
-    free(place);
-    return frame;
+    return fg_namer_locate_line(namer, frame, node->url, node->line);
 }
 
 static struct node *find_node(const struct parser *parser, uint64_t id)

@@ -5,6 +5,7 @@
 #include "collapse/reader.h"
 #include "collapse/symbol/naming.h"
 #include "collapse/text/fractions.h"
+#include "collapse/unnamed.h"
 #include "profile/annotations.h"
 #include "profile/timeline.h"
 
@@ -36,22 +37,18 @@ static fg_frame_id frame_of(struct importer *importer, struct fg_speedscope_fram
     struct fg_text file = text_of(importer, frame.file);
     fg_frame_id id = fg_frames_add_with_traits(namer->frames, text_of(importer, frame.name), file,
                                                text_of(importer, frame.traits));
-    if (!namer->options->source_lines || !frame.line)
-        return id;
-    char *place = fg_format("%.*s:%s", FG_PRINTED(fg_text_basename(file)),
-                            text_of(importer, frame.line).data);
-    id = fg_namer_locate(namer, id, fg_text_of(place));
-    free(place);
-    return id;
+    uint64_t line;
+    bool has_line = fg_text_to_decimal(text_of(importer, frame.line), &line);
+    return namer->options->source_lines && has_line ? fg_namer_locate_line(namer, id, file, line)
+                                                    : id;
 }
 
 static fg_stack_id place_stack(struct importer *importer, fg_stack_id root, fg_stack_id id)
 {
     struct fg_stacks *stacks = &importer->profile->stacks, *from = &importer->file.stacks;
     struct placed *placed = importer->placed;
-    if (id == FG_ROOT_STACK && root == FG_ROOT_STACK)
-        return fg_stacks_child(stacks, root,
-                               fg_namer_unnamed(&importer->namer, FG_TEXT(""), FG_KIND_NATIVE, 0));
+    if (id == FG_ROOT_STACK)
+        return fg_stack_or_unknown(importer->profile, root);
     for (; id != FG_ROOT_STACK && !(placed[id].stack && placed[id].root == root);
          id = fg_stacks_get(from, id).parent)
         fg_vector_push(&importer->climbed, id);

@@ -3,6 +3,7 @@
 #include "collapse/pprof/types.h"
 #include "collapse/reader.h"
 #include "collapse/symbol/naming.h"
+#include "collapse/unnamed.h"
 #include "profile/annotations.h"
 
 #include <inttypes.h>
@@ -51,11 +52,9 @@ static void add_function(struct importer *importer, const Pprof__Function *funct
         fg_namer_add(namer, name, module, kind, frames);
     else
         fg_vector_push(frames, fg_namer_unnamed(namer, module, kind, 0));
-    if (namer->options->source_lines && line > 0) {
-        char *place = fg_format("%.*s:%" PRId64, FG_PRINTED(fg_text_basename(file)), line);
-        fg_vector_last(frames) = fg_namer_locate(namer, fg_vector_last(frames), fg_text_of(place));
-        free(place);
-    }
+    if (namer->options->source_lines && line > 0)
+        fg_vector_last(frames) =
+            fg_namer_locate_line(namer, fg_vector_last(frames), file, (uint64_t)line);
 }
 
 static bool add_location(struct importer *importer, const Pprof__Location *location,
@@ -118,10 +117,7 @@ static bool add_sample(struct importer *importer, const Pprof__Sample *sample,
         for (size_t at = span->start; at < span->end; at++)
             stack = fg_stacks_child(stacks, stack, importer->frames.items[at]);
     }
-    if (stack == FG_ROOT_STACK)
-        stack = fg_stacks_child(stacks, stack,
-                                fg_namer_unnamed(&importer->namer, FG_TEXT(""), FG_KIND_NATIVE, 0));
-    return count_sample(importer, sample, stack, error);
+    return count_sample(importer, sample, fg_stack_or_unknown(importer->profile, stack), error);
 }
 
 static bool import(struct importer *importer, struct fg_error *error)

@@ -133,6 +133,7 @@ static void open_heatmap(struct reading *reading, struct attributes attributes)
     }
     const char *unit = attribute(attributes, "value-unit");
     fg_name_id id;
+    /* Without stacks there is no event, and its place holds the unit of the values. */
     bool has_no_stacks = !fg_names_find(&sections->names, FG_TEXT("timeline"), &id);
     if (has_no_stacks)
         replace_string(&reading->profile->origin.event, unit ? unit : "ns");
@@ -262,6 +263,9 @@ static bool read_svg(struct fg_input *input, struct fg_profile *profile, struct 
     struct reading reading = {.profile = profile, .error = error};
     reading.sections.wants_timeline = input->options->keep_timeline || input->options->window.given;
     bool done = parse(&reading, input->source) && decode(&reading);
+    /* A profile without a unit is that of folded text, which does not tell threads from functions.
+     */
+    input->marks_threads = reading.has_profile && profile->unit != FG_UNIT_UNKNOWN;
     /* --samples replaces the weights of the two sums only. */
     if (input->options->count_samples)
         fg_profile_forget_runs(profile);

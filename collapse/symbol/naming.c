@@ -150,3 +150,12 @@ fg_frame_id fg_namer_locate(struct fg_namer *namer, fg_frame_id frame, struct fg
     located.name = fg_names_intern(&namer->frames->names, fg_buffer_text(&namer->name));
     return fg_frames_intern(namer->frames, located);
 }
+
+fg_frame_id fg_namer_locate_line(struct fg_namer *namer, fg_frame_id frame, struct fg_text file,
+                                 uint64_t line)
+{
+    char *place = fg_format("%.*s:%" PRIu64, FG_PRINTED(fg_text_basename(file)), line);
+    frame = fg_namer_locate(namer, frame, fg_text_of(place));
+    free(place);
+    return frame;
+}

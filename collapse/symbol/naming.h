@@ -39,4 +39,8 @@ fg_frame_id fg_namer_unnamed_function(struct fg_namer *namer, struct fg_text mod
 /* The same frame with ":place" after its name. */
 fg_frame_id fg_namer_locate(struct fg_namer *namer, fg_frame_id frame, struct fg_text place);
 
+/* The same frame with ":file:line" after its name, and no directory in that. */
+fg_frame_id fg_namer_locate_line(struct fg_namer *namer, fg_frame_id frame, struct fg_text file,
+                                 uint64_t line);
+
 #endif

@@ -38,12 +38,9 @@ static fg_frame_id finish_frame(struct fg_namer *namer, fg_frame_id id, const st
         frame.kind = FG_KIND_INLINED;
         id = fg_frames_intern(namer->frames, frame);
     }
-    if (!call->file || !call->line)
-        return id;
-    char *place = fg_format("%s:%u", fg_text_basename(fg_text_of(call->file)).data, call->line);
-    id = fg_namer_locate(namer, id, fg_text_of(place));
-    free(place);
-    return id;
+    return call->file && call->line
+               ? fg_namer_locate_line(namer, id, fg_text_of(call->file), call->line)
+               : id;
 }
 
 void fg_name_location(struct fg_namer *namer, const struct fg_location *location,

@@ -66,7 +66,8 @@ static bool read_chunk(struct reading *reading, struct fg_buffer *chunk, struct 
         if (chunk->count >= FG_SAMPLE_SIZE_LIMIT)
             return fg_fail(error, "a line or a sample is longer than the limit of %d MiB",
                            FG_SAMPLE_SIZE_LIMIT >> 20);
-        size_t wanted = FG_MAX(CHUNK_SIZE, chunk->count), count;
+        size_t room = FG_SAMPLE_SIZE_LIMIT - chunk->count;
+        size_t wanted = FG_MIN(FG_MAX(CHUNK_SIZE, chunk->count), room), count;
         fg_vector_reserve(chunk, chunk->count + wanted);
         if (!fg_source_read(reading->source, chunk->items + chunk->count, wanted, &count, error))
             return false;

@@ -246,25 +246,24 @@ static struct census take_census(struct fg_text head)
 }
 
 /* Any text has some line that ends in a number, so those must outweigh the rest. */
-static bool is_folded(struct census census)
+static bool is_folded(struct fg_text head, struct census census)
 {
     enum { OTHERS_FOR_A_DEEP_STACK = 10 };
-    return census.stacks > census.others * 2 ||
-           census.deep_stacks * OTHERS_FOR_A_DEEP_STACK > census.others;
+    bool is_binary = fg_text_first(head, '\0') && census.others > census.deep_stacks;
+    return !is_binary && (census.stacks > census.others * 2 ||
+                          census.deep_stacks * OTHERS_FOR_A_DEEP_STACK > census.others);
 }
 
 static bool probe_folded(struct fg_text head)
 {
-    struct census census = take_census(head);
-    bool is_binary = fg_text_first(head, '\0') && census.others > census.deep_stacks;
-    return !is_binary && is_folded(census);
+    return is_folded(head, take_census(head));
 }
 
 /* Names may end in a number, but hardly all do; and difffolded.pl lists no stack twice. */
 static bool probe_folded_diff(struct fg_text head)
 {
     struct census census = take_census(head);
-    return probe_folded(head) && census.with_two_counts == census.stacks && !census.repeats;
+    return is_folded(head, census) && census.with_two_counts == census.stacks && !census.repeats;
 }
 
 const struct fg_reader fg_folded_reader = {

@@ -1,5 +1,7 @@
 #include "collapse/text/known_headers.h"
 
+#include "base/number.h"
+
 enum { MOST_KNOWN = 1 << 16, MOST_DIGITS = 18 };
 
 /* These read leftwards from `*at`, and move it. */
@@ -31,7 +33,6 @@ static uint64_t take_digits(const char *start, const char **at, uint64_t *number
 /* Splits "START TIME: PERIOD EVENT:", in which the period may be missing. */
 static bool split(struct fg_text line, struct fg_text *start, struct fg_sample *sample)
 {
-    const uint64_t second = 1000 * 1000 * 1000;
     const char *at = fg_text_last(line, ' ');
     if (!at || !fg_text_ends(line, ":"))
         return false;
@@ -41,10 +42,10 @@ static bool split(struct fg_text line, struct fg_text *start, struct fg_sample *
     skip_spaces(line.data, &at);
     uint64_t seconds, fraction, place;
     if (!skip_byte(line.data, &at, ':') ||
-        (place = take_digits(line.data, &at, &fraction)) > second ||
-        !skip_byte(line.data, &at, '.') || take_digits(line.data, &at, &seconds) > 10 * second)
+        (place = take_digits(line.data, &at, &fraction)) > FG_SECOND ||
+        !skip_byte(line.data, &at, '.') || take_digits(line.data, &at, &seconds) > 10 * FG_SECOND)
         return false;
-    sample->time = seconds * second + fraction * (place == 1000000 ? 1000 : second / place);
+    sample->time = seconds * FG_SECOND + fraction * (place == 1000000 ? 1000 : FG_SECOND / place);
     *start = fg_text_before(line, at);
     return true;
 }

@@ -2,8 +2,14 @@
 
 /* perf pads each number to a fixed width. With the blank before it, that tells a lone number's
  * meaning. Text that was retyped or reflowed has lost this, and falls back on position. */
-enum { ID_WIDTH = 6, WIDE_ID_WIDTH = 8, PERIOD_WIDTH = 11, TIME_WIDTH = 14, ADDRESS_WIDTH = 17 };
-enum { COMM_LENGTH = 15, PADDED_COMM_LENGTH = 16, LARGEST_PID = 4194304, FEWEST_DECIMALS = 3 };
+enum {
+    ID_WIDTH = 6,
+    WIDE_ID_WIDTH = 8,
+    PERIOD_WIDTH = 11,
+    TIME_WIDTH = 14,
+    ADDRESS_WIDTH = FG_ADDRESS_DIGITS + 1
+};
+enum { PADDED_COMM_LENGTH = 16, LARGEST_PID = 4194304, FEWEST_DECIMALS = 3 };
 
 static bool to_id(struct fg_text word, int32_t *id)
 {
@@ -204,7 +210,7 @@ static struct fg_text find_time(struct fg_text line, uint64_t *time)
         if ((rest.length && !fg_is_blank(rest.data[0])) || !to_time(word, time))
             continue;
         found = word;
-        if (rest.data - start > COMM_LENGTH ||
+        if (rest.data - start > FG_COMM_LENGTH ||
             (rest.data - line.data != PADDED_COMM_LENGTH &&
              last_width(fg_text_before(line, rest.data)) >= TIME_WIDTH))
             break;
@@ -222,7 +228,7 @@ static struct fg_text find_event(struct fg_text line)
         struct fg_text after = rest;
         take_frame(&after);
         bool is_last = !fg_text_trim(after).length;
-        bool beyond_comm = fg_text_trim(fg_text_before(line, rest.data)).length > COMM_LENGTH;
+        bool beyond_comm = fg_text_trim(fg_text_before(line, rest.data)).length > FG_COMM_LENGTH;
         bool is_tracepoint = fg_text_first(word, ':') < fg_text_end(word) - 1;
         if (is_last || (beyond_comm && (is_tracepoint || is_id_or_cpu(previous))))
             return word;

@@ -8,6 +8,8 @@
 
 #include "collapse/collector.h"
 
+enum { FG_COMM_LENGTH = 15, FG_ADDRESS_DIGITS = 16 };
+
 struct fg_perf_header {
     struct fg_sample sample;
     struct fg_text payload; /* a tracepoint's fields, or all of a record that is no sample */

@@ -4,12 +4,7 @@
 #include "collapse/text/messages.h"
 
 /* A time or an event makes a header unlike any other line. */
-enum {
-    ANCHORS = FG_HAS_TIME | FG_HAS_EVENT,
-    COMM_LENGTH = 15,
-    ADDRESS_WIDTH = 16,
-    HEADERS_TO_LEARN_FROM = 200
-};
+enum { ANCHORS = FG_HAS_TIME | FG_HAS_EVENT, HEADERS_TO_LEARN_FROM = 200 };
 
 bool fg_perf_layout_frame(const struct fg_perf_layout *layout, struct fg_text line,
                           struct fg_perf_frame *frame)
@@ -21,16 +16,16 @@ bool fg_perf_layout_frame(const struct fg_perf_layout *layout, struct fg_text li
     if (line.data[0] == '\t' || frame->has_offset || has_path)
         return true;
     /* Without padding, a lone number is the count of a folded stack that has no frames. */
-    if (!frame->symbol.length && !frame->has_module && line.length < ADDRESS_WIDTH)
+    if (!frame->symbol.length && !frame->has_module && line.length < FG_ADDRESS_DIGITS)
         return false;
     return !layout->tabbed && (line.data[0] == ' ' || !fg_text_first(frame->symbol, ' '));
 }
 
 static bool starts_with_frame(const struct fg_perf_layout *layout, struct fg_text text)
 {
-    struct fg_text line = fg_text_trim_end(fg_text_take_until(&text, '\n'));
+    struct fg_lines lines = fg_lines_of(text);
     struct fg_perf_frame frame;
-    return fg_perf_layout_frame(layout, line, &frame);
+    return fg_perf_layout_frame(layout, fg_lines_peek(&lines), &frame);
 }
 
 static bool starts_with_blank_line(struct fg_text text)
@@ -42,9 +37,9 @@ static bool starts_with_blank_line(struct fg_text text)
 static bool is_comment(struct fg_text line, const struct fg_sample *sample)
 {
     return line.data[0] == '#' &&
-           (sample->comm.length > COMM_LENGTH || sample->comm.length < 2 ||
+           (sample->comm.length > FG_COMM_LENGTH || sample->comm.length < 2 ||
             fg_text_starts(line, "# =") || fg_text_find(line, " : ")) &&
-           !(sample->comm.length <= COMM_LENGTH && sample->fields & FG_HAS_TIME &&
+           !(sample->comm.length <= FG_COMM_LENGTH && sample->fields & FG_HAS_TIME &&
              !fg_text_find(sample->comm, " : "));
 }
 
@@ -99,7 +94,7 @@ bool fg_perf_layout_header(const struct fg_perf_layout *layout, struct fg_text l
         return has_ids_and_event && starts_with_frame(layout, following);
     if (fields & FG_HAS_TIME || has_ids_and_event)
         return true;
-    bool has_long_name = header->sample.comm.length > COMM_LENGTH && !(fields & FG_HAS_TID);
+    bool has_long_name = header->sample.comm.length > FG_COMM_LENGTH && !(fields & FG_HAS_TID);
     return !has_long_name && (header->frame.length || header->payload.length ||
                               starts_with_frame(layout, following) ||
                               starts_with_blank_line(following) || layout->one_line);
@@ -109,7 +104,7 @@ bool fg_perf_layout_is_sample(const struct fg_perf_layout *layout, struct fg_tex
 {
     struct fg_perf_header header;
     fg_perf_header_parse(line, layout->no_ids, &header);
-    return header.sample.fields & FG_HAS_TIME && header.sample.comm.length <= COMM_LENGTH;
+    return header.sample.fields & FG_HAS_TIME && header.sample.comm.length <= FG_COMM_LENGTH;
 }
 
 /* What the headers of one degree of certainty have in common. */
@@ -148,7 +143,7 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
                             fg_event_is_wait(header.sample.event);
     bool has_chain = starts_with_frame(layout, following);
     /* A folded stack could have a time in a name, but it would follow a semicolon. */
-    bool has_name = header.sample.comm.length <= COMM_LENGTH || fields & FG_HAS_TID;
+    bool has_name = header.sample.comm.length <= FG_COMM_LENGTH || fields & FG_HAS_TID;
     if (header.is_record)
         fields |= FG_HAS_EVENT | FG_HAS_TID;
     if (fields & FG_HAS_TIME && has_name &&
@@ -157,7 +152,7 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
     else if (has_name && (header.frame.length || (has_chain && !after_frame)))
         add_evidence(&survey->framed, fields, has_chain);
     else if (fields & FG_HAS_EVENT && fields & (FG_HAS_TID | FG_HAS_PERIOD) &&
-             header.sample.comm.length <= COMM_LENGTH)
+             header.sample.comm.length <= FG_COMM_LENGTH)
         add_evidence(&survey->bare, fields, false);
 }
 

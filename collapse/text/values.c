@@ -195,6 +195,24 @@ static struct fg_text unit_of_column(const struct shape *shape, size_t column)
     return fg_time_unit(unit) > 0 ? unit : FG_TEXT("");
 }
 
+/* Times of day without a date start again at midnight. */
+static void pass_midnights(struct parser *parser, struct fg_profile *profile)
+{
+    const long double day = 24 * 3600;
+    struct point *points = parser->points.items;
+    if (!parser->shape.has_clock || !parser->points.count || points[0].time > 2 * day)
+        return;
+    bool has_passed = false;
+    for (size_t i = 1; i < parser->points.count; i++) {
+        long double days = fmaxl(roundl((points[i - 1].time - points[i].time) / day), 0);
+        points[i].time += days * day;
+        has_passed |= days > 0;
+    }
+    if (has_passed)
+        fg_profile_note(profile, FG_HINT,
+                        "the times of day were taken to pass midnight; if they do not, add dates");
+}
+
 static bool measure(const struct parser *parser, double unit, struct fg_profile *profile,
                     struct fg_error *error)
 {
@@ -236,9 +254,10 @@ static bool read_values(struct fg_input *input, struct fg_profile *profile, stru
         return fg_fail(error, "it does not start with lines of a time and a value");
     struct fg_arena storage = {0};
     parser.shape.heading = fg_arena_copy(&storage, parser.shape.heading);
-    bool done = fg_chunks_parse(input, &format, &parser, profile, error) &&
-                check_marks(&parser, error) &&
-                measure(&parser, input->options->time_unit, profile, error);
+    bool done =
+        fg_chunks_parse(input, &format, &parser, profile, error) && check_marks(&parser, error);
+    pass_midnights(&parser, profile);
+    done = done && measure(&parser, input->options->time_unit, profile, error);
     free(parser.points.items);
     fg_arena_free(&storage);
     return done;

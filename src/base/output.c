@@ -22,9 +22,12 @@ static int open_descriptor(struct fg_output *output, const char *path)
     if (!strcmp(path, "-"))
         return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     struct stat status;
-    bool exists = stat(path, &status) == 0;
+    bool exists = lstat(path, &status) == 0;
+    if (exists && stat(path, &status) != 0)
+        return -1; /* a link that leads nowhere is not ours to replace */
     /* /dev/stdout and its like may lead to a regular file that the shell holds open. */
-    bool is_alias = !strncmp(path, "/dev/std", 8) || !strncmp(path, "/dev/fd/", 8);
+    bool is_alias = !strncmp(path, "/dev/std", 8) || !strncmp(path, "/dev/fd/", 8) ||
+                    !strncmp(path, "/proc/", 6);
     if (exists && (is_alias || !S_ISREG(status.st_mode)))
         return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     output->path = exists ? realpath(path, NULL) : fg_format("%s", path);

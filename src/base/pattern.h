@@ -1,4 +1,4 @@
-/* pattern.h: POSIX extended regular expressions, matched against any bytes. */
+/* pattern.h: POSIX extended regular expressions, matched against any bytes up to a NUL. */
 #ifndef FG_PATTERN_H
 #define FG_PATTERN_H
 

@@ -29,39 +29,46 @@ static bool can_write(const struct fg_command *command, const char *format)
     return false;
 }
 
-/* The longest extension wins, as ".speedscope.json" over ".json". ".txt" says nothing. */
+static bool has_extension(const char *path, const char *extension)
+{
+    size_t length = strlen(path), tail = strlen(extension);
+    return length >= tail && !strcasecmp(path + length - tail, extension);
+}
+
+/* The longest extension wins, as ".speedscope.json" over ".json". */
 static const char *format_of_path(const char *path)
 {
-    struct fg_text name = fg_text_of(path);
     const struct fg_writer *writer, *best = NULL;
     for (size_t i = 0; (writer = fg_writer_at(i)); i++) {
-        if (fg_text_ends(name, writer->extension) &&
+        if (has_extension(path, writer->extension) &&
             (!best || strlen(writer->extension) > strlen(best->extension)))
             best = writer;
     }
-    return best ? best->name : fg_text_ends(name, ".data") ? "perf" : NULL;
+    return best                            ? best->name
+           : has_extension(path, ".pprof") ? "pprof"
+           : has_extension(path, ".data")  ? "perf"
+                                           : NULL;
 }
 
-/* An SVG under such a name would open in nothing. */
-static bool names_a_bitmap(const char *path)
+/* Under such a name, what fgraph writes would open in nothing. */
+static bool check_extension(const char *path, struct fg_error *error)
 {
-    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf"};
-    for (size_t i = 0; i < FG_COUNT(extensions); i++) {
-        if (fg_text_ends(fg_text_of(path), extensions[i]))
-            return true;
+    static const char *const bitmaps[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf"};
+    for (size_t i = 0; i < FG_COUNT(bitmaps); i++) {
+        if (has_extension(path, bitmaps[i]))
+            return fg_fail(error, "%s: write an SVG, and convert it with rsvg-convert", path);
     }
-    return false;
+    return (!has_extension(path, ".gz") && !has_extension(path, ".svgz")) ||
+           fg_fail(error, "%s: only pprof's .pb.gz is compressed; pipe other output to gzip", path);
 }
 
 static bool choose_format(struct fg_destination *destination, const struct fg_command *command,
                           const struct fg_settings *settings, struct fg_error *error)
 {
-    const char *format = settings->format;
-    if (!format && settings->output && names_a_bitmap(settings->output))
-        return fg_fail(error, "%s: write an SVG, and convert it with rsvg-convert",
-                       settings->output);
-    if (!format && settings->output)
-        format = format_of_path(settings->output);
+    const char *format = settings->format, *path = settings->output;
+    if (!format && path && !(format = format_of_path(path)) && !check_extension(path, error))
+        return false;
+    /* ".txt" suits folded text too. */
     if (format && !settings->format && !strcmp(format, "text") && !can_write(command, format))
         format = can_write(command, "folded") ? "folded" : NULL;
     if (format && !can_write(command, format))
@@ -200,7 +207,7 @@ bool fg_destination_write(struct fg_destination *destination, const struct fg_se
     bool written = destination->writer->write(&subject, destination->output.stream, error);
     fg_change_free(&own);
     fflush(destination->output.stream);
-    fg_say_notes(profile, 0);
+    fg_say_notes(profile);
     return written && fg_destination_commit(destination, error);
 }
 

@@ -11,9 +11,8 @@ static bool count_before(const struct fg_settings *settings, size_t *before, str
 {
     size_t count = settings->operands.count;
     *before = settings->first_after ? settings->first_after - 1 : count / 2;
-    if (settings->files_from || settings->keep_going)
-        return fg_fail(
-            error, "diff takes each run by name; merge many files into one with fgraph collapse");
+    if (settings->read.group_by == FG_GROUP_FILE)
+        return fg_fail(error, "with --group-by file no stack would be on both sides");
     if (settings->first_after ? !*before || *before == count : !count || count > 2)
         return fg_fail(
             error,

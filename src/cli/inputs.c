@@ -198,11 +198,13 @@ bool fg_check_stacks(const struct fg_settings *settings, const struct fg_profile
     const struct fg_filter *filter = &settings->filter;
     if (!fg_profile_is_empty(profile))
         return true;
+    if (profile->measurements.count && !settings->render.is_heat_map)
+        return fg_fail(
+            error, "the input has times and values, but no stacks; draw it with fgraph heatmap");
     if (profile->measurements.count)
-        return settings->render.is_heat_map ||
-               fg_fail(
-                   error,
-                   "the input has times and values, but no stacks; draw it with fgraph heatmap");
+        return !(filter->focus || filter->ignore || read->comm) ||
+               fg_fail(error, "the input has times and values, but no names for --focus, --ignore "
+                              "or --comm to choose by; choose its lines with grep");
     const char *chosen[] = {
         filter->focus ? " --focus" : "",       filter->ignore ? " --ignore" : "",
         read->comm ? " --comm" : "",           read->window.given ? " --time" : "",
@@ -216,7 +218,8 @@ bool fg_check_stacks(const struct fg_settings *settings, const struct fg_profile
     else if (profile->origin.waits)
         fg_error_set(error, "no thread waited; record a longer run");
     else
-        fg_error_set(error, "every sample has a weight of 0; count them with --samples");
+        fg_error_set(error, "every sample has a weight of 0%s",
+                     profile->columns[FG_SAMPLES].total ? "; count them with --samples" : "");
     fg_buffer_free(&options);
     return false;
 }

@@ -45,9 +45,9 @@ void fg_complain(const char *format, ...)
     va_end(arguments);
 }
 
-size_t fg_say_notes(const struct fg_profile *profile, size_t first)
+void fg_say_notes(const struct fg_profile *profile)
 {
-    for (size_t i = first; i < profile->notes.count; i++) {
+    for (size_t i = 0; i < profile->notes.count; i++) {
         const struct fg_note *note = &profile->notes.items[i];
         if (note->source && note->repeats)
             fg_say("%s and %zu more: %s", note->source, note->repeats, note->text);
@@ -56,7 +56,6 @@ size_t fg_say_notes(const struct fg_profile *profile, size_t first)
         else
             fg_say("%s", note->text);
     }
-    return profile->notes.count;
 }
 
 int fg_failed(const struct fg_error *error)
@@ -75,14 +74,14 @@ int fg_misused(const struct fg_command *command, const struct fg_error *error)
 void fg_show_progress(uint64_t done, uint64_t size)
 {
     static const char bar[] = "##############################";
-    static double next_time;
+    static uint64_t next_time;
     struct timespec clock;
     clock_gettime(CLOCK_MONOTONIC, &clock);
-    double now = (double)clock.tv_sec + (double)clock.tv_nsec / 1e9;
+    uint64_t now = fg_nanoseconds(clock);
     if (now < next_time)
         return;
-    bool is_first = next_time <= 0;
-    next_time = now + (is_first ? 0.5 : 0.1);
+    bool is_first = !next_time;
+    next_time = now + (is_first ? FG_SECOND / 2 : FG_SECOND / 10);
     /* In a pipeline, the command before may be writing to the terminal too. */
     if (is_first || is_silenced || !size || !isatty(STDERR_FILENO))
         return;

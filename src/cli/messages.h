@@ -9,8 +9,8 @@ void fg_silence_messages(void);
 /* Prints a line, unless silenced. */
 void fg_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Prints the profile's notes from `first` on, and returns their count. */
-size_t fg_say_notes(const struct fg_profile *profile, size_t first);
+/* Prints the profile's notes, unless silenced. */
+void fg_say_notes(const struct fg_profile *profile);
 
 /* Prints a line, even if silenced. */
 void fg_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -88,8 +88,9 @@ static bool parse_scale(const struct fg_option *option, const char *value, void 
     struct fg_change_options *change = &settings->change;
     settings->scale_given = true;
     change->scaling = value ? FG_SCALE_GIVEN : FG_SCALE_TOTAL;
-    return !value || fg_parse_positive(option, value, &change->scale, error) ||
-           fg_parse_choice(option, value, &change->scaling, error);
+    if (value && fg_is_digit(value[value[0] == '-' || value[0] == '.']))
+        return fg_parse_positive(option, value, &change->scale, error);
+    return !value || fg_parse_choice(option, value, &change->scaling, error);
 }
 
 static bool parse_alpha(const struct fg_option *option, const char *value, void *field,
@@ -140,7 +141,7 @@ static const struct fg_option output[] = {
     {"output", 'o', "FILE", fg_parse_string, FG_FIELD(output), "write to FILE, and not to standard output"},
     {"format", 0, "FORMAT", fg_parse_string, FG_FIELD(format), "what to write, if the extension of FILE does not say"},
     {"quiet", 'q', NULL, fg_parse_flag, FG_FIELD(quiet), "print nothing but errors on standard error"},
-    {"jobs", 'j', "N", fg_parse_count, FG_FIELD(read.jobs), "use N threads (default: one for each CPU)"},
+    {"jobs", 'j', "N", fg_parse_count, FG_FIELD(read.jobs), "use N threads (default: one for each CPU, up to 16)"},
     {"help", 'h', NULL, fg_parse_flag, FG_FIELD(help), "show this help"},
     {0},
 };
@@ -148,8 +149,6 @@ static const struct fg_option output[] = {
 static const struct fg_option input[] = {
     {"input", 'i', "FILE", fg_parse_strings, FG_FIELD(operands), "read FILE, as naming it does"},
     {"input-format", 0, "FORMAT", fg_parse_string, FG_FIELD(read.format), "read as FORMAT, whatever the content suggests", fg_input_format_name},
-    {"files-from", 0, "FILE", fg_parse_string, FG_FIELD(files_from), "also read the files that FILE lists, one to a line"},
-    {"keep-going", 0, NULL, fg_parse_flag, FG_FIELD(keep_going), "leave out a file that cannot be read, with a warning"},
     {"pid", 0, NULL, parse_ids, FG_FIELD(read.group_by), "the same as --group-by pid"},
     {"tid", 0, NULL, parse_ids, FG_FIELD(read.group_by), "the same as --group-by tid"},
     {"event", 'e', "NAME", fg_parse_string, FG_FIELD(read.event), "keep this event (default: the first)"},
@@ -159,6 +158,12 @@ static const struct fg_option input[] = {
     {"kallsyms", 0, "FILE", fg_parse_string, FG_FIELD(read.naming.kallsyms), "name kernel frames from this copy of /proc/kallsyms"},
     {"inline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.expand_inlines), "look up the inlined calls that perf script text lacks"},
     {"context", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.inline_context), "with --inline, add their source lines"},
+    {0},
+};
+
+static const struct fg_option merging[] = {
+    {"files-from", 0, "FILE", fg_parse_string, FG_FIELD(files_from), "also read the files that FILE lists, one to a line"},
+    {"keep-going", 0, NULL, fg_parse_flag, FG_FIELD(keep_going), "leave out a file that cannot be read, with a warning"},
     {0},
 };
 
@@ -275,6 +280,7 @@ static const struct fg_option_group groups[] = {
     {"Tables", FG_RECORD | FG_DIFF | FG_TOP, table},
     {"Output", ALL, output},
     {"Input", READERS, input},
+    {"Many files", READERS & ~FG_DIFF, merging},
     {"Choosing stacks", ALL, choosing},
     {"Naming frames", ALL, naming},
     {"Units", PAINTERS | FG_TOP, units},

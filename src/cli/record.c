@@ -61,7 +61,7 @@ static bool save(struct fg_destination *destination, const struct fg_settings *s
         settings->filter.hide)
         fg_profile_note(profile, FG_HINT,
                         "a .data file keeps every sample whole; choose among them when drawing it");
-    fg_say_notes(profile, 0);
+    fg_say_notes(profile);
     return fg_destination_commit(destination, error);
 }
 
@@ -88,7 +88,7 @@ static int record(struct fg_settings *settings, struct fg_destination *destinati
     bool is_recorded =
         fg_child_hold(&child, &settings->record, &error) && fg_record(&recording, &profile, &error);
     if (!is_recorded)
-        fg_say_notes(&profile, 0);
+        fg_say_notes(&profile);
     bool done =
         is_recorded && (destination->writer ? draw : save)(destination, settings, &profile, &error);
     int status = done ? FG_EXIT_DONE : fg_failed(&error);

@@ -24,9 +24,21 @@ static uint8_t judge_frame(const struct fg_filter *filter, const struct fg_frame
     return verdict;
 }
 
+/* Folded text has underscores for the spaces in a thread's name. */
+static bool names_thread(const struct fg_pattern *pattern, struct fg_text name)
+{
+    char *spaced = fg_text_copy(name);
+    for (char *at = spaced; (at = strchr(at, '_'));)
+        *at = ' ';
+    bool matches =
+        fg_pattern_matches(pattern, name) || fg_pattern_matches(pattern, fg_text_of(spaced));
+    free(spaced);
+    return matches;
+}
+
 static uint8_t judge_root(const struct fg_filter *filter, struct fg_text name)
 {
-    bool wanted = !filter->roots || fg_pattern_matches(filter->roots, name);
+    bool wanted = !filter->roots || names_thread(filter->roots, name);
     return (wanted ? 0 : IGNORED) | (filter->drop_roots ? HIDDEN : 0);
 }
 

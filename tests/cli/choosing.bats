@@ -61,6 +61,54 @@ leaves() {
   refuses 1 'no times for --time' collapse --time 0,1 folded
 }
 
+@test "--comm takes a name with its spaces, or with the underscores of folded text" {
+  sample 'my app 9 103.000000: 5 cpu-clock:' work >>text
+  fgraph render text -o graph.svg
+  fgraph collapse text >folded
+  for input in text graph.svg folded; do
+    fgraph collapse --comm 'my app' $input | is 'my_app;work 5'
+    fgraph collapse --comm my_app $input | is 'my_app;work 5'
+  done
+}
+
+@test "--group-by none takes no function for a thread" {
+  fgraph render --group-by none text -o bare.svg
+  fgraph collapse --group-by none --focus flush bare.svg | is 'flush;malloc 40'
+  fgraph collapse text | fgraph render -o folded.svg
+  fgraph collapse --group-by none --focus flush folded.svg | is 'flush;malloc 40'
+}
+
+@test "a choice that the input cannot meet is an error, and never ignored" {
+  fgraph render --off-cpu "$DATA/real/perf-switch-events.txt" -o waits.svg
+  refuses 1 'no single waits for --min-wait' collapse --min-wait 1ms waits.svg
+  refuses 1 'no single waits for --state' collapse --state blocked waits.svg
+  refuses 1 'both running and waiting for --wall' collapse --wall graph.svg
+  refuses 1 "no event 'nosuch' that tells of waits.*context-switches" \
+    collapse --off-cpu --event nosuch "$DATA/real/perf-switch-events.txt"
+  write values '1 10' '2 20'
+  refuses 1 'no names for --focus' heatmap --focus main values
+  refuses 1 'no names for .*--comm' heatmap --comm app values
+  refuses 2 'no stack would be on both sides' diff --group-by file text graph.svg
+}
+
+@test "a heat map is of the event that is asked for, even beside waits" {
+  local time
+  time=$(grep -Eo -m1 '[0-9]+\.[0-9]{6}:' "$DATA/real/perf-switch-events.txt" | head -n 1)
+  { sample "app 7 $time 10 cycles:" busy && cat "$DATA/real/perf-switch-events.txt"; } >both
+  fgraph heatmap --event cycles both | fgraph collapse | is 'app;busy 10'
+  fgraph heatmap --event context-switches both | fgraph collapse | has '\[blocked\]'
+}
+
+@test "times of day go on past midnight" {
+  write clock '23:59:58 1' '23:59:59.5 2' '00:00:00.5 3' '23:59:59.75 4' '00:00:02 5'
+  write seconds '0 1' '1.5 2' '2.5 3' '1.75 4' '4 5'
+  fgraph heatmap clock 2>err | cmp - <(fgraph heatmap seconds)
+  has 'taken to pass midnight' <err
+  write clock '06:00:00 1' '21:00:00 2'
+  write seconds '0 1' '54000 2'
+  fgraph heatmap clock | cmp - <(fgraph heatmap seconds)
+}
+
 @test "top ranks by self weight" {
   fgraph top --limit 2 text | is 'cpu-clock · 70 ns, 3 samples · over 2.00 s' '' \
     'Self %   Self  Total %  Total  Module  Function' \

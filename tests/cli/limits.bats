@@ -49,6 +49,9 @@ old_output_is_all_that_is_left() {
 
 @test "an endless line or sample is refused, gzipped or not" {
   cap_memory 400
+  refuses 1 'longer than the limit of 64 MiB' collapse < <(
+    yes 'a;b 1' | head -n 100003 && head -c 65M /dev/zero | tr '\0' a && echo ' 1'
+  )
   refuses 1 'longer than the limit of 64 MiB' collapse < <(tr '\0' a </dev/zero | gzip -1)
   refuses 1 'longer than the limit of 64 MiB' collapse < <(
     yes 'a;b 1' | head -n 100000

@@ -79,6 +79,25 @@ in_terminal() {
   cmp text out.svg
 }
 
+@test "an extension counts in any case, and one that would mislead is refused" {
+  write in 'main 1'
+  fgraph collapse in -o OUT.SVG
+  has '<svg' <OUT.SVG
+  fgraph collapse in -o out.pprof
+  gzip -t <out.pprof
+  refuses 2 'pipe other output to gzip' collapse in -o out.folded.gz
+  refuses 2 'rsvg-convert' render in -o OUT.PNG
+}
+
+@test "output replaces neither a descriptor's file nor a link that leads nowhere" {
+  write in 'main 1'
+  { echo first && fgraph collapse in -o /proc/self/fd/1; } >>out
+  is first 'main 1' <out
+  ln -s nowhere/file link
+  refuses 1 'link: cannot write it' collapse in -o link
+  [[ -L link ]]
+}
+
 @test "a failure leaves the old output whole, and nothing else behind" {
   mkdir out
   echo old >out/graph.svg
