@@ -5,7 +5,7 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*.c)))
 CLI_TESTS := tests/cli
-THREADED_TESTS := $(wildcard tests/cli/threads.bats tests/cli/fleet.bats)
+THREADED_TESTS := tests/cli/threads.bats tests/cli/fleet.bats
 
 test: test-unit test-cli test-findings test-install test-browser
 

@@ -7,19 +7,49 @@ FGRAPH=${FGRAPH:-$ROOT/build/fgraph}
 SHARED=${SHARED:-$ROOT/../shared}
 export DATA=$ROOT/tests/data
 
+# A pipe drops the status of all but its last command, so a sanitizer's report goes to a file that
+# teardown looks for. gcc's UBSan ignores log_path, and so aborts, which ASan then reports.
+REPORTS=${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR}/.sanitizer
+export ASAN_OPTIONS="${ASAN_OPTIONS:-}:handle_abort=1:log_path='$REPORTS'"
+export UBSAN_OPTIONS="${UBSAN_OPTIONS:-}:abort_on_error=1:log_path='$REPORTS'"
+export TSAN_OPTIONS="${TSAN_OPTIONS:-}:log_path='$REPORTS'"
+
 setup() {
   cd "$BATS_TEST_TMPDIR" || return
+}
+
+teardown() {
+  sanitizers_found_nothing
+}
+
+# A process that is killed as it looks for leaks can leave a mere warning there.
+sanitizers_found_nothing() {
+  grep -Eqs 'ERROR|SUMMARY|FATAL|fatal error|CHECK failed' "$REPORTS".* || return 0
+  cat "$REPORTS".* && false
 }
 
 fgraph() {
   "$FGRAPH" "$@"
 }
 
-# Skips the test unless each of the programs is installed.
+# For commands that call fgraph by its name.
+put_fgraph_on_path() {
+  mkdir bin
+  ln -s "$FGRAPH" bin/fgraph
+  PATH=$PWD/bin:$PATH
+}
+
+INSTALLED_BY_SETUP=' clang dpkg-shlibdeps g++ ld.lld node objcopy parallel perf qemu-aarch64 readelf rsvg-convert xz zstd '
+
+# Skips the test unless each of the programs is installed. With NO_SKIPS it fails instead, if
+# tests/setup should have installed the program. It does not work within a pipeline.
 needs() {
   local program
   for program; do
-    command -v "$program" >/dev/null || skip "needs $program"
+    command -v "$program" >/dev/null && continue
+    [[ ${NO_SKIPS:-} && $INSTALLED_BY_SETUP == *" $program "* ]] || skip "needs $program"
+    echo "$program is missing, though tests/setup --tests installs it"
+    return 1
   done
 }
 
@@ -64,6 +94,11 @@ has() {
 lacks() {
   cat >lacks.in
   [[ -s lacks.in ]] && ! LC_ALL=C grep -aE -- "$1" lacks.in
+}
+
+# Fails, showing it, if standard input has anything.
+is_empty() {
+  ! grep -a ''
 }
 
 # Writes each further argument as a line of FILE.

@@ -10,10 +10,3 @@ fleet() {
       "$DATA"/real/{perf-dwarf-inline-cpp.txt,perf-node-jit.txt,node.cpuprofile}
   done
 }
-
-# The recipes call fgraph by its name.
-put_fgraph_on_path() {
-  mkdir bin
-  ln -s "$FGRAPH" bin/fgraph
-  PATH=$PWD/bin:$PATH
-}

@@ -4,7 +4,12 @@ load common
 
 @test "lines are sorted bytewise, whatever the locale" {
   write text 'a;b 1' 'a 1' 'B 1' 'a2 1' 'é 1' 'a b 1' '_ 1'
-  LC_ALL=de_DE.UTF-8 fgraph collapse text | is 'B 1' '_ 1' 'a 1' 'a b 1' 'a2 1' 'a;b 1' 'é 1'
+  fgraph collapse text >sorted
+  is 'B 1' '_ 1' 'a 1' 'a b 1' 'a2 1' 'a;b 1' 'é 1' <sorted
+  localedef -i de_DE -f ISO-8859-1 ./de_DE || skip "needs the sources of locales"
+  german=(env "LOCPATH=$PWD" LC_ALL=de_DE)
+  printf '%s\n' B a | "${german[@]}" sort | is a B
+  "${german[@]}" "$FGRAPH" collapse text | cmp sorted -
 }
 
 @test "titles, blank lines, trailing blanks and joined files give the clean result" {
@@ -24,9 +29,9 @@ load common
 
 @test "a clean run says nothing, and -q silences all but errors" {
   write text 'main;a 1'
-  fgraph render text 2>&1 >out | diff /dev/null -
+  fgraph render text 2>&1 >out | is_empty
   echo 'no count' >>text
-  fgraph render -q text 2>&1 >out | diff /dev/null -
+  fgraph render -q text 2>&1 >out | is_empty
   refuses 1 'cannot open' render -q missing
 }
 

@@ -23,7 +23,6 @@ evented() {
 }
 
 @test "cpuprofile: the weights run from the first sample to the end, and the samples are counted" {
-  needs jq
   input=$DATA/real/node.cpuprofile
   fgraph collapse "$input" | weight | is "$(jq '(.endTime - .startTime - .timeDeltas[0]) * 1000' "$input")"
   fgraph collapse --samples "$input" | weight | is "$(jq '.samples | length' "$input")"
@@ -141,7 +140,6 @@ END
 }
 
 @test "speedscope output has the unit and the total" {
-  needs jq
   fgraph collapse "$REAL/go-cpu.pb.gz" -o out.speedscope.json
   jq -r '.profiles[] | .unit, .endValue, (.weights | add)' out.speedscope.json |
     is nanoseconds 890000000 890000000
@@ -160,7 +158,7 @@ END
     echo "$input"
     fgraph render -q "$input" | fgraph collapse -q | diff <(fgraph collapse -q "$input") -
     fgraph top -q "$input" | grep -q Self
-    fgraph diff -q --format folded "$input" "$input" | awk '$NF != $(NF - 1) { exit 1 } END { exit !NR }'
+    fgraph diff -q --format folded "$input" "$input" | awk '$NF != $(NF - 1) { differs = 1 } END { exit differs || !NR }'
   done
   fgraph heatmap "$DATA/real/node.cpuprofile" | fgraph collapse | weight | is 818255000
 }

@@ -10,7 +10,8 @@ setup() {
 
 # Leaves the rest of the test so many MiB of address space.
 cap_memory() {
-  (ulimit -v $(($1 * 1024)) && fgraph --version) &>/dev/null || skip "sanitizers need more addresses"
+  (ulimit -v $(($1 * 1024)) && env -u ASAN_OPTIONS -u UBSAN_OPTIONS -u TSAN_OPTIONS "$FGRAPH" --version) &>/dev/null ||
+    skip "sanitizers need more addresses"
   ulimit -v $(($1 * 1024))
 }
 
@@ -116,7 +117,7 @@ old_output_is_all_that_is_left() {
   seq -f 'main;a_function_with_a_long_name_%.0f 1' 100000 >text
   for command in collapse render; do
     env --default-signal=PIPE "$FGRAPH" $command text 2>said | head -c 1 >/dev/null
-    diff /dev/null said
+    is_empty <said
   done
 }
 
@@ -126,6 +127,8 @@ old_output_is_all_that_is_left() {
   exec 4>pipe # returns once fgraph reads, by when it has begun its output
   compgen -G 'out/graph.svg.*'
   kill -TERM $!
-  wait $! || (($? == 143))
+  ended=0
+  wait $! || ended=$?
+  ((ended == 143))
   old_output_is_all_that_is_left
 }

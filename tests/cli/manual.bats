@@ -8,12 +8,11 @@ load recording
 run_page() {
   echo "$1"
   awk '/^```/ { is_inside = /sh$/; next } is_inside' "$1" >commands
-  PATH=$PWD/bin:$PATH bash -e -o pipefail commands >printed
+  bash -e -o pipefail commands >printed
 }
 
 prepare() {
-  mkdir bin
-  ln -s "$FGRAPH" bin/fgraph
+  put_fgraph_on_path
   ln -s "$ROOT/samples" samples
 }
 
@@ -28,7 +27,7 @@ prepare() {
   needs_leave
   prepare
   run_page "$ROOT/docs/recording.md"
-  has gzip <printed
+  sed 1d printed | has gzip # the first line quotes the command
 }
 
 @test "the walk-through finds the stall" {

@@ -66,7 +66,7 @@ stacks_as_perf() {
 @test "node" {
   needs_perf
   needs node
-  stacks_as_perf -g node --perf-basic-prof-only-functions "$PROGRAMS/spin.js"
+  stacks_as_perf -g "${LISTING_MAP[@]}" node --perf-basic-prof-only-functions "$PROGRAMS/spin.js"
   has '(JS|LazyCompile):.*mix ' <ours
 }
 
@@ -74,7 +74,8 @@ stacks_as_perf() {
   needs_perf
   needs javac java
   javac -d . "$PROGRAMS/Spin.java"
-  stacks_as_perf -g java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit Spin
+  stacks_as_perf -g "${LISTING_MAP[@]}" java -XX:+PreserveFramePointer \
+    -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit Spin
   has 'Spin\.m(ix|ain)' <ours
 }
 

@@ -13,7 +13,8 @@ sizes() {
 @test "page faults go to who touches the pages" {
   needs_leave
   build blocks
-  between "$(fgraph record -e page-faults --call-graph dwarf,2048 --format folded ./blocks | weight ';main;touch_pages')" 4950 5050
+  fgraph record -e page-faults --call-graph dwarf,2048 --format folded ./blocks >stacks
+  has_faults_of_blocks <stacks
 }
 
 @test "--alloc counts the bytes asked for, in threads and children too" {
@@ -43,8 +44,9 @@ sizes() {
   needs_root
   build blocks
   mkfifo go
-  start sh -c 'read -r line <go; exec ./blocks'
-  fgraph record --alloc -p "$STARTED" --format folded sh -c "echo \$PPID >pid; echo >go; sleep 100" >stacks
+  start sh -c ': >ready; read -r line <go; exec ./blocks'
+  await test -e ready
+  fgraph record --alloc -p "$STARTED" --format folded sh -c "echo \$PPID >pid; echo >go; exec sleep 100" >stacks
   sizes stacks | is 1000000 60000 7000 15360 0 10000
   mkdir tracing
   unshare --mount sh -c 'mount -t tracefs none tracing && cat tracing/uprobe_events' >probes
@@ -82,7 +84,7 @@ sizes() {
 @test "two recorders with one pid, in two namespaces, do not share their probes" {
   needs_root
   build blocks
-  start unshare --pid --fork --mount-proc --kill-child "$FGRAPH" record --alloc -o first.data sh -c 'touch begun; sleep 100'
+  start unshare --pid --fork --mount-proc --kill-child "$FGRAPH" record --alloc -o first.data sh -c 'touch begun; exec sleep 100'
   await test -e begun
   unshare --pid --fork --mount-proc "$FGRAPH" record --alloc --format folded ./blocks | weight ';by_malloc' | is 1000000
   pkill -TERM -P "$STARTED"

@@ -29,7 +29,7 @@ refuses_nobody() {
   refuses 1 'no CPU 60000' record -C 60000 true
   refuses 1 'cannot open the cgroup' record -G no/such true
   refuses 1 'cannot run ./absent' record ./absent
-  refuses 1 'no samples.*--off-cpu' record -F 1 true
+  refuses 1 'no samples.*--off-cpu' record -c 1000000000000 true
 }
 
 @test "a missing tracepoint is named" {

@@ -7,7 +7,7 @@ load recording
 @test "C without frame pointers: stacks reach main, in the true shares" {
   needs_leave
   build shares
-  fgraph record --format folded ./shares 2 >stacks
+  fgraph record -e cpu-clock --format folded ./shares 2 >stacks
   between "$(share stacks ';main;')" 99 100
   between "$(share stacks ';main;large_frames;large_frames;large_frames;')" 47 53
   between "$(share stacks ';main;through_libc;.*qsort.*;compare;')" 27 33
@@ -18,7 +18,7 @@ load recording
   needs_leave
   build tangle
   build plugin -shared -fPIC
-  fgraph record --format folded ./tangle ./plugin >stacks
+  fgraph record -e cpu-clock --format folded ./tangle ./plugin >stacks
   for path in 'interrupted;.*;on_signal' plugged_in '(descend;)(descend;)+burn' forked after_exec; do
     between "$(share stacks ";main;$path")" 16 24
   done
@@ -44,7 +44,7 @@ load recording
   needs_leave
   needs node
   for flag in --perf-basic-prof --perf-prof; do
-    fgraph record --format folded node $flag --no-turbo-inlining "$PROGRAMS/spin.js" >stacks
+    fgraph record --format folded "${LISTING_MAP[@]}" node $flag --no-turbo-inlining "$PROGRAMS/spin.js" >stacks
     between "$(share stacks ';node::Start;.*(JS|LazyCompile):.*mix ')" 60 100
   done
 }
@@ -53,8 +53,8 @@ load recording
   needs_leave
   needs javac java
   javac -d . "$PROGRAMS/Spin.java"
-  fgraph record --format folded java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions \
-    -XX:+DumpPerfMapAtExit Spin >stacks
+  fgraph record --format folded "${LISTING_MAP[@]}" java -XX:+PreserveFramePointer \
+    -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit Spin >stacks
   between "$(share stacks ';JavaMain;.*Spin\.m(ix|ain)')" 60 100
 }
 
@@ -63,7 +63,7 @@ load recording
   build shares
   fgraph record --call-graph fp --format folded ./shares 0.3 >walked
   between "$(share walked ';main;large_frames')" 0 1
-  fgraph record --call-graph dwarf,4096 --format folded ./shares 0.3 >short 2>said
+  fgraph record -e cpu-clock --call-graph dwarf,4096 --format folded ./shares 0.3 >short 2>said
   between "$(share short ';\[truncated\];large_frames')" 42 58
   grep -q 'could not be followed' said
 }
@@ -71,7 +71,7 @@ load recording
 @test "frame pointers carry a stack on past the end of its copy" {
   needs_leave
   build shares -fno-omit-frame-pointer
-  fgraph record -m 32 --format folded ./shares 0.3 >stacks
+  fgraph record -e cpu-clock -m 32 --format folded ./shares 0.3 >stacks
   between "$(share stacks ';main;large_frames;large_frames;large_frames')" 40 60
 }
 
@@ -148,7 +148,7 @@ contain() {
   needs_leave
   needs_x86
   build jit
-  fgraph record -o jit.data ./jit reuse
+  fgraph record -e cpu-clock -o jit.data ./jit reuse
   fgraph collapse jit.data >stacks
   between "$(share stacks ';first [0-9]')" 25 40
   between "$(share stacks ';second or third [0-9]')" 58 75
@@ -158,8 +158,7 @@ contain() {
   needs_leave
   needs_x86
   build jit
-  fgraph record -o jit.data ./jit fork >maps
-  xargs rm <maps
+  fgraph record -e cpu-clock -o jit.data ./jit fork >jit-maps
   fgraph collapse jit.data >stacks
   between "$(share stacks ';childs_own')" 40 60
   between "$(share stacks ';inherited')" 40 60
@@ -170,10 +169,9 @@ contain() {
   needs_x86
   build jit
   for age in now '1 hour ago'; do
-    write stale "echo /tmp/perf-\$\$.map >map; echo 0 7fffffffffff mapped >\$(cat map)" \
-      "touch -d '$age' \$(cat map); exec ./jit plain"
-    fgraph record --format folded sh stale >"$age"
-    xargs rm <map
+    write stale "echo 0 7fffffffffff mapped >/tmp/perf-\$\$.map" \
+      "touch -d '$age' /tmp/perf-\$\$.map; exec ./jit plain"
+    fgraph record --format folded "${LISTING_MAP[@]}" sh stale >"$age"
   done
   has ';mapped' <now
   lacks ';mapped' <'1 hour ago'

@@ -39,6 +39,7 @@ load recording
     start "$FGRAPH" record -o $signal.svg sh -c './shares 0.1; touch begun; exec sleep 100'
     await test -e begun
     kill -$signal "$STARTED"
+    ended=0
     wait "$STARTED" || ended=$?
     ((ended == 143))
     fgraph collapse $signal.svg | grep -q large_frames
@@ -48,14 +49,15 @@ load recording
 @test "--duration ends a command, which is no failure" {
   needs_leave
   build shares
-  fgraph record --duration 0.5 --format folded ./shares 1000 | grep -q holder
+  fgraph record --duration 0.5 --format folded ./shares 1000 >stacks
+  has holder <stacks
 }
 
 @test "-p takes every thread of a process, and -t only one" {
   needs_leave
   build threads
   start ./threads 3 1000
-  await sh -c "test \$(ls /proc/$STARTED/task | wc -l) = 4"
+  await has_threads "$STARTED" 1 Z # the first, once it has started the others
   fgraph record -p "$STARTED" --group-by tid --format folded -- sleep 1 >all
   cut -d';' -f1 all | sort -u | wc -l | is 3
   between "$(share all ';worker')" 99 100
@@ -67,8 +69,11 @@ load recording
 @test "-p ends when the process does" {
   needs_leave
   build threads
-  start ./threads 2 0.3 1
-  timeout 60 "$FGRAPH" record -p "$STARTED" --format folded | grep -q ';worker'
+  mkfifo go
+  start sh -c ': >ready; read -r line <go; exec ./threads 2 0.3'
+  await test -e ready
+  timeout 60 "$FGRAPH" record -p "$STARTED" --format folded sh -c 'echo >go; exec sleep 1000' >stacks
+  has ';worker' <stacks
 }
 
 @test "-a and -C see other processes, and say how idle the CPUs were" {
@@ -86,8 +91,11 @@ load recording
 
 @test "the idle loop is left out unless asked for" {
   needs_root
-  fgraph record -a -F 999 --idle --duration 1 --samples --format folded >with
-  (($(weight '^swapper;' <with) > 100)) || skip "needs an idle CPU"
+  fgraph record -a -F 999 --idle --samples --format folded -- \
+    sh -c 'cat /proc/stat >before; sleep 1; cat /proc/stat >after' >with
+  hundredths=$(awk '$1 == "cpu0" { idle = $5 - idle } END { print idle }' before after)
+  ((hundredths >= 50)) || skip "needs an idle CPU"
+  (($(weight '^swapper;' <with) > 100))
   build shares
   fgraph record -a -F 999 --samples --format folded -- sh -c './shares 0.05; sleep 1' >without
   grep '^swapper;' without | grep -Ev 'sysvec|interrupt|irq' | is_empty
@@ -108,17 +116,28 @@ load recording
   weight '^outside' <stacks | is 0
 }
 
+# Fails unless a flag gives samples of PERIOD nanoseconds, and about as many as fit in a second. The
+# clock that is sampled runs on while a hypervisor has the CPU, and the program's own does not.
+samples_every() {
+  local period=$1 samples
+  fgraph record -e cpu-clock "${@:2}" -o rate.data ./shares 1
+  samples=$(fgraph collapse --samples rate.data | weight)
+  fgraph collapse rate.data | weight | is $((samples * period))
+  between $((samples * period)) 0.7e9 1.9e9
+}
+
 @test "-F and -c set the rate" {
   needs_leave
   build shares
-  between "$(fgraph record -e cpu-clock -F 200 --samples --format folded ./shares 1 | weight)" 170 220
-  between "$(fgraph record -e cpu-clock -c 2000000 --samples --format folded ./shares 1 | weight)" 425 550
+  samples_every 5000000 -F 200
+  samples_every 2000000 -c 2000000
 }
 
 @test ":u and :k part the user's time from the kernel's" {
   needs_root
   work=(dd if=/dev/zero of=/dev/null bs=1 count=500000 status=none)
-  fgraph record -e cpu-clock:u --kernel --format folded "${work[@]}" | weight '_\[k\]' | is 0
+  fgraph record -e cpu-clock:u --kernel --format folded "${work[@]}" >user
+  lacks '_\[k\]' <user
   fgraph record -e cpu-clock:k --kernel --format folded "${work[@]}" >kernel
   share kernel '_\[k\] [0-9]+$' | is 100
   grep -q ';read.*;ksys_read' kernel
@@ -151,7 +170,7 @@ load recording
 @test "a saved recording draws whole without its program, and holds no stack memory" {
   needs_leave
   build shares
-  SECRET=hunter2-on-the-stack fgraph record --no-compression -o saved.data ./shares 0.5
+  SECRET=hunter2-on-the-stack fgraph record -e cpu-clock --no-compression -o saved.data ./shares 0.5
   rm shares
   grep -c hunter2 saved.data | is 0
   fgraph collapse saved.data >stacks
@@ -187,7 +206,7 @@ load recording
   fgraph record -e cpu-clock,page-faults --call-graph dwarf,2048 -o both.data sh -c './shares 0.1; ./blocks'
   rm blocks shares
   fgraph top both.data | grep -q cpu-clock
-  between "$(fgraph collapse -e page-faults both.data | weight touch_pages)" 4950 5050
+  fgraph collapse -e page-faults both.data | has_faults_of_blocks
 }
 
 @test "the recording of each format version still opens" {
@@ -235,6 +254,8 @@ load recording
 @test "children that outlive the command are mentioned" {
   needs_leave
   build shares
-  fgraph record -o left.svg sh -c './shares 0.1; sleep 2 >/dev/null 2>&1 3>&- &' 2>&1 | has 'run on; record those with -p'
+  fgraph record -o left.svg sh -c './shares 0.1; sleep 100 >/dev/null 2>&1 3>&- & echo $! >pid' 2>said
+  kill "$(cat pid)"
+  has 'run on; record those with -p' <said
   fgraph record -o none.svg sh -c './shares 0.1; echo over' 2>&1 | lacks 'run on'
 }

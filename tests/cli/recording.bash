@@ -32,7 +32,8 @@ needs_x86() {
 
 needs_perf() {
   needs_root
-  perf --version >/dev/null 2>&1 || skip "needs perf"
+  needs perf
+  perf --version >/dev/null 2>&1 || skip "needs a perf for this kernel"
 }
 
 # Makes the test's directory, and a copy of fgraph in it, usable by as_nobody.
@@ -53,15 +54,28 @@ as_nobody() {
   setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
 }
 
-# perf record, which leaves the user's cache of binaries alone.
+# perf record, which leaves the user's cache of binaries alone. Its default buffer holds 60 stack
+# copies, so a busy machine would lose samples, and mappings with them.
 perf_record() {
-  perf record --quiet --no-buildid-cache -o perf.data "$@"
+  perf record --quiet --no-buildid-cache -m 16M -o perf.data "$@"
 }
 
 # The percentage of a folded file's weight that is in lines that match a pattern.
 share() {
   awk -v part="$(weight "$2" <"$1")" -v all="$(weight <"$1")" 'BEGIN { print 100 * part / all }'
 }
+
+# Fails unless the folded stacks on standard input have the 5,000 page faults of blocks.c. A small
+# buffer, as without CAP_IPC_LOCK, samples only every Nth on each CPU, and may still lose some.
+has_faults_of_blocks() {
+  local slack=50
+  has_capability 14 && (($(getconf _NPROCESSORS_ONLN) <= 32)) || slack=500
+  between "$(weight ';main;touch_pages')" $((5000 - slack)) $((5000 + slack))
+}
+
+# Put before a runtime's command, this lists its /tmp/perf-PID.map in ./jit-maps, for teardown to remove.
+# shellcheck disable=SC2016,SC2034 # for the inner shell, and for the tests
+LISTING_MAP=(sh -c 'echo /tmp/perf-$$.map >>jit-maps; exec "$@"' -)
 
 # Starts a command that teardown ends, and sets STARTED to its pid.
 start() {
@@ -80,8 +94,9 @@ await() {
   false
 }
 
-is_named() {
-  [[ $(cat "/proc/$1/comm") == "$2" ]]
+# Whether a process has COUNT threads in a STATE, which is a letter as ps shows it.
+has_threads() {
+  (($(grep -ls "^State:.$3" "/proc/$1"/task/*/status | wc -l) == $2))
 }
 
 teardown() {
@@ -90,9 +105,6 @@ teardown() {
     kill -KILL "$pid" 2>/dev/null || :
     wait "$pid" 2>/dev/null || :
   done
-}
-
-# Fails, showing it, if standard input has anything.
-is_empty() {
-  ! grep ''
+  [[ ! -e $BATS_TEST_TMPDIR/jit-maps ]] || xargs rm -f <"$BATS_TEST_TMPDIR/jit-maps"
+  sanitizers_found_nothing
 }

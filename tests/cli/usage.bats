@@ -9,7 +9,6 @@ setup() {
 
 # Runs a shell command with a terminal for its input and output.
 in_terminal() {
-  needs script
   FGRAPH=$FGRAPH script --quiet --return --command "\$FGRAPH $1" /dev/null </dev/null | tr -d '\r'
 }
 
@@ -115,12 +114,14 @@ in_terminal() {
 }
 
 @test "an SVG is not dumped on a terminal, and overwrites no earlier one" {
+  needs script
   in_terminal 'render text' | is 'fgraph: wrote flame.svg'
   in_terminal 'render text' | is 'fgraph: wrote flame-2.svg'
   fgraph collapse flame-2.svg | cmp text -
 }
 
 @test "on a terminal the input is perf.data" {
+  needs script
   in_terminal collapse | has 'no input: name a file'
   cp text perf.data
   in_terminal collapse | cmp text -

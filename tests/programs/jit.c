@@ -78,5 +78,7 @@ int main(int count, char **words)
         fclose(map);
         wait(NULL);
     }
+    /* A recorder learns a process's age and opens its files through /proc, a little later. */
+    sleep(1);
     return 0;
 }
