@@ -1,4 +1,4 @@
-# Everything that is built goes under $(BUILD). README.md lists the targets.
+# Everything that is built goes under $(BUILD). docs/architecture.md lists the targets.
 
 VERSION := 0.1.0
 BUILD ?= build
