@@ -185,8 +185,8 @@ static void find_ids(struct root *roots, const struct fg_names *names)
 }
 
 struct matching {
-    fg_name_id *names;                 /* by frame: its stable name */
-    FG_VECTOR(struct fg_frame) chosen; /* by twice the stable name, plus one for a wait */
+    fg_name_id *names;       /* by frame: its stable name */
+    struct fg_frame *chosen; /* by twice the stable name, plus one for a wait */
 };
 
 static size_t slot_of(const struct matching *matching, const struct fg_frames *frames,
@@ -225,7 +225,7 @@ static bool says_more(const struct fg_frames *frames, struct fg_frame a, struct 
 static fg_frame_id matched_frame(struct fg_frames *frames, fg_frame_id id, void *context)
 {
     const struct matching *matching = context;
-    return fg_frames_intern(frames, matching->chosen.items[slot_of(matching, frames, id)]);
+    return fg_frames_intern(frames, matching->chosen[slot_of(matching, frames, id)]);
 }
 
 void fg_profile_match_frames(struct fg_profile *profile)
@@ -234,15 +234,14 @@ void fg_profile_match_frames(struct fg_profile *profile)
     size_t count = frames->rows.count;
     struct root *roots = list_roots(profile);
     find_ids(roots, &frames->names);
-    struct matching matching = {FG_NEW(fg_name_id, count)};
+    size_t most_names = frames->names.texts.count + count; /* each frame may add one */
+    struct matching matching = {FG_NEW(fg_name_id, count), FG_NEW(struct fg_frame, 2 * most_names)};
     struct fg_buffer stable = {0};
     for (fg_frame_id id = 1; id < count; id++) {
         struct fg_frame frame = fg_frames_get(frames, id);
         frame.name = matching.names[id] =
             stable_name_of(frames, id, roots[frame.name].has_ids, &stable);
-        size_t slot = slot_of(&matching, frames, id);
-        fg_vector_extend(&matching.chosen, slot + 1);
-        struct fg_frame *chosen = &matching.chosen.items[slot];
+        struct fg_frame *chosen = &matching.chosen[slot_of(&matching, frames, id)];
         if (chosen->name != frame.name || says_more(frames, frame, *chosen))
             *chosen = frame;
     }
@@ -250,7 +249,7 @@ void fg_profile_match_frames(struct fg_profile *profile)
     fg_buffer_free(&stable);
     free(roots);
     free(matching.names);
-    free(matching.chosen.items);
+    free(matching.chosen);
 }
 
 static fg_frame_id stripped_frame(struct fg_frames *frames, fg_frame_id id, void *context)
