@@ -19,7 +19,7 @@ struct fg_binary {
     bool has_debug, has_symbols, has_stubs, has_dwarf;
     struct fg_ranges symbols, stubs;
     struct fg_arena stub_names;
-    Dwarf *dwarf;
+    struct fg_dwarf_file dwarf;
     struct fg_inlines *inlines;
 
     bool has_frames;
@@ -62,7 +62,7 @@ void fg_binary_free(struct fg_binary *binary)
     if (!binary)
         return;
     fg_inlines_free(binary->inlines);
-    dwarf_end(binary->dwarf);
+    fg_dwarf_close(&binary->dwarf);
     dwarf_cfi_end(binary->frames);
     fg_elf_close(&binary->file);
     fg_elf_close(&binary->debug);
@@ -161,34 +161,13 @@ static const struct fg_ranges *symbols_of(struct fg_binary *binary)
     return &binary->symbols;
 }
 
-/* libdw takes this for granted, and would read past the section. It must have begun, since it
- * decompresses the sections where they lie. */
-static bool are_strings_terminated(const struct fg_elf_file *file)
-{
-    static const char *const names[] = {".debug_str", ".debug_line_str", ".zdebug_str",
-                                        ".zdebug_line_str"};
-    for (size_t i = 0; i < FG_COUNT(names); i++) {
-        GElf_Shdr header;
-        const Elf_Data *data = elf_getdata(fg_elf_section(file, names[i], &header), NULL);
-        if (data && data->d_buf && data->d_size && ((const char *)data->d_buf)[data->d_size - 1])
-            return false;
-    }
-    return true;
-}
-
-static Dwarf *dwarf_of(struct fg_binary *binary)
+static const struct fg_dwarf_file *dwarf_of(struct fg_binary *binary)
 {
     const struct fg_elf_file *file = debug_file_of(binary);
-    if (binary->has_dwarf)
-        return binary->dwarf;
+    if (!binary->has_dwarf && (has_dwarf(file) || has_section(file, ".debug_frame")))
+        fg_dwarf_open(&binary->dwarf, file, binary->path, binary->search);
     binary->has_dwarf = true;
-    if (has_dwarf(file) || has_section(file, ".debug_frame"))
-        binary->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
-    if (binary->dwarf && !are_strings_terminated(file)) {
-        dwarf_end(binary->dwarf);
-        binary->dwarf = NULL;
-    }
-    return binary->dwarf;
+    return &binary->dwarf;
 }
 
 static void load_frames(struct fg_binary *binary)
@@ -215,10 +194,9 @@ Dwarf_Frame *fg_binary_frame(struct fg_binary *binary, uint64_t address)
     Dwarf_Frame *frame;
     if (dwarf_cfi_addrframe(binary->frames, address, &frame) == 0)
         return frame;
-    bool has_more = has_section(debug_file_of(binary), ".debug_frame") && dwarf_of(binary);
-    return has_more && dwarf_cfi_addrframe(dwarf_getcfi(binary->dwarf), address, &frame) == 0
-               ? frame
-               : NULL;
+    Dwarf *more =
+        has_section(debug_file_of(binary), ".debug_frame") ? dwarf_of(binary)->dwarf : NULL;
+    return more && dwarf_cfi_addrframe(dwarf_getcfi(more), address, &frame) == 0 ? frame : NULL;
 }
 
 /* Even a stripped file says where its functions start, for the sake of exceptions. */

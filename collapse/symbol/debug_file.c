@@ -61,16 +61,28 @@ static bool has_checksum(int descriptor, uint32_t wanted)
     return checksum == wanted;
 }
 
+/* What goes before and after a program's directory to give a place where its debug files lie. */
+static const char *const places[][2] = {{"", ""}, {"", ".debug/"}, {"/usr/lib/debug", ""}};
+
+static int open_near(int root, const char *path, size_t place, const char *name)
+{
+    struct fg_text directory = fg_text_between(path, fg_text_basename(fg_text_of(path)).data);
+    return fg_open_formatted(root, "%s%.*s%s%s", places[place][0], FG_PRINTED(directory),
+                             places[place][1], name);
+}
+
+static int open_by_build_id(int root, const struct fg_build_id *id)
+{
+    return fg_open_formatted(root, "/usr/lib/debug/.build-id/%s.debug", fg_build_id_path(id).text);
+}
+
 static bool follow_link(struct fg_elf_file *debug, const struct fg_elf_file *program,
                         const char *path, int root)
 {
     GElf_Word checksum;
     const char *name = dwelf_elf_gnu_debuglink(program->elf, &checksum);
-    struct fg_text directory = fg_text_between(path, fg_text_basename(fg_text_of(path)).data);
-    static const char *const places[][2] = {{"", ""}, {"", ".debug/"}, {"/usr/lib/debug", ""}};
     for (size_t i = 0; name && i < FG_COUNT(places); i++) {
-        int descriptor = fg_open_formatted(root, "%s%.*s%s%s", places[i][0], FG_PRINTED(directory),
-                                           places[i][1], name);
+        int descriptor = open_near(root, path, i, name);
         GElf_Shdr header;
         /* The link may have the name of the stripped program itself. */
         if (try_build(debug, descriptor, &program->id) &&
@@ -86,10 +98,7 @@ static bool follow_link(struct fg_elf_file *debug, const struct fg_elf_file *pro
 static bool find_by_build_id(struct fg_elf_file *debug, const struct fg_build_id *id,
                              const char *path, int root)
 {
-    return try_build(debug,
-                     fg_open_formatted(root, "/usr/lib/debug/.build-id/%s.debug",
-                                       fg_build_id_path(id).text),
-                     id) ||
+    return try_build(debug, open_by_build_id(root, id), id) ||
            try_build(debug, fg_open_formatted(root, "/usr/lib/debug%s.debug", path), id) ||
            try_build(debug, fg_open_formatted(root, "/usr/lib/debug%s", path), id);
 }
@@ -105,6 +114,28 @@ bool fg_find_debug_file(struct fg_elf_file *debug, const struct fg_elf_file *pro
             (search.root != AT_FDCWD && find_by_build_id(debug, id, path, AT_FDCWD)) ||
             try_build(debug, fg_open_cached(id, "debug"), id) ||
             (search.debuginfod && try_build(debug, download(id, "debuginfod_find_debuginfo"), id)));
+}
+
+static bool find_shared(struct fg_elf_file *shared, const struct fg_build_id *id, const char *name,
+                        const char *path, int root)
+{
+    if (try_build(shared, open_by_build_id(root, id), id))
+        return true;
+    if (name[0] == '/')
+        return try_build(shared, fg_open_regular(root, name), id);
+    for (size_t i = 0; i < FG_COUNT(places); i++) {
+        if (try_build(shared, open_near(root, path, i, name), id))
+            return true;
+    }
+    return false;
+}
+
+bool fg_find_shared_debug_file(struct fg_elf_file *shared, const struct fg_build_id *id,
+                               const char *name, const char *path, struct fg_search search)
+{
+    return find_shared(shared, id, name, path, search.root) ||
+           (search.root != AT_FDCWD && find_shared(shared, id, name, path, AT_FDCWD)) ||
+           (search.debuginfod && try_build(shared, download(id, "debuginfod_find_debuginfo"), id));
 }
 
 bool fg_open_mini_debug_file(struct fg_elf_file *mini, const struct fg_elf_file *program)

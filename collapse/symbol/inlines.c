@@ -15,6 +15,7 @@ struct entries {
 
 /* .debug_aranges is missing from clang's output, so the units are indexed here. */
 struct fg_inlines {
+    const struct fg_dwarf_file *file;
     struct entries units;
     struct entries *functions; /* by unit, each built when it is first needed */
 };
@@ -46,12 +47,13 @@ static void free_entries(struct entries *entries)
     free(entries->ranges.items);
 }
 
-struct fg_inlines *fg_inlines_new(Dwarf *dwarf)
+struct fg_inlines *fg_inlines_new(const struct fg_dwarf_file *file)
 {
     struct fg_inlines *inlines = FG_NEW(struct fg_inlines, 1);
+    inlines->file = file;
     Dwarf_Die die;
     for (Dwarf_CU *unit = NULL;
-         dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
+         file->has_units && dwarf_get_units(file->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
         add_entry(&inlines->units, &die, die);
     seal(&inlines->units);
     inlines->functions = FG_NEW(struct entries, inlines->units.dies.count);
@@ -70,15 +72,11 @@ void fg_inlines_free(struct fg_inlines *inlines)
 }
 
 /* Functions nest in namespaces, types and each other, so the whole unit is walked. */
-static void index_functions(struct entries *functions, Dwarf_Die *unit)
+static void index_functions(struct entries *functions, Dwarf_Die unit)
 {
     FG_VECTOR(Dwarf_Die) path = {0};
-    Dwarf_Die die, split;
-    uint8_t type;
-    bool is_skeleton = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
-                       type == DW_UT_skeleton && split.cu;
-    for (bool has_die = dwarf_child(is_skeleton ? &split : unit, &die) == 0;
-         has_die || path.count;) {
+    Dwarf_Die die;
+    for (bool has_die = dwarf_child(&unit, &die) == 0; has_die || path.count;) {
         Dwarf_Die child;
         if (has_die && dwarf_tag(&die) == DW_TAG_subprogram)
             add_entry(functions, &die, die);
@@ -155,7 +153,7 @@ void fg_inlines_describe(struct fg_inlines *inlines, uint64_t address, bool with
     Dwarf_Die *unit = &inlines->units.dies.items[range->value];
     struct entries *functions = &inlines->functions[range->value];
     if (!functions->is_built)
-        index_functions(functions, unit);
+        index_functions(functions, fg_dwarf_full_unit(inlines->file, unit));
     if ((range = fg_ranges_find(&functions->ranges, address, NULL))) {
         Dwarf_Die *function = &functions->dies.items[range->value];
         if (!location->calls.items[0].symbol.length)

@@ -2,13 +2,13 @@
 #ifndef FG_INLINES_H
 #define FG_INLINES_H
 
+#include "collapse/symbol/dwarf_file.h"
 #include "collapse/symbol/location.h"
-
-#include <elfutils/libdw.h>
 
 struct fg_inlines;
 
-struct fg_inlines *fg_inlines_new(Dwarf *dwarf);
+/* The file must stay open. */
+struct fg_inlines *fg_inlines_new(const struct fg_dwarf_file *file);
 void fg_inlines_free(struct fg_inlines *inlines);
 
 /* Adds to a location that has its function, which gets a name here if it has none. */

@@ -191,6 +191,43 @@ stacks_as_perf() {
   fgraph collapse --symfs root perf.data | lacks holder
 }
 
+@test "split DWARF gives inlined calls, and a FIFO in its place does not hang it" {
+  needs_perf
+  mkdir bin
+  build shares -gsplit-dwarf -c
+  cc -pthread shares -o bin/shares
+  perf_record -e cpu-clock -g bin/shares 0.1
+  fgraph collapse perf.data | has ';holder;inlined'
+  mkdir -p "root$PWD"
+  cp -r bin "root$PWD"
+  fgraph collapse --symfs root perf.data | has ';holder '
+  mv shares.dwo real
+  for place in shares.dwo bin/shares.dwo; do
+    mkfifo $place
+    timeout 20 "$FGRAPH" collapse perf.data | has ';holder '
+    rm $place
+  done
+}
+
+@test "what dwz has moved gives inlined calls, and a FIFO in its place does not hang it" {
+  needs_perf
+  needs dwz
+  for name in shared "$PWD/shared"; do
+    build shares
+    cp shares twin
+    dwz --multifile shared --multifile-name "$name" shares twin
+    perf_record -e cpu-clock -g ./shares 0.1
+    fgraph collapse perf.data | has ';holder;inlined'
+    mkdir -p "root$PWD"
+    mv shared "root$PWD"
+    cp shares "root$PWD"
+    mkfifo shared
+    fgraph collapse --symfs root perf.data | has ';holder;inlined'
+    timeout 20 "$FGRAPH" collapse --srcline perf.data | has ';holder '
+    rm shared
+  done
+}
+
 @test "debuginfod is asked only with --debuginfod" {
   needs_perf
   build shares -Wl,--build-id
