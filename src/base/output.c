@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,6 +19,21 @@ static mode_t new_file_mode(void)
     return 0666 & ~mask;
 }
 
+/* Returns the path that the last name's links lead to. realpath would follow /proc/PID/root too,
+ * and so leave a container. */
+static char *follow_links(const char *path)
+{
+    char *followed = fg_format("%s", path), target[PATH_MAX];
+    for (ssize_t length; (length = readlink(followed, target, sizeof target)) > 0;) {
+        const char *slash = strrchr(followed, '/');
+        int kept = slash && target[0] != '/' ? (int)(slash + 1 - followed) : 0;
+        char *next = fg_format("%.*s%.*s", kept, followed, (int)length, target);
+        free(followed);
+        followed = next;
+    }
+    return followed;
+}
+
 static int open_descriptor(struct fg_output *output, const char *path)
 {
     if (!strcmp(path, "-"))
@@ -27,11 +44,11 @@ static int open_descriptor(struct fg_output *output, const char *path)
         return -1; /* a link that leads nowhere is not ours to replace */
     /* /dev/stdout and its like may lead to a regular file that the shell holds open. */
     bool is_alias = !strncmp(path, "/dev/std", 8) || !strncmp(path, "/dev/fd/", 8) ||
-                    !strncmp(path, "/proc/", 6);
+                    !fnmatch("/proc/*/fd/*", path, FNM_PATHNAME);
     if (exists && (is_alias || !S_ISREG(status.st_mode)))
         return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    output->path = exists ? realpath(path, NULL) : fg_format("%s", path);
-    if (!output->path || (exists && access(path, W_OK) != 0))
+    output->path = follow_links(path);
+    if (exists && access(path, W_OK) != 0)
         return -1;
     char *temporary = fg_format("%s.XXXXXX", output->path);
     int descriptor = mkostemp(temporary, O_CLOEXEC);
@@ -50,7 +67,10 @@ bool fg_output_open(struct fg_output *output, const char *path, struct fg_error 
     int descriptor = open_descriptor(output, path);
     output->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!output->stream) {
-        fg_error_set(error, "cannot write it: %s", strerror(errno));
+        const char *reason = strerror(errno);
+        if (errno == ENOENT && lstat(path, &(struct stat){0}) == 0)
+            reason = "it is a link that leads nowhere";
+        fg_error_set(error, "cannot write it: %s", reason);
         fg_output_discard(output);
         return false;
     }

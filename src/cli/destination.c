@@ -44,10 +44,9 @@ static const char *format_of_path(const char *path)
             (!best || strlen(writer->extension) > strlen(best->extension)))
             best = writer;
     }
-    return best                            ? best->name
-           : has_extension(path, ".pprof") ? "pprof"
-           : has_extension(path, ".data")  ? "perf"
-                                           : NULL;
+    if (has_extension(path, ".pprof") || has_extension(path, ".pprof.gz"))
+        return "pprof";
+    return best ? best->name : has_extension(path, ".data") ? "perf" : NULL;
 }
 
 /* Under such a name, what fgraph writes would open in nothing. */

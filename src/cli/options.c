@@ -90,7 +90,8 @@ static bool parse_scale(const struct fg_option *option, const char *value, void 
     change->scaling = value ? FG_SCALE_GIVEN : FG_SCALE_TOTAL;
     if (value && fg_is_digit(value[value[0] == '-' || value[0] == '.']))
         return fg_parse_positive(option, value, &change->scale, error);
-    return !value || fg_parse_choice(option, value, &change->scaling, error);
+    return !value || fg_parse_choice(option, value, &change->scaling, error) ||
+           fg_fail(error, "'%s' is not auto, total, none or a factor such as 1.5", value);
 }
 
 static bool parse_alpha(const struct fg_option *option, const char *value, void *field,

@@ -84,6 +84,8 @@ in_terminal() {
   has '<svg' <OUT.SVG
   fgraph collapse in -o out.pprof
   gzip -t <out.pprof
+  fgraph collapse in -o out.pprof.gz
+  cmp out.pprof out.pprof.gz
   refuses 2 'pipe other output to gzip' collapse in -o out.folded.gz
   refuses 2 'rsvg-convert' render in -o OUT.PNG
 }
@@ -93,8 +95,20 @@ in_terminal() {
   { echo first && fgraph collapse in -o /proc/self/fd/1; } >>out
   is first 'main 1' <out
   ln -s nowhere/file link
-  refuses 1 'link: cannot write it' collapse in -o link
+  refuses 1 'link: cannot write it: it is a link that leads nowhere' collapse in -o link
   [[ -L link ]]
+}
+
+@test "output is replaced through /proc/PID/root, and through links to links" {
+  write in 'main 1'
+  mkdir inner
+  ln -s ../out inner/link
+  ln -s "$PWD/inner/link" link
+  for name in out inner/link link; do
+    write out 'old 1'
+    fgraph collapse in -o "/proc/$$/root$PWD/$name"
+    is 'main 1' <out
+  done
 }
 
 @test "a failure leaves the old output whole, and nothing else behind" {
