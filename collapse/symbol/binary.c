@@ -161,7 +161,7 @@ static const struct fg_ranges *symbols_of(struct fg_binary *binary)
     return &binary->symbols;
 }
 
-static const struct fg_dwarf_file *dwarf_of(struct fg_binary *binary)
+static struct fg_dwarf_file *dwarf_of(struct fg_binary *binary)
 {
     const struct fg_elf_file *file = debug_file_of(binary);
     if (!binary->has_dwarf && (has_dwarf(file) || has_section(file, ".debug_frame")))
@@ -253,6 +253,11 @@ void fg_binary_describe(struct fg_binary *binary, uint64_t address, enum fg_deta
         fg_inlines_describe(binary->inlines, address, detail == FG_DETAIL_LINES, location);
     if (!location->calls.items[0].symbol.length)
         location->function_start = function_start(binary, address);
+}
+
+const char *fg_binary_missing_file(const struct fg_binary *binary)
+{
+    return binary && binary->inlines ? binary->dwarf.missing : NULL;
 }
 
 bool fg_binary_find_function(struct fg_binary *binary, struct fg_text name, uint64_t *address)

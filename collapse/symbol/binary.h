@@ -37,6 +37,9 @@ enum fg_detail { FG_DETAIL_FUNCTION, FG_DETAIL_INLINES, FG_DETAIL_LINES };
 void fg_binary_describe(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
                         struct fg_location *location);
 
+/* Returns the name of a file whose inlined calls the descriptions so far have lacked, or NULL. */
+const char *fg_binary_missing_file(const struct fg_binary *binary);
+
 /* Returns the call-frame information for the address, for the caller to free, or NULL. */
 Dwarf_Frame *fg_binary_frame(struct fg_binary *binary, uint64_t address);
 

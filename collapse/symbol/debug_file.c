@@ -116,25 +116,32 @@ bool fg_find_debug_file(struct fg_elf_file *debug, const struct fg_elf_file *pro
             (search.debuginfod && try_build(debug, download(id, "debuginfod_find_debuginfo"), id)));
 }
 
-static bool find_shared(struct fg_elf_file *shared, const struct fg_build_id *id, const char *name,
-                        const char *path, int root)
+/* A relative name starts from wherever the program's own debug information lies. */
+static bool find_shared_by_name(struct fg_elf_file *shared, const struct fg_shared_link *link,
+                                const char *path, int root)
 {
-    if (try_build(shared, open_by_build_id(root, id), id))
-        return true;
-    if (name[0] == '/')
-        return try_build(shared, fg_open_regular(root, name), id);
+    if (link->name[0] == '/')
+        return try_build(shared, fg_open_regular(root, link->name), &link->id);
     for (size_t i = 0; i < FG_COUNT(places); i++) {
-        if (try_build(shared, open_near(root, path, i, name), id))
+        if (try_build(shared, open_near(root, path, i, link->name), &link->id))
             return true;
     }
-    return false;
+    return try_build(shared,
+                     fg_open_formatted(root, "/usr/lib/debug/.build-id/%.2s/%s",
+                                       fg_build_id_path(&link->owner).text, link->name),
+                     &link->id);
 }
 
-bool fg_find_shared_debug_file(struct fg_elf_file *shared, const struct fg_build_id *id,
-                               const char *name, const char *path, struct fg_search search)
+bool fg_find_shared_debug_file(struct fg_elf_file *shared, const struct fg_shared_link *link,
+                               const char *path, struct fg_search search)
 {
-    return find_shared(shared, id, name, path, search.root) ||
-           (search.root != AT_FDCWD && find_shared(shared, id, name, path, AT_FDCWD)) ||
+    const struct fg_build_id *id = &link->id;
+    /* A container's program may have its debug files on the host, but can name no others there. */
+    bool is_installed = !strncmp(link->name, "/usr/lib/debug/", 15) && !strstr(link->name, "..");
+    return try_build(shared, open_by_build_id(search.root, id), id) ||
+           find_shared_by_name(shared, link, path, search.root) ||
+           try_build(shared, open_by_build_id(AT_FDCWD, id), id) ||
+           (is_installed && find_shared_by_name(shared, link, path, AT_FDCWD)) ||
            (search.debuginfod && try_build(shared, download(id, "debuginfod_find_debuginfo"), id));
 }
 

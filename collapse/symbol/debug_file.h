@@ -21,9 +21,14 @@ bool fg_find_program(struct fg_elf_file *program, const struct fg_build_id *id,
 bool fg_find_debug_file(struct fg_elf_file *debug, const struct fg_elf_file *program,
                         const char *path, struct fg_search search);
 
-/* Finds what dwz has moved out of the debug information of the program at `path`, to `name`. */
-bool fg_find_shared_debug_file(struct fg_elf_file *shared, const struct fg_build_id *id,
-                               const char *name, const char *path, struct fg_search search);
+/* Where dwz has moved the part of a build's debug information that it shares with others. */
+struct fg_shared_link {
+    struct fg_build_id owner, id;
+    const char *name;
+};
+
+bool fg_find_shared_debug_file(struct fg_elf_file *shared, const struct fg_shared_link *link,
+                               const char *path, struct fg_search search);
 
 /* Unpacks the small symbol table of .gnu_debugdata. */
 bool fg_open_mini_debug_file(struct fg_elf_file *mini, const struct fg_elf_file *program);

@@ -53,15 +53,16 @@ static Dwarf *begin_last(const struct fg_elf_file *file)
     return NULL;
 }
 
-static bool join_shared(struct fg_dwarf_file *dwarf, const char *path, struct fg_search search)
+static bool join_shared(struct fg_dwarf_file *dwarf, const struct fg_elf_file *file,
+                        const char *path, struct fg_search search)
 {
-    struct fg_build_id id;
-    const char *name = shared_name(dwarf->dwarf, &id);
-    if (!name)
+    struct fg_shared_link link = {file->id};
+    if (!(link.name = shared_name(dwarf->dwarf, &link.id)))
         return true;
-    fg_find_shared_debug_file(&dwarf->shared_file, &id, name, path, search);
+    fg_find_shared_debug_file(&dwarf->shared_file, &link, path, search);
     dwarf->shared = begin_last(&dwarf->shared_file);
     dwarf_setalt(dwarf->dwarf, dwarf->shared);
+    dwarf->missing = dwarf->shared ? NULL : link.name;
     return dwarf->shared;
 }
 
@@ -100,7 +101,7 @@ void fg_dwarf_open(struct fg_dwarf_file *dwarf, const struct fg_elf_file *file, 
                    struct fg_search search)
 {
     *dwarf = (struct fg_dwarf_file){.dwarf = begin(file)};
-    dwarf->has_units = dwarf->dwarf && join_shared(dwarf, path, search);
+    dwarf->has_units = dwarf->dwarf && join_shared(dwarf, file, path, search);
     if (dwarf->has_units)
         prepare_splits(dwarf, file->descriptor, search.root);
 }
@@ -119,27 +120,27 @@ static const char *string_of(Dwarf_Die *die, unsigned kind)
 }
 
 /* libdw looks beside the file, and then where the unit was compiled. */
-static bool may_try_split(const char *beside, Dwarf_Die *unit)
+static bool may_try_split(const char *beside, const char *compiled, const char *name)
 {
-    const char *compiled = string_of(unit, DW_AT_comp_dir);
-    const char *name =
-        string_of(unit, dwarf_hasattr(unit, DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
-    if (!name || name[0] == '/')
-        return name && may_try(fg_format("%s", name));
+    if (name[0] == '/')
+        return may_try(fg_format("%s", name));
     if (beside && !may_try(fg_format("%s%s", beside, name)))
         return false;
     const char *base = compiled && compiled[0] == '/' ? "" : beside;
     return !compiled || !base || may_try(fg_format("%s%s/%s", base, compiled, name));
 }
 
-Dwarf_Die fg_dwarf_full_unit(const struct fg_dwarf_file *dwarf, Dwarf_Die *unit)
+Dwarf_Die fg_dwarf_full_unit(struct fg_dwarf_file *dwarf, Dwarf_Die *unit)
 {
-    uint8_t type;
+    const char *name =
+        string_of(unit, dwarf_hasattr(unit, DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
+    if (!name)
+        return *unit;
     Dwarf_Die split;
-    /* It is asking for `split` that makes libdw look. */
-    bool is_found =
-        dwarf_cu_info(unit->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) == 0 &&
-        type == DW_UT_skeleton && dwarf->follows_splits && may_try_split(dwarf->directory, unit) &&
-        dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) == 0 && split.cu;
-    return is_found ? split : *unit;
+    if (dwarf->follows_splits &&
+        may_try_split(dwarf->directory, string_of(unit, DW_AT_comp_dir), name) &&
+        dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) == 0 && split.cu)
+        return split;
+    dwarf->missing = name;
+    return *unit;
 }

@@ -9,8 +9,9 @@
 
 /* A zeroed one has no DWARF. */
 struct fg_dwarf_file {
-    Dwarf *dwarf;   /* good for call-frame information, or NULL */
-    bool has_units; /* whether its units may be read too */
+    Dwarf *dwarf;        /* good for call-frame information, or NULL */
+    bool has_units;      /* whether its units may be read too */
+    const char *missing; /* a further file that was wanted and not had, or NULL */
 
     struct fg_elf_file shared_file; /* what dwz has moved out of it */
     Dwarf *shared;
@@ -24,6 +25,6 @@ void fg_dwarf_open(struct fg_dwarf_file *dwarf, const struct fg_elf_file *file, 
 void fg_dwarf_close(struct fg_dwarf_file *dwarf);
 
 /* Returns what -gsplit-dwarf has moved out of the unit, if that can be had, or else the unit. */
-Dwarf_Die fg_dwarf_full_unit(const struct fg_dwarf_file *dwarf, Dwarf_Die *unit);
+Dwarf_Die fg_dwarf_full_unit(struct fg_dwarf_file *dwarf, Dwarf_Die *unit);
 
 #endif

@@ -15,7 +15,7 @@ struct entries {
 
 /* .debug_aranges is missing from clang's output, so the units are indexed here. */
 struct fg_inlines {
-    const struct fg_dwarf_file *file;
+    struct fg_dwarf_file *file;
     struct entries units;
     struct entries *functions; /* by unit, each built when it is first needed */
 };
@@ -47,7 +47,7 @@ static void free_entries(struct entries *entries)
     free(entries->ranges.items);
 }
 
-struct fg_inlines *fg_inlines_new(const struct fg_dwarf_file *file)
+struct fg_inlines *fg_inlines_new(struct fg_dwarf_file *file)
 {
     struct fg_inlines *inlines = FG_NEW(struct fg_inlines, 1);
     inlines->file = file;

@@ -8,7 +8,7 @@
 struct fg_inlines;
 
 /* The file must stay open. */
-struct fg_inlines *fg_inlines_new(const struct fg_dwarf_file *file);
+struct fg_inlines *fg_inlines_new(struct fg_dwarf_file *file);
 void fg_inlines_free(struct fg_inlines *inlines);
 
 /* Adds to a location that has its function, which gets a name here if it has none. */

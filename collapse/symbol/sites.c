@@ -224,20 +224,37 @@ static const char *explain(void *context, struct fg_text module)
     return NULL;
 }
 
+static bool note_doubt(struct fg_profile *profile, const struct fg_object *object)
+{
+    if (!object->is_doubtful || !object->sites.entries.count)
+        return false;
+    fg_profile_note(profile, FG_WARNING,
+                    "names in %s may be wrong: the file here is not the one that ran, and perf may "
+                    "have listed its build id in error; record with --buildid-mmap",
+                    object->path);
+    return true;
+}
+
+static bool note_missing_file(struct fg_profile *profile, const struct fg_object *object)
+{
+    const char *missing = fg_binary_missing_file(object->binary);
+    if (missing)
+        fg_profile_note(profile, FG_HINT,
+                        "inlined calls in %s are left out: they are in %s, which is missing or "
+                        "cannot be opened safely",
+                        object->path, missing);
+    return missing;
+}
+
 void fg_sites_finish(struct fg_sites *sites)
 {
     if (sites->pending.count)
         name_pending(sites);
     fg_note_unnamed(sites->profile, explain, sites->objects);
+    bool said_doubt = false, said_missing = false;
     for (size_t i = 0; i < sites->objects->list.count; i++) {
         const struct fg_object *object = sites->objects->list.items[i];
-        if (object->is_doubtful && object->sites.entries.count) {
-            fg_profile_note(sites->profile, FG_WARNING,
-                            "names in %s may be wrong: the file here is not the one that ran, and "
-                            "perf may have "
-                            "listed its build id in error; record with --buildid-mmap",
-                            object->path);
-            return;
-        }
+        said_doubt = said_doubt || note_doubt(sites->profile, object);
+        said_missing = said_missing || note_missing_file(sites->profile, object);
     }
 }

@@ -200,7 +200,8 @@ stacks_as_perf() {
   fgraph collapse perf.data | has ';holder;inlined'
   mkdir -p "root$PWD"
   cp -r bin "root$PWD"
-  fgraph collapse --symfs root perf.data | has ';holder '
+  fgraph collapse --symfs root perf.data 2>said | has ';holder '
+  has 'inlined calls in .*/shares are left out: they are in shares.dwo' <said
   mv shares.dwo real
   for place in shares.dwo bin/shares.dwo; do
     mkfifo $place
@@ -222,10 +223,28 @@ stacks_as_perf() {
     mv shared "root$PWD"
     cp shares "root$PWD"
     mkfifo shared
-    fgraph collapse --symfs root perf.data | has ';holder;inlined'
-    timeout 20 "$FGRAPH" collapse --srcline perf.data | has ';holder '
+    timeout 20 "$FGRAPH" collapse --symfs root perf.data | has ';holder;inlined'
+    timeout 20 "$FGRAPH" collapse --srcline perf.data 2>said | has ';holder '
+    has "inlined calls in .*/shares are left out: they are in $name," <said
+    mv "root$PWD/shared" shared
+    fgraph collapse --symfs root perf.data | has ';holder '
     rm shared
   done
+}
+
+@test "dwz's file is found from a debug file that lies under its build id" {
+  needs_perf
+  needs dwz objcopy readelf
+  build shares -Wl,--build-id
+  id=$(readelf -n shares | sed -n 's|.*Build ID: \(..\)|\1/|p')
+  debug=root/usr/lib/debug
+  mkdir -p "root$PWD" "$debug/.build-id/${id%/*}"
+  cp shares twin
+  dwz --multifile $debug/shared --multifile-name ../../shared shares twin
+  objcopy --only-keep-debug shares "$debug/.build-id/$id.debug"
+  objcopy --strip-all shares "root$PWD/shares"
+  perf_record -e cpu-clock -g ./shares 0.1
+  fgraph collapse --symfs root perf.data | has ';holder;inlined'
 }
 
 @test "debuginfod is asked only with --debuginfod" {
