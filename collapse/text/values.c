@@ -195,22 +195,34 @@ static struct fg_text unit_of_column(const struct shape *shape, size_t column)
     return fg_time_unit(unit) > 0 ? unit : FG_TEXT("");
 }
 
-/* Times of day without a date start again at midnight. */
+enum { HOUR = 3600, DAY = 24 * HOUR };
+
+static long double after_midnights(long double time, long double previous)
+{
+    return time + DAY * fmaxl(roundl((previous - time) / DAY), 0);
+}
+
+/* Times of day without a date start again at midnight. Only lines that are in order, to within an
+ * hour, can show that. */
 static void pass_midnights(struct parser *parser, struct fg_profile *profile)
 {
-    const long double day = 24 * 3600;
     struct point *points = parser->points.items;
-    if (!parser->shape.has_clock || !parser->points.count || points[0].time > 2 * day)
+    size_t count = parser->points.count;
+    if (!parser->shape.has_clock || !count || points[0].time > 2 * DAY)
         return;
-    bool has_passed = false;
-    for (size_t i = 1; i < parser->points.count; i++) {
-        long double days = fmaxl(roundl((points[i - 1].time - points[i].time) / day), 0);
-        points[i].time += days * day;
-        has_passed |= days > 0;
+    long double last = points[0].time;
+    for (size_t i = 1; i < count; i++) {
+        long double time = after_midnights(points[i].time, last);
+        if (time < last - HOUR)
+            return;
+        last = time;
     }
-    if (has_passed)
-        fg_profile_note(profile, FG_HINT,
-                        "the times of day were taken to pass midnight; if they do not, add dates");
+    if (last == points[count - 1].time)
+        return;
+    for (size_t i = 1; i < count; i++)
+        points[i].time = after_midnights(points[i].time, points[i - 1].time);
+    fg_profile_note(profile, FG_HINT,
+                    "the times of day were taken to pass midnight; if they do not, sort the lines");
 }
 
 static bool measure(const struct parser *parser, double unit, struct fg_profile *profile,

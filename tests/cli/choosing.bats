@@ -109,6 +109,11 @@ leaves() {
   fgraph heatmap clock | cmp - <(fgraph heatmap seconds)
 }
 
+@test "times of day in no order pass no midnight" {
+  write shuffled '21:00:00 1' '06:00:00 2' '20:00:00 3' '12:00:00 4'
+  fgraph heatmap shuffled | cmp - <(sort shuffled | fgraph heatmap)
+}
+
 @test "top ranks by self weight" {
   fgraph top --limit 2 text | is 'cpu-clock · 70 ns, 3 samples · over 2.00 s' '' \
     'Self %   Self  Total %  Total  Module  Function' \
