@@ -129,6 +129,11 @@ static struct fg_text without_ids(struct fg_text name)
     return has_pid && !fg_text_is(comm, "cpu") ? comm : name;
 }
 
+static bool has_both_ids(struct fg_text name)
+{
+    return drop_number(&name, '/', DIGITS "?", 1) && drop_number(&name, '-', DIGITS "?", 1);
+}
+
 enum { BEFORE = 1, AFTER = 2, BOTH = BEFORE | AFTER };
 
 /* What is known of a name that stacks start with. */
@@ -151,7 +156,8 @@ static struct root *list_roots(const struct fg_profile *profile)
             continue;
         struct fg_frame frame = fg_frames_get(&profile->frames, stack.frame);
         roots[frame.name].sides |= sides[id];
-        roots[frame.name].is_thread |= frame.kind == FG_KIND_THREAD;
+        roots[frame.name].is_thread |= frame.kind == FG_KIND_THREAD ||
+                                       has_both_ids(fg_frames_name(&profile->frames, stack.frame));
     }
     free(sides);
     return roots;

@@ -80,6 +80,19 @@ static void keep_if_same(char **kept, const char *other)
     }
 }
 
+static void merge_judgements(struct fg_profile *profile, const struct fg_change_options *other)
+{
+    struct fg_change_options *own = &profile->origin.judged;
+    if (own->scaling == other->scaling && own->scale == other->scale &&
+        own->alpha == other->alpha && own->period == other->period &&
+        own->untested == other->untested)
+        return;
+    *own = (struct fg_change_options){0};
+    fg_profile_note(profile, FG_HINT,
+                    "the comparisons were not judged alike, so their sum is neither scaled nor "
+                    "tested; give all the runs to one fgraph diff");
+}
+
 /* Keeps what is true of both, and the notes on either. */
 static void merge_descriptions(struct fg_profile *profile, struct fg_profile *other)
 {
@@ -91,7 +104,7 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);
     origin->timed &= other->origin.timed;
     origin->waits &= other->origin.waits;
-    origin->judged = (struct fg_change_options){0};
+    merge_judgements(profile, &other->origin.judged);
     fg_profile_forget_facts(profile);
     fg_profile_take_notes(profile, other);
 }

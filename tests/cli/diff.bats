@@ -162,6 +162,12 @@ field() {
     is '["aes-192","app","crc-128","f","sha-256","sha-512"]'
 }
 
+@test "a root with a pid and a tid is a thread, even where both sides have it" {
+  write one 'app-700/700;f 500'
+  write other 'app-900/900;f 500'
+  fgraph diff one other --vs one one | boxes | cut -d ' ' -f 1 | is all app f
+}
+
 @test "a recording's threads lose their ids, even those that both sides have" {
   { sample 'app 700/700 1.000000: 1 cpu-clock:' f && sample 'app 700/701 1.001000: 1 cpu-clock:' f; } >before
   { sample 'app 700/700 1.000000: 1 cpu-clock:' f && sample 'app 700/702 1.001000: 1 cpu-clock:' f; } >after
@@ -226,7 +232,9 @@ field() {
   sample 'app 7 1.000000: 100 cpu-clock:' f >recording
   fgraph diff --scale 3 recording recording -o counted.svg
   fgraph diff before after -o folded.svg
-  fgraph render counted.svg folded.svg -o merged.svg
+  fgraph render counted.svg counted.svg | xpath 'string(//profile/@scale)' | is 3
+  fgraph render counted.svg folded.svg -o merged.svg 2>said
+  has 'were not judged alike' <said
   xpath 'count(//section[contains(@name, "samples")])' <merged.svg | is 0
   xpath 'string(//profile/@scale)' <merged.svg | is 1
 }
