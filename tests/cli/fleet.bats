@@ -136,6 +136,13 @@ RECIPE=$ROOT/samples/fleet/with-parallel
   HOME=$PWD BATCH=4 "$RECIPE" -q --group-by file <list | cmp want -
 }
 
+@test "GNU parallel takes a list with CRLF, and leaves a pattern's braces alone" {
+  needs parallel
+  put_fgraph_on_path
+  write one 'main;aa 1' 'main;b 2'
+  printf 'one\r\none\r\n' | HOME=$PWD "$RECIPE" -q --focus 'a{2}' | fgraph collapse -q | is 'main;aa 2'
+}
+
 @test "GNU parallel gives the same over several hosts" {
   needs parallel
   put_fgraph_on_path
