@@ -66,7 +66,7 @@ static bool check_waits(struct fg_collector *collector, const char *others, stru
     const char *wanted = collector->options->event;
     bool is_wall = collector->options->measure == FG_MEASURE_WALL;
     if (wanted && *others && !(is_wall ? collector->kept_event : collector->wait_event))
-        return fg_fail(error, "it has no event '%s' that %s; leave out --event, or choose from %s",
+        return fg_fail(error, "it has no event '%s' that %s; leave out --event. Its events are %s",
                        wanted, is_wall ? "is a clock" : "tells of waits", others);
     bool has_whole_waits =
         collector->wait_event && fg_event_is_wait(fg_text_of(collector->wait_event));

@@ -6,7 +6,7 @@ load common
   write text 'a;b 1' 'a 1' 'B 1' 'a2 1' 'é 1' 'a b 1' '_ 1'
   fgraph collapse text >sorted
   is 'B 1' '_ 1' 'a 1' 'a b 1' 'a2 1' 'a;b 1' 'é 1' <sorted
-  localedef -i de_DE -f ISO-8859-1 ./de_DE || skip "needs the sources of locales"
+  localedef -i de_DE -f ISO-8859-1 ./de_DE || { [[ ! ${NO_SKIPS:-} ]] && skip "needs the sources of locales"; }
   german=(env "LOCPATH=$PWD" LC_ALL=de_DE)
   printf '%s\n' B a | "${german[@]}" sort | is a B
   "${german[@]}" "$FGRAPH" collapse text | cmp sorted -

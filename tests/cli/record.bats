@@ -91,7 +91,7 @@ load recording
 
 @test "the idle loop is left out unless asked for" {
   needs_root
-  fgraph record -a -F 999 --idle --samples --format folded -- \
+  fgraph record -a -e cpu-clock -F 999 --idle --samples --format folded -- \
     sh -c 'cat /proc/stat >before; sleep 1; cat /proc/stat >after' >with
   hundredths=$(awk '$1 == "cpu0" { idle = $5 - idle } END { print idle }' before after)
   ((hundredths >= 50)) || skip "needs an idle CPU"
