@@ -146,7 +146,8 @@ RECIPE=$ROOT/samples/fleet/with-parallel
 @test "GNU parallel gives the same over several hosts" {
   needs parallel
   put_fgraph_on_path
-  write bin/ssh '#!/bin/sh' "echo \"\$1\" >>'$PWD/hosts'; shift 2; exec sh -c \"\$*\""
+  # sshd sets SHELL. Without it parallel's wrapper runs nothing, and yet succeeds.
+  write bin/ssh '#!/bin/sh' 'export SHELL=/bin/sh' "echo \"\$1\" >>'$PWD/hosts'; shift 2; exec sh -c \"\$*\""
   chmod +x bin/ssh
   fleet 2 >list
   fgraph collapse -q --files-from list --format pprof >want
