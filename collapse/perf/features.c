@@ -54,7 +54,7 @@ static void take_command_line(struct fg_consumer *consumer, struct fg_cursor cur
     for (uint32_t count = fg_cursor_u32(&cursor); count && !cursor.overrun; count--) {
         struct fg_text word = take_string(&cursor);
         if (is_command)
-            fg_buffer_printf(&command, "%s%.*s", command.count ? " " : "", FG_PRINTED(word));
+            fg_buffer_add_words(&command, word);
         is_command |= fg_text_is(word, "--");
     }
     set_string(&consumer->profile->origin.command, fg_buffer_text(&command));

@@ -54,6 +54,15 @@ void fg_buffer_add_printable(struct fg_buffer *buffer, struct fg_text text)
     }
 }
 
+void fg_buffer_add_words(struct fg_buffer *buffer, struct fg_text text)
+{
+    while (text.length) {
+        struct fg_text line = fg_text_take_until(&text, '\n');
+        for (struct fg_text word; (word = fg_text_take_word(&line)).length;)
+            fg_buffer_printf(buffer, "%s%.*s", buffer->count ? " " : "", FG_PRINTED(word));
+    }
+}
+
 const char *fg_buffer_string(struct fg_buffer *buffer)
 {
     fg_vector_push(buffer, '\0');

@@ -43,6 +43,9 @@ void fg_buffer_printf(struct fg_buffer *buffer, const char *format, ...)
  * byte that is no part of a character, becomes U+FFFD. */
 void fg_buffer_add_printable(struct fg_buffer *buffer, struct fg_text text);
 
+/* Adds the text's words, from any number of lines, to a line of words that single spaces part. */
+void fg_buffer_add_words(struct fg_buffer *buffer, struct fg_text text);
+
 /* The contents as a C string, good until the buffer next changes. */
 const char *fg_buffer_string(struct fg_buffer *buffer);
 

@@ -10,7 +10,7 @@ void fg_name_origin(const struct fg_record_options *options, struct fg_origin *o
 {
     struct fg_buffer text = {0}, name = {0};
     for (size_t i = 0; fg_record_launches(options) && options->command[i]; i++)
-        fg_buffer_printf(&text, "%s%s", i ? " " : "", options->command[i]);
+        fg_buffer_add_words(&text, fg_text_of(options->command[i]));
     for (size_t i = 0; i < options->processes.count + options->threads.count; i++) {
         bool is_process = i < options->processes.count;
         int32_t id = is_process ? options->processes.items[i]

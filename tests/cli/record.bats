@@ -16,6 +16,13 @@ load recording
   fgraph collapse cpu.svg | grep -q ';main;large_frames;'
 }
 
+@test "a command of several lines is named on one" {
+  needs_leave
+  build shares
+  fgraph record -o cpu.svg -- sh -c $'true\n\t./shares  0.1\n'
+  fgraph top cpu.svg | has '^sh -c true ./shares 0.1 · '
+}
+
 @test "with -o the command keeps standard output" {
   needs_leave
   build shares
