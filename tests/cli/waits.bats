@@ -72,7 +72,14 @@ matches_clock() {
   needs_root
   build switches
   began=$(date +%s%N)
-  fgraph record --off-cpu -m 1 --call-graph fp --format folded ./switches 200000 >stacks 2>said
+  start "$FGRAPH" record --off-cpu -m 1 --call-graph fp --format folded ./switches 200000 >stacks 2>said
+  # Left alone, a recorder that shares a CPU with the program may keep up.
+  while kill -STOP "$STARTED" 2>/dev/null; do
+    sleep 0.02
+    kill -CONT "$STARTED" 2>/dev/null || :
+    sleep 0.02
+  done
+  wait "$STARTED"
   grep -q 'the kernel lost' said
   between "$(weight <stacks)" 1 $((2 * ($(date +%s%N) - began)))
 }
