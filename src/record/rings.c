@@ -63,12 +63,22 @@ static int map_rings(struct fg_rings *rings, const struct fg_ids *cpus)
     return 0;
 }
 
+/* A holder of the lock runs at the priority of the watcher that waits for it. */
+static void init_lock(pthread_mutex_t *lock)
+{
+    pthread_mutexattr_t attr;
+    pthread_mutexattr_init(&attr);
+    pthread_mutexattr_setprotocol(&attr, PTHREAD_PRIO_INHERIT);
+    pthread_mutex_init(lock, &attr);
+    pthread_mutexattr_destroy(&attr);
+}
+
 struct fg_rings *fg_rings_open(const struct fg_ids *cpus, uint64_t size, uint64_t least,
                                struct fg_error *error)
 {
     struct fg_rings *rings = FG_NEW(struct fg_rings, 1);
-    *rings = (struct fg_rings){
-        .page_size = (size_t)sysconf(_SC_PAGESIZE), .lock = PTHREAD_MUTEX_INITIALIZER, .stop = -1};
+    *rings = (struct fg_rings){.page_size = (size_t)sysconf(_SC_PAGESIZE), .stop = -1};
+    init_lock(&rings->lock);
     for (rings->size = rings->page_size; rings->size < size;)
         rings->size *= 2;
     int failure;
@@ -95,6 +105,7 @@ void fg_rings_close(struct fg_rings *rings)
         pthread_join(rings->watcher, NULL);
     fg_close(rings->stop);
     unmap_rings(rings);
+    pthread_mutex_destroy(&rings->lock);
     fg_buffer_free(&rings->backlog);
     fg_buffer_free(&rings->taken);
     free(rings->list.items);
@@ -227,13 +238,18 @@ static void *watch(void *context)
     return NULL;
 }
 
-/* Without the thread, the caller's own takes still empty the rings. */
+/* Niceness gives a share of the CPU but no bound on the wait for it, which among a thousand threads
+ * is longer than a ring lasts. So the watcher, which only copies, runs in real time where it may.
+ * Without the thread, the caller's own takes still empty the rings. */
 void fg_rings_watch(struct fg_rings *rings, const struct fg_perf_events *events)
 {
     rings->events = events;
     rings->stop = eventfd(0, EFD_CLOEXEC);
-    if (rings->stop >= 0 && pthread_create(&rings->watcher, NULL, watch, rings) != 0) {
-        close(rings->stop);
+    if (rings->stop >= 0 && pthread_create(&rings->watcher, NULL, watch, rings) == 0) {
+        struct sched_param lowest = {.sched_priority = sched_get_priority_min(SCHED_FIFO)};
+        pthread_setschedparam(rings->watcher, SCHED_FIFO, &lowest);
+    } else {
+        fg_close(rings->stop);
         rings->stop = -1;
     }
 }

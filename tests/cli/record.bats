@@ -157,12 +157,23 @@ samples_every() {
   fgraph record -e syscalls:sys_enter_write --weight count --format folded "${work[@]}" | weight | is 21000
 }
 
-@test "no sample is lost among 1,000 threads" {
+@test "no sample is lost among 1,000 threads, even ones that go before others" {
   needs_root
+  chrt --fifo 1 true || skip "needs real-time priority"
   build threads
-  fgraph record --format folded -e cpu-clock ./threads 1000 4 0.5 >stacks 2>said
-  grep -c lost said | is 0
-  between "$(weight ';worker' <stacks)" 3e9 5e9
+  for niceness in 0 -15; do
+    fgraph record --format folded -e cpu-clock -o stacks nice -n $niceness \
+      bash -c 'LC_ALL=C TIMEFORMAT="%U %S"; { time ./threads 1000 4 0.5; } 2>used' 2>said
+    sed -n /lost/p said | is_empty
+    between "$(awk -v drawn="$(weight ';worker' <stacks)" '{ print drawn / 1e9 / ($1 + $2) }' used)" 0.8 1.2
+  done
+}
+
+@test "the command keeps the priority that it was started with" {
+  needs_root
+  build shares
+  priority='cut -d " " -f 19,40,41 /proc/self/stat' # niceness, real-time priority and policy
+  fgraph record -o cpu.svg sh -c "./shares 0.1; $priority" | is "$(sh -c "$priority")"
 }
 
 @test "lost samples are counted" {
