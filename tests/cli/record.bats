@@ -180,8 +180,10 @@ samples_every() {
   needs_root
   count=100000
   fgraph record -m 1 --call-graph fp -e syscalls:sys_enter_write --format folded \
-    dd if=/dev/zero of=/dev/null bs=1 count=$count status=none >stacks 2>said
+    sh -c "kill -STOP \$PPID; dd if=/dev/zero of=/dev/null bs=1 count=$count status=none; kill -CONT \$PPID" \
+    >stacks 2>said
   lost=$(sed -n 's/.*the kernel lost \([0-9,]*\) record.*/\1/p' said | tr -d ,)
+  ((lost > 0))
   between $((lost + $(weight <stacks))) $count $((count + 50))
 }
 
