@@ -1,9 +1,9 @@
 #include "collapse/collapse.h"
 
 #include "base/lines.h"
-#include "collapse/foreign.h"
-#include "collapse/reader.h"
-#include "collapse/summed.h"
+#include "collapse/aggregate/summed.h"
+#include "collapse/format/foreign.h"
+#include "collapse/format/reader.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,13 +39,13 @@ static size_t count_lines(struct fg_text text)
     return lines.number;
 }
 
-static bool skip_byte_order_mark(struct fg_source *source, struct fg_error *error)
+static bool skip_byte_order_mark(struct fg_stream *source, struct fg_error *error)
 {
     struct fg_text start;
-    if (!fg_source_peek(source, strlen(FG_BYTE_ORDER_MARK), &start, error))
+    if (!fg_stream_peek(source, strlen(FG_BYTE_ORDER_MARK), &start, error))
         return false;
     if (fg_text_is(start, FG_BYTE_ORDER_MARK))
-        fg_source_drop(source, start.length);
+        fg_stream_drop(source, start.length);
     return true;
 }
 
@@ -64,7 +64,7 @@ static const struct fg_reader *choose_reader(struct fg_input *input, struct fg_e
 {
     for (size_t size = FIRST_HEAD_SIZE;; size *= 4) {
         struct fg_text start;
-        if (!fg_source_peek(input->source, size, &start, error) ||
+        if (!fg_stream_peek(input->stream, size, &start, error) ||
             fg_refuse_bare_returns(start, error))
             return NULL;
         bool is_all = start.length < size;
@@ -77,7 +77,7 @@ static const struct fg_reader *choose_reader(struct fg_input *input, struct fg_e
         if ((reader = probe(input->head, NULL, false)))
             return reader;
         if (is_all || size >= FG_SAMPLE_SIZE_LIMIT || fg_text_first(input->head, '\0') ||
-            count_lines(input->head) >= FG_MOST_PROBED_LINES) {
+            count_lines(input->head) >= FG_MAX_PROBED_LINES) {
             fg_explain_unknown(input->head, is_all, error);
             return NULL;
         }
@@ -86,7 +86,7 @@ static const struct fg_reader *choose_reader(struct fg_input *input, struct fg_e
 
 static bool read_input(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
 {
-    if (!skip_byte_order_mark(input->source, error))
+    if (!skip_byte_order_mark(input->stream, error))
         return false;
     const struct fg_reader *reader = choose_reader(input, error);
     if (!reader)
@@ -109,18 +109,18 @@ static bool is_directory(const char *path)
 static bool open_input(struct fg_input *input, const char *path, struct fg_error *error)
 {
     if (!is_directory(path)) {
-        input->source = fg_source_open(path, input->options->progress, error);
-        return input->source;
+        input->stream = fg_stream_open(path, input->options->progress, error);
+        return input->stream;
     }
     char *data = fg_format("%s/data", path);
     if (access(data, F_OK) == 0 && !is_directory(data))
-        input->source = fg_source_open(data, input->options->progress, error);
+        input->stream = fg_stream_open(data, input->options->progress, error);
     else
         fg_error_set(error, "it is a directory, and not one that perf record made; "
                             "name the files in it");
     input->directory = path;
     free(data);
-    return input->source;
+    return input->stream;
 }
 
 bool fg_collapse_file(const char *path, const struct fg_read_options *options,
@@ -128,6 +128,6 @@ bool fg_collapse_file(const char *path, const struct fg_read_options *options,
 {
     struct fg_input input = {.options = options, .unmet = *options};
     bool done = open_input(&input, path, error) && read_input(&input, profile, error);
-    fg_source_close(input.source);
+    fg_stream_close(input.stream);
     return done;
 }

@@ -3,8 +3,9 @@
 #define FG_COLLAPSE_OPTIONS_H
 
 #include "base/pattern.h"
-#include "base/source.h"
-#include "collapse/window.h"
+#include "base/stream.h"
+#include "collapse/aggregate/window.h"
+#include "symbol/options.h"
 
 /* What the root frame of each stack stands for. */
 enum fg_group {
@@ -25,18 +26,6 @@ enum fg_measure {
 
 enum fg_wait_state { FG_WAIT_ANY, FG_WAIT_BLOCKED, FG_WAIT_PREEMPTED };
 
-struct fg_naming {
-    bool no_demangle;
-    bool no_inline;
-    bool source_lines;
-    bool addresses;      /* show where unnamed frames are */
-    bool expand_inlines; /* look up the inlined calls that perf script text does not have */
-    bool inline_context; /* and give those their source lines */
-    const char *symfs;   /* where the recorded machine's files are */
-    const char *kallsyms;
-    bool debuginfod;
-};
-
 struct fg_read_options {
     const char *format; /* NULL to tell by content */
     const char *event;  /* NULL for the first */
@@ -47,12 +36,13 @@ struct fg_read_options {
     struct fg_pattern *comm;
     struct fg_window window;
     enum fg_measure measure;
-    uint64_t least_wait;
+    uint64_t min_wait;
     enum fg_wait_state wait_state;
-    double time_unit; /* nanoseconds, where the input does not say; or 0 */
+    bool has_min_wait, has_wait_state; /* they were given, and override a recording's defaults */
+    double time_unit;                  /* nanoseconds, where the input does not say; or 0 */
     bool keep_timeline;
     bool keep_order; /* as a timeline, even of input without times */
-    struct fg_naming naming;
+    struct fg_symbol_options naming;
     unsigned jobs;
     fg_progress *progress;
 };

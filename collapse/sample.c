@@ -30,7 +30,7 @@ void fg_sample_parse_switch(struct fg_sample *sample, struct fg_text payload)
         !take_tid(payload, &sample->next_tid))
         return;
     sample->fields |= FG_HAS_SWITCH;
-    sample->departure = state.data[0] == 'R'           ? FG_LEFT_PREEMPTED
-                        : strchr("XxZ", state.data[0]) ? FG_LEFT_FOR_GOOD
-                                                       : FG_LEFT_BLOCKED;
+    sample->prev_state = state.data[0] == 'R'           ? FG_STATE_PREEMPTED
+                         : strchr("XxZ", state.data[0]) ? FG_STATE_DEAD
+                                                        : FG_STATE_BLOCKED;
 }

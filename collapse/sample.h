@@ -17,7 +17,7 @@ enum fg_sample_field {
 };
 
 /* Why a thread left its CPU. */
-enum fg_departure { FG_LEFT_BLOCKED, FG_LEFT_PREEMPTED, FG_LEFT_FOR_GOOD };
+enum fg_prev_state { FG_STATE_BLOCKED, FG_STATE_PREEMPTED, FG_STATE_DEAD };
 
 struct fg_sample {
     unsigned fields; /* which of the following were recorded */
@@ -25,7 +25,7 @@ struct fg_sample {
     int32_t pid, tid, cpu;
     uint64_t time, period;
     int32_t previous_tid, next_tid;
-    enum fg_departure departure; /* also in the record of a switch */
+    enum fg_prev_state prev_state; /* also in the record of a switch */
 };
 
 /* Reads the fields of sched:sched_switch as perf prints them, if that is the sample's event. */

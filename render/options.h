@@ -2,7 +2,7 @@
 #ifndef FG_RENDER_OPTIONS_H
 #define FG_RENDER_OPTIONS_H
 
-#include "profile/change.h"
+#include "diff/change.h"
 
 enum fg_heat_kind { FG_HEAT_AUTO, FG_HEAT_LATENCY, FG_HEAT_SUBSECOND };
 
@@ -17,7 +17,7 @@ struct fg_heat_options {
     bool grid, running_sums;
 };
 
-struct fg_least_width {
+struct fg_min_width {
     double value;
     bool given, is_percent;
 };
@@ -30,7 +30,7 @@ struct fg_render_options {
     unsigned width, frame_height;
     const char *font_family;
     double font_size, font_width;
-    struct fg_least_width least_width;
+    struct fg_min_width min_width;
     bool icicle, reverse, chart;
     bool no_javascript;
 

@@ -1,6 +1,6 @@
 #include "collapse/perf/chain.h"
 
-enum { USUAL_DEPTH_LIMIT = 127 };
+enum { DEFAULT_DEPTH_LIMIT = 127 };
 
 static void append(struct fg_addresses *chain, struct fg_cursor addresses)
 {
@@ -42,22 +42,21 @@ static void add_branches(struct fg_addresses *chain, size_t user, struct fg_curs
     }
 }
 
-static bool take_snapshot(struct fg_snapshot *snapshot, const struct fg_architecture *architecture,
+static bool take_snapshot(struct fg_snapshot *snapshot, const struct fg_arch *arch,
                           const struct fg_perf_record *sample)
 {
-    if (!architecture || sample->register_abi != PERF_SAMPLE_REGS_ABI_64)
+    if (!arch || sample->register_abi != PERF_SAMPLE_REGS_ABI_64)
         return false;
     snapshot->registers.known = 0;
-    for (unsigned number = 0; number < architecture->register_count; number++) {
+    for (unsigned number = 0; number < arch->register_count; number++) {
         uint64_t value;
-        if (fg_perf_record_register(sample, architecture->perf_numbers[number], &value))
+        if (fg_perf_record_register(sample, arch->perf_numbers[number], &value))
             fg_registers_set(&snapshot->registers, number, value);
     }
     snapshot->stack.bytes = sample->stack;
     uint64_t counter;
-    return fg_registers_get(&snapshot->registers, architecture->stack_pointer,
-                            &snapshot->stack.start) &&
-           fg_registers_get(&snapshot->registers, architecture->program_counter, &counter);
+    return fg_registers_get(&snapshot->registers, arch->stack_pointer, &snapshot->stack.start) &&
+           fg_registers_get(&snapshot->registers, arch->program_counter, &counter);
 }
 
 static bool unwind(struct fg_chain_builder *builder, size_t user,
@@ -65,7 +64,7 @@ static bool unwind(struct fg_chain_builder *builder, size_t user,
 {
     struct fg_addresses *chain = &builder->chain, *walked = &builder->walked;
     struct fg_snapshot snapshot;
-    if (!take_snapshot(&snapshot, builder->unwinder.architecture, sample))
+    if (!take_snapshot(&snapshot, builder->unwinder.arch, sample))
         return false;
     walked->count = 0;
     for (size_t i = user + 1; i < chain->count; i++)
@@ -76,8 +75,7 @@ static bool unwind(struct fg_chain_builder *builder, size_t user,
     chain->count = user;
     /* In the middle of an exec, the registers are still those of the program that is gone. */
     if (user > 1 &&
-        !fg_space_find(space,
-                       snapshot.registers.values[builder->unwinder.architecture->program_counter]))
+        !fg_space_find(space, snapshot.registers.values[builder->unwinder.arch->program_counter]))
         return true;
     fg_vector_push(chain, (uint64_t)PERF_CONTEXT_USER);
     fg_unwind(&builder->unwinder, &snapshot, chain);
@@ -88,21 +86,20 @@ static bool unwind(struct fg_chain_builder *builder, size_t user,
 static void add_leaf_caller(struct fg_chain_builder *builder, size_t user,
                             const struct fg_perf_record *sample, struct fg_space *space)
 {
-    const struct fg_architecture *architecture = builder->unwinder.architecture;
+    const struct fg_arch *arch = builder->unwinder.arch;
     struct fg_addresses *chain = &builder->chain;
     uint64_t caller;
-    if (!architecture || !architecture->has_link_register || user + 1 >= chain->count ||
-        !fg_perf_record_register(sample, architecture->perf_numbers[architecture->return_address],
-                                 &caller))
+    if (!arch || !arch->has_link_register || user + 1 >= chain->count ||
+        !fg_perf_record_register(sample, arch->perf_numbers[arch->return_address], &caller))
         return;
-    const struct fg_rule *rule =
+    const struct fg_cfi_row *rule =
         fg_unwinder_rule(&builder->unwinder, space, chain->items[user + 1]);
-    if (!rule || !fg_rule_is_leaf(rule, architecture))
+    if (!rule || !fg_cfi_is_leaf(rule, arch))
         return;
     fg_vector_push(chain, 0);
     memmove(chain->items + user + 3, chain->items + user + 2,
             (chain->count - user - 3) * sizeof *chain->items);
-    chain->items[user + 2] = caller & architecture->address_mask;
+    chain->items[user + 2] = caller & arch->address_mask;
 }
 
 static uint64_t marker_of(const struct fg_perf_record *sample)
@@ -140,7 +137,7 @@ static void add_user_part(struct fg_chain_builder *builder, size_t user,
     } else if (attr->sample_type & PERF_SAMPLE_STACK_USER && sample->register_abi) {
         builder->not_unwound += !unwind(builder, user, sample, space);
     } else {
-        size_t limit = attr->sample_max_stack ? attr->sample_max_stack : USUAL_DEPTH_LIMIT;
+        size_t limit = attr->sample_max_stack ? attr->sample_max_stack : DEFAULT_DEPTH_LIMIT;
         builder->at_depth_limit += chain->count >= limit && count_frames(chain) == limit;
         add_leaf_caller(builder, user, sample, space);
         builder->without_callers += lacks_callers(chain, user, space);

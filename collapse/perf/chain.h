@@ -3,9 +3,9 @@
 #define FG_CALL_CHAIN_H
 
 #include "collapse/perf/record.h"
-#include "collapse/symbol/unwind.h"
+#include "unwind/walker.h"
 
-/* A zeroed builder needs only its unwinder set up, whose architecture may be NULL. */
+/* A zeroed builder needs only its unwinder set up, whose arch may be NULL. */
 struct fg_chain_builder {
     struct fg_unwinder unwinder;
     struct fg_addresses

@@ -1,12 +1,12 @@
 #include "collapse/perf/consumer.h"
 
 #include "base/number.h"
-#include "collapse/event.h"
+#include "process/event_name.h"
 #include "profile/timeline.h"
 
 #include <time.h>
 
-enum { MOST_DEFERRED = 4096, STATE_DEAD = 0x30, STATE_ASLEEP = 0xff };
+enum { MAX_DEFERRED = 4096, STATE_DEAD = 0x30, STATE_ASLEEP = 0xff };
 
 /* A sample that waits for the user's part of its call chain. */
 struct fg_deferred {
@@ -21,13 +21,13 @@ bool fg_consumer_init(struct fg_consumer *consumer, struct fg_profile *profile,
     *consumer = (struct fg_consumer){
         .options = *options,
         .profile = profile,
-        .tasks.objects = &consumer->objects,
+        .tasks.dsos = &consumer->dsos,
         /* A recording that does not say is most likely of a machine like this one. */
-        .chains.unwinder = {fg_own_architecture(), &consumer->objects},
+        .chains.unwinder = {fg_arch_native(), &consumer->dsos},
         .stacker = {&consumer->sites, &consumer->tasks},
     };
-    bool is_ready = fg_objects_init(&consumer->objects, &consumer->options.naming, error);
-    fg_sites_init(&consumer->sites, &consumer->objects, profile);
+    bool is_ready = fg_dsos_init(&consumer->dsos, &consumer->options.naming, error);
+    fg_sites_init(&consumer->sites, &consumer->dsos, profile);
     return is_ready;
 }
 
@@ -39,12 +39,12 @@ void fg_consumer_free(struct fg_consumer *consumer)
     free(consumer->release);
     fg_heap_free(&consumer->heap);
     fg_map_free(&consumer->counts);
-    fg_collector_free(&consumer->collector);
+    fg_aggregator_free(&consumer->aggregator);
     fg_stacker_free(&consumer->stacker);
     fg_sites_free(&consumer->sites);
     fg_chain_builder_free(&consumer->chains);
     fg_tasks_free(&consumer->tasks);
-    fg_objects_free(&consumer->objects);
+    fg_dsos_free(&consumer->dsos);
     fg_tracepoints_free(&consumer->tracepoints);
     fg_perf_events_free(&consumer->events);
 }
@@ -59,12 +59,12 @@ static void start(struct fg_consumer *consumer)
         has_switches |= event->attr.context_switch || fg_event_is_wait(fg_text_of(event->name)) ||
                         fg_text_starts(fg_text_of(event->name), "sched:sched_switch");
         has_clock |= fg_perf_attr_is_clock(&event->attr);
-        consumer->objects.has_monotonic_times |=
+        consumer->dsos.has_monotonic_times |=
             event->attr.use_clockid && event->attr.clockid == CLOCK_MONOTONIC;
     }
-    fg_collector_init(&consumer->collector, consumer->profile, &consumer->options, has_switches);
-    consumer->collector.expects_switches = has_switches;
-    consumer->collector.expects_clock = has_clock;
+    fg_aggregator_init(&consumer->aggregator, consumer->profile, &consumer->options, has_switches);
+    consumer->aggregator.expects_switches = has_switches;
+    consumer->aggregator.expects_clock = has_clock;
     consumer->has_started = true;
 }
 
@@ -128,9 +128,9 @@ static void read_switch(const struct fg_consumer *consumer, const struct fg_perf
     sample->fields |= FG_HAS_SWITCH;
     sample->previous_tid = (int32_t)previous;
     sample->next_tid = (int32_t)next;
-    sample->departure = state & STATE_DEAD     ? FG_LEFT_FOR_GOOD
-                        : state & STATE_ASLEEP ? FG_LEFT_BLOCKED
-                                               : FG_LEFT_PREEMPTED;
+    sample->prev_state = state & STATE_DEAD     ? FG_STATE_DEAD
+                         : state & STATE_ASLEEP ? FG_STATE_BLOCKED
+                                                : FG_STATE_PREEMPTED;
 }
 
 static void weigh_by_field(struct fg_consumer *consumer, const struct fg_perf_record *record,
@@ -171,14 +171,14 @@ static fg_stack_id stack_of(struct fg_consumer *consumer, const struct fg_perf_r
 static void count_sample(struct fg_consumer *consumer, const struct fg_perf_record *record,
                          const struct fg_perf_event *event, uint64_t period, bool *is_unwound)
 {
-    struct fg_collector *collector = &consumer->collector;
+    struct fg_aggregator *aggregator = &consumer->aggregator;
     struct fg_sample sample = sample_of(consumer, record);
     sample.fields |= FG_HAS_EVENT | FG_HAS_PERIOD;
     sample.event = fg_text_of(event->name);
     sample.period = period;
-    if (record->raw.length && collector->measures_waits)
+    if (record->raw.length && aggregator->measures_waits)
         read_switch(consumer, record, &sample);
-    fg_stack_id stack = fg_collector_admit(collector, &sample);
+    fg_stack_id stack = fg_aggregator_admit(aggregator, &sample);
     /* A saved recording needs the names of all its samples, and not only of those chosen now. */
     if (stack == FG_NO_STACK && consumer->sites.saves)
         stack_of(consumer, record, FG_ROOT_STACK, is_unwound);
@@ -189,9 +189,9 @@ static void count_sample(struct fg_consumer *consumer, const struct fg_perf_reco
     stack = stack_of(consumer, record, stack, is_unwound);
     if (is_event(event, FG_LIVE_ALLOC_EVENT))
         fg_heap_allocate(&consumer->heap, record->pid, record->address, period, stack,
-                         fg_collector_see_time(collector, &sample));
+                         fg_aggregator_see_time(aggregator, &sample));
     else
-        fg_collector_add(collector, &sample, stack);
+        fg_aggregator_add(aggregator, &sample, stack);
 }
 
 /* With :S a sample carries counters, and stands for each by how much that grew. */
@@ -264,10 +264,10 @@ static bool defer(struct fg_consumer *consumer, const struct fg_perf_record *sam
     fg_cursor_bytes(&end, fg_cursor_left(&end) - 16);
     if (fg_cursor_u64(&end) != FG_CONTEXT_USER_DEFERRED)
         return false;
-    if (consumer->deferred.count == MOST_DEFERRED)
+    if (consumer->deferred.count == MAX_DEFERRED)
         release_deferred(consumer, NULL);
     struct fg_sample timed = sample_of(consumer, sample);
-    fg_collector_see_time(&consumer->collector, &timed);
+    fg_aggregator_see_time(&consumer->aggregator, &timed);
     fg_vector_push(&consumer->deferred,
                    (struct fg_deferred){{fg_text_copy(sample->bytes), sample->bytes.length},
                                         sample->tid,
@@ -277,7 +277,7 @@ static bool defer(struct fg_consumer *consumer, const struct fg_perf_record *sam
 
 static void add_other(struct fg_consumer *consumer, const struct fg_perf_record *record)
 {
-    struct fg_collector *collector = &consumer->collector;
+    struct fg_aggregator *aggregator = &consumer->aggregator;
     struct fg_mishaps *mishaps = &consumer->mishaps;
     struct fg_sample thread = sample_of(consumer, record);
     struct fg_cursor body = record->body, task = body;
@@ -286,27 +286,27 @@ static void add_other(struct fg_consumer *consumer, const struct fg_perf_record 
     case PERF_RECORD_SWITCH:
     case PERF_RECORD_SWITCH_CPU_WIDE:
         thread.fields &= ~(unsigned)FG_HAS_CHAIN;
-        thread.departure = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? FG_LEFT_PREEMPTED
-                                                                              : FG_LEFT_BLOCKED;
-        if (collector->measures_waits)
-            fg_collector_switch(collector, &thread, record->misc & PERF_RECORD_MISC_SWITCH_OUT);
+        thread.prev_state = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? FG_STATE_PREEMPTED
+                                                                               : FG_STATE_BLOCKED;
+        if (aggregator->measures_waits)
+            fg_aggregator_switch(aggregator, &thread, record->misc & PERF_RECORD_MISC_SWITCH_OUT);
         break;
     case PERF_RECORD_FORK:
     case PERF_RECORD_EXIT:
-        if (collector->measures_waits)
+        if (aggregator->measures_waits)
             (record->type == PERF_RECORD_FORK ? fg_waits_fork : fg_waits_exit)(
-                &collector->waits, (int32_t)fg_cursor_u32(&body));
+                &aggregator->waits, (int32_t)fg_cursor_u32(&body));
         break;
     case PERF_RECORD_COMM:
         /* Whichever thread calls exec takes the first one's tid. */
-        if (record->misc & PERF_RECORD_MISC_COMM_EXEC && collector->measures_waits)
-            fg_waits_fork(&collector->waits, (int32_t)fg_cursor_u32(&task));
+        if (record->misc & PERF_RECORD_MISC_COMM_EXEC && aggregator->measures_waits)
+            fg_waits_fork(&aggregator->waits, (int32_t)fg_cursor_u32(&task));
         if (record->misc & PERF_RECORD_MISC_COMM_EXEC)
             fg_heap_replace_program(&consumer->heap, record->pid);
         break;
     case PERF_RECORD_LOST:
         mishaps->lost += fg_cursor_u64(&body);
-        fg_collector_lose(collector, &thread);
+        fg_aggregator_lose(aggregator, &thread);
         break;
     case PERF_RECORD_LOST_SAMPLES:
         mishaps->lost_by_count += first;
@@ -327,10 +327,10 @@ static void add_other(struct fg_consumer *consumer, const struct fg_perf_record 
 static void bound_timeline(struct fg_consumer *consumer)
 {
     struct fg_profile *profile = consumer->profile;
-    if (profile->timeline.count < consumer->moments_kept + FG_MOST_MOMENTS / 2 ||
-        profile->timeline.count <= FG_MOST_MOMENTS || consumer->options.keep_order)
+    if (profile->timeline.count < consumer->moments_kept + FG_MAX_TIMED_SAMPLES / 2 ||
+        profile->timeline.count <= FG_MAX_TIMED_SAMPLES || consumer->options.keep_order)
         return;
-    fg_profile_thin_timeline(profile, FG_MOST_MOMENTS);
+    fg_profile_thin_timeline(profile, FG_MAX_TIMED_SAMPLES);
     consumer->moments_kept = profile->timeline.count;
 }
 
@@ -339,9 +339,9 @@ void fg_consumer_take(struct fg_consumer *consumer, struct fg_text bytes)
     struct fg_perf_record record;
     if (!consumer->has_started)
         start(consumer);
-    if (consumer->start_time && !consumer->collector.started)
-        fg_collector_see_time(&consumer->collector,
-                              &(struct fg_sample){FG_HAS_TIME, .time = consumer->start_time});
+    if (consumer->start_time && !consumer->aggregator.started)
+        fg_aggregator_see_time(&consumer->aggregator,
+                               &(struct fg_sample){FG_HAS_TIME, .time = consumer->start_time});
     bound_timeline(consumer);
     if (!parse(consumer, bytes, &record))
         return;
@@ -388,7 +388,7 @@ static bool apply_weight_field(struct fg_consumer *consumer, struct fg_error *er
 /* perf lets the user give an event any name, as in cpu-clock/name=mine/. */
 static void recognise_clock(const struct fg_consumer *consumer)
 {
-    const char *kept = consumer->collector.kept_event;
+    const char *kept = consumer->aggregator.kept_event;
     for (size_t i = 0;
          kept && consumer->profile->unit == FG_UNIT_EVENTS && i < consumer->events.list.count;
          i++) {
@@ -400,7 +400,7 @@ static void recognise_clock(const struct fg_consumer *consumer)
 
 static bool check_leaks(const struct fg_consumer *consumer, struct fg_error *error)
 {
-    const char *kept = consumer->collector.kept_event;
+    const char *kept = consumer->aggregator.kept_event;
     return !kept || strcmp(kept, FG_LIVE_ALLOC_EVENT) != 0 ||
            consumer->profile->columns[FG_SAMPLES].total ||
            fg_fail(error, "there is nothing to draw: every block was freed");
@@ -411,18 +411,18 @@ bool fg_consumer_finish(struct fg_consumer *consumer, struct fg_error *error)
     if (!consumer->has_started)
         start(consumer);
     release_deferred(consumer, NULL);
-    fg_heap_count(&consumer->heap, &consumer->collector);
+    fg_heap_count(&consumer->heap, &consumer->aggregator);
     if (consumer->end_time)
-        fg_collector_see_time(&consumer->collector,
-                              &(struct fg_sample){FG_HAS_TIME, .time = consumer->end_time});
-    bool is_sound = fg_collector_finish(&consumer->collector, error) &&
+        fg_aggregator_see_time(&consumer->aggregator,
+                               &(struct fg_sample){FG_HAS_TIME, .time = consumer->end_time});
+    bool is_sound = fg_aggregator_finish(&consumer->aggregator, error) &&
                     check_leaks(consumer, error) &&
                     (!consumer->options.weight_field || apply_weight_field(consumer, error));
     recognise_clock(consumer);
     fg_consumer_note_mishaps(consumer);
     fg_sites_finish(&consumer->sites);
     if (consumer->profile->origin.bucket) {
-        fg_profile_thin_timeline(consumer->profile, FG_MOST_MOMENTS);
+        fg_profile_thin_timeline(consumer->profile, FG_MAX_TIMED_SAMPLES);
         fg_profile_note(consumer->profile, FG_HINT,
                         "it has over a million samples, so their times are kept to %s; --time "
                         "picks a shorter part",

@@ -21,12 +21,12 @@ struct fg_consumer {
     struct fg_profile *profile;
     struct fg_perf_events events;
     struct fg_tracepoints tracepoints;
-    struct fg_objects objects;
+    struct fg_dsos dsos;
     struct fg_tasks tasks;
     struct fg_chain_builder chains;
     struct fg_sites sites;
     struct fg_stacker stacker;
-    struct fg_collector collector;
+    struct fg_aggregator aggregator;
     bool has_started, is_split;    /* the latter, among the files of a directory */
     uint64_t start_time, end_time; /* of the recording, or 0 if unknown */
     char *release;                 /* of the recorded kernel */

@@ -17,7 +17,7 @@ static void take_host(struct fg_consumer *consumer, struct fg_text host)
 {
     struct utsname system;
     set_string(&consumer->profile->origin.host, host);
-    consumer->objects.is_this_host = uname(&system) == 0 && fg_text_is(host, system.nodename);
+    consumer->dsos.is_this_host = uname(&system) == 0 && fg_text_is(host, system.nodename);
 }
 
 void fg_feature_take_build_id(struct fg_consumer *consumer, const struct fg_perf_record *record)
@@ -31,7 +31,7 @@ void fg_feature_take_build_id(struct fg_consumer *consumer, const struct fg_perf
         id.length = FG_MIN(id.length, length);
     if (!body.overrun &&
         (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) < PERF_RECORD_MISC_GUEST_KERNEL)
-        fg_objects_identify(&consumer->objects, fg_cursor_string(&body), fg_build_id_of(id));
+        fg_dsos_identify(&consumer->dsos, fg_cursor_string(&body), fg_build_id_of(id));
 }
 
 static void take_build_ids(struct fg_consumer *consumer, struct fg_cursor cursor)
@@ -89,7 +89,7 @@ static bool take_entry(struct fg_consumer *consumer, uint64_t kind, struct fg_te
     if (kind == FG_ENTRY_MEASURE && !has_choice)
         options->measure = fg_text_is(value, "wall") ? FG_MEASURE_WALL : FG_MEASURE_WAITS;
     if (kind == FG_ENTRY_EVENT && !has_choice)
-        options->event = fg_arena_copy(&consumer->objects.keys.arena, value).data;
+        options->event = fg_arena_copy(&consumer->dsos.keys.arena, value).data;
     if (kind == FG_ENTRY_COMMAND)
         set_string(&profile->origin.command, value);
     if (kind == FG_ENTRY_WARNING)
@@ -97,8 +97,8 @@ static bool take_entry(struct fg_consumer *consumer, uint64_t kind, struct fg_te
     if (kind == FG_ENTRY_START_TIME || kind == FG_ENTRY_END_TIME)
         return fg_text_to_decimal(value, kind == FG_ENTRY_END_TIME ? &consumer->end_time
                                                                    : &consumer->start_time);
-    if (kind == FG_ENTRY_LEAST_WAIT && !options->least_wait)
-        return fg_text_to_decimal(value, &options->least_wait);
+    if (kind == FG_ENTRY_MIN_WAIT && !options->min_wait)
+        return fg_text_to_decimal(value, &options->min_wait);
     if (kind == FG_ENTRY_WAIT_STATE && !options->wait_state)
         options->wait_state = fg_text_is(value, "blocked") ? FG_WAIT_BLOCKED : FG_WAIT_PREEMPTED;
     if (kind == FG_ENTRY_FACT) {
@@ -116,7 +116,7 @@ static bool take_own(struct fg_consumer *consumer, struct fg_cursor cursor, stru
         return true;
     if (fg_cursor_varint(&cursor) > FG_DATA_VERSION)
         return fg_fail(error, "a later fgraph wrote it; upgrade this one");
-    consumer->objects.is_own = true;
+    consumer->dsos.is_own = true;
     while (fg_cursor_left(&cursor)) {
         uint64_t kind = fg_cursor_varint(&cursor);
         struct fg_text value = fg_cursor_bytes(&cursor, fg_cursor_varint(&cursor));
@@ -148,10 +148,10 @@ bool fg_feature_take(struct fg_consumer *consumer, uint64_t feature, struct fg_t
         break;
     case FG_FEATURE_RELEASE:
         set_string(&consumer->release, take_string(&cursor));
-        consumer->objects.kernel.release = consumer->release;
+        consumer->dsos.kernel.release = consumer->release;
         break;
     case FG_FEATURE_ARCHITECTURE:
-        consumer->chains.unwinder.architecture = fg_architecture_named(take_string(&cursor));
+        consumer->chains.unwinder.arch = fg_arch_named(take_string(&cursor));
         break;
     case FG_FEATURE_COMMAND_LINE:
         take_command_line(consumer, cursor);

@@ -30,7 +30,7 @@ enum fg_entry_kind {
     FG_ENTRY_FACT = 6,
     FG_ENTRY_START_TIME = 7,
     FG_ENTRY_END_TIME = 8,
-    FG_ENTRY_LEAST_WAIT = 9,
+    FG_ENTRY_MIN_WAIT = 9,
     FG_ENTRY_WAIT_STATE = 10,
 };
 

@@ -2,7 +2,7 @@
 
 #include "collapse/perf/features.h"
 
-enum { MOST_EVENTS = 1 << 16, SECTION_SIZE_LIMIT = 1 << 30 };
+enum { MAX_EVENTS = 1 << 16, SECTION_SIZE_LIMIT = 1 << 30 };
 
 struct section {
     uint64_t offset, size;
@@ -20,7 +20,7 @@ static bool read_section(const struct fg_perf_stream *stream, struct section sec
 {
     struct fg_text bytes = FG_TEXT("");
     if (section.size <= SECTION_SIZE_LIMIT &&
-        !fg_source_peek_at(stream->source, section.offset, (size_t)section.size, &bytes, error))
+        !fg_stream_peek_at(stream->source, section.offset, (size_t)section.size, &bytes, error))
         return false;
     *cursor = fg_cursor_over(bytes, stream->swapped);
     cursor->overrun = bytes.length < section.size;
@@ -43,7 +43,7 @@ bool fg_perf_header_take_event(struct fg_consumer *consumer, struct fg_cursor cu
 {
     struct perf_event_attr attr;
     fg_perf_attr_take(&cursor, &attr);
-    if (cursor.overrun || consumer->events.list.count == MOST_EVENTS)
+    if (cursor.overrun || consumer->events.list.count == MAX_EVENTS)
         return damaged(error);
     fg_perf_events_add(&consumer->events, &attr);
     take_ids(&consumer->events, cursor);
@@ -65,7 +65,7 @@ static bool read_events(struct fg_consumer *consumer, const struct fg_perf_strea
         struct perf_event_attr fields;
         fg_perf_attr_take(&attr, &fields);
         all_ids += FG_MIN(place.size, SECTION_SIZE_LIMIT);
-        if (entry.overrun || attr.overrun || at / stride == MOST_EVENTS ||
+        if (entry.overrun || attr.overrun || at / stride == MAX_EVENTS ||
             all_ids > SECTION_SIZE_LIMIT)
             return damaged(error);
         fg_perf_events_add(&consumer->events, &fields);
@@ -116,7 +116,7 @@ bool fg_perf_header_read(struct fg_consumer *consumer, struct fg_perf_stream *st
                          bool *is_unfinished, struct fg_error *error)
 {
     struct fg_text bytes;
-    if (!fg_source_peek(stream->source, FG_FILE_HEADER_SIZE, &bytes, error))
+    if (!fg_stream_peek(stream->source, FG_FILE_HEADER_SIZE, &bytes, error))
         return false;
     struct fg_cursor cursor = fg_cursor_over(bytes, false);
     uint64_t magic = fg_cursor_u64(&cursor);

@@ -1,6 +1,6 @@
 #include "collapse/perf/heap.h"
 
-enum { FEWEST_WORTH_SWEEPING = 1 << 16 };
+enum { MIN_WORTH_SWEEPING = 1 << 16 };
 
 struct fg_block {
     uint64_t key, size, time;
@@ -41,7 +41,7 @@ void fg_heap_release(struct fg_heap *heap, int32_t pid, uint64_t address)
         return;
     heap->blocks.items[index->number - 1].stack = FG_NO_STACK;
     index->number = 0;
-    if (++heap->freed > FG_MAX(heap->blocks.count / 2, FEWEST_WORTH_SWEEPING))
+    if (++heap->freed > FG_MAX(heap->blocks.count / 2, MIN_WORTH_SWEEPING))
         sweep(heap);
 }
 
@@ -56,12 +56,12 @@ void fg_heap_allocate(struct fg_heap *heap, int32_t pid, uint64_t address, uint6
     fg_map_at(&heap->places, key)->number = heap->blocks.count;
 }
 
-void fg_heap_count(const struct fg_heap *heap, struct fg_collector *collector)
+void fg_heap_count(const struct fg_heap *heap, struct fg_aggregator *aggregator)
 {
     for (size_t i = 0; i < heap->blocks.count; i++) {
         const struct fg_block *block = &heap->blocks.items[i];
         if (block->stack != FG_NO_STACK && block->program == program_of(heap, block->pid))
-            fg_collector_count(collector, block->stack, block->time, block->size);
+            fg_aggregator_count(aggregator, block->stack, block->time, block->size);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef FG_PERF_HEAP_H
 #define FG_PERF_HEAP_H
 
-#include "collapse/collector.h"
+#include "collapse/aggregate/aggregator.h"
 
 #include <linux/perf_event.h>
 
@@ -33,7 +33,7 @@ void fg_heap_release(struct fg_heap *heap, int32_t pid, uint64_t address);
 void fg_heap_replace_program(struct fg_heap *heap, int32_t pid);
 
 /* Counts the blocks that are left. */
-void fg_heap_count(const struct fg_heap *heap, struct fg_collector *collector);
+void fg_heap_count(const struct fg_heap *heap, struct fg_aggregator *aggregator);
 
 void fg_heap_free(struct fg_heap *heap);
 

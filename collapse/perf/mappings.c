@@ -1,6 +1,6 @@
 #include "collapse/perf/mappings.h"
 
-#include "collapse/symbol/files.h"
+#include "base/files.h"
 #include "collapse/symbol/live.h"
 
 #include <sys/mman.h>
@@ -27,8 +27,7 @@ static bool take_identity(struct fg_cursor *body, uint16_t misc, struct fg_ident
 }
 
 /* "/lib/modules/6.1/kernel/snd-hda.ko.xz" is "[snd_hda]" in kallsyms. */
-static struct fg_object *module_object(struct fg_objects *objects, struct fg_text path,
-                                       uint64_t start)
+static struct fg_dso *module_object(struct fg_dsos *dsos, struct fg_text path, uint64_t start)
 {
     struct fg_text name = fg_text_basename(path);
     const char *extension = fg_text_find(name, ".ko");
@@ -37,31 +36,30 @@ static struct fg_object *module_object(struct fg_objects *objects, struct fg_tex
     char *bracketed = fg_format("[%.*s]", FG_PRINTED(name));
     for (char *dash = bracketed; (dash = strchr(dash, '-'));)
         *dash = '_';
-    struct fg_object *module =
-        fg_objects_get(objects, FG_OBJECT_MODULE, fg_text_of(bracketed), NULL);
+    struct fg_dso *module = fg_dsos_get(dsos, FG_DSO_MODULE, fg_text_of(bracketed), NULL);
     module->start = start;
     free(bracketed);
     return module;
 }
 
-static void map_kernel(struct fg_mapping *mapping, struct fg_objects *objects, struct fg_text path,
+static void map_kernel(struct fg_mapping *mapping, struct fg_dsos *dsos, struct fg_text path,
                        uint64_t offset, const struct fg_identity *identity)
 {
     if (!fg_text_drop_prefix(&path, "[kernel.kallsyms]")) {
-        mapping->object = module_object(objects, path, mapping->bias = mapping->start);
+        mapping->dso = module_object(dsos, path, mapping->bias = mapping->start);
         return;
     }
-    struct fg_kernel *kernel = &objects->kernel;
+    struct fg_kernel *kernel = &dsos->kernel;
     kernel->reference = offset;
     kernel->length = mapping->end - mapping->start;
     kernel->refers_to_stext = fg_text_is(path, "_stext");
     if (identity->id.length)
         kernel->id = identity->id;
     /* Code is also outside the text, as is what runs at boot, and what modules come later. */
-    mapping->object = fg_objects_get(objects, FG_OBJECT_KERNEL, FG_TEXT("[kernel.kallsyms]"), NULL);
+    mapping->dso = fg_dsos_get(dsos, FG_DSO_KERNEL, FG_TEXT("[kernel.kallsyms]"), NULL);
     mapping->bias = 0;
-    if (objects->is_own || mapping->end <= mapping->start)
-        *mapping = (struct fg_mapping){0, UINT64_MAX, 0, mapping->object};
+    if (dsos->is_own || mapping->end <= mapping->start)
+        *mapping = (struct fg_mapping){0, UINT64_MAX, 0, mapping->dso};
 }
 
 static bool is_anonymous(struct fg_text path)
@@ -76,43 +74,42 @@ static bool is_anonymous(struct fg_text path)
 }
 
 /* A runtime announces its dump by mapping it. */
-static void open_dump(struct fg_objects *objects, int32_t pid, struct fg_text path)
+static void open_dump(struct fg_dsos *dsos, int32_t pid, struct fg_text path)
 {
-    struct fg_object *object = fg_objects_jit_of(objects, pid);
-    if (object->has_dump)
+    struct fg_dso *dso = fg_dsos_jit_of(dsos, pid);
+    if (dso->has_dump)
         return;
     char *name = fg_text_copy(path);
-    object->dump = objects->is_live ? fg_live_open(objects, pid, name) : -1;
-    if (object->dump < 0 && !objects->is_live)
-        object->dump = fg_open_regular(objects->symfs, name);
-    object->has_dump = object->dump >= 0;
+    dso->dump = dsos->is_live ? fg_live_open(dsos, pid, name) : -1;
+    if (dso->dump < 0 && !dsos->is_live)
+        dso->dump = fg_open_regular(dsos->symfs, name);
+    dso->has_dump = dso->dump >= 0;
     free(name);
 }
 
-static void map_user(struct fg_mapping *mapping, struct fg_objects *objects, int32_t pid,
+static void map_user(struct fg_mapping *mapping, struct fg_dsos *dsos, int32_t pid,
                      struct fg_text path, const struct fg_identity *identity)
 {
     fg_text_drop_suffix(&path, " (deleted)");
     struct fg_text name = fg_text_basename(path);
     if (fg_text_starts(name, "jit-") && fg_text_ends(name, ".dump"))
-        open_dump(objects, pid, path);
+        open_dump(dsos, pid, path);
     /* Runtimes that never write and run through one mapping keep their code in a memfd. */
     if (is_anonymous(path) || (fg_text_starts(path, "/memfd:") && !identity->id.length)) {
-        mapping->object = fg_objects_jit_of(objects, pid);
+        mapping->dso = fg_dsos_jit_of(dsos, pid);
         mapping->bias = 0;
     } else if (fg_text_is(path, "[vdso]")) {
         /* That of a 32-bit process is another one than fgraph's own. */
-        mapping->object = fg_objects_get(
-            objects, FG_OBJECT_VDSO, mapping->start >> 32 ? path : FG_TEXT("[vdso32]"), identity);
+        mapping->dso = fg_dsos_get(dsos, FG_DSO_VDSO,
+                                   mapping->start >> 32 ? path : FG_TEXT("[vdso32]"), identity);
         mapping->bias = mapping->start;
     } else {
         bool is_file = fg_text_starts(path, "/") && !fg_text_starts(path, "//");
-        mapping->object =
-            fg_objects_get(objects, is_file ? FG_OBJECT_FILE : FG_OBJECT_OTHER, path, identity);
+        mapping->dso = fg_dsos_get(dsos, is_file ? FG_DSO_FILE : FG_DSO_OTHER, path, identity);
     }
 }
 
-bool fg_perf_mapping_parse(struct fg_perf_mapping *mapped, struct fg_objects *objects,
+bool fg_perf_mapping_parse(struct fg_perf_mapping *mapped, struct fg_dsos *dsos,
                            const struct fg_perf_record *record)
 {
     if (record->type != PERF_RECORD_MMAP && record->type != PERF_RECORD_MMAP2)
@@ -134,8 +131,8 @@ bool fg_perf_mapping_parse(struct fg_perf_mapping *mapped, struct fg_objects *ob
     mapped->mapping =
         (struct fg_mapping){start, start + FG_MIN(length, UINT64_MAX - start), start - offset};
     if (mapped->in_kernel)
-        map_kernel(&mapped->mapping, objects, path, offset, &identity);
+        map_kernel(&mapped->mapping, dsos, path, offset, &identity);
     else
-        map_user(&mapped->mapping, objects, mapped->pid, path, &identity);
+        map_user(&mapped->mapping, dsos, mapped->pid, path, &identity);
     return true;
 }

@@ -3,7 +3,7 @@
 #define FG_PERF_MAPPINGS_H
 
 #include "collapse/perf/record.h"
-#include "collapse/symbol/space.h"
+#include "process/address_space.h"
 
 struct fg_perf_mapping {
     struct fg_mapping mapping;
@@ -12,7 +12,7 @@ struct fg_perf_mapping {
 };
 
 /* Returns false unless the record maps code. Parsing one twice does no harm. */
-bool fg_perf_mapping_parse(struct fg_perf_mapping *mapped, struct fg_objects *objects,
+bool fg_perf_mapping_parse(struct fg_perf_mapping *mapped, struct fg_dsos *dsos,
                            const struct fg_perf_record *record);
 
 #endif

@@ -13,8 +13,8 @@ static void note_losses(const struct fg_consumer *consumer)
             "the kernel lost %s record%s (%s), since they were not read in time; record with a "
             "larger -m%s",
             fg_number_grouped(lost).text, fg_plural(lost),
-            fg_number_share(lost, lost + consumer->samples + consumer->collector.switches).text,
-            consumer->collector.measures_waits || profile->unit == FG_UNIT_BYTES
+            fg_number_share(lost, lost + consumer->samples + consumer->aggregator.switches).text,
+            consumer->aggregator.measures_waits || profile->unit == FG_UNIT_BYTES
                 ? ""
                 : " or sample less often");
     if (lost && consumer->heap.blocks.count)
@@ -58,7 +58,7 @@ void fg_consumer_note_mishaps(const struct fg_consumer *consumer)
             "%s of the stacks could not be followed to their root, and stand on " FG_TRUNCATED
             "; %s",
             fg_number_share(consumer->mishaps.cut, all).text,
-            consumer->objects.is_own
+            consumer->dsos.is_own
                 ? "if they are very deep or in JIT code, keep frame pointers "
                   "(-fno-omit-frame-pointer, java -XX:+PreserveFramePointer)"
                 : "copy more of each with --call-graph dwarf,65528, or use fgraph record");

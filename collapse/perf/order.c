@@ -1,6 +1,6 @@
 #include "collapse/perf/order.h"
 
-struct fg_queued {
+struct fg_order_queued {
     uint64_t time;
     size_t offset;
     uint32_t size, round;
@@ -10,14 +10,14 @@ char *fg_order_add(struct fg_order *order, uint64_t time, size_t size)
 {
     struct fg_buffer *bytes = &order->rounds[order->current];
     fg_vector_push(&order->queue,
-                   (struct fg_queued){time, bytes->count, (uint32_t)size, order->current});
+                   (struct fg_order_queued){time, bytes->count, (uint32_t)size, order->current});
     order->latest = FG_MAX(order->latest, time);
     fg_vector_reserve(bytes, bytes->count + size);
     bytes->count += size;
     return bytes->items + bytes->count - size;
 }
 
-static size_t end_of_run(const struct fg_queue *queue, size_t start)
+static size_t end_of_run(const struct fg_order_queue *queue, size_t start)
 {
     size_t end = FG_MIN(start + 1, queue->count);
     while (end < queue->count && queue->items[end - 1].time <= queue->items[end].time)
@@ -29,8 +29,8 @@ static size_t end_of_run(const struct fg_queue *queue, size_t start)
 static void sort_queue(struct fg_order *order)
 {
     while (end_of_run(&order->queue, 0) < order->queue.count) {
-        const struct fg_queue from = order->queue;
-        struct fg_queue to = order->spare;
+        const struct fg_order_queue from = order->queue;
+        struct fg_order_queue to = order->spare;
         fg_vector_reserve(&to, from.count);
         for (to.count = 0; to.count < from.count;) {
             size_t left = to.count, middle = end_of_run(&from, left), right = middle,
@@ -49,11 +49,11 @@ static void sort_queue(struct fg_order *order)
 void fg_order_end_round(struct fg_order *order)
 {
     sort_queue(order);
-    struct fg_queue *queue = &order->queue;
+    struct fg_order_queue *queue = &order->queue;
     size_t done = 0;
     for (; done < queue->count && queue->items[done].time <= order->safe; done++) {
-        struct fg_queued record = queue->items[done],
-                         ahead = queue->items[FG_MIN(done + 4, queue->count - 1)];
+        struct fg_order_queued record = queue->items[done],
+                               ahead = queue->items[FG_MIN(done + 4, queue->count - 1)];
         __builtin_prefetch(order->rounds[ahead.round].items + ahead.offset);
         __builtin_prefetch(order->rounds[ahead.round].items + ahead.offset + 64);
         order->deliver(

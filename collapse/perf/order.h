@@ -4,10 +4,10 @@
 
 #include "base/buffer.h"
 
-struct fg_queued;
+struct fg_order_queued;
 
-struct fg_queue {
-    struct fg_queued *items;
+struct fg_order_queue {
+    struct fg_order_queued *items;
     size_t count, capacity;
 };
 
@@ -17,7 +17,7 @@ struct fg_order {
     void *context;
     struct fg_buffer rounds[2]; /* the bytes of this round's records and the last's */
     unsigned current;
-    struct fg_queue queue, spare;
+    struct fg_order_queue queue, spare;
     uint64_t latest, safe; /* the latest time so far, and as of the last round */
 };
 

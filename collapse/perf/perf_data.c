@@ -1,9 +1,9 @@
 /* perf_data.c: the reader of perf.data: a file, what perf writes to a pipe, or a directory. */
-#include "base/conveyor.h"
+#include "base/queue.h"
+#include "collapse/format/reader.h"
 #include "collapse/perf/features.h"
 #include "collapse/perf/header.h"
 #include "collapse/perf/order.h"
-#include "collapse/reader.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -24,7 +24,7 @@ struct part {
 
 struct reading {
     struct fg_consumer consumer;
-    struct fg_conveyor conveyor; /* to the consumer */
+    struct fg_queue queue; /* to the consumer */
     struct fg_order order;
     uint64_t damaged;
     FG_VECTOR(struct part) parts; /* the file; then those of perf record --threads */
@@ -41,9 +41,9 @@ static void consume(void *context, struct fg_text records)
         fg_consumer_take(consumer, record.bytes);
 }
 
-static void deliver(void *conveyor, struct fg_text record)
+static void deliver(void *queue, struct fg_text record)
 {
-    fg_conveyor_add(conveyor, record);
+    fg_queue_add(queue, record);
 }
 
 static bool take_tracing_data(struct reading *reading, struct fg_perf_stream *stream, uint32_t size)
@@ -62,7 +62,7 @@ static bool take_own_record(struct reading *reading, struct fg_perf_stream *stre
 {
     struct fg_consumer *consumer = &reading->consumer;
     struct fg_cursor body = record->body;
-    fg_conveyor_wait(&reading->conveyor);
+    fg_queue_wait(&reading->queue);
     if (record->type == FG_RECORD_ATTR)
         return fg_perf_header_take_event(consumer, body, reading->error);
     if (record->type == FG_RECORD_TRACING_DATA)
@@ -138,7 +138,7 @@ static bool read_records(struct reading *reading)
             return false;
     }
     fg_order_flush(&reading->order);
-    fg_conveyor_wait(&reading->conveyor);
+    fg_queue_wait(&reading->queue);
     reading->consumer.mishaps.damaged += reading->damaged;
     return true;
 }
@@ -150,13 +150,13 @@ static bool open_directory(struct reading *reading, const char *directory)
                fg_fail(reading->error,
                        "its samples are in the files beside it; give fgraph their directory");
     reading->kallsyms = fg_format("%s/kcore_dir/kallsyms", directory);
-    struct fg_kernel *kernel = &reading->consumer.objects.kernel;
+    struct fg_kernel *kernel = &reading->consumer.dsos.kernel;
     if (!kernel->given && access(reading->kallsyms, R_OK) == 0)
         kernel->given = reading->kallsyms;
     for (unsigned number = 0;; number++) {
         char *path = fg_format("%s/data.%u", directory, number);
         bool exists = access(path, F_OK) == 0;
-        struct fg_source *source = exists ? fg_source_open(path, NULL, reading->error) : NULL;
+        struct fg_stream *source = exists ? fg_stream_open(path, NULL, reading->error) : NULL;
         free(path);
         if (exists && !source)
             fg_error_locate(reading->error, "data.%u", number);
@@ -201,21 +201,21 @@ static bool read_perf_data(struct fg_input *input, struct fg_profile *profile,
                            struct fg_error *error)
 {
     struct reading *reading = FG_NEW(struct reading, 1);
-    fg_conveyor_init(&reading->conveyor, input->options->jobs, consume, &reading->consumer);
-    reading->order = (struct fg_order){deliver, &reading->conveyor};
+    fg_queue_init(&reading->queue, input->options->jobs, consume, &reading->consumer);
+    reading->order = (struct fg_order){deliver, &reading->queue};
     reading->error = error;
-    fg_vector_push(&reading->parts, (struct part){{input->source}});
+    fg_vector_push(&reading->parts, (struct part){{input->stream}});
     bool is_ready = fg_consumer_init(&reading->consumer, profile, input->options, error);
-    reading->consumer.objects.recorded_at = fg_source_modified(input->source);
+    reading->consumer.dsos.recorded_at = fg_stream_modified(input->stream);
     bool done = is_ready &&
                 fg_perf_header_read(&reading->consumer, &reading->parts.items[0].stream,
                                     &reading->is_unfinished, error) &&
                 open_directory(reading, input->directory) && read_records(reading) &&
                 finish(reading);
-    fg_conveyor_free(&reading->conveyor);
+    fg_queue_free(&reading->queue);
     for (size_t i = 0; i < reading->parts.count; i++) {
         fg_perf_stream_free(&reading->parts.items[i].stream);
-        fg_source_close(i ? reading->parts.items[i].stream.source : NULL);
+        fg_stream_close(i ? reading->parts.items[i].stream.source : NULL);
     }
     fg_order_free(&reading->order);
     fg_consumer_free(&reading->consumer);

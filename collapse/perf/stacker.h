@@ -4,7 +4,7 @@
 
 #include "collapse/perf/tasks.h"
 #include "collapse/symbol/sites.h"
-#include "collapse/symbol/unwind.h"
+#include "unwind/walker.h"
 
 struct fg_step;
 struct fg_known_step;

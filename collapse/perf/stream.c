@@ -15,11 +15,11 @@ static bool fill(struct fg_perf_stream *stream, size_t size, struct fg_error *er
         return true;
     size_t wanted = (size_t)FG_MIN(FG_MAX(size, BLOCK_SIZE), stream->end - stream->position);
     if (stream->is_piped)
-        fg_source_drop(stream->source, stream->block_size - stream->block.length);
+        fg_stream_drop(stream->source, stream->block_size - stream->block.length);
     stream->failed =
         !(stream->is_piped
-              ? fg_source_peek(stream->source, wanted, &stream->block, error)
-              : fg_source_peek_at(stream->source, stream->position, wanted, &stream->block, error));
+              ? fg_stream_peek(stream->source, wanted, &stream->block, error)
+              : fg_stream_peek_at(stream->source, stream->position, wanted, &stream->block, error));
     stream->block_size = stream->block.length;
     return !stream->failed && stream->block.length >= size;
 }

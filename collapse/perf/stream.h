@@ -3,14 +3,14 @@
 #define FG_PERF_STREAM_H
 
 #include "base/buffer.h"
-#include "base/source.h"
+#include "base/stream.h"
 #include "collapse/perf/record.h"
 
 #include <zstd.h>
 
 /* A zeroed stream needs only its first fields, up to `end`. */
 struct fg_perf_stream {
-    struct fg_source *source;
+    struct fg_stream *source;
     bool swapped;
     bool is_piped;          /* it is read in order, and not by offset */
     uint64_t position, end; /* of the next record, and of the last or UINT64_MAX */

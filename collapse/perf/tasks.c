@@ -70,17 +70,17 @@ static void inherit_space(struct fg_tasks *tasks, int32_t pid, int32_t parent_pi
 {
     struct fg_space *space = to_change(tasks, fg_tasks_space(tasks, pid));
     fg_space_copy(space, fg_tasks_space(tasks, parent_pid));
-    struct fg_object *own = NULL;
+    struct fg_dso *own = NULL;
     for (size_t i = 0; i < space->count; i++) {
         struct fg_mapping *mapping = &space->items[i];
-        if (mapping->object->kind != FG_OBJECT_JIT)
+        if (mapping->dso->kind != FG_DSO_JIT)
             continue;
         if (!own) {
-            fg_object_inherit(own = fg_objects_jit_of(tasks->objects, pid), mapping->object);
-            if (tasks->objects->is_live)
+            fg_dso_inherit(own = fg_dsos_jit_of(tasks->dsos, pid), mapping->dso);
+            if (tasks->dsos->is_live)
                 fg_live_identify(own, pid);
         }
-        mapping->object = own;
+        mapping->dso = own;
     }
 }
 
@@ -105,8 +105,8 @@ static void take_kernel_symbol(struct fg_tasks *tasks, const struct fg_perf_reco
     fg_cursor_u16(&body);
     if (fg_cursor_u16(&body) & KSYMBOL_UNREGISTERED || body.overrun)
         return;
-    struct fg_object *function =
-        fg_objects_get(tasks->objects, FG_OBJECT_KERNEL_FUNCTION, fg_cursor_string(&body), NULL);
+    struct fg_dso *function =
+        fg_dsos_get(tasks->dsos, FG_DSO_KERNEL_FUNCTION, fg_cursor_string(&body), NULL);
     fg_space_map(to_change(tasks, &tasks->kernel),
                  (struct fg_mapping){start, start + length, start, function});
 }
@@ -120,7 +120,7 @@ void fg_tasks_take(struct fg_tasks *tasks, const struct fg_perf_record *record)
         take_fork(tasks, record);
     else if (record->type == PERF_RECORD_KSYMBOL)
         take_kernel_symbol(tasks, record);
-    else if (fg_perf_mapping_parse(&mapped, tasks->objects, record))
+    else if (fg_perf_mapping_parse(&mapped, tasks->dsos, record))
         fg_space_map(
             to_change(tasks, mapped.in_kernel ? &tasks->kernel : fg_tasks_space(tasks, mapped.pid)),
             mapped.mapping);
@@ -129,6 +129,6 @@ void fg_tasks_take(struct fg_tasks *tasks, const struct fg_perf_record *record)
 void fg_tasks_anticipate(struct fg_tasks *tasks, const struct fg_perf_record *record)
 {
     struct fg_perf_mapping mapped;
-    if (fg_perf_mapping_parse(&mapped, tasks->objects, record) && !mapped.in_kernel)
-        fg_live_secure(tasks->objects, mapped.pid, &mapped.mapping);
+    if (fg_perf_mapping_parse(&mapped, tasks->dsos, record) && !mapped.in_kernel)
+        fg_live_secure(tasks->dsos, mapped.pid, &mapped.mapping);
 }

@@ -3,7 +3,7 @@
 #define FG_PERF_TASKS_H
 
 #include "collapse/perf/record.h"
-#include "collapse/symbol/space.h"
+#include "process/address_space.h"
 
 struct fg_thread {
     char comm[16 + 1];
@@ -13,7 +13,7 @@ struct fg_thread {
 
 /* A zeroed set needs only its first field. */
 struct fg_tasks {
-    struct fg_objects *objects;
+    struct fg_dsos *dsos;
     struct fg_map threads, spaces; /* by tid and by pid */
     struct fg_space kernel;
     uint64_t last_version; /* of any space */

@@ -1,22 +1,22 @@
 #include "collapse/symbol/live.h"
 
+#include "base/files.h"
 #include "base/number.h"
-#include "collapse/symbol/files.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Returns a descriptor that the objects own, or -1 if the process is gone or another user's. */
-static int root_of(struct fg_objects *objects, int32_t pid)
+/* Returns a descriptor that the dsos own, or -1 if the process is gone or another user's. */
+static int root_of(struct fg_dsos *dsos, int32_t pid)
 {
     char *namespace = fg_format("/proc/%d/ns/mnt", pid), *path = fg_format("/proc/%d/root", pid);
     struct stat mounts, directory;
     int root = -1;
     if (stat(namespace, &mounts) == 0 && stat(path, &directory) == 0) {
-        union fg_value *known = fg_map_at(
-            &objects->roots,
-            fg_hash_pair(mounts.st_ino, fg_hash_pair(directory.st_dev, directory.st_ino)));
+        union fg_value *known =
+            fg_map_at(&dsos->roots, fg_hash_pair(mounts.st_ino,
+                                                 fg_hash_pair(directory.st_dev, directory.st_ino)));
         if (!known->number)
             known->number = (uint64_t)fg_open_directory(AT_FDCWD, path) + 1;
         root = (int)known->number - 1;
@@ -26,34 +26,32 @@ static int root_of(struct fg_objects *objects, int32_t pid)
     return root;
 }
 
-int fg_live_open(struct fg_objects *objects, int32_t pid, const char *path)
+int fg_live_open(struct fg_dsos *dsos, int32_t pid, const char *path)
 {
-    int root = root_of(objects, pid);
+    int root = root_of(dsos, pid);
     return root < 0 ? -1 : fg_open_regular(root, path);
 }
 
 /* Each way is checked against the file's recorded identity, so none can find a wrong one. */
-static void secure_file(struct fg_objects *objects, int32_t pid, const struct fg_mapping *mapping)
+static void secure_file(struct fg_dsos *dsos, int32_t pid, const struct fg_mapping *mapping)
 {
-    struct fg_object *object = mapping->object;
-    int root = root_of(objects, pid), search = root < 0 ? AT_FDCWD : root;
+    struct fg_dso *dso = mapping->dso;
+    int root = root_of(dsos, pid), search = root < 0 ? AT_FDCWD : root;
     bool found =
-        fg_object_try_file(objects, object,
-                           fg_open_formatted(AT_FDCWD, "/proc/%d/map_files/%" PRIx64 "-%" PRIx64,
-                                             pid, mapping->start, mapping->end),
-                           search) ||
-        fg_object_try_file(objects, object, fg_open_regular(search, object->path), search) ||
-        fg_object_try_file(objects, object, fg_open_formatted(AT_FDCWD, "/proc/%d/exe", pid),
-                           search);
+        fg_dso_try_file(dsos, dso,
+                        fg_open_formatted(AT_FDCWD, "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, pid,
+                                          mapping->start, mapping->end),
+                        search) ||
+        fg_dso_try_file(dsos, dso, fg_open_regular(search, dso->path), search) ||
+        fg_dso_try_file(dsos, dso, fg_open_formatted(AT_FDCWD, "/proc/%d/exe", pid), search);
     /* A short process is gone by now, but others of its container may have been seen. */
-    for (size_t i = 0; !found && i < objects->roots.entries.count; i++) {
-        root = (int)objects->roots.entries.items[i].value.number - 1;
-        found = root >= 0 &&
-                fg_object_try_file(objects, object, fg_open_regular(root, object->path), root);
+    for (size_t i = 0; !found && i < dsos->roots.entries.count; i++) {
+        root = (int)dsos->roots.entries.items[i].value.number - 1;
+        found = root >= 0 && fg_dso_try_file(dsos, dso, fg_open_regular(root, dso->path), root);
     }
-    object->trouble = NULL;
+    dso->diagnostic = NULL;
     if (found)
-        fg_binary_keep_if_small(object->binary, &objects->kept_bytes);
+        fg_binary_keep_if_small(dso->binary, &dsos->kept_bytes);
 }
 
 /* The last number of "NSpid:\t4312\t7" is the one within the container. */
@@ -94,29 +92,29 @@ static uint64_t birth_of(int32_t pid)
                     : 0;
 }
 
-void fg_live_identify(struct fg_object *jit, int32_t pid)
+void fg_live_identify(struct fg_dso *jit, int32_t pid)
 {
     jit->pid = inner_pid(pid);
     jit->born = birth_of(pid);
 }
 
 /* A container's mounts go when it does, but an open directory in one of them stays. */
-static void secure_jit_map(struct fg_objects *objects, int32_t pid, struct fg_object *object)
+static void secure_jit_map(struct fg_dsos *dsos, int32_t pid, struct fg_dso *dso)
 {
-    int root = object->map_directory < 0 ? root_of(objects, pid) : -1;
+    int root = dso->map_directory < 0 ? root_of(dsos, pid) : -1;
     if (root < 0)
         return;
-    fg_live_identify(object, pid);
-    object->map_directory = fg_open_directory(root, "/tmp");
-    if (object->map_directory >= 0)
-        object->map = fg_open_formatted(object->map_directory, "perf-%d.map", object->pid);
+    fg_live_identify(dso, pid);
+    dso->map_directory = fg_open_directory(root, "/tmp");
+    if (dso->map_directory >= 0)
+        dso->map = fg_open_formatted(dso->map_directory, "perf-%d.map", dso->pid);
 }
 
-void fg_live_secure(struct fg_objects *objects, int32_t pid, const struct fg_mapping *mapping)
+void fg_live_secure(struct fg_dsos *dsos, int32_t pid, const struct fg_mapping *mapping)
 {
-    struct fg_object *object = mapping->object;
-    if (object->kind == FG_OBJECT_JIT)
-        secure_jit_map(objects, pid, object);
-    else if (object->kind == FG_OBJECT_FILE && !object->binary)
-        secure_file(objects, pid, mapping);
+    struct fg_dso *dso = mapping->dso;
+    if (dso->kind == FG_DSO_JIT)
+        secure_jit_map(dsos, pid, dso);
+    else if (dso->kind == FG_DSO_FILE && !dso->binary)
+        secure_file(dsos, pid, mapping);
 }

@@ -2,11 +2,11 @@
 
 #include "base/cursor.h"
 
-void fg_saved_names_add(struct fg_saved_names *saved, const struct fg_object *object,
-                        uint64_t place, const struct fg_location *location)
+void fg_saved_names_add(struct fg_saved_names *saved, const struct fg_dso *dso, uint64_t place,
+                        const struct fg_symbols *location)
 {
     struct fg_buffer *entries = &saved->entries;
-    fg_buffer_add_varint(entries, fg_names_intern(&saved->texts, fg_text_of(object->key)));
+    fg_buffer_add_varint(entries, fg_names_intern(&saved->texts, fg_text_of(dso->key)));
     fg_buffer_add_varint(entries, place);
     fg_buffer_add_varint(entries, location->function_start);
     fg_buffer_add_varint(entries, location->calls.count);
@@ -28,7 +28,7 @@ void fg_saved_names_encode(const struct fg_saved_names *saved, struct fg_buffer 
 
 /* `location` may be NULL. */
 static void take_location(const struct fg_saved_names *saved, struct fg_cursor *cursor,
-                          struct fg_location *location)
+                          struct fg_symbols *location)
 {
     uint64_t start = fg_cursor_varint(cursor), count = fg_cursor_varint(cursor);
     cursor->overrun |= !count;
@@ -41,7 +41,7 @@ static void take_location(const struct fg_saved_names *saved, struct fg_cursor *
         cursor->overrun |= id >= saved->texts.texts.count;
         if (location)
             fg_vector_push(&location->calls,
-                           (struct fg_call){fg_names_text(&saved->texts, (fg_name_id)id)});
+                           (struct fg_symbol){fg_names_text(&saved->texts, (fg_name_id)id)});
     }
 }
 
@@ -65,11 +65,11 @@ bool fg_saved_names_decode(struct fg_saved_names *saved, struct fg_text bytes)
     return !cursor.overrun;
 }
 
-bool fg_saved_names_find(const struct fg_saved_names *saved, const struct fg_object *object,
-                         uint64_t place, struct fg_location *location)
+bool fg_saved_names_find(const struct fg_saved_names *saved, const struct fg_dso *dso,
+                         uint64_t place, struct fg_symbols *location)
 {
     fg_name_id key;
-    const union fg_value *offset = fg_names_find(&saved->texts, fg_text_of(object->key), &key)
+    const union fg_value *offset = fg_names_find(&saved->texts, fg_text_of(dso->key), &key)
                                        ? fg_map_find(&saved->offsets, fg_hash_pair(key, place))
                                        : NULL;
     if (!offset)

@@ -1,27 +1,27 @@
 #include "collapse/symbol/sites.h"
 
-#include "collapse/unnamed.h"
 #include "profile/rewrite.h"
+#include "symbol/unnamed.h"
 
 /* A placeholder frame has this module, and its index among the pending sites as its name. */
 #define PENDING "(pending)"
 
 struct fg_pending_site {
-    struct fg_object *object;
+    struct fg_dso *dso;
     uint64_t place;
     uint64_t first_time, last_time; /* of its samples, where code comes and goes */
     uint64_t site;                  /* its placeholder, until it is named */
 };
 
-void fg_sites_init(struct fg_sites *sites, struct fg_objects *objects, struct fg_profile *profile)
+void fg_sites_init(struct fg_sites *sites, struct fg_dsos *dsos, struct fg_profile *profile)
 {
-    *sites = (struct fg_sites){
-        objects, profile, {.frames = &profile->frames, .options = objects->options}};
+    *sites =
+        (struct fg_sites){dsos, profile, {.frames = &profile->frames, .options = dsos->options}};
 }
 
 void fg_sites_free(struct fg_sites *sites)
 {
-    fg_namer_free(&sites->namer);
+    fg_frame_builder_free(&sites->builder);
     fg_saved_names_free(&sites->saved);
     fg_map_free(&sites->unmapped[0]);
     fg_map_free(&sites->unmapped[1]);
@@ -30,33 +30,33 @@ void fg_sites_free(struct fg_sites *sites)
     free(sites->pending.items);
 }
 
-static fg_frame_id finish_frame(struct fg_namer *namer, fg_frame_id id, const struct fg_call *call,
-                                bool is_inlined)
+static fg_frame_id finish_frame(struct fg_frame_builder *builder, fg_frame_id id,
+                                const struct fg_symbol *call, bool is_inlined)
 {
-    struct fg_frame frame = fg_frames_get(namer->frames, id);
+    struct fg_frame frame = fg_frames_get(builder->frames, id);
     if (is_inlined) {
         frame.kind = FG_KIND_INLINED;
-        id = fg_frames_intern(namer->frames, frame);
+        id = fg_frames_intern(builder->frames, frame);
     }
     return call->file && call->line
-               ? fg_namer_locate_line(namer, id, fg_text_of(call->file), call->line)
+               ? fg_frame_builder_locate_line(builder, id, fg_text_of(call->file), call->line)
                : id;
 }
 
-void fg_name_location(struct fg_namer *namer, const struct fg_location *location,
+void fg_name_location(struct fg_frame_builder *builder, const struct fg_symbols *location,
                       struct fg_text module, enum fg_kind kind, uint64_t place,
                       struct fg_frame_list *list)
 {
-    for (size_t i = 0; i < (namer->options->no_inline ? 1 : location->calls.count); i++) {
-        const struct fg_call *call = &location->calls.items[i];
+    for (size_t i = 0; i < (builder->options->no_inline ? 1 : location->calls.count); i++) {
+        const struct fg_symbol *call = &location->calls.items[i];
         if (call->symbol.length)
-            fg_namer_add(namer, call->symbol, module, kind, list);
+            fg_frame_builder_add(builder, call->symbol, module, kind, list);
         else if (location->function_start)
-            fg_vector_push(list,
-                           fg_namer_unnamed_function(namer, module, location->function_start));
+            fg_vector_push(
+                list, fg_frame_builder_unnamed_function(builder, module, location->function_start));
         else
-            fg_vector_push(list, fg_namer_unnamed(namer, module, kind, place));
-        fg_vector_last(list) = finish_frame(namer, fg_vector_last(list), call, i > 0);
+            fg_vector_push(list, fg_frame_builder_unnamed(builder, module, kind, place));
+        fg_vector_last(list) = finish_frame(builder, fg_vector_last(list), call, i > 0);
     }
 }
 
@@ -71,81 +71,77 @@ static void add_earlier_name(struct fg_sites *sites, const struct fg_pending_sit
 {
     struct fg_text *name = &sites->location.calls.items[0].symbol;
     const struct fg_range *earlier =
-        site->object->has_dump ? fg_jit_find(&site->object->jit, site->place, site->first_time)
-                               : NULL;
-    if (!earlier || !site->object->jit.has_times || fg_text_is(*name, earlier->name))
+        site->dso->has_dump ? fg_jit_find(&site->dso->jit, site->place, site->first_time) : NULL;
+    if (!earlier || !site->dso->jit.has_times || fg_text_is(*name, earlier->name))
         return;
     char *both = fg_format("%s or %.*s", earlier->name, FG_PRINTED(*name));
-    *name = fg_arena_copy(&site->object->jit.names, fg_text_of(both));
+    *name = fg_arena_copy(&site->dso->jit.names, fg_text_of(both));
     free(both);
 }
 
 static void describe(struct fg_sites *sites, const struct fg_pending_site *site)
 {
-    const struct fg_naming *options = sites->objects->options;
-    struct fg_object *object = site->object;
+    const struct fg_symbol_options *options = sites->dsos->options;
+    struct fg_dso *dso = site->dso;
     /* The file itself has the lines, and debug symbols may have been installed since. */
-    if (fg_saved_names_find(&sites->saved, object, site->place, &sites->location) &&
+    if (fg_saved_names_find(&sites->saved, dso, site->place, &sites->location) &&
         !((options->source_lines || !sites->location.calls.items[0].symbol.length) &&
-          fg_object_binary(sites->objects, object)) &&
-        !(options->kallsyms && object->kind == FG_OBJECT_KERNEL))
+          fg_dso_binary(sites->dsos, dso)) &&
+        !(options->kallsyms && dso->kind == FG_DSO_KERNEL))
         return;
     enum fg_detail detail = options->source_lines ? FG_DETAIL_LINES
                             : options->no_inline  ? FG_DETAIL_FUNCTION
                                                   : FG_DETAIL_INLINES;
-    fg_object_describe(sites->objects, object, site->place, site->last_time, detail,
-                       &sites->location);
+    fg_dso_describe(sites->dsos, dso, site->place, site->last_time, detail, &sites->location);
     add_earlier_name(sites, site);
     if (sites->saves)
-        fg_saved_names_add(&sites->saved, object, site->place, &sites->location);
+        fg_saved_names_add(&sites->saved, dso, site->place, &sites->location);
 }
 
 static uint64_t name_site(struct fg_sites *sites, const struct fg_pending_site *site)
 {
     describe(sites, site);
-    const struct fg_object *object = site->object;
-    struct fg_text module =
-        fg_text_of(object->kind == FG_OBJECT_KERNEL_FUNCTION ? "[bpf]" : object->path);
+    const struct fg_dso *dso = site->dso;
+    struct fg_text module = fg_text_of(dso->kind == FG_DSO_KERNEL_FUNCTION ? "[bpf]" : dso->path);
     size_t first = sites->frames.count;
-    enum fg_kind kind = object->kind >= FG_OBJECT_KERNEL && object->kind != FG_OBJECT_OTHER
+    enum fg_kind kind = dso->kind >= FG_DSO_KERNEL && dso->kind != FG_DSO_OTHER
                             ? FG_KIND_KERNEL
                             : fg_module_kind(module);
-    fg_name_location(&sites->namer, &sites->location, module, kind, site->place, &sites->frames);
+    fg_name_location(&sites->builder, &sites->location, module, kind, site->place, &sites->frames);
     return site_from(sites, first);
 }
 
 static uint64_t put_off(struct fg_sites *sites, struct fg_pending_site site)
 {
-    union fg_value *known = fg_map_at(&site.object->sites, site.place);
+    union fg_value *known = fg_map_at(&site.dso->sites, site.place);
     if (!known->number) {
         char *index = fg_format("%zu", sites->pending.count);
-        fg_vector_push(&sites->frames, fg_frames_add(sites->namer.frames, fg_text_of(index),
+        fg_vector_push(&sites->frames, fg_frames_add(sites->builder.frames, fg_text_of(index),
                                                      FG_TEXT(PENDING), FG_KIND_NATIVE, 0));
         free(index);
         site.site = site_from(sites, sites->frames.count - 1);
         fg_vector_push(&sites->pending, site);
         known->number = sites->pending.count;
     }
-    sites->vary |= site.object->has_dump;
+    sites->vary |= site.dso->has_dump;
     sites->pending.items[known->number - 1].last_time =
-        site.object->has_dump ? site.last_time : UINT64_MAX;
+        site.dso->has_dump ? site.last_time : UINT64_MAX;
     return sites->pending.items[known->number - 1].site;
 }
 
-static uint64_t mapped_site(struct fg_sites *sites, struct fg_object *object, uint64_t place,
+static uint64_t mapped_site(struct fg_sites *sites, struct fg_dso *dso, uint64_t place,
                             bool in_kernel, uint64_t time)
 {
-    struct fg_pending_site unnamed = {object, place, time, time};
-    if (sites->objects->is_live && !in_kernel)
+    struct fg_pending_site unnamed = {dso, place, time, time};
+    if (sites->dsos->is_live && !in_kernel)
         return put_off(sites, unnamed);
     uint64_t key = place;
-    if (object->has_dump && !sites->saved.count &&
-        fg_object_jit(sites->objects, object)->has_times) {
-        const struct fg_range *code = fg_jit_find(&object->jit, place, time);
+    if (dso->has_dump && !sites->saved.count && fg_dso_jit(sites->dsos, dso)->has_times) {
+        const struct fg_range *code = fg_jit_find(&dso->jit, place, time);
         key = code ? ~code->value : place;
         sites->vary = true;
     }
-    union fg_value *site = fg_map_at(&object->sites, key);
+    union fg_value *site = fg_map_at(&dso->sites, key);
     if (!site->number)
         site->number = name_site(sites, &unnamed);
     return site->number;
@@ -154,11 +150,11 @@ static uint64_t mapped_site(struct fg_sites *sites, struct fg_object *object, ui
 static uint64_t unmapped_site(struct fg_sites *sites, uint64_t address, bool in_kernel)
 {
     union fg_value *site =
-        fg_map_at(&sites->unmapped[in_kernel], sites->objects->options->addresses ? address : 0);
+        fg_map_at(&sites->unmapped[in_kernel], sites->dsos->options->addresses ? address : 0);
     if (!site->number) {
-        fg_vector_push(&sites->frames,
-                       fg_namer_unnamed(&sites->namer, FG_TEXT(""),
-                                        in_kernel ? FG_KIND_KERNEL : FG_KIND_NATIVE, address));
+        fg_vector_push(&sites->frames, fg_frame_builder_unnamed(
+                                           &sites->builder, FG_TEXT(""),
+                                           in_kernel ? FG_KIND_KERNEL : FG_KIND_NATIVE, address));
         site->number = site_from(sites, sites->frames.count - 1);
     }
     return site->number;
@@ -168,9 +164,9 @@ fg_stack_id fg_sites_extend(struct fg_sites *sites, fg_stack_id stack,
                             const struct fg_mapping *mapping, uint64_t address, bool in_kernel,
                             uint64_t time)
 {
-    uint64_t site =
-        mapping ? mapped_site(sites, mapping->object, address - mapping->bias, in_kernel, time)
-                : unmapped_site(sites, address, in_kernel);
+    uint64_t site = mapping
+                        ? mapped_site(sites, mapping->dso, address - mapping->bias, in_kernel, time)
+                        : unmapped_site(sites, address, in_kernel);
     const fg_frame_id *frames = sites->frames.items + (site >> 32);
     for (uint32_t i = 0; i < (uint32_t)site; i++)
         stack = fg_stacks_child(&sites->profile->stacks, stack, frames[i]);
@@ -215,34 +211,34 @@ static void name_pending(struct fg_sites *sites)
 
 static const char *explain(void *context, struct fg_text module)
 {
-    const struct fg_objects *objects = context;
-    for (size_t i = 0; i < objects->list.count; i++) {
-        const struct fg_object *object = objects->list.items[i];
-        if (object->trouble && module.length && fg_text_is(module, object->path))
-            return object->trouble;
+    const struct fg_dsos *dsos = context;
+    for (size_t i = 0; i < dsos->list.count; i++) {
+        const struct fg_dso *dso = dsos->list.items[i];
+        if (dso->diagnostic && module.length && fg_text_is(module, dso->path))
+            return dso->diagnostic;
     }
     return NULL;
 }
 
-static bool note_doubt(struct fg_profile *profile, const struct fg_object *object)
+static bool note_doubt(struct fg_profile *profile, const struct fg_dso *dso)
 {
-    if (!object->is_doubtful || !object->sites.entries.count)
+    if (!dso->is_doubtful || !dso->sites.entries.count)
         return false;
     fg_profile_note(profile, FG_WARNING,
                     "names in %s may be wrong: the file here is not the one that ran, and perf may "
                     "have listed its build id in error; record with --buildid-mmap",
-                    object->path);
+                    dso->path);
     return true;
 }
 
-static bool note_missing_file(struct fg_profile *profile, const struct fg_object *object)
+static bool note_missing_file(struct fg_profile *profile, const struct fg_dso *dso)
 {
-    const char *missing = fg_binary_missing_file(object->binary);
+    const char *missing = fg_binary_missing_file(dso->binary);
     if (missing)
         fg_profile_note(profile, FG_HINT,
                         "inlined calls in %s are left out: they are in %s, which is missing or "
                         "cannot be opened safely",
-                        object->path, missing);
+                        dso->path, missing);
     return missing;
 }
 
@@ -250,11 +246,11 @@ void fg_sites_finish(struct fg_sites *sites)
 {
     if (sites->pending.count)
         name_pending(sites);
-    fg_note_unnamed(sites->profile, explain, sites->objects);
+    fg_note_unnamed(sites->profile, explain, sites->dsos);
     bool said_doubt = false, said_missing = false;
-    for (size_t i = 0; i < sites->objects->list.count; i++) {
-        const struct fg_object *object = sites->objects->list.items[i];
-        said_doubt = said_doubt || note_doubt(sites->profile, object);
-        said_missing = said_missing || note_missing_file(sites->profile, object);
+    for (size_t i = 0; i < sites->dsos->list.count; i++) {
+        const struct fg_dso *dso = sites->dsos->list.items[i];
+        said_doubt = said_doubt || note_doubt(sites->profile, dso);
+        said_missing = said_missing || note_missing_file(sites->profile, dso);
     }
 }

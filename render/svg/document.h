@@ -2,10 +2,10 @@
 #ifndef FG_DOCUMENT_H
 #define FG_DOCUMENT_H
 
-#include "render/svg/heat_grid.h"
-#include "render/svg/palette.h"
-#include "render/svg/shades.h"
-#include "render/svg/xml.h"
+#include "render/picture/heat_grid.h"
+#include "render/picture/palette.h"
+#include "render/picture/shades.h"
+#include "render/picture/xml.h"
 
 struct fg_document {
     const struct fg_subject *subject;
@@ -16,7 +16,7 @@ struct fg_document {
     const struct fg_heat_grid *grid; /* in a heat map */
 };
 
-enum { FG_MOST_SECTIONS = 20 };
+enum { FG_MAX_SECTIONS = 20 };
 
 struct fg_section {
     const char *name;
@@ -25,7 +25,7 @@ struct fg_section {
 
 /* The profile as base64. */
 struct fg_payload {
-    struct fg_section sections[FG_MOST_SECTIONS];
+    struct fg_section sections[FG_MAX_SECTIONS];
     size_t count;
     uint64_t step, bucket;
 };

@@ -29,13 +29,13 @@ static void sum_alike(struct fg_entries *entries, size_t first)
     entries->count = kept + 1;
 }
 
-static uint32_t class_of(const struct fg_document *document, struct fg_moment moment)
+static uint32_t class_of(const struct fg_document *document, struct fg_timed_sample sample)
 {
     const struct fg_profile *profile = document->subject->profile;
     bool has_row =
-        document->grid && document->grid->is_latency && fg_profile_is_wait(profile, moment.stack);
-    return has_row ? (uint32_t)fg_heat_grid_row(document->grid, fg_moment_mean(moment))
-                   : fg_moment_class(profile, moment);
+        document->grid && document->grid->is_latency && fg_profile_is_wait(profile, sample.stack);
+    return has_row ? (uint32_t)fg_heat_grid_row(document->grid, fg_timed_sample_mean(sample))
+                   : fg_timed_sample_class(profile, sample);
 }
 
 /* Sums each bucket as it ends, and gives up once there are more than `most` entries. */
@@ -45,16 +45,16 @@ static bool list_entries(struct fg_entries *entries, const struct fg_document *d
     const struct fg_profile *profile = document->subject->profile;
     size_t summed = entries->count = 0;
     for (size_t i = 0; i < profile->timeline.count && summed <= most; i++) {
-        struct fg_moment moment = profile->timeline.items[i];
-        if (!nodes[moment.stack])
+        struct fg_timed_sample sample = profile->timeline.items[i];
+        if (!nodes[sample.stack])
             continue;
-        uint64_t time = moment.time - (entries->bucket ? moment.time % entries->bucket : 0);
+        uint64_t time = sample.time - (entries->bucket ? sample.time % entries->bucket : 0);
         if (entries->count && (!entries->bucket || time != fg_vector_last(entries).time)) {
             sum_alike(entries, summed);
             summed = entries->count;
         }
-        fg_vector_push(entries, (struct fg_entry){time, moment.weight, moment.samples,
-                                                  nodes[moment.stack], class_of(document, moment)});
+        fg_vector_push(entries, (struct fg_entry){time, sample.weight, sample.samples,
+                                                  nodes[sample.stack], class_of(document, sample)});
     }
     sum_alike(entries, summed);
     return entries->count <= most;
@@ -72,7 +72,7 @@ void fg_entries_build(struct fg_entries *entries, const struct fg_document *docu
         uint64_t next = document->subject->options->chart
                             ? 0
                             : fg_profile_next_bucket(profile, entries->bucket);
-        if (list_entries(entries, document, nodes, next ? FG_MOST_MOMENTS : SIZE_MAX))
+        if (list_entries(entries, document, nodes, next ? FG_MAX_TIMED_SAMPLES : SIZE_MAX))
             break;
         entries->bucket = next;
     }

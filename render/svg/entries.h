@@ -13,10 +13,10 @@ struct fg_entry {
 struct fg_entries {
     struct fg_entry *items;
     size_t count, capacity;
-    uint64_t bucket; /* 0 if each entry is one moment */
+    uint64_t bucket; /* 0 if each entry is one sample */
 };
 
-/* Lists the moments. Where they are too many, those of one node in each bucket of time become one,
+/* Lists the samples. Where they are too many, those of one node in each bucket of time become one,
  * with the shortest buckets that will do. */
 void fg_entries_build(struct fg_entries *entries, const struct fg_document *document);
 

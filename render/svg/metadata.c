@@ -1,8 +1,8 @@
 /* metadata.c: the `profile` element of an SVG, which the viewer and fgraph read. */
-#include "render/amount.h"
-#include "render/description.h"
+#include "render/picture/links.h"
 #include "render/svg/document.h"
-#include "render/svg/links.h"
+#include "render/table/amount.h"
+#include "render/table/description.h"
 
 #include <inttypes.h>
 

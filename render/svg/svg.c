@@ -2,10 +2,10 @@
 #include "base/number.h"
 #include "profile/rewrite.h"
 #include "profile/timeline.h"
+#include "render/picture/flame.h"
+#include "render/picture/heat.h"
 #include "render/svg/document.h"
 #include "render/svg/embedded.h"
-#include "render/svg/flame.h"
-#include "render/svg/heat.h"
 
 /* The picture's own view of the profile, which differs from the document's if it is reversed. Of
  * the subject's change only the scale and the test then apply. */

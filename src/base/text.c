@@ -115,8 +115,8 @@ char *fg_text_copy(struct fg_text text)
 /* memmem starts by building a table, which costs more than all of the search in one line. */
 const char *fg_text_find(struct fg_text text, const char *needle)
 {
-    enum { LONGEST_LINE = 256 };
-    if (text.length > LONGEST_LINE)
+    enum { MAX_LINE = 256 };
+    if (text.length > MAX_LINE)
         return memmem(text.data, text.length, needle, strlen(needle));
     for (const char *at; (at = fg_text_first(text, *needle)); text = fg_text_from(text, at + 1)) {
         if (fg_text_starts(fg_text_from(text, at), needle))

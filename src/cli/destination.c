@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "cli/messages.h"
-#include "render/svg/color_map.h"
-#include "render/svg/links.h"
+#include "render/picture/color_map.h"
+#include "render/picture/links.h"
 
 #include <stdatomic.h>
 #include <strings.h>

@@ -2,7 +2,7 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
-#include "profile/matching.h"
+#include "diff/matching.h"
 #include "profile/merge.h"
 #include "profile/rewrite.h"
 

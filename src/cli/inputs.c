@@ -206,9 +206,9 @@ bool fg_check_stacks(const struct fg_settings *settings, const struct fg_profile
                fg_fail(error, "the input has times and values, but no names for --focus, --ignore "
                               "or --comm to choose by; choose its lines with grep");
     const char *chosen[] = {
-        filter->focus ? " --focus" : "",       filter->ignore ? " --ignore" : "",
-        read->comm ? " --comm" : "",           read->window.given ? " --time" : "",
-        read->least_wait ? " --min-wait" : "", read->wait_state ? " --state" : ""};
+        filter->focus ? " --focus" : "",     filter->ignore ? " --ignore" : "",
+        read->comm ? " --comm" : "",         read->window.given ? " --time" : "",
+        read->min_wait ? " --min-wait" : "", read->wait_state ? " --state" : ""};
     struct fg_buffer options = {0};
     for (size_t i = 0; i < FG_COUNT(chosen); i++)
         fg_buffer_add(&options, fg_text_of(chosen[i]));

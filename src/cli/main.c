@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { MOST_JOBS = 256, MOST_DEFAULT_JOBS = 16 };
+enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 16 };
 
 static const struct fg_command *const commands[] = {
     &fg_record_command, &fg_collapse_command, &fg_render_command,
@@ -63,8 +63,8 @@ static void share_settings(struct fg_settings *settings)
 {
     struct fg_read_options *read = &settings->read;
     read->jobs =
-        read->jobs ? FG_MIN(read->jobs, MOST_JOBS) : FG_MIN(fg_parallel_cpus(), MOST_DEFAULT_JOBS);
-    if (!read->measure && (read->least_wait || read->wait_state))
+        read->jobs ? FG_MIN(read->jobs, MAX_JOBS) : FG_MIN(fg_parallel_cpus(), MAX_DEFAULT_JOBS);
+    if (!read->measure && (read->min_wait || read->wait_state))
         read->measure = FG_MEASURE_WAITS;
     settings->render.jobs = read->jobs;
     settings->render.addresses = read->naming.addresses;

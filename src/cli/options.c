@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "cli/option.h"
 #include "collapse/collapse.h"
-#include "render/svg/palette.h"
+#include "render/picture/palette.h"
 
 static bool parse_window(const struct fg_option *option, const char *value, void *field,
                          struct fg_error *error)
@@ -51,11 +51,11 @@ static bool parse_measure(const struct fg_option *option, const char *value, voi
     return true;
 }
 
-static bool parse_least_width(const struct fg_option *option, const char *value, void *field,
-                              struct fg_error *error)
+static bool parse_min_width(const struct fg_option *option, const char *value, void *field,
+                            struct fg_error *error)
 {
     (void)option;
-    struct fg_least_width *width = field;
+    struct fg_min_width *width = field;
     const char *rest;
     width->given = fg_read_number(value, &width->value, &rest);
     width->is_percent = !strcmp(rest, "%");
@@ -66,10 +66,10 @@ static bool parse_least_width(const struct fg_option *option, const char *value,
 static bool parse_width(const struct fg_option *option, const char *value, void *field,
                         struct fg_error *error)
 {
-    enum { LEAST = 100 };
+    enum { MIN = 100 };
     return fg_parse_count(option, value, field, error) &&
-           (*(unsigned *)field >= LEAST ||
-            fg_fail(error, "a picture is at least %d pixels wide", LEAST));
+           (*(unsigned *)field >= MIN ||
+            fg_fail(error, "a picture is at least %d pixels wide", MIN));
 }
 
 static bool parse_background(const struct fg_option *option, const char *value, void *field,
@@ -181,7 +181,7 @@ static const struct fg_option choosing[] = {
     {"fold-recursion", 0, NULL, fg_parse_flag, FG_FIELD(filter.fold_recursion), "make one frame of a function that calls itself"},
     {"off-cpu", 0, NULL, parse_measure, FG_FIELD(read.measure), "weigh stacks by the time that their threads waited"},
     {"wall", 0, NULL, parse_measure, FG_FIELD(read.measure), "show running and waiting together"},
-    {"min-wait", 0, "TIME", fg_parse_duration, FG_FIELD(read.least_wait), "leave out shorter waits, as in 0.5 or 10ms"},
+    {"min-wait", 0, "TIME", fg_parse_duration, FG_FIELD(read.min_wait), "leave out shorter waits, as in 0.5 or 10ms"},
     {"state", 0, "any|blocked|preempted", fg_parse_choice, FG_FIELD(read.wait_state), "keep the waits of this kind"},
     {0},
 };
@@ -218,7 +218,7 @@ static const struct fg_option picture[] = {
     {"total", 0, "N", fg_parse_positive, FG_FIELD(render.total), "the weight that the full width stands for"},
     {"width", 0, "PIXELS", parse_width, FG_FIELD(render.width), "of the static picture (default: 1200)"},
     {"height", 0, "PIXELS", fg_parse_count, FG_FIELD(render.frame_height), "of a frame (default: 16)"},
-    {"minwidth", 0, "PIXELS", parse_least_width, FG_FIELD(render.least_width), "leave thinner frames out of the static picture; also as 0.1%"},
+    {"minwidth", 0, "PIXELS", parse_min_width, FG_FIELD(render.min_width), "leave thinner frames out of the static picture; also as 0.1%"},
     {"fonttype", 0, "FONT", fg_parse_string, FG_FIELD(render.font_family), "the font"},
     {"fontsize", 0, "PIXELS", fg_parse_positive, FG_FIELD(render.font_size), "its size (default: 12)"},
     {"fontwidth", 0, "RATIO", fg_parse_positive, FG_FIELD(render.font_width), "a character's width over that size (default: 0.59)"},

@@ -66,10 +66,10 @@ bool fg_parse_count(const struct fg_option *option, const char *value, void *fie
                     struct fg_error *error)
 {
     (void)option;
-    enum { MOST = 1000000 };
+    enum { MAX = 1000000 };
     uint64_t count;
-    if (!fg_text_to_decimal(fg_text_of(value), &count) || count < 1 || count > MOST)
-        return fg_fail(error, "'%s' is not a whole number from 1 to %d", value, MOST);
+    if (!fg_text_to_decimal(fg_text_of(value), &count) || count < 1 || count > MAX)
+        return fg_fail(error, "'%s' is not a whole number from 1 to %d", value, MAX);
     *(unsigned *)field = (unsigned)count;
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-enum { MOST_DECIMALS = 18 };
+enum { MAX_DECIMALS = 18 };
 
 static const char *const kind_names[FG_KIND_COUNT] = {
     [FG_KIND_NATIVE] = "native",   [FG_KIND_KERNEL] = "kernel", [FG_KIND_JIT] = "jit",
@@ -67,7 +67,7 @@ void fg_annotation_apply(struct fg_profile *profile, struct fg_text annotation)
         for (enum fg_unit unit = 0; unit < FG_UNIT_COUNT; unit++)
             profile->unit = fg_text_is(value, fg_unit_name(unit)) ? unit : profile->unit;
     } else if (fg_text_is(key, "decimals") && fg_text_to_decimal(value, &decimals)) {
-        profile->decimals = (unsigned)FG_MIN(decimals, MOST_DECIMALS);
+        profile->decimals = (unsigned)FG_MIN(decimals, MAX_DECIMALS);
     } else if (fg_text_is(key, "waits")) {
         profile->origin.waits = true;
     } else if (fg_text_is(key, "warning")) {

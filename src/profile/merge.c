@@ -157,9 +157,9 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
     if (!all_counted)
         forget_samples(profile);
     for (size_t i = 0; i < other->timeline.count; i++) {
-        struct fg_moment moment = other->timeline.items[i];
-        moment.stack = stacks[moment.stack];
-        fg_vector_push(&profile->timeline, moment);
+        struct fg_timed_sample sample = other->timeline.items[i];
+        sample.stack = stacks[sample.stack];
+        fg_vector_push(&profile->timeline, sample);
     }
     for (size_t i = 0; i < other->measurements.count; i++)
         fg_vector_push(&profile->measurements, other->measurements.items[i]);

@@ -33,16 +33,16 @@ enum fg_column_id {
 };
 
 /* A sample, or the start of a wait; or the sum of several, where the origin has a bucket. */
-struct fg_moment {
+struct fg_timed_sample {
     uint64_t time; /* nanoseconds since the start; 0 in input without times */
     uint64_t weight;
     fg_stack_id stack;
     uint32_t samples;
 };
 
-static inline double fg_moment_mean(struct fg_moment moment)
+static inline double fg_timed_sample_mean(struct fg_timed_sample sample)
 {
-    return (double)moment.weight / moment.samples;
+    return (double)sample.weight / sample.samples;
 }
 
 /* A value without a stack, or the count of a histogram's bucket. Only heat maps draw these. The
@@ -91,7 +91,7 @@ struct fg_profile {
     struct fg_frames frames;
     struct fg_stacks stacks;
     struct fg_column columns[FG_COLUMN_COUNT];
-    FG_VECTOR(struct fg_moment) timeline; /* filled only where the output needs it */
+    FG_VECTOR(struct fg_timed_sample) timeline; /* filled only where the output needs it */
     FG_VECTOR(struct fg_measurement) measurements;
     FG_VECTOR(struct fg_run) runs; /* empty where a comparison has only its two sums */
     enum fg_unit unit;
@@ -141,7 +141,7 @@ uint64_t *fg_profile_totals(const struct fg_profile *profile, const struct fg_co
 /* The largest number that divides every weight. */
 uint64_t fg_profile_step(const struct fg_profile *profile);
 
-/* Whether the stack's weight is time spent off the CPU, and so lasts from its moment on. */
+/* Whether the stack's weight is time spent off the CPU, and so lasts from its sample on. */
 bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack);
 
 void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, const char *format, ...)

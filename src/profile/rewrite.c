@@ -25,9 +25,9 @@ static void move_numbers(struct fg_profile *to, const struct fg_profile *from,
                                        moved_column(&run->samples, targets), run->is_baseline});
     }
     for (size_t i = 0; i < from->timeline.count; i++) {
-        struct fg_moment moment = from->timeline.items[i];
-        if ((moment.stack = targets[moment.stack]) != FG_NO_STACK)
-            fg_vector_push(&to->timeline, moment);
+        struct fg_timed_sample sample = from->timeline.items[i];
+        if ((sample.stack = targets[sample.stack]) != FG_NO_STACK)
+            fg_vector_push(&to->timeline, sample);
     }
 }
 

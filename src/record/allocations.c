@@ -1,6 +1,6 @@
 #include "record/allocations.h"
 
-#include "collapse/symbol/machine.h"
+#include "unwind/arch.h"
 
 struct fg_allocator_call {
     uint64_t top; /* the stack pointer at its entry, or 0 once it has returned */

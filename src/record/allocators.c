@@ -1,6 +1,6 @@
 #include "record/allocators.h"
 
-#include "collapse/symbol/files.h"
+#include "base/files.h"
 #include "record/maps.h"
 
 #include <glob.h>

@@ -2,8 +2,8 @@
 #ifndef FG_ALLOCATORS_H
 #define FG_ALLOCATORS_H
 
-#include "collapse/symbol/elf_file.h"
 #include "record/options.h"
+#include "symbol/elf_file.h"
 
 struct fg_elf_files {
     struct fg_elf_file *items;

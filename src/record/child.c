@@ -1,7 +1,7 @@
 #include "record/child.h"
 
+#include "base/files.h"
 #include "base/number.h"
-#include "collapse/symbol/files.h"
 
 #include <errno.h>
 #include <poll.h>

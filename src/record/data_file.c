@@ -10,7 +10,7 @@ enum {
     /* The last size that has all that is used here, so that an old perf takes the file. */
     ATTR_SIZE = PERF_ATTR_SIZE_VER5,
     ROUND_SIZE = 128 * 1024,
-    LARGEST_ROUND = 512 * 1024,
+    MAX_ROUND = 512 * 1024,
     COMPRESSION_LEVEL = 1,
     COMPRESSION_ZSTD = 1,
 };
@@ -83,7 +83,7 @@ static void write_events(struct fg_data_file *file)
 static void begin_compressing(struct fg_data_file *file)
 {
     /* A version, the kind, the level, the ratio, and the most that one record unpacks to. */
-    const uint32_t description[] = {0, COMPRESSION_ZSTD, COMPRESSION_LEVEL, 0, LARGEST_ROUND};
+    const uint32_t description[] = {0, COMPRESSION_ZSTD, COMPRESSION_LEVEL, 0, MAX_ROUND};
     fg_buffer_add_bytes(&file->features[FG_FEATURE_COMPRESSED], description, sizeof description);
     file->compressor = fg_allocated(ZSTD_createCCtx());
     ZSTD_CCtx_setParameter(file->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);

@@ -50,31 +50,31 @@ static void put_build_id(struct fg_buffer *list, uint16_t mode, const struct fg_
     fg_put_padded(list, fg_text_of(path));
 }
 
-static const struct fg_build_id *id_of(const struct fg_object *object)
+static const struct fg_build_id *id_of(const struct fg_dso *dso)
 {
-    return object->binary ? &fg_binary_file(object->binary)->id : &object->identity.id;
+    return dso->binary ? &fg_binary_file(dso->binary)->id : &dso->identity.id;
 }
 
 /* The list goes by path, so it must leave out one that stands for several files, as in containers.
  */
-static bool is_only_file(const struct fg_objects *objects, const struct fg_object *object)
+static bool is_only_file(const struct fg_dsos *dsos, const struct fg_dso *dso)
 {
-    for (size_t i = 0; i < objects->list.count; i++) {
-        const struct fg_object *other = objects->list.items[i];
-        if (!strcmp(other->path, object->path) && !fg_build_id_equal(id_of(other), id_of(object)))
+    for (size_t i = 0; i < dsos->list.count; i++) {
+        const struct fg_dso *other = dsos->list.items[i];
+        if (!strcmp(other->path, dso->path) && !fg_build_id_equal(id_of(other), id_of(dso)))
             return false;
     }
     return true;
 }
 
-static void list_build_ids(struct fg_buffer *list, const struct fg_objects *objects)
+static void list_build_ids(struct fg_buffer *list, const struct fg_dsos *dsos)
 {
     struct fg_build_id kernel = fg_running_kernel_id();
     put_build_id(list, PERF_RECORD_MISC_KERNEL, &kernel, "[kernel.kallsyms]");
-    for (size_t i = 0; i < objects->list.count; i++) {
-        const struct fg_object *object = objects->list.items[i];
-        if (object->binary && object->sites.entries.count && is_only_file(objects, object))
-            put_build_id(list, PERF_RECORD_MISC_USER, id_of(object), object->path);
+    for (size_t i = 0; i < dsos->list.count; i++) {
+        const struct fg_dso *dso = dsos->list.items[i];
+        if (dso->binary && dso->sites.entries.count && is_only_file(dsos, dso))
+            put_build_id(list, PERF_RECORD_MISC_USER, id_of(dso), dso->path);
     }
 }
 
@@ -115,8 +115,8 @@ static void put_choices(struct fg_buffer *entries, const struct fg_read_options 
                   fg_text_of(options->measure == FG_MEASURE_WALL ? "wall" : "off-cpu"));
     if (options->event)
         put_entry(entries, FG_ENTRY_EVENT, fg_text_of(options->event));
-    if (options->least_wait)
-        put_text(entries, FG_ENTRY_LEAST_WAIT, fg_format("%" PRIu64, options->least_wait));
+    if (options->min_wait)
+        put_text(entries, FG_ENTRY_MIN_WAIT, fg_format("%" PRIu64, options->min_wait));
     if (options->wait_state)
         put_entry(entries, FG_ENTRY_WAIT_STATE,
                   fg_text_of(options->wait_state == FG_WAIT_BLOCKED ? "blocked" : "preempted"));
@@ -149,7 +149,7 @@ void fg_describe_recording(struct fg_data_file *file, const struct fg_plan *plan
 {
     if (plan->tracefs.format_count && !plan->options->allocations)
         fg_tracefs_describe(&plan->tracefs, fg_data_file_feature(file, FG_FEATURE_TRACING_DATA));
-    list_build_ids(fg_data_file_feature(file, FG_FEATURE_BUILD_IDS), &consumer->objects);
+    list_build_ids(fg_data_file_feature(file, FG_FEATURE_BUILD_IDS), &consumer->dsos);
     describe_machine(file);
     put_own(fg_data_file_feature(file, FG_FEATURE_FGRAPH), consumer, own_notes);
 }

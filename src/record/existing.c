@@ -1,6 +1,6 @@
 #include "record/existing.h"
 
-#include "collapse/symbol/files.h"
+#include "base/files.h"
 #include "record/encoding.h"
 #include "record/maps.h"
 #include "record/system.h"
@@ -33,7 +33,7 @@ static void send_kernel_mapping(struct fg_outlet *outlet, uint64_t start, uint64
 
 void fg_send_kernel(struct fg_outlet *outlet)
 {
-    struct fg_kernel *kernel = &outlet->consumer->objects.kernel;
+    struct fg_kernel *kernel = &outlet->consumer->dsos.kernel;
     fg_kernel_load(kernel);
     const struct fg_kallsyms *symbols = &kernel->kallsyms;
     uint64_t start = symbols->text_start ? symbols->text_start : symbols->stext;

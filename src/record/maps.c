@@ -1,6 +1,6 @@
 #include "record/maps.h"
 
-#include "collapse/symbol/files.h"
+#include "base/files.h"
 #include "record/system.h"
 
 #include <inttypes.h>

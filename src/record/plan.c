@@ -1,22 +1,22 @@
 #include "record/plan.h"
 
 #include "base/number.h"
-#include "collapse/event.h"
-#include "collapse/symbol/machine.h"
+#include "process/event_name.h"
 #include "record/refusal.h"
+#include "unwind/arch.h"
 
 #include <errno.h>
 
 /* Neither rate falls into step with a timer of the program's. */
-enum { USUAL_FREQUENCY = 999, WIDE_FREQUENCY = 99 };
+enum { DEFAULT_FREQUENCY = 999, WIDE_FREQUENCY = 99 };
 
 enum {
-    LEAST_RING_SIZE = 1 << 20,
-    LARGEST_RING_SIZE = 64 << 20,
+    MIN_RING_SIZE = 1 << 20,
+    MAX_RING_SIZE = 64 << 20,
     ALL_RINGS_SIZE = 512 << 20,
-    LEAST_STACK_COPY = 8192,
-    LEAST_SAMPLES_IN_RING = 32,
-    SHORTEST_CLOCK_PERIOD = 10 * 1000,
+    MIN_STACK_COPY = 8192,
+    MIN_SAMPLES_IN_RING = 32,
+    MIN_CLOCK_PERIOD = 10 * 1000,
 };
 
 static bool has_cycles(const struct fg_plan *plan)
@@ -106,7 +106,7 @@ bool fg_plan_init(struct fg_plan *plan, const struct fg_record_options *options,
         return fg_refuse_any_event(errno, error);
     trial.exclude_kernel = false;
     plan->sees_kernel = fg_event_is_accepted(&trial);
-    if (options->call_graph == FG_CALL_GRAPH_DWARF && !fg_own_architecture())
+    if (options->call_graph == FG_CALL_GRAPH_DWARF && !fg_arch_native())
         return fg_fail(error, "fgraph unwinds only on 64-bit x86 and Arm; use --call-graph fp");
     fg_plan_find_core_types(plan);
     if (!add_samplers(plan, error))
@@ -135,7 +135,7 @@ static uint64_t frequency_of(const struct fg_record_options *options)
 {
     return options->frequency  ? options->frequency
            : options->all_cpus ? WIDE_FREQUENCY
-                               : USUAL_FREQUENCY;
+                               : DEFAULT_FREQUENCY;
 }
 
 uint64_t fg_plan_ring_size(const struct fg_plan *plan, size_t cpu_count)
@@ -145,11 +145,11 @@ uint64_t fg_plan_ring_size(const struct fg_plan *plan, size_t cpu_count)
     for (size_t i = 0; i < plan->events.list.count; i++)
         may_flood |= is_occasional(&plan->events.list.items[i]->attr);
     /* An eighth of a second of the largest samples. */
-    uint64_t wanted =
-        may_flood ? LARGEST_RING_SIZE
-                  : FG_MIN(frequency_of(options), LARGEST_RING_SIZE) * FG_STACK_COPY_LIMIT / 8;
-    uint64_t size = LEAST_RING_SIZE;
-    while (size < FG_MIN(wanted, LARGEST_RING_SIZE) && 2 * size * cpu_count <= ALL_RINGS_SIZE)
+    uint64_t wanted = may_flood
+                          ? MAX_RING_SIZE
+                          : FG_MIN(frequency_of(options), MAX_RING_SIZE) * FG_STACK_COPY_LIMIT / 8;
+    uint64_t size = MIN_RING_SIZE;
+    while (size < FG_MIN(wanted, MAX_RING_SIZE) && 2 * size * cpu_count <= ALL_RINGS_SIZE)
         size *= 2;
     return size;
 }
@@ -165,7 +165,7 @@ static void set_rate(const struct fg_plan *plan, struct fg_perf_event *event, ui
     } else if (options->period) {
         /* A clock fires no more often than this, but would report the period that was asked for. */
         attr->sample_period =
-            FG_MAX(options->period, fg_perf_attr_is_clock(attr) ? SHORTEST_CLOCK_PERIOD : 1);
+            FG_MAX(options->period, fg_perf_attr_is_clock(attr) ? MIN_CLOCK_PERIOD : 1);
         if (attr->sample_period > options->period)
             fg_profile_note(profile, FG_HINT,
                             "sampled every 10 microseconds, which is as often as a clock can");
@@ -174,7 +174,7 @@ static void set_rate(const struct fg_plan *plan, struct fg_perf_event *event, ui
         bool is_fault = fg_text_find(fg_text_of(event->name), "faults") &&
                         attr->config != PERF_COUNT_SW_PAGE_FAULTS_MAJ;
         attr->sample_period =
-            is_fault && ring_size < LARGEST_RING_SIZE / 4 ? LARGEST_RING_SIZE / ring_size + 1 : 1;
+            is_fault && ring_size < MAX_RING_SIZE / 4 ? MAX_RING_SIZE / ring_size + 1 : 1;
     } else {
         attr->freq = true;
         attr->sample_freq = most ? FG_MIN(frequency, most) : frequency;
@@ -193,7 +193,7 @@ static void set_rate(const struct fg_plan *plan, struct fg_perf_event *event, ui
 static void ask_for_stacks(const struct fg_record_options *options, struct perf_event_attr *attr,
                            uint64_t ring_size)
 {
-    const struct fg_architecture *architecture = fg_own_architecture();
+    const struct fg_arch *arch = fg_arch_native();
     attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
     if (options->call_graph == FG_CALL_GRAPH_LBR) {
         attr->sample_type |= PERF_SAMPLE_BRANCH_STACK;
@@ -201,16 +201,15 @@ static void ask_for_stacks(const struct fg_record_options *options, struct perf_
                                    PERF_SAMPLE_BRANCH_NO_FLAGS | PERF_SAMPLE_BRANCH_NO_CYCLES;
         return;
     }
-    if (!architecture ||
-        (options->call_graph == FG_CALL_GRAPH_FP && !architecture->has_link_register))
+    if (!arch || (options->call_graph == FG_CALL_GRAPH_FP && !arch->has_link_register))
         return;
     attr->sample_type |= PERF_SAMPLE_REGS_USER;
-    for (unsigned number = 0; number < architecture->register_count; number++)
-        attr->sample_regs_user |= 1ULL << architecture->perf_numbers[number];
+    for (unsigned number = 0; number < arch->register_count; number++)
+        attr->sample_regs_user |= 1ULL << arch->perf_numbers[number];
     if (options->call_graph == FG_CALL_GRAPH_FP)
         return;
     uint64_t fitting =
-        FG_MAX(ring_size / LEAST_SAMPLES_IN_RING, FG_MIN(LEAST_STACK_COPY, ring_size / 4));
+        FG_MAX(ring_size / MIN_SAMPLES_IN_RING, FG_MIN(MIN_STACK_COPY, ring_size / 4));
     attr->sample_type |= PERF_SAMPLE_STACK_USER;
     attr->sample_stack_user =
         options->stack_size ? options->stack_size : (uint32_t)FG_MIN(fitting, FG_STACK_COPY_LIMIT);

@@ -1,9 +1,9 @@
 #include "record/probes.h"
 
-#include "collapse/symbol/binary.h"
-#include "collapse/symbol/elf_symbols.h"
-#include "collapse/symbol/files.h"
+#include "base/files.h"
 #include "record/allocators.h"
+#include "symbol/binary.h"
+#include "symbol/elf_symbols.h"
 
 #include <errno.h>
 #include <inttypes.h>

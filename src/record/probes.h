@@ -6,9 +6,9 @@
 #define FG_PROBES_H
 
 #include "collapse/perf/events.h"
-#include "collapse/symbol/elf_file.h"
 #include "record/options.h"
 #include "record/tracefs.h"
+#include "symbol/elf_file.h"
 
 /* Each is one tracepoint, with these fields, for all the functions of its kind. */
 enum fg_probe_kind {

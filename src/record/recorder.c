@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 enum {
-    SHORTEST_PAUSE = 1000 * 1000,
-    LONGEST_PAUSE = 10 * 1000 * 1000,
-    LEAST_RING_SIZE = 64 * 1024,
+    MIN_PAUSE = 1000 * 1000,
+    MAX_PAUSE = 10 * 1000 * 1000,
+    MIN_RING_SIZE = 64 * 1024,
     HIGHEST_PRIORITY = -20
 };
 
@@ -36,7 +36,7 @@ static bool open_rings(struct fg_recorder *recorder, struct fg_error *error)
     uint64_t given = recorder->options->ring_size;
     recorder->rings =
         fg_rings_open(cpus, given ? given : fg_plan_ring_size(&recorder->plan, cpus->count),
-                      given ? given : LEAST_RING_SIZE, error);
+                      given ? given : MIN_RING_SIZE, error);
     return recorder->rings;
 }
 
@@ -45,8 +45,7 @@ static bool open_outlet(struct fg_recorder *recorder, struct fg_error *error)
     struct fg_consumer *consumer = &recorder->consumer;
     const struct fg_perf_events *events = &consumer->events;
     FILE *data = recorder->recording->data;
-    consumer->objects.is_live = consumer->objects.is_own = consumer->objects.kernel.is_running =
-        true;
+    consumer->dsos.is_live = consumer->dsos.is_own = consumer->dsos.kernel.is_running = true;
     consumer->sites.saves = data;
     recorder->outlet.consumer = consumer;
     fg_relay_init(&recorder->relay, &recorder->plan, &recorder->outlet);
@@ -140,7 +139,7 @@ static void follow(struct fg_recorder *recorder)
     uint64_t start = recorder->consumer.start_time,
              length = options->duration ? options->duration : UINT64_MAX;
     for (uint64_t elapsed; (elapsed = fg_now() - start) < length;) {
-        uint64_t pause = FG_MIN(FG_MAX(elapsed / 32, SHORTEST_PAUSE), LONGEST_PAUSE);
+        uint64_t pause = FG_MIN(FG_MAX(elapsed / 32, MIN_PAUSE), MAX_PAUSE);
         if (!fg_child_wait(recorder->recording->child, FG_MIN(pause, length - elapsed)) ||
             (fg_record_attaches(options) && fg_targets_are_gone(&recorder->targets)) ||
             (recorder->outlet.file && fg_data_file_has_failed(recorder->outlet.file)))

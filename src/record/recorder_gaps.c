@@ -45,15 +45,14 @@ static void note_allocators(const struct fg_recorder *recorder, struct fg_profil
                         "%s block%s from posix_memalign may have been freed unseen, since the "
                         "address was gone before it could be read",
                         fg_number_grouped(unplaced).text, fg_plural(unplaced));
-    const struct fg_objects *objects = &recorder->consumer.objects;
-    for (size_t i = 0; i < objects->list.count; i++) {
-        const struct fg_object *object = objects->list.items[i];
-        if (object->binary &&
-            fg_probes_miss(&recorder->plan.probes, fg_binary_file(object->binary))) {
+    const struct fg_dsos *dsos = &recorder->consumer.dsos;
+    for (size_t i = 0; i < dsos->list.count; i++) {
+        const struct fg_dso *dso = dsos->list.items[i];
+        if (dso->binary && fg_probes_miss(&recorder->plan.probes, fg_binary_file(dso->binary))) {
             fg_profile_note(profile, FG_WARNING,
                             "%s has a malloc of its own, which was not probed; give its program as "
                             "the command itself, or with -p",
-                            object->path);
+                            dso->path);
             return;
         }
     }

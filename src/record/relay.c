@@ -22,11 +22,10 @@ static bool is_repeat(struct fg_relay *relay, const struct fg_perf_record *recor
  * nothing and lets the next copies through. */
 static void fill_hole(struct fg_relay *relay, const struct fg_perf_record *sample)
 {
-    const struct fg_architecture *architecture = relay->chains.unwinder.architecture;
+    const struct fg_arch *arch = relay->chains.unwinder.arch;
     size_t copied = fg_cursor_left(&sample->stack), wanted = sample->event->attr.sample_stack_user;
     uint64_t top, page = (uint64_t)sysconf(_SC_PAGESIZE);
-    if (!fg_perf_record_register(sample, architecture->perf_numbers[architecture->stack_pointer],
-                                 &top) ||
+    if (!fg_perf_record_register(sample, arch->perf_numbers[arch->stack_pointer], &top) ||
         copied >= wanted || (copied && (top + copied) % page) ||
         fg_map_at(&relay->holes, fg_hash_pair((uint32_t)sample->tid, (top + copied) / page))
             ->number++)
@@ -104,10 +103,10 @@ static void deliver(void *context, struct fg_text bytes)
 
 void fg_relay_init(struct fg_relay *relay, const struct fg_plan *plan, struct fg_outlet *outlet)
 {
-    struct fg_objects *objects = &outlet->consumer->objects;
-    *relay = (struct fg_relay){plan, outlet, .order = {deliver, relay},
-                               .chains.unwinder = {fg_own_architecture(), objects},
-                               .idle = {&objects->kernel}};
+    struct fg_dsos *dsos = &outlet->consumer->dsos;
+    *relay =
+        (struct fg_relay){plan, outlet, .order = {deliver, relay},
+                          .chains.unwinder = {fg_arch_native(), dsos}, .idle = {&dsos->kernel}};
     if (plan->options->allocations) {
         fg_allocations_init(&relay->allocations, plan, outlet);
         return;

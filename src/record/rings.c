@@ -1,7 +1,7 @@
 #include "record/rings.h"
 
+#include "base/files.h"
 #include "collapse/perf/record.h"
-#include "collapse/symbol/files.h"
 #include "record/refusal.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "record/sleepers.h"
 
-#include "collapse/event.h"
+#include "process/event_name.h"
 #include "record/system.h"
 
-enum { LONGEST_STACK = 1 << 20 };
+enum { MAX_STACK = 1 << 20 };
 
 struct fg_sleeper {
     int32_t pid, tid;
@@ -49,19 +49,18 @@ static void add_kernel_frames(struct fg_sleepers *sleepers, const struct fg_kern
 static void add_user_frames(struct fg_consumer *consumer, struct fg_sleeper *sleeper,
                             struct fg_text line)
 {
-    const struct fg_architecture *architecture = consumer->chains.unwinder.architecture;
+    const struct fg_arch *arch = consumer->chains.unwinder.arch;
     struct fg_snapshot snapshot = {fg_tasks_space(&consumer->tasks, sleeper->pid)};
     uint64_t counter;
-    if (!architecture || !take_hex(fg_text_take_last_word(&line), &counter) || !counter ||
+    if (!arch || !take_hex(fg_text_take_last_word(&line), &counter) || !counter ||
         !take_hex(fg_text_take_last_word(&line), &snapshot.stack.start))
         return;
-    fg_registers_set(&snapshot.registers, architecture->program_counter, counter);
-    fg_registers_set(&snapshot.registers, architecture->stack_pointer, snapshot.stack.start);
-    char *copy = fg_reallocate(NULL, LONGEST_STACK, 1);
-    snapshot.stack.bytes =
-        fg_cursor_over((struct fg_text){copy, fg_read_memory(sleeper->tid, snapshot.stack.start,
-                                                             copy, LONGEST_STACK)},
-                       false);
+    fg_registers_set(&snapshot.registers, arch->program_counter, counter);
+    fg_registers_set(&snapshot.registers, arch->stack_pointer, snapshot.stack.start);
+    char *copy = fg_reallocate(NULL, MAX_STACK, 1);
+    snapshot.stack.bytes = fg_cursor_over(
+        (struct fg_text){copy, fg_read_memory(sleeper->tid, snapshot.stack.start, copy, MAX_STACK)},
+        false);
     fg_vector_push(&sleeper->chain, (uint64_t)PERF_CONTEXT_USER);
     fg_unwind(&consumer->chains.unwinder, &snapshot, &sleeper->chain);
     free(copy);
@@ -75,7 +74,7 @@ void fg_sleepers_look_at(struct fg_sleepers *sleepers, struct fg_consumer *consu
         fg_system_field(fg_system_read(&buffer, "/proc/%d/task/%d/status", pid, tid), "State:");
     if (state.length && !strchr("RZX", state.data[0])) {
         struct fg_sleeper sleeper = {pid, tid};
-        add_kernel_frames(sleepers, &consumer->objects.kernel,
+        add_kernel_frames(sleepers, &consumer->dsos.kernel,
                           fg_system_read(&buffer, "/proc/%d/task/%d/stack", pid, tid),
                           &sleeper.chain);
         add_user_frames(consumer, &sleeper,

@@ -1,7 +1,7 @@
 #include "record/system.h"
 
+#include "base/files.h"
 #include "base/number.h"
-#include "collapse/symbol/files.h"
 
 #include <dirent.h>
 #include <sys/syscall.h>
@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LONGEST_RANGE = 1 << 16 };
+enum { MAX_RANGE = 1 << 16 };
 
 bool fg_ids_parse(struct fg_text list, struct fg_ids *ids)
 {
@@ -21,7 +21,7 @@ bool fg_ids_parse(struct fg_text list, struct fg_ids *ids)
             return false;
         last = first;
         if ((has_end && !fg_text_to_decimal(range, &last)) || last >= INT32_MAX ||
-            last - first > LONGEST_RANGE)
+            last - first > MAX_RANGE)
             return false;
         for (; first <= last; first++) {
             if (!fg_ids_hold(ids, (int32_t)first))

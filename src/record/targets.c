@@ -1,6 +1,6 @@
 #include "record/targets.h"
 
-#include "collapse/symbol/files.h"
+#include "base/files.h"
 #include "record/refusal.h"
 
 #include <errno.h>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* A process that starts threads faster than they are opened would never let the walk end. */
-enum { MOST_WALKS = 8 };
+enum { MAX_WALKS = 8 };
 
 /* The controller is in the unified hierarchy, unless an old one has it. */
 static char *find_cgroup_root(void)
@@ -162,7 +162,7 @@ static bool open_process(struct fg_targets *targets, int32_t pid, struct fg_plan
 {
     struct fg_ids threads = {0};
     bool is_sound = true, is_alive = false, has_new = true;
-    for (int walk = 0; is_sound && has_new && walk < MOST_WALKS; walk++) {
+    for (int walk = 0; is_sound && has_new && walk < MAX_WALKS; walk++) {
         threads.count = 0;
         fg_list_threads(pid, &threads);
         has_new = false;

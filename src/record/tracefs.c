@@ -1,6 +1,6 @@
 #include "record/tracefs.h"
 
-#include "collapse/symbol/files.h"
+#include "base/files.h"
 #include "record/encoding.h"
 #include "record/system.h"
 

@@ -1,4 +1,4 @@
-/* program.c: compiled into seeds, for any architecture and without a C library. It has a stub, an
+/* program.c: compiled into seeds, for any arch and without a C library. It has a stub, an
  * inlined call, a leaf, a frame of varying size, and rules that take DWARF expressions. */
 int imported(char *bytes);
 int leaf(int number);

@@ -1,11 +1,11 @@
 #include "tests/fuzz/targets.h"
 
+#include "base/files.h"
 #include "collapse/collapse.h"
-#include "collapse/symbol/files.h"
-#include "collapse/symbol/jit.h"
-#include "collapse/symbol/kallsyms.h"
-#include "render/svg/color_map.h"
-#include "render/svg/links.h"
+#include "render/picture/color_map.h"
+#include "render/picture/links.h"
+#include "symbol/jit_map.h"
+#include "symbol/kallsyms.h"
 
 #include <err.h>
 

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-enum { MOST_THREADS = 1024 };
+enum { MAX_THREADS = 1024 };
 
 static long rounds, blocks;
 
@@ -21,12 +21,12 @@ static void *work(void *unused)
 
 int main(int count, char **words)
 {
-    pthread_t threads[MOST_THREADS];
+    pthread_t threads[MAX_THREADS];
     int wanted = (int)argument(count, words, 1, 1), started = 0;
     rounds = (long)argument(count, words, 2, 0);
     blocks = (long)argument(count, words, 3, 0);
     double start = seconds_of(CLOCK_MONOTONIC);
-    while (started < wanted && started < MOST_THREADS &&
+    while (started < wanted && started < MAX_THREADS &&
            pthread_create(&threads[started], NULL, work, NULL) == 0)
         started++;
     while (started)

@@ -1,5 +1,5 @@
 /* change.c: how often a comparison is right about simulated runs, whose truth is known. */
-#include "profile/change.h"
+#include "diff/change.h"
 #include "profile/merge.h"
 #include "tests/unit/unit.h"
 

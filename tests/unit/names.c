@@ -1,8 +1,8 @@
 /* names.c: what becomes of the symbols of each language. */
-#include "collapse/symbol/demangle.h"
-#include "collapse/symbol/signature.h"
-#include "profile/matching.h"
-#include "render/svg/label.h"
+#include "diff/matching.h"
+#include "render/picture/label.h"
+#include "symbol/demangle.h"
+#include "symbol/signature.h"
 #include "tests/unit/unit.h"
 
 /* Without a result, the name must stay as it is. */

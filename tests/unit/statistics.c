@@ -1,6 +1,6 @@
-#include "profile/statistics.h"
-#include "profile/period.h"
-#include "profile/scale.h"
+#include "diff/statistics.h"
+#include "diff/period.h"
+#include "diff/scale.h"
 #include "tests/unit/unit.h"
 
 /* The wanted values are sums of the binomial's terms, in exact fractions. */

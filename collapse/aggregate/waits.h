@@ -1,0 +1,53 @@
+/* waits.h: pairing each thread's switch off a CPU with its switch back. Calls come in time order.
+ */
+#ifndef FG_AGGREGATE_WAITS_H
+#define FG_AGGREGATE_WAITS_H
+
+#include "base/map.h"
+#include "profile/stacks.h"
+
+struct fg_wait {
+    uint64_t start, end;
+    fg_stack_id stack;
+    bool has_frames; /* otherwise the stack is just the thread */
+    bool is_preempted;
+};
+
+struct fg_waiter;
+
+/* A zeroed set is empty. */
+struct fg_waits {
+    struct fg_map by_tid; /* to the index in `threads`, plus one */
+    FG_VECTOR(struct fg_waiter) threads;
+    FG_VECTOR(struct fg_wait) ended; /* from `taken` on, those not yet handed out */
+    size_t taken;
+    uint64_t unpaired; /* waits that were dropped, since their end is not known */
+};
+
+/* Notes the stack of a sample that was taken as the thread was about to leave its CPU. */
+void fg_waits_prepare(struct fg_waits *waits, int32_t tid, fg_stack_id stack);
+
+/* Begins a wait, on the prepared stack or else on `thread`. */
+void fg_waits_begin(struct fg_waits *waits, int32_t tid, uint64_t time, fg_stack_id thread,
+                    bool is_preempted);
+void fg_waits_end(struct fg_waits *waits, int32_t tid, uint64_t time);
+void fg_waits_end_all(struct fg_waits *waits, uint64_t time);
+
+/* An exiting thread leaves its CPU for good, and that is no wait. */
+void fg_waits_exit(struct fg_waits *waits, int32_t tid);
+
+/* A new thread or program inherits nothing from an earlier one with its tid. */
+void fg_waits_fork(struct fg_waits *waits, int32_t tid);
+
+/* Takes back every open wait, and keeps their stacks prepared. */
+void fg_waits_cancel(struct fg_waits *waits);
+
+/* Records were lost after `since`, and may have ended any wait that was open then. */
+void fg_waits_lose(struct fg_waits *waits, uint64_t since);
+
+/* Hands out a wait that ended so long before `now` that no report of a loss can concern it. */
+bool fg_waits_take(struct fg_waits *waits, uint64_t now, struct fg_wait *wait);
+
+void fg_waits_free(struct fg_waits *waits);
+
+#endif

@@ -1,0 +1,34 @@
+/* bpftrace_maps.h: the maps that bpftrace printed, of which one becomes the profile. All are kept
+ * until the end, since a map's first entries need not show what it holds. */
+#ifndef FG_DUMPS_BPFTRACE_MAPS_H
+#define FG_DUMPS_BPFTRACE_MAPS_H
+
+#include "collapse/format/dumps/histogram.h"
+#include "collapse/options.h"
+
+struct fg_bpftrace_map {
+    struct fg_text name; /* with its '@' */
+    bool has_stacks;
+    struct fg_column weights;
+    struct fg_histogram histogram;
+    struct fg_error *fault; /* in a value, which matters only if the map is chosen */
+};
+
+/* A zeroed set is empty. */
+struct fg_bpftrace_maps {
+    struct fg_names names;
+    FG_VECTOR(struct fg_bpftrace_map) maps; /* by name id */
+    struct fg_clock clock;
+};
+
+/* Returns the map, which is good until the next call, or NULL if there are too many. */
+struct fg_bpftrace_map *fg_bpftrace_map_named(struct fg_bpftrace_maps *maps, struct fg_text name,
+                                              struct fg_error *error);
+
+/* Moves the map that the options ask for into the profile, whose stacks the weights are of. */
+bool fg_bpftrace_choose(struct fg_bpftrace_maps *maps, const struct fg_read_options *options,
+                        struct fg_profile *profile, struct fg_error *error);
+
+void fg_bpftrace_maps_free(struct fg_bpftrace_maps *maps);
+
+#endif

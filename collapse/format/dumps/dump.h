@@ -1,0 +1,74 @@
+/* dump.h: what the readers of printed stacks share. A tracer or a debugger prints each stack from
+ * its leaf to its root, a frame to a line, and says elsewhere whose it is and what it weighs. */
+#ifndef FG_DUMPS_DUMP_H
+#define FG_DUMPS_DUMP_H
+
+#include "base/lines.h"
+#include "collapse/format/reader.h"
+#include "symbol/frame_builder.h"
+
+struct fg_dump {
+    struct fg_profile *profile;
+    const struct fg_read_options *options;
+    struct fg_frame_builder builder;
+    struct fg_frame_list named; /* scratch for the builder */
+
+    /* The stack being read. */
+    struct fg_frame_list frames; /* from the leaf out */
+    struct fg_frame_list labels; /* the roots, from the outermost in */
+    size_t part;                 /* where in `frames` the current part starts */
+    int previous_side;           /* of the part before it: 1 for the kernel's, -1 for a program's */
+
+    uint64_t frame_count, address_count; /* of all stacks */
+};
+
+/* A format's functions. Its parser must start with a struct fg_dump. */
+struct fg_dump_format {
+    /* An error is reported as being on the line. */
+    bool (*take_line)(void *parser, struct fg_lines *lines, struct fg_text line,
+                      struct fg_error *error);
+    /* Called after the last line, or NULL. */
+    bool (*finish)(void *parser, struct fg_error *error);
+};
+
+/* Starts the zeroed dump, reads the whole input and frees the dump again. */
+bool fg_dump_read(struct fg_dump *dump, const struct fg_dump_format *format, struct fg_input *input,
+                  struct fg_profile *profile, struct fg_error *error);
+
+/* These add the caller of the frames so far. A `spelling` is taken as it is. */
+void fg_dump_add_symbol(struct fg_dump *dump, struct fg_text symbol, struct fg_text module,
+                        enum fg_kind kind);
+void fg_dump_add_spelled(struct fg_dump *dump, struct fg_text spelling);
+
+/* Under --srcline, gives the last frame its "file:line". */
+void fg_dump_locate(struct fg_dump *dump, struct fg_text place);
+
+/* Changes the kind of a frame of the stack being read. */
+void fg_dump_set_kind(struct fg_dump *dump, size_t index, enum fg_kind kind);
+
+/* Adds a root: a thread's name, or another key of the stack. Names come before numbers. */
+void fg_dump_add_label(struct fg_dump *dump, struct fg_text label);
+
+/* Adds a thread's name as a root, with its id if that is what the user groups by. */
+void fg_dump_add_thread(struct fg_dump *dump, struct fg_text name, struct fg_text id);
+
+/* Returns the stack that has been read, and starts the next. */
+fg_stack_id fg_dump_take_stack(struct fg_dump *dump);
+void fg_dump_drop_stack(struct fg_dump *dump);
+
+/* Takes the stack and gives it a weight. */
+fg_stack_id fg_dump_count(struct fg_dump *dump, uint64_t weight);
+
+/* Whether the word is digits, perhaps after a minus sign. */
+bool fg_dump_is_number(struct fg_text word);
+
+/* Reads such a word. Fails if it is negative or too large. */
+bool fg_dump_to_weight(struct fg_text word, uint64_t *weight, struct fg_error *error);
+
+/* Takes the stack and gives it the weight that such a word says. */
+bool fg_dump_count_as(struct fg_dump *dump, struct fg_text word, struct fg_error *error);
+
+/* Makes the weights a tracer's own unit of time, such as "us". */
+void fg_dump_set_time_unit(struct fg_profile *profile, struct fg_text unit);
+
+#endif

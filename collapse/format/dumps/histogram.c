@@ -1,0 +1,162 @@
+#include "collapse/format/dumps/histogram.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+/* Reads "512", "-8", "16K" or, as `endless`, "...". */
+static bool to_bound(struct fg_text word, double endless, double *bound)
+{
+    static const char suffixes[] = "KMGTPE";
+    word = fg_text_trim(word);
+    *bound = endless;
+    if (fg_text_is(word, "...") || !word.length)
+        return word.length;
+    const char *suffix = fg_text_first(fg_text_of(suffixes), fg_text_end(word)[-1]);
+    word.length -= suffix != NULL;
+    double sign = fg_text_drop_prefix(&word, "-") ? -1 : 1;
+    uint64_t number;
+    if (!fg_text_to_decimal(word, &number))
+        return false;
+    *bound = ldexp(sign * (double)number, suffix ? 10 * (int)(suffix - suffixes + 1) : 0);
+    return true;
+}
+
+/* The range is "[2, 4)", "[1]", "(..., 0)" or "[100, ...)". Old versions print "[2, 3]". */
+static bool parse_bucket(struct fg_text line, struct fg_measurement *bucket)
+{
+    line = fg_text_trim(line);
+    if (!(fg_text_drop_prefix(&line, "[") || fg_text_drop_prefix(&line, "(")) ||
+        !fg_text_ends(line, "|"))
+        return false;
+    struct fg_text range = fg_text_take_until(&line, '|');
+    if (!fg_text_to_decimal(fg_text_take_last_word(&range), &bucket->count))
+        return false;
+    range = fg_text_trim_end(range);
+    bool is_closed = fg_text_drop_suffix(&range, "]");
+    if (!is_closed && !fg_text_drop_suffix(&range, ")"))
+        return false;
+    struct fg_text low = fg_text_take_until(&range, ',');
+    if (!to_bound(low, -INFINITY, &bucket->value) ||
+        !to_bound(range.length ? range : low, INFINITY, &bucket->limit))
+        return false;
+    bucket->limit += is_closed;
+    return bucket->value < bucket->limit && (isfinite(bucket->value) || isfinite(bucket->limit));
+}
+
+bool fg_histogram_is_bucket(struct fg_text line)
+{
+    return parse_bucket(line, &(struct fg_measurement){0});
+}
+
+void fg_histogram_begin(struct fg_histogram *histogram, uint64_t key, const struct fg_clock *clock)
+{
+    if (!histogram->printings.count || fg_map_find(&histogram->keys, key) ||
+        fg_vector_last(&histogram->printings).ticks != clock->ticks.count) {
+        fg_vector_push(&histogram->printings, (struct fg_printing){clock->ticks.count});
+        fg_map_free(&histogram->keys);
+    }
+    fg_map_at(&histogram->keys, key);
+}
+
+bool fg_histogram_add(struct fg_histogram *histogram, struct fg_text line)
+{
+    struct fg_measurement bucket = {.time = histogram->printings.count - 1};
+    if (!parse_bucket(line, &bucket))
+        return false;
+    /* A row needs two edges. */
+    if (isinf(bucket.value))
+        bucket.value = bucket.limit > 0 ? 0 : bucket.limit - 1;
+    if (isinf(bucket.limit)) {
+        bucket.limit = bucket.value + fmax(fabs(bucket.value), 1);
+        histogram->beyond_range += bucket.count;
+    }
+    fg_vector_push(&histogram->buckets, bucket);
+    fg_vector_last(&histogram->printings).total += bucket.count;
+    return true;
+}
+
+/* Returns, for the caller to free, each printing's column. One that no new tick came before, such
+ * as the printing at exit, follows the last. */
+static uint64_t *find_columns(const struct fg_histogram *histogram, const struct fg_clock *clock,
+                              uint64_t interval)
+{
+    const struct fg_printing *printings = histogram->printings.items;
+    uint64_t *columns = FG_NEW(uint64_t, histogram->printings.count);
+    uint64_t before_ticks = 0;
+    for (size_t i = 0; i < histogram->printings.count; i++) {
+        size_t ticks = printings[i].ticks;
+        before_ticks += !ticks;
+        if (ticks > (i ? printings[i - 1].ticks : 0))
+            columns[i] = before_ticks + (clock->ticks.items[ticks - 1] + interval / 2) / interval;
+        else if (i)
+            columns[i] = columns[i - 1] + 1;
+    }
+    return columns;
+}
+
+static bool only_grows(const struct fg_histogram *histogram)
+{
+    enum { CONVINCING_COUNT = 6 };
+    const struct fg_printing *printings = histogram->printings.items;
+    size_t rises = 0;
+    for (size_t i = 1; i < histogram->printings.count; i++) {
+        if (printings[i].total < printings[i - 1].total)
+            return false;
+        rises += printings[i].total > printings[i - 1].total;
+    }
+    return rises >= CONVINCING_COUNT;
+}
+
+static void note_quality(const struct fg_histogram *histogram, const struct fg_clock *clock,
+                         struct fg_profile *profile)
+{
+    if (histogram->printings.count == 1)
+        fg_profile_note(profile, FG_HINT,
+                        "the histogram was printed once, so it is one column; "
+                        "print() and clear() it in an interval probe");
+    else if (!clock->ticks.count)
+        fg_profile_note(profile, FG_WARNING,
+                        "the histograms have no times, and are drawn a second "
+                        "apart; call time() before print()");
+    if (only_grows(histogram))
+        fg_profile_note(profile, FG_WARNING,
+                        "the counts only ever grow, as running totals do; "
+                        "clear() the map after print()");
+    if (histogram->beyond_range)
+        fg_profile_note(profile, FG_WARNING,
+                        "%s value%s beyond the range of lhist(), and may be far above the top row; "
+                        "raise its maximum",
+                        fg_number_grouped(histogram->beyond_range).text,
+                        histogram->beyond_range == 1 ? " is" : "s are");
+}
+
+bool fg_histogram_measure(const struct fg_histogram *histogram, const struct fg_clock *clock,
+                          struct fg_profile *profile, struct fg_error *error)
+{
+    uint64_t interval = fg_clock_interval(clock), total = 0;
+    uint64_t *columns = find_columns(histogram, clock, interval);
+    bool overflowed = false;
+    for (size_t i = 0; i < histogram->buckets.count; i++) {
+        struct fg_measurement bucket = histogram->buckets.items[i];
+        uint64_t end;
+        overflowed |= __builtin_mul_overflow(columns[bucket.time] + 1, interval, &end) ||
+                      __builtin_add_overflow(total, bucket.count, &total);
+        bucket.time = end - interval;
+        profile->origin.duration = FG_MAX(profile->origin.duration, end);
+        fg_vector_push(&profile->measurements, bucket);
+    }
+    free(columns);
+    profile->origin.bucket = interval;
+    note_quality(histogram, clock, profile);
+    if (overflowed)
+        return fg_fail(error, "its counts or its times do not fit in 64 bits; draw a part of it");
+    return total || fg_fail(error, "its histograms are empty; trace a busier or a longer run");
+}
+
+void fg_histogram_free(struct fg_histogram *histogram)
+{
+    free(histogram->buckets.items);
+    free(histogram->printings.items);
+    fg_map_free(&histogram->keys);
+}

@@ -1,0 +1,103 @@
+#include "collapse/format/perf_script/inline_finder.h"
+
+#include "base/files.h"
+#include "collapse/symbol/sites.h"
+#include "symbol/demangle.h"
+#include "symbol/signature.h"
+
+enum { PAGE = 4096 };
+
+struct fg_inline_finder {
+    const struct fg_symbol_options *options;
+    int root;
+    struct fg_names modules;
+    FG_VECTOR(struct fg_binary *)
+    binaries; /* by id in `modules`; NULL where the file is not here */
+    struct fg_symbols location;
+    struct fg_buffer wanted, found;
+};
+
+struct fg_inline_finder *fg_inline_finder_new(const struct fg_symbol_options *options)
+{
+    struct fg_inline_finder *finder = FG_NEW(struct fg_inline_finder, 1);
+    finder->options = options;
+    finder->root = options->symfs ? fg_open_directory(AT_FDCWD, options->symfs) : AT_FDCWD;
+    return finder;
+}
+
+void fg_inline_finder_free(struct fg_inline_finder *finder)
+{
+    if (!finder)
+        return;
+    for (size_t i = 0; i < finder->binaries.count; i++)
+        fg_binary_free(finder->binaries.items[i]);
+    fg_close(finder->root);
+    fg_names_free(&finder->modules);
+    fg_buffer_free(&finder->wanted);
+    fg_buffer_free(&finder->found);
+    free(finder->binaries.items);
+    free(finder->location.calls.items);
+    free(finder);
+}
+
+static struct fg_binary *binary_of(struct fg_inline_finder *finder, struct fg_text module)
+{
+    fg_name_id id = fg_names_intern(&finder->modules, module);
+    if (id == finder->binaries.count) {
+        const char *path = fg_names_text(&finder->modules, id).data;
+        struct fg_elf_file file;
+        bool is_here = path[0] == '/' && fg_elf_open(&file, fg_open_regular(finder->root, path));
+        struct fg_search search = {finder->root, finder->options->debuginfod};
+        fg_vector_push(&finder->binaries, is_here ? fg_binary_new(&file, path, search) : NULL);
+    }
+    return finder->binaries.items[id];
+}
+
+static void describe(struct fg_inline_finder *finder, struct fg_binary *binary, uint64_t address,
+                     enum fg_detail detail)
+{
+    finder->location.calls.count = 0;
+    fg_vector_push(&finder->location.calls, (struct fg_symbol){FG_TEXT("")});
+    fg_binary_describe(binary, address, detail, &finder->location);
+}
+
+static bool is_in_function(struct fg_inline_finder *finder, struct fg_binary *binary,
+                           uint64_t address, struct fg_text symbol)
+{
+    describe(finder, binary, address, FG_DETAIL_FUNCTION);
+    struct fg_text found = fg_demangle(finder->location.calls.items[0].symbol, &finder->found);
+    return fg_text_equal(fg_without_arguments(found),
+                         fg_without_arguments(fg_demangle(symbol, &finder->wanted)));
+}
+
+/* By its version, perf prints an offset in the file or an address at run time. Text has no build
+ * id, so the file is trusted only if the function is there, and at the same place within a page. */
+static bool find_address(struct fg_inline_finder *finder, struct fg_binary *binary,
+                         struct fg_text symbol, uint64_t offset, uint64_t printed,
+                         uint64_t *address)
+{
+    symbol = fg_text_take_until(&symbol, '@');
+    if (fg_binary_address(binary, printed, address) &&
+        is_in_function(finder, binary, *address, symbol))
+        return true;
+    if (is_in_function(finder, binary, *address = printed, symbol))
+        return true;
+    return fg_binary_find_function(binary, symbol, address) &&
+           (*address += offset) % PAGE == printed % PAGE;
+}
+
+bool fg_inline_finder_add(struct fg_inline_finder *finder, struct fg_frame_builder *builder,
+                          struct fg_text module, struct fg_text symbol, uint64_t offset,
+                          uint64_t address, bool is_leaf, struct fg_frame_list *list)
+{
+    struct fg_binary *binary = binary_of(finder, module);
+    if (!binary || !symbol.length ||
+        !find_address(finder, binary, symbol, offset, address, &address))
+        return false;
+    bool with_lines = finder->options->inline_context || finder->options->source_lines;
+    describe(finder, binary, address - (!is_leaf && offset),
+             with_lines ? FG_DETAIL_LINES : FG_DETAIL_INLINES);
+    finder->location.calls.items[0].symbol = symbol;
+    fg_name_location(builder, &finder->location, module, FG_KIND_NATIVE, address, list);
+    return true;
+}

@@ -1,0 +1,172 @@
+/* pprof.c: the reader of pprof profiles. */
+#include "base/map.h"
+#include "collapse/format/pprof/types.h"
+#include "collapse/format/reader.h"
+#include "profile/annotations.h"
+#include "symbol/frame_builder.h"
+#include "symbol/unnamed.h"
+
+#include <inttypes.h>
+
+/* Each use of a location costs this much work at most, which keeps a small file a quick one. */
+enum { MAX_INLINED_CALLS = 1000 };
+
+/* Where a location's frames are in the list of all. */
+struct span {
+    size_t start, end;
+};
+
+struct importer {
+    const Pprof__Profile *message;
+    struct fg_profile *profile;
+    struct fg_pprof_values values;
+    struct fg_frame_builder builder;
+    struct fg_map mappings, functions, spans; /* by id */
+    struct fg_frame_list frames;
+    struct fg_arena arena;
+};
+
+static void *find(const struct fg_map *map, uint64_t id)
+{
+    union fg_value *value = fg_map_find(map, id);
+    return value ? value->pointer : NULL;
+}
+
+static bool refuse_id(const char *table, uint64_t id, struct fg_error *error)
+{
+    return fg_fail(error, FG_PPROF_DAMAGED "%s %" PRIu64 " is missing" FG_PPROF_REMEDY, table, id);
+}
+
+static void add_function(struct importer *importer, const Pprof__Function *function, int64_t line,
+                         struct fg_text module, enum fg_kind kind)
+{
+    const Pprof__Profile *message = importer->message;
+    struct fg_frame_builder *builder = &importer->builder;
+    struct fg_frame_list *frames = &importer->frames;
+    bool is_raw = !function->name || (builder->options->no_demangle && function->system_name);
+    struct fg_text name = fg_pprof_string(message, is_raw ? function->system_name : function->name);
+    struct fg_text file = fg_pprof_string(message, function->filename);
+    if (importer->values.is_annotated)
+        fg_vector_push(frames, fg_frames_add_with_traits(builder->frames, name, module, file));
+    else if (name.length)
+        fg_frame_builder_add(builder, name, module, kind, frames);
+    else
+        fg_vector_push(frames, fg_frame_builder_unnamed(builder, module, kind, 0));
+    if (builder->options->source_lines && line > 0)
+        fg_vector_last(frames) =
+            fg_frame_builder_locate_line(builder, fg_vector_last(frames), file, (uint64_t)line);
+}
+
+static bool add_location(struct importer *importer, const Pprof__Location *location,
+                         struct fg_error *error)
+{
+    if (location->n_lines > MAX_INLINED_CALLS)
+        return fg_fail(error, "location %" PRIu64 " is over the limit of %d inlined calls",
+                       location->id, MAX_INLINED_CALLS);
+    const Pprof__Mapping *mapping = find(&importer->mappings, location->mapping_id);
+    struct fg_text module =
+        mapping ? fg_pprof_string(importer->message, mapping->filename) : FG_TEXT("");
+    enum fg_kind kind = fg_module_kind(module);
+    struct span *span = fg_arena_allocate(&importer->arena, sizeof *span);
+    span->start = importer->frames.count;
+    if (!location->n_lines)
+        fg_vector_push(&importer->frames, fg_frame_builder_unnamed(&importer->builder, module, kind,
+                                                                   location->address));
+    for (size_t i = location->n_lines; i--; kind = FG_KIND_INLINED) {
+        const Pprof__Line *line = location->lines[i];
+        const Pprof__Function *function = find(&importer->functions, line->function_id);
+        if (!function)
+            return refuse_id("function", line->function_id, error);
+        add_function(importer, function, line->number, module, kind);
+    }
+    span->end = importer->frames.count;
+    fg_map_at(&importer->spans, location->id)->pointer = span;
+    return true;
+}
+
+static bool count_sample(struct importer *importer, const Pprof__Sample *sample, fg_stack_id stack,
+                         struct fg_error *error)
+{
+    struct fg_pprof_values values = importer->values;
+    if (sample->n_values != importer->message->n_sample_types)
+        return fg_fail(error,
+                       FG_PPROF_DAMAGED "a sample has %zu values for %zu types" FG_PPROF_REMEDY,
+                       sample->n_values, importer->message->n_sample_types);
+    int64_t value = sample->values[values.weight];
+    int64_t samples = values.samples == FG_PPROF_NO_VALUE ? 0 : sample->values[values.samples];
+    if (value < 0 || samples < 0)
+        return fg_fail(error, "it has negative values, as a difference does; "
+                              "to compare two profiles, give both to fgraph diff");
+    struct fg_column *columns = importer->profile->columns;
+    uint64_t weight;
+    columns[FG_WEIGHTS].overflowed |= __builtin_mul_overflow(value, values.factor, &weight);
+    fg_column_add(&columns[FG_WEIGHTS], stack, weight);
+    fg_column_add(&columns[FG_SAMPLES], stack, (uint64_t)samples);
+    return true;
+}
+
+static bool add_sample(struct importer *importer, const Pprof__Sample *sample,
+                       struct fg_error *error)
+{
+    struct fg_stacks *stacks = &importer->profile->stacks;
+    fg_stack_id stack = FG_ROOT_STACK;
+    for (size_t i = sample->n_location_ids; i--;) {
+        const struct span *span = find(&importer->spans, sample->location_ids[i]);
+        if (!span)
+            return refuse_id("location", sample->location_ids[i], error);
+        for (size_t at = span->start; at < span->end; at++)
+            stack = fg_stacks_child(stacks, stack, importer->frames.items[at]);
+    }
+    return count_sample(importer, sample, fg_stack_or_unknown(importer->profile, stack), error);
+}
+
+static bool import(struct importer *importer, struct fg_error *error)
+{
+    const Pprof__Profile *message = importer->message;
+    for (size_t i = 0; i < message->n_mappings; i++)
+        fg_map_at(&importer->mappings, message->mappings[i]->id)->pointer = message->mappings[i];
+    for (size_t i = 0; i < message->n_functions; i++)
+        fg_map_at(&importer->functions, message->functions[i]->id)->pointer = message->functions[i];
+    for (size_t i = 0; i < message->n_locations; i++) {
+        if (!add_location(importer, message->locations[i], error))
+            return false;
+    }
+    for (size_t i = 0; i < message->n_samples; i++) {
+        if (!add_sample(importer, message->samples[i], error))
+            return false;
+    }
+    if (!fg_profile_is_empty(importer->profile))
+        return true;
+    const Pprof__ValueType *type = message->sample_types[importer->values.weight];
+    return fg_fail(error, "every sample has 0 for %.*s; choose another sample type with --event",
+                   FG_PRINTED(fg_pprof_string(message, type->type)));
+}
+
+static bool read_pprof(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
+{
+    struct importer importer = {
+        .profile = profile,
+        .builder = {&profile->frames, &input->options->naming},
+    };
+    importer.message = fg_pprof_unpack(input->stream, &importer.arena, error);
+    input->unmet.event = NULL;
+    bool done = importer.message &&
+                fg_pprof_choose_values(importer.message, input->options->event, profile,
+                                       &importer.values, error) &&
+                import(&importer, error);
+    fg_frame_builder_free(&importer.builder);
+    fg_map_free(&importer.mappings);
+    fg_map_free(&importer.functions);
+    fg_map_free(&importer.spans);
+    free(importer.frames.items);
+    fg_arena_free(&importer.arena);
+    return done;
+}
+
+const struct fg_reader fg_pprof_reader = {
+    .name = "pprof",
+    .probe = fg_pprof_probe,
+    .read = read_pprof,
+    .has_signature = true,
+    .marks_threads = true,
+};

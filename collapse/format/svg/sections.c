@@ -1,0 +1,246 @@
+#include "collapse/format/svg/sections.h"
+
+#include "base/base64.h"
+#include "base/cursor.h"
+
+#include <zlib.h>
+
+enum { MAX_INFLATED_BYTES = 256 << 20 };
+
+static bool damaged(const char *name, struct fg_error *error)
+{
+    return fg_fail(
+        error, "its section '%s' is missing or damaged; draw it again from the recording", name);
+}
+
+static int inflate_into(struct fg_buffer *bytes, struct fg_buffer *packed, size_t limit)
+{
+    z_stream stream = {.next_in = (Bytef *)packed->items, .avail_in = (uInt)packed->count};
+    int status = inflateInit(&stream);
+    while (status == Z_OK && bytes->count <= limit) {
+        size_t room = FG_MIN(FG_MAX(bytes->count, 4096), limit + 1 - bytes->count);
+        bytes->items = fg_reallocate(bytes->items, bytes->capacity = bytes->count + room, 1);
+        stream.next_out = (Bytef *)bytes->items + bytes->count;
+        stream.avail_out = (uInt)room;
+        status = inflate(&stream, Z_NO_FLUSH);
+        bytes->count += room - stream.avail_out;
+    }
+    inflateEnd(&stream);
+    return status;
+}
+
+bool fg_sections_add(struct fg_sections *sections, const char *name, const char *base64,
+                     struct fg_error *error)
+{
+    fg_name_id id = fg_names_intern(&sections->names, fg_text_of(name));
+    fg_vector_extend(&sections->bytes, (size_t)id + 1);
+    struct fg_buffer packed = {0}, *bytes = &sections->bytes.items[id];
+    bytes->count = 0;
+    int status = fg_base64_decode(&packed, base64)
+                     ? inflate_into(bytes, &packed, MAX_INFLATED_BYTES - sections->size)
+                     : Z_DATA_ERROR;
+    fg_buffer_free(&packed);
+    if (status == Z_MEM_ERROR)
+        fg_memory_exhausted();
+    sections->size += bytes->count;
+    if (sections->size > MAX_INFLATED_BYTES)
+        return fg_fail(error, "its profile inflates to more than the limit of %d MiB",
+                       MAX_INFLATED_BYTES >> 20);
+    return status == Z_STREAM_END || damaged(name, error);
+}
+
+void fg_sections_free(struct fg_sections *sections)
+{
+    for (size_t i = 0; i < sections->bytes.count; i++)
+        fg_buffer_free(&sections->bytes.items[i]);
+    free(sections->bytes.items);
+    free(sections->edges.items);
+    fg_names_free(&sections->names);
+}
+
+struct decoder {
+    const struct fg_sections *sections;
+    struct fg_profile *profile;
+    FG_VECTOR(fg_name_id) names;
+    FG_VECTOR(fg_frame_id) frames;
+    FG_VECTOR(fg_stack_id) stacks; /* by node */
+};
+
+/* The cursor of a missing section has overrun. */
+static struct fg_cursor open_section(const struct decoder *decoder, const char *name)
+{
+    fg_name_id id;
+    bool found = fg_names_find(&decoder->sections->names, fg_text_of(name), &id);
+    struct fg_cursor cursor = fg_cursor_over(
+        found ? fg_buffer_text(&decoder->sections->bytes.items[id]) : FG_TEXT(""), false);
+    cursor.overrun = !found;
+    return cursor;
+}
+
+static size_t take_below(struct fg_cursor *cursor, size_t limit)
+{
+    uint64_t value = fg_cursor_varint(cursor);
+    cursor->overrun |= value >= limit;
+    return cursor->overrun ? 0 : (size_t)value;
+}
+
+static uint64_t take_weight(struct fg_cursor *cursor, uint64_t step)
+{
+    uint64_t weight;
+    cursor->overrun |= __builtin_mul_overflow(fg_cursor_varint(cursor), step, &weight);
+    return weight;
+}
+
+static bool decode_names(struct decoder *decoder, struct fg_error *error)
+{
+    struct fg_cursor cursor = open_section(decoder, "names");
+    for (uint64_t left = fg_cursor_varint(&cursor); left && !cursor.overrun; left--) {
+        struct fg_text name = fg_cursor_bytes(&cursor, fg_cursor_varint(&cursor));
+        fg_vector_push(&decoder->names, fg_names_intern(&decoder->profile->frames.names, name));
+    }
+    return (!cursor.overrun && decoder->names.count) || damaged("names", error);
+}
+
+static bool decode_frames(struct decoder *decoder, struct fg_error *error)
+{
+    struct fg_cursor cursor = open_section(decoder, "frames");
+    for (uint64_t left = fg_cursor_varint(&cursor); left && !cursor.overrun; left--) {
+        struct fg_frame frame;
+        frame.name = decoder->names.items[take_below(&cursor, decoder->names.count)];
+        frame.module = decoder->names.items[take_below(&cursor, decoder->names.count)];
+        uint64_t kind = fg_cursor_varint(&cursor);
+        frame.kind = kind < FG_KIND_COUNT ? (uint8_t)kind : FG_KIND_NATIVE;
+        frame.flags = (uint8_t)fg_cursor_varint(&cursor);
+        fg_vector_push(&decoder->frames, fg_frames_intern(&decoder->profile->frames, frame));
+    }
+    return (!cursor.overrun && decoder->frames.count) || damaged("frames", error);
+}
+
+static bool decode_nodes(struct decoder *decoder, struct fg_error *error)
+{
+    struct fg_cursor shape = open_section(decoder, "shape"), nodes = open_section(decoder, "nodes");
+    uint64_t count = fg_cursor_varint(&shape);
+    fg_cursor_varint(&shape);
+    fg_cursor_varint(&nodes);
+    FG_VECTOR(fg_stack_id) path = {0};
+    fg_vector_push(&path, FG_ROOT_STACK);
+    fg_vector_push(&decoder->stacks, FG_ROOT_STACK);
+    while (decoder->stacks.count < count && !shape.overrun && !nodes.overrun) {
+        path.count -= take_below(&shape, path.count);
+        fg_frame_id frame = decoder->frames.items[take_below(&nodes, decoder->frames.count)];
+        fg_stack_id stack =
+            fg_stacks_child(&decoder->profile->stacks, fg_vector_last(&path), frame);
+        fg_vector_push(&path, stack);
+        fg_vector_push(&decoder->stacks, stack);
+    }
+    free(path.items);
+    return (!shape.overrun && !nodes.overrun) || damaged(shape.overrun ? "shape" : "nodes", error);
+}
+
+static void take_nodes(const struct decoder *decoder, struct fg_cursor *cursor,
+                       struct fg_column *column, uint64_t step)
+{
+    cursor->overrun |= fg_cursor_varint(cursor) != 0;
+    for (size_t node = 1; node < decoder->stacks.count; node++)
+        fg_column_add(column, decoder->stacks.items[node], take_weight(cursor, step));
+}
+
+static bool decode_columns(struct decoder *decoder, struct fg_error *error)
+{
+    for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++) {
+        struct fg_cursor cursor = open_section(decoder, fg_column_name(id));
+        if (cursor.overrun && id != FG_WEIGHTS)
+            continue;
+        uint64_t step = id == FG_WEIGHTS || id == FG_BASELINE_WEIGHTS ? decoder->sections->step : 1;
+        take_nodes(decoder, &cursor, &decoder->profile->columns[id], step);
+        if (cursor.overrun)
+            return damaged(fg_column_name(id), error);
+        decoder->profile->is_comparison |= id == FG_BASELINE_WEIGHTS;
+    }
+    return true;
+}
+
+static bool decode_runs(struct decoder *decoder, struct fg_error *error)
+{
+    struct fg_cursor cursor = open_section(decoder, "runs");
+    if (cursor.overrun)
+        return true;
+    struct fg_profile *profile = decoder->profile;
+    bool has_side[2] = {false, false};
+    for (uint64_t left = fg_cursor_varint(&cursor); left && !cursor.overrun; left--) {
+        struct fg_run run = {.is_baseline = take_below(&cursor, 2)};
+        take_nodes(decoder, &cursor, &run.weights, decoder->sections->step);
+        take_nodes(decoder, &cursor, &run.samples, 1);
+        fg_vector_push(&profile->runs, run);
+        has_side[run.is_baseline] = true;
+    }
+    return (!cursor.overrun && has_side[0] && has_side[1]) || damaged("runs", error);
+}
+
+static struct fg_cursor take_column(struct fg_cursor *cursor, uint64_t count)
+{
+    struct fg_cursor column = *cursor;
+    for (; count && !cursor->overrun; count--)
+        fg_cursor_varint(cursor);
+    return column;
+}
+
+static bool decode_timeline(struct decoder *decoder, struct fg_error *error)
+{
+    struct fg_cursor weights = open_section(decoder, "timeline"),
+                     counts = open_section(decoder, "timeline-samples");
+    if (weights.overrun || !decoder->sections->wants_timeline)
+        return true;
+    bool is_bucketed = !counts.overrun;
+    uint64_t left = fg_cursor_varint(&weights), time = 0;
+    struct fg_cursor times = take_column(&weights, left), nodes = take_column(&weights, left);
+    for (; left && !weights.overrun; left--) {
+        weights.overrun |= __builtin_add_overflow(time, fg_cursor_varint(&times), &time);
+        size_t node = take_below(&nodes, decoder->stacks.count);
+        uint64_t weight = take_weight(&weights, decoder->sections->step);
+        uint64_t samples = is_bucketed ? fg_cursor_varint(&counts) : 1;
+        weights.overrun |= !node || !samples || samples > UINT32_MAX;
+        if (!weights.overrun)
+            fg_vector_push(&decoder->profile->timeline,
+                           (struct fg_timed_sample){time, weight, decoder->stacks.items[node],
+                                                    (uint32_t)samples});
+    }
+    decoder->profile->origin.timed = time > 0 || decoder->profile->origin.duration;
+    return !weights.overrun || damaged("timeline", error);
+}
+
+/* A heat map of bare values has nothing but its cells, which are a histogram. */
+static bool decode_cells(struct decoder *decoder, struct fg_error *error)
+{
+    const struct fg_sections *sections = decoder->sections;
+    struct fg_profile *profile = decoder->profile;
+    if (decoder->stacks.count > 1)
+        return true;
+    struct fg_cursor cursor = open_section(decoder, "cells");
+    for (uint64_t time = sections->start; fg_cursor_left(&cursor) && sections->edges.count > 1;
+         time += sections->column_time) {
+        for (size_t row = 0; row + 1 < sections->edges.count; row++) {
+            struct fg_measurement cell = {time, sections->edges.items[row],
+                                          sections->edges.items[row + 1],
+                                          fg_cursor_varint(&cursor)};
+            if (cell.count)
+                fg_vector_push(&profile->measurements, cell);
+        }
+    }
+    profile->origin.bucket = sections->column_time;
+    return (!cursor.overrun && profile->measurements.count) || damaged("cells", error);
+}
+
+bool fg_sections_decode(const struct fg_sections *sections, struct fg_profile *profile,
+                        struct fg_error *error)
+{
+    struct decoder decoder = {sections, profile};
+    bool decoded = decode_names(&decoder, error) && decode_frames(&decoder, error) &&
+                   decode_nodes(&decoder, error) && decode_columns(&decoder, error) &&
+                   decode_runs(&decoder, error) && decode_timeline(&decoder, error) &&
+                   decode_cells(&decoder, error);
+    free(decoder.names.items);
+    free(decoder.frames.items);
+    free(decoder.stacks.items);
+    return decoded;
+}

@@ -1,0 +1,288 @@
+/* svg.c: the reader of SVGs: fgraph's own, and those of flamegraph.pl and inferno. */
+#include "base/number.h"
+#include "collapse/format/reader.h"
+#include "collapse/format/svg/boxes.h"
+#include "collapse/format/svg/sections.h"
+
+#include <libxml/parser.h>
+#include <math.h>
+
+enum { FORMAT_VERSION = 1, BLOCK_SIZE = 256 * 1024, MAX_DECIMALS = 18 };
+
+struct reading {
+    struct fg_profile *profile;
+    struct fg_error *error;
+    bool failed;
+    bool has_profile, has_picture;
+    bool keeps_text;
+    size_t depth;
+    struct fg_buffer text, title, section_name, value;
+    struct fg_sections sections;
+    struct fg_drawn_boxes boxes;
+};
+
+/* As SAX has them: for each, its name, prefix and namespace, and its value's start and end. */
+struct attributes {
+    const xmlChar **fields;
+    int count;
+    struct fg_buffer *value;
+};
+
+/* The result, NULL if there is no such attribute, is good until the next call. */
+static const char *attribute(struct attributes attributes, const char *name)
+{
+    for (const xmlChar **field = attributes.fields; attributes.count--; field += 5) {
+        if (field[1] || strcmp((const char *)field[0], name) != 0)
+            continue;
+        /* Unless it is let expand entities, libxml2 leaves an ampersand escaped. */
+        struct fg_text rest = fg_text_between((const char *)field[3], (const char *)field[4]);
+        attributes.value->count = 0;
+        while (rest.length) {
+            fg_vector_push(attributes.value, rest.data[0]);
+            if (!fg_text_drop_prefix(&rest, "&#38;"))
+                rest = fg_text_from(rest, rest.data + 1);
+        }
+        return fg_buffer_string(attributes.value);
+    }
+    return NULL;
+}
+
+static const char *text_of(struct attributes attributes, const char *name)
+{
+    const char *value = attribute(attributes, name);
+    return value ? value : "";
+}
+
+static uint64_t whole_of(struct attributes attributes, const char *name, uint64_t otherwise)
+{
+    fg_text_to_decimal(fg_text_of(text_of(attributes, name)), &otherwise);
+    return otherwise;
+}
+
+static double real_of(struct attributes attributes, const char *name)
+{
+    double value = strtod(text_of(attributes, name), NULL);
+    return isfinite(value) ? value : 0;
+}
+
+static void replace_string(char **string, const char *value)
+{
+    free(*string);
+    *string = value ? fg_format("%s", value) : NULL;
+}
+
+static struct fg_change_options judgement_of(struct attributes attributes)
+{
+    struct fg_change_options options = {
+        .scale = fmax(real_of(attributes, "scale"), 0),
+        .alpha = real_of(attributes, "alpha"),
+        .period = real_of(attributes, "period"),
+        .untested = !strcmp(text_of(attributes, "test"), "none"),
+    };
+    while (options.scaling < FG_SCALE_GIVEN &&
+           strcmp(text_of(attributes, "scaling"), fg_scaling_name(options.scaling)) != 0)
+        options.scaling++;
+    return options;
+}
+
+static void open_profile(struct reading *reading, struct attributes attributes)
+{
+    struct fg_profile *profile = reading->profile;
+    struct fg_origin *origin = &profile->origin;
+    reading->has_profile = true;
+    if (whole_of(attributes, "version", 0) > FORMAT_VERSION)
+        reading->failed = !fg_fail(reading->error, "a later fgraph wrote it; upgrade this one");
+    for (enum fg_unit unit = 0; unit < FG_UNIT_COUNT; unit++)
+        profile->unit =
+            strcmp(text_of(attributes, "unit"), fg_unit_name(unit)) ? profile->unit : unit;
+    profile->decimals = (unsigned)FG_MIN(whole_of(attributes, "decimals", 0), MAX_DECIMALS);
+    reading->sections.step = whole_of(attributes, "step", 1);
+    replace_string(&origin->event, attribute(attributes, "event"));
+    replace_string(&origin->command, attribute(attributes, "command"));
+    replace_string(&origin->host, attribute(attributes, "host"));
+    origin->waits = whole_of(attributes, "waits", 0);
+    origin->duration = whole_of(attributes, "duration", 0);
+    origin->bucket = whole_of(attributes, "bucket", 0);
+    origin->judged = judgement_of(attributes);
+}
+
+/* Those of a comparison or a heat map are worked out again when it is drawn. */
+static void open_fact(struct reading *reading, struct attributes attributes)
+{
+    static const char *const derived[] = {"scale", "noise", "p50", "p99", "max"};
+    for (size_t i = 0; i < FG_COUNT(derived); i++) {
+        if (!strcmp(text_of(attributes, "label"), derived[i]))
+            return;
+    }
+    char *label = fg_format("%s", text_of(attributes, "label"));
+    fg_profile_add_fact(reading->profile, label, "%s", text_of(attributes, "value"));
+    free(label);
+}
+
+static void open_heatmap(struct reading *reading, struct attributes attributes)
+{
+    struct fg_sections *sections = &reading->sections;
+    sections->start = whole_of(attributes, "start", 0);
+    sections->column_time = whole_of(attributes, "column-time", 1);
+    char *end;
+    for (const char *at = text_of(attributes, "edges");; at = end) {
+        double edge = strtod(at, &end);
+        if (end == at || !isfinite(edge))
+            break;
+        fg_vector_push(&sections->edges, edge);
+    }
+    const char *unit = attribute(attributes, "value-unit");
+    fg_name_id id;
+    /* Without stacks there is no event, and its place holds the unit of the values. */
+    bool has_no_stacks = !fg_names_find(&sections->names, FG_TEXT("timeline"), &id);
+    if (has_no_stacks)
+        replace_string(&reading->profile->origin.event, unit ? unit : "ns");
+}
+
+static void open_rectangle(struct reading *reading, struct attributes attributes)
+{
+    /* inferno gives places in percent, which are made about as large as pixels. */
+    double scale = strchr(text_of(attributes, "x"), '%') ? 1000 : 1;
+    struct fg_drawn_box box = {scale * real_of(attributes, "x"), real_of(attributes, "y"),
+                               scale * real_of(attributes, "width")};
+    fg_drawn_boxes_add(&reading->boxes, reading->profile, fg_buffer_text(&reading->title), box);
+    reading->title.count = 0;
+}
+
+static bool is_own(const xmlChar *namespace)
+{
+    return xmlStrEqual(namespace, BAD_CAST "urn:fgraph:profile");
+}
+
+static void open_element(void *context, const xmlChar *local_name, const xmlChar *prefix,
+                         const xmlChar *namespace, int namespace_count, const xmlChar **namespaces,
+                         int count, int defaulted, const xmlChar **fields)
+{
+    (void)prefix, (void)namespace_count, (void)namespaces, (void)defaulted;
+    struct reading *reading = context;
+    struct attributes attributes = {fields, count, &reading->value};
+    struct fg_text name = fg_text_of((const char *)local_name);
+    reading->depth++;
+    reading->text.count = 0;
+    reading->keeps_text = is_own(namespace) || fg_text_is(name, "title");
+    if (!is_own(namespace)) {
+        reading->has_picture |= !strcmp(text_of(attributes, "id"), "picture");
+        if (fg_text_is(name, "rect") && !reading->has_picture)
+            open_rectangle(reading, attributes);
+    } else if (fg_text_is(name, "profile")) {
+        open_profile(reading, attributes);
+    } else if (fg_text_is(name, "fact")) {
+        open_fact(reading, attributes);
+    } else if (fg_text_is(name, "heatmap")) {
+        open_heatmap(reading, attributes);
+    } else if (fg_text_is(name, "section")) {
+        reading->section_name.count = 0;
+        fg_buffer_add(&reading->section_name, fg_text_of(text_of(attributes, "name")));
+    }
+}
+
+static void close_element(void *context, const xmlChar *local_name, const xmlChar *prefix,
+                          const xmlChar *namespace)
+{
+    (void)prefix;
+    struct reading *reading = context;
+    struct fg_text name = fg_text_of((const char *)local_name);
+    const char *text = fg_buffer_string(&reading->text);
+    reading->depth--;
+    if (is_own(namespace) && fg_text_is(name, "section") && !reading->failed)
+        reading->failed = !fg_sections_add(
+            &reading->sections, fg_buffer_string(&reading->section_name), text, reading->error);
+    if (is_own(namespace) && fg_text_is(name, "warning"))
+        fg_profile_note(reading->profile, FG_WARNING, "%s", text);
+    /* The document's own title is no box's. */
+    if (fg_text_is(name, "title") && reading->depth > 1) {
+        reading->title.count = 0;
+        fg_buffer_add(&reading->title, fg_text_trim(fg_text_of(text)));
+    }
+    reading->keeps_text = false;
+}
+
+static void take_text(void *context, const xmlChar *text, int length)
+{
+    struct reading *reading = context;
+    if (reading->keeps_text)
+        fg_buffer_add_bytes(&reading->text, text, (size_t)length);
+}
+
+/* The second argument became const in libxml2 2.12, so this is cast where it is installed. */
+static void take_error(void *context, const xmlError *fault)
+{
+    struct reading *reading = context;
+    if (reading->failed || fault->level != XML_ERR_FATAL)
+        return;
+    const char *message = fault->message ? fault->message : "";
+    reading->failed =
+        !fg_fail(reading->error, "line %d: the SVG is cut short or damaged (%.*s); copy it again",
+                 fault->line, (int)strcspn(message, "\n"), message);
+}
+
+/* With no handler for them, entities are never declared, and nothing outside the file is loaded. */
+static bool parse(struct reading *reading, struct fg_stream *source)
+{
+    xmlSAXHandler handler = {
+        .initialized = XML_SAX2_MAGIC,
+        .startElementNs = open_element,
+        .endElementNs = close_element,
+        .characters = take_text,
+        .cdataBlock = take_text,
+        .serror = (xmlStructuredErrorFunc)take_error,
+    };
+    xmlInitParser();
+    xmlParserCtxtPtr parser =
+        fg_allocated(xmlCreatePushParserCtxt(&handler, reading, NULL, 0, NULL));
+    xmlCtxtUseOptions(parser, XML_PARSE_NONET);
+    for (struct fg_text block = FG_TEXT(" "); block.length && !reading->failed;) {
+        reading->failed = !fg_stream_peek(source, BLOCK_SIZE, &block, reading->error);
+        if (reading->failed)
+            break;
+        xmlParseChunk(parser, block.data, (int)block.length, !block.length);
+        fg_stream_drop(source, block.length);
+    }
+    xmlFreeDoc(parser->myDoc);
+    xmlFreeParserCtxt(parser);
+    return !reading->failed;
+}
+
+static bool decode(struct reading *reading)
+{
+    if (reading->has_profile)
+        return fg_sections_decode(&reading->sections, reading->profile, reading->error);
+    if (reading->has_picture)
+        return fg_fail(reading->error,
+                       "it is only a picture, as --no-javascript makes; use the recording");
+    return fg_drawn_boxes_stack(&reading->boxes, reading->profile, reading->error);
+}
+
+static bool read_svg(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
+{
+    struct reading reading = {.profile = profile, .error = error};
+    reading.sections.wants_timeline = input->options->keep_timeline || input->options->window.given;
+    bool done = parse(&reading, input->stream) && decode(&reading);
+    /* A profile without a unit is that of folded text, which does not tell threads from functions.
+     */
+    input->marks_threads = reading.has_profile && profile->unit != FG_UNIT_UNKNOWN;
+    /* --samples replaces the weights of the two sums only. */
+    if (input->options->count_samples)
+        fg_profile_forget_runs(profile);
+    fg_buffer_free(&reading.text);
+    fg_buffer_free(&reading.title);
+    fg_buffer_free(&reading.section_name);
+    fg_buffer_free(&reading.value);
+    fg_sections_free(&reading.sections);
+    free(reading.boxes.items);
+    return done;
+}
+
+static bool probe_svg(struct fg_text head)
+{
+    return (fg_text_starts(head, "<?xml") || fg_text_starts(head, "<svg") ||
+            fg_text_starts(head, "<!DOCTYPE svg")) &&
+           fg_text_find(head, "<svg");
+}
+
+const struct fg_reader fg_svg_reader = {.name = "svg", .probe = probe_svg, .read = read_svg};

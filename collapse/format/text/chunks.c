@@ -1,0 +1,248 @@
+#include "collapse/format/text/chunks.h"
+
+#include "base/buffer.h"
+#include "base/number.h"
+#include "base/parallel.h"
+#include "profile/merge.h"
+#include "profile/timeline.h"
+
+#include <pthread.h>
+
+enum { CHUNK_SIZE = 256 * 1024 };
+
+#define NO_CHUNK SIZE_MAX
+
+/* What it takes to put line numbers and the timeline back in the input's order. */
+struct receipt {
+    unsigned worker;
+    size_t lines, samples;
+};
+
+/* A line, by its number within its chunk. Number 0 is no line in particular. */
+struct place {
+    size_t chunk, line;
+};
+
+struct worker {
+    void *parser;
+    struct fg_profile *profile;
+    struct fg_buffer chunk;
+    fg_stack_id *merged_stacks;
+    size_t merged_samples;
+};
+
+struct reading {
+    const struct fg_chunk_format *format;
+    struct worker *workers;
+    unsigned worker_count;
+
+    pthread_mutex_t input_lock;
+    struct fg_stream *source;
+    struct fg_buffer leftover; /* what followed the last cut */
+    size_t chunks_taken;
+    bool at_end;
+
+    pthread_mutex_t result_lock;
+    FG_VECTOR(struct receipt) receipts;
+    struct fg_skipped skipped;
+    struct place skipped_at, failed_at;
+    struct fg_error error;
+};
+
+static size_t find_cut(const struct reading *reading, struct fg_text text)
+{
+    const char *newline = fg_text_last(text, '\n');
+    text.length = newline ? (size_t)(newline + 1 - text.data) : 0;
+    const struct fg_chunk_format *format = reading->format;
+    return format->cut ? format->cut(reading->workers[0].parser, text) : text.length;
+}
+
+static bool read_chunk(struct reading *reading, struct fg_buffer *chunk, struct fg_error *error)
+{
+    chunk->count = 0;
+    fg_buffer_add(chunk, fg_buffer_text(&reading->leftover));
+    size_t cut = 0;
+    while (!cut && !reading->at_end) {
+        if (chunk->count >= FG_SAMPLE_SIZE_LIMIT)
+            return fg_fail(error, "a line or a sample is longer than the limit of %d MiB",
+                           FG_SAMPLE_SIZE_LIMIT >> 20);
+        size_t room = FG_SAMPLE_SIZE_LIMIT - chunk->count;
+        size_t wanted = FG_MIN(FG_MAX(CHUNK_SIZE, chunk->count), room), count;
+        fg_vector_reserve(chunk, chunk->count + wanted);
+        if (!fg_stream_read(reading->source, chunk->items + chunk->count, wanted, &count, error))
+            return false;
+        chunk->count += count;
+        reading->at_end = count < wanted;
+        cut = reading->at_end ? chunk->count : find_cut(reading, fg_buffer_text(chunk));
+    }
+    reading->leftover.count = 0;
+    fg_buffer_add_bytes(&reading->leftover, chunk->items + cut, chunk->count - cut);
+    chunk->count = cut;
+    return true;
+}
+
+/* Of several errors the earliest in the input is kept, as one thread would have found it. */
+static void fail_at(struct reading *reading, struct place place, const struct fg_error *error)
+{
+    pthread_mutex_lock(&reading->input_lock);
+    reading->at_end = true;
+    if (place.chunk < reading->failed_at.chunk) {
+        reading->failed_at = place;
+        reading->error = *error;
+    }
+    pthread_mutex_unlock(&reading->input_lock);
+}
+
+static size_t take_chunk(struct reading *reading, struct fg_buffer *chunk)
+{
+    struct fg_error error;
+    pthread_mutex_lock(&reading->input_lock);
+    size_t index = reading->at_end ? NO_CHUNK : reading->chunks_taken++;
+    bool failed = index != NO_CHUNK && !read_chunk(reading, chunk, &error);
+    reading->at_end |= failed;
+    pthread_mutex_unlock(&reading->input_lock);
+    if (failed)
+        fail_at(reading, (struct place){index, 0}, &error);
+    return failed ? NO_CHUNK : index;
+}
+
+static void hand_in(struct reading *reading, size_t chunk, struct receipt receipt,
+                    const struct fg_skipped *skipped)
+{
+    pthread_mutex_lock(&reading->result_lock);
+    fg_vector_extend(&reading->receipts, chunk + 1);
+    reading->receipts.items[chunk] = receipt;
+    uint64_t count = reading->skipped.count + skipped->count;
+    if (skipped->count && chunk < reading->skipped_at.chunk) {
+        reading->skipped = *skipped;
+        reading->skipped_at = (struct place){chunk, skipped->first_number};
+    }
+    reading->skipped.count = count;
+    pthread_mutex_unlock(&reading->result_lock);
+}
+
+/* Returns false when there is nothing left to parse. */
+static bool parse_chunk(struct reading *reading, unsigned worker_index)
+{
+    struct worker *worker = &reading->workers[worker_index];
+    size_t chunk = take_chunk(reading, &worker->chunk);
+    if (chunk == NO_CHUNK)
+        return false;
+    struct fg_lines lines = fg_lines_of(fg_buffer_text(&worker->chunk));
+    size_t earlier_samples = worker->profile->timeline.count;
+    struct fg_error error;
+    if (!reading->format->parse(worker->parser, &lines, &error))
+        fail_at(reading, (struct place){chunk, lines.number}, &error);
+    size_t samples = worker->profile->timeline.count - earlier_samples;
+    hand_in(reading, chunk, (struct receipt){worker_index, lines.number, samples}, &lines.skipped);
+    return true;
+}
+
+static void work(void *reading, size_t worker_index)
+{
+    while (parse_chunk(reading, (unsigned)worker_index))
+        ;
+}
+
+static void fork_workers(struct reading *reading, unsigned jobs)
+{
+    while (reading->format->fork && reading->worker_count < jobs) {
+        struct fg_profile *profile = FG_NEW(struct fg_profile, 1);
+        fg_profile_init(profile);
+        void *parser = reading->format->fork(reading->workers[0].parser, profile);
+        if (!parser) {
+            fg_profile_free(profile);
+            free(profile);
+            return;
+        }
+        reading->workers[reading->worker_count++] = (struct worker){parser, profile};
+    }
+}
+
+static void merge_timelines(struct reading *reading)
+{
+    struct fg_profile *profile = reading->workers[0].profile;
+    struct fg_timed_sample *own = profile->timeline.items;
+    memset(&profile->timeline, 0, sizeof profile->timeline);
+    for (size_t chunk = 0; chunk < reading->receipts.count; chunk++) {
+        struct receipt receipt = reading->receipts.items[chunk];
+        struct worker *worker = &reading->workers[receipt.worker];
+        const struct fg_timed_sample *samples =
+            receipt.worker ? worker->profile->timeline.items : own;
+        for (size_t i = 0; i < receipt.samples; i++) {
+            struct fg_timed_sample sample = samples[worker->merged_samples++];
+            fg_stack_id stack = receipt.worker ? worker->merged_stacks[sample.stack] : sample.stack;
+            fg_timeline_add(profile, sample.time, stack, sample.weight);
+        }
+    }
+    free(own);
+}
+
+static void join_workers(struct reading *reading)
+{
+    struct worker *first = &reading->workers[0], *end = first + reading->worker_count;
+    for (struct worker *worker = first + 1; worker < end; worker++) {
+        worker->merged_stacks = fg_profile_add_stacks(first->profile, worker->profile);
+        reading->format->join(first->parser, worker->parser, worker->merged_stacks);
+    }
+    merge_timelines(reading);
+    for (struct worker *worker = first + 1; worker < end; worker++) {
+        fg_profile_free(worker->profile);
+        free(worker->profile);
+        free(worker->merged_stacks);
+        fg_buffer_free(&worker->chunk);
+    }
+    fg_buffer_free(&first->chunk);
+}
+
+static size_t line_number(const struct reading *reading, struct place place)
+{
+    for (size_t chunk = 0; chunk < place.chunk; chunk++)
+        place.line += reading->receipts.items[chunk].lines;
+    return place.line;
+}
+
+static bool report(const struct reading *reading, struct fg_profile *profile,
+                   struct fg_error *error)
+{
+    if (reading->failed_at.chunk != NO_CHUNK) {
+        *error = reading->error;
+        if (reading->failed_at.line)
+            fg_error_locate(error, "line %zu", line_number(reading, reading->failed_at));
+        return false;
+    }
+    uint64_t count = reading->skipped.count;
+    if (count)
+        fg_profile_note(profile, FG_WARNING,
+                        "skipped %s line%s that %s no part of a stack; the first is line %zu: %s",
+                        fg_number_grouped(count).text, fg_plural(count), count == 1 ? "is" : "are",
+                        line_number(reading, reading->skipped_at), reading->skipped.first_text);
+    return true;
+}
+
+bool fg_chunks_parse(struct fg_input *input, const struct fg_chunk_format *format, void *first,
+                     struct fg_profile *profile, struct fg_error *error)
+{
+    unsigned jobs = FG_MAX(input->options->jobs, 1);
+    struct reading reading = {
+        .format = format,
+        .workers = FG_NEW(struct worker, jobs),
+        .worker_count = 1,
+        .input_lock = PTHREAD_MUTEX_INITIALIZER,
+        .source = input->stream,
+        .result_lock = PTHREAD_MUTEX_INITIALIZER,
+        .skipped_at.chunk = NO_CHUNK,
+        .failed_at.chunk = NO_CHUNK,
+    };
+    reading.workers[0] = (struct worker){first, profile};
+    while (reading.worker_count == 1 && parse_chunk(&reading, 0) && !reading.at_end)
+        fork_workers(&reading, jobs);
+    fg_parallel_run(jobs, reading.worker_count, work, &reading);
+    join_workers(&reading);
+
+    bool parsed = report(&reading, profile, error);
+    free(reading.receipts.items);
+    fg_buffer_free(&reading.leftover);
+    free(reading.workers);
+    return parsed;
+}

@@ -1,0 +1,29 @@
+/* chunks.h: parsing a text on several threads, with the result that one thread would give.
+ *
+ * Threads take turns to read a chunk, small enough to stay in the CPU's cache, and parse it into
+ * a profile of their own. The profiles are merged at the end. */
+#ifndef FG_TEXT_CHUNKS_H
+#define FG_TEXT_CHUNKS_H
+
+#include "base/lines.h"
+#include "collapse/format/reader.h"
+
+/* A format's functions. Each `parser` is the format's own state for one thread. */
+struct fg_chunk_format {
+    /* Returns the length of a start of `lines` that can be parsed without the rest, or 0. It may
+     * look only at what does not change in the parser. NULL if any line will do. */
+    size_t (*cut)(const void *parser, struct fg_text lines);
+    /* An error is reported as being on the current line. */
+    bool (*parse)(void *parser, struct fg_lines *lines, struct fg_error *error);
+    /* Returns a parser for another thread, or NULL while the input must still be read in order.
+     * NULL itself if it always must. */
+    void *(*fork)(const void *first, struct fg_profile *profile);
+    /* Takes over and frees a forked parser. `stacks` maps its stack ids to those of the first. */
+    void (*join)(void *first, void *parser, const fg_stack_id *stacks);
+};
+
+/* Parses the whole input into the first parser's profile, and notes any skipped lines in it. */
+bool fg_chunks_parse(struct fg_input *input, const struct fg_chunk_format *format, void *first,
+                     struct fg_profile *profile, struct fg_error *error);
+
+#endif

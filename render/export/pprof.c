@@ -1,0 +1,221 @@
+/* pprof.c: the writer of gzipped pprof profiles.
+ *
+ * Protocol buffers that follow one another are read as one, with their lists joined. So each row of
+ * each table is written as a profile of its own, and the whole is never in memory. */
+#include "base/number.h"
+#include "profile/annotations.h"
+#include "profile/pprof.pb-c.h"
+#include "render/export/listing.h"
+#include "render/writer.h"
+
+#include <zlib.h>
+
+enum { BLOCK_SIZE = 64 * 1024, GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
+
+struct exporter {
+    const struct fg_profile *profile;
+    struct fg_listing listing;
+    struct fg_names strings, modules;
+    struct fg_buffer scratch, packed;
+    z_stream gzip;
+    FILE *stream;
+};
+
+static void compress_packed(struct exporter *exporter, int flush)
+{
+    z_stream *gzip = &exporter->gzip;
+    gzip->next_in = (Bytef *)exporter->packed.items;
+    gzip->avail_in = (uInt)exporter->packed.count;
+    do {
+        Bytef block[BLOCK_SIZE];
+        gzip->next_out = block;
+        gzip->avail_out = sizeof block;
+        deflate(gzip, flush);
+        fwrite_unlocked(block, 1, sizeof block - gzip->avail_out, exporter->stream);
+    } while (!gzip->avail_out);
+    exporter->packed.count = 0;
+}
+
+static void emit(struct exporter *exporter, Pprof__Profile part)
+{
+    struct fg_buffer *packed = &exporter->packed;
+    part.base.descriptor = &pprof__profile__descriptor;
+    fg_vector_reserve(packed, packed->count + pprof__profile__get_packed_size(&part));
+    packed->count += pprof__profile__pack(&part, (uint8_t *)packed->items + packed->count);
+    if (packed->count >= BLOCK_SIZE)
+        compress_packed(exporter, Z_NO_FLUSH);
+}
+
+static uint64_t string_id(struct exporter *exporter, struct fg_text text)
+{
+    return fg_names_intern(&exporter->strings, text);
+}
+
+/* Where a sample weighs 1, a column of sample counts would only repeat the weights. */
+static bool has_sample_column(const struct fg_profile *profile)
+{
+    return profile->columns[FG_SAMPLES].total && profile->unit != FG_UNIT_SAMPLES;
+}
+
+/* Servers file a profile under its type, and expect "cpu" and "samples" as Go names them. */
+static const char *type_name(const struct fg_profile *profile)
+{
+    const char *event = profile->origin.event;
+    if (profile->unit == FG_UNIT_SAMPLES || profile->unit == FG_UNIT_UNKNOWN)
+        return has_sample_column(profile) ? "weight" : "samples";
+    if (profile->origin.waits)
+        return "off-cpu";
+    if (profile->unit == FG_UNIT_NANOSECONDS)
+        return event && !fg_text_ends(fg_text_of(event), "-clock") ? event : "cpu";
+    return event ? event : fg_unit_name(profile->unit);
+}
+
+static Pprof__ValueType value_type(struct exporter *exporter, const char *type, const char *unit)
+{
+    Pprof__ValueType value_type = PPROF__VALUE_TYPE__INIT;
+    value_type.type = string_id(exporter, fg_text_of(type));
+    value_type.unit = string_id(exporter, fg_text_of(unit));
+    return value_type;
+}
+
+static void emit_types(struct exporter *exporter)
+{
+    const struct fg_profile *profile = exporter->profile;
+    const char *unit = fg_listing_unit(profile);
+    Pprof__ValueType samples = value_type(exporter, "samples", "count");
+    Pprof__ValueType weights = value_type(exporter, type_name(profile), unit ? unit : "count");
+    Pprof__ValueType *types[] = {&samples, &weights};
+    size_t first = !has_sample_column(profile);
+    emit(exporter, (Pprof__Profile){
+                       .n_sample_types = FG_COUNT(types) - first,
+                       .sample_types = types + first,
+                       .period_type = &weights,
+                       .duration = (int64_t)FG_MIN(profile->origin.duration, INT64_MAX),
+                   });
+}
+
+static void emit_samples(struct exporter *exporter)
+{
+    const struct fg_column *columns = exporter->profile->columns;
+    struct fg_listing *listing = &exporter->listing;
+    size_t first = !has_sample_column(exporter->profile);
+    FG_VECTOR(uint64_t) locations = {0};
+    for (fg_stack_id stack;
+         !ferror_unlocked(exporter->stream) && fg_listing_next(listing, &stack);) {
+        locations.count = 0;
+        for (size_t i = listing->path.count; i--;)
+            fg_vector_push(&locations, listing->path.items[i]);
+        int64_t values[] = {(int64_t)fg_column_get(&columns[FG_SAMPLES], stack),
+                            (int64_t)fg_column_get(&columns[FG_WEIGHTS], stack)};
+        Pprof__Sample sample = PPROF__SAMPLE__INIT;
+        sample.n_location_ids = locations.count;
+        sample.location_ids = locations.items;
+        sample.n_values = FG_COUNT(values) - first;
+        sample.values = values + first;
+        emit(exporter, (Pprof__Profile){.n_samples = 1, .samples = &(Pprof__Sample *){&sample}});
+    }
+    free(locations.items);
+}
+
+static uint64_t mapping_id(struct exporter *exporter, struct fg_text module)
+{
+    if (!module.length)
+        return 0;
+    size_t known = exporter->modules.texts.count;
+    Pprof__Mapping mapping = PPROF__MAPPING__INIT;
+    mapping.id = fg_names_intern(&exporter->modules, module) + 1;
+    mapping.filename = string_id(exporter, module);
+    mapping.has_functions = true;
+    if (mapping.id > known)
+        emit(exporter,
+             (Pprof__Profile){.n_mappings = 1, .mappings = &(Pprof__Mapping *){&mapping}});
+    return mapping.id;
+}
+
+/* A frame is a location and a function of one id. Its traits stand in for the source file. */
+static void emit_frame(struct exporter *exporter, fg_frame_id frame, uint64_t id)
+{
+    const struct fg_frames *frames = &exporter->profile->frames;
+    exporter->scratch.count = 0;
+    fg_traits_spell(fg_frames_get(frames, frame), &exporter->scratch);
+    Pprof__Function function = PPROF__FUNCTION__INIT;
+    function.id = id;
+    function.name = string_id(exporter, fg_frames_name(frames, frame));
+    function.filename = string_id(exporter, fg_buffer_text(&exporter->scratch));
+    Pprof__Line line = PPROF__LINE__INIT, *lines = &line;
+    line.function_id = id;
+    Pprof__Location location = PPROF__LOCATION__INIT;
+    location.id = id;
+    location.mapping_id = mapping_id(exporter, fg_frames_module(frames, frame));
+    location.n_lines = 1;
+    location.lines = &lines;
+    emit(exporter, (Pprof__Profile){
+                       .n_locations = 1,
+                       .locations = &(Pprof__Location *){&location},
+                       .n_functions = 1,
+                       .functions = &(Pprof__Function *){&function},
+                   });
+}
+
+static void emit_annotations(struct exporter *exporter)
+{
+    struct fg_names annotations = {0};
+    fg_annotations_list(exporter->profile, &annotations);
+    for (fg_name_id id = 0; id < annotations.texts.count; id++) {
+        exporter->scratch.count = 0;
+        fg_buffer_add(&exporter->scratch, FG_TEXT(FG_PPROF_ANNOTATION));
+        fg_buffer_add(&exporter->scratch, fg_names_text(&annotations, id));
+        uint64_t comment = string_id(exporter, fg_buffer_text(&exporter->scratch));
+        emit(exporter, (Pprof__Profile){.n_comments = 1, .comments = &comment});
+    }
+    fg_names_free(&annotations);
+}
+
+static void emit_profile(struct exporter *exporter)
+{
+    string_id(exporter, FG_TEXT(""));
+    emit_types(exporter);
+    emit_samples(exporter);
+    for (size_t i = 1; i < exporter->listing.used.frames.count; i++)
+        emit_frame(exporter, exporter->listing.used.frames.items[i], i);
+    emit_annotations(exporter);
+    for (fg_name_id id = 0; id < exporter->strings.texts.count; id++) {
+        struct fg_text text = fg_names_text(&exporter->strings, id);
+        ProtobufCBinaryData string = {text.length, (uint8_t *)text.data};
+        emit(exporter, (Pprof__Profile){.n_strings = 1, .strings = &string});
+    }
+    compress_packed(exporter, Z_FINISH);
+}
+
+static bool write_pprof(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
+{
+    struct fg_profile *profile = subject->profile;
+    if (profile->columns[FG_WEIGHTS].total > INT64_MAX ||
+        profile->columns[FG_SAMPLES].total > INT64_MAX)
+        return fg_fail(error, "the weights add up to more than the 63 bits that pprof holds; "
+                              "use a larger unit, or write folded stacks");
+    struct exporter exporter = {.profile = profile, .stream = stream};
+    if (!fg_listing_build(&exporter.listing, profile, "pprof", error))
+        return false;
+    if (profile->decimals)
+        fg_profile_note(profile, FG_HINT,
+                        "pprof has no fractions, so other tools will show each weight times %s",
+                        fg_number_grouped(fg_power_of_ten(profile->decimals)).text);
+    if (deflateInit2(&exporter.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
+                     MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        fg_memory_exhausted();
+    emit_profile(&exporter);
+    deflateEnd(&exporter.gzip);
+    fg_listing_free(&exporter.listing);
+    fg_names_free(&exporter.strings);
+    fg_names_free(&exporter.modules);
+    fg_buffer_free(&exporter.scratch);
+    fg_buffer_free(&exporter.packed);
+    return true;
+}
+
+const struct fg_writer fg_pprof_writer = {
+    .name = "pprof",
+    .extension = ".pb.gz",
+    .write = write_pprof,
+};

@@ -1,0 +1,176 @@
+#include "render/picture/canvas.h"
+
+#include "render/picture/label.h"
+#include "render/table/description.h"
+
+#include <math.h>
+
+enum { MAX_FONT = 1000 };
+
+static const char *default_title(const struct fg_subject *subject)
+{
+    const struct fg_render_options *options = subject->options;
+    if (options->chart)
+        return "Flame Chart";
+    if (options->icicle)
+        return "Icicle Graph";
+    if (subject->change)
+        return "Differential Flame Graph";
+    return subject->profile->origin.waits ? "Off-CPU Flame Graph" : "Flame Graph";
+}
+
+void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct fg_subject *subject)
+{
+    const struct fg_render_options *options = subject->options;
+    *canvas = (struct fg_canvas){
+        .xml = xml,
+        .options = options,
+        .title = options->title ? options->title : default_title(subject),
+        .width = options->width ? options->width : 1200,
+        .font_size = options->font_size > 0 ? fmin(options->font_size, MAX_FONT) : 12,
+    };
+    canvas->character_width =
+        fmin(fmax(canvas->font_size * (options->font_width > 0 ? options->font_width : 0.59), 0.1),
+             MAX_FONT);
+    if (!fg_profile_is_empty(subject->profile))
+        fg_describe_profile(subject, &canvas->description);
+    for (const struct fg_note *note = NULL; fg_profile_next_warning(subject->profile, &note);)
+        fg_vector_push(&canvas->footnotes, fg_format("Warning: %s", note->text));
+}
+
+void fg_canvas_free(struct fg_canvas *canvas)
+{
+    fg_buffer_free(&canvas->description);
+    fg_buffer_free(&canvas->label);
+    for (size_t i = 0; i < canvas->footnotes.count; i++)
+        free(canvas->footnotes.items[i]);
+    free(canvas->footnotes.items);
+}
+
+static double line_height(const struct fg_canvas *canvas)
+{
+    return round(canvas->font_size * 1.5);
+}
+
+double fg_canvas_body_top(const struct fg_canvas *canvas)
+{
+    return 2 * FG_MARGIN + line_height(canvas) * (canvas->options->subtitle ? 3.5 : 2.5);
+}
+
+static double legend_top(const struct fg_canvas *canvas)
+{
+    return fg_canvas_body_top(canvas) + canvas->body_height + FG_MARGIN;
+}
+
+double fg_canvas_height(const struct fg_canvas *canvas)
+{
+    return ceil(legend_top(canvas) + line_height(canvas) * (double)(1 + canvas->footnotes.count) +
+                FG_MARGIN);
+}
+
+void fg_canvas_open_rectangle(struct fg_canvas *canvas, double x, double y, double width,
+                              double height)
+{
+    fg_xml_open(canvas->xml, "rect");
+    fg_xml_pixels(canvas->xml, "x", x);
+    fg_xml_pixels(canvas->xml, "y", y);
+    fg_xml_pixels(canvas->xml, "width", width);
+    fg_xml_pixels(canvas->xml, "height", height);
+}
+
+void fg_canvas_text(struct fg_canvas *canvas, double x, double y, const char *anchor, fg_color ink,
+                    struct fg_text text)
+{
+    fg_xml_open(canvas->xml, "text");
+    fg_xml_pixels(canvas->xml, "x", x);
+    fg_xml_pixels(canvas->xml, "y", y + canvas->font_size * 0.35);
+    fg_xml_attribute(canvas->xml, "text-anchor", anchor);
+    if (ink != FG_INK)
+        fg_xml_format(canvas->xml, "fill", "#%06x", ink);
+    fg_xml_text(canvas->xml, text);
+    fg_xml_close(canvas->xml);
+}
+
+static void draw_line(struct fg_canvas *canvas, double top, fg_color ink, struct fg_text text)
+{
+    /* Prose is narrower than the names that the character's width is meant for. */
+    double room = (canvas->width - 2 * FG_MARGIN) / (canvas->character_width * 0.92);
+    fg_label_cut(&canvas->label, text, (size_t)room);
+    fg_canvas_text(canvas, FG_MARGIN, top + line_height(canvas) / 2, NULL, ink,
+                   fg_buffer_text(&canvas->label));
+}
+
+static void draw_background(struct fg_canvas *canvas)
+{
+    struct fg_xml *xml = canvas->xml;
+    fg_color colors[2] = {0xffffff, 0xffffff};
+    if (canvas->options->background)
+        fg_background_parse(canvas->options->background, colors);
+    if (colors[0] != colors[1]) {
+        fg_xml_open(xml, "linearGradient");
+        fg_xml_attribute(xml, "id", "background");
+        fg_xml_attribute(xml, "x2", "0");
+        fg_xml_attribute(xml, "y2", "1");
+        for (int i = 0; i < 2; i++) {
+            fg_xml_open(xml, "stop");
+            fg_xml_format(xml, "offset", "%d", i);
+            fg_xml_format(xml, "stop-color", "#%06x", colors[i]);
+            fg_xml_close(xml);
+        }
+        fg_xml_close(xml);
+    }
+    fg_canvas_open_rectangle(canvas, 0, 0, canvas->width, fg_canvas_height(canvas));
+    if (colors[0] != colors[1])
+        fg_xml_attribute(xml, "fill", "url(#background)");
+    else
+        fg_xml_format(xml, "fill", "#%06x", colors[0]);
+    fg_xml_close_line(xml);
+}
+
+void fg_canvas_open(struct fg_canvas *canvas)
+{
+    struct fg_xml *xml = canvas->xml;
+    const struct fg_render_options *options = canvas->options;
+    double line = line_height(canvas);
+    fg_xml_open(xml, "g");
+    fg_xml_attribute(xml, "id", "picture");
+    fg_xml_attribute(xml, "font-family",
+                     options->font_family ? options->font_family
+                                          : "Verdana, DejaVu Sans, sans-serif");
+    fg_xml_pixels(xml, "font-size", canvas->font_size);
+    fg_xml_format(xml, "fill", "#%06x", FG_INK);
+    draw_background(canvas);
+
+    fg_xml_open(xml, "g");
+    fg_xml_pixels(xml, "font-size", canvas->font_size * 1.4);
+    fg_xml_attribute(xml, "font-weight", "bold");
+    fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 0.75, NULL, FG_INK,
+                   fg_text_of(canvas->title));
+    fg_xml_close(xml);
+    if (options->subtitle)
+        fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 2, NULL, FG_INK,
+                       fg_text_of(options->subtitle));
+    draw_line(canvas, fg_canvas_body_top(canvas) - FG_MARGIN - line, FG_FAINT_INK,
+              fg_buffer_text(&canvas->description));
+    for (size_t i = 0; i < canvas->footnotes.count; i++)
+        draw_line(canvas, legend_top(canvas) + line * (double)(i + 1), FG_FAINT_INK,
+                  fg_text_of(canvas->footnotes.items[i]));
+    fg_xml_raw(xml, FG_TEXT("\n"));
+}
+
+void fg_canvas_close(struct fg_canvas *canvas, const struct fg_key *keys, size_t count)
+{
+    double size = canvas->font_size, x = FG_MARGIN,
+           y = legend_top(canvas) + line_height(canvas) / 2;
+    for (size_t i = 0; i < count; i++) {
+        fg_canvas_open_rectangle(canvas, x, y - size / 2, size, size);
+        fg_xml_format(canvas->xml, "fill", "#%06x", keys[i].color);
+        fg_xml_close(canvas->xml);
+        x += size;
+        if (!keys[i].label)
+            continue;
+        fg_canvas_text(canvas, x + size / 2, y, NULL, FG_FAINT_INK, fg_text_of(keys[i].label));
+        x += 1.75 * size + canvas->character_width * (double)strlen(keys[i].label);
+    }
+    fg_xml_close_line(canvas->xml);
+}

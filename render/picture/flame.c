@@ -1,0 +1,190 @@
+#include "render/picture/flame.h"
+
+#include "render/picture/label.h"
+#include "render/picture/links.h"
+#include "render/table/amount.h"
+#include "render/table/description.h"
+#include "render/table/ranking.h"
+
+struct painter {
+    const struct fg_layout *layout;
+    struct fg_canvas *canvas;
+    const struct fg_subject *subject;
+    struct fg_meter meter;
+    struct fg_buffer text;
+};
+
+static double frame_height(const struct fg_render_options *options)
+{
+    return options->frame_height ? options->frame_height : 16;
+}
+
+/* A frame that changed may be too narrow for a label, or be one of many. */
+static void note_largest_changes(struct fg_canvas *canvas, const struct fg_subject *subject,
+                                 bool rises)
+{
+    enum { MAX_NAMED = 3, MAX_NAME = 36 };
+    struct fg_ranking ranking;
+    fg_ranking_build(&ranking, subject, FG_SELF);
+    struct fg_buffer list = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < ranking.count; i++) {
+        const struct fg_ranked *row = &ranking.items[rises ? i : ranking.count - 1 - i];
+        if (!row->counts[FG_SELF] || (row->shares[FG_SELF] > 0) != rises || count++ >= MAX_NAMED)
+            continue;
+        fg_label_fit(&canvas->label, row->function->name, MAX_NAME);
+        fg_buffer_printf(&list, "%s%s %+.2f%%", list.count ? ", " : "",
+                         fg_buffer_string(&canvas->label), 100 * row->shares[FG_SELF]);
+    }
+    if (count > MAX_NAMED)
+        fg_buffer_printf(&list, " and %zu more", count - MAX_NAMED);
+    if (count)
+        fg_vector_push(&canvas->footnotes,
+                       fg_format("%s, as a share of all: %s.", rises ? "More" : "Less",
+                                 fg_buffer_string(&list)));
+    fg_buffer_free(&list);
+    fg_ranking_free(&ranking);
+}
+
+void fg_flame_note_change(struct fg_canvas *canvas, const struct fg_subject *subject)
+{
+    note_largest_changes(canvas, subject, true);
+    note_largest_changes(canvas, subject, false);
+    struct fg_buffer method = {0};
+    fg_describe_method(subject->change, &method);
+    fg_buffer_string(&method);
+    fg_vector_push(&canvas->footnotes, method.items);
+}
+
+void fg_flame_plan(struct fg_layout *layout, struct fg_canvas *canvas,
+                   const struct fg_subject *subject, const struct fg_tree *tree)
+{
+    fg_layout_build(layout, subject, tree, canvas->width - 2 * FG_MARGIN);
+    canvas->body_height = layout->rows * frame_height(subject->options);
+    if (layout->rows_left_out)
+        fg_vector_push(&canvas->footnotes,
+                       fg_format("Thin stacks go on for %u more rows, which %s.",
+                                 layout->rows_left_out,
+                                 subject->options->no_javascript ? "--minwidth 0.1 draws"
+                                                                 : "a browser shows"));
+}
+
+/* Marks code that is on one side only, unless it may just be too rare to be sampled on both. */
+static const char *mark_of(const struct fg_box *box, const struct fg_shades *shades)
+{
+    if (shades->real[FG_TOTAL][box->stack] == FG_RAMP_MIDDLE ||
+        (box->sums[FG_WEIGHTS] && box->sums[FG_BASELINE_WEIGHTS]))
+        return NULL;
+    return box->sums[FG_WEIGHTS] ? "new" : "removed";
+}
+
+/* As flamegraph.pl has it, for those who search or parse these: "name (12 samples, 3.45%)". */
+static void describe_box(struct painter *painter, const struct fg_box *box, struct fg_text name)
+{
+    struct fg_buffer *text = &painter->text;
+    const struct fg_change *change = painter->subject->change;
+    fg_buffer_add(text, name);
+    fg_buffer_printf(text, " (");
+    fg_meter_add_measure(&painter->meter, text, box->sums[FG_WEIGHTS], box->sums[FG_SAMPLES]);
+    if (!change) {
+        fg_buffer_printf(text, ", %.2f%%)", 100 * box->width);
+        return;
+    }
+    const struct fg_column *columns = painter->subject->profile->columns;
+    double after = (double)box->sums[FG_WEIGHTS], before = (double)box->sums[FG_BASELINE_WEIGHTS];
+    fg_buffer_printf(text, ", %.2f%%; before ",
+                     100 * after / (double)FG_MAX(columns[FG_WEIGHTS].total, 1));
+    fg_meter_add_amount(&painter->meter, text, box->sums[FG_BASELINE_WEIGHTS]);
+    fg_buffer_printf(text, "; %+.2f%%)",
+                     100 * (after / change->scale - before) /
+                         (double)FG_MAX(columns[FG_BASELINE_WEIGHTS].total, 1));
+}
+
+static void open_box(struct fg_xml *xml, const struct fg_link *link)
+{
+    fg_xml_open(xml, link && link->href ? "a" : "g");
+    if (!link)
+        return;
+    fg_xml_attribute(xml, "id", link->id);
+    fg_xml_attribute(xml, "class", link->class);
+    if (link->href) {
+        fg_xml_attribute(xml, "href", link->href);
+        fg_xml_attribute(xml, "target", link->target);
+    }
+}
+
+static void draw_box(struct painter *painter, const struct fg_box *box, fg_color fill,
+                     const char *mark)
+{
+    struct fg_canvas *canvas = painter->canvas;
+    const struct fg_profile *profile = painter->subject->profile;
+    const struct fg_render_options *options = painter->subject->options;
+    fg_frame_id frame = fg_stacks_get(&profile->stacks, box->stack).frame;
+    struct fg_text name = box->depth ? fg_frames_name(&profile->frames, frame) : FG_TEXT("all");
+    const struct fg_link *link = fg_links_find(options->links, &profile->frames, frame);
+    double height = frame_height(options), span = canvas->width - 2 * FG_MARGIN;
+    double x = FG_MARGIN + box->left * span, width = box->width * span;
+    uint32_t row = options->icicle ? box->depth : painter->layout->rows - 1 - box->depth;
+    double y = fg_canvas_body_top(canvas) + row * height;
+
+    open_box(canvas->xml, link);
+    painter->text.count = 0;
+    if (link && link->title)
+        fg_buffer_add(&painter->text, fg_text_of(link->title));
+    else
+        describe_box(painter, box, name);
+    if (mark)
+        fg_buffer_printf(&painter->text, " %s", mark);
+    fg_xml_element(canvas->xml, "title", fg_buffer_text(&painter->text));
+    fg_canvas_open_rectangle(canvas, x, y, width > 3 ? width - 0.5 : width,
+                             height > 2 ? height - 1 : height);
+    fg_xml_attribute(canvas->xml, "fill", fg_color_name(fill).text);
+    if (mark && width > 3) {
+        fg_xml_format(canvas->xml, "stroke", "#%06x", FG_INK);
+        fg_xml_attribute(canvas->xml, "stroke-dasharray", box->sums[FG_WEIGHTS] ? NULL : "3 2");
+    }
+    fg_xml_close(canvas->xml);
+
+    size_t room = width > 4 ? (size_t)((width - 4) / canvas->character_width) : 0;
+    fg_label_fit(&painter->text, name, room >= 3 || name.length <= room ? room : 0);
+    if (mark && name.length + strlen(mark) + 3 <= room)
+        fg_buffer_printf(&painter->text, " (%s)", mark);
+    if (painter->text.count)
+        fg_canvas_text(canvas, x + 3, y + (height - 1) / 2, NULL,
+                       fg_color_is_dark(fill) ? 0xffffff : FG_INK, fg_buffer_text(&painter->text));
+    fg_xml_close_line(canvas->xml);
+}
+
+static void close_comparison(struct fg_canvas *canvas, const struct fg_subject *subject)
+{
+    struct fg_key keys[FG_RAMP_SIZE];
+    for (unsigned shade = 0; shade < FG_RAMP_SIZE; shade++)
+        keys[shade] = (struct fg_key){fg_change_color(shade, subject->options->negate), NULL};
+    keys[FG_RAMP_MIDDLE - 1].label = "less self weight";
+    keys[FG_RAMP_MIDDLE].label = subject->change->test ? "no significant change" : "no change";
+    keys[FG_RAMP_SIZE - 1].label = "more. Outlined: new. Dashed: removed.";
+    fg_canvas_close(canvas, keys, FG_RAMP_SIZE);
+}
+
+void fg_flame_draw(const struct fg_layout *layout, struct fg_canvas *canvas,
+                   const struct fg_subject *subject, const struct fg_coloring *coloring,
+                   const struct fg_shades *shades)
+{
+    struct painter painter = {layout, canvas, subject, fg_meter_of(subject)};
+    fg_canvas_open(canvas);
+    for (size_t i = 0; i < layout->boxes.count; i++) {
+        const struct fg_box *box = &layout->boxes.items[i];
+        fg_frame_id frame = fg_stacks_get(&subject->profile->stacks, box->stack).frame;
+        if (shades)
+            draw_box(&painter, box,
+                     fg_change_color(shades->real[FG_SELF][box->stack], subject->options->negate),
+                     mark_of(box, shades));
+        else
+            draw_box(&painter, box, coloring->of_frame[frame], NULL);
+    }
+    if (shades)
+        close_comparison(canvas, subject);
+    else
+        fg_canvas_close(canvas, coloring->keys, coloring->key_count);
+    fg_buffer_free(&painter.text);
+}

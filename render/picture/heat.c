@@ -1,0 +1,252 @@
+#include "render/picture/heat.h"
+
+#include "base/number.h"
+#include "render/picture/heat_axes.h"
+
+#include <math.h>
+
+enum { PLOT_HEIGHT = 400, MIN_PLOT_WIDTH = 100, AXIS_CHARACTERS = 12, TICK = 4 };
+
+#define MINUTE 60e9
+#define HOUR (60 * MINUTE)
+
+struct plot {
+    const struct fg_heat_grid *grid;
+    struct fg_canvas *canvas;
+    double left, bottom, cell_width, cell_height;
+};
+
+/* Bounds and ticks are round, and read better without the zeros of "5.00 ms". */
+static struct fg_number time_name(double nanoseconds)
+{
+    static const char *const units[] = {"ns", "µs", "ms", "s"};
+    size_t unit = 0;
+    for (; fabs(nanoseconds) >= 1000 && unit + 1 < FG_COUNT(units); unit++)
+        nanoseconds /= 1000;
+    struct fg_number number = {"0"};
+    if (nanoseconds != 0)
+        snprintf(number.text, sizeof number.text, "%.8g %s", nanoseconds, units[unit]);
+    return number;
+}
+
+static struct fg_number value_name(const struct fg_heat_grid *grid, double value)
+{
+    if (!grid->value_unit)
+        return time_name(value);
+    struct fg_number number;
+    snprintf(number.text, sizeof number.text, "%.6g%s%s", value, *grid->value_unit ? " " : "",
+             grid->value_unit);
+    return number;
+}
+
+static struct plot plot_of(const struct fg_heat_grid *grid, struct fg_canvas *canvas)
+{
+    double box = canvas->options->heat.box_size;
+    struct plot plot = {grid, canvas,
+                        FG_MARGIN + canvas->font_size * 1.5 +
+                            AXIS_CHARACTERS * canvas->character_width};
+    plot.cell_width = box > 0 ? box
+                              : fmax(canvas->width - plot.left - 3 * FG_MARGIN, MIN_PLOT_WIDTH) /
+                                    (double)grid->columns;
+    plot.cell_height = box > 0 ? box : fmin(PLOT_HEIGHT / (double)grid->rows, 40);
+    plot.bottom = fg_canvas_body_top(canvas) + plot.cell_height * (double)grid->rows;
+    return plot;
+}
+
+void fg_heat_plan(const struct fg_heat_grid *grid, struct fg_canvas *canvas,
+                  struct fg_profile *profile)
+{
+    struct plot plot = plot_of(grid, canvas);
+    canvas->body_height = plot.cell_height * (double)grid->rows + canvas->font_size * 3.5;
+    canvas->width = fmax(
+        canvas->width, floor(plot.left + plot.cell_width * (double)grid->columns + 3 * FG_MARGIN));
+    if (!canvas->options->title)
+        canvas->title = grid->is_latency ? "Latency Heat Map" : "Subsecond Heat Map";
+    if (!canvas->description.count)
+        fg_buffer_printf(&canvas->description, "%s value%s", fg_number_grouped(grid->total).text,
+                         fg_plural(grid->total));
+    const char *labels[] = {"p50", "p99", "max"};
+    double values[] = {grid->median, grid->p99, grid->most};
+    bool is_bound = profile->measurements.count &&
+                    profile->measurements.items[0].limit > profile->measurements.items[0].value;
+    for (size_t i = 0; grid->is_latency && i < FG_COUNT(labels); i++) {
+        fg_profile_add_fact(
+            profile, labels[i], "%s%s", is_bound ? "< " : "",
+            (grid->value_unit ? value_name(grid, values[i]) : fg_number_duration(values[i])).text);
+        fg_buffer_printf(&canvas->description, " · %s %s", labels[i],
+                         fg_vector_last(&profile->facts).value);
+    }
+}
+
+static void draw_rule(const struct plot *plot, double x, double y, double width, double height)
+{
+    fg_canvas_open_rectangle(plot->canvas, x, y, width, height);
+    fg_xml_format(plot->canvas->xml, "fill", "#%06x", FG_RULE);
+    fg_xml_close(plot->canvas->xml);
+}
+
+static struct fg_number tick_name(double time, double unit)
+{
+    struct fg_number number = time_name(time);
+    if (time > 0 && unit > 1)
+        snprintf(number.text, sizeof number.text, "%.6g %s", time / unit,
+                 unit < HOUR ? "min" : "h");
+    return number;
+}
+
+static void draw_time_axis(const struct plot *plot)
+{
+    struct fg_canvas *canvas = plot->canvas;
+    double width = plot->cell_width * (double)plot->grid->columns,
+           height = plot->cell_height * (double)plot->grid->rows;
+    double column_time = (double)plot->grid->column_time,
+           duration = column_time * (double)plot->grid->columns;
+    double unit = duration > 3 * HOUR ? HOUR : duration > 10 * MINUTE ? MINUTE : 1;
+    double least_step = duration * fmin(AXIS_CHARACTERS * canvas->character_width / width, 1);
+    double step = unit * fg_round_step(fmax(least_step, column_time) / unit);
+    double reach = canvas->options->heat.grid ? height : 0;
+    double start = (double)plot->grid->start, first = ceil(start / step) * step - start;
+    for (unsigned tick = 0; first + tick * step <= duration; tick++) {
+        double offset = first + tick * step, x = plot->left + width * offset / duration;
+        draw_rule(plot, x - 0.5, plot->bottom - reach, 1, reach + TICK);
+        fg_canvas_text(canvas, x, plot->bottom + TICK + canvas->font_size * 0.75, "middle",
+                       FG_FAINT_INK, fg_text_of(tick_name(start + offset, unit).text));
+    }
+    draw_rule(plot, plot->left, plot->bottom, width, 1);
+    fg_canvas_text(canvas, plot->left + width / 2, plot->bottom + canvas->font_size * 2.75,
+                   "middle", FG_INK, FG_TEXT("Time"));
+}
+
+/* Powers of ten rank highest, then numbers of one digit, then those of two. */
+static int roundness(double value)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.5e", fabs(value));
+    if (value == 0 || !strncmp(digits, "1.00000", 7))
+        return 4;
+    if (!strncmp(digits + 2, "00000", 5))
+        return digits[0] == '2' || digits[0] == '5' ? 3 : 2;
+    return !strncmp(digits + 3, "0000", 4);
+}
+
+/* The top row may be higher than the rest, to hold the outliers. */
+static bool has_even_rows(const struct fg_heat_grid *grid)
+{
+    double step = grid->edges[1] - grid->edges[0];
+    double last = grid->edges[grid->rows - 1] - grid->edges[0];
+    return fabs(last - step * (double)(grid->rows - 1)) < step / 100;
+}
+
+/* Returns, for the caller to free, which edges get a label: those at a round stride, or on an
+ * uneven axis the roundest that have room. */
+static bool *choose_labels(const struct fg_heat_grid *grid, size_t spacing)
+{
+    bool *chosen = FG_NEW(bool, grid->rows + 1);
+    if (has_even_rows(grid)) {
+        for (size_t row = 0; row <= grid->rows; row += (size_t)fg_round_step((double)spacing))
+            chosen[row] = true;
+        return chosen;
+    }
+    size_t count = 0, enough = grid->rows / spacing / 3 + 1;
+    for (int rank = 4; rank >= 0 && count <= enough; rank--) {
+        for (size_t row = 0; row <= grid->rows; row++) {
+            size_t from = row - FG_MIN(row, spacing - 1),
+                   to = FG_MIN(row + spacing, grid->rows + 1);
+            if (roundness(grid->edges[row]) == rank && !memchr(chosen + from, true, to - from)) {
+                chosen[row] = true;
+                count++;
+            }
+        }
+    }
+    return chosen;
+}
+
+static void draw_value_axis(const struct plot *plot)
+{
+    const struct fg_heat_grid *grid = plot->grid;
+    struct fg_canvas *canvas = plot->canvas;
+    double height = plot->cell_height * (double)grid->rows;
+    double reach = canvas->options->heat.grid ? plot->cell_width * (double)grid->columns : 0;
+    bool *labelled = choose_labels(grid, (size_t)(1.5 * canvas->font_size / plot->cell_height) + 1);
+    for (size_t row = 0; row <= grid->rows; row++) {
+        if (!labelled[row])
+            continue;
+        double y = plot->bottom - plot->cell_height * (double)row;
+        draw_rule(plot, plot->left - TICK, y - 0.5, reach + TICK, 1);
+        fg_canvas_text(canvas, plot->left - 2 * TICK, y, "end", FG_FAINT_INK,
+                       fg_text_of(value_name(grid, grid->edges[row]).text));
+    }
+    free(labelled);
+    draw_rule(plot, plot->left - 1, plot->bottom - height, 1, height);
+    fg_xml_open(canvas->xml, "g");
+    fg_xml_format(canvas->xml, "transform", "translate(%g %g) rotate(-90)",
+                  FG_MARGIN + canvas->font_size / 2, plot->bottom - height / 2);
+    const char *name =
+        !grid->is_latency
+            ? (grid->column_time == 1000000000 ? "Offset in the second" : "Offset in the column")
+        : grid->value_unit ? "Value"
+                           : "Latency";
+    fg_canvas_text(canvas, 0, 0, "middle", FG_INK, fg_text_of(name));
+    fg_xml_close_line(canvas->xml);
+}
+
+/* Where the cell numbered `index` begins. Sizes that were rounded apart would leave seams. */
+static double offset_of(size_t index, double cell_size)
+{
+    return round((double)index * cell_size * 100) / 100;
+}
+
+static void draw_column(const struct plot *plot, size_t column)
+{
+    const struct fg_heat_grid *grid = plot->grid;
+    struct fg_canvas *canvas = plot->canvas;
+    const uint64_t *cells = grid->cells + column * grid->rows;
+    uint64_t all = 0, so_far = 0;
+    for (size_t row = 0; row < grid->rows; row++)
+        all += cells[row];
+    for (size_t row = 0; row < grid->rows; row++) {
+        if (!cells[row])
+            continue;
+        so_far += cells[row];
+        double x = offset_of(column, plot->cell_width), y = offset_of(row + 1, plot->cell_height);
+        fg_canvas_open_rectangle(canvas, plot->left + x, plot->bottom - y,
+                                 offset_of(column + 1, plot->cell_width) - x,
+                                 y - offset_of(row, plot->cell_height));
+        fg_xml_attribute(
+            canvas->xml, "fill",
+            fg_color_name(fg_heat_color(grid->shades[column * grid->rows + row])).text);
+        canvas->label.count = 0;
+        fg_buffer_printf(&canvas->label, "time %s, %s to %s, count %s",
+                         time_name((double)(grid->start + column * grid->column_time)).text,
+                         value_name(grid, grid->edges[row]).text,
+                         value_name(grid, grid->edges[row + 1]).text,
+                         fg_number_grouped(cells[row]).text);
+        if (canvas->options->heat.running_sums)
+            fg_buffer_printf(&canvas->label, "; with those below, %s of the column's %s",
+                             fg_number_share(so_far, all).text, fg_number_grouped(all).text);
+        fg_xml_element(canvas->xml, "title", fg_buffer_text(&canvas->label));
+        fg_xml_close_line(canvas->xml);
+    }
+}
+
+void fg_heat_draw(const struct fg_heat_grid *grid, struct fg_canvas *canvas)
+{
+    struct plot plot = plot_of(grid, canvas);
+    fg_canvas_open(canvas);
+    draw_time_axis(&plot);
+    draw_value_axis(&plot);
+    fg_xml_open(canvas->xml, "g");
+    fg_xml_attribute(canvas->xml, "shape-rendering", "crispEdges");
+    for (size_t column = 0; column < grid->columns; column++)
+        draw_column(&plot, column);
+    fg_xml_close(canvas->xml);
+
+    struct fg_key keys[FG_RAMP_SIZE];
+    for (unsigned shade = 0; shade < FG_RAMP_SIZE; shade++)
+        keys[shade] = (struct fg_key){fg_heat_color(shade), NULL};
+    char *range =
+        fg_format("from 1 in a cell to %s or more", fg_number_grouped(grid->darkest).text);
+    keys[FG_RAMP_SIZE - 1].label = range;
+    fg_canvas_close(canvas, keys, FG_RAMP_SIZE);
+    free(range);
+}

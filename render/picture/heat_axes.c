@@ -1,0 +1,214 @@
+#include "render/picture/heat_axes.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+enum { DEFAULT_COLUMNS = 150, MAX_SECOND_COLUMNS = 400, DEFAULT_ROWS = 50 };
+
+#define SECOND 1e9
+
+struct edges {
+    double *items;
+    size_t count, capacity;
+};
+
+double fg_round_step(double value)
+{
+    double power = pow(10, floor(log10(value)));
+    return power * (value <= power ? 1 : value <= 2 * power ? 2 : value <= 5 * power ? 5 : 10);
+}
+
+/* A column of a subsecond map is a second, unless there would be too few to see or too many. */
+static double subsecond_column(double duration)
+{
+    if (duration >= 3 * SECOND)
+        return fmax(SECOND, fg_round_step(duration / MAX_SECOND_COLUMNS));
+    return pow(10, floor(log10(fmax(duration / 3, 1000))));
+}
+
+/* The interval at which values were logged, if they were, or else 0. */
+static double logging_interval(const struct fg_profile *profile, uint64_t duration)
+{
+    enum { MIN_INTERVALS = 10 };
+    uint64_t interval = 0;
+    for (size_t i = 0; i < profile->measurements.count; i++)
+        interval = fg_common_divisor(profile->measurements.items[i].time, interval);
+    return interval && duration / interval >= MIN_INTERVALS ? (double)interval : 0;
+}
+
+bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                            const struct fg_measurement *points, size_t count,
+                            const struct fg_heat_options *options, struct fg_error *error)
+{
+    uint64_t first = points[0].time, last = first;
+    for (size_t i = 1; i < count; i++) {
+        first = FG_MIN(first, points[i].time);
+        last = FG_MAX(last, points[i].time);
+    }
+    double duration = (double)(last - first), width = options->column_seconds * SECOND;
+    double wanted = fmin(DEFAULT_COLUMNS, fmax(30, (double)count / 4));
+    if (width <= 0 && first == last)
+        width = SECOND;
+    else if (width <= 0)
+        width = grid->is_latency ? fg_round_step(duration / wanted) : subsecond_column(duration);
+    /* Columns between the times that the input has would be blank. */
+    double bucket = (double)profile->origin.bucket;
+    if (bucket > 0 && options->column_seconds <= 0)
+        width = duration / bucket <= MAX_SECOND_COLUMNS && grid->is_latency
+                    ? bucket
+                    : bucket * ceil(width / bucket);
+    else if (options->column_seconds <= 0 && (bucket = logging_interval(profile, last - first)) > 0)
+        width = bucket * ceil(width / bucket);
+    grid->column_time = (uint64_t)fmin(fmax(round(width), 1), 1e18);
+    grid->start = first - first % grid->column_time;
+    uint64_t columns = (last - grid->start) / grid->column_time + 1;
+    grid->columns =
+        (size_t)(options->most_columns ? FG_MIN(columns, options->most_columns) : columns);
+    if (grid->columns > FG_MAX_HEAT_COLUMNS)
+        return fg_fail(error,
+                       "the heat map would have %zu columns, and the limit is %d; "
+                       "raise --stepsec, or check --unitstime",
+                       grid->columns, FG_MAX_HEAT_COLUMNS);
+    return true;
+}
+
+static void add_offset_edges(struct edges *edges, const struct fg_heat_grid *grid, unsigned rows,
+                             uint64_t bucket)
+{
+    /* Cells shorter than the time between samples would show stripes that mean nothing. */
+    double per_column = (double)grid->total / (double)grid->columns;
+    if (!rows)
+        rows = per_column >= DEFAULT_ROWS ? DEFAULT_ROWS : per_column >= 20 ? 20 : 10;
+    rows = (unsigned)FG_MIN(rows, FG_MAX(grid->column_time / FG_MAX(bucket, 1), 1));
+    for (unsigned row = 0; row <= rows; row++)
+        fg_vector_push(edges, round((double)grid->column_time * row / rows));
+}
+
+static void add_bucket_edges(struct edges *edges, const struct fg_measurement *points, size_t count)
+{
+    fg_vector_push(edges, points[0].value);
+    for (size_t i = 0; i < count && edges->count <= FG_MAX_HEAT_ROWS + 1; i++) {
+        if (points[i].value > fg_vector_last(edges))
+            fg_vector_push(edges, points[i].value);
+        if (points[i].limit > fg_vector_last(edges))
+            fg_vector_push(edges, points[i].limit);
+    }
+}
+
+/* Unless the user gave the range, the rare values far above the rest share the top row. */
+static void add_linear_edges(struct edges *edges, const struct fg_heat_grid *grid, double least,
+                             const struct fg_heat_options *options)
+{
+    double bottom = options->least > 0 ? options->least : fmin(least, 0), top = options->most;
+    if (top <= 0)
+        top = options->row_step > 0 || grid->most <= 3 * grid->p99 ? grid->most : 1.5 * grid->p99;
+    double span = top > bottom ? top - bottom : 1, step = options->row_step;
+    if (step <= 0)
+        step = options->rows ? span / options->rows
+                             : fmax(fg_round_step(span / DEFAULT_ROWS), grid->quantum);
+    double rows = options->most > 0 ? fmax(ceil(span / step), 1) : floor(span / step) + 1;
+    if (options->rows && options->row_step <= 0)
+        rows = options->rows;
+    fg_vector_push(edges, bottom);
+    for (unsigned row = 1; row <= fmin(rows, FG_MAX_HEAT_ROWS + 1); row++)
+        fg_vector_push(edges, bottom + step * row);
+    if (grid->most >= fg_vector_last(edges) + step && !options->rows)
+        fg_vector_push(edges, grid->most);
+    fg_vector_last(edges) = fmax(fg_vector_last(edges), nextafter(grid->most, INFINITY));
+}
+
+/* The edges are Renard's preferred numbers, or every second or fourth of them. Outliers that lie
+ * decades away from the rest get a row for each decade, and so leave room for the rest. */
+static void add_logarithmic_edges(struct edges *edges, const struct fg_heat_grid *grid,
+                                  double least)
+{
+    static const double hundredths[] = {100, 112, 125, 140, 160, 180, 200, 224, 250, 280,
+                                        315, 355, 400, 450, 500, 560, 630, 710, 800, 900};
+    const double far = 300, near = 3;
+    double low = least * far < grid->p1 ? grid->p1 / near : least;
+    double high = grid->most > grid->p99 * far ? fmax(grid->p99 * near, low) : grid->most;
+    double decades = log10(high) - log10(low);
+    size_t stride = decades <= 3 ? 1 : decades <= 6 ? 2 : decades <= 15 ? 4 : FG_COUNT(hundredths);
+    size_t first = edges->count;
+    for (int decade = (int)floor(log10(least)) - 1;; decade++) {
+        bool is_sparse = pow(10, decade + 1) < low || pow(10, decade) > high;
+        for (size_t i = 0; i < (is_sparse ? 1 : FG_COUNT(hundredths)); i += stride) {
+            double edge = decade < 2 ? hundredths[i] / pow(10, 2 - decade)
+                                     : hundredths[i] * pow(10, decade - 2);
+            /* A row between two whole numbers would be a blank stripe. */
+            if (grid->quantum > 0)
+                edge = ceil(edge / grid->quantum) * grid->quantum;
+            if (edge <= least)
+                edges->count = first;
+            if (edges->count == first || edge > fg_vector_last(edges))
+                fg_vector_push(edges, edge);
+            if (edge > grid->most)
+                return;
+        }
+    }
+}
+
+/* Each edge is rounded, but by much less than a row is high. */
+static void add_geometric_edges(struct edges *edges, double least, double most, size_t rows)
+{
+    double ratio = pow(most * 1.001 / least, 1 / (double)rows);
+    for (size_t row = 0; row <= rows; row++) {
+        double edge = least * pow(ratio, (double)row);
+        double unit = pow(10, floor(log10(edge * fmin(ratio - 1, 1) / 3)));
+        fg_vector_push(edges, unit * (!row ? floor : row < rows ? round : ceil)(edge / unit));
+    }
+}
+
+static void add_value_edges(struct edges *edges, const struct fg_heat_grid *grid,
+                            const struct fg_measurement *points, size_t count,
+                            const struct fg_heat_options *options)
+{
+    size_t positive = 0;
+    while (positive < count && points[positive].value <= 0)
+        positive++;
+    if (points[0].limit > points[0].value) {
+        add_bucket_edges(edges, points, count);
+    } else if (options->linear || options->row_step > 0 || points[0].value < 0 ||
+               positive == count || (positive && options->rows == 1)) {
+        add_linear_edges(edges, grid, points[0].value, options);
+    } else {
+        double least = points[positive].value;
+        if (positive)
+            fg_vector_push(edges, 0);
+        if (options->rows)
+            add_geometric_edges(edges, least, grid->most, options->rows - edges->count);
+        else
+            add_logarithmic_edges(edges, grid, least);
+    }
+}
+
+/* The viewer selects waits by the edges, and must leave out the same ones as the cells do. */
+static void keep_within_limits(struct edges *edges, const struct fg_heat_options *options)
+{
+    if (options->least > 0 && options->least < edges->items[1])
+        edges->items[0] = fmax(edges->items[0], options->least);
+    if (options->most > edges->items[edges->count - 2] && options->most > 0)
+        fg_vector_last(edges) = fmin(fg_vector_last(edges), nextafter(options->most, INFINITY));
+}
+
+bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                         const struct fg_measurement *points, size_t count,
+                         const struct fg_heat_options *options, struct fg_error *error)
+{
+    struct edges edges = {0};
+    if (grid->is_latency) {
+        add_value_edges(&edges, grid, points, count, options);
+        keep_within_limits(&edges, options);
+    } else {
+        add_offset_edges(&edges, grid, options->rows, profile->origin.bucket);
+    }
+    grid->edges = edges.items;
+    grid->rows = edges.count - 1;
+    if (grid->rows > FG_MAX_HEAT_ROWS || grid->rows * grid->columns > FG_MAX_HEAT_CELLS)
+        return fg_fail(error,
+                       "the heat map would be over the limit of %d rows or %d cells; "
+                       "raise --steplat or --stepsec",
+                       FG_MAX_HEAT_ROWS, FG_MAX_HEAT_CELLS);
+    return true;
+}

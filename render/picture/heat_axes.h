@@ -1,0 +1,19 @@
+/* heat_axes.h: choosing a heat map's columns and rows, so that their bounds are round numbers. */
+#ifndef FG_PICTURE_HEAT_AXES_H
+#define FG_PICTURE_HEAT_AXES_H
+
+#include "render/picture/heat_grid.h"
+
+/* The least of 1, 2, 5, 10, 20 and so on, either way from 1, that is no less than `value`. */
+double fg_round_step(double value);
+
+bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                            const struct fg_measurement *points, size_t count,
+                            const struct fg_heat_options *options, struct fg_error *error);
+
+/* The points of a latency map must be sorted by value, and the options in the grid's unit. */
+bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                         const struct fg_measurement *points, size_t count,
+                         const struct fg_heat_options *options, struct fg_error *error);
+
+#endif

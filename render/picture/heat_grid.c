@@ -1,0 +1,243 @@
+#include "render/picture/heat_grid.h"
+
+#include "base/number.h"
+#include "profile/timeline.h"
+#include "render/picture/color.h"
+#include "render/picture/heat_axes.h"
+
+#include <math.h>
+
+struct points {
+    struct fg_measurement *items;
+    size_t count, capacity;
+};
+
+static bool choose_kind(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                        enum fg_heat_kind kind, struct fg_error *error)
+{
+    bool has_values = profile->measurements.count || profile->origin.waits;
+    if (!profile->measurements.count && !(profile->origin.timed && profile->timeline.count))
+        return fg_fail(error, "a heat map needs times, and the input has none; give it a recording "
+                              "from fgraph record -o FILE.data, or perf script text with times");
+    for (size_t i = 0; i < profile->timeline.count && kind == FG_HEAT_LATENCY; i++)
+        has_values |= fg_profile_is_wait(profile, profile->timeline.items[i].stack);
+    if (kind == FG_HEAT_LATENCY && !has_values)
+        return fg_fail(error, "a latency map needs waits, and the input has none; "
+                              "record them with fgraph record --off-cpu -o FILE.data");
+    grid->is_latency = kind ? kind == FG_HEAT_LATENCY : has_values;
+    return true;
+}
+
+/* Sets the grid's unit, and returns what a value that the user typed is to be multiplied by. */
+static double gather_points(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                            const struct fg_heat_options *options, struct points *points)
+{
+    const char *unit = profile->measurements.count ? profile->origin.event : "us";
+    unit = options->value_unit ? options->value_unit : unit ? unit : "";
+    double factor = fg_time_unit(fg_text_of(unit));
+    if (factor <= 0) {
+        grid->value_unit = grid->is_latency && profile->measurements.count ? unit : NULL;
+        factor = 1;
+    }
+    for (size_t i = 0; i < profile->measurements.count; i++) {
+        struct fg_measurement point = profile->measurements.items[i];
+        point.value *= factor;
+        point.limit *= factor;
+        fg_vector_push(points, point);
+    }
+    for (size_t i = 0; i < profile->timeline.count; i++) {
+        struct fg_timed_sample sample = profile->timeline.items[i];
+        double length = fg_timed_sample_mean(sample);
+        if (!grid->is_latency || fg_profile_is_wait(profile, sample.stack))
+            fg_vector_push(points,
+                           (struct fg_measurement){sample.time, length, length, sample.samples});
+    }
+    return factor;
+}
+
+static int by_value(const void *left, const void *right)
+{
+    const struct fg_measurement *a = left, *b = right;
+    return a->value != b->value ? FG_COMPARE(a->value, b->value) : FG_COMPARE(a->limit, b->limit);
+}
+
+/* What --minlat, --maxlat and --maxcol leave. */
+struct bounds {
+    double least, most;
+    uint64_t end;
+};
+
+static bool is_within(struct bounds bounds, uint64_t time, double value)
+{
+    return time < bounds.end && value >= bounds.least && value <= bounds.most;
+}
+
+/* Leaves the graph beneath the map with what the map shows. Samples have no length to go by. */
+static void keep_samples(struct fg_profile *profile, struct bounds bounds)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < profile->timeline.count; i++) {
+        struct fg_timed_sample sample = profile->timeline.items[i];
+        if (fg_profile_is_wait(profile, sample.stack)
+                ? is_within(bounds, sample.time, fg_timed_sample_mean(sample))
+                : sample.time < bounds.end)
+            profile->timeline.items[kept++] = sample;
+    }
+    profile->timeline.count = kept;
+    fg_profile_recount(profile);
+}
+
+/* Returns the count of those left out. */
+static uint64_t keep_points(struct fg_heat_grid *grid, struct points *points, struct bounds bounds)
+{
+    uint64_t left_out = 0;
+    size_t kept = 0;
+    grid->total = 0;
+    for (size_t i = 0; i < points->count; i++) {
+        struct fg_measurement point = points->items[i];
+        bool wanted = is_within(bounds, point.time, point.value);
+        *(wanted ? &grid->total : &left_out) += point.count;
+        if (wanted)
+            points->items[kept++] = point;
+    }
+    points->count = kept;
+    return left_out;
+}
+
+/* For a histogram this is the upper bound of the bucket. */
+static double percentile(const struct points *points, uint64_t total, double share)
+{
+    uint64_t seen = 0;
+    size_t i = 0;
+    while (i + 1 < points->count &&
+           (double)(seen += points->items[i].count) < share * (double)total)
+        i++;
+    return points->items[i].limit;
+}
+
+static bool are_whole(const struct points *points, double unit)
+{
+    for (size_t i = 0; i < points->count; i++) {
+        if (fmod(points->items[i].value, unit) != 0)
+            return false;
+    }
+    return true;
+}
+
+size_t fg_heat_grid_row(const struct fg_heat_grid *grid, double value)
+{
+    size_t low = 0, high = grid->rows;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(grid->edges[middle] <= value ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static int compare_counts(const void *left, const void *right)
+{
+    return FG_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+/* The fullest few cells share the last shade, so that they do not make the rest look alike. Counts
+ * of latencies span decades, and are shaded by their logarithm. */
+static void shade_cells(struct fg_heat_grid *grid)
+{
+    size_t count = grid->columns * grid->rows;
+    FG_VECTOR(uint64_t) filled = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (grid->cells[i])
+            fg_vector_push(&filled, grid->cells[i]);
+    }
+    fg_vector_sort(&filled, compare_counts);
+    grid->darkest = FG_MAX(filled.count ? filled.items[filled.count * 98 / 100] : 0, 2);
+    free(filled.items);
+    grid->shades = FG_NEW(uint8_t, count);
+    for (size_t i = 0; i < count; i++) {
+        double cell = (double)FG_MAX(grid->cells[i], 1), darkest = (double)grid->darkest;
+        double share = grid->is_latency ? log(cell) / log(darkest) : (cell - 1) / (darkest - 1);
+        grid->shades[i] = (uint8_t)lround(fmin(share, 1) * (FG_RAMP_SIZE - 1));
+    }
+}
+
+static void fill_cells(struct fg_heat_grid *grid, const struct points *points)
+{
+    grid->cells = FG_NEW(uint64_t, grid->columns * grid->rows);
+    for (size_t i = 0; i < points->count; i++) {
+        struct fg_measurement point = points->items[i];
+        double height = grid->is_latency ? point.value : (double)(point.time % grid->column_time);
+        size_t column = (point.time - grid->start) / grid->column_time;
+        grid->cells[column * grid->rows + fg_heat_grid_row(grid, height)] += point.count;
+    }
+    shade_cells(grid);
+}
+
+static void note_quality(const struct fg_heat_grid *grid, struct fg_profile *profile,
+                         const struct fg_heat_options *options, uint64_t left_out)
+{
+    if (left_out)
+        fg_profile_note(
+            profile, FG_WARNING, "--minlat, --maxlat or --maxcol left out %s of %s values",
+            fg_number_grouped(left_out).text, fg_number_grouped(left_out + grid->total).text);
+    if (!grid->is_latency && (options->least > 0 || options->most > 0 || options->row_step > 0))
+        fg_profile_note(profile, FG_HINT,
+                        "--minlat, --maxlat and --steplat change nothing in a subsecond map");
+    if (grid->is_latency && profile->origin.bucket && profile->timeline.count)
+        fg_profile_note(profile, FG_HINT,
+                        "waits of similar length were summed, so these are their means; "
+                        "--time on the recording gives each one of a shorter part");
+}
+
+static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,
+                  struct fg_heat_options options, struct points *points, struct fg_error *error)
+{
+    double factor = gather_points(grid, profile, &options, points);
+    options.least *= factor;
+    options.most *= factor;
+    options.row_step *= factor;
+    if (!fg_heat_choose_columns(grid, profile, points->items, points->count, &options, error))
+        return false;
+    struct bounds bounds = {
+        .least = grid->is_latency && options.least > 0 ? options.least : -INFINITY,
+        .most = grid->is_latency && options.most > 0 ? options.most : INFINITY,
+        .end = grid->start + grid->columns * grid->column_time,
+    };
+    uint64_t left_out = keep_points(grid, points, bounds);
+    if (!grid->total)
+        return fg_fail(error, "--minlat, --maxlat and --maxcol leave nothing to draw");
+    if (left_out && profile->timeline.count)
+        keep_samples(profile, bounds);
+    if (left_out && options.most_columns)
+        profile->origin.duration = FG_MIN(profile->origin.duration, bounds.end - grid->start);
+    note_quality(grid, profile, &options, left_out);
+    if (grid->is_latency) {
+        fg_vector_sort(points, by_value);
+        grid->quantum = are_whole(points, factor) ? factor : 0;
+        grid->p1 = percentile(points, grid->total, 0.01);
+        grid->median = percentile(points, grid->total, 0.5);
+        grid->p99 = percentile(points, grid->total, 0.99);
+        grid->most = percentile(points, grid->total, 1);
+    }
+    if (!fg_heat_choose_rows(grid, profile, points->items, points->count, &options, error))
+        return false;
+    fill_cells(grid, points);
+    return true;
+}
+
+bool fg_heat_grid_build(struct fg_heat_grid *grid, struct fg_profile *profile,
+                        const struct fg_heat_options *options, struct fg_error *error)
+{
+    *grid = (struct fg_heat_grid){0};
+    struct points points = {0};
+    bool built = choose_kind(grid, profile, options->kind, error) &&
+                 build(grid, profile, *options, &points, error);
+    free(points.items);
+    return built;
+}
+
+void fg_heat_grid_free(struct fg_heat_grid *grid)
+{
+    free(grid->edges);
+    free(grid->cells);
+    free(grid->shades);
+}

@@ -1,0 +1,31 @@
+/* heat_grid.h: the cells of a heat map, and what falls in each. */
+#ifndef FG_PICTURE_HEAT_GRID_H
+#define FG_PICTURE_HEAT_GRID_H
+
+#include "render/options.h"
+
+enum { FG_MAX_HEAT_COLUMNS = 10000, FG_MAX_HEAT_ROWS = 2000, FG_MAX_HEAT_CELLS = 2000000 };
+
+struct fg_heat_grid {
+    bool is_latency;
+    size_t columns, rows;
+    uint64_t start, column_time; /* the one is a multiple of the other */
+    double *edges;          /* the rows' bounds from the bottom up, with one more for the top */
+    const char *value_unit; /* NULL for nanoseconds */
+    uint64_t *cells;        /* column by column */
+    uint8_t *shades;
+    uint64_t total, darkest;      /* the count from which cells have the last shade */
+    double p1, median, p99, most; /* of a latency map's values */
+    double quantum;               /* the unit, if every value is a whole number of it, or else 0 */
+};
+
+/* What the options leave out is dropped from the profile's timeline, weights and duration too, with
+ * a warning. It may also add hints. The grid is to be freed even if this fails. */
+bool fg_heat_grid_build(struct fg_heat_grid *grid, struct fg_profile *profile,
+                        const struct fg_heat_options *options, struct fg_error *error);
+void fg_heat_grid_free(struct fg_heat_grid *grid);
+
+/* The row that holds a value, or else the nearest. */
+size_t fg_heat_grid_row(const struct fg_heat_grid *grid, double value);
+
+#endif

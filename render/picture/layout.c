@@ -1,0 +1,168 @@
+#include "render/picture/layout.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+enum { MAX_BOXES = 4000, ROWS_NEVER_CUT = 36, MIN_ROWS_KEPT = 20, MAX_ROWS = 200 };
+
+struct planner {
+    struct fg_layout *layout;
+    const struct fg_subject *subject;
+    double least; /* width */
+};
+
+static double weight_of(const struct fg_subject *subject, const uint64_t *sums)
+{
+    double after = (double)sums[FG_WEIGHTS];
+    if (!subject->change || subject->options->widths_after)
+        return after;
+    return (after + (double)sums[FG_BASELINE_WEIGHTS] * subject->change->scale) / 2;
+}
+
+static void add_box(struct planner *planner, struct fg_box box)
+{
+    if (box.width > 0 && (box.width >= planner->least || !box.depth))
+        fg_vector_push(&planner->layout->boxes, box);
+}
+
+static void lay_out_tree(struct planner *planner, const struct fg_tree *tree)
+{
+    const struct fg_profile *profile = planner->subject->profile;
+    uint64_t *totals[FG_COLUMN_COUNT] = {0};
+    for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++) {
+        if (profile->columns[id].total)
+            totals[id] = fg_profile_totals(profile, &profile->columns[id]);
+    }
+    FG_VECTOR(double) next_left = {0}; /* by depth */
+    uint32_t too_deep = UINT32_MAX;    /* above a box that is too thin */
+    for (size_t i = 0; i < tree->count; i++) {
+        struct fg_box box = {.stack = tree->nodes[i].stack, .depth = tree->nodes[i].depth};
+        if (box.depth >= too_deep)
+            continue;
+        for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++)
+            box.sums[id] = totals[id] ? totals[id][box.stack] : 0;
+        fg_vector_extend(&next_left, (size_t)box.depth + 2);
+        box.width = weight_of(planner->subject, box.sums) / planner->layout->whole;
+        box.left = next_left.items[box.depth + 1] = next_left.items[box.depth];
+        next_left.items[box.depth] += box.width;
+        too_deep = box.width < planner->least ? box.depth + 1 : UINT32_MAX;
+        add_box(planner, box);
+    }
+    free(next_left.items);
+    for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++)
+        free(totals[id]);
+}
+
+/* In a chart a box stays open while the following samples pass through its stack. Until it closes,
+ * its sums are those of the samples before it. */
+struct open_boxes {
+    struct fg_box *items;
+    size_t count, capacity;
+};
+
+static void close_boxes(struct planner *planner, struct open_boxes *open, size_t kept,
+                        const uint64_t *sums)
+{
+    while (open->count > kept) {
+        struct fg_box box = open->items[--open->count];
+        box.left = (double)box.sums[FG_WEIGHTS] / planner->layout->whole;
+        for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++)
+            box.sums[id] = sums[id] - box.sums[id];
+        box.width = (double)box.sums[FG_WEIGHTS] / planner->layout->whole;
+        add_box(planner, box);
+    }
+}
+
+static void lay_out_chart(struct planner *planner)
+{
+    const struct fg_profile *profile = planner->subject->profile;
+    struct open_boxes open = {0};
+    FG_VECTOR(fg_stack_id) path = {0}; /* from the leaf */
+    uint64_t sums[FG_COLUMN_COUNT] = {0};
+    fg_vector_push(&open, (struct fg_box){.stack = FG_ROOT_STACK});
+    for (size_t i = 0; i < profile->timeline.count; i++) {
+        struct fg_timed_sample sample = profile->timeline.items[i];
+        path.count = 0;
+        for (fg_stack_id id = sample.stack; id != FG_ROOT_STACK;
+             id = fg_stacks_get(&profile->stacks, id).parent)
+            fg_vector_push(&path, id);
+        size_t shared = 1;
+        for (;
+             shared < open.count && path.count && open.items[shared].stack == fg_vector_last(&path);
+             shared++)
+            path.count--;
+        close_boxes(planner, &open, shared, sums);
+        while (path.count) {
+            struct fg_box box = {.stack = path.items[--path.count], .depth = (uint32_t)open.count};
+            memcpy(box.sums, sums, sizeof sums);
+            fg_vector_push(&open, box);
+        }
+        sums[FG_WEIGHTS] += sample.weight;
+        sums[FG_SAMPLES] += profile->columns[FG_SAMPLES].total ? sample.samples : 0;
+    }
+    close_boxes(planner, &open, 0, sums);
+    free(open.items);
+    free(path.items);
+}
+
+/* Rows are kept while the picture is fairly full, or the row itself is. */
+static uint32_t rows_worth_drawing(const struct fg_layout *layout)
+{
+    const double full_picture = 0.4, full_row = 0.25, empty_row = 0.03;
+    if (layout->rows <= ROWS_NEVER_CUT)
+        return layout->rows;
+    double *coverage = FG_NEW(double, layout->rows), filled = 0;
+    for (size_t i = 0; i < layout->boxes.count; i++)
+        coverage[layout->boxes.items[i].depth] += layout->boxes.items[i].width;
+    uint32_t rows = 0;
+    for (; rows < FG_MIN(layout->rows, MAX_ROWS); rows++) {
+        double row = coverage[rows] / coverage[0];
+        filled += row;
+        if (rows >= MIN_ROWS_KEPT && row < full_row &&
+            (row < empty_row || filled < full_picture * rows))
+            break;
+    }
+    free(coverage);
+    return rows;
+}
+
+static void keep_boxes(struct fg_layout *layout, uint32_t rows, double least)
+{
+    size_t kept = 0;
+    layout->rows = 0;
+    for (size_t i = 0; i < layout->boxes.count; i++) {
+        struct fg_box box = layout->boxes.items[i];
+        if (box.depth < rows && (box.width >= least || !box.depth)) {
+            layout->boxes.items[kept++] = box;
+            layout->rows = FG_MAX(layout->rows, box.depth + 1);
+        }
+    }
+    layout->boxes.count = kept;
+}
+
+void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
+                     const struct fg_tree *tree, double pixels)
+{
+    const struct fg_profile *profile = subject->profile;
+    struct fg_min_width least = subject->options->min_width;
+    uint64_t totals[FG_COLUMN_COUNT];
+    for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++)
+        totals[id] = profile->columns[id].total;
+    double given = subject->options->total * (double)fg_power_of_ten(profile->decimals);
+    *layout = (struct fg_layout){.whole = fmax(weight_of(subject, totals), given)};
+    struct planner planner = {layout, subject, least.given ? least.value : 0.1};
+    planner.least /= least.is_percent ? 100 : pixels;
+    if (subject->options->chart)
+        lay_out_chart(&planner);
+    else
+        lay_out_tree(&planner, tree);
+    keep_boxes(layout, UINT32_MAX, 0);
+    if (least.given)
+        return;
+    uint32_t all_rows = layout->rows;
+    keep_boxes(layout, rows_worth_drawing(layout), 0);
+    while (layout->boxes.count > MAX_BOXES)
+        keep_boxes(layout, layout->rows, planner.least *= 1.25);
+    layout->rows_left_out = all_rows - layout->rows;
+}

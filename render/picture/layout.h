@@ -1,0 +1,26 @@
+/* layout.h: the boxes of the static flame graph. */
+#ifndef FG_PICTURE_LAYOUT_H
+#define FG_PICTURE_LAYOUT_H
+
+#include "render/writer.h"
+
+/* Lengths are shares of the graph's width. */
+struct fg_box {
+    double left, width;
+    fg_stack_id stack;
+    uint32_t depth;
+    uint64_t sums[FG_COLUMN_COUNT];
+};
+
+struct fg_layout {
+    FG_VECTOR(struct fg_box) boxes;
+    uint32_t rows, rows_left_out;
+    double whole; /* the weight that the full width stands for */
+};
+
+/* `pixels` is the graph's width. Without a least width from the user, the thinnest boxes and the
+ * rows that are nearly empty are left out, so that the picture stays small and full. */
+void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
+                     const struct fg_tree *tree, double pixels);
+
+#endif

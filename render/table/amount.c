@@ -1,0 +1,93 @@
+#include "render/table/amount.h"
+
+#include "base/number.h"
+#include "diff/period.h"
+
+#include <math.h>
+
+/* The period that was guessed for every run, or 0. */
+static uint64_t period_of_runs(const struct fg_change *change)
+{
+    for (size_t r = 0; r < change->noise.run_count; r++) {
+        if (change->noise.runs[r].has_samples)
+            return 0;
+    }
+    return change->test && change->least_guess == change->most_guess ? change->most_guess : 0;
+}
+
+static bool could_count_samples(const struct fg_column *weights)
+{
+    return !weights->total || fg_period_recover(weights) == 1;
+}
+
+/* The weight of a sample in a profile without a unit, or 0 if its weights do not show it. */
+static uint64_t guess_period(const struct fg_subject *subject)
+{
+    const struct fg_profile *profile = subject->profile;
+    const struct fg_column *columns = profile->columns;
+    if (profile->decimals || columns[FG_SAMPLES].total || columns[FG_BASELINE_SAMPLES].total)
+        return 0;
+    if (!profile->is_comparison)
+        return fg_period_recover(&columns[FG_WEIGHTS]);
+    if (subject->change && !subject->change->options.untested)
+        return period_of_runs(subject->change);
+    return could_count_samples(&columns[FG_BASELINE_WEIGHTS]) &&
+           could_count_samples(&columns[FG_WEIGHTS]);
+}
+
+struct fg_meter fg_meter_of(const struct fg_subject *subject)
+{
+    const struct fg_profile *profile = subject->profile;
+    const struct fg_render_options *options = subject->options;
+    struct fg_meter meter = {profile, options->factor > 0 ? options->factor : 1,
+                             options->count_name};
+    if (meter.name || profile->unit == FG_UNIT_NANOSECONDS || profile->unit == FG_UNIT_BYTES)
+        return meter;
+    if (profile->unit != FG_UNIT_UNKNOWN) {
+        meter.name = fg_profile_unit_name(profile);
+        return meter;
+    }
+    meter.period = guess_period(subject);
+    meter.name = meter.period == 1 ? "samples" : "units";
+    return meter;
+}
+
+static void add_decimal(struct fg_buffer *text, uint64_t value, unsigned decimals)
+{
+    struct fg_number exact = fg_number_fixed(value, decimals);
+    const char *point = strchr(exact.text, '.');
+    fg_buffer_printf(text, "%s%s", fg_number_grouped(value / fg_power_of_ten(decimals)).text,
+                     point ? point : "");
+}
+
+void fg_meter_add_number(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight)
+{
+    const struct fg_profile *profile = meter->profile;
+    double value = (double)weight / (double)fg_power_of_ten(profile->decimals) * meter->factor;
+    if (!meter->name)
+        fg_buffer_printf(
+            text, "%s",
+            (profile->unit == FG_UNIT_BYTES ? fg_number_bytes : fg_number_duration)(value).text);
+    else if (meter->factor == 1)
+        add_decimal(text, weight, profile->decimals);
+    else if (value < 1e15)
+        add_decimal(text, (uint64_t)llround(value * 1000), 3);
+    else
+        fg_buffer_printf(text, "%.6g", value);
+}
+
+void fg_meter_add_amount(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight)
+{
+    fg_meter_add_number(meter, text, weight);
+    if (meter->name)
+        fg_buffer_printf(text, " %s", meter->name);
+}
+
+void fg_meter_add_measure(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight,
+                          uint64_t samples)
+{
+    fg_meter_add_amount(meter, text, weight);
+    if (samples && meter->profile->unit != FG_UNIT_SAMPLES)
+        fg_buffer_printf(text, ", %s %s%s", fg_number_grouped(samples).text,
+                         meter->profile->origin.waits ? "wait" : "sample", fg_plural(samples));
+}

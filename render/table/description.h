@@ -1,0 +1,17 @@
+/* description.h: what a profile is and how a comparison was judged, in words. */
+#ifndef FG_TABLE_DESCRIPTION_H
+#define FG_TABLE_DESCRIPTION_H
+
+#include "base/buffer.h"
+#include "render/writer.h"
+
+/* What the profile is, in a line: its command, event, total and duration. */
+void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text);
+
+/* How a comparison was scaled, and what its changes were tested against. */
+void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text);
+void fg_describe_test(const struct fg_change *change, struct fg_buffer *text);
+/* Both, as sentences. */
+void fg_describe_method(const struct fg_change *change, struct fg_buffer *text);
+
+#endif

@@ -1,0 +1,80 @@
+/* json_report.c: the writer of every function's weights, for programs. */
+#include "render/export/json.h"
+#include "render/table/ranking.h"
+
+static void write_function(struct fg_json *json, const struct fg_subject *subject,
+                           const struct fg_ranked *row)
+{
+    const struct fg_function *function = row->function;
+    unsigned decimals = subject->profile->decimals;
+    fg_json_open_object(json, NULL);
+    fg_json_string(json, "name", function->name);
+    if (function->module.length)
+        fg_json_string(json, "module", function->module);
+    if (subject->change) {
+        fg_json_fixed(json, "self_before", function->self[FG_BASELINE_WEIGHTS], decimals);
+        fg_json_fixed(json, "self_after", function->self[FG_WEIGHTS], decimals);
+        fg_json_fixed(json, "total_before", function->total[FG_BASELINE_WEIGHTS], decimals);
+        fg_json_fixed(json, "total_after", function->total[FG_WEIGHTS], decimals);
+        fg_json_real(json, "change", row->shares[FG_SELF]);
+        fg_json_boolean(json, "significant", subject->change->test && row->counts[FG_SELF]);
+        fg_json_real(json, "total_change", row->shares[FG_TOTAL]);
+        fg_json_boolean(json, "total_significant", subject->change->test && row->counts[FG_TOTAL]);
+    } else {
+        fg_json_fixed(json, "self", function->self[FG_WEIGHTS], decimals);
+        fg_json_fixed(json, "total", function->total[FG_WEIGHTS], decimals);
+    }
+    fg_json_close_object(json);
+}
+
+static void write_summary(struct fg_json *json, const struct fg_subject *subject)
+{
+    const struct fg_profile *profile = subject->profile;
+    const struct fg_change *change = subject->change;
+    fg_json_string(json, "unit", fg_text_of(fg_profile_unit_name(profile)));
+    if (profile->origin.event)
+        fg_json_string(json, "event", fg_text_of(profile->origin.event));
+    if (change) {
+        fg_json_real(json, "scale", change->scale);
+        fg_json_string(json, "test", fg_text_of(fg_test_name(change->test)));
+        fg_json_real(json, "alpha", change->options.alpha);
+        fg_json_fixed(json, "total_before", profile->columns[FG_BASELINE_WEIGHTS].total,
+                      profile->decimals);
+    }
+    fg_json_fixed(json, change ? "total_after" : "total", profile->columns[FG_WEIGHTS].total,
+                  profile->decimals);
+    if (!change && profile->columns[FG_SAMPLES].total)
+        fg_json_fixed(json, "samples", profile->columns[FG_SAMPLES].total, 0);
+    fg_json_open_array(json, "warnings");
+    for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);)
+        fg_json_string(json, NULL, fg_text_of(note->text));
+    fg_json_close_array(json);
+}
+
+static bool write_json(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
+{
+    (void)error;
+    struct fg_ranking ranking;
+    fg_ranking_build(&ranking, subject, subject->options->sort_by);
+    size_t limit = subject->options->limit ? subject->options->limit : ranking.count;
+    struct fg_json json;
+    fg_json_begin(&json, stream, true);
+    fg_json_open_object(&json, NULL);
+    write_summary(&json, subject);
+    fg_json_open_array(&json, "functions");
+    for (size_t i = 0; i < FG_MIN(ranking.count, limit); i++)
+        write_function(&json, subject, &ranking.items[i]);
+    fg_json_close_array(&json);
+    fg_json_close_object(&json);
+    fg_json_end(&json);
+    fg_ranking_free(&ranking);
+    return true;
+}
+
+const struct fg_writer fg_json_writer = {
+    .name = "json",
+    .extension = ".json",
+    .write = write_json,
+    .is_readable = true,
+    .is_judged = true,
+};

@@ -1,0 +1,47 @@
+#include "render/table/ranking.h"
+
+static int compare_ranked(const void *left, const void *right, void *context)
+{
+    const struct fg_ranked *a = left, *b = right;
+    enum fg_extent extent = *(const enum fg_extent *)context;
+    int by_self = FG_COMPARE(b->function->self[FG_WEIGHTS], a->function->self[FG_WEIGHTS]);
+    int by_total = FG_COMPARE(b->function->total[FG_WEIGHTS], a->function->total[FG_WEIGHTS]);
+    int orders[] = {FG_COMPARE(b->shares[extent], a->shares[extent]),
+                    extent == FG_SELF ? by_self : by_total, extent == FG_SELF ? by_total : by_self};
+    for (size_t i = 0; i < FG_COUNT(orders); i++) {
+        if (orders[i])
+            return orders[i];
+    }
+    return FG_COMPARE(a->function, b->function); /* which is by name */
+}
+
+void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subject,
+                      enum fg_extent sort_by)
+{
+    *ranking = (struct fg_ranking){0};
+    const struct fg_change *change = subject->change;
+    if (!change) {
+        struct fg_tree tree;
+        fg_tree_build(&tree, subject->profile);
+        fg_functions_build(&ranking->functions, subject->profile, &tree);
+        fg_tree_free(&tree);
+    }
+    const struct fg_functions *functions = change ? &change->functions : &ranking->functions;
+    ranking->count = functions->count;
+    ranking->items = FG_NEW(struct fg_ranked, ranking->count);
+    for (size_t i = 0; i < ranking->count; i++) {
+        struct fg_ranked *row = &ranking->items[i];
+        row->function = &functions->items[i];
+        for (enum fg_extent extent = 0; change && extent < FG_EXTENT_COUNT; extent++) {
+            row->shares[extent] = fg_change_share(change, subject->profile, i, extent);
+            row->counts[extent] = fg_change_counts(change, i, extent, row->shares[extent]);
+        }
+    }
+    qsort_r(ranking->items, ranking->count, sizeof *ranking->items, compare_ranked, &sort_by);
+}
+
+void fg_ranking_free(struct fg_ranking *ranking)
+{
+    free(ranking->items);
+    fg_functions_free(&ranking->functions);
+}

@@ -1,0 +1,25 @@
+/* ranking.h: a profile's functions, in order of weight or of change. */
+#ifndef FG_TABLE_RANKING_H
+#define FG_TABLE_RANKING_H
+
+#include "render/writer.h"
+
+struct fg_ranked {
+    const struct fg_function *function;
+    /* In a comparison: each change as a share of the total before, and whether it counts. */
+    double shares[FG_EXTENT_COUNT];
+    bool counts[FG_EXTENT_COUNT];
+};
+
+/* The heaviest first; or in a comparison, from the largest rise to the largest fall. */
+struct fg_ranking {
+    struct fg_ranked *items;
+    size_t count;
+    struct fg_functions functions; /* empty where the change has them */
+};
+
+void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subject,
+                      enum fg_extent sort_by);
+void fg_ranking_free(struct fg_ranking *ranking);
+
+#endif

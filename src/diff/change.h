@@ -1,0 +1,49 @@
+/* change.h: what changed in a comparison, and whether it is real. docs/diff.md has the method. */
+#ifndef FG_DIFF_CHANGE_H
+#define FG_DIFF_CHANGE_H
+
+#include "diff/noise.h"
+#include "profile/functions.h"
+
+/* What changes were tested against. */
+enum fg_test { FG_TEST_NONE, FG_TEST_SAMPLES, FG_TEST_RUNS };
+
+enum fg_extent { FG_SELF, FG_TOTAL, FG_EXTENT_COUNT };
+
+struct fg_change {
+    struct fg_change_options options;
+    struct fg_tree tree;
+    struct fg_functions functions;
+    double scale; /* the baseline is multiplied by this */
+    enum fg_test test;
+    /* The range of the periods that only the runs' weights showed, or 0. Plain counts have 1. */
+    uint64_t least_guess, most_guess;
+    bool is_part; /* the scale is that of a profile with more stacks */
+    struct fg_noise noise;
+    size_t runs_before, runs_after;
+    /* 1 for a significant rise, -1 for a fall, and otherwise 0. */
+    int8_t *of_function[FG_EXTENT_COUNT], *of_stack[FG_EXTENT_COUNT];
+};
+
+/* The result borrows from the profile, which must not change while it is in use. */
+void fg_change_judge(struct fg_change *change, const struct fg_profile *comparison,
+                     const struct fg_change_options *options);
+/* Judges some of a comparison's stacks with the scale and the periods that were found for the
+ * whole. On its own, a function that slowed looks like a longer run. */
+void fg_change_judge_part(struct fg_change *change, const struct fg_profile *part,
+                          const struct fg_change *whole);
+void fg_change_free(struct fg_change *change);
+
+/* The change in a function's weight after scaling, as a share of the total before. */
+double fg_change_share(const struct fg_change *change, const struct fg_profile *comparison,
+                       size_t function, enum fg_extent extent);
+
+/* Whether a function's change, which is `share`, cannot be put down to noise. Where no test was
+ * possible, any change counts. */
+bool fg_change_counts(const struct fg_change *change, size_t function, enum fg_extent extent,
+                      double share);
+
+/* The word that files use for the test. */
+const char *fg_test_name(enum fg_test test);
+
+#endif

@@ -1,0 +1,21 @@
+/* scale.h: how much longer one run was than another, going by what did not change. */
+#ifndef FG_DIFF_SCALE_H
+#define FG_DIFF_SCALE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A run's self weight in each function. */
+struct fg_tally {
+    const uint64_t *weights;
+    double period; /* the weight of one sample, or 0 if unknown */
+};
+
+struct fg_scale {
+    double factor;   /* after / before, or 0 if the runs share no function */
+    double variance; /* of its logarithm, from sampling noise */
+};
+
+struct fg_scale fg_scale_estimate(struct fg_tally before, struct fg_tally after, size_t count);
+
+#endif

@@ -1,0 +1,29 @@
+/* event_name.h: what perf's name for an event tells. */
+#ifndef FG_PROCESS_EVENT_NAME_H
+#define FG_PROCESS_EVENT_NAME_H
+
+#include "profile/profile.h"
+
+/* What running and waiting together are called. */
+#define FG_WALL_CLOCK "wall-clock"
+
+/* The name without its modifiers, its terms or a core type: "cycles" for "cpu_core/cycles:Pu/". */
+struct fg_text fg_event_base(struct fg_text name);
+
+/* Whether the two are one event. The copies for each core type of a hybrid CPU are. */
+bool fg_event_same(struct fg_text a, struct fg_text b);
+
+/* Whether --event `wanted` names the event. Modifiers and terms may be left out, unless `wanted`
+ * ends in a colon, as names do in perf script text. */
+bool fg_event_matches(struct fg_text name, const char *wanted);
+
+/* The unit of the event's periods. */
+enum fg_unit fg_event_unit(struct fg_text name);
+
+/* Whether the event fires when a thread leaves its CPU. */
+bool fg_event_is_switch(struct fg_text name);
+
+/* Whether each sample is a whole wait, as with perf record --off-cpu. */
+bool fg_event_is_wait(struct fg_text name);
+
+#endif

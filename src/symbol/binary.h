@@ -1,0 +1,46 @@
+/* binary.h: a program or library, with whatever debug information belongs to it. Each part is
+ * loaded when it is first needed. Addresses are those that the file itself uses. */
+#ifndef FG_SYMBOL_BINARY_H
+#define FG_SYMBOL_BINARY_H
+
+#include "symbol/debug_file.h"
+#include "symbol/location.h"
+
+#include <elfutils/libdw.h>
+
+struct fg_binary;
+
+/* Takes over the open file. The search's root must stay open. */
+struct fg_binary *fg_binary_new(struct fg_elf_file *file, const char *path,
+                                struct fg_search search);
+void fg_binary_free(struct fg_binary *binary);
+
+const struct fg_elf_file *fg_binary_file(const struct fg_binary *binary);
+
+/* A program that is being worked on may be overwritten in place, and an open file is no guard
+ * against that. This reads it into memory, unless it is large or `kept_bytes` has grown large. */
+void fg_binary_keep_if_small(struct fg_binary *binary, uint64_t *kept_bytes);
+
+/* Whether the file was overwritten since it was opened, so that nothing more may be read of it. */
+bool fg_binary_has_changed(const struct fg_binary *binary);
+
+/* These two convert between places in the file and addresses, and fail outside what is loaded. */
+bool fg_binary_address(const struct fg_binary *binary, uint64_t offset, uint64_t *address);
+bool fg_binary_offset(const struct fg_binary *binary, uint64_t address, uint64_t *offset);
+
+/* Finds the function of this name, if there is just one. It takes a pass over all symbols. */
+bool fg_binary_find_function(struct fg_binary *binary, struct fg_text name, uint64_t *address);
+
+enum fg_detail { FG_DETAIL_FUNCTION, FG_DETAIL_INLINES, FG_DETAIL_LINES };
+
+/* Fills in a location that has one call, without a symbol. */
+void fg_binary_describe(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
+                        struct fg_symbols *location);
+
+/* Returns the name of a file whose inlined calls the descriptions so far have lacked, or NULL. */
+const char *fg_binary_missing_file(const struct fg_binary *binary);
+
+/* Returns the call-frame information for the address, for the caller to free, or NULL. */
+Dwarf_Frame *fg_binary_frame(struct fg_binary *binary, uint64_t address);
+
+#endif

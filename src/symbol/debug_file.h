@@ -1,0 +1,36 @@
+/* debug_file.h: finding the files that belong to a build. None with another build id is taken. */
+#ifndef FG_SYMBOL_DEBUG_FILE_H
+#define FG_SYMBOL_DEBUG_FILE_H
+
+#include "symbol/elf_file.h"
+
+struct fg_search {
+    int root; /* of the recorded machine's files, or AT_FDCWD */
+    bool debuginfod;
+};
+
+/* Opens a file of perf's cache in ~/.debug, whose `kind` is "elf", "debug", "vdso" or "kallsyms".
+ */
+int fg_open_cached(const struct fg_build_id *id, const char *kind);
+
+/* Finds a program that is not at its path any more. */
+bool fg_find_program(struct fg_elf_file *program, const struct fg_build_id *id,
+                     struct fg_search search);
+
+/* Finds the separate debug information of the program at `path`. */
+bool fg_find_debug_file(struct fg_elf_file *debug, const struct fg_elf_file *program,
+                        const char *path, struct fg_search search);
+
+/* Where dwz has moved the part of a build's debug information that it shares with others. */
+struct fg_shared_link {
+    struct fg_build_id owner, id;
+    const char *name;
+};
+
+bool fg_find_shared_debug_file(struct fg_elf_file *shared, const struct fg_shared_link *link,
+                               const char *path, struct fg_search search);
+
+/* Unpacks the small symbol table of .gnu_debugdata. */
+bool fg_open_mini_debug_file(struct fg_elf_file *mini, const struct fg_elf_file *program);
+
+#endif

@@ -1,0 +1,146 @@
+#include "symbol/dwarf_file.h"
+
+#include "base/files.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwelf.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* libdw takes this for granted, and would read past the section. It must have begun, since it
+ * decompresses the sections where they lie. */
+static bool are_strings_terminated(const struct fg_elf_file *file)
+{
+    static const char *const names[] = {".debug_str",  ".debug_line_str",  ".debug_str.dwo",
+                                        ".zdebug_str", ".zdebug_line_str", ".zdebug_str.dwo"};
+    for (size_t i = 0; i < FG_COUNT(names); i++) {
+        GElf_Shdr header;
+        const Elf_Data *data = elf_getdata(fg_elf_section(file, names[i], &header), NULL);
+        if (data && data->d_buf && data->d_size && ((const char *)data->d_buf)[data->d_size - 1])
+            return false;
+    }
+    return true;
+}
+
+static Dwarf *begin(const struct fg_elf_file *file)
+{
+    Dwarf *dwarf = file->elf ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
+    if (dwarf && are_strings_terminated(file))
+        return dwarf;
+    dwarf_end(dwarf);
+    return NULL;
+}
+
+/* Returns the name of the file that dwz has moved part of this one to, or NULL. */
+static const char *shared_name(Dwarf *dwarf, struct fg_build_id *id)
+{
+    const char *name;
+    const void *bytes;
+    ssize_t length = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &bytes);
+    if (length <= 0)
+        return NULL;
+    *id = fg_build_id_of((struct fg_text){bytes, (size_t)length});
+    return name;
+}
+
+/* A file that another has named must lead no further. */
+static Dwarf *begin_last(const struct fg_elf_file *file)
+{
+    Dwarf *dwarf = begin(file);
+    if (dwarf && !shared_name(dwarf, &(struct fg_build_id){0}))
+        return dwarf;
+    dwarf_end(dwarf);
+    return NULL;
+}
+
+static bool join_shared(struct fg_dwarf_file *dwarf, const struct fg_elf_file *file,
+                        const char *path, struct fg_search search)
+{
+    struct fg_shared_link link = {file->id};
+    if (!(link.name = shared_name(dwarf->dwarf, &link.id)))
+        return true;
+    fg_find_shared_debug_file(&dwarf->shared_file, &link, path, search);
+    dwarf->shared = begin_last(&dwarf->shared_file);
+    dwarf_setalt(dwarf->dwarf, dwarf->shared);
+    dwarf->missing = dwarf->shared ? NULL : link.name;
+    return dwarf->shared;
+}
+
+/* Whether libdw may look at the path, which this frees: nothing is there, or sound DWARF. */
+static bool may_try(char *path)
+{
+    struct fg_elf_file file;
+    fg_elf_open(&file, fg_open_regular(AT_FDCWD, path));
+    Dwarf *dwarf = begin_last(&file);
+    bool is_harmless = dwarf || access(path, F_OK) != 0;
+    dwarf_end(dwarf);
+    fg_elf_close(&file);
+    free(path);
+    return is_harmless;
+}
+
+static bool is_own_root(int root)
+{
+    struct stat ours, theirs;
+    return root == AT_FDCWD || (stat("/", &ours) == 0 && fstat(root, &theirs) == 0 &&
+                                ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino);
+}
+
+/* libdw takes no open file for a split unit, so it cannot be kept within another root. */
+static void prepare_splits(struct fg_dwarf_file *dwarf, int descriptor, int root)
+{
+    char *link = fg_format("/proc/self/fd/%d", descriptor), *path = realpath(link, NULL);
+    dwarf->follows_splits = is_own_root(root) && (!path || may_try(fg_format("%s.dwp", path)));
+    if (path)
+        strrchr(path, '/')[1] = '\0';
+    dwarf->directory = path;
+    free(link);
+}
+
+void fg_dwarf_open(struct fg_dwarf_file *dwarf, const struct fg_elf_file *file, const char *path,
+                   struct fg_search search)
+{
+    *dwarf = (struct fg_dwarf_file){.dwarf = begin(file)};
+    dwarf->has_units = dwarf->dwarf && join_shared(dwarf, file, path, search);
+    if (dwarf->has_units)
+        prepare_splits(dwarf, file->descriptor, search.root);
+}
+
+void fg_dwarf_close(struct fg_dwarf_file *dwarf)
+{
+    dwarf_end(dwarf->dwarf);
+    dwarf_end(dwarf->shared);
+    fg_elf_close(&dwarf->shared_file);
+    free(dwarf->directory);
+}
+
+static const char *string_of(Dwarf_Die *die, unsigned kind)
+{
+    return dwarf_formstring(dwarf_attr(die, kind, &(Dwarf_Attribute){0}));
+}
+
+/* libdw looks beside the file, and then where the unit was compiled. */
+static bool may_try_split(const char *beside, const char *compiled, const char *name)
+{
+    if (name[0] == '/')
+        return may_try(fg_format("%s", name));
+    if (beside && !may_try(fg_format("%s%s", beside, name)))
+        return false;
+    const char *base = compiled && compiled[0] == '/' ? "" : beside;
+    return !compiled || !base || may_try(fg_format("%s%s/%s", base, compiled, name));
+}
+
+Dwarf_Die fg_dwarf_full_unit(struct fg_dwarf_file *dwarf, Dwarf_Die *unit)
+{
+    const char *name =
+        string_of(unit, dwarf_hasattr(unit, DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
+    if (!name)
+        return *unit;
+    Dwarf_Die split;
+    if (dwarf->follows_splits &&
+        may_try_split(dwarf->directory, string_of(unit, DW_AT_comp_dir), name) &&
+        dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) == 0 && split.cu)
+        return split;
+    dwarf->missing = name;
+    return *unit;
+}

@@ -1,0 +1,30 @@
+/* dwarf_file.h: the DWARF of a file, and of the further files that it names. libdw would open
+ * whatever those paths lead to, so it is handed the files or kept from asking. */
+#ifndef FG_SYMBOL_DWARF_FILE_H
+#define FG_SYMBOL_DWARF_FILE_H
+
+#include "symbol/debug_file.h"
+
+#include <elfutils/libdw.h>
+
+/* A zeroed one has no DWARF. */
+struct fg_dwarf_file {
+    Dwarf *dwarf;        /* good for call-frame information, or NULL */
+    bool has_units;      /* whether its units may be read too */
+    const char *missing; /* a further file that was wanted and not had, or NULL */
+
+    struct fg_elf_file shared_file; /* what dwz has moved out of it */
+    Dwarf *shared;
+    bool follows_splits;
+    char *directory; /* where libdw looks for split units, with its last slash, or NULL */
+};
+
+/* `file` is the program at `path`, or its debug file, and must stay open. */
+void fg_dwarf_open(struct fg_dwarf_file *dwarf, const struct fg_elf_file *file, const char *path,
+                   struct fg_search search);
+void fg_dwarf_close(struct fg_dwarf_file *dwarf);
+
+/* Returns what -gsplit-dwarf has moved out of the unit, if that can be had, or else the unit. */
+Dwarf_Die fg_dwarf_full_unit(struct fg_dwarf_file *dwarf, Dwarf_Die *unit);
+
+#endif

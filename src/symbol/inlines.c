@@ -1,0 +1,169 @@
+#include "symbol/inlines.h"
+
+#include "symbol/ranges.h"
+
+#include <dwarf.h>
+
+enum { MAX_NESTING = 1024 };
+
+/* Entries by the addresses that they cover. */
+struct entries {
+    FG_VECTOR(Dwarf_Die) dies;
+    struct fg_ranges ranges; /* whose values index `dies` */
+    bool is_built;
+};
+
+/* .debug_aranges is missing from clang's output, so the units are indexed here. */
+struct fg_inlines {
+    struct fg_dwarf_file *file;
+    struct entries units;
+    struct entries *functions; /* by unit, each built when it is first needed */
+};
+
+static void add_entry(struct entries *entries, Dwarf_Die *covering, Dwarf_Die die)
+{
+    size_t before = entries->ranges.count;
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(covering, next, &base, &start, &end)) > 0;) {
+        /* Linkers move the code that they discard to 0, or to 1 in a list. */
+        if (start > 1 && end > start)
+            fg_vector_push(&entries->ranges,
+                           (struct fg_range){start, end, NULL, entries->dies.count});
+    }
+    if (entries->ranges.count > before)
+        fg_vector_push(&entries->dies, die);
+}
+
+static void seal(struct entries *entries)
+{
+    fg_ranges_sort(&entries->ranges);
+    fg_ranges_seal(&entries->ranges);
+    entries->is_built = true;
+}
+
+static void free_entries(struct entries *entries)
+{
+    free(entries->dies.items);
+    free(entries->ranges.items);
+}
+
+struct fg_inlines *fg_inlines_new(struct fg_dwarf_file *file)
+{
+    struct fg_inlines *inlines = FG_NEW(struct fg_inlines, 1);
+    inlines->file = file;
+    Dwarf_Die die;
+    for (Dwarf_CU *unit = NULL;
+         file->has_units && dwarf_get_units(file->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
+        add_entry(&inlines->units, &die, die);
+    seal(&inlines->units);
+    inlines->functions = FG_NEW(struct entries, inlines->units.dies.count);
+    return inlines;
+}
+
+void fg_inlines_free(struct fg_inlines *inlines)
+{
+    if (!inlines)
+        return;
+    for (size_t i = 0; i < inlines->units.dies.count; i++)
+        free_entries(&inlines->functions[i]);
+    free(inlines->functions);
+    free_entries(&inlines->units);
+    free(inlines);
+}
+
+/* Functions nest in namespaces, types and each other, so the whole unit is walked. */
+static void index_functions(struct entries *functions, Dwarf_Die unit)
+{
+    FG_VECTOR(Dwarf_Die) path = {0};
+    Dwarf_Die die;
+    for (bool has_die = dwarf_child(&unit, &die) == 0; has_die || path.count;) {
+        Dwarf_Die child;
+        if (has_die && dwarf_tag(&die) == DW_TAG_subprogram)
+            add_entry(functions, &die, die);
+        if (has_die && path.count < MAX_NESTING && dwarf_tag(&die) != DW_TAG_inlined_subroutine &&
+            dwarf_child(&die, &child) == 0) {
+            fg_vector_push(&path, die);
+            die = child;
+            continue;
+        }
+        if (!has_die)
+            die = path.items[--path.count];
+        has_die = dwarf_siblingof(&die, &die) == 0;
+    }
+    free(path.items);
+    seal(functions);
+}
+
+static struct fg_text name_of(Dwarf_Die *die)
+{
+    static const unsigned kinds[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
+    for (size_t i = 0; i < FG_COUNT(kinds); i++) {
+        Dwarf_Attribute attribute;
+        const char *name = dwarf_formstring(dwarf_attr_integrate(die, kinds[i], &attribute));
+        if (name)
+            return fg_text_of(name);
+    }
+    return FG_TEXT("");
+}
+
+static void place_call(struct fg_symbol *caller, Dwarf_Die *unit, Dwarf_Die *inlined)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word file, line;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) == 0 &&
+        dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) == 0 &&
+        dwarf_getsrcfiles(unit, &files, NULL) == 0) {
+        caller->file = dwarf_filesrc(files, file, NULL, NULL);
+        caller->line = (unsigned)line;
+    }
+}
+
+static bool is_block(Dwarf_Die *die)
+{
+    int tag = dwarf_tag(die);
+    return tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block ||
+           tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
+}
+
+/* `unit` is NULL if lines are not wanted. */
+static void add_inlined_calls(Dwarf_Die die, Dwarf_Die *unit, uint64_t address,
+                              struct fg_symbols *location)
+{
+    for (int status = dwarf_child(&die, &die); status == 0;) {
+        if (!is_block(&die) || dwarf_haspc(&die, address) != 1) {
+            status = dwarf_siblingof(&die, &die);
+            continue;
+        }
+        if (dwarf_tag(&die) == DW_TAG_inlined_subroutine && name_of(&die).length) {
+            if (unit)
+                place_call(&fg_vector_last(&location->calls), unit, &die);
+            fg_vector_push(&location->calls, (struct fg_symbol){name_of(&die)});
+        }
+        status = dwarf_child(&die, &die);
+    }
+}
+
+void fg_inlines_describe(struct fg_inlines *inlines, uint64_t address, bool with_lines,
+                         struct fg_symbols *location)
+{
+    const struct fg_range *range = fg_ranges_find(&inlines->units.ranges, address, NULL);
+    if (!range)
+        return;
+    Dwarf_Die *unit = &inlines->units.dies.items[range->value];
+    struct entries *functions = &inlines->functions[range->value];
+    if (!functions->is_built)
+        index_functions(functions, fg_dwarf_full_unit(inlines->file, unit));
+    if ((range = fg_ranges_find(&functions->ranges, address, NULL))) {
+        Dwarf_Die *function = &functions->dies.items[range->value];
+        if (!location->calls.items[0].symbol.length)
+            location->calls.items[0].symbol = name_of(function);
+        add_inlined_calls(*function, with_lines ? unit : NULL, address, location);
+    }
+    Dwarf_Line *line = with_lines ? dwarf_getsrc_die(unit, address) : NULL;
+    int number;
+    if (line && dwarf_lineno(line, &number) == 0) {
+        fg_vector_last(&location->calls).file = dwarf_linesrc(line, NULL, NULL);
+        fg_vector_last(&location->calls).line = (unsigned)number;
+    }
+}

@@ -1,0 +1,106 @@
+#include "symbol/kernel.h"
+
+#include "base/files.h"
+#include "symbol/debug_file.h"
+
+#include <sys/utsname.h>
+
+#define GIVE_KALLSYMS "give its /proc/kallsyms with --kallsyms"
+
+static uint64_t reference_now(const struct fg_kernel *kernel)
+{
+    return kernel->refers_to_stext ? kernel->kallsyms.stext : kernel->kallsyms.text_start;
+}
+
+static bool may_be_running(const struct fg_kernel *kernel)
+{
+    struct fg_build_id running = fg_running_kernel_id();
+    if (kernel->id.length && running.length)
+        return fg_build_id_equal(&kernel->id, &running);
+    struct utsname system;
+    return !kernel->release || (uname(&system) == 0 && !strcmp(system.release, kernel->release));
+}
+
+/* Without a build id, the length of the text must tell two builds of one release apart. */
+static bool is_same_build(const struct fg_kernel *kernel)
+{
+    uint64_t now = reference_now(kernel);
+    return kernel->id.length || kernel->kallsyms.text_end - now == kernel->length ||
+           (kernel->release && now == kernel->reference && kernel->length > UINT32_MAX);
+}
+
+static const char *load_running(struct fg_kernel *kernel)
+{
+    static const char other[] =
+        "another kernel was recorded than the one running here, so " GIVE_KALLSYMS;
+    if (!kernel->is_running && !may_be_running(kernel))
+        return other;
+    if (!fg_kallsyms_load(&kernel->kallsyms, fg_open_regular(AT_FDCWD, "/proc/kallsyms")))
+        return "/proc/kallsyms hides its addresses from this user, so run fgraph as root, or with "
+               "CAP_SYSLOG";
+    fg_read_and_close(fg_open_regular(AT_FDCWD, "/proc/modules"), &kernel->modules);
+    kernel->is_of_this_boot = true;
+    return kernel->is_running || is_same_build(kernel) ? NULL : other;
+}
+
+static const char *load(struct fg_kernel *kernel)
+{
+    if (kernel->given)
+        return fg_kallsyms_load(&kernel->kallsyms, fg_open_regular(AT_FDCWD, kernel->given))
+                   ? NULL
+                   : "the file of --kallsyms cannot be read or has no addresses, so copy "
+                     "/proc/kallsyms as root";
+    if (!kernel->is_running && !kernel->reference)
+        return "the kernel's address was hidden from the recorder, so record as root, "
+               "or " GIVE_KALLSYMS;
+    if (!kernel->is_running &&
+        fg_kallsyms_load(&kernel->kallsyms, fg_open_cached(&kernel->id, "kallsyms")))
+        return NULL;
+    return load_running(kernel);
+}
+
+void fg_kernel_load(struct fg_kernel *kernel)
+{
+    if (kernel->is_loaded)
+        return;
+    kernel->is_loaded = true;
+    kernel->diagnostic = load(kernel);
+    if (kernel->reference && reference_now(kernel))
+        kernel->slide = reference_now(kernel) - kernel->reference;
+}
+
+void fg_kernel_free(struct fg_kernel *kernel)
+{
+    fg_kallsyms_free(&kernel->kallsyms);
+    fg_buffer_free(&kernel->modules);
+}
+
+/* A NULL module is any. */
+static const char *find_name(const struct fg_kernel *kernel, uint64_t address, const char *module)
+{
+    const struct fg_range *symbol =
+        kernel->diagnostic ? NULL : fg_ranges_find(&kernel->kallsyms.symbols, address, NULL);
+    return symbol && (!module || !strcmp(fg_kallsyms_module(symbol), module)) ? symbol->name : NULL;
+}
+
+const char *fg_kernel_name(struct fg_kernel *kernel, uint64_t address)
+{
+    fg_kernel_load(kernel);
+    return find_name(kernel, address + kernel->slide,
+                     kernel->is_running || (kernel->given && !kernel->slide) ? NULL : "");
+}
+
+/* Modules move apart from the kernel, so a copy of kallsyms serves only if it is of the same boot.
+ */
+const char *fg_kernel_module_name(struct fg_kernel *kernel, const char *module, uint64_t start,
+                                  uint64_t offset)
+{
+    fg_kernel_load(kernel);
+    struct fg_text rest = fg_buffer_text(&kernel->modules), name = {module + 1, strlen(module) - 2};
+    for (struct fg_loaded_module loaded; fg_take_loaded_module(&rest, &loaded);) {
+        if (fg_text_equal(loaded.name, name))
+            return find_name(kernel, loaded.start + offset, module);
+    }
+    return kernel->slide || kernel->is_of_this_boot ? NULL
+                                                    : find_name(kernel, start + offset, module);
+}

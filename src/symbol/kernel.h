@@ -1,0 +1,32 @@
+/* kernel.h: naming the recorded kernel's addresses, if its symbols are to be had. */
+#ifndef FG_SYMBOL_KERNEL_H
+#define FG_SYMBOL_KERNEL_H
+
+#include "symbol/kallsyms.h"
+
+/* A zeroed kernel is one of which nothing is known. The strings are borrowed. */
+struct fg_kernel {
+    const char *given; /* the path of a copy of its kallsyms, or NULL */
+    const char *release;
+    struct fg_build_id id;
+    bool is_running;            /* the recording is being made now */
+    uint64_t reference, length; /* where _text was, or else _stext, and how long the text is */
+    bool refers_to_stext;
+
+    bool is_loaded, is_of_this_boot;
+    struct fg_kallsyms kallsyms;
+    uint64_t slide;           /* from the recorded addresses to those of `kallsyms` */
+    struct fg_buffer modules; /* the text of /proc/modules */
+    const char *diagnostic;   /* why it has no names, with the remedy */
+};
+
+void fg_kernel_load(struct fg_kernel *kernel);
+void fg_kernel_free(struct fg_kernel *kernel);
+
+/* These return NULL for an address without a name. `module` is as in "[ext4]", and was at `start`.
+ */
+const char *fg_kernel_name(struct fg_kernel *kernel, uint64_t address);
+const char *fg_kernel_module_name(struct fg_kernel *kernel, const char *module, uint64_t start,
+                                  uint64_t offset);
+
+#endif

@@ -1,0 +1,113 @@
+#include "symbol/unnamed.h"
+
+#include "base/number.h"
+#include "symbol/frame_builder.h"
+
+enum { MAX_MODULES = 4, MIN_PERCENT = 5, MIN_SAMPLES = 10 };
+
+struct tally {
+    struct fg_text module;
+    uint64_t ending;  /* the samples whose leaf is unnamed there */
+    uint64_t passing; /* those with any such frame */
+    const char *reason;
+};
+
+fg_stack_id fg_stack_or_unknown(struct fg_profile *profile, fg_stack_id stack)
+{
+    if (stack != FG_ROOT_STACK)
+        return stack;
+    fg_frame_id unknown = fg_frames_add(&profile->frames, FG_TEXT("[unknown]"), FG_TEXT(""),
+                                        FG_KIND_NATIVE, FG_FRAME_UNNAMED);
+    return fg_stacks_child(&profile->stacks, stack, unknown);
+}
+
+static const char *usual_reason(struct fg_text module, bool can_look_up)
+{
+    if (!module.length || fg_text_starts(module, "//anon") || fg_module_kind(module) == FG_KIND_JIT)
+        return "if that is JIT code, have the runtime write a perf map (node --perf-basic-prof, "
+               "java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions "
+               "-XX:+DumpPerfMapAtExit, python -X perf)";
+    if (fg_module_kind(module) == FG_KIND_KERNEL)
+        return "read the recording as root on the machine that made it, or give --kallsyms";
+    return can_look_up ? "install its debug symbols, or fetch them with --debuginfod"
+                       : "install its debug symbols, or build it without stripping";
+}
+
+static fg_name_id unnamed_module(const struct fg_profile *profile, fg_stack_id stack,
+                                 bool *is_unnamed)
+{
+    struct fg_frame frame =
+        fg_frames_get(&profile->frames, fg_stacks_get(&profile->stacks, stack).frame);
+    *is_unnamed = frame.flags & FG_FRAME_UNNAMED;
+    return frame.module;
+}
+
+static void count_samples(const struct fg_profile *profile, struct tally *tallies)
+{
+    const struct fg_column *samples = &profile->columns[FG_SAMPLES];
+    for (fg_stack_id id = 1; id < samples->count; id++) {
+        bool is_unnamed;
+        fg_name_id module =
+            samples->items[id] ? unnamed_module(profile, id, &is_unnamed) : FG_NO_NAME;
+        if (samples->items[id] && is_unnamed)
+            tallies[module].ending += samples->items[id];
+    }
+}
+
+/* Only for the few modules with a reason, since it takes a pass over all stacks. */
+static uint64_t count_passing(const struct fg_profile *profile, fg_name_id module)
+{
+    bool *passes = FG_NEW(bool, fg_profile_stack_count(profile)), is_unnamed;
+    uint64_t samples = 0;
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        passes[id] = passes[fg_stacks_get(&profile->stacks, id).parent] ||
+                     (unnamed_module(profile, id, &is_unnamed) == module && is_unnamed);
+        samples += passes[id] ? fg_column_get(&profile->columns[FG_SAMPLES], id) : 0;
+    }
+    free(passes);
+    return samples;
+}
+
+static int most_first(const void *left, const void *right)
+{
+    const struct tally *a = left, *b = right;
+    return a->passing != b->passing ? FG_COMPARE(b->passing, a->passing)
+                                    : fg_text_compare(a->module, b->module);
+}
+
+void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, void *context)
+{
+    const struct fg_frames *frames = &profile->frames;
+    uint64_t all = profile->columns[FG_SAMPLES].total;
+    struct tally *tallies = FG_NEW(struct tally, frames->names.texts.count);
+    count_samples(profile, tallies);
+    FG_VECTOR(struct tally) worth_telling = {0};
+    for (fg_frame_id id = 1; id < frames->rows.count; id++) {
+        struct fg_frame frame = fg_frames_get(frames, id);
+        struct tally *tally = &tallies[frame.module];
+        if (!(frame.flags & FG_FRAME_UNNAMED) || tally->module.data)
+            continue;
+        tally->module = fg_frames_module(frames, id);
+        tally->reason = explain ? explain(context, tally->module) : NULL;
+        tally->passing = tally->reason ? count_passing(profile, frame.module) : tally->ending;
+        if (tally->reason
+                ? tally->passing > 0
+                : tally->ending >= MIN_SAMPLES && tally->ending >= all / 100 * MIN_PERCENT)
+            fg_vector_push(&worth_telling, *tally);
+    }
+    fg_vector_sort(&worth_telling, most_first);
+    for (size_t i = 0; i < FG_MIN(worth_telling.count, MAX_MODULES); i++) {
+        struct tally tally = worth_telling.items[i];
+        fg_profile_note(profile, FG_WARNING, "%s of the samples %s in %s; %s",
+                        fg_number_share(tally.passing, all).text,
+                        tally.reason ? "have unnamed frames" : "end in unnamed code",
+                        tally.module.length ? tally.module.data : "no known file",
+                        tally.reason ? tally.reason : usual_reason(tally.module, explain));
+    }
+    if (worth_telling.count > MAX_MODULES)
+        fg_profile_note(profile, FG_WARNING, "%zu more module%s unnamed frames",
+                        worth_telling.count - MAX_MODULES,
+                        worth_telling.count - MAX_MODULES == 1 ? " has" : "s have");
+    free(worth_telling.items);
+    free(tallies);
+}

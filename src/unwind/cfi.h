@@ -1,0 +1,42 @@
+/* cfi.h: how to get from a frame to its caller's, worked out once for each address. */
+#ifndef FG_UNWIND_CFI_H
+#define FG_UNWIND_CFI_H
+
+#include "symbol/binary.h"
+#include "unwind/arch.h"
+
+enum fg_cfi_kind {
+    FG_CFI_NONE,      /* there is no call-frame information */
+    FG_CFI_OUTERMOST, /* the frame has no caller */
+    FG_CFI_OFFSETS,   /* all is at fixed offsets, as it nearly always is */
+    FG_CFI_GENERAL,   /* it takes DWARF expressions */
+};
+
+enum { FG_MAX_SAVED = 12 };
+
+struct fg_cfi_row {
+    enum fg_cfi_kind kind;
+    bool is_signal_frame;
+    uint8_t base, saved_count; /* the frame's address is register `base` plus `offset` */
+    int32_t offset;
+    struct {
+        uint8_t number;
+        int32_t offset; /* from the frame's address */
+    } saved[FG_MAX_SAVED];
+    Dwarf_Frame *frame; /* of a general row; owned */
+};
+
+struct fg_cfi_row fg_cfi_row_at(const struct fg_arch *arch, struct fg_binary *binary,
+                                uint64_t address);
+
+/* Turns the registers into the caller's, whose program counter is the return address. */
+bool fg_cfi_apply(const struct fg_cfi_row *row, const struct fg_arch *arch,
+                  const struct fg_stack_copy *stack, struct fg_registers *registers);
+
+/* Whether the return address is still in the link register. */
+bool fg_cfi_is_leaf(const struct fg_cfi_row *row, const struct fg_arch *arch);
+
+/* Whether the frame pointer leads to the frame's own record of its caller. */
+bool fg_cfi_keeps_frame_pointer(const struct fg_cfi_row *row, const struct fg_arch *arch);
+
+#endif
