@@ -123,6 +123,15 @@ static bool refuse_unknown(const struct grammar *grammar, const char *word, stru
     return false;
 }
 
+static void remember(struct fg_settings *settings, const struct fg_option *option)
+{
+    for (size_t i = 0; i < settings->given.count; i++) {
+        if (settings->given.items[i] == option)
+            return;
+    }
+    fg_vector_push(&settings->given, option);
+}
+
 static bool take_option(const struct grammar *grammar, int code, const char *word,
                         struct fg_settings *settings, struct fg_error *error)
 {
@@ -130,6 +139,7 @@ static bool take_option(const struct grammar *grammar, int code, const char *wor
     const struct fg_option *option = option_of(grammar, is_misused ? optopt : code);
     if (!option)
         return refuse_unknown(grammar, word, error);
+    remember(settings, option);
     if (is_misused)
         fg_error_set(error, "it %s", code == ':' ? "needs a value" : "takes no value");
     else if (option->parse(option, optarg, (char *)settings + option->offset, error))
@@ -161,4 +171,38 @@ bool fg_parse_arguments(const struct fg_command *command, int count, char **word
     free(grammar.names.items);
     fg_buffer_free(&grammar.letters);
     return valid;
+}
+
+static bool is_presentation(const struct fg_option *wanted)
+{
+    const struct fg_option_group *group;
+    for (size_t i = 0; (group = fg_option_group_at(i)); i++) {
+        for (const struct fg_option *option = group->options; fg_option_exists(option); option++) {
+            if (option == wanted)
+                return group->is_presentation;
+        }
+    }
+    return false;
+}
+
+static bool is_among(const char *name, const char *const *names)
+{
+    for (; names && *names; names++) {
+        if (!strcmp(name, *names))
+            return true;
+    }
+    return false;
+}
+
+void fg_list_given_options(const struct fg_settings *settings, const char *const *except,
+                           struct fg_buffer *list)
+{
+    const char *separator = "";
+    for (size_t i = 0; i < settings->given.count; i++) {
+        const struct fg_option *option = settings->given.items[i];
+        if (is_presentation(option) && !is_among(option->name, except)) {
+            fg_buffer_printf(list, "%s--%s", separator, option->name);
+            separator = ", ";
+        }
+    }
 }

@@ -27,6 +27,7 @@ struct fg_option_group {
     const char *heading;
     unsigned commands;
     const struct fg_option *options; /* up to one without a name or a letter */
+    bool is_presentation;            /* its options only filter, symbolize or draw a profile */
 };
 
 #define FG_FIELD(member) offsetof(struct fg_settings, member)
@@ -63,6 +64,12 @@ bool fg_read_number(const char *text, double *number, const char **rest);
 /* Fills in settings from the words after the command's name. A failure is one of usage. */
 bool fg_parse_arguments(const struct fg_command *command, int count, char **words,
                         struct fg_settings *settings, struct fg_error *error);
+
+/* Appends, as "--focus, --no-inline", the options on this command line that only affect how a
+ * profile is filtered, symbolized or drawn. `except` is NULL, or a NULL-ended list of long names,
+ * without dashes, to leave out. */
+void fg_list_given_options(const struct fg_settings *settings, const char *const *except,
+                           struct fg_buffer *list);
 
 /* Remembers the candidate if it is a likelier meaning of a mistyped word than those before. */
 struct fg_guess {

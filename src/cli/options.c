@@ -51,6 +51,22 @@ static bool parse_measure(const struct fg_option *option, const char *value, voi
     return true;
 }
 
+static bool parse_min_wait(const struct fg_option *option, const char *value, void *field,
+                           struct fg_error *error)
+{
+    struct fg_read_options *read = field;
+    read->has_min_wait = true;
+    return fg_parse_duration(option, value, &read->min_wait, error);
+}
+
+static bool parse_wait_state(const struct fg_option *option, const char *value, void *field,
+                             struct fg_error *error)
+{
+    struct fg_read_options *read = field;
+    read->has_wait_state = true;
+    return fg_parse_choice(option, value, &read->wait_state, error);
+}
+
 static bool parse_min_width(const struct fg_option *option, const char *value, void *field,
                             struct fg_error *error)
 {
@@ -181,8 +197,8 @@ static const struct fg_option choosing[] = {
     {"fold-recursion", 0, NULL, fg_parse_flag, FG_FIELD(filter.fold_recursion), "make one frame of a function that calls itself"},
     {"off-cpu", 0, NULL, parse_measure, FG_FIELD(read.measure), "weigh stacks by the time that their threads waited"},
     {"wall", 0, NULL, parse_measure, FG_FIELD(read.measure), "show running and waiting together"},
-    {"min-wait", 0, "TIME", fg_parse_duration, FG_FIELD(read.min_wait), "leave out shorter waits, as in 0.5 or 10ms"},
-    {"state", 0, "any|blocked|preempted", fg_parse_choice, FG_FIELD(read.wait_state), "keep the waits of this kind"},
+    {"min-wait", 0, "TIME", parse_min_wait, FG_FIELD(read), "leave out shorter waits, as in 0.5 or 10ms"},
+    {"state", 0, "any|blocked|preempted", parse_wait_state, FG_FIELD(read), "keep the waits of this kind"},
     {0},
 };
 
@@ -278,14 +294,14 @@ static const struct fg_option_group groups[] = {
     {"Recording", FG_RECORD, fg_record_options},
     {"Comparing", FG_DIFF, comparison},
     {"Heat maps", FG_HEATMAP, heat},
-    {"Tables", FG_RECORD | FG_DIFF | FG_TOP, table},
+    {"Tables", FG_RECORD | FG_DIFF | FG_TOP, table, .is_presentation = true},
     {"Output", ALL, output},
     {"Input", READERS, input},
     {"Many files", READERS & ~FG_DIFF, merging},
-    {"Choosing stacks", ALL, choosing},
-    {"Naming frames", ALL, naming},
-    {"Units", PAINTERS | FG_TOP, units},
-    {"The picture", PAINTERS, picture},
+    {"Choosing stacks", ALL, choosing, .is_presentation = true},
+    {"Naming frames", ALL, naming, .is_presentation = true},
+    {"Units", PAINTERS | FG_TOP, units, .is_presentation = true},
+    {"The picture", PAINTERS, picture, .is_presentation = true},
 };
 
 const struct fg_option_group *fg_option_group_at(size_t index)

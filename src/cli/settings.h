@@ -12,7 +12,11 @@ struct fg_strings {
     size_t count, capacity;
 };
 
+struct fg_option;
+
 struct fg_settings {
+    FG_VECTOR(const struct fg_option *) given; /* each once, in command-line order */
+
     struct fg_strings operands; /* files, or the command to record */
     size_t first_after;         /* in a diff with --vs: the operand that follows it, plus one */
     const char *files_from;
