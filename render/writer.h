@@ -2,16 +2,17 @@
 #ifndef FG_WRITER_H
 #define FG_WRITER_H
 
+#include "render/notes.h"
 #include "render/options.h"
 
 #include <stdio.h>
 
-/* A writer may spoil the profile for any other: it may merge frames, sort the timeline, drop what
- * the options leave out, and add notes. */
+/* A writer never changes the profile, so one profile can be written any number of times. */
 struct fg_subject {
-    struct fg_profile *profile;
+    const struct fg_profile *profile;
     const struct fg_change *change; /* for a comparison, if the writer `is_judged` */
     const struct fg_render_options *options;
+    struct fg_notes *notes; /* the writer appends its hints and warnings, and never reads them */
 };
 
 struct fg_writer {

@@ -189,7 +189,7 @@ static void emit_profile(struct exporter *exporter)
 
 static bool write_pprof(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
 {
-    struct fg_profile *profile = subject->profile;
+    const struct fg_profile *profile = subject->profile;
     if (profile->columns[FG_WEIGHTS].total > INT64_MAX ||
         profile->columns[FG_SAMPLES].total > INT64_MAX)
         return fg_fail(error, "the weights add up to more than the 63 bits that pprof holds; "
@@ -198,9 +198,9 @@ static bool write_pprof(const struct fg_subject *subject, FILE *stream, struct f
     if (!fg_listing_build(&exporter.listing, profile, "pprof", error))
         return false;
     if (profile->decimals)
-        fg_profile_note(profile, FG_HINT,
-                        "pprof has no fractions, so other tools will show each weight times %s",
-                        fg_number_grouped(fg_power_of_ten(profile->decimals)).text);
+        fg_notes_add(subject->notes, FG_HINT,
+                     "pprof has no fractions, so other tools will show each weight times %s",
+                     fg_number_grouped(fg_power_of_ten(profile->decimals)).text);
     if (deflateInit2(&exporter.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
                      MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         fg_memory_exhausted();

@@ -72,19 +72,14 @@ static bool is_within(struct bounds bounds, uint64_t time, double value)
     return time < bounds.end && value >= bounds.least && value <= bounds.most;
 }
 
-/* Leaves the graph beneath the map with what the map shows. Samples have no length to go by. */
-static void keep_samples(struct fg_profile *profile, struct bounds bounds)
+/* Limits the flame graph under the map to what the map shows. Only waits have a latency. */
+static bool is_sample_within(const struct fg_profile *profile, struct fg_timed_sample sample,
+                             const void *context)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < profile->timeline.count; i++) {
-        struct fg_timed_sample sample = profile->timeline.items[i];
-        if (fg_profile_is_wait(profile, sample.stack)
-                ? is_within(bounds, sample.time, fg_timed_sample_mean(sample))
-                : sample.time < bounds.end)
-            profile->timeline.items[kept++] = sample;
-    }
-    profile->timeline.count = kept;
-    fg_profile_recount(profile);
+    const struct bounds *bounds = context;
+    return fg_profile_is_wait(profile, sample.stack)
+               ? is_within(*bounds, sample.time, fg_timed_sample_mean(sample))
+               : sample.time < bounds->end;
 }
 
 /* Returns the count of those left out. */
@@ -188,9 +183,10 @@ static void note_quality(const struct fg_heat_grid *grid, struct fg_profile *pro
                         "--time on the recording gives each one of a shorter part");
 }
 
-static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,
+static bool build(struct fg_heat_grid *grid, struct fg_working_copy *copy,
                   struct fg_heat_options options, struct points *points, struct fg_error *error)
 {
+    struct fg_profile *profile = &copy->profile;
     double factor = gather_points(grid, profile, &options, points);
     options.least *= factor;
     options.most *= factor;
@@ -206,7 +202,7 @@ static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,
     if (!grid->total)
         return fg_fail(error, "--minlat, --maxlat and --maxcol leave nothing to draw");
     if (left_out && profile->timeline.count)
-        keep_samples(profile, bounds);
+        fg_working_copy_filter_timeline(copy, is_sample_within, &bounds);
     if (left_out && options.most_columns)
         profile->origin.duration = FG_MIN(profile->origin.duration, bounds.end - grid->start);
     note_quality(grid, profile, &options, left_out);
@@ -224,13 +220,13 @@ static bool build(struct fg_heat_grid *grid, struct fg_profile *profile,
     return true;
 }
 
-bool fg_heat_grid_build(struct fg_heat_grid *grid, struct fg_profile *profile,
+bool fg_heat_grid_build(struct fg_heat_grid *grid, struct fg_working_copy *copy,
                         const struct fg_heat_options *options, struct fg_error *error)
 {
     *grid = (struct fg_heat_grid){0};
     struct points points = {0};
-    bool built = choose_kind(grid, profile, options->kind, error) &&
-                 build(grid, profile, *options, &points, error);
+    bool built = choose_kind(grid, &copy->profile, options->kind, error) &&
+                 build(grid, copy, *options, &points, error);
     free(points.items);
     return built;
 }

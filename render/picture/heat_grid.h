@@ -3,6 +3,7 @@
 #define FG_PICTURE_HEAT_GRID_H
 
 #include "render/options.h"
+#include "render/picture/working_copy.h"
 
 enum { FG_MAX_HEAT_COLUMNS = 10000, FG_MAX_HEAT_ROWS = 2000, FG_MAX_HEAT_CELLS = 2000000 };
 
@@ -19,9 +20,9 @@ struct fg_heat_grid {
     double quantum;               /* the unit, if every value is a whole number of it, or else 0 */
 };
 
-/* What the options leave out is dropped from the profile's timeline, weights and duration too, with
+/* What the options leave out is dropped from the copy's timeline, weights and duration too, with
  * a warning. It may also add hints. The grid is to be freed even if this fails. */
-bool fg_heat_grid_build(struct fg_heat_grid *grid, struct fg_profile *profile,
+bool fg_heat_grid_build(struct fg_heat_grid *grid, struct fg_working_copy *copy,
                         const struct fg_heat_options *options, struct fg_error *error);
 void fg_heat_grid_free(struct fg_heat_grid *grid);
 

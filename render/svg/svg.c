@@ -1,7 +1,6 @@
 /* svg.c: the writer of SVGs: the profile, the viewer, and a picture for those without scripts. */
 #include "base/number.h"
 #include "profile/rewrite.h"
-#include "profile/timeline.h"
 #include "render/picture/flame.h"
 #include "render/picture/heat.h"
 #include "render/svg/document.h"
@@ -34,12 +33,11 @@ static void write_viewer(struct fg_xml *xml, const struct fg_document *document,
 {
     struct fg_payload payload;
     fg_payload_build(&payload, document);
-    struct fg_profile *profile = document->subject->profile;
-    if (payload.bucket > profile->origin.bucket)
-        fg_profile_note(profile, FG_HINT,
-                        "the timeline has over a million entries, so the SVG keeps times to %s; "
-                        "--time picks a shorter part",
-                        fg_number_duration((double)payload.bucket).text);
+    if (payload.bucket > document->subject->profile->origin.bucket)
+        fg_notes_add(document->subject->notes, FG_HINT,
+                     "the timeline has over a million entries, so the SVG keeps times to %s; "
+                     "--time picks a shorter part",
+                     fg_number_duration((double)payload.bucket).text);
     fg_metadata_write(xml, document, &payload, title);
     fg_payload_free(&payload);
     fg_xml_code(xml, "style", fg_viewer_style);
@@ -59,7 +57,7 @@ static void plan_reversed(struct scene *scene, struct fg_canvas *canvas,
     fg_flame_plan(&scene->layout, canvas, &scene->subject, &scene->tree);
 }
 
-static void write_document(struct fg_document *document, FILE *stream)
+static void write_document(struct fg_document *document, struct fg_working_copy *copy, FILE *stream)
 {
     const struct fg_subject *subject = document->subject;
     struct fg_xml xml;
@@ -69,7 +67,7 @@ static void write_document(struct fg_document *document, FILE *stream)
     if (subject->change)
         fg_flame_note_change(&canvas, subject);
     if (document->grid)
-        fg_heat_plan(document->grid, &canvas, subject->profile);
+        fg_heat_plan(document->grid, &canvas, &copy->profile);
     else if (subject->options->reverse)
         plan_reversed(&scene, &canvas, document);
     else
@@ -94,17 +92,15 @@ static void write_document(struct fg_document *document, FILE *stream)
     fg_profile_free(&scene.reversed);
 }
 
-static bool write_svg(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
+/* The subject's profile is that of the copy. */
+static bool write_copy(const struct fg_subject *subject, struct fg_working_copy *copy, FILE *stream,
+                       struct fg_error *error)
 {
-    struct fg_profile *profile = subject->profile;
+    const struct fg_profile *profile = subject->profile;
     const struct fg_render_options *options = subject->options;
-    if (options->chart && !profile->timeline.count)
-        return fg_fail(error, "a flame chart needs the order of the samples, which %s",
-                       profile->is_comparison ? "a comparison does not have"
-                                              : "the input has lost; use the recording");
-    fg_profile_sort_timeline(profile);
+    fg_working_copy_sort_timeline(copy);
     struct fg_heat_grid grid = {0};
-    if (options->is_heat_map && !fg_heat_grid_build(&grid, profile, &options->heat, error)) {
+    if (options->is_heat_map && !fg_heat_grid_build(&grid, copy, &options->heat, error)) {
         fg_heat_grid_free(&grid);
         return false;
     }
@@ -121,7 +117,7 @@ static bool write_svg(const struct fg_subject *subject, FILE *stream, struct fg_
                       document.used.frames.count);
     if (subject->change)
         fg_shades_build(&document.shades, profile, subject->change);
-    write_document(&document, stream);
+    write_document(&document, copy, stream);
 
     fg_shades_free(&document.shades);
     free(document.coloring.of_frame);
@@ -129,6 +125,21 @@ static bool write_svg(const struct fg_subject *subject, FILE *stream, struct fg_
     fg_tree_free(&tree);
     fg_heat_grid_free(&grid);
     return true;
+}
+
+static bool write_svg(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
+{
+    if (subject->options->chart && !subject->profile->timeline.count)
+        return fg_fail(error, "a flame chart needs the order of the samples, which %s",
+                       subject->profile->is_comparison ? "a comparison does not have"
+                                                       : "the input has lost; use the recording");
+    struct fg_working_copy copy;
+    fg_working_copy_init(&copy, subject->profile);
+    struct fg_subject drawn = *subject;
+    drawn.profile = &copy.profile;
+    bool written = write_copy(&drawn, &copy, stream, error);
+    fg_working_copy_finish(&copy, subject->notes);
+    return written;
 }
 
 const struct fg_writer fg_svg_writer = {

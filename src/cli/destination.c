@@ -136,19 +136,20 @@ bool fg_destination_open(struct fg_destination *destination, const struct fg_set
 }
 
 static void note_unused_options(const struct fg_destination *destination,
-                                const struct fg_settings *settings, struct fg_profile *profile)
+                                const struct fg_settings *settings,
+                                const struct fg_profile *profile, struct fg_notes *notes)
 {
     const char *key = destination->links ? fg_links_unused_key(destination->links) : NULL;
     if (key)
-        fg_profile_note(profile, FG_HINT, "%s: ignored %s", settings->name_attributes, key);
+        fg_notes_add(notes, FG_HINT, "%s: ignored %s", settings->name_attributes, key);
     if (settings->encoding && strcasecmp(settings->encoding, "UTF-8") != 0 &&
         strcasecmp(settings->encoding, "UTF8") != 0)
-        fg_profile_note(profile, FG_HINT, "ignored --encoding: the SVG is UTF-8, and says so");
+        fg_notes_add(notes, FG_HINT, "ignored --encoding: the SVG is UTF-8, and says so");
     double total =
         (double)profile->columns[FG_WEIGHTS].total / (double)fg_power_of_ten(profile->decimals);
     if (settings->render.total > 0 && settings->render.total < total)
-        fg_profile_note(profile, FG_HINT,
-                        "ignored --total, which is less than the profile's total of %.15g", total);
+        fg_notes_add(notes, FG_HINT,
+                     "ignored --total, which is less than the profile's total of %.15g", total);
 }
 
 static bool save_palette(const struct fg_color_map *map, struct fg_error *error)
@@ -190,7 +191,7 @@ static void judge_as_given(struct fg_change *change, const struct fg_settings *s
 }
 
 bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
-                          struct fg_profile *profile, const struct fg_change *change,
+                          const struct fg_profile *profile, const struct fg_change *change,
                           struct fg_error *error)
 {
     struct fg_render_options render = settings->render;
@@ -201,12 +202,17 @@ bool fg_destination_write(struct fg_destination *destination, const struct fg_se
         judge_as_given(&own, settings, profile, &render);
         change = &own;
     }
-    note_unused_options(destination, settings, profile);
-    struct fg_subject subject = {profile, change, &render};
+    struct fg_notes notes = {0};
+    note_unused_options(destination, settings, profile, &notes);
+    struct fg_subject subject = {
+        .profile = profile, .change = change, .options = &render, .notes = &notes};
     bool written = destination->writer->write(&subject, destination->output.stream, error);
     fg_change_free(&own);
     fflush(destination->output.stream);
     fg_say_notes(profile);
+    for (size_t i = 0; i < notes.count; i++)
+        fg_say("%s", notes.items[i].text);
+    fg_notes_free(&notes);
     return written && fg_destination_commit(destination, error);
 }
 

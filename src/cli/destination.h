@@ -23,10 +23,10 @@ bool fg_destination_choose(struct fg_destination *destination, const struct fg_c
 bool fg_destination_open(struct fg_destination *destination, const struct fg_settings *settings,
                          struct fg_error *error);
 
-/* Writes the profile, and prints its notes. A comparison that needs it is judged first, unless
- * `change` is given. */
+/* Writes the profile, and prints its notes and the writer's. A comparison is tested for
+ * significance first if the format shows that and `change` is NULL. */
 bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
-                          struct fg_profile *profile, const struct fg_change *change,
+                          const struct fg_profile *profile, const struct fg_change *change,
                           struct fg_error *error);
 
 /* Gives the file its name, when something else has written it. */

@@ -128,32 +128,3 @@ fg_stack_id *fg_profile_reverse(struct fg_profile *reversed, const struct fg_pro
     move_numbers(reversed, profile, targets);
     return targets;
 }
-
-struct folding {
-    bool addresses;
-    struct fg_buffer name;
-};
-
-static fg_frame_id fold_frame(struct fg_frames *frames, fg_frame_id id, void *context)
-{
-    struct folding *folding = context;
-    struct fg_frame frame = fg_frames_get(frames, id);
-    struct fg_text name = fg_frames_name(frames, id);
-    if (frame.flags & FG_FRAME_UNNAMED && !folding->addresses && !fg_text_starts(name, "[")) {
-        const char *offset = fg_text_last(name, '+');
-        folding->name.count = 0;
-        fg_buffer_printf(&folding->name, "[%.*s]",
-                         FG_PRINTED(offset ? fg_text_before(name, offset) : name));
-        name = fg_buffer_text(&folding->name);
-    }
-    bool marked = frame.flags & FG_FRAME_MARKED;
-    unsigned flags = frame.flags & FG_FRAME_MARKED;
-    return fg_frames_add(frames, name, FG_TEXT(""), marked ? frame.kind : FG_KIND_NATIVE, flags);
-}
-
-void fg_profile_fold_frames(struct fg_profile *profile, bool addresses)
-{
-    struct folding folding = {.addresses = addresses};
-    fg_profile_map_frames(profile, fold_frame, &folding);
-    fg_buffer_free(&folding.name);
-}

@@ -24,8 +24,4 @@ void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile);
  * id in `reversed` of each counted stack. */
 fg_stack_id *fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile);
 
-/* Leaves of each frame only what folded text says of it. Unnamed functions become one frame for
- * each module, unless `addresses`. */
-void fg_profile_fold_frames(struct fg_profile *profile, bool addresses);
-
 #endif

@@ -9,7 +9,7 @@ void fg_timeline_add(struct fg_profile *profile, uint64_t time, fg_stack_id stac
     fg_vector_push(&profile->timeline, (struct fg_timed_sample){time, weight, stack, 1});
 }
 
-static int compare_places(const void *left, const void *right, void *context)
+static int compare_by_time(const void *left, const void *right, void *context)
 {
     const struct fg_timed_sample *samples = context;
     size_t a = *(const size_t *)left, b = *(const size_t *)right;
@@ -17,23 +17,33 @@ static int compare_places(const void *left, const void *right, void *context)
                                               : FG_COMPARE(a, b);
 }
 
-void fg_profile_sort_timeline(struct fg_profile *profile)
+struct fg_timed_sample *fg_timeline_sorted(const struct fg_profile *profile)
 {
     struct fg_timed_sample *samples = profile->timeline.items;
     size_t count = profile->timeline.count, in_order = 1;
     while (in_order < count && samples[in_order - 1].time <= samples[in_order].time)
         in_order++;
     if (in_order >= count)
+        return NULL;
+    size_t *order = FG_NEW(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        order[i] = i;
+    qsort_r(order, count, sizeof *order, compare_by_time, samples);
+    struct fg_timed_sample *sorted = FG_NEW(struct fg_timed_sample, count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = samples[order[i]];
+    free(order);
+    return sorted;
+}
+
+void fg_profile_sort_timeline(struct fg_profile *profile)
+{
+    struct fg_timed_sample *sorted = fg_timeline_sorted(profile);
+    if (!sorted)
         return;
-    size_t *places = FG_NEW(size_t, count);
-    for (size_t i = 0; i < count; i++)
-        places[i] = i;
-    qsort_r(places, count, sizeof *places, compare_places, samples);
-    profile->timeline.items = FG_NEW(struct fg_timed_sample, profile->timeline.capacity = count);
-    for (size_t i = 0; i < count; i++)
-        profile->timeline.items[i] = samples[places[i]];
-    free(places);
-    free(samples);
+    free(profile->timeline.items);
+    profile->timeline.items = sorted;
+    profile->timeline.capacity = profile->timeline.count;
 }
 
 void fg_profile_recount(struct fg_profile *profile)

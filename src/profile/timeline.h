@@ -10,8 +10,10 @@ enum { FG_MAX_TIMED_SAMPLES = 1000 * 1000 };
 void fg_timeline_add(struct fg_profile *profile, uint64_t time, fg_stack_id stack, uint64_t weight);
 /* Makes the weights and the sample counts the sums of the timeline. */
 void fg_profile_recount(struct fg_profile *profile);
-/* Samples of one time stay in their order. */
+/* A stable sort by time. */
 void fg_profile_sort_timeline(struct fg_profile *profile);
+/* Returns a copy in that order, for the caller to free, or NULL if the timeline is sorted. */
+struct fg_timed_sample *fg_timeline_sorted(const struct fg_profile *profile);
 
 /* Sums each stack's samples in each bucket of time, with longer buckets until `most` are left. */
 void fg_profile_thin_timeline(struct fg_profile *profile, size_t most);
