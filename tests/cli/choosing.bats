@@ -93,7 +93,7 @@ leaves() {
 
 @test "a heat map is of the event that is asked for, even beside waits" {
   local time
-  time=$(grep -Eo -m1 '[0-9]+\.[0-9]{6}:' "$DATA/real/perf-switch-events.txt" | head -n 1)
+  time=$(grep -Eo -m1 '[0-9]+\.[0-9]{6}:' "$DATA/real/perf-switch-events.txt" | sed -n 1p)
   { sample "app 7 $time 10 cycles:" busy && cat "$DATA/real/perf-switch-events.txt"; } >both
   fgraph heatmap --event cycles both | fgraph collapse | is 'app;busy 10'
   fgraph heatmap --event context-switches both | fgraph collapse | has '\[blocked\]'

@@ -2,13 +2,18 @@
 
 bats_require_minimum_version 1.5.0
 
+# A pipeline fails if any of its commands does. So do not end one with a command that stops reading
+# early, such as grep -q or head: the writer would sometimes die of SIGPIPE. Use has and lacks.
+set -o pipefail
+
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 FGRAPH=${FGRAPH:-$ROOT/build/fgraph}
 SHARED=${SHARED:-$ROOT/../shared}
 export DATA=$ROOT/tests/data
 
-# A pipe drops the status of all but its last command, so a sanitizer's report goes to a file that
-# teardown looks for. gcc's UBSan ignores log_path, and so aborts, which ASan then reports.
+# Even with pipefail, the shell drops the status of <(...) and of $(...) in an argument. So crashes and
+# sanitizer reports also go to files, which teardown checks. gcc's UBSan ignores log_path, so it is
+# told to abort, and ASan reports the abort.
 REPORTS=${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR}/.sanitizer
 export ASAN_OPTIONS="${ASAN_OPTIONS:-}:handle_abort=1:log_path='$REPORTS'"
 export UBSAN_OPTIONS="${UBSAN_OPTIONS:-}:abort_on_error=1:log_path='$REPORTS'"
@@ -22,14 +27,21 @@ teardown() {
   sanitizers_found_nothing
 }
 
-# A process that is killed as it looks for leaks can leave a mere warning there.
+# Fails if fgraph crashed or a sanitizer reported an error. It ignores warnings, which a process
+# leaves if it is killed during the leak check.
 sanitizers_found_nothing() {
   grep -Eqs 'ERROR|SUMMARY|FATAL|fatal error|CHECK failed' "$REPORTS".* || return 0
   cat "$REPORTS".* && false
 }
 
+# Runs fgraph, and logs a crash for teardown. A test that expects such a status runs "$FGRAPH" itself.
 fgraph() {
-  "$FGRAPH" "$@"
+  local status=0
+  "$FGRAPH" "$@" || status=$?
+  case $status in
+  132 | 134 | 135 | 136 | 139) echo "ERROR: fgraph $* died of SIG$(kill -l $status)" >>"$REPORTS.crash" ;;
+  esac
+  return $status
 }
 
 # For commands that call fgraph by its name.
@@ -99,6 +111,11 @@ lacks() {
 # Fails, showing it, if standard input has anything.
 is_empty() {
   ! grep -a ''
+}
+
+# Prints LINE, COUNT times: repeated COUNT LINE. Unlike yes | head, it succeeds under pipefail.
+repeated() {
+  head -n "$1" < <(yes "$2")
 }
 
 # Writes each further argument as a line of FILE.

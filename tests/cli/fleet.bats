@@ -124,7 +124,7 @@ RECIPE=$ROOT/samples/fleet/with-parallel
 
 @test "more files than may be open at once are merged" {
   write in 'main 1'
-  yes in | head -n 500 >list
+  repeated 500 in >list
   (ulimit -n 32 && fgraph collapse --jobs 4 --files-from list) | is 'main 500'
 }
 

@@ -30,15 +30,17 @@ load common
 @test "a clean run says nothing, and -q silences all but errors" {
   write text 'main;a 1'
   fgraph render text 2>&1 >out | is_empty
+  boxes <out | has '^a \(1 samples'
   echo 'no count' >>text
   fgraph render -q text 2>&1 >out | is_empty
+  boxes <out | has '^a \(1 samples'
   refuses 1 'cannot open' render -q missing
 }
 
 @test "weights are exact to 64 bits, and fractions are summed without loss" {
   write text 'a 18446744073709551614' 'a 1'
   fgraph render text | fgraph collapse | is 'a 18446744073709551615'
-  yes 'a;b 0.1' | head -n 1000 | fgraph collapse | is 'a;b 100'
+  repeated 1000 'a;b 0.1' | fgraph collapse | is 'a;b 100'
   write text 'a;b 0.000001' 'a;c 12.5'
   fgraph render text | fgraph collapse | diff text -
 }

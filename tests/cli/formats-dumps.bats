@@ -13,7 +13,7 @@ SLEEP='usleep;__GI___nanosleep;__GI___clock_nanosleep'
 }
 
 @test "gdb: C++ names are whole" {
-  fgraph collapse "$REAL/gdb.txt" | grep -qF ';std::__invoke_impl<void, main(int, char**)::<lambda()> >;'
+  fgraph collapse "$REAL/gdb.txt" | grep -F ';std::__invoke_impl<void, main(int, char**)::<lambda()> >;'
 }
 
 @test "gdb: threads, inlined calls and source lines" {
@@ -35,7 +35,9 @@ SLEEP='usleep;__GI___nanosleep;__GI___clock_nanosleep'
 @test "gdb: a terminal's colours change nothing" {
   sed -E 's/ in ([^ ]+) \(/ in \x1b[33m\1\x1b[m (/; s/^#[0-9]+ +/&\x1b[34m/; s/$/\x1b[K/' \
     "$REAL/gdb.txt" >in
-  diff <(fgraph collapse "$REAL/gdb.txt") <(fgraph collapse in)
+  fgraph collapse "$REAL/gdb.txt" >want
+  has '^shop;main;' <want
+  fgraph collapse in | diff want -
 }
 
 @test "gdb: a backtrace without its root says so" {
@@ -82,7 +84,7 @@ SLEEP='usleep;__GI___nanosleep;__GI___clock_nanosleep'
 }
 
 @test "endless blank lines are given up on" {
-  yes '' | refuses 1 'lines are blank or comments' collapse
+  refuses 1 'lines are blank or comments' collapse < <(yes '')
 }
 
 @test "UTF-16 is named, even without a byte-order mark" {

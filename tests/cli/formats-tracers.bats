@@ -58,8 +58,8 @@ cells() {
 }
 
 @test "bpftrace: a map's name gives its unit" {
-  fgraph top "$DATA/real/bpftrace-malloc-bytes.txt" | grep -q '212 MiB'
-  fgraph top "$DATA/real/bpftrace-offcpu.txt" | grep -q '1,853,725 microseconds'
+  fgraph top "$DATA/real/bpftrace-malloc-bytes.txt" | has '212 MiB'
+  fgraph top "$DATA/real/bpftrace-offcpu.txt" | has '1,853,725 microseconds'
 }
 
 @test "bpftrace: source lines and inlined calls" {
@@ -184,7 +184,7 @@ END
   printf '%s\n' 'Tracing off-CPU time (us) of all threads by kernel stack for 5 secs.' \
     '    schedule' '    chmod' '        1500' >in
   fgraph collapse in | is 'chmod;schedule 1500'
-  fgraph top in | grep -q '1,500 microseconds'
+  fgraph top in | has '1,500 microseconds'
 }
 
 @test "bcc: both threads of a wake-up stand where -f puts them" {

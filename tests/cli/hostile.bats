@@ -73,11 +73,12 @@ is_harmless() {
   write plain 'main;a 100'
   for format in text markdown json; do
     fgraph top --format $format names | lacks "$CONTROLS"
-    fgraph diff --format $format --fail-above 0 plain names 2>&1 | lacks "$CONTROLS"
+    { fgraph diff --format $format --fail-above 0 plain names 2>&1 || (($? == 3)); } | lacks "$CONTROLS"
   done
   printf 'main;a 1\n\x1b[2J\xc2\x9b\n' >$'\x1b[31m'
   fgraph top $'\x1b[31m' 2>&1 | lacks "$CONTROLS"
-  fgraph top $'--\x1b[31m' 2>&1 | lacks "$CONTROLS"
+  refuses 2 'no option' top $'--\x1b[31m'
+  lacks "$CONTROLS" <refused.err
 }
 
 @test "folded text has no control sequence on a terminal, and is exact elsewhere" {

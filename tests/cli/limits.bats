@@ -36,26 +36,26 @@ old_output_is_all_that_is_left() {
 
 @test "a stack beyond the limit of depth is refused" {
   cap_memory 400
-  yes a | head -n 1000000 | paste -sd ';' | sed 's/$/ 1/' >text
+  repeated 1000000 a | paste -sd ';' | sed 's/$/ 1/' >text
   fgraph collapse text | cmp text -
   refuses 1 'line 1: the stack is deeper than the limit' collapse < <(
-    yes a | head -n 20000000 | tr '\n' ';'
+    repeated 20000000 a | tr '\n' ';'
     echo 'b 1'
   )
   refuses 1 'the stack is deeper than the limit' collapse < <(
     echo 'app 7 1.000000: 5 cpu-clock:'
-    yes $'\t1 f (/a)' | head -n 1000001
+    repeated 1000001 $'\t1 f (/a)'
   )
 }
 
 @test "an endless line or sample is refused, gzipped or not" {
   cap_memory 400
   refuses 1 'longer than the limit of 64 MiB' collapse < <(
-    yes 'a;b 1' | head -n 100003 && head -c 65M /dev/zero | tr '\0' a && echo ' 1'
+    repeated 100003 'a;b 1' && head -c 65M /dev/zero | tr '\0' a && echo ' 1'
   )
   refuses 1 'longer than the limit of 64 MiB' collapse < <(tr '\0' a </dev/zero | gzip -1)
   refuses 1 'longer than the limit of 64 MiB' collapse < <(
-    yes 'a;b 1' | head -n 100000
+    repeated 100000 'a;b 1'
     tr '\0' a </dev/zero
   )
   refuses 1 'binary data' collapse /dev/zero
@@ -91,7 +91,7 @@ old_output_is_all_that_is_left() {
 
 @test "memory follows the distinct stacks, and not the size of the input" {
   cap_memory 200
-  yes "$(sample 'app 7 1.000000: 1 cpu-clock:' leaf middle main)" | head -n 12000000 |
+  repeated 12000000 "$(sample 'app 7 1.000000: 1 cpu-clock:' leaf middle main)" |
     fgraph collapse --jobs 8 | is 'app;main;middle;leaf 3000000'
 }
 
@@ -116,7 +116,10 @@ old_output_is_all_that_is_left() {
 @test "a closed pipe ends the run without a word" {
   seq -f 'main;a_function_with_a_long_name_%.0f 1' 100000 >text
   for command in collapse render; do
-    env --default-signal=PIPE "$FGRAPH" $command text 2>said | head -c 1 >/dev/null
+    ended=0
+    env --default-signal=PIPE "$FGRAPH" $command text 2>said | head -c 1 >first || ended=$?
+    ((ended == 141))
+    [[ -s first ]]
     is_empty <said
   done
 }

@@ -40,8 +40,9 @@ prepare() {
 @test "every flag that a command in it has exists" {
   for command in record collapse render diff heatmap top; do
     fgraph $command --help >help
+    has "fgraph $command" <help
     grep -ohE "fgraph $command [^|\`>#\"]*" "$ROOT/README.md" "$ROOT"/docs/*.md | sed 's/ -- .*//' |
-      grep -oE -- ' --[a-z-]+' | sort -u >flags
+      { grep -oE -- ' --[a-z-]+' || :; } | sort -u >flags
     while read -r flag; do
       has "$flag\b" <help
     done <flags

@@ -20,7 +20,7 @@ stacks_as_perf() {
     { theirs[$0] += weight }
     END { for (stack in ours) same += ours[stack] < theirs[stack] ? ours[stack] : theirs[stack]
           print 100 * same / all }' ours theirs >same
-  between "$(cat same)" 99 100 || { diff ours theirs | head -20 && false; }
+  between "$(cat same)" 99 100 || { diff ours theirs | sed -n 1,20p; false; }
 }
 
 @test "C: PIE and not, linked by ld and by lld, by frame pointer and unwound" {
@@ -257,7 +257,7 @@ stacks_as_perf() {
   perf_record -e cpu-clock -g ./shares 0.1
   export DEBUGINFOD_URLS=file://$PWD/server DEBUGINFOD_CACHE_PATH=$PWD/cache
   fgraph collapse perf.data | lacks holder
-  ldconfig -p | grep -q libdebuginfod || skip "needs libdebuginfod"
+  ldconfig -p | grep libdebuginfod || skip "needs libdebuginfod"
   fgraph collapse --debuginfod perf.data | has holder
 }
 

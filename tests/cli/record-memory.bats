@@ -30,7 +30,7 @@ sizes() {
   fgraph record --alloc=live -o live.data ./blocks
   fgraph collapse live.data >stacks
   sizes stacks | is 100000 60000 4000 3072 0 10000
-  fgraph top live.data | grep -q KiB
+  fgraph top live.data | has KiB
 }
 
 @test "--alloc finds the malloc of a static program" {
@@ -50,7 +50,8 @@ sizes() {
   sizes stacks | is 1000000 60000 7000 15360 0 10000
   mkdir tracing
   unshare --mount sh -c 'mount -t tracefs none tracing && cat tracing/uprobe_events' >probes
-  grep -c "fgraph_[0-9]*_$(cat pid)/" probes | is 0
+  has '^[0-9]+$' <pid
+  run -1 grep "fgraph_[0-9]*_$(cat pid)/" probes
 }
 
 @test "blocks from before an exec are no leaks, and a program without any is said to have none" {

@@ -73,7 +73,7 @@ refuses_nobody() {
   needs_nobody
   build shares
   ulimit -l 0
-  as_nobody ./fgraph record --format folded ./shares 0.3 | grep -q ';main;holder'
+  as_nobody ./fgraph record --format folded ./shares 0.3 | has ';main;holder'
 }
 
 @test "the capabilities that it asks for are enough" {

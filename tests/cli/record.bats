@@ -13,7 +13,7 @@ load recording
   grep -q 'CPU time' cpu.svg
   grep -q 'context switches' cpu.svg
   grep -q 'page faults' cpu.svg
-  fgraph collapse cpu.svg | grep -q ';main;large_frames;'
+  fgraph collapse cpu.svg | has ';main;large_frames;'
 }
 
 @test "a command of several lines is named on one" {
@@ -33,9 +33,9 @@ load recording
   needs_leave
   build shares
   run -7 fgraph record -o failed.svg sh -c './shares 0.1; exit 7'
-  run -139 fgraph record -o crashed.svg sh -c 'ulimit -c 0; ./shares 0.1; kill -SEGV $$'
-  fgraph collapse failed.svg | grep -q large_frames
-  fgraph collapse crashed.svg | grep -q large_frames
+  run -139 "$FGRAPH" record -o crashed.svg sh -c 'ulimit -c 0; ./shares 0.1; kill -SEGV $$'
+  fgraph collapse failed.svg | has large_frames
+  fgraph collapse crashed.svg | has large_frames
 }
 
 @test "SIGINT and SIGTERM end the command and still give the graph" {
@@ -49,7 +49,7 @@ load recording
     ended=0
     wait "$STARTED" || ended=$?
     ((ended == 143))
-    fgraph collapse $signal.svg | grep -q large_frames
+    fgraph collapse $signal.svg | has large_frames
   done
 }
 
@@ -105,7 +105,8 @@ load recording
   (($(weight '^swapper;' <with) > 100))
   build shares
   fgraph record -a -F 999 --samples --format folded -- sh -c './shares 0.05; sleep 1' >without
-  grep '^swapper;' without | grep -Ev 'sysvec|interrupt|irq' | is_empty
+  has '^shares;' <without
+  awk '/^swapper;/ && !/sysvec|interrupt|irq/' without | is_empty
 }
 
 @test "-G takes the processes of a cgroup alone" {
@@ -192,7 +193,7 @@ samples_every() {
   build shares
   SECRET=hunter2-on-the-stack fgraph record -e cpu-clock --no-compression -o saved.data ./shares 0.5
   rm shares
-  grep -c hunter2 saved.data | is 0
+  lacks hunter2 <saved.data
   fgraph collapse saved.data >stacks
   between "$(share stacks ';main;holder;inlined;burn')" 15 25
 }
@@ -203,7 +204,7 @@ samples_every() {
   fgraph record -o packed.data ./shares 0.3
   fgraph record --no-compression --format perf ./shares 0.3 | cat >plain.data
   for file in packed.data plain.data; do
-    perf report -i $file --stdio | grep -q large_frames
+    perf report -i $file --stdio | has large_frames
     perf script -i $file | fgraph collapse >theirs
     fgraph collapse --no-inline $file >ours
     weight <theirs | is "$(weight <ours)"
@@ -225,7 +226,7 @@ samples_every() {
   build shares
   fgraph record -e cpu-clock,page-faults --call-graph dwarf,2048 -o both.data sh -c './shares 0.1; ./blocks'
   rm blocks shares
-  fgraph top both.data | grep -q cpu-clock
+  fgraph top both.data | has cpu-clock
   fgraph collapse -e page-faults both.data | has_faults_of_blocks
 }
 

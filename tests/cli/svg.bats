@@ -50,7 +50,8 @@ load common
   write graph.svg '<?xml version="1.0"?><!DOCTYPE svg [<!ENTITY e SYSTEM "private">]><svg>' \
     '<g><title>all (1 samples, 100%)</title><rect x="0" y="20" width="100"/></g>' \
     '<g><title>&e; (1 samples, 100%)</title><rect x="0" y="0" width="100"/></g></svg>'
-  fgraph collapse graph.svg 2>&1 | lacks secret
+  refuses 1 "Entity 'e' not defined" collapse graph.svg
+  lacks secret <refused.err
 }
 
 # A graph in the manner of other tools. Each argument is a box: NAME COUNT X Y WIDTH.

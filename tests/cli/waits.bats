@@ -27,7 +27,7 @@ matches_clock() {
   fgraph collapse waits.data >stacks
   matches_clock stacks nap read_pipe take_lock
   grep -q ';main;.*;read_pipe;.*pipe_read;.*\[blocked\] ' stacks
-  fgraph heatmap waits.data | grep -q p99
+  fgraph heatmap waits.data | has p99
 }
 
 @test "--wall adds the running time" {
