@@ -1,7 +1,7 @@
 #include "render/picture/canvas.h"
 
 #include "render/picture/label.h"
-#include "render/table/description.h"
+#include "render/summary/description.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
 
 #include "render/picture/label.h"
 #include "render/picture/links.h"
-#include "render/table/amount.h"
-#include "render/table/description.h"
-#include "render/table/ranking.h"
+#include "render/summary/amount.h"
+#include "render/summary/description.h"
+#include "render/summary/ranking.h"
 
 struct painter {
     const struct fg_layout *layout;

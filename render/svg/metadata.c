@@ -1,8 +1,8 @@
 /* metadata.c: the `profile` element of an SVG, which the viewer and fgraph read. */
 #include "render/picture/links.h"
+#include "render/summary/amount.h"
+#include "render/summary/description.h"
 #include "render/svg/document.h"
-#include "render/table/amount.h"
-#include "render/table/description.h"
 
 #include <inttypes.h>
 

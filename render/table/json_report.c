@@ -1,6 +1,6 @@
 /* json_report.c: the writer of every function's weights, for programs. */
 #include "render/export/json.h"
-#include "render/table/ranking.h"
+#include "render/summary/ranking.h"
 
 static void write_function(struct fg_json *json, const struct fg_subject *subject,
                            const struct fg_ranked *row)

@@ -1,9 +1,9 @@
 /* report.c: the writers of text and Markdown: the hottest functions, or those that changed. */
 #include "base/number.h"
-#include "render/table/amount.h"
-#include "render/table/description.h"
+#include "render/summary/amount.h"
+#include "render/summary/description.h"
+#include "render/summary/ranking.h"
 #include "render/table/page.h"
-#include "render/table/ranking.h"
 
 enum { DEFAULT_ROWS = 20 };
 

@@ -1,6 +1,6 @@
 /* ranking.h: a profile's functions, in order of weight or of change. */
-#ifndef FG_TABLE_RANKING_H
-#define FG_TABLE_RANKING_H
+#ifndef FG_SUMMARY_RANKING_H
+#define FG_SUMMARY_RANKING_H
 
 #include "render/writer.h"
 

@@ -1,7 +1,7 @@
-#include "render/table/description.h"
+#include "render/summary/description.h"
 
 #include "base/number.h"
-#include "render/table/amount.h"
+#include "render/summary/amount.h"
 
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text)
 {

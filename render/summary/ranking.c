@@ -1,4 +1,4 @@
-#include "render/table/ranking.h"
+#include "render/summary/ranking.h"
 
 static int compare_ranked(const void *left, const void *right, void *context)
 {

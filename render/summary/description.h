@@ -1,6 +1,6 @@
 /* description.h: what a profile is and how a comparison was judged, in words. */
-#ifndef FG_TABLE_DESCRIPTION_H
-#define FG_TABLE_DESCRIPTION_H
+#ifndef FG_SUMMARY_DESCRIPTION_H
+#define FG_SUMMARY_DESCRIPTION_H
 
 #include "base/buffer.h"
 #include "render/writer.h"

@@ -1,4 +1,4 @@
-#include "render/table/amount.h"
+#include "render/summary/amount.h"
 
 #include "base/number.h"
 #include "diff/period.h"

@@ -1,6 +1,6 @@
 /* amount.h: weights in words, in their real unit. */
-#ifndef FG_TABLE_AMOUNT_H
-#define FG_TABLE_AMOUNT_H
+#ifndef FG_SUMMARY_AMOUNT_H
+#define FG_SUMMARY_AMOUNT_H
 
 #include "base/buffer.h"
 #include "render/writer.h"
