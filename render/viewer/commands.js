@@ -178,7 +178,7 @@ export const COMMANDS = {
     applies: (scene) => scene.isSelectable,
   },
   d: { label: 'Light or dark', run: (viewer) => viewer.toggleTheme(), applies: () => true },
-  '?': { label: 'Keys', run: (viewer) => showHelp(viewer), applies: () => true },
+  '?': { label: 'Keys', run: showKeys, applies: () => true },
 };
 
 /** @param {Scene} scene */
@@ -186,4 +186,14 @@ export function commandsFor(scene) {
   return Object.entries(COMMANDS)
     .filter(([, { applies }]) => applies?.(scene) ?? scene.hasStacks)
     .map(([key, command]) => ({ key, ...command }));
+}
+
+/** @param {Viewer} viewer */
+function showKeys(viewer) {
+  const { scene } = viewer;
+  showHelp(viewer, {
+    general: commandsFor(scene),
+    onFrame: FRAME_COMMANDS,
+    switches: switchesFor(scene),
+  });
 }

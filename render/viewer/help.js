@@ -1,12 +1,14 @@
 // The list of keys.
 
-import { commandsFor, FRAME_COMMANDS, switchesFor } from './commands.js';
 import { html } from './dom.js';
 
 /** @import { Viewer } from './viewer.js' */
 
-/** @param {Viewer} viewer */
-export function showHelp({ scene, overlay }) {
+/**
+ * @param {Viewer} viewer
+ * @param {Record<'general' | 'onFrame' | 'switches', {key: string, label: string}[]>} keys
+ */
+export function showHelp({ scene, overlay }, { general, onFrame, switches }) {
   const { hasStacks, map, isSelectable } = scene;
   const arrows = '← ↑ ↓ →';
   const moving = hasStacks ? [{ key: arrows, label: 'Move from frame to frame' }] : [];
@@ -24,9 +26,9 @@ export function showHelp({ scene, overlay }) {
     html(
       'div',
       { class: 'keys' },
-      keyList('Getting around', [...moving, ...commandsFor(scene)]),
-      hasStacks && keyList('On a frame', FRAME_COMMANDS),
-      hasStacks && keyList('Switches', switchesFor(scene)),
+      keyList('Getting around', [...moving, ...general]),
+      hasStacks && keyList('On a frame', onFrame),
+      hasStacks && keyList('Switches', switches),
       map && keyList(map.label, onMap),
     ),
   );

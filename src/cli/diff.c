@@ -2,6 +2,7 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
+#include "diff/gate.h"
 #include "diff/matching.h"
 #include "profile/merge.h"
 #include "profile/rewrite.h"
@@ -109,26 +110,18 @@ static void judge(struct fg_change *change, struct fg_profile *comparison,
     fg_profile_free(&whole);
 }
 
-/* Prints the worst regression, if it is over the limit. */
-static bool trips(const struct fg_change *change, const struct fg_profile *comparison,
-                  double percent)
+/* Prints the worst regression if it is over the limit, and returns the exit status. */
+static int report_gate(const struct fg_change *change, const struct fg_profile *comparison,
+                       double max_percent)
 {
-    struct fg_text worst = FG_TEXT("");
-    double largest = 0;
-    for (size_t i = 0; i < change->functions.count; i++) {
-        double share = fg_change_share(change, comparison, i, FG_SELF);
-        if (share > largest && fg_change_counts(change, i, FG_SELF, share)) {
-            largest = share;
-            worst = change->functions.items[i].name;
-        }
-    }
+    struct fg_gate gate = fg_gate_check(change, comparison, max_percent);
     if (!change->test)
         fg_say("--fail-above goes by size alone, since sample counts are unknown");
-    if (100 * largest <= percent)
-        return false;
+    if (!gate.tripped)
+        return FG_EXIT_DONE;
     fg_complain("%.*s regressed by %.2f%% of the total before, which is above %g%%",
-                FG_PRINTED(worst), 100 * largest, percent);
-    return true;
+                FG_PRINTED(gate.function), gate.percent, max_percent);
+    return FG_EXIT_REGRESSION;
 }
 
 /* As difffolded.pl does, this scales the side before and rounds it down. */
@@ -154,8 +147,8 @@ static int write_and_gate(struct fg_destination *destination, const struct fg_se
     if (!fg_check_stacks(settings, shown, error) ||
         !fg_destination_write(destination, settings, shown, shown == judged ? change : NULL, error))
         return fg_failed(error);
-    bool tripped = settings->fail_above >= 0 && trips(change, judged, settings->fail_above);
-    return tripped ? FG_EXIT_REGRESSION : FG_EXIT_DONE;
+    return settings->fail_above >= 0 ? report_gate(change, judged, settings->fail_above)
+                                     : FG_EXIT_DONE;
 }
 
 static int show_change(struct fg_destination *destination, const struct fg_settings *settings,

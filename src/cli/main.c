@@ -11,16 +11,6 @@
 
 enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 16 };
 
-static const struct fg_command *const commands[] = {
-    &fg_record_command, &fg_collapse_command, &fg_render_command,
-    &fg_diff_command,   &fg_heatmap_command,  &fg_top_command,
-};
-
-const struct fg_command *fg_command_at(size_t index)
-{
-    return index < FG_COUNT(commands) ? commands[index] : NULL;
-}
-
 static void exit_for_memory(void)
 {
     fg_destination_abandon();
@@ -142,8 +132,8 @@ static const struct {
 static int refuse_command(const char *word)
 {
     struct fg_guess guess = {word};
-    for (size_t i = 0; i < FG_COUNT(commands); i++)
-        fg_guess_consider(&guess, commands[i]->name);
+    for (size_t i = 0; fg_command_at(i); i++)
+        fg_guess_consider(&guess, fg_command_at(i)->name);
     for (size_t i = 0; i < FG_COUNT(queries); i++)
         fg_guess_consider(&guess, queries[i].word);
     struct fg_error error;
@@ -165,11 +155,11 @@ int main(int count, char **words)
     }
     leave_no_half_written_file();
     spare_address_space();
-    for (size_t i = 0; i < FG_COUNT(commands); i++) {
-        if (!strcmp(words[1], commands[i]->name))
-            return run_command(commands[i], count - 1, words + 1);
-        if (count > 2 && !strcmp(words[1], "help") && !strcmp(words[2], commands[i]->name))
-            return run_command(commands[i], 2, (char *[]){words[2], "--help", NULL});
+    for (size_t i = 0; fg_command_at(i); i++) {
+        if (!strcmp(words[1], fg_command_at(i)->name))
+            return run_command(fg_command_at(i), count - 1, words + 1);
+        if (count > 2 && !strcmp(words[1], "help") && !strcmp(words[2], fg_command_at(i)->name))
+            return run_command(fg_command_at(i), 2, (char *[]){words[2], "--help", NULL});
     }
     if (count > 2 && !strcmp(words[1], "help"))
         return refuse_command(words[2]);

@@ -308,3 +308,37 @@ const struct fg_option_group *fg_option_group_at(size_t index)
 {
     return index < FG_COUNT(groups) ? &groups[index] : NULL;
 }
+
+static bool is_presentation(const struct fg_option *wanted)
+{
+    const struct fg_option_group *group;
+    for (size_t i = 0; (group = fg_option_group_at(i)); i++) {
+        for (const struct fg_option *option = group->options; fg_option_exists(option); option++) {
+            if (option == wanted)
+                return group->is_presentation;
+        }
+    }
+    return false;
+}
+
+static bool is_among(const char *name, const char *const *names)
+{
+    for (; names && *names; names++) {
+        if (!strcmp(name, *names))
+            return true;
+    }
+    return false;
+}
+
+void fg_list_given_options(const struct fg_settings *settings, const char *const *except,
+                           struct fg_buffer *list)
+{
+    const char *separator = "";
+    for (size_t i = 0; i < settings->given.count; i++) {
+        const struct fg_option *option = settings->given.items[i];
+        if (is_presentation(option) && !is_among(option->name, except)) {
+            fg_buffer_printf(list, "%s--%s", separator, option->name);
+            separator = ", ";
+        }
+    }
+}
