@@ -1,6 +1,6 @@
 # Graphs of the bundled recordings: whole ones to open, and small static ones for the manual.
 
-.PHONY: demo pictures
+.PHONY: demo pictures screenshot
 
 # $(call draw,DIRECTORY,OPTIONS)
 define draw
@@ -26,3 +26,9 @@ demo: $(BUILD)/fgraph
 
 pictures: $(BUILD)/fgraph
 	$(call draw,samples,--quiet --no-javascript --minwidth 1.5)
+
+# The README's picture of the viewer. Unlike the other pictures, it needs Node.js and Chromium.
+screenshot: $(BUILD)/fgraph
+	$< render samples/fgraph.data --title 'fgraph, profiled by itself' --no-inline --quiet \
+	    -o $(BUILD)/screenshot.svg
+	node samples/screenshot.mjs $(BUILD)/screenshot.svg samples/viewer.png
