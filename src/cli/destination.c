@@ -2,9 +2,11 @@
 
 #include "base/number.h"
 #include "cli/messages.h"
+#include "cli/streams.h"
 #include "render/picture/color_map.h"
 #include "render/picture/links.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 #include <strings.h>
 #include <unistd.h>
@@ -128,6 +130,8 @@ bool fg_destination_open(struct fg_destination *destination, const struct fg_set
     if (settings->keeps_palette &&
         !(destination->color_map = fg_color_map_load(PALETTE_FILE, error)))
         return false;
+    if (!strcmp(destination->path, "-") && fg_stdout_was_closed())
+        return fg_fail(error, "standard output: cannot write it: %s", strerror(EBADF));
     if (!fg_output_open(&destination->output, destination->path, error))
         return locate(destination, error);
     if (destination->output.temporary)

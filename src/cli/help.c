@@ -2,17 +2,22 @@
 
 enum { HELP_COLUMN = 28, LINE_WIDTH = 100 };
 
-void fg_print_overview(FILE *stream)
+char *fg_overview(void)
 {
-    fputs("fgraph records, reads and compares profiles, and draws them as interactive SVGs.\n\n"
-          "Usage: fgraph COMMAND [OPTIONS] [FILE...]\n\n",
-          stream);
+    struct fg_buffer text = {0};
+    fg_buffer_printf(
+        &text,
+        "fgraph records, reads and compares profiles, and draws them as interactive SVGs.\n\n"
+        "Usage: fgraph COMMAND [OPTIONS] [FILE...]\n\n");
     const struct fg_command *command;
     for (size_t i = 0; (command = fg_command_at(i)); i++)
-        fprintf(stream, "  %-10s%s\n", command->name, command->summary);
-    fputs("\nEvery command reads every input format, from files or a pipe, gzipped or not.\n"
-          "fgraph COMMAND --help has the options and examples, and fgraph --version the version.\n",
-          stream);
+        fg_buffer_printf(&text, "  %-10s%s\n", command->name, command->summary);
+    fg_buffer_printf(
+        &text,
+        "\nEvery command reads every input format, from files or a pipe, gzipped or not.\n"
+        "fgraph COMMAND --help has the options and examples, and fgraph --version the version.\n");
+    fg_buffer_string(&text);
+    return text.items;
 }
 
 void fg_spell_option(const struct fg_option *option, struct fg_buffer *text)

@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-void fg_print_overview(FILE *stream);
+/* Returns the list of commands, for the caller to free. */
+char *fg_overview(void);
 void fg_print_help(const struct fg_command *command);
 
 /* For the build to install. */

@@ -2,9 +2,11 @@
 #include "cli/destination.h"
 #include "cli/help.h"
 #include "cli/messages.h"
+#include "cli/streams.h"
 
 #include <errno.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -14,7 +16,7 @@ enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 16 };
 static void exit_for_memory(void)
 {
     fg_destination_abandon();
-    fputs("fgraph: out of memory; choose fewer stacks, or use fewer --jobs\n", stderr);
+    fg_write_stderr("fgraph: out of memory; choose fewer stacks, or use fewer --jobs\n");
     _exit(FG_EXIT_FAILED);
 }
 
@@ -38,6 +40,20 @@ static void leave_no_half_written_file(void)
     sigaddset(&size_limit, SIGXFSZ);
     sigprocmask(SIG_BLOCK, &size_limit, NULL);
     fg_memory_on_exhaustion(exit_for_memory);
+}
+
+static void ignore_sigchld(void)
+{
+    signal(SIGCHLD, SIG_IGN);
+}
+
+/* A recorded command inherits the dispositions that fgraph started with. exec undoes the handlers,
+ * but the recorder must also stop ignoring SIGCHLD, to get the command's exit status. */
+static void pass_on_ignored_sigchld(void)
+{
+    struct sigaction action;
+    if (sigaction(SIGCHLD, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+        pthread_atfork(NULL, NULL, ignore_sigchld);
 }
 
 /* Each thread's heap reserves 64 MiB of addresses, which would use up ulimit -v unfilled. */
@@ -113,7 +129,9 @@ static void print_version(void)
 
 static void print_overview(void)
 {
-    fg_print_overview(stdout);
+    char *overview = fg_overview();
+    fputs(overview, stdout);
+    free(overview);
 }
 
 static const struct {
@@ -149,11 +167,15 @@ static int refuse_command(const char *word)
 
 int main(int count, char **words)
 {
+    fg_reserve_standard_descriptors();
     if (count < 2) {
-        fg_print_overview(stderr);
+        char *overview = fg_overview();
+        fg_write_stderr(overview);
+        free(overview);
         return FG_EXIT_USAGE;
     }
     leave_no_half_written_file();
+    pass_on_ignored_sigchld();
     spare_address_space();
     for (size_t i = 0; fg_command_at(i); i++) {
         if (!strcmp(words[1], fg_command_at(i)->name))

@@ -1,8 +1,8 @@
 #include "cli/messages.h"
 
 #include "base/number.h"
+#include "cli/streams.h"
 
-#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -21,9 +21,11 @@ static void print_line(const char *format, va_list arguments)
     for (char *tab = message; (tab = strchr(tab, '\t'));)
         *tab = ' ';
     struct fg_buffer line = {0};
+    fg_buffer_add(&line, FG_TEXT("fgraph: "));
     fg_buffer_add_printable(&line, fg_text_of(message));
+    fg_vector_push(&line, '\n');
     fg_clear_progress();
-    fprintf(stderr, "fgraph: %s\n", fg_buffer_string(&line));
+    fg_write_stderr(fg_buffer_string(&line));
     fg_buffer_free(&line);
     free(message);
 }
@@ -67,7 +69,10 @@ int fg_failed(const struct fg_error *error)
 int fg_misused(const struct fg_command *command, const struct fg_error *error)
 {
     fg_complain("%s", error->message);
-    fprintf(stderr, "See fgraph %s%s--help.\n", command ? command->name : "", command ? " " : "");
+    char *advice =
+        fg_format("See fgraph %s%s--help.\n", command ? command->name : "", command ? " " : "");
+    fg_write_stderr(advice);
+    free(advice);
     return FG_EXIT_USAGE;
 }
 
@@ -87,14 +92,16 @@ void fg_show_progress(uint64_t done, uint64_t size)
         return;
     int width = sizeof bar - 1,
         filled = (int)((double)width * (double)FG_MIN(done, size) / (double)size);
-    fprintf(stderr, "\r[%-*.*s] of %s\033[K", width, filled, bar,
-            fg_number_bytes((double)size).text);
+    char *line =
+        fg_format("\r[%-*.*s] of %s\033[K", width, filled, bar, fg_number_bytes((double)size).text);
+    fg_write_stderr(line);
+    free(line);
     has_bar = true;
 }
 
 void fg_clear_progress(void)
 {
     if (has_bar)
-        fputs("\r\033[K", stderr);
+        fg_write_stderr("\r\033[K");
     has_bar = false;
 }

@@ -1,4 +1,5 @@
-/* messages.h: all that goes to standard error. No text can put a control sequence there. */
+/* messages.h: everything that goes to standard error. Control characters are replaced, and a
+ * failed write is ignored. */
 #ifndef FG_MESSAGES_CLI_H
 #define FG_MESSAGES_CLI_H
 
