@@ -6,6 +6,7 @@
 enum { OPERAND = 1, FIRST_OPTION = 256 };
 
 struct grammar {
+    enum fg_command_bit command;
     FG_VECTOR(const struct fg_option *) options;
     FG_VECTOR(struct option) names;
     struct fg_buffer letters;
@@ -93,7 +94,8 @@ static const char *command_that_has(const char *name)
         for (const struct fg_option *option = group->options; fg_option_exists(option); option++) {
             for (size_t k = 0; option->name && !strcmp(option->name, name) && fg_command_at(k);
                  k++) {
-                if (fg_command_at(k)->bit & group->commands & ~(unsigned)FG_RECORD ||
+                if (fg_command_at(k)->bit & fg_option_listed_by(group, option) &
+                        ~(unsigned)FG_RECORD ||
                     fg_command_at(k)->bit == group->commands)
                     return fg_command_at(k)->name;
             }
@@ -109,8 +111,11 @@ static bool refuse_unknown(const struct grammar *grammar, const char *word, stru
     struct fg_text rest = fg_text_of(word + strspn(word, "-"));
     char *name = fg_text_copy(fg_text_take_until(&rest, '='));
     struct fg_guess guess = {name};
-    for (size_t i = 0; i + 1 < grammar->names.count; i++)
-        fg_guess_consider(&guess, grammar->names.items[i].name);
+    for (size_t i = 0; i < grammar->options.count; i++) {
+        const struct fg_option *option = grammar->options.items[i];
+        if (option->name && !(fg_option_primary(option)->unused & grammar->command))
+            fg_guess_consider(&guess, option->name);
+    }
     if (command_that_has(name))
         fg_error_set(error, "--%s is an option of fgraph %s", name, command_that_has(name));
     else if (word[1] != '-' && strlen(name) == 1)
@@ -123,13 +128,14 @@ static bool refuse_unknown(const struct grammar *grammar, const char *word, stru
     return false;
 }
 
-static void remember(struct fg_settings *settings, const struct fg_option *option)
+static void remember(struct fg_settings *settings, const struct fg_option *option,
+                     const char *value)
 {
-    for (size_t i = 0; i < settings->given.count; i++) {
-        if (settings->given.items[i] == option)
-            return;
-    }
-    fg_vector_push(&settings->given, option);
+    size_t i = 0;
+    while (i < settings->given.count && settings->given.items[i].option != option)
+        i++;
+    fg_vector_extend(&settings->given, i + 1);
+    settings->given.items[i] = (struct fg_given_option){.option = option, .value = value};
 }
 
 static bool take_option(const struct grammar *grammar, int code, const char *word,
@@ -139,7 +145,7 @@ static bool take_option(const struct grammar *grammar, int code, const char *wor
     const struct fg_option *option = option_of(grammar, is_misused ? optopt : code);
     if (!option)
         return refuse_unknown(grammar, word, error);
-    remember(settings, option);
+    remember(settings, option, optarg);
     if (is_misused)
         fg_error_set(error, "it %s", code == ':' ? "needs a value" : "takes no value");
     else if (option->parse(option, optarg, (char *)settings + option->offset, error))
@@ -151,7 +157,7 @@ static bool take_option(const struct grammar *grammar, int code, const char *wor
 bool fg_parse_arguments(const struct fg_command *command, int count, char **words,
                         struct fg_settings *settings, struct fg_error *error)
 {
-    struct grammar grammar = {0};
+    struct grammar grammar = {.command = command->bit};
     build_grammar(&grammar, command);
     /* The Perl scripts take long options with one dash, but perf takes clusters such as -ag. */
     int (*next)(int, char *const *, const char *, const struct option *, int *) =

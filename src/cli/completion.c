@@ -8,12 +8,11 @@ static void print_options(const struct fg_command *command, option_printer *prin
     struct fg_buffer choices = {0};
     const struct fg_option_group *group;
     for (size_t i = 0; (group = fg_option_group_at(i)); i++) {
-        for (const struct fg_option *option = group->options;
-             group->commands & command->bit && fg_option_exists(option); option++) {
-            if (!option->name)
+        for (const struct fg_option *option = group->options; fg_option_exists(option); option++) {
+            if (!option->name || !(fg_option_listed_by(group, option) & command->bit))
                 continue;
             choices.count = 0;
-            fg_option_list_choices(option, " ", &choices);
+            fg_option_list_choices(option, command->bit, " ", &choices);
             print(option,
                   strcmp(option->name, "format") ? fg_buffer_string(&choices) : command->formats);
         }
@@ -66,10 +65,7 @@ static void print_zsh_option(const struct fg_option *option, const char *choices
 {
     bool takes_value = option->value && option->value[0] != '[';
     printf("    '*--%s%s[", option->name, takes_value ? "=" : "");
-    const struct fg_option *described = option;
-    while (!described->help)
-        described--;
-    print_zsh_quoted(described->help);
+    print_zsh_quoted(fg_option_primary(option)->help);
     if (!takes_value)
         puts("]' \\");
     else if (*choices)

@@ -20,7 +20,7 @@ char *fg_overview(void)
     return text.items;
 }
 
-void fg_spell_option(const struct fg_option *option, struct fg_buffer *text)
+void fg_spell_option(const struct fg_option *option, unsigned command, struct fg_buffer *text)
 {
     if (option->letter)
         fg_buffer_printf(text, "-%c%s", option->letter, option->name ? ", " : "");
@@ -28,17 +28,23 @@ void fg_spell_option(const struct fg_option *option, struct fg_buffer *text)
         fg_buffer_printf(text, "--%s", option->name);
     for (const struct fg_option *other = option + 1; other->name && !other->help; other++)
         fg_buffer_printf(text, ", --%s", other->name);
-    if (option->value && option->value[0] == '[')
+    if (!option->value)
+        return;
+    if (option->value[0] == '[') {
         fg_buffer_printf(text, "[=%s", option->value + 1);
-    else if (option->value)
+    } else if (strchr(option->value, '|')) {
+        fg_vector_push(text, ' ');
+        fg_option_list_choices(option, command, "|", text);
+    } else {
         fg_buffer_printf(text, " %s", option->value);
+    }
 }
 
 void fg_explain_option(const struct fg_option *option, struct fg_buffer *text)
 {
     fg_buffer_printf(text, "%s%s", option->help, option->choices ? ": " : "");
     if (option->choices)
-        fg_option_list_choices(option, ", ", text);
+        fg_option_list_choices(option, 0, ", ", text);
 }
 
 static void print_entry(struct fg_text term, struct fg_text explanation)
@@ -53,15 +59,20 @@ static void print_entry(struct fg_text term, struct fg_text explanation)
     putchar('\n');
 }
 
-static void print_group(const struct fg_option_group *group)
+/* Prints the group's common options or its others. `heading`, if any, precedes the first. */
+static void print_options(const struct fg_option_group *group, unsigned command, bool common,
+                          const char *heading)
 {
-    printf("\n%s:\n", group->heading);
     struct fg_buffer term = {0}, explanation = {0};
     for (const struct fg_option *option = group->options; fg_option_exists(option); option++) {
-        if (!option->help)
+        if (!option->help || !(fg_option_listed_by(group, option) & command) ||
+            (bool)(option->common & command) != common)
             continue;
+        if (heading)
+            printf("\n%s:\n", heading);
+        heading = NULL;
         term.count = explanation.count = 0;
-        fg_spell_option(option, &term);
+        fg_spell_option(option, command, &term);
         fg_explain_option(option, &explanation);
         print_entry(fg_buffer_text(&term), fg_buffer_text(&explanation));
     }
@@ -80,8 +91,9 @@ void fg_print_help(const struct fg_command *command)
         printf("  %-56.*s # %.*s\n", FG_PRINTED(line), FG_PRINTED(purpose));
     }
     const struct fg_option_group *group;
-    for (size_t i = 0; (group = fg_option_group_at(i)); i++) {
-        if (group->commands & command->bit)
-            print_group(group);
-    }
+    puts("\nCommon options:");
+    for (size_t i = 0; (group = fg_option_group_at(i)); i++)
+        print_options(group, command->bit, true, NULL);
+    for (size_t i = 0; (group = fg_option_group_at(i)); i++)
+        print_options(group, command->bit, false, group->heading);
 }

@@ -15,8 +15,8 @@ void fg_print_man_page(void);
 void fg_print_bash_completion(void);
 void fg_print_zsh_completion(void);
 
-/* Appends "-o, --output FILE", with the option's other names. */
-void fg_spell_option(const struct fg_option *option, struct fg_buffer *text);
+/* Appends "-o, --output FILE", with any aliases. `command` is as in fg_option_list_choices. */
+void fg_spell_option(const struct fg_option *option, unsigned command, struct fg_buffer *text);
 
 /* Appends the option's help, with any choices that its value's name does not show. */
 void fg_explain_option(const struct fg_option *option, struct fg_buffer *text);

@@ -104,6 +104,16 @@ static int finish_printing(void)
     return FG_EXIT_FAILED;
 }
 
+static void hint_at_unused_options(const struct fg_command *command,
+                                   const struct fg_settings *settings)
+{
+    struct fg_buffer unused = {0};
+    fg_list_unused_options(command, settings, &unused);
+    if (unused.count)
+        fg_say("no effect on what fgraph %s shows: %s", command->name, fg_buffer_string(&unused));
+    fg_buffer_free(&unused);
+}
+
 static int run_command(const struct fg_command *command, int count, char **words)
 {
     struct fg_settings settings = {.change.alpha = 0.05, .fail_above = -1};
@@ -117,6 +127,8 @@ static int run_command(const struct fg_command *command, int count, char **words
     } else {
         share_settings(&settings);
         status = command->run(&settings);
+        if (status == FG_EXIT_DONE || status == FG_EXIT_REGRESSION)
+            hint_at_unused_options(command, &settings);
     }
     free_settings(&settings);
     return status;

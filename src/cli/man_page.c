@@ -32,27 +32,42 @@ static void print_command(const struct fg_command *command)
     }
 }
 
+static void list_commands(unsigned commands, struct fg_buffer *text)
+{
+    for (size_t i = 0; fg_command_at(i); i++) {
+        if (commands & fg_command_at(i)->bit)
+            fg_buffer_printf(text, " %s", fg_command_at(i)->name);
+    }
+}
+
+static void print_option(const struct fg_option *option)
+{
+    struct fg_buffer term = {0}, text = {0};
+    fg_spell_option(option, 0, &term);
+    fg_explain_option(option, &text);
+    if (option->unused) {
+        fg_buffer_printf(&text, ". Not in:");
+        list_commands(option->unused, &text);
+    }
+    if (option->unlisted_choice.commands) {
+        fg_buffer_printf(&text, ". The value %s is not in:", option->unlisted_choice.name);
+        list_commands(option->unlisted_choice.commands, &text);
+    }
+    print_entry(fg_buffer_text(&term), fg_buffer_text(&text));
+    fg_buffer_free(&term);
+    fg_buffer_free(&text);
+}
+
 static void print_group(const struct fg_option_group *group)
 {
-    printf(".SS %s\nIn:", group->heading);
-    for (size_t i = 0; fg_command_at(i); i++) {
-        if (group->commands & fg_command_at(i)->bit)
-            printf(" %s", fg_command_at(i)->name);
-    }
-    puts(".");
-    struct fg_buffer text = {0};
+    struct fg_buffer commands = {0};
+    list_commands(group->commands, &commands);
+    printf(".SS %s\nIn:%s.\n", group->heading, fg_buffer_string(&commands));
+    fg_buffer_free(&commands);
     for (const struct fg_option *option = group->options; fg_option_exists(option); option++) {
-        if (!option->help)
-            continue;
-        text.count = 0;
-        fg_spell_option(option, &text);
-        size_t term = text.count;
-        fg_explain_option(option, &text);
-        struct fg_text entry = fg_buffer_text(&text);
-        print_entry(fg_text_before(entry, entry.data + term),
-                    fg_text_from(entry, entry.data + term));
+        if (option->help)
+            print_option(option);
     }
-    fg_buffer_free(&text);
 }
 
 void fg_print_man_page(void)

@@ -153,10 +153,18 @@ static bool parse_time_unit(const struct fg_option *option, const char *value, v
     return *(double *)field > 0 || fg_fail(error, "'%s' is not s, ms, us or ns", value);
 }
 
+enum {
+    READERS = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP,
+    PAINTERS = FG_RECORD | FG_RENDER | FG_DIFF | FG_HEATMAP,
+    ALL = READERS | FG_RECORD,
+};
+
 // clang-format off
 static const struct fg_option output[] = {
-    {"output", 'o', "FILE", fg_parse_string, FG_FIELD(output), "write to FILE, and not to standard output"},
-    {"format", 0, "FORMAT", fg_parse_string, FG_FIELD(format), "what to write, if the extension of FILE does not say"},
+    {"output", 'o', "FILE", fg_parse_string, FG_FIELD(output), "write to FILE instead of standard output",
+     .common = ALL},
+    {"format", 0, "FORMAT", fg_parse_string, FG_FIELD(format), "the output format (default: by the extension of -o FILE)",
+     .common = FG_RECORD | FG_COLLAPSE | FG_DIFF | FG_TOP},
     {"quiet", 'q', NULL, fg_parse_flag, FG_FIELD(quiet), "print nothing but errors on standard error"},
     {"jobs", 'j', "N", fg_parse_count, FG_FIELD(read.jobs), "use N threads (default: one for each CPU, up to 16)"},
     {"help", 'h', NULL, fg_parse_flag, FG_FIELD(help), "show this help"},
@@ -164,131 +172,164 @@ static const struct fg_option output[] = {
 };
 
 static const struct fg_option input[] = {
-    {"input", 'i', "FILE", fg_parse_strings, FG_FIELD(operands), "read FILE, as naming it does"},
-    {"input-format", 0, "FORMAT", fg_parse_string, FG_FIELD(read.format), "read as FORMAT, whatever the content suggests", fg_input_format_name},
+    {"input", 'i', "FILE", fg_parse_strings, FG_FIELD(operands), "read FILE; the same as giving it as an argument"},
+    {"input-format", 0, "FORMAT", fg_parse_string, FG_FIELD(read.format), "read the input as FORMAT instead of detecting it", fg_input_format_name},
     {"pid", 0, NULL, parse_ids, FG_FIELD(read.group_by), "the same as --group-by pid"},
     {"tid", 0, NULL, parse_ids, FG_FIELD(read.group_by), "the same as --group-by tid"},
-    {"event", 'e', "NAME", fg_parse_string, FG_FIELD(read.event), "keep this event (default: the first)"},
+    {"event", 'e', "NAME", fg_parse_string, FG_FIELD(read.event), "keep this event (default: the first)",
+     .common = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_TOP},
     {"event-filter", 0, "NAME", fg_parse_string, FG_FIELD(read.event)},
-    {"map", 0, "NAME", fg_parse_string, FG_FIELD(read.map), "keep this map of bpftrace's output (default: the first)"},
+    {"map", 0, "NAME", fg_parse_string, FG_FIELD(read.map), "keep this map of bpftrace's output (default: the first)",
+     .common = FG_HEATMAP},
     {"symfs", 0, "DIR", fg_parse_string, FG_FIELD(read.naming.symfs), "look for the recorded machine's files under DIR"},
-    {"kallsyms", 0, "FILE", fg_parse_string, FG_FIELD(read.naming.kallsyms), "name kernel frames from this copy of /proc/kallsyms"},
+    {"kallsyms", 0, "FILE", fg_parse_string, FG_FIELD(read.naming.kallsyms), "symbolize kernel frames with this copy of /proc/kallsyms"},
     {"inline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.expand_inlines), "look up the inlined calls that perf script text lacks"},
-    {"context", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.inline_context), "with --inline, add their source lines"},
+    {"context", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.inline_context), "with --inline, add the source lines of the inlined calls"},
     {0},
 };
 
 static const struct fg_option merging[] = {
-    {"files-from", 0, "FILE", fg_parse_string, FG_FIELD(files_from), "also read the files that FILE lists, one to a line"},
-    {"keep-going", 0, NULL, fg_parse_flag, FG_FIELD(keep_going), "leave out a file that cannot be read, with a warning"},
+    {"files-from", 0, "FILE", fg_parse_string, FG_FIELD(files_from), "also read the files listed in FILE, one per line"},
+    {"keep-going", 0, NULL, fg_parse_flag, FG_FIELD(keep_going), "skip files that cannot be read, with a warning"},
     {0},
 };
 
 static const struct fg_option choosing[] = {
-    {"samples", 0, NULL, fg_parse_flag, FG_FIELD(read.count_samples), "weigh each sample 1, and not by its period"},
-    {"weight", 0, "FIELD", fg_parse_string, FG_FIELD(read.weight_field), "weigh each sample of a tracepoint by one of its fields"},
-    {"group-by", 0, "comm|pid|tid|cpu|none|file", fg_parse_choice, FG_FIELD(read.group_by), "what the first frame of a stack stands for (default: comm)"},
-    {"comm", 0, "REGEX", fg_parse_pattern, FG_FIELD(read.comm), "keep the threads whose name matches"},
-    {"time", 0, "FROM,TO", parse_window, FG_FIELD(read.window), "keep this span, in seconds from the start; either end may be left out"},
-    {"focus", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.focus), "keep the stacks that have a matching frame"},
-    {"ignore", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.ignore), "drop the stacks that have a matching frame"},
-    {"hide", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.hide), "leave matching frames out of their stacks"},
-    {"skip-after", 0, "NAME", fg_parse_strings, FG_FIELD(skip_after), "leave out the callers of this function"},
-    {"fold-recursion", 0, NULL, fg_parse_flag, FG_FIELD(filter.fold_recursion), "make one frame of a function that calls itself"},
-    {"off-cpu", 0, NULL, parse_measure, FG_FIELD(read.measure), "weigh stacks by the time that their threads waited"},
-    {"wall", 0, NULL, parse_measure, FG_FIELD(read.measure), "show running and waiting together"},
-    {"min-wait", 0, "TIME", parse_min_wait, FG_FIELD(read), "leave out shorter waits, as in 0.5 or 10ms"},
+    {"samples", 0, NULL, fg_parse_flag, FG_FIELD(read.count_samples), "count each sample as 1 instead of weighting it by its period",
+     .common = FG_COLLAPSE | FG_TOP},
+    {"weight", 0, "FIELD", fg_parse_string, FG_FIELD(read.weight_field), "weight each sample of a tracepoint by this field"},
+    {"group-by", 0, "comm|pid|tid|cpu|none|file", fg_parse_choice, FG_FIELD(read.group_by), "what the root frame of each stack is (default: comm)",
+     .common = FG_COLLAPSE | FG_RENDER, .unlisted_choice = {"file", FG_RECORD | FG_DIFF | FG_TOP}},
+    {"comm", 0, "REGEX", fg_parse_pattern, FG_FIELD(read.comm), "keep the threads whose name matches",
+     .common = FG_COLLAPSE | FG_TOP},
+    {"time", 0, "FROM,TO", parse_window, FG_FIELD(read.window), "keep this time range, in seconds from the start; either end is optional",
+     .common = FG_COLLAPSE | FG_RENDER | FG_HEATMAP | FG_TOP},
+    {"focus", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.focus), "keep the stacks that have a matching frame",
+     .common = ALL},
+    {"ignore", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.ignore), "drop the stacks that have a matching frame",
+     .common = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_TOP},
+    {"hide", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.hide), "remove matching frames from their stacks",
+     .common = FG_COLLAPSE | FG_RENDER | FG_TOP},
+    {"skip-after", 0, "NAME", fg_parse_strings, FG_FIELD(skip_after), "remove the callers of this function"},
+    {"fold-recursion", 0, NULL, fg_parse_flag, FG_FIELD(filter.fold_recursion), "merge direct recursion into one frame",
+     .unused = FG_TOP},
+    {"off-cpu", 0, NULL, parse_measure, FG_FIELD(read.measure), "weight stacks by the time that their threads waited",
+     .common = FG_RECORD | FG_COLLAPSE | FG_RENDER | FG_TOP},
+    {"wall", 0, NULL, parse_measure, FG_FIELD(read.measure), "show on-CPU and off-CPU time together",
+     .common = FG_RECORD},
+    {"min-wait", 0, "TIME", parse_min_wait, FG_FIELD(read), "drop waits shorter than TIME, such as 0.5 or 10ms"},
     {"state", 0, "any|blocked|preempted", parse_wait_state, FG_FIELD(read), "keep the waits of this kind"},
     {0},
 };
 
 static const struct fg_option naming[] = {
-    {"no-inline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.no_inline), "leave out inlined calls"},
-    {"no-demangle", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.no_demangle), "leave C++ and Rust symbols as they are"},
+    {"no-inline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.no_inline), "leave out inlined calls",
+     .common = FG_COLLAPSE},
+    {"no-demangle", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.no_demangle), "do not demangle C++ and Rust symbols"},
     {"srcline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.source_lines), "add the file and line to each name"},
-    {"addrs", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.addresses), "tell unnamed frames apart by address"},
-    {"kernel", 0, NULL, fg_parse_flag, FG_FIELD(filter.mark_kernel), "mark kernel frames with _[k] in folded text"},
-    {"jit", 0, NULL, fg_parse_flag, FG_FIELD(filter.mark_jit), "mark JIT frames with _[j]"},
-    {"all", 0, NULL, parse_all_marks, FG_FIELD(filter), "mark both"},
+    {"addrs", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.addresses), "distinguish frames without a symbol by their address"},
+    {"kernel", 0, NULL, fg_parse_flag, FG_FIELD(filter.mark_kernel), "mark kernel frames with _[k] in folded text",
+     .unused = FG_TOP},
+    {"jit", 0, NULL, fg_parse_flag, FG_FIELD(filter.mark_jit), "mark JIT frames with _[j]",
+     .unused = FG_TOP},
+    {"all", 0, NULL, parse_all_marks, FG_FIELD(filter), "the same as --kernel --jit",
+     .unused = FG_TOP},
     {"debuginfod", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.debuginfod), "fetch debug information from $DEBUGINFOD_URLS"},
     {0},
 };
 
 static const struct fg_option picture[] = {
-    {"title", 0, "TEXT", fg_parse_string, FG_FIELD(render.title), "the heading"},
-    {"subtitle", 0, "TEXT", fg_parse_string, FG_FIELD(render.subtitle), "a second heading"},
-    {"notes", 0, "TEXT", fg_parse_string, FG_FIELD(render.notes), "a description to keep in the file"},
-    {"inverted", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle), "draw an icicle graph, with the root at the top"},
+    {"title", 0, "TEXT", fg_parse_string, FG_FIELD(render.title), "the title",
+     .common = FG_RECORD | FG_RENDER | FG_DIFF | FG_HEATMAP},
+    {"subtitle", 0, "TEXT", fg_parse_string, FG_FIELD(render.subtitle), "a second line under the title"},
+    {"notes", 0, "TEXT", fg_parse_string, FG_FIELD(render.notes), "a description to store in the SVG"},
+    {"inverted", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle), "draw an icicle graph, with the root at the top",
+     .common = FG_RENDER},
     {"icicle", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle)},
-    {"reverse", 0, NULL, fg_parse_flag, FG_FIELD(render.reverse), "merge stacks from the leaf"},
-    {"flamechart", 0, NULL, fg_parse_flag, FG_FIELD(render.chart), "keep the samples in their order, from left to right"},
-    {"colors", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), "the frames' colours", fg_palette_name},
+    {"reverse", 0, NULL, fg_parse_flag, FG_FIELD(render.reverse), "merge stacks from the leaf",
+     .common = FG_RENDER},
+    {"flamechart", 0, NULL, fg_parse_flag, FG_FIELD(render.chart), "keep the samples in time order, from left to right",
+     .common = FG_RENDER, .unused = FG_DIFF},
+    {"colors", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), "the frames' colours", fg_palette_name,
+     .unused = FG_DIFF},
     {"color", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), NULL, fg_palette_name},
     {"bgcolors", 0, "COLOR", parse_background, FG_FIELD(render.background), "the background: yellow, blue, green, grey or #rrggbb"},
-    {"hash", 0, NULL, fg_parse_flag, FG_FIELD(ignored), "colour by name, which is the default"},
-    {"random", 0, NULL, fg_parse_flag, FG_FIELD(render.random_colors), "colour at random"},
-    {"cp", 0, NULL, fg_parse_flag, FG_FIELD(keeps_palette), "take colours from ./palette.map, and add new ones to it"},
+    {"hash", 0, NULL, fg_parse_flag, FG_FIELD(ignored), "colour by name, which is the default",
+     .unused = FG_DIFF},
+    {"random", 0, NULL, fg_parse_flag, FG_FIELD(render.random_colors), "colour at random",
+     .unused = FG_DIFF},
+    {"cp", 0, NULL, fg_parse_flag, FG_FIELD(keeps_palette), "take colours from ./palette.map, and add new ones to it",
+     .unused = FG_DIFF},
     {"negate", 0, NULL, fg_parse_flag, FG_FIELD(render.negate), "swap red and blue in a comparison"},
-    {"nametype", 0, "TEXT", fg_parse_string, FG_FIELD(render.name_type), "what the names are"},
+    {"nametype", 0, "TEXT", fg_parse_string, FG_FIELD(render.name_type), "the label before a frame's name in the tooltip, such as Function:"},
     {"nameattr", 0, "FILE", fg_parse_string, FG_FIELD(name_attributes), "give functions a title, href, target, id or class"},
-    {"total", 0, "N", fg_parse_positive, FG_FIELD(render.total), "the weight that the full width stands for"},
-    {"width", 0, "PIXELS", parse_width, FG_FIELD(render.width), "of the static picture (default: 1200)"},
-    {"height", 0, "PIXELS", fg_parse_count, FG_FIELD(render.frame_height), "of a frame (default: 16)"},
-    {"minwidth", 0, "PIXELS", parse_min_width, FG_FIELD(render.min_width), "leave thinner frames out of the static picture; also as 0.1%"},
-    {"fonttype", 0, "FONT", fg_parse_string, FG_FIELD(render.font_family), "the font"},
-    {"fontsize", 0, "PIXELS", fg_parse_positive, FG_FIELD(render.font_size), "its size (default: 12)"},
-    {"fontwidth", 0, "RATIO", fg_parse_positive, FG_FIELD(render.font_width), "a character's width over that size (default: 0.59)"},
-    {"encoding", 0, "NAME", fg_parse_string, FG_FIELD(encoding), "accepted; the SVG is always UTF-8"},
+    {"total", 0, "N", fg_parse_positive, FG_FIELD(render.total), "the weight that spans the full width"},
+    {"width", 0, "PIXELS", parse_width, FG_FIELD(render.width), "the width of the static picture (default: 1200)"},
+    {"height", 0, "PIXELS", fg_parse_count, FG_FIELD(render.frame_height), "the height of a frame (default: 16)"},
+    {"minwidth", 0, "PIXELS", parse_min_width, FG_FIELD(render.min_width), "omit narrower frames from the static picture; or a share, such as 0.1%",
+     .unused = FG_HEATMAP},
+    {"fonttype", 0, "FONT", fg_parse_string, FG_FIELD(render.font_family), "the font family"},
+    {"fontsize", 0, "PIXELS", fg_parse_positive, FG_FIELD(render.font_size), "the font size (default: 12)"},
+    {"fontwidth", 0, "RATIO", fg_parse_positive, FG_FIELD(render.font_width), "the average character width over the font size (default: 0.59)"},
+    {"encoding", 0, "NAME", fg_parse_string, FG_FIELD(encoding), "ignored; the SVG is always UTF-8"},
     {"no-javascript", 0, NULL, fg_parse_flag, FG_FIELD(render.no_javascript), "write only the static picture"},
     {0},
 };
 
 static const struct fg_option units[] = {
-    {"countname", 0, "TEXT", fg_parse_string, FG_FIELD(render.count_name), "what the weights count"},
-    {"factor", 0, "N", fg_parse_positive, FG_FIELD(render.factor), "multiply the weights that are shown by N"},
+    {"countname", 0, "TEXT", fg_parse_string, FG_FIELD(render.count_name), "the name of the unit, such as bytes"},
+    {"factor", 0, "N", fg_parse_positive, FG_FIELD(render.factor), "multiply the displayed weights by N"},
     {0},
 };
 
 static const struct fg_option table[] = {
-    {"limit", 0, "N", fg_parse_count, FG_FIELD(render.limit), "list N functions (default: 20, and all in JSON)"},
-    {"sort", 0, "self|total", fg_parse_choice, FG_FIELD(render.sort_by), "rank by this weight (default: self)"},
+    {"limit", 0, "N", fg_parse_count, FG_FIELD(render.limit), "list N functions (default: 20, and all in JSON)",
+     .common = FG_DIFF | FG_TOP},
+    {"sort", 0, "self|total", fg_parse_choice, FG_FIELD(render.sort_by), "rank by this weight (default: self)",
+     .common = FG_TOP},
     {0},
 };
 
 static const struct fg_option comparison[] = {
-    {"vs", 0, NULL, parse_versus, FG_ALL_SETTINGS, "parts the runs before from the runs after"},
-    {"scale", 0, "auto|total|none", parse_scale, FG_ALL_SETTINGS, "how to allow for a longer run; or a factor (default: auto)"},
+    {"vs", 0, NULL, parse_versus, FG_ALL_SETTINGS, "separates the baseline files from the new ones",
+     .common = FG_DIFF},
+    {"scale", 0, "auto|total|none", parse_scale, FG_ALL_SETTINGS, "how to correct for runs of different length; or a factor (default: auto)",
+     .common = FG_DIFF},
     {"normalize", 'n', NULL, parse_scale, FG_ALL_SETTINGS, "the same as --scale total"},
     {"strip-hex", 's', NULL, fg_parse_flag, FG_FIELD(strip_addresses), "write addresses as 0x... in folded output too"},
-    {"alpha", 0, "CHANCE", parse_alpha, FG_FIELD(change.alpha), "the share of false discoveries to allow (default: 0.05)"},
-    {"period", 0, "N", parse_period, FG_FIELD(change), "the weight of one sample in folded text, or none"},
-    {"fail-above", 0, "PERCENT", parse_percent, FG_FIELD(fail_above), "exit with 3 if a function regressed by more than this share of the total"},
+    {"alpha", 0, "CHANCE", parse_alpha, FG_FIELD(change.alpha), "the false discovery rate to allow (default: 0.05)",
+     .common = FG_DIFF},
+    {"period", 0, "N", parse_period, FG_FIELD(change), "the weight of one sample in folded text, or none",
+     .common = FG_DIFF},
+    {"fail-above", 0, "PERCENT", parse_percent, FG_FIELD(fail_above), "exit with 3 if a function regressed by more than this share of the total",
+     .common = FG_DIFF},
     {0},
 };
 
 static const struct fg_option heat[] = {
-    {"kind", 0, "auto|latency|subsecond", fg_parse_choice, FG_FIELD(render.heat.kind), "what runs up the map (default: by the input)"},
-    {"linear", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.linear), "space the latencies evenly, and not by their logarithm"},
-    {"unitstime", 0, "s|ms|us|ns", parse_time_unit, FG_FIELD(read.time_unit), "the unit of the first column (default: its heading's, or s)"},
-    {"unitslabel", 0, "TEXT", fg_parse_string, FG_FIELD(render.heat.value_unit), "the unit of the second, and of the next three options (for waits: us)"},
-    {"minlat", 0, "N", fg_parse_amount, FG_FIELD(render.heat.least), "leave out smaller values"},
-    {"maxlat", 0, "N", fg_parse_positive, FG_FIELD(render.heat.most), "leave out larger values"},
+    {"kind", 0, "auto|latency|subsecond", fg_parse_choice, FG_FIELD(render.heat.kind), "what the vertical axis shows (default: by the input)",
+     .common = FG_HEATMAP},
+    {"linear", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.linear), "use a linear latency axis instead of a logarithmic one",
+     .common = FG_HEATMAP},
+    {"unitstime", 0, "s|ms|us|ns", parse_time_unit, FG_FIELD(read.time_unit), "the unit of the time column (default: from its heading, or s)",
+     .common = FG_HEATMAP},
+    {"unitslabel", 0, "TEXT", fg_parse_string, FG_FIELD(render.heat.value_unit), "the unit of the value column and of --minlat, --maxlat and --steplat (for waits: us)",
+     .common = FG_HEATMAP},
+    {"minlat", 0, "N", fg_parse_amount, FG_FIELD(render.heat.least), "drop values below N",
+     .common = FG_HEATMAP},
+    {"maxlat", 0, "N", fg_parse_positive, FG_FIELD(render.heat.most), "drop values above N",
+     .common = FG_HEATMAP},
     {"steplat", 0, "N", fg_parse_positive, FG_FIELD(render.heat.row_step), "the height of a row; implies --linear"},
     {"rows", 0, "N", fg_parse_count, FG_FIELD(render.heat.rows), "the number of rows"},
-    {"stepsec", 0, "SECONDS", fg_parse_positive, FG_FIELD(render.heat.column_seconds), "the width of a column"},
+    {"stepsec", 0, "SECONDS", fg_parse_positive, FG_FIELD(render.heat.column_seconds), "the width of a column",
+     .common = FG_HEATMAP},
     {"maxcol", 0, "N", fg_parse_count, FG_FIELD(render.heat.most_columns), "draw only the first N columns"},
-    {"boxsize", 0, "PIXELS", fg_parse_count, FG_FIELD(render.heat.box_size), "of a cell in the static picture"},
-    {"grid", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.grid), "draw grid lines in it"},
-    {"accstats", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.running_sums), "give each of its cells the share of the column up to there"},
+    {"boxsize", 0, "PIXELS", fg_parse_count, FG_FIELD(render.heat.box_size), "the size of a cell in the static picture"},
+    {"grid", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.grid), "draw grid lines in the static picture"},
+    {"accstats", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.running_sums), "add the cumulative share of its column to each cell's tooltip"},
     {0},
 };
 // clang-format on
-
-enum {
-    READERS = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP,
-    PAINTERS = FG_RECORD | FG_RENDER | FG_DIFF | FG_HEATMAP,
-    ALL = READERS | FG_RECORD,
-};
 
 static const struct fg_option_group groups[] = {
     {"Recording", FG_RECORD, fg_record_options},
@@ -335,10 +376,26 @@ void fg_list_given_options(const struct fg_settings *settings, const char *const
 {
     const char *separator = "";
     for (size_t i = 0; i < settings->given.count; i++) {
-        const struct fg_option *option = settings->given.items[i];
+        const struct fg_option *option = settings->given.items[i].option;
         if (is_presentation(option) && !is_among(option->name, except)) {
             fg_buffer_printf(list, "%s--%s", separator, option->name);
             separator = ", ";
         }
+    }
+}
+
+void fg_list_unused_options(const struct fg_command *command, const struct fg_settings *settings,
+                            struct fg_buffer *list)
+{
+    size_t start = list->count;
+    for (size_t i = 0; i < settings->given.count; i++) {
+        struct fg_given_option given = settings->given.items[i];
+        const struct fg_option *primary = fg_option_primary(given.option);
+        const char *separator = list->count > start ? ", " : "";
+        if (primary->unused & command->bit)
+            fg_buffer_printf(list, "%s--%s", separator, given.option->name);
+        else if (primary->unlisted_choice.commands & command->bit &&
+                 !strcmp(given.value, primary->unlisted_choice.name))
+            fg_buffer_printf(list, "%s--%s %s", separator, given.option->name, given.value);
     }
 }

@@ -12,10 +12,13 @@ struct fg_strings {
     size_t count, capacity;
 };
 
-struct fg_option;
+struct fg_given_option {
+    const struct fg_option *option;
+    const char *value; /* the last one given, or NULL */
+};
 
 struct fg_settings {
-    FG_VECTOR(const struct fg_option *) given; /* each once, in command-line order */
+    FG_VECTOR(struct fg_given_option) given; /* each once, in command-line order */
 
     struct fg_strings operands; /* files, or the command to record */
     size_t first_after;         /* in a diff with --vs: the operand that follows it, plus one */

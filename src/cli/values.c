@@ -12,16 +12,20 @@ bool fg_parse_flag(const struct fg_option *option, const char *value, void *fiel
     return true;
 }
 
-void fg_option_list_choices(const struct fg_option *option, const char *separator,
+void fg_option_list_choices(const struct fg_option *option, unsigned command, const char *separator,
                             struct fg_buffer *list)
 {
     for (size_t i = 0; option->choices && option->choices(i); i++)
         fg_buffer_printf(list, "%s%s", i ? separator : "", option->choices(i));
     if (!option->value || !strchr(option->value, '|'))
         return;
+    size_t start = list->count;
     for (struct fg_text rest = fg_text_of(option->value); rest.length;) {
-        fg_buffer_add(list, fg_text_take_until(&rest, '|'));
-        fg_buffer_add(list, fg_text_of(rest.length ? separator : ""));
+        struct fg_text choice = fg_text_take_until(&rest, '|');
+        if (option->unlisted_choice.commands & command &&
+            fg_text_is(choice, option->unlisted_choice.name))
+            continue;
+        fg_buffer_printf(list, "%s%.*s", list->count > start ? separator : "", FG_PRINTED(choice));
     }
 }
 
@@ -29,7 +33,7 @@ static bool find_choice(const struct fg_option *option, const char *value, int *
                         struct fg_error *error)
 {
     struct fg_buffer list = {0};
-    fg_option_list_choices(option, ", ", &list);
+    fg_option_list_choices(option, 0, ", ", &list);
     struct fg_text rest = fg_buffer_text(&list);
     bool found = false;
     for (*index = -1; rest.length && !found; ++*index)

@@ -22,6 +22,73 @@ in_terminal() {
   refuses 2 '^Usage'
 }
 
+# The names of the long options in the help on standard input.
+options_in() {
+  grep -oP '^  (-\w, )?\K--[a-z-]+(, --[a-z-]+)*' | tr -d , | tr ' ' '\n'
+}
+
+# What bash offers for the last of the words.
+completions() {
+  bash -c 'source <("$0" --bash-completion); COMP_WORDS=(fgraph "$@"); COMP_CWORD=$#
+    _fgraph fgraph "${*: -1}" "${*: -2:1}"; printf "%s\n" "${COMPREPLY[@]}"' "$FGRAPH" "$@"
+}
+
+@test "help opens with a dozen common options, and lists each option once" {
+  for command in record collapse render diff heatmap top; do
+    fgraph $command --help >help
+    grep -E '^[A-Z][a-z ]+:$' help | sed -n 1,2p | is Examples: 'Common options:'
+    sed -n '/^Common options:/,/^$/p' help >common
+    between "$(grep -c '^  -' common)" 10 14
+    has '^  -o, --output' <common
+    options_in <help | sort | uniq -d | is_empty
+  done
+  fgraph record --help | sed -n '/^Common options:/,/^$/p' | has '^  -p, --pid'
+}
+
+@test "help and the completions list the same options" {
+  for command in record collapse render diff heatmap top; do
+    fgraph $command --help | options_in | sort >listed
+    completions $command -- | sort | diff listed -
+    fgraph --zsh-completion | sed -n "/^  $command) /,/;;/p" | grep -oP "^    '\*\K--[a-z-]+" |
+      sort | diff listed -
+  done
+}
+
+@test "an option that does nothing for a command is not listed, and gets one hint" {
+  write timed '1 5' '2 7'
+  while IFS='|' read -r arguments unused; do
+    read -ra words <<<"$arguments"
+    fgraph "${words[@]}" >want
+    # shellcheck disable=SC2086
+    fgraph "${words[@]}" $unused >found 2>hint
+    cmp want found
+    names=$(grep -oE -- '--[a-z-]+' <<<"$unused" | paste -sd ' ')
+    is "fgraph: no effect on what fgraph ${words[0]} shows: ${names// /, }" <hint
+    fgraph "${words[0]}" --help | options_in | lacks "^(${names// /|})$"
+  done <<'END'
+diff text text --format text|--flamechart
+diff text text --no-javascript|--color io --hash --random
+heatmap timed|--minwidth 50
+top text|--kernel --jit --all --fold-recursion
+END
+  fgraph top text --kernel --quiet 2>&1 >/dev/null | is_empty
+  fgraph --man-page | has 'time order.*Not in: diff$'
+}
+
+@test "--group-by file is listed only where it works" {
+  for command in collapse render heatmap; do
+    fgraph $command --help | has '--group-by [a-z|]*\|file$'
+    completions $command --group-by f | is file
+  done
+  for command in record diff top; do
+    fgraph $command --help | has '--group-by [a-z|]*\|none$'
+    completions $command --group-by '' | lacks file
+  done
+  refuses 2 'no stack would be on both sides' diff --group-by file text text
+  fgraph top --group-by file text 2>&1 | has 'no effect .*: --group-by file$'
+  fgraph top --group-by file --group-by none text 2>&1 | lacks 'no effect'
+}
+
 @test "a mistyped command or flag gets a suggestion" {
   refuses 2 'did you mean render\?' rendr
   refuses 2 'did you mean diff\?' help dif
@@ -136,7 +203,8 @@ in_terminal() {
 
 @test "on a terminal the input is perf.data" {
   needs script
-  in_terminal collapse | has 'no input: name a file'
+  run -1 in_terminal collapse
+  has 'no input: name a file' <<<"$output"
   cp text perf.data
   in_terminal collapse | cmp text -
 }
