@@ -1,13 +1,43 @@
 # The targets that test, check and measure. The top Makefile includes this.
 
-.PHONY: test test-unit test-cli test-install test-browser test-peers test-sanitized check \
-        check-format check-scripts check-viewer
+.PHONY: test test-fast test-parallel test-unit test-cli test-cli-parallel test-cli-serial test-install \
+        test-layers test-browser test-peers test-sanitized test-sanitized-parallel test-sanitized-serial \
+        test-asan-parallel test-tsan-parallel check check-format check-scripts check-viewer check-layers
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*.c)))
-CLI_TESTS := tests/cli
-THREADED_TESTS := tests/cli/threads.bats tests/cli/fleet.bats
 
-test: test-unit test-cli test-findings test-install test-browser
+# Files, or directories of them.
+CLI_TESTS := tests/cli
+CLI_FILES := $(sort $(foreach path,$(CLI_TESTS),$(or $(wildcard $(path)/*.bats),$(path))))
+
+# $(call tagged,TAG) lists the files that have TAG in a line "# bats file_tags=TAG,...".
+tagged = $(shell grep -lE '^. bats file_tags=(.*[, ])?$1([, ]|$$)' $(CLI_FILES) </dev/null)
+
+# Tests that record measure time and shares, so they run with nothing else running.
+RECORDING_FILES := $(shell grep -lE '^load (.*/)?recording' $(CLI_FILES) </dev/null)
+SERIAL_FILES := $(filter-out $(call tagged,parallel),$(RECORDING_FILES))
+PARALLEL_FILES := $(filter-out $(SERIAL_FILES),$(CLI_FILES))
+
+# A make that uses every CPU, unless the caller gave --jobs.
+PARALLEL_MAKE = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,--jobs=$(shell nproc)) \
+                --keep-going --output-sync --no-print-directory
+
+# $(call in_two_phases,PARALLEL,SERIAL) makes the second target after the first, even if that failed.
+in_two_phases = status=0; $(PARALLEL_MAKE) $1 || status=1; \
+                $(MAKE) --no-print-directory $2 || status=1; exit $$status
+
+# A compiler that a test runs would take bats' descriptors for the job server that MAKEFLAGS names.
+BATS := env -u MAKEFLAGS -u MFLAGS bats --print-output-on-failure
+
+test:
+	+@$(call in_two_phases,test-parallel,test-cli-serial)
+
+test-fast:
+	+@$(PARALLEL_MAKE) CLI_TESTS='$(filter-out $(RECORDING_FILES),$(CLI_FILES))' \
+	    test-browser test-cli-parallel test-unit test-findings test-layers
+
+# The longest job comes first, so that it does not end up running alone.
+test-parallel: test-browser test-cli-parallel test-install test-unit test-findings test-layers
 
 $(UNIT_TESTS): %: %.o $(CORE)
 	$(LINK) -o $@ $^ -lcmocka $(LIBRARIES) $(LDLIBS)
@@ -15,39 +45,71 @@ $(UNIT_TESTS): %: %.o $(CORE)
 test-unit: $(UNIT_TESTS)
 	@status=0; for program in $^; do $$program || status=1; done; exit $$status
 
-test-cli: $(BUILD)/fgraph
-	FGRAPH=$(abspath $<) bats --print-output-on-failure $(CLI_TESTS)
+test-cli:
+	+@$(call in_two_phases,test-cli-parallel,test-cli-serial)
 
-test-install:
-	bats --print-output-on-failure tests/install
+# One job for each file.
+CLI_JOBS := $(addprefix bats/,$(PARALLEL_FILES))
+.PHONY: $(CLI_JOBS)
+
+test-cli-parallel: $(CLI_JOBS)
+
+$(CLI_JOBS): bats/%: $(BUILD)/fgraph
+	FGRAPH=$(abspath $<) $(BATS) $*
+
+test-cli-serial: $(BUILD)/fgraph
+	$(if $(SERIAL_FILES),FGRAPH=$(abspath $<) $(BATS) $(SERIAL_FILES))
+
+# The tests check a default build, so they can reuse this one's objects only if it is one.
+IS_CUSTOM_BUILD = $(filter-out build,$(BUILD))$(filter-out file,$(origin CFLAGS))$(CPPFLAGS)$(SANITIZE)
+
+test-install: $(OBJECTS)
+	REUSE_OBJECTS=$(if $(IS_CUSTOM_BUILD),,1) $(BATS) tests/install
+
+test-layers:
+	$(BATS) tests/layers
 
 # Other programs read what fgraph writes. Few machines have them, so make test leaves this out.
 test-peers: $(BUILD)/fgraph
-	FGRAPH=$(abspath $<) bats --print-output-on-failure tests/peers
+	FGRAPH=$(abspath $<) $(BATS) tests/peers
 
 HAS_NODE = test -d tests/node_modules && \
            node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)' 2>/dev/null
 HAS_BROWSER = { test -n "$$CHROMIUM$$FIREFOX" || command -v chromium || \
                 command -v chromium-browser || command -v google-chrome; } >/dev/null
-# CI has all the tools, so there a skip would hide a fault.
+# CI installs all the tools and sets NO_SKIPS, so that a missing one is an error.
 skip = echo 'SKIPPED: $1; tests/setup --tests installs what it can' $(if $(NO_SKIPS),; exit 1)
 
 test-browser: $(BUILD)/fgraph
 	@if $(HAS_NODE) && $(HAS_BROWSER); then cd tests && FGRAPH=$(abspath $<) npm test; \
 	else $(call skip,the browser tests need Node.js 18 and Chromium); fi
 
-# A sanitizer's usual status is 1, which a test of an error would take for success.
-SANITIZED := CFLAGS='-O1 -g -fno-omit-frame-pointer' \
+# A sanitizer exits with 1 by default, which a test that expects an error would accept.
+# -g1 is enough for the file and line in a report, and compiles faster than -g.
+SANITIZED := CFLAGS='-O1 -g1 -fno-omit-frame-pointer' \
              ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
              TSAN_OPTIONS=exitcode=99:halt_on_error=1
 
 ADDRESS_SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
+ASAN_MAKE = $(SANITIZED) $(MAKE) BUILD=$(BUILD)/asan SANITIZE='$(ADDRESS_SANITIZERS)'
+TSAN_MAKE = $(SANITIZED) $(MAKE) BUILD=$(BUILD)/tsan SANITIZE=-fsanitize=thread CLI_TESTS='$(TSAN_FILES)'
+TSAN_FILES = $(call tagged,tsan)
+
 test-sanitized:
-	$(SANITIZED) $(MAKE) BUILD=$(BUILD)/asan test-unit test-cli test-findings \
-	    SANITIZE='$(ADDRESS_SANITIZERS)'
-	$(SANITIZED) $(MAKE) BUILD=$(BUILD)/tsan test-cli CLI_TESTS='$(THREADED_TESTS)' \
-	    SANITIZE=-fsanitize=thread
+	+@$(call in_two_phases,test-sanitized-parallel,test-sanitized-serial)
+
+test-sanitized-parallel: test-asan-parallel test-tsan-parallel
+
+test-asan-parallel:
+	+$(ASAN_MAKE) test-cli-parallel test-unit test-findings
+
+test-tsan-parallel:
+	+$(if $(TSAN_FILES),$(TSAN_MAKE) test-cli-parallel)
+
+test-sanitized-serial:
+	+$(ASAN_MAKE) test-cli-serial
+	+$(if $(TSAN_FILES),$(TSAN_MAKE) test-cli-serial)
 
 OWN_FILES = $(sort $(shell find $(wildcard src collapse render samples tests .ci) \
                         -name node_modules -prune -o -type f -print))
@@ -55,7 +117,9 @@ C_FILES = $(filter %.c %.h,$(OWN_FILES))
 SCRIPTS = $(filter %.bats %.bash,$(OWN_FILES)) \
           $(shell awk 'FNR == 1 { if (/^\#!.*[\/ ](ba)?sh$$/) print FILENAME; nextfile }' $(OWN_FILES))
 
-check: check-format check-scripts check-viewer $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
+
+check: check-format check-scripts check-viewer $(TIDY_STAMPS)
 
 check-format:
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -67,12 +131,17 @@ check-viewer:
 	@if $(HAS_NODE); then cd tests && npm run check; \
 	else $(call skip,checking the viewer needs Node.js 18); fi
 
-$(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(SCHEMAS:=.h)
+check-layers: $(OBJECTS)
+	tests/layers/check $(BUILD)
+
+# clang-tidy cannot write a dependency file, so the compiler does.
+$(BUILD)/%.tidy: %.c .clang-tidy | $(SCHEMAS:=.h)
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
+	@$(CC) $(DEFINES) $(INCLUDES) -MM -MP -MT $@ -MF $@.d $<
 	@clang-tidy --quiet $< -- $(DEFINES) $(INCLUDES) -fno-caret-diagnostics
 	@touch $@
 
 include tests/fuzz/fuzz.mk tests/bench/bench.mk
 
--include $(UNIT_TESTS:=.d)
+-include $(UNIT_TESTS:=.d) $(TIDY_STAMPS:=.d)

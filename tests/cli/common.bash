@@ -9,7 +9,7 @@ set -o pipefail
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 FGRAPH=${FGRAPH:-$ROOT/build/fgraph}
 SHARED=${SHARED:-$ROOT/../shared}
-export DATA=$ROOT/tests/data
+export DATA=$ROOT/tests/data PROGRAMS=$ROOT/tests/programs
 
 # Even with pipefail, the shell drops the status of <(...) and of $(...) in an argument. So crashes and
 # sanitizer reports also go to files, which teardown checks. gcc's UBSan ignores log_path, so it is

@@ -1,5 +1,7 @@
 # Merging many profiles, in one process and in several.
 
+# bats file_tags=tsan
+
 load common
 load fleet.bash
 

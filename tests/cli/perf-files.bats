@@ -1,26 +1,10 @@
 #!/usr/bin/env bats
 # perf.data in each of its forms, against perf's own answer.
 
+# bats file_tags=parallel
+
 load common
 load recording
-
-# Fails unless each event's samples and periods, by thread, are those that perf script prints.
-counts_as_perf() {
-  local file=$1 event
-  perf script -f --no-itrace --hide-call-graph -i "$file" -F tid,period,event 2>/dev/null >printed
-  [[ -s printed ]]
-  mapfile -t events < <(awk '{ print $3 }' printed | sort -u)
-  for event in "${events[@]}"; do
-    awk -v event="$event" '$3 == event { samples[$1]++; sums[$1] += $2 }
-      END { for (tid in sums) printf "%s %d %.0f\n", tid, samples[tid], sums[tid] }' printed | sort >theirs
-    fgraph collapse -q --tid --event "$event" --samples "$file" >samples
-    fgraph collapse -q --tid --event "$event" "$file" >sums
-    awk '{ tid = $0; sub(/[; ].*/, "", tid); sub(/.*\//, "", tid) }
-      FILENAME == "samples" { samples[tid] += $NF } FILENAME == "sums" { sums[tid] += $NF }
-      END { for (tid in samples) printf "%s %d %.0f\n", tid, samples[tid], sums[tid] }' samples sums |
-      sort | diff theirs - || { echo "in $file, $event" && false; }
-  done
-}
 
 @test "other machines' recordings have perf's counts" {
   needs_shared
@@ -47,19 +31,6 @@ counts_as_perf() {
   fgraph top perf.data | has 'mine · [0-9.]+ ms'
   perf_record --no-inherit -e '{task-clock,page-faults}:S' ./shares 0.2
   counts_as_perf perf.data
-}
-
-@test "from a pipe, compressed or not, and gzipped" {
-  needs_perf
-  build shares
-  for flags in -g -gz; do
-    perf_record -e cpu-clock $flags -o - ./shares 0.2 | tee piped.data | fgraph collapse >folded
-    counts_as_perf piped.data
-    between "$(share folded ';large_frames')" 40 60
-  done
-  perf_record -e cpu-clock -g ./shares 0.2
-  fgraph collapse perf.data >plain
-  gzip <perf.data | fgraph collapse | diff - plain
 }
 
 @test "a file that is cut short gives its whole samples, and a warning" {

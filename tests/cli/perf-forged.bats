@@ -2,7 +2,6 @@
 # perf.data of kinds that need other hardware, or a newer perf, put together by forge.js.
 
 load common
-load recording
 
 # Prints the folded stacks of a kind of recording.
 forged() {

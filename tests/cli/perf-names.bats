@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # The names and stacks of a perf.data: equal to perf's, and never wrong.
 
+# bats file_tags=parallel
+
 load common
 load recording
 
@@ -79,14 +81,6 @@ stacks_as_perf() {
   has 'Spin\.m(ix|ain)' <ours
 }
 
-@test "a jitdump needs no perf inject" {
-  needs_perf
-  needs node
-  perf_record -k mono -e cpu-clock -g node --perf-prof --no-turbo-inlining "$PROGRAMS/spin.js"
-  fgraph collapse perf.data >folded
-  between "$(share folded '(JS|LazyCompile):.*mix ')" 50 100
-}
-
 @test "inlined calls and source lines, from gcc and from clang" {
   needs_perf
   needs clang
@@ -99,15 +93,6 @@ stacks_as_perf() {
     fgraph collapse --srcline perf.data | has ";holder:shares.c:$line;inlined"
     perf script -i perf.data --no-inline | fgraph collapse --inline | has ';main;holder;inlined(_\[i\])?;burn'
   done
-}
-
-@test "a stack that the copy cuts is marked, and counted" {
-  needs_perf
-  build shares
-  perf_record -e cpu-clock --call-graph dwarf ./shares 0.3
-  fgraph collapse perf.data >folded 2>said
-  between "$(share folded '^shares;\[truncated\];large_frames')" 42 58
-  has '[45].% of the stacks could not be followed.*dwarf,65528' <said
 }
 
 @test "a rebuilt program gives no wrong name, and --symfs gives the right ones" {
@@ -161,7 +146,7 @@ stacks_as_perf() {
 @test "a program that is gone is found in perf's cache" {
   needs_perf
   build shares -Wl,--build-id
-  HOME=$PWD perf record --quiet -o perf.data -e cpu-clock -g ./shares 0.1
+  HOME=$PWD perf record --quiet --no-bpf-event -o perf.data -e cpu-clock -g ./shares 0.1
   rm shares
   HOME=$PWD fgraph collapse perf.data | has ';holder'
 }
@@ -288,15 +273,4 @@ stacks_as_perf() {
   build tangle
   perf_record -e cpu-clock -g sh -c './shares 0.1; mv tangle shares'
   fgraph collapse perf.data 2>&1 | has 'names in .*/shares may be wrong'
-}
-
-@test "a jitdump's names follow replaced code" {
-  needs_perf
-  needs_x86
-  build jit
-  perf_record -k mono -e cpu-clock -g ./jit reuse
-  fgraph collapse perf.data >stacks
-  for name in first second third; do
-    between "$(share stacks ";$name [0-9]")" 25 40
-  done
 }

@@ -10,7 +10,7 @@ record_names() {
   local IFS=$'\n'
   needs perf
   # shellcheck disable=SC2016
-  perf record -o perf.data --quiet --no-buildid -e cpu-clock -F 997 --sample-cpu "$@" -- bash -c \
+  perf record -o perf.data --quiet --no-bpf-event --no-buildid -e cpu-clock -F 997 --sample-cpu "$@" -- bash -c \
     'for name; do printf %s "$name" >/proc/self/comm; for ((i = 0; i < 4000; i++)); do :; done; done' \
     - "${NAMES[@]}" || skip "needs leave to profile"
 }

@@ -1,13 +1,23 @@
-# What the tests that profile real programs share. Load it after common.
+# Helpers for the tests that profile real programs. Load it after common.
+#
+# Make runs a file that loads this with nothing else running, since its tests may measure time and
+# shares. A file whose tests measure neither can opt out with the file tag "parallel".
 
-PROGRAMS=$ROOT/tests/programs
+compile() {
+  "${CC:-cc}" -O2 -g -fomit-frame-pointer -fno-builtin -D_GNU_SOURCE -pthread "$PROGRAMS/$1.c" "${@:2}"
+}
 
 # Builds tests/programs/NAME.c as ./NAME, optimised and without frame pointers unless flags say so.
+# Without flags, it is compiled once for each run of bats and then copied.
 build() {
-  local name=$1
-  shift
-  "${CC:-cc}" -O2 -g -fomit-frame-pointer -fno-builtin -D_GNU_SOURCE -pthread "$PROGRAMS/$name.c" \
-    -o "$name" "$@"
+  local name=$1 compiler=${CC:-cc}
+  local cached=$BATS_SUITE_TMPDIR/$name-${compiler##*/}
+  if (($# > 1)); then
+    compile "$name" -o "$name" "${@:2}"
+  else
+    [[ -e $cached ]] || { compile "$name" -o "$cached.$$" && mv "$cached.$$" "$cached"; }
+    cp --remove-destination "$cached" "$name"
+  fi
 }
 
 has_capability() {
@@ -54,10 +64,29 @@ as_nobody() {
   setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
 }
 
-# perf record, which leaves the user's cache of binaries alone. Its default buffer holds 60 stack
-# copies, so a busy machine would lose samples, and mappings with them.
+# Runs perf record without touching the user's build id cache. The default buffer holds only 60 stack
+# copies, so a busy machine would lose samples and mappings. perf's thread for BPF events would delay
+# each exit by up to a second.
 perf_record() {
-  perf record --quiet --no-buildid-cache -m 16M -o perf.data "$@"
+  perf record --quiet --no-bpf-event --no-buildid-cache -m 16M -o perf.data "$@"
+}
+
+# Fails unless each event's samples and periods, by thread, are those that perf script prints.
+counts_as_perf() {
+  local file=$1 event
+  perf script -f --no-itrace --hide-call-graph -i "$file" -F tid,period,event 2>/dev/null >printed
+  [[ -s printed ]]
+  mapfile -t events < <(awk '{ print $3 }' printed | sort -u)
+  for event in "${events[@]}"; do
+    awk -v event="$event" '$3 == event { samples[$1]++; sums[$1] += $2 }
+      END { for (tid in sums) printf "%s %d %.0f\n", tid, samples[tid], sums[tid] }' printed | sort >theirs
+    fgraph collapse -q --tid --event "$event" --samples "$file" >samples
+    fgraph collapse -q --tid --event "$event" "$file" >sums
+    awk '{ tid = $0; sub(/[; ].*/, "", tid); sub(/.*\//, "", tid) }
+      FILENAME == "samples" { samples[tid] += $NF } FILENAME == "sums" { sums[tid] += $NF }
+      END { for (tid in samples) printf "%s %d %.0f\n", tid, samples[tid], sums[tid] }' samples sums |
+      sort | diff theirs - || { echo "in $file, $event" && false; }
+  done
 }
 
 # The percentage of a folded file's weight that is in lines that match a pattern.

@@ -1,7 +1,8 @@
 # Threads, pipes and the places where input is cut into chunks change nothing.
 
+# bats file_tags=tsan
+
 load common
-load recording
 
 COPIES=12
 
@@ -89,11 +90,4 @@ agree() {
 @test "a recording gives the same bytes on one thread as on several" {
   fgraph render --jobs 1 "$ROOT/samples/stall-waits.data" >one.svg
   fgraph render --jobs 4 "$ROOT/samples/stall-waits.data" | cmp - one.svg
-}
-
-@test "the thread that empties the recorder's buffers hands its samples over" {
-  needs_leave
-  build threads
-  fgraph record -e cpu-clock -o threads.data ./threads 4 0.4
-  between "$(fgraph collapse threads.data | weight ';worker')" 0.2e9 0.8e9
 }

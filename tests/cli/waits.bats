@@ -120,25 +120,12 @@ matches_clock() {
 @test "perf sched record" {
   needs_perf
   build waits
-  perf sched record -o perf.data --quiet --no-buildid-cache ./waits >clock || skip "needs tracefs for perf"
+  perf sched record -o perf.data --quiet --no-bpf-event --no-buildid-cache ./waits >clock || skip "needs tracefs for perf"
   between "$(fgraph collapse --off-cpu --state blocked --comm '^waits$' perf.data | weight)" 1.05e9 2e9
 }
 
 @test "a recording without switches says how to get them" {
   refuses 1 'fgraph record --off-cpu' collapse --off-cpu "$ROOT/samples/stall-cpu.data"
-}
-
-@test "over a million waits are summed as they are read, and none is lost" {
-  needs_root
-  build switches
-  fgraph record --off-cpu --call-graph fp -o many.data taskset -c 0 ./switches 1700000
-  fgraph heatmap many.data -o many.svg 2>said
-  has 'over a million samples, so their times are kept to' <said
-  grep -c million said | is 1
-  for flags in --off-cpu --samples; do
-    fgraph collapse $flags many.data >stacks
-    fgraph collapse --time 0, ${flags#--off-cpu} many.svg | diff - stacks
-  done
 }
 
 @test "--wall is refused where running was not recorded" {

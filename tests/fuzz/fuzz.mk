@@ -1,4 +1,4 @@
-# Fuzzing, and the replay of what it has found. A finding is kept as findings/TARGET/NAME.
+# Fuzzing, and replaying the inputs that it has found. Each is kept as findings/TARGET/NAME.
 
 .PHONY: fuzz fuzzer test-findings
 
@@ -6,6 +6,7 @@ FUZZ ?= any perf perf-script folded folded-diff values bpftrace bcc dtrace syste
         cpuprofile speedscope pprof svg svg-data perf-map jitdump kallsyms elf unwind nameattr palette
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
+FUZZ_CFLAGS ?= -O1 -g -fno-omit-frame-pointer
 
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_OBJECTS := $(patsubst %,$(BUILD)/tests/fuzz/%.o,targets commands binaries fgraph_main) \
@@ -22,7 +23,7 @@ $(BUILD)/tests/fuzz/libfuzzer: %: %.o $(FUZZ_OBJECTS)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 fuzzer:
-	$(SANITIZED) $(MAKE) BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) \
+	$(MAKE) BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' \
 	    SANITIZE='$(ADDRESS_SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZ_BUILD)/tests/fuzz/libfuzzer
 
 fuzz: fuzzer $(BUILD)/fgraph
@@ -30,6 +31,6 @@ fuzz: fuzzer $(BUILD)/fgraph
 	tests/fuzz/run $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZ)
 
 test-findings: $(BUILD)/tests/fuzz/replay
-	REPLAY=$(abspath $<) bats --print-output-on-failure tests/fuzz/findings.bats
+	REPLAY=$(abspath $<) $(BATS) tests/fuzz/findings.bats
 
 -include $(wildcard $(BUILD)/tests/fuzz/*.d)

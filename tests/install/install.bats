@@ -8,12 +8,20 @@ plain_make() {
   env -u MAKEFLAGS -u BUILD -u CFLAGS -u CPPFLAGS -u LDFLAGS make --silent "$@"
 }
 
+# Saves compiling everything again. The viewer is still embedded and the program linked in the copy,
+# so that a path into the checkout would break when the copy is removed.
+copy_objects() {
+  (cd "$ROOT" && find build/{src,collapse,render} -name '*.o' ! -name embedded.o -print0 |
+    xargs -0 cp --parents --target-directory "$1")
+}
+
 setup_file() {
   export STAGE="$BATS_FILE_TMPDIR/a stage" PACKAGES=$BATS_FILE_TMPDIR/packages DEMO=$BATS_FILE_TMPDIR/demo
   local checkout=$BATS_FILE_TMPDIR/checkout
   mkdir "$checkout" "$PACKAGES" "$DEMO"
   tar -C "$ROOT" -c --exclude node_modules Makefile src collapse render samples tests |
     tar -C "$checkout" -x
+  [[ ! ${REUSE_OBJECTS:-} ]] || copy_objects "$checkout"
   plain_make -C "$checkout" --jobs "$(nproc)" install DESTDIR="$STAGE" PREFIX=/opt/fgraph
   plain_make -C "$checkout" demo | grep -o '/.*\.svg$' | xargs -d '\n' cp --target-directory "$DEMO"
   if command -v dpkg-shlibdeps; then
