@@ -5,8 +5,8 @@ BUILD ?= build
 
 CFLAGS ?= -O2 -g
 
-# Debian's hardening. The builder's flags come later on each command line, and so can undo it.
-# Fortifying needs the optimiser, hides calls from the sanitizers, and cannot be asked for twice.
+# Debian's hardening. The user's flags come later on each command line, so they can override it.
+# _FORTIFY_SOURCE needs optimisation, hides calls from the sanitizers, and must not be defined twice.
 IS_OPTIMISED = $(filter-out -O0,$(lastword $(filter -O%,$(CFLAGS))))
 HARDENING = -fPIE -fstack-protector-strong -Werror=format-security \
             $(if $(SANITIZE)$(findstring FORTIFY,$(CPPFLAGS) $(CFLAGS)),,$(if $(IS_OPTIMISED),-D_FORTIFY_SOURCE=2))
@@ -62,7 +62,7 @@ $(BUILD)/requirements: Makefile
 	test -z "$$missing" || { echo "On Debian or Ubuntu: sudo apt-get install$$missing" >&2; exit 1; }
 	@mkdir -p $(@D) && touch $@
 
-# An SVG cannot import modules, so the viewer's become one script, in which main.js runs last.
+# An SVG cannot import modules, so the viewer's are joined into one script, with main.js last.
 VIEWER_SCRIPTS := $(filter-out %/main.js,$(sort $(wildcard render/viewer/*.js))) render/viewer/main.js
 
 $(BUILD)/viewer.js: $(VIEWER_SCRIPTS) | $(BUILD)/requirements

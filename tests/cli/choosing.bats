@@ -12,8 +12,8 @@ setup() {
   fgraph render text -o graph.svg
 }
 
-# Checks the lines that the options in the first word leave, of the text and of its SVG alike.
-leaves() {
+# Fails unless both the text and its SVG collapse to the given lines: collapses_to 'OPTIONS' LINE...
+collapses_to() {
   local input options
   read -ra options <<<"$1"
   shift
@@ -23,35 +23,35 @@ leaves() {
 }
 
 @test "--samples weighs each sample 1" {
-  leaves --samples 'app;main;parse;malloc 1' 'app;main;walk;walk;leaf 1' 'logger;flush;malloc 1'
+  collapses_to --samples 'app;main;parse;malloc 1' 'app;main;walk;walk;leaf 1' 'logger;flush;malloc 1'
 }
 
 @test "--comm matches threads, and not functions" {
-  leaves '--comm ^l' 'logger;flush;malloc 40'
+  collapses_to '--comm ^l' 'logger;flush;malloc 40'
 }
 
 @test "--time holds its start but not its end, and either may be left out" {
-  leaves '--time 1,2' 'app;main;parse;malloc 20'
-  leaves '--time ,1' 'app;main;walk;walk;leaf 10'
-  leaves '--time 1500ms,' 'logger;flush;malloc 40'
+  collapses_to '--time 1,2' 'app;main;parse;malloc 20'
+  collapses_to '--time ,1' 'app;main;walk;walk;leaf 10'
+  collapses_to '--time 1500ms,' 'logger;flush;malloc 40'
 }
 
 @test "--focus and --ignore keep and drop whole stacks" {
-  leaves '--focus mal+oc --ignore ^flush$' 'app;main;parse;malloc 20'
-  leaves '--focus leaf --focus flush' 'app;main;walk;walk;leaf 10' 'logger;flush;malloc 40'
+  collapses_to '--focus mal+oc --ignore ^flush$' 'app;main;parse;malloc 20'
+  collapses_to '--focus leaf --focus flush' 'app;main;walk;walk;leaf 10' 'logger;flush;malloc 40'
 }
 
 @test "--hide drops frames, and no weight" {
-  leaves '--hide malloc|walk' 'app;main;leaf 10' 'app;main;parse 20' 'logger;flush 40'
-  leaves '--hide .' '[hidden] 70'
+  collapses_to '--hide malloc|walk' 'app;main;leaf 10' 'app;main;parse 20' 'logger;flush 40'
+  collapses_to '--hide .' '[hidden] 70'
 }
 
 @test "--skip-after makes a function the root" {
-  leaves '--skip-after malloc' 'app;main;walk;walk;leaf 10' 'malloc 60'
+  collapses_to '--skip-after malloc' 'app;main;walk;walk;leaf 10' 'malloc 60'
 }
 
 @test "--fold-recursion makes one frame of a function's calls to itself" {
-  leaves '--fold-recursion --focus walk' 'app;main;walk;leaf 10'
+  collapses_to '--fold-recursion --focus walk' 'app;main;walk;leaf 10'
 }
 
 @test "a choice that leaves nothing is an error that names it" {

@@ -1,4 +1,4 @@
-# What every test file loads. Each test runs in an empty directory of its own.
+# Helpers for every test file. Each test runs in its own empty directory.
 
 bats_require_minimum_version 1.5.0
 
@@ -65,7 +65,7 @@ needs() {
   done
 }
 
-# Skips the test unless other projects' test files lie beside the checkout.
+# Skips the test unless other projects' test files are in ../shared, or in $SHARED.
 needs_shared() {
   [[ -d $SHARED/public ]] || skip "needs ../shared"
 }
@@ -86,7 +86,7 @@ is() {
   diff -u <(printf '%s\n' "$@") -
 }
 
-# Fails unless fgraph exits with STATUS, prints no output, and says something that matches PATTERN.
+# Fails unless fgraph exits with STATUS, prints no output, and prints a message that matches PATTERN.
 refuses() {
   local wanted=$1 pattern=$2 status=0
   shift 2
@@ -102,13 +102,13 @@ has() {
   grep -Eq -- "$1" <<<"$text" || { echo "no '$1' in: ${text:0:2000}" && false; }
 }
 
-# Fails if standard input is empty, or has lines that match the pattern, which it shows.
+# Fails if standard input is empty, or has lines that match the pattern. It prints those lines.
 lacks() {
   cat >lacks.in
   [[ -s lacks.in ]] && ! LC_ALL=C grep -aE -- "$1" lacks.in
 }
 
-# Fails, showing it, if standard input has anything.
+# Fails unless standard input is empty. It prints what is there.
 is_empty() {
   ! grep -a ''
 }
@@ -151,7 +151,7 @@ hue() {
   }'
 }
 
-# The text that the static picture of the SVG on standard input shows, a piece to a line.
+# The labels in the static picture of the SVG on standard input, one on each line.
 labels() {
   xpath '//g[@id="picture"]//text/text()'
 }

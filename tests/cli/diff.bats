@@ -6,12 +6,12 @@ GREY='rgb(220,220,220)'
 
 setup() {
   cd "$BATS_TEST_TMPDIR" || return
-  # The run after is twice as long. Beyond that "slower" doubles, "gone" goes and "added" comes.
+  # The second run is twice as long. On top of that, "slower" doubles, "gone" is removed and "added" is new.
   write before 'main;a 1000' 'main;b 2000' 'main;c 700' 'main;gone 300' 'main;slower 500'
   write after 'main;a 2000' 'main;added 400' 'main;b 4000' 'main;c 1400' 'main;slower 2000'
 }
 
-# The functions whose self weight changed significantly, each after the sign of its change.
+# The functions whose self weight changed significantly, each prefixed with the sign of its change.
 flagged() {
   fgraph diff --format json "$@" | jq --raw-output \
     '[.functions[] | select(.significant) | (if .change > 0 then "+" else "-" end) + .name] | sort | join(" ")'

@@ -1,6 +1,6 @@
 # A small fleet, for the tests of merging.
 
-# Lists real profiles of nanoseconds in four formats, all with sample counts, N times over.
+# Lists real profiles in four formats, N times over. All are in nanoseconds and have sample counts.
 fleet() {
   local copy
   fgraph render -q "$DATA/real/perf-node-jit.txt" -o 'a host.svg'

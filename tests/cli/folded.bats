@@ -1,4 +1,4 @@
-# Folded text as people have it.
+# Folded text, including the untidy kinds that people have.
 
 load common
 

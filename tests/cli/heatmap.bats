@@ -24,7 +24,7 @@ counted() {
   boxes | tr -d , | weight
 }
 
-# Prints perf script text of COUNT waits spread over SECONDS, each a tenth to a third of that gap.
+# Prints perf script text of COUNT waits spread over SECONDS, each a tenth or a third of their spacing.
 waits() {
   awk -v count="$1" -v gap="$2" 'BEGIN {
     gap /= count

@@ -1,4 +1,4 @@
-# Names, titles and links that try to be markup, script or a terminal's commands.
+# Names, titles and links that try to inject markup, script or terminal escape sequences.
 
 load common
 

@@ -1,4 +1,4 @@
-# Input at and beyond the limits of docs/limits.md, and a machine that runs out of something.
+# Input at and beyond the limits of docs/limits.md, and running out of memory or disk space.
 
 load common
 
@@ -8,10 +8,10 @@ setup() {
   echo old >out/graph.svg
 }
 
-# Leaves the rest of the test so many MiB of address space.
+# Limits the address space, in MiB, for the rest of the test.
 cap_memory() {
   (ulimit -v $(($1 * 1024)) && env -u ASAN_OPTIONS -u UBSAN_OPTIONS -u TSAN_OPTIONS "$FGRAPH" --version) &>/dev/null ||
-    skip "sanitizers need more addresses"
+    skip "sanitizers need more address space"
   ulimit -v $(($1 * 1024))
 }
 
@@ -127,7 +127,7 @@ old_output_is_all_that_is_left() {
 @test "a signal leaves no half-written file" {
   mkfifo pipe
   "$FGRAPH" render pipe -o out/graph.svg 3>&- &
-  exec 4>pipe # returns once fgraph reads, by when it has begun its output
+  exec 4>pipe # returns once fgraph opens the pipe, which is after it creates its output
   compgen -G 'out/graph.svg.*'
   kill -TERM $!
   ended=0

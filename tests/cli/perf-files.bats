@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# perf.data in each of its forms, against perf's own answer.
+# perf.data in each of its forms, compared with what perf script prints.
 
 # bats file_tags=parallel
 

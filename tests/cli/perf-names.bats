@@ -6,8 +6,8 @@
 load common
 load recording
 
-# Leaves out the differences that docs/perf-data.md lists.
-settled() {
+# Removes the known differences from perf, which docs/perf-data.md lists.
+normalise() {
   sed -E 's/@@?GLIBC_[0-9.]+//g; s/;(\[truncated\]|\[unknown\])//; s/__restore_rt/[libc.so.6]/; s/;_dl_start_user;/;_start;/
     s/;(_init|[^;]*@plt|\[\[vdso\]\]) /;[stub] /'
 }
@@ -15,9 +15,9 @@ settled() {
 # Records a command, and fails unless 99% of the weight is in stacks equal to perf's.
 stacks_as_perf() {
   perf_record -e cpu-clock -F 999 "$@" >/dev/null
-  perf script -i perf.data --no-inline | fgraph collapse -q | settled >theirs
+  perf script -i perf.data --no-inline | fgraph collapse -q | normalise >theirs
   # perf names and unwinds the vDSO only if an earlier recording has left it in the user's cache.
-  fgraph collapse -q --no-inline --ignore vdso perf.data | settled >ours
+  fgraph collapse -q --no-inline --ignore vdso perf.data | normalise >ours
   awk '{ weight = $NF; $NF = "" } FILENAME == "ours" { ours[$0] += weight; all += weight; next }
     { theirs[$0] += weight }
     END { for (stack in ours) same += ours[stack] < theirs[stack] ? ours[stack] : theirs[stack]
@@ -267,7 +267,7 @@ stacks_as_perf() {
   has 'seems to be another' <said
 }
 
-@test "a build id that perf took from another file at the path is doubted" {
+@test "a build id that perf took from another file at the path gets a warning" {
   needs_perf
   build shares
   build tangle

@@ -1,4 +1,4 @@
-# The shapes of perf script text, and stackcollapse-perf.pl's flags.
+# The layouts of perf script text, and stackcollapse-perf.pl's flags.
 
 load common
 
@@ -12,7 +12,7 @@ record_names() {
   # shellcheck disable=SC2016
   perf record -o perf.data --quiet --no-bpf-event --no-buildid -e cpu-clock -F 997 --sample-cpu "$@" -- bash -c \
     'for name; do printf %s "$name" >/proc/self/comm; for ((i = 0; i < 4000; i++)); do :; done; done' \
-    - "${NAMES[@]}" || skip "needs leave to profile"
+    - "${NAMES[@]}" || skip "needs permission to profile"
 }
 
 @test "a thread may have any name, with or without call graphs" {

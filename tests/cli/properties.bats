@@ -1,10 +1,10 @@
-# What holds of any profile, tried on seeded random ones.
+# Properties of every profile, tested on seeded random ones.
 
 load common
 
 SEEDS=(1 2 3 4 5 6)
 
-# Writes perf script text to "text", and what it sums to, worked out apart from fgraph, to "want".
+# Writes perf script text to "text", and its folded stacks, computed without fgraph, to "want".
 random_profile() {
   echo "seed $1"
   awk -v seed="$1" 'function pick(count) { return 1 + int(rand() ^ 2 * count) }

@@ -4,7 +4,7 @@
 load common
 load recording
 
-# As refuses does, but as the user nobody.
+# Like refuses, but runs fgraph record as the user nobody.
 refuses_nobody() {
   run -1 as_nobody ./fgraph record -o out.svg "${@:2}"
   [[ $output =~ $1 && ! -e out.svg ]]
@@ -43,7 +43,7 @@ refuses_nobody() {
   [[ ! -e ran ]]
 }
 
-@test "a seccomp filter is told from other refusals" {
+@test "a seccomp filter is distinguished from other refusals" {
   needs_leave
   build confine
   run -1 ./confine "$FGRAPH" record -o out.svg true

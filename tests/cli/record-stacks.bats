@@ -87,7 +87,7 @@ load recording
   grep -q '^overwritten;.*;large_frames' stacks
 }
 
-# The container has another program than the host at box/app, and a /tmp of its own.
+# Sets CONTAINED to a command that runs $1 in a container, whose box/app differs from the host's.
 contain() {
   needs_root
   needs unshare

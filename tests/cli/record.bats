@@ -64,7 +64,7 @@ load recording
   needs_leave
   build threads
   start ./threads 3 1000
-  await has_threads "$STARTED" 1 Z # the first, once it has started the others
+  await has_threads "$STARTED" 1 Z # the main thread exits once it has started the others
   fgraph record -p "$STARTED" --group-by tid --format folded -- sleep 1 >all
   cut -d';' -f1 all | sort -u | wc -l | is 3
   between "$(share all ';worker')" 99 100
@@ -125,7 +125,7 @@ load recording
 }
 
 # Fails unless a flag gives samples of PERIOD nanoseconds, and about as many as fit in a second. The
-# clock that is sampled runs on while a hypervisor has the CPU, and the program's own does not.
+# range is wide because cpu-clock counts time that a hypervisor steals, and the program's clock does not.
 samples_every() {
   local period=$1 samples
   fgraph record -e cpu-clock "${@:2}" -o rate.data ./shares 1
@@ -141,7 +141,7 @@ samples_every() {
   samples_every 2000000 -c 2000000
 }
 
-@test ":u and :k part the user's time from the kernel's" {
+@test ":u and :k separate user time from kernel time" {
   needs_root
   work=(dd if=/dev/zero of=/dev/null bs=1 count=500000 status=none)
   fgraph record -e cpu-clock:u --kernel --format folded "${work[@]}" >user
@@ -158,7 +158,7 @@ samples_every() {
   fgraph record -e syscalls:sys_enter_write --weight count --format folded "${work[@]}" | weight | is 21000
 }
 
-@test "no sample is lost among 1,000 threads, even ones that go before others" {
+@test "no sample is lost among 1,000 threads, even ones of high priority" {
   needs_root
   chrt --fifo 1 true || skip "needs real-time priority"
   build threads
@@ -260,7 +260,7 @@ samples_every() {
   awk '$NF % 10000' stacks | is_empty
 }
 
-@test "a command that is slow to stop is told once, and waited for" {
+@test "a command that is slow to stop is signalled once, and waited for" {
   needs_leave
   build shares
   write slow "trap 'echo told >>log' TERM" './shares 0.1' 'touch begun' 'for i in 1 2 3 4 5; do sleep 1; done' 'echo done >>log'

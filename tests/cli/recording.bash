@@ -24,11 +24,11 @@ has_capability() {
   (($(awk '/^CapEff/ { print "0x" $2 }' /proc/self/status) >> $1 & 1))
 }
 
-# These ask the system and not fgraph, so that a broken recorder fails and is not skipped.
+# The needs_ functions query the system, not fgraph, so that a broken recorder fails instead of skipping.
 needs_leave() {
   has_capability 21 && return
-  (($(cat /proc/sys/kernel/perf_event_paranoid || echo 9) <= 2)) || skip "needs leave to profile"
-  grep -q '^Seccomp:.0' /proc/self/status || skip "needs leave to profile"
+  (($(cat /proc/sys/kernel/perf_event_paranoid || echo 9) <= 2)) || skip "needs permission to profile"
+  grep -q '^Seccomp:.0' /proc/self/status || skip "needs permission to profile"
 }
 
 needs_root() {
@@ -94,19 +94,19 @@ share() {
   awk -v part="$(weight "$2" <"$1")" -v all="$(weight <"$1")" 'BEGIN { print 100 * part / all }'
 }
 
-# Fails unless the folded stacks on standard input have the 5,000 page faults of blocks.c. A small
-# buffer, as without CAP_IPC_LOCK, samples only every Nth on each CPU, and may still lose some.
+# Fails unless the folded stacks on standard input have the 5,000 page faults of blocks.c. With a small
+# buffer, as without CAP_IPC_LOCK, the recorder samples every Nth fault on each CPU and may lose some.
 has_faults_of_blocks() {
   local slack=50
   has_capability 14 && (($(getconf _NPROCESSORS_ONLN) <= 32)) || slack=500
   between "$(weight ';main;touch_pages')" $((5000 - slack)) $((5000 + slack))
 }
 
-# Put before a runtime's command, this lists its /tmp/perf-PID.map in ./jit-maps, for teardown to remove.
+# A prefix for a runtime's command. It adds /tmp/perf-PID.map to ./jit-maps, so that teardown removes it.
 # shellcheck disable=SC2016,SC2034 # for the inner shell, and for the tests
 LISTING_MAP=(sh -c 'echo /tmp/perf-$$.map >>jit-maps; exec "$@"' -)
 
-# Starts a command that teardown ends, and sets STARTED to its pid.
+# Starts a command in the background and sets STARTED to its pid. teardown kills it.
 start() {
   "$@" 3>&- &
   STARTED=$!

@@ -1,4 +1,4 @@
-# The SVG as a file of the profile, and as a picture without scripts.
+# The SVG as a saved profile, and as a picture without scripts.
 
 load common
 
@@ -21,7 +21,7 @@ load common
   fgraph heatmap graph.svg | cmp - <(fgraph heatmap "$input")
 }
 
-# These have their viewer cut out, which no reader looks at. They are never to be drawn again.
+# Never regenerate these files. Their viewer was removed to save space, since no reader uses it.
 @test "the files of every version are still read" {
   for graph in "$DATA"/svg/version-*.svg; do
     fgraph collapse --all "$graph" | diff "${graph%.svg}.want" -
@@ -54,7 +54,7 @@ load common
   lacks secret <refused.err
 }
 
-# A graph in the manner of other tools. Each argument is a box: NAME COUNT X Y WIDTH.
+# Prints a graph like those of other tools. Each argument is a box: NAME COUNT X Y WIDTH.
 foreign_graph() {
   local name count x y width
   echo '<svg xmlns="http://www.w3.org/2000/svg"><rect x="0" y="0" width="1200"/>'

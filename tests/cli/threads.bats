@@ -6,13 +6,13 @@ load common
 
 COPIES=12
 
-# A real recording many times over, which fills several chunks.
+# Prints a file COPIES times, so that it fills several chunks.
 repeat() {
   local copy
   for ((copy = 0; copy < COPIES; copy++)); do cat "$1"; done
 }
 
-# Fails unless any number of threads, reading a file or a pipe, print what one does.
+# Fails unless any number of threads, reading a file or a pipe, prints the same as one thread.
 agree() {
   local input=$1 jobs
   shift

@@ -4,7 +4,7 @@
 load common
 load recording
 
-# Fails unless each function has, in the folded file, the time of the program's own clock, to 3%.
+# Fails unless each function's time in the folded file is within 3% of what the program measured.
 matches_clock() {
   local folded=$1 function took
   shift
@@ -39,7 +39,7 @@ matches_clock() {
   between "$(grep -v '\] [0-9]*$' stacks | weight ';work;')" 160e6 300e6
 }
 
-@test "preempted is told from blocked" {
+@test "preempted is distinguished from blocked" {
   needs_root
   build threads
   fgraph record --off-cpu -o both.data taskset -c 0 ./threads 2 0.4 0.3
@@ -62,7 +62,7 @@ matches_clock() {
   needs_root
   build threads
   start ./threads 2 0 1000
-  await has_threads "$STARTED" 1 Z # the first, once it has started the others
+  await has_threads "$STARTED" 1 Z # the main thread exits once it has started the others
   await has_threads "$STARTED" 2 S
   fgraph record --off-cpu -p "$STARTED" --duration 0.5 --format folded >stacks
   between "$(weight ';worker;usleep;.*nanosleep;.*\[blocked\]' <stacks)" 1e9 1.5e9
@@ -73,7 +73,7 @@ matches_clock() {
   build switches
   began=$(date +%s%N)
   start "$FGRAPH" record --off-cpu -m 1 --call-graph fp --format folded ./switches 200000 >stacks 2>said
-  # Left alone, a recorder that shares a CPU with the program may keep up.
+  # Pause the recorder repeatedly. Otherwise it may keep up, and lose nothing.
   while kill -STOP "$STARTED" 2>/dev/null; do
     sleep 0.02
     kill -CONT "$STARTED" 2>/dev/null || :

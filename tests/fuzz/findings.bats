@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Each input that fuzzing found to crash or hang fgraph. Some fail only under the sanitizers.
+# Replays each input that fuzzing found to crash or hang fgraph. Some fail only under the sanitizers.
 
 @test "no finding of the fuzzers comes back" {
   cd "$BATS_TEST_DIRNAME/seeds/kallsyms"

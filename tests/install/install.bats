@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
-# make demo, install, uninstall and deb, from a copy of the checkout that is gone before any test runs.
+# make demo, install, uninstall and deb, from a copy of the checkout that is removed before any test runs.
 
 load ../cli/common
 
-# As a user's shell would run it, without what the make that runs these tests passes down.
+# Runs make as a user would, without the variables inherited from the make that runs these tests.
 plain_make() {
   env -u MAKEFLAGS -u BUILD -u CFLAGS -u CPPFLAGS -u LDFLAGS make --silent "$@"
 }

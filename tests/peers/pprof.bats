@@ -1,4 +1,4 @@
-# What go tool pprof makes of fgraph's files, and the reverse. It needs Go.
+# go tool pprof reads fgraph's files, and fgraph reads its files. It needs Go.
 
 load ../cli/common
 
@@ -9,7 +9,7 @@ pprof() {
   go tool pprof -symbolize=none "$@"
 }
 
-# Each function's own weight, as "weight name", from folded stacks and from a pprof file.
+# Each function's self weight, as "weight name", from folded stacks and from a pprof file.
 leaves_by_fgraph() {
   sed 's/.*;//' | awk '{ count = $NF; sub(/ [0-9]+$/, ""); sums[$0] += count }
     END { for (name in sums) printf "%.0f %s\n", sums[name], name }' | sort

@@ -1,4 +1,4 @@
-# What speedscope makes of fgraph's files. It needs npm's speedscope, and what the browser tests do.
+# speedscope reads fgraph's files. It needs npm's speedscope, and the tools of the browser tests.
 
 load ../cli/common
 

@@ -1,4 +1,4 @@
-/* blocks: asks for known numbers of bytes, and frees some. Build it with -fno-builtin. */
+/* blocks: allocates known numbers of bytes, and frees some. Build it with -fno-builtin. */
 #include "common.h"
 
 #include <malloc.h>
@@ -8,7 +8,7 @@
 
 // NOLINTBEGIN(clang-analyzer-unix.Malloc): it leaks on purpose
 
-/* 1,000,000 bytes, of which 100,000 are kept */
+/* Allocates 1,000,000 bytes and leaks 100,000. */
 static OWN_FRAME void by_malloc(void)
 {
     for (int i = 0; i < 1000; i++) {
@@ -18,20 +18,20 @@ static OWN_FRAME void by_malloc(void)
     }
 }
 
-/* 60,000, all kept */
+/* Allocates and leaks 60,000 bytes. */
 static OWN_FRAME void by_calloc(void)
 {
     sink += (uintptr_t)calloc(200, 300);
 }
 
-/* 7,000, of which 4,000 */
+/* Allocates 7,000 bytes and leaks 4,000. */
 static OWN_FRAME void by_realloc(void)
 {
     void *block = realloc(realloc(realloc(NULL, 1000), 2000), 4000);
-    sink += (uintptr_t)realloc(block, SIZE_MAX / 4); /* which fails, and so frees nothing */
+    sink += (uintptr_t)realloc(block, SIZE_MAX / 4); /* fails, and so frees nothing */
 }
 
-/* 15,360, of which 3,072 */
+/* Allocates 15,360 bytes and leaks 3,072. */
 static OWN_FRAME void by_alignment(void)
 {
     void *kept, *freed;
@@ -41,13 +41,13 @@ static OWN_FRAME void by_alignment(void)
         free(freed);
 }
 
-/* None, since it fails */
+/* Allocates nothing, since the call fails. */
 static OWN_FRAME void in_vain(void)
 {
     sink += (uintptr_t)malloc(SIZE_MAX / 4);
 }
 
-/* 5,000 each time, all kept */
+/* Allocates and leaks 5,000 bytes on each call. */
 static OWN_FRAME void *elsewhere(void *unused)
 {
     sink += (uintptr_t)malloc(5000);

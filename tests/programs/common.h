@@ -1,4 +1,4 @@
-/* common.h: what the programs that the tests profile share. */
+/* common.h: helpers for the programs that the tests profile. */
 #ifndef COMMON_H
 #define COMMON_H
 
@@ -14,7 +14,7 @@
 
 static volatile uint64_t sink;
 
-/* After a call, this keeps it from being a tail call, which would leave no frame. */
+/* Put this after a call to prevent a tail call, which would remove the caller's frame. */
 static INLINED void stay(void)
 {
     sink++;
@@ -27,7 +27,7 @@ static INLINED double seconds_of(clockid_t clock)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* Uses so much CPU time, however busy the machine is. */
+/* Uses this many seconds of CPU time, however busy the machine is. */
 static INLINED void burn(double seconds)
 {
     for (double end = seconds_of(CLOCK_THREAD_CPUTIME_ID) + seconds;

@@ -1,4 +1,4 @@
-// forge KIND [FILE]: prints a perf.data of a kind that the machine at hand cannot record.
+// forge KIND [FILE]: prints a perf.data of a kind that this machine cannot record.
 // The layouts are those of linux/perf_event.h and of perf's own format description.
 
 import { readFileSync } from 'node:fs';

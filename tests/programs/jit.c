@@ -44,7 +44,7 @@ static void dump_code(FILE *dump, const char *code, const char *name)
     fwrite(name, strlen(name) + 1, 1, dump);
 }
 
-/* The second function has other places than the first, and the third the same as the second. */
+/* Loads three functions at one address. The second and third run at the same offsets. */
 static void reuse(char *code)
 {
     FILE *dump = open_own("jit", "dump");
@@ -78,7 +78,7 @@ int main(int count, char **words)
         fclose(map);
         wait(NULL);
     }
-    /* A recorder learns a process's age and opens its files through /proc, a little later. */
+    /* Give the recorder time to read the process's start time and open its files in /proc. */
     sleep(1);
     return 0;
 }

@@ -1,4 +1,4 @@
-/* plugin.c: a library for tangle to open. */
+/* plugin.c: a library that tangle loads with dlopen. */
 #include "common.h"
 
 void plugged_in(void);

@@ -1,5 +1,5 @@
-/* switches COUNT [MICROSECONDS]: two processes pass a byte to and fro, and work between turns. It
- * prints the seconds that this took. */
+/* switches COUNT [MICROSECONDS]: two processes pass a byte back and forth, and work between turns.
+ * It prints the seconds that this took. */
 #include "common.h"
 
 #include <sys/wait.h>

@@ -1,5 +1,5 @@
-/* tangle LIBRARY: burns time behind a signal, in a library that it opens, deep down, after a fork
- * and after an exec. */
+/* tangle LIBRARY: uses CPU time in a signal handler, in a library that it opens, in deep recursion,
+ * after a fork and after an exec. */
 #include "common.h"
 
 #include <dlfcn.h>
@@ -33,7 +33,7 @@ static OWN_FRAME void forked(void)
 
 static OWN_FRAME void after_exec(void)
 {
-    burn(0.101); /* or the compiler would make one function of the two */
+    burn(0.101); /* differs so that the compiler does not merge two functions */
 }
 
 int main(int count, char **words)

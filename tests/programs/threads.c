@@ -1,4 +1,4 @@
-/* threads COUNT SECONDS [PAUSE]: so many threads share that much CPU time, after a pause. */
+/* threads COUNT SECONDS [PAUSE]: COUNT threads use SECONDS of CPU time in all, after a pause. */
 #include "common.h"
 
 #include <pthread.h>
