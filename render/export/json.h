@@ -1,14 +1,18 @@
-/* json.h: writing JSON that is valid whatever bytes the strings hold. A NULL key is none. */
+/* json.h: writing JSON as a stream. It is valid whatever bytes the strings hold.
+ *
+ * `key` is NULL for the root and for the items of an array. */
 #ifndef FG_EXPORT_JSON_H
 #define FG_EXPORT_JSON_H
 
 #include "base/buffer.h"
 
 #include <stdio.h>
-#include <yajl/yajl_gen.h>
 
 struct fg_json {
-    yajl_gen generator;
+    FILE *stream;
+    bool indented;
+    unsigned depth;
+    bool has_items; /* the innermost open container is not empty */
     struct fg_buffer printable;
 };
 

@@ -1,139 +1,230 @@
 #include "collapse/format/json/walk.h"
 
-#include "base/buffer.h"
+#include "base/memory.h"
+#include "collapse/format/json/decoder.h"
+#include "collapse/format/json/token.h"
 
 #include <inttypes.h>
-#include <yajl/yajl_parse.h>
 
-enum { BLOCK_SIZE = 1024 * 1024, MAX_DEPTH = 100, EXCERPT_LENGTH = 40 };
-
-#define NO_FIELD SIZE_MAX
-
-/* An object or an array that is open. */
-struct level {
-    size_t path_length, field;
+enum {
+    BLOCK_SIZE = 256 * 1024,
+    MAX_TOKEN_SIZE = 64 * 1024 * 1024,
+    MAX_DEPTH = 100,
+    EXCERPT_LENGTH = 40,
 };
 
 struct walk {
-    const char *const *paths;
-    size_t path_count;
-    fg_json_taker *take;
+    struct fg_json_paths wanted;
+    fg_json_callback *callback;
     void *context;
+    struct fg_json_decoder *decoder;
     struct fg_error *error;
 
-    struct fg_buffer path; /* of the next value */
-    size_t field;          /* likewise */
-    struct level levels[MAX_DEPTH];
+    struct fg_stream *stream;
+    const char *start, *at, *end; /* the peeked block, and the position in it */
+    uint64_t start_offset;
+    bool is_last_block, read_failed;
+
     size_t depth;
+    /* The decoder examined the input up to this offset and declined it. Not trying again before
+     * there keeps the time linear. */
+    uint64_t declined_until;
 };
 
-static void extend_path(struct walk *walk, struct fg_text separator, struct fg_text key)
+static bool walk_value(struct walk *walk, struct fg_json_path path);
+
+static uint64_t offset_of(const struct walk *walk, const char *position)
 {
-    walk->path.count = walk->levels[walk->depth - 1].path_length;
-    fg_buffer_add(&walk->path, separator);
-    fg_buffer_add(&walk->path, key);
-    walk->field = NO_FIELD;
-    for (size_t i = 0; i < walk->path_count; i++) {
-        if (fg_text_is(fg_buffer_text(&walk->path), walk->paths[i]))
-            walk->field = i;
-    }
+    return walk->start_offset + (uint64_t)(position - walk->start);
 }
 
-static int on_number(void *context, const char *text, size_t length)
+static bool damaged(struct walk *walk, const char *cause)
 {
-    struct walk *walk = context;
-    return walk->field == NO_FIELD ||
-           walk->take(walk->context, walk->field, (struct fg_text){text, length}, walk->error);
+    return fg_fail(walk->error, "its JSON is damaged (%s); save the profile again",
+                   walk->at == walk->end ? "it is cut short" : cause);
 }
 
-static int on_string(void *context, const unsigned char *text, size_t length)
+/* Starts a new block of `size` bytes at the current position. */
+static bool refill(struct walk *walk, size_t size)
 {
-    return on_number(context, (const char *)text, length);
-}
-
-static int on_key(void *context, const unsigned char *key, size_t length)
-{
-    extend_path(context, FG_TEXT("."), (struct fg_text){(const char *)key, length});
-    return true;
-}
-
-static int on_object(void *context)
-{
-    struct walk *walk = context;
-    if (walk->depth == MAX_DEPTH)
-        return fg_fail(walk->error, "it is nested deeper than the limit of %d", MAX_DEPTH);
-    walk->levels[walk->depth++] = (struct level){walk->path.count, walk->field};
-    return true;
-}
-
-static int on_array(void *context)
-{
-    if (!on_object(context))
+    fg_stream_drop(walk->stream, (size_t)(walk->at - walk->start));
+    walk->start_offset = offset_of(walk, walk->at);
+    struct fg_text block;
+    walk->read_failed = !fg_stream_peek(walk->stream, size, &block, walk->error);
+    if (walk->read_failed)
         return false;
-    extend_path(context, FG_TEXT("[]"), FG_TEXT(""));
+    walk->start = walk->at = block.data;
+    walk->end = fg_text_end(block);
+    walk->is_last_block = block.length < size;
     return true;
 }
 
-static int on_end(void *context)
+/* Skips white space. The block then holds a whole element, or the rest of the input. */
+static inline bool advance(struct walk *walk)
 {
-    struct walk *walk = context;
-    struct level level = walk->levels[--walk->depth];
-    walk->path.count = level.path_length;
-    walk->field = level.field;
-    return on_number(walk, "", 0);
-}
-
-static void explain(yajl_handle parser, struct fg_error *error)
-{
-    unsigned char *message = fg_allocated(yajl_get_error(parser, false, NULL, 0));
-    struct fg_text cause = fg_text_of((const char *)message);
-    fg_text_take_until(&cause, ':');
-    cause = fg_text_trim(fg_text_take_until(&cause, '\n'));
-    fg_text_drop_suffix(&cause, ".");
-    fg_error_set(error, "its JSON is damaged (%.*s); save the profile again", FG_PRINTED(cause));
-    yajl_free_error(parser, message);
-}
-
-static bool parse(yajl_handle parser, struct fg_stream *source, struct fg_error *error)
-{
-    for (uint64_t offset = 0;;) {
-        struct fg_text block;
-        if (!fg_stream_peek(source, BLOCK_SIZE, &block, error))
+    for (;;) {
+        walk->at = fg_json_skip_space(walk->at, walk->end);
+        if (walk->end - walk->at >= FG_JSON_MAX_ELEMENT_SIZE || walk->is_last_block)
+            return true;
+        if (!refill(walk, BLOCK_SIZE))
             return false;
-        yajl_status status =
-            block.length ? yajl_parse(parser, (const unsigned char *)block.data, block.length)
-                         : yajl_complete_parse(parser);
-        if (status == yajl_status_error)
-            explain(parser, error);
-        if (status != yajl_status_ok) {
-            offset += FG_MIN(yajl_get_bytes_consumed(parser), block.length);
-            fg_error_locate(error, "byte %" PRIu64, offset);
-        }
-        if (status != yajl_status_ok || !block.length)
-            return status == yajl_status_ok;
-        fg_stream_drop(source, block.length);
-        offset += block.length;
     }
 }
 
-bool fg_json_walk(struct fg_stream *source, const char *const *paths, size_t path_count,
-                  fg_json_taker *take, void *context, struct fg_error *error)
+static bool is_at(const struct walk *walk, char byte)
 {
-    static const yajl_callbacks callbacks = {
-        .yajl_number = on_number,
-        .yajl_string = on_string,
-        .yajl_start_map = on_object,
-        .yajl_map_key = on_key,
-        .yajl_end_map = on_end,
-        .yajl_start_array = on_array,
-        .yajl_end_array = on_end,
+    return walk->at < walk->end && *walk->at == byte;
+}
+
+static bool consume(struct walk *walk, char byte)
+{
+    bool found = is_at(walk, byte);
+    walk->at += found;
+    return found;
+}
+
+/* For a token that reaches the end of the block. */
+static bool grow_block(struct walk *walk)
+{
+    size_t length = (size_t)(walk->end - walk->at);
+    if (length > MAX_TOKEN_SIZE)
+        return fg_fail(walk->error, "a string or a number is longer than the limit of %d MiB",
+                       MAX_TOKEN_SIZE >> 20);
+    return refill(walk, FG_MIN(length * 2 + BLOCK_SIZE, MAX_TOKEN_SIZE + 1));
+}
+
+static bool read_string(struct walk *walk, struct fg_text *token)
+{
+    const char *stop;
+    while ((stop = fg_json_skip_string(walk->at, walk->end)) == walk->end && !walk->is_last_block) {
+        if (!grow_block(walk))
+            return false;
+    }
+    const char *start = walk->at;
+    walk->at = stop;
+    if (!consume(walk, '"'))
+        return damaged(walk, "a string has a control character");
+    *token = fg_text_between(start, walk->at);
+    return true;
+}
+
+static bool read_number(struct walk *walk, struct fg_text *token)
+{
+    for (;;) {
+        const char *stop = walk->at;
+        bool is_valid = fg_json_skip_number(&stop, walk->end);
+        if (stop < walk->end || walk->is_last_block) {
+            *token = fg_text_between(walk->at, stop);
+            walk->at = stop;
+            return is_valid || damaged(walk, "a number lacks a digit");
+        }
+        if (!grow_block(walk))
+            return false;
+    }
+}
+
+static bool decode_string(struct walk *walk, struct fg_text token, struct fg_text *text)
+{
+    if (fg_json_decode_string(walk->decoder, token, text))
+        return true;
+    walk->at = token.data;
+    return damaged(walk, "a string has an invalid escape");
+}
+
+static inline bool report(struct walk *walk, size_t field, struct fg_text token)
+{
+    bool is_wanted = field != FG_JSON_NO_FIELD;
+    /* An unwanted string is decoded only to check its escapes. */
+    if (fg_text_starts(token, "\"") && (is_wanted || fg_text_first(token, '\\')) &&
+        !decode_string(walk, token, &token))
+        return false;
+    return !is_wanted || walk->callback(walk->context, field, token, walk->error);
+}
+
+/* An object that the decoder declines is walked like an outer one. That handles one of any size,
+ * and finds the exact position of an error. */
+static bool walk_item(struct walk *walk, struct fg_json_path path)
+{
+    if (!is_at(walk, '{') || offset_of(walk, walk->at) < walk->declined_until ||
+        walk->depth + FG_JSON_MAX_ELEMENT_DEPTH > MAX_DEPTH)
+        return walk_value(walk, path);
+    struct fg_json_element element;
+    if (!fg_json_decode_element(walk->decoder, path, fg_text_between(walk->at, walk->end),
+                                &element)) {
+        walk->declined_until = offset_of(walk, element.end);
+        return walk_value(walk, path);
+    }
+    for (size_t i = 0; i < element.count; i++) {
+        walk->at = fg_text_end(element.values[i].token);
+        if (!report(walk, element.values[i].field, element.values[i].token))
+            return false;
+    }
+    return true;
+}
+
+static bool walk_member(struct walk *walk, struct fg_json_path object)
+{
+    struct fg_text key;
+    if (!is_at(walk, '"'))
+        return damaged(walk, "expected a key in double quotes");
+    if (!read_string(walk, &key) || !decode_string(walk, key, &key) || !advance(walk))
+        return false;
+    if (!consume(walk, ':'))
+        return damaged(walk, "expected ':' after a key");
+    return advance(walk) && walk_value(walk, fg_json_path_member(walk->wanted, object, key));
+}
+
+static bool walk_container(struct walk *walk, struct fg_json_path path)
+{
+    bool is_array = *walk->at++ == '[';
+    char closer = is_array ? ']' : '}';
+    if (walk->depth++ == MAX_DEPTH)
+        return fg_fail(walk->error, "it is nested deeper than the limit of %d", MAX_DEPTH);
+    struct fg_json_path item = is_array ? fg_json_path_item(walk->wanted, path) : path;
+    if (!advance(walk))
+        return false;
+    for (bool has_more = !is_at(walk, closer); has_more; has_more = consume(walk, ',')) {
+        if (!advance(walk) || !(is_array ? walk_item(walk, item) : walk_member(walk, path)) ||
+            !advance(walk))
+            return false;
+    }
+    if (!consume(walk, closer))
+        return damaged(walk, is_array ? "expected ',' or ']'" : "expected ',' or '}'");
+    walk->depth--;
+    return report(walk, path.field, FG_TEXT(""));
+}
+
+static bool walk_value(struct walk *walk, struct fg_json_path path)
+{
+    struct fg_text token;
+    if (walk->at < walk->end && (fg_is_digit(*walk->at) || *walk->at == '-'))
+        return read_number(walk, &token) && report(walk, path.field, token);
+    if (is_at(walk, '"'))
+        return read_string(walk, &token) && report(walk, path.field, token);
+    if (is_at(walk, '[') || is_at(walk, '{'))
+        return walk_container(walk, path);
+    const char *start = walk->at;
+    walk->at = fg_json_skip_literal(start, walk->end);
+    return walk->at > start || damaged(walk, "expected a value");
+}
+
+bool fg_json_walk(struct fg_stream *stream, const char *const *paths, size_t path_count,
+                  fg_json_callback *callback, void *context, struct fg_error *error)
+{
+    struct walk walk = {
+        .wanted = {.items = paths, .count = path_count},
+        .callback = callback,
+        .context = context,
+        .error = error,
+        .stream = stream,
     };
-    struct walk walk = {paths, path_count, take, context, error, .field = NO_FIELD};
-    yajl_handle parser = fg_allocated(yajl_alloc(&callbacks, NULL, &walk));
-    yajl_config(parser, yajl_dont_validate_strings, true);
-    bool done = parse(parser, source, error);
-    yajl_free(parser);
-    fg_buffer_free(&walk.path);
+    walk.decoder = fg_json_decoder_new(walk.wanted);
+    walk.start = walk.at = walk.end = "";
+    bool done = advance(&walk) && walk_value(&walk, FG_JSON_ROOT) && advance(&walk) &&
+                (walk.at == walk.end || damaged(&walk, "more text follows its end"));
+    if (!done && !walk.read_failed)
+        fg_error_locate(error, "byte %" PRIu64, offset_of(&walk, walk.at));
+    fg_json_decoder_free(walk.decoder);
     return done;
 }
 
