@@ -85,7 +85,7 @@ bool fg_refuse_foreign(struct fg_text head, struct fg_error *error)
     return false;
 }
 
-/* As iconv writes UTF-16LE, with no byte-order mark. */
+/* Detects UTF-16LE without a byte-order mark, as iconv writes it. */
 static bool is_wide_ascii(struct fg_text head)
 {
     for (size_t i = 0; i < FG_MIN(head.length, EXCERPT_LENGTH); i++) {
@@ -127,8 +127,7 @@ void fg_explain_unknown(struct fg_text head, bool is_all, struct fg_error *error
         return;
     }
     if (!is_all && lines.number >= FG_MAX_PROBED_LINES)
-        fg_error_set(error, "its first %zu lines are blank or comments; cut them off",
-                     lines.number);
+        fg_error_set(error, "its first %zu lines are blank or comments; remove them", lines.number);
     else if (!is_all)
         fg_error_set(error, "a line is longer than the limit of %d MiB",
                      FG_SAMPLE_SIZE_LIMIT >> 20);

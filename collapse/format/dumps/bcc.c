@@ -2,7 +2,7 @@
  * without -f. With -f they print folded stacks. */
 #include "collapse/format/dumps/traced.h"
 
-/* Tells what the weights are, if the line is a tool's first. */
+/* If the line is a tool's banner, sets the unit and the event from it. */
 static bool take_banner(struct fg_profile *profile, struct fg_text line)
 {
     if (fg_text_starts(line, "Sampling at ")) {
@@ -54,14 +54,14 @@ static void set_kind_so_far(struct fg_dump *dump, enum fg_kind kind)
         fg_dump_set_kind(dump, i, kind);
 }
 
-/* Keeps the frames so far where they are, whatever follows. */
-static void fix_tip(struct fg_dump *dump)
+/* Pins the frames so far at the leaf end, so that later parts are not moved before them. */
+static void pin_leaf_frames(struct fg_dump *dump)
 {
     dump->part = dump->frames.count;
     dump->previous_side = 1;
 }
 
-/* A wake-up has two threads. The one that is printed first stands on the tip of the stack. */
+/* A wake-up has two threads. The one printed first becomes the leaf frame. */
 static void add_thread(struct fg_dump *dump, struct fg_text text, struct thread thread)
 {
     bool is_waker = fg_text_starts(text, "waker: ");
@@ -72,11 +72,11 @@ static void add_thread(struct fg_dump *dump, struct fg_text text, struct thread 
     fg_dump_add_spelled(dump, thread.name);
     if (is_waker)
         set_kind_so_far(dump, FG_KIND_WAKER);
-    fix_tip(dump);
+    pin_leaf_frames(dump);
 }
 
-/* One dash or two part the kernel's frames from the program's. A pair of such words parts a
- * waker's stack from the stack that it woke, on which it stands upside down. */
+/* "-" or "--" separates kernel frames from user frames. A pair of them separates the waker's stack,
+ * which is printed in reverse, from the stack that it woke. */
 static bool take_divider(struct fg_dump *dump, struct fg_text text)
 {
     struct fg_text word = fg_text_take_word(&text);
@@ -90,7 +90,7 @@ static bool take_divider(struct fg_dump *dump, struct fg_text text)
         return false;
     set_kind_so_far(dump, FG_KIND_WAKER);
     fg_dump_add_spelled(dump, word);
-    fix_tip(dump);
+    pin_leaf_frames(dump);
     return true;
 }
 
@@ -142,7 +142,7 @@ static bool read_bcc(struct fg_input *input, struct fg_profile *profile, struct 
 }
 
 /* A count follows a thread's line, or else a frame that is indented less. Old versions of
- * offcputime print a thread as if it were a frame, and are told by their banner. */
+ * offcputime print a thread like a frame, and are recognised by their banner. */
 static bool probe_bcc(struct fg_text head)
 {
     struct fg_lines lines = fg_lines_of(head);

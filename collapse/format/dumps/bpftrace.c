@@ -20,7 +20,7 @@ struct parser {
     enum state state;
 };
 
-/* If the line starts an entry, takes "@name" off it, which leaves "[" or ":" in front. */
+/* If the line starts an entry, removes "@name" from it, so that it starts with "[" or ":". */
 static bool take_map_name(struct fg_text *line, struct fg_text *name)
 {
     if (!fg_text_starts(*line, "@"))
@@ -62,8 +62,8 @@ static void add_keys(struct fg_dump *dump, struct fg_text keys)
     fg_dump_add_label(dump, fg_text_from(keys, start));
 }
 
-/* Of stats(), "count 3, average 4, total 12" or "{ .count = 3, .average = 4, .total = 12 }", the
- * total is the one that adds up. */
+/* stats() prints "count 3, average 4, total 12" or "{ .count = 3, .average = 4, .total = 12 }". The
+ * total is used, since it can be summed. */
 static bool to_weight(struct fg_text value, uint64_t *weight, struct fg_error *error)
 {
     if (fg_text_find(value, "total ")) {
@@ -73,7 +73,7 @@ static bool to_weight(struct fg_text value, uint64_t *weight, struct fg_error *e
     if (fg_dump_is_number(value))
         return fg_dump_to_weight(value, weight, error);
     value.length = FG_MIN(value.length, 40);
-    return fg_fail(error, "the value \"%.*s\" is no number; use count() or sum()",
+    return fg_fail(error, "the value \"%.*s\" is not a number; use count() or sum()",
                    FG_PRINTED(value));
 }
 
@@ -84,15 +84,15 @@ static void take_value(struct parser *parser, struct fg_text value)
     fg_stack_id stack = fg_dump_take_stack(&parser->dump);
     value = fg_text_trim(value);
     parser->state = value.length ? BETWEEN_ENTRIES : IN_HISTOGRAM;
-    struct fg_error fault;
+    struct fg_error value_error;
     uint64_t weight;
     if (!value.length) {
         fg_histogram_begin(&map->histogram, stack, &parser->maps.clock);
-    } else if (to_weight(value, &weight, &fault)) {
+    } else if (to_weight(value, &weight, &value_error)) {
         fg_column_add(&map->weights, stack, weight);
-    } else if (!map->fault) {
-        map->fault = FG_NEW(struct fg_error, 1);
-        *map->fault = fault;
+    } else if (!map->value_error) {
+        map->value_error = FG_NEW(struct fg_error, 1);
+        *map->value_error = value_error;
     }
 }
 
@@ -110,7 +110,7 @@ static bool begin_entry(struct parser *parser, struct fg_text name, struct fg_te
 {
     if (parser->state == IN_KEYS)
         return fg_fail(error, "the entry before this one has no end; if two programs wrote to the "
-                              "file, give bpftrace its own with -o");
+                              "file, give bpftrace its own file with -o");
     if (!(parser->map = fg_bpftrace_map_named(&parser->maps, name, error)))
         return false;
     parser->state = IN_KEYS;
@@ -168,7 +168,7 @@ static bool read_bpftrace(struct fg_input *input, struct fg_profile *profile,
     return done;
 }
 
-/* An entry's first line ends its keys, breaks off for a stack, or has a histogram after it. */
+/* An entry's first line has all its keys, or ends where a stack or a histogram follows. */
 static bool probe_bpftrace(struct fg_text head)
 {
     struct fg_lines lines = fg_lines_of(head);

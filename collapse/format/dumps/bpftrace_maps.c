@@ -18,8 +18,8 @@ struct fg_bpftrace_map *fg_bpftrace_map_named(struct fg_bpftrace_maps *maps, str
     return &maps->maps.items[id];
 }
 
-/* How well a map suits the command, from 0 for not at all. */
-static int merit(const struct fg_bpftrace_map *map, const struct fg_read_options *options)
+/* How well a map suits the command. Higher is better, and 0 is unusable. */
+static int score(const struct fg_bpftrace_map *map, const struct fg_read_options *options)
 {
     bool is_for_heat_map = options->measure == FG_MEASURE_WAITS_IF_ANY;
     if (options->map)
@@ -35,7 +35,7 @@ static const char *list_maps(const struct fg_bpftrace_maps *maps,
 {
     for (size_t i = 0; i < maps->maps.count; i++) {
         const struct fg_bpftrace_map *map = &maps->maps.items[i];
-        if (!rival || (map != rival && merit(map, options) == merit(rival, options)))
+        if (!rival || (map != rival && score(map, options) == score(rival, options)))
             fg_buffer_printf(list, "%s%s", list->count ? ", " : "", map->name.data);
     }
     return fg_buffer_string(list);
@@ -55,8 +55,8 @@ static bool adopt(struct fg_bpftrace_map *map, const struct fg_clock *clock,
                   struct fg_profile *profile, struct fg_error *error)
 {
     struct fg_text unit = unit_of_name(map->name);
-    if (map->fault)
-        return fg_fail(error, "%s: %s", map->name.data, map->fault->message);
+    if (map->value_error)
+        return fg_fail(error, "%s: %s", map->name.data, map->value_error->message);
     if (map->histogram.buckets.count) {
         profile->origin.event = fg_text_copy(unit);
         return fg_histogram_measure(&map->histogram, clock, profile, error);
@@ -75,7 +75,7 @@ bool fg_bpftrace_choose(struct fg_bpftrace_maps *maps, const struct fg_read_opti
 {
     struct fg_bpftrace_map *best = NULL;
     for (size_t i = 0; i < maps->maps.count; i++) {
-        if (merit(&maps->maps.items[i], options) > (best ? merit(best, options) : 0))
+        if (score(&maps->maps.items[i], options) > (best ? score(best, options) : 0))
             best = &maps->maps.items[i];
     }
     struct fg_buffer list = {0};
@@ -98,7 +98,7 @@ void fg_bpftrace_maps_free(struct fg_bpftrace_maps *maps)
     for (size_t i = 0; i < maps->maps.count; i++) {
         fg_column_clear(&maps->maps.items[i].weights);
         fg_histogram_free(&maps->maps.items[i].histogram);
-        free(maps->maps.items[i].fault);
+        free(maps->maps.items[i].value_error);
     }
     free(maps->maps.items);
     fg_names_free(&maps->names);

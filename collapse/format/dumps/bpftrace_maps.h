@@ -11,7 +11,7 @@ struct fg_bpftrace_map {
     bool has_stacks;
     struct fg_column weights;
     struct fg_histogram histogram;
-    struct fg_error *fault; /* in a value, which matters only if the map is chosen */
+    struct fg_error *value_error; /* reported only if this map is chosen */
 };
 
 /* A zeroed set is empty. */
@@ -21,11 +21,11 @@ struct fg_bpftrace_maps {
     struct fg_clock clock;
 };
 
-/* Returns the map, which is good until the next call, or NULL if there are too many. */
+/* Returns the map, which is valid until the next call, or NULL if there are too many. */
 struct fg_bpftrace_map *fg_bpftrace_map_named(struct fg_bpftrace_maps *maps, struct fg_text name,
                                               struct fg_error *error);
 
-/* Moves the map that the options ask for into the profile, whose stacks the weights are of. */
+/* Moves the map that the options select into the profile, which already holds its stacks. */
 bool fg_bpftrace_choose(struct fg_bpftrace_maps *maps, const struct fg_read_options *options,
                         struct fg_profile *profile, struct fg_error *error);
 

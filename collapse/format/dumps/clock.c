@@ -55,7 +55,7 @@ bool fg_clock_take(struct fg_clock *clock, struct fg_text line)
     if (!parse_time(line, &time))
         return false;
     if (clock->ticks.count) {
-        /* A time that goes far back has passed midnight. A small step back is taken for none. */
+        /* A large step back means that midnight passed. A small one counts as zero. */
         uint64_t step = time >= clock->last ? time - clock->last : 0, back = clock->last - time;
         if (time < clock->last && back > DAY / 2 && back < DAY)
             step = DAY - back;

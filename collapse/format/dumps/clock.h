@@ -15,7 +15,7 @@ struct fg_clock {
 /* Adds a tick if the line has a time, "12:30:05" or "12:30:05.250", perhaps after "2026-01-31". */
 bool fg_clock_take(struct fg_clock *clock, struct fg_text line);
 
-/* The usual time between ticks, or a second if they do not show it. */
+/* The median time between ticks, or one second if it is unknown. */
 uint64_t fg_clock_interval(const struct fg_clock *clock);
 
 #endif

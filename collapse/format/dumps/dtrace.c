@@ -6,8 +6,7 @@
 
 struct parser {
     struct fg_dump dump;
-    /* A number on a line before any frame: a key if frames follow, or else an empty stack's count.
-     */
+    /* A number before any frame: a key if frames follow, or else an empty stack's count. */
     struct fg_buffer undecided;
 };
 
@@ -38,7 +37,7 @@ static bool is_heading(struct fg_text line)
            (fg_dump_is_number(cpu) && fg_dump_is_number(id) && fg_text_first(line, ':'));
 }
 
-/* Keys are padded, so that a single blank is part of one. */
+/* Keys are padded with two or more blanks, so a single blank is part of a key. */
 static void add_keys(struct fg_dump *dump, struct fg_text keys)
 {
     while ((keys = fg_text_trim(keys)).length) {

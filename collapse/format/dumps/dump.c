@@ -33,7 +33,7 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
     struct reading *reading = state;
     for (struct fg_text line; fg_lines_next(lines, &line);) {
         line = without_colors(line, &reading->plain);
-        fg_text_drop_prefix(&line, FG_BYTE_ORDER_MARK); /* where files were joined */
+        fg_text_drop_prefix(&line, FG_BYTE_ORDER_MARK); /* from concatenated files */
         fg_text_drop_prefix(&line, "^C");               /* as a terminal echoed it */
         if (!reading->format->take_line(reading->dump, lines, line, error))
             return false;
@@ -43,7 +43,7 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
 
 static bool check(const struct fg_dump *dump, struct fg_error *error)
 {
-    enum { MANY_ADDRESSES = 3 }; /* one frame in so many */
+    enum { MANY_ADDRESSES = 3 }; /* warn at one frame in this many */
     struct fg_profile *profile = dump->profile;
     if (dump->frames.count)
         fg_profile_note(profile, FG_WARNING,
@@ -95,11 +95,11 @@ void fg_dump_add_spelled(struct fg_dump *dump, struct fg_text spelling)
                    fg_frames_add_spelled(dump->builder.frames, fg_buffer_text(name)));
 }
 
-void fg_dump_locate(struct fg_dump *dump, struct fg_text place)
+void fg_dump_locate(struct fg_dump *dump, struct fg_text location)
 {
     fg_frame_id *frame = &fg_vector_last(&dump->frames);
-    if (dump->options->naming.source_lines && place.length)
-        *frame = fg_frame_builder_locate(&dump->builder, *frame, fg_text_basename(place));
+    if (dump->options->naming.source_lines && location.length)
+        *frame = fg_frame_builder_locate(&dump->builder, *frame, fg_text_basename(location));
 }
 
 void fg_dump_set_kind(struct fg_dump *dump, size_t index, enum fg_kind kind)
@@ -188,7 +188,7 @@ bool fg_dump_to_weight(struct fg_text word, uint64_t *weight, struct fg_error *e
     word.length = FG_MIN(word.length, 40);
     return fg_fail(error, "the value %.*s %s", FG_PRINTED(word),
                    fg_text_starts(word, "-")
-                       ? "is negative, and so no width; sum gains and losses apart"
+                       ? "is negative and cannot be drawn; sum gains and losses separately"
                        : "does not fit in 64 bits; use a larger unit");
 }
 

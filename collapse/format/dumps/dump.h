@@ -1,5 +1,5 @@
-/* dump.h: what the readers of printed stacks share. A tracer or a debugger prints each stack from
- * its leaf to its root, a frame to a line, and says elsewhere whose it is and what it weighs. */
+/* dump.h: code shared by the readers of printed stacks. A tracer or a debugger prints each stack
+ * from leaf to root, one frame a line, with its thread and weight on other lines. */
 #ifndef FG_DUMPS_DUMP_H
 #define FG_DUMPS_DUMP_H
 
@@ -17,7 +17,7 @@ struct fg_dump {
     struct fg_frame_list frames; /* from the leaf out */
     struct fg_frame_list labels; /* the roots, from the outermost in */
     size_t part;                 /* where in `frames` the current part starts */
-    int previous_side;           /* of the part before it: 1 for the kernel's, -1 for a program's */
+    int previous_side;           /* of the previous part: 1 kernel, -1 user, 0 unknown */
 
     uint64_t frame_count, address_count; /* of all stacks */
 };
@@ -31,7 +31,7 @@ struct fg_dump_format {
     bool (*finish)(void *parser, struct fg_error *error);
 };
 
-/* Starts the zeroed dump, reads the whole input and frees the dump again. */
+/* Initialises the zeroed dump, reads the whole input, and frees the dump. */
 bool fg_dump_read(struct fg_dump *dump, const struct fg_dump_format *format, struct fg_input *input,
                   struct fg_profile *profile, struct fg_error *error);
 
@@ -41,12 +41,12 @@ void fg_dump_add_symbol(struct fg_dump *dump, struct fg_text symbol, struct fg_t
 void fg_dump_add_spelled(struct fg_dump *dump, struct fg_text spelling);
 
 /* Under --srcline, gives the last frame its "file:line". */
-void fg_dump_locate(struct fg_dump *dump, struct fg_text place);
+void fg_dump_locate(struct fg_dump *dump, struct fg_text location);
 
 /* Changes the kind of a frame of the stack being read. */
 void fg_dump_set_kind(struct fg_dump *dump, size_t index, enum fg_kind kind);
 
-/* Adds a root: a thread's name, or another key of the stack. Names come before numbers. */
+/* Adds a root frame: a thread's name, or another key. Names are placed before numbers. */
 void fg_dump_add_label(struct fg_dump *dump, struct fg_text label);
 
 /* Adds a thread's name as a root, with its id if that is what the user groups by. */
@@ -56,19 +56,19 @@ void fg_dump_add_thread(struct fg_dump *dump, struct fg_text name, struct fg_tex
 fg_stack_id fg_dump_take_stack(struct fg_dump *dump);
 void fg_dump_drop_stack(struct fg_dump *dump);
 
-/* Takes the stack and gives it a weight. */
+/* Ends the current stack and adds a weight to it. */
 fg_stack_id fg_dump_count(struct fg_dump *dump, uint64_t weight);
 
 /* Whether the word is digits, perhaps after a minus sign. */
 bool fg_dump_is_number(struct fg_text word);
 
-/* Reads such a word. Fails if it is negative or too large. */
+/* Parses such a number. Fails if it is negative or too large. */
 bool fg_dump_to_weight(struct fg_text word, uint64_t *weight, struct fg_error *error);
 
-/* Takes the stack and gives it the weight that such a word says. */
+/* Ends the current stack and adds the weight parsed from `word`. */
 bool fg_dump_count_as(struct fg_dump *dump, struct fg_text word, struct fg_error *error);
 
-/* Makes the weights a tracer's own unit of time, such as "us". */
+/* Sets the unit of the weights to the tracer's unit of time, such as "us". */
 void fg_dump_set_time_unit(struct fg_profile *profile, struct fg_text unit);
 
 #endif

@@ -1,5 +1,5 @@
-/* gdb.c: the reader of gdb's backtraces, from bt or thread apply all bt. Each is one sample. All
- * else that gdb says, such as local variables and lines of source, is passed over. */
+/* gdb.c: the reader of gdb's backtraces, from bt or thread apply all bt. Each is one sample. Other
+ * output, such as local variables and source lines, is ignored. */
 #include "collapse/format/dumps/dump.h"
 #include "profile/timeline.h"
 
@@ -7,15 +7,15 @@
 
 struct parser {
     struct fg_dump dump;
-    struct fg_buffer wrapped; /* a frame's line, which may yet go on */
-    bool has_heading;         /* the current backtrace has */
+    struct fg_buffer wrapped; /* a frame's line, which may continue */
+    bool has_heading;         /* the current backtrace has a "Thread" line */
     bool after_signal;
 };
 
 struct frame_line {
     uint64_t number, address;
     bool has_address;
-    struct fg_text function, place, library;
+    struct fg_text function, location, library;
 };
 
 /* A name can have parentheses too, as in "f<void (int)>", but not with "name=" in them. */
@@ -57,7 +57,7 @@ static bool parse_frame(struct fg_text line, struct frame_line *frame)
         return false;
     frame->function = take_function(&line);
     struct fg_text last = fg_text_take_last_word(&line);
-    frame->place = fg_text_ends(line, ") at ") ? last : FG_TEXT("");
+    frame->location = fg_text_ends(line, ") at ") ? last : FG_TEXT("");
     frame->library = fg_text_ends(line, ") from ") ? last : FG_TEXT("");
     return frame->function.length;
 }
@@ -116,7 +116,7 @@ static void add_frame(struct parser *parser, const struct frame_line *frame)
                                                                FG_KIND_NATIVE, frame->address));
     else
         fg_dump_add_symbol(dump, frame->function, frame->library, FG_KIND_NATIVE);
-    fg_dump_locate(dump, frame->place);
+    fg_dump_locate(dump, frame->location);
 }
 
 static void end_frame(struct parser *parser)

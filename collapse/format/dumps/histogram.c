@@ -4,12 +4,12 @@
 
 #include <math.h>
 
-/* Reads "512", "-8", "16K" or, as `endless`, "...". */
-static bool to_bound(struct fg_text word, double endless, double *bound)
+/* Reads "512", "-8" or "16K". For "..." the bound is `infinity`. */
+static bool to_bound(struct fg_text word, double infinity, double *bound)
 {
     static const char suffixes[] = "KMGTPE";
     word = fg_text_trim(word);
-    *bound = endless;
+    *bound = infinity;
     if (fg_text_is(word, "...") || !word.length)
         return word.length;
     const char *suffix = fg_text_first(fg_text_of(suffixes), fg_text_end(word)[-1]);
@@ -51,9 +51,9 @@ bool fg_histogram_is_bucket(struct fg_text line)
 
 void fg_histogram_begin(struct fg_histogram *histogram, uint64_t key, const struct fg_clock *clock)
 {
-    if (!histogram->printings.count || fg_map_find(&histogram->keys, key) ||
-        fg_vector_last(&histogram->printings).ticks != clock->ticks.count) {
-        fg_vector_push(&histogram->printings, (struct fg_printing){clock->ticks.count});
+    if (!histogram->snapshots.count || fg_map_find(&histogram->keys, key) ||
+        fg_vector_last(&histogram->snapshots).ticks != clock->ticks.count) {
+        fg_vector_push(&histogram->snapshots, (struct fg_histogram_snapshot){clock->ticks.count});
         fg_map_free(&histogram->keys);
     }
     fg_map_at(&histogram->keys, key);
@@ -61,10 +61,10 @@ void fg_histogram_begin(struct fg_histogram *histogram, uint64_t key, const stru
 
 bool fg_histogram_add(struct fg_histogram *histogram, struct fg_text line)
 {
-    struct fg_measurement bucket = {.time = histogram->printings.count - 1};
+    struct fg_measurement bucket = {.time = histogram->snapshots.count - 1};
     if (!parse_bucket(line, &bucket))
         return false;
-    /* A row needs two edges. */
+    /* A heat map row needs finite bounds. */
     if (isinf(bucket.value))
         bucket.value = bucket.limit > 0 ? 0 : bucket.limit - 1;
     if (isinf(bucket.limit)) {
@@ -72,22 +72,22 @@ bool fg_histogram_add(struct fg_histogram *histogram, struct fg_text line)
         histogram->beyond_range += bucket.count;
     }
     fg_vector_push(&histogram->buckets, bucket);
-    fg_vector_last(&histogram->printings).total += bucket.count;
+    fg_vector_last(&histogram->snapshots).total += bucket.count;
     return true;
 }
 
-/* Returns, for the caller to free, each printing's column. One that no new tick came before, such
- * as the printing at exit, follows the last. */
+/* Returns each snapshot's column, for the caller to free. A snapshot with no new tick before it,
+ * such as the one printed at exit, goes in the next column. */
 static uint64_t *find_columns(const struct fg_histogram *histogram, const struct fg_clock *clock,
                               uint64_t interval)
 {
-    const struct fg_printing *printings = histogram->printings.items;
-    uint64_t *columns = FG_NEW(uint64_t, histogram->printings.count);
+    const struct fg_histogram_snapshot *snapshots = histogram->snapshots.items;
+    uint64_t *columns = FG_NEW(uint64_t, histogram->snapshots.count);
     uint64_t before_ticks = 0;
-    for (size_t i = 0; i < histogram->printings.count; i++) {
-        size_t ticks = printings[i].ticks;
+    for (size_t i = 0; i < histogram->snapshots.count; i++) {
+        size_t ticks = snapshots[i].ticks;
         before_ticks += !ticks;
-        if (ticks > (i ? printings[i - 1].ticks : 0))
+        if (ticks > (i ? snapshots[i - 1].ticks : 0))
             columns[i] = before_ticks + (clock->ticks.items[ticks - 1] + interval / 2) / interval;
         else if (i)
             columns[i] = columns[i - 1] + 1;
@@ -98,12 +98,12 @@ static uint64_t *find_columns(const struct fg_histogram *histogram, const struct
 static bool only_grows(const struct fg_histogram *histogram)
 {
     enum { CONVINCING_COUNT = 6 };
-    const struct fg_printing *printings = histogram->printings.items;
+    const struct fg_histogram_snapshot *snapshots = histogram->snapshots.items;
     size_t rises = 0;
-    for (size_t i = 1; i < histogram->printings.count; i++) {
-        if (printings[i].total < printings[i - 1].total)
+    for (size_t i = 1; i < histogram->snapshots.count; i++) {
+        if (snapshots[i].total < snapshots[i - 1].total)
             return false;
-        rises += printings[i].total > printings[i - 1].total;
+        rises += snapshots[i].total > snapshots[i - 1].total;
     }
     return rises >= CONVINCING_COUNT;
 }
@@ -111,7 +111,7 @@ static bool only_grows(const struct fg_histogram *histogram)
 static void note_quality(const struct fg_histogram *histogram, const struct fg_clock *clock,
                          struct fg_profile *profile)
 {
-    if (histogram->printings.count == 1)
+    if (histogram->snapshots.count == 1)
         fg_profile_note(profile, FG_HINT,
                         "the histogram was printed once, so it is one column; "
                         "print() and clear() it in an interval probe");
@@ -157,6 +157,6 @@ bool fg_histogram_measure(const struct fg_histogram *histogram, const struct fg_
 void fg_histogram_free(struct fg_histogram *histogram)
 {
     free(histogram->buckets.items);
-    free(histogram->printings.items);
+    free(histogram->snapshots.items);
     fg_map_free(&histogram->keys);
 }

@@ -6,16 +6,16 @@
 #include "collapse/format/dumps/clock.h"
 #include "profile/profile.h"
 
-struct fg_printing {
-    size_t ticks; /* how many the clock had then */
+struct fg_histogram_snapshot {
+    size_t ticks; /* the clock's tick count when it was printed */
     uint64_t total;
 };
 
 /* A zeroed histogram is empty. */
 struct fg_histogram {
-    FG_VECTOR(struct fg_measurement) buckets; /* each time is a place in `printings` */
-    FG_VECTOR(struct fg_printing) printings;
-    struct fg_map keys;    /* those of the last printing */
+    FG_VECTOR(struct fg_measurement) buckets; /* each time is an index into `snapshots` */
+    FG_VECTOR(struct fg_histogram_snapshot) snapshots;
+    struct fg_map keys;    /* those of the last snapshot */
     uint64_t beyond_range; /* the count in lhist's last bucket, which has no end */
 };
 
@@ -25,7 +25,7 @@ bool fg_histogram_is_bucket(struct fg_text line);
 /* Starts the buckets of a key. Those of all keys are summed. */
 void fg_histogram_begin(struct fg_histogram *histogram, uint64_t key, const struct fg_clock *clock);
 
-/* Returns false if the line is no bucket. */
+/* Returns false if the line is not a bucket. */
 bool fg_histogram_add(struct fg_histogram *histogram, struct fg_text line);
 
 /* Gives the profile its measurements and their times. */

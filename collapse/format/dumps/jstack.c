@@ -68,7 +68,8 @@ static void take_state(struct parser *parser, struct fg_text state)
  * name, which is dropped, since it would keep the stacks of two runs apart. */
 static void add_frame(struct parser *parser, struct fg_text text)
 {
-    struct fg_text method = fg_text_take_until(&text, '('), place = fg_text_take_until(&text, ')');
+    struct fg_text method = fg_text_take_until(&text, '('),
+                   location = fg_text_take_until(&text, ')');
     const char *address = fg_text_find(method, "/0x");
     parser->name.count = 0;
     fg_buffer_add(&parser->name, address ? fg_text_before(method, address) : method);
@@ -76,12 +77,12 @@ static void add_frame(struct parser *parser, struct fg_text text)
     if (dot)
         fg_buffer_add(&parser->name, fg_text_from(method, dot));
     fg_dump_add_symbol(&parser->dump, fg_buffer_text(&parser->name), FG_TEXT(""),
-                       fg_text_ends(place, "Native Method") ? FG_KIND_NATIVE : FG_KIND_JIT);
-    if (fg_text_first(place, ':'))
-        fg_dump_locate(&parser->dump, place);
+                       fg_text_ends(location, "Native Method") ? FG_KIND_NATIVE : FG_KIND_JIT);
+    if (fg_text_first(location, ':'))
+        fg_dump_locate(&parser->dump, location);
 }
 
-/* Lines that are no part of a thread may be a whole application's log, and are passed over. */
+/* Lines outside a thread's entry are ignored, since they may be the application's log. */
 static bool take_line(void *state, struct fg_lines *lines, struct fg_text line,
                       struct fg_error *error)
 {
@@ -97,7 +98,7 @@ static bool take_line(void *state, struct fg_lines *lines, struct fg_text line,
         end_thread(parser);
     if (starts_dump)
         fg_clock_take(&parser->clock, fg_buffer_text(&parser->previous_line));
-    /* The report repeats the stacks of the threads that it is about. */
+    /* The deadlock report repeats the stacks of the threads involved. */
     if (starts_dump || starts_report)
         parser->in_deadlock_report = starts_report;
     if (starts_thread && !parser->in_deadlock_report)

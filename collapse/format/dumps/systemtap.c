@@ -4,7 +4,7 @@
 
 struct parser {
     struct fg_dump dump;
-    bool has_heading; /* the current stack has, and so ends at a blank line */
+    bool has_heading; /* the current stack has a heading, and so ends at a blank line */
     uint64_t hits;
 };
 

@@ -13,8 +13,7 @@ static bool is_hexadecimal(struct fg_text word)
     return fg_text_to_hex(word, &value);
 }
 
-/* Takes an address that a symbol follows. "add" and "face" could start a name, so it needs a digit.
- */
+/* Removes an address before a symbol. It must have a digit, as "add" or "face" could be a name. */
 static struct fg_text take_address(struct fg_text *line)
 {
     struct fg_text rest = *line, word = fg_text_take_word(&rest);
@@ -58,16 +57,16 @@ static struct fg_text without_offset(struct fg_text symbol)
 }
 
 /* Takes "@file:line" off the end. A symbol and a path may both have an '@' of their own. */
-static struct fg_text take_place(struct fg_text *line, bool has_offset)
+static struct fg_text take_location(struct fg_text *line, bool has_offset)
 {
     const char *colon = fg_text_last(*line, ':');
     if (!colon || !fg_dump_is_number(fg_text_from(*line, colon + 1)))
         return FG_TEXT("");
     for (const char *at = line->data; (at = fg_text_first(fg_text_from(*line, at), '@')); at++) {
-        struct fg_text symbol = fg_text_before(*line, at), place = fg_text_from(*line, at + 1);
+        struct fg_text symbol = fg_text_before(*line, at), location = fg_text_from(*line, at + 1);
         if (!has_offset || (symbol.length && fg_is_digit(at[-1]))) {
             *line = symbol;
-            return place;
+            return location;
         }
     }
     return FG_TEXT("");
@@ -79,7 +78,7 @@ bool fg_traced_has_offset_and_module(struct fg_text line)
            without_offset(line).length < line.length;
 }
 
-/* The name keeps its module, as in the folded text that people have. */
+/* The name keeps its module, as in the output of stackcollapse.pl. */
 static void add_dtrace_frame(struct fg_dump *dump, struct fg_text symbol)
 {
     struct fg_text module = fg_text_take_until(&symbol, '`');
@@ -104,7 +103,7 @@ void fg_traced_add_frame(struct fg_dump *dump, struct fg_text line)
     bool is_inlined = fg_text_drop_prefix(&line, "[inlined] ") || fg_text_is(module, "inlined");
     if (is_inlined || fg_text_is(module, "[unknown]"))
         module = FG_TEXT("");
-    struct fg_text place = take_place(&line, !is_inlined);
+    struct fg_text location = take_location(&line, !is_inlined);
     struct fg_text symbol = line.length ? fg_traced_unquote(without_offset(line)) : address;
     dump->frame_count++;
     dump->address_count += fg_text_starts(symbol, "0x") && is_hexadecimal(symbol);
@@ -115,7 +114,7 @@ void fg_traced_add_frame(struct fg_dump *dump, struct fg_text line)
     else
         fg_dump_add_symbol(dump, symbol, module,
                            is_inlined ? FG_KIND_INLINED : fg_module_kind(module));
-    fg_dump_locate(dump, place);
+    fg_dump_locate(dump, location);
 }
 
 /* Whether a word of the list is the name or, if the word ends in '*', starts it. */
@@ -130,7 +129,7 @@ static bool is_among(struct fg_text name, const char *list)
     return false;
 }
 
-/* Most tracers do not say whose a frame is, but every way into the kernel has a known name. */
+/* Most tracers do not mark kernel frames, but the kernel's entry points have known names. */
 static bool is_in_kernel(const struct fg_frames *frames, fg_frame_id frame)
 {
     return fg_frames_get(frames, frame).kind == FG_KIND_KERNEL ||
@@ -143,7 +142,7 @@ static bool is_in_kernel(const struct fg_frames *frames, fg_frame_id frame)
                "el0_svc* __secondary_switched __primary_switched __schedule 0xffff*");
 }
 
-static bool is_in_program(const struct fg_frames *frames, fg_frame_id frame)
+static bool is_in_user_space(const struct fg_frames *frames, fg_frame_id frame)
 {
     return is_among(fg_frames_name(frames, frame),
                     "main _start __libc_start* start_thread clone* "
@@ -169,7 +168,7 @@ void fg_traced_end_part(struct fg_dump *dump)
     size_t kernel_end = end;
     while (kernel_end > start && !is_in_kernel(frames, stack[kernel_end - 1]))
         kernel_end--;
-    int side = kernel_end > start ? 1 : -is_in_program(frames, stack[end - 1]);
+    int side = kernel_end > start ? 1 : -is_in_user_space(frames, stack[end - 1]);
     for (size_t i = start; i < kernel_end; i++)
         fg_dump_set_kind(dump, i, FG_KIND_KERNEL);
     if (start && side > dump->previous_side) {

@@ -22,8 +22,8 @@ bool fg_traced_has_offset_and_module(struct fg_text line);
 /* Some of bcc's tools print a name as Python shows bytes: b'name'. */
 struct fg_text fg_traced_unquote(struct fg_text text);
 
-/* Ends the frames that one call, such as kstack or ustack, printed. If they are the kernel's and
- * came after a program's, they are moved to the leaf's end, where they ran. */
+/* Ends the frames that one call, such as kstack or ustack, printed. Kernel frames that were printed
+ * after user frames are moved to the leaf end. */
 void fg_traced_end_part(struct fg_dump *dump);
 
 #endif

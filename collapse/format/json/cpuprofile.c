@@ -39,9 +39,9 @@ struct parser {
     FG_VECTOR(uint64_t) children; /* of that node */
     uint64_t parent;              /* likewise, or 0 */
     FG_VECTOR(struct node) nodes;
-    struct fg_map places, parents; /* by a node's id: its place in `nodes`, its parent's id */
-    FG_VECTOR(uint64_t) samples;   /* ids of nodes */
-    FG_VECTOR(int64_t) times;      /* nanoseconds since the start */
+    struct fg_map indexes, parents; /* node id -> index in `nodes`; parent id */
+    FG_VECTOR(uint64_t) samples;    /* ids of nodes */
+    FG_VECTOR(int64_t) times;       /* nanoseconds since the start */
     uint64_t start, end;
 };
 
@@ -59,7 +59,7 @@ static void end_node(struct parser *parser)
         fg_map_at(&parser->parents, parser->children.items[i])->number = id;
     if (parser->parent)
         fg_map_at(&parser->parents, id)->number = parser->parent;
-    fg_map_at(&parser->places, id)->number = parser->nodes.count;
+    fg_map_at(&parser->indexes, id)->number = parser->nodes.count;
     fg_vector_push(&parser->nodes, parser->node);
     begin_node(parser);
 }
@@ -123,7 +123,7 @@ static bool take_value(void *context, size_t field, struct fg_text value, struct
     return true;
 }
 
-/* Only its place tells one anonymous function from another. */
+/* Anonymous functions are distinguished by their file and line. */
 static fg_frame_id frame_of(struct parser *parser, const struct node *node)
 {
     struct fg_frame_builder *builder = &parser->builder;
@@ -138,8 +138,8 @@ static fg_frame_id frame_of(struct parser *parser, const struct node *node)
 
 static struct node *find_node(const struct parser *parser, uint64_t id)
 {
-    const union fg_value *place = fg_map_find(&parser->places, id);
-    return place ? &parser->nodes.items[place->number] : NULL;
+    const union fg_value *index = fg_map_find(&parser->indexes, id);
+    return index ? &parser->nodes.items[index->number] : NULL;
 }
 
 static struct node *find_parent(const struct parser *parser, const struct node *node)
@@ -148,34 +148,34 @@ static struct node *find_parent(const struct parser *parser, const struct node *
     return id ? find_node(parser, id->number) : NULL;
 }
 
-/* The stack that a node's children stand on. V8's root is no function. */
+/* The parent stack for a node's children. V8's "(root)" is not a function. */
 static fg_stack_id stack_under_children(const struct node *node)
 {
     return node && !fg_text_is(node->name, "(root)") ? node->stack : FG_ROOT_STACK;
 }
 
-/* Nodes may come in any order, so each climbs to an ancestor that has its stack already. */
+/* Nodes may come in any order, so walk up from each to an ancestor whose stack is known. */
 static bool find_stacks(struct parser *parser, struct fg_error *error)
 {
-    FG_VECTOR(struct node *) climbed = {0};
+    FG_VECTOR(struct node *) ancestors = {0};
     bool has_cycle = false;
     for (size_t i = 0; i < parser->nodes.count && !has_cycle; i++) {
         struct node *node = &parser->nodes.items[i];
         for (; node && node->stack == FG_NO_STACK && !has_cycle; node = find_parent(parser, node)) {
-            fg_vector_push(&climbed, node);
-            has_cycle = climbed.count > parser->nodes.count;
+            fg_vector_push(&ancestors, node);
+            has_cycle = ancestors.count > parser->nodes.count;
         }
-        while (climbed.count && !has_cycle) {
+        while (ancestors.count && !has_cycle) {
             fg_stack_id parent = stack_under_children(node);
-            node = climbed.items[--climbed.count];
+            node = ancestors.items[--ancestors.count];
             node->stack = fg_stacks_child(&parser->profile->stacks, parent, frame_of(parser, node));
         }
     }
-    free(climbed.items);
+    free(ancestors.items);
     return !has_cycle || fg_fail(error, "a node is its own ancestor; save the profile again");
 }
 
-/* A sample lasts until the next one, as DevTools has it. */
+/* A sample lasts until the next one, as in DevTools. */
 static bool count_times(struct parser *parser, struct fg_error *error)
 {
     struct fg_profile *profile = parser->profile;
@@ -233,7 +233,7 @@ static bool read_cpuprofile(struct fg_input *input, struct fg_profile *profile,
     fg_names_free(&parser.texts);
     free(parser.children.items);
     free(parser.nodes.items);
-    fg_map_free(&parser.places);
+    fg_map_free(&parser.indexes);
     fg_map_free(&parser.parents);
     free(parser.samples.items);
     free(parser.times.items);

@@ -17,12 +17,12 @@ struct importer {
     const struct fg_read_options *options;
     struct fg_frame_builder builder;
     struct fg_fractions fractions;
-    fg_frame_id *frames; /* by place in the file */
-    /* By the file's stack id: its stack in the profile, if that is under the current root. */
-    struct placed {
+    fg_frame_id *frames; /* by frame index in the file */
+    /* Cache from the file's stack id to the profile's. An entry is valid only for its `root`. */
+    struct imported {
         fg_stack_id root, stack;
-    } * placed;
-    FG_VECTOR(fg_stack_id) climbed;
+    } * imported;
+    FG_VECTOR(fg_stack_id) ancestors;
     uint64_t start; /* of the first event */
 };
 
@@ -44,20 +44,20 @@ static fg_frame_id frame_of(struct importer *importer, struct fg_speedscope_fram
                : id;
 }
 
-static fg_stack_id place_stack(struct importer *importer, fg_stack_id root, fg_stack_id id)
+static fg_stack_id import_stack(struct importer *importer, fg_stack_id root, fg_stack_id id)
 {
     struct fg_stacks *stacks = &importer->profile->stacks, *from = &importer->file.stacks;
-    struct placed *placed = importer->placed;
+    struct imported *imported = importer->imported;
     if (id == FG_ROOT_STACK)
         return fg_stack_or_unknown(importer->profile, root);
-    for (; id != FG_ROOT_STACK && !(placed[id].stack && placed[id].root == root);
+    for (; id != FG_ROOT_STACK && !(imported[id].stack && imported[id].root == root);
          id = fg_stacks_get(from, id).parent)
-        fg_vector_push(&importer->climbed, id);
-    fg_stack_id stack = id == FG_ROOT_STACK ? root : placed[id].stack;
-    while (importer->climbed.count) {
-        id = importer->climbed.items[--importer->climbed.count];
+        fg_vector_push(&importer->ancestors, id);
+    fg_stack_id stack = id == FG_ROOT_STACK ? root : imported[id].stack;
+    while (importer->ancestors.count) {
+        id = importer->ancestors.items[--importer->ancestors.count];
         stack = fg_stacks_child(stacks, stack, importer->frames[fg_stacks_get(from, id).frame]);
-        placed[id] = (struct placed){root, stack};
+        imported[id] = (struct imported){.root = root, .stack = stack};
     }
     return stack;
 }
@@ -113,7 +113,7 @@ static void add_track(struct importer *importer, const struct fg_speedscope_trac
                                                          FG_TEXT(""), FG_TEXT("<thread>")));
     for (size_t i = 0; i < track->span_count; i++) {
         struct fg_speedscope_span span = importer->file.spans.items[track->first_span + i];
-        fg_stack_id stack = place_stack(importer, root, span.stack);
+        fg_stack_id stack = import_stack(importer, root, span.stack);
         if (unit)
             span.weight = (struct fg_count){to_nanoseconds(importer, span.weight, unit)};
         if (profile->origin.timed) {
@@ -127,7 +127,7 @@ static void add_track(struct importer *importer, const struct fg_speedscope_trac
     }
 }
 
-/* Leaves only the tracks that have spans and, if there is a `name`, that name. */
+/* Keeps only the tracks that have spans and, if `name` is given, that name. */
 static bool choose_tracks(struct importer *importer, const char *name, struct fg_error *error)
 {
     struct fg_speedscope_file *file = &importer->file;
@@ -173,7 +173,7 @@ static bool describe(struct importer *importer, struct fg_error *error)
     }
     for (size_t i = 0; i < importer->file.annotations.count; i++)
         fg_annotation_apply(profile, text_of(importer, importer->file.annotations.items[i]));
-    profile->decimals = 0; /* the weights show their own */
+    profile->decimals = 0; /* derived from the weights later */
     return true;
 }
 
@@ -181,14 +181,14 @@ static void import(struct importer *importer)
 {
     const struct fg_speedscope_file *file = &importer->file;
     struct fg_profile *profile = importer->profile;
-    importer->placed = FG_NEW(struct placed, file->stacks.rows.count);
+    importer->imported = FG_NEW(struct imported, file->stacks.rows.count);
     importer->frames = FG_NEW(fg_frame_id, file->frames.count);
     for (size_t i = 0; i < file->frames.count; i++)
         importer->frames[i] = frame_of(importer, file->frames.items[i]);
     for (size_t i = 0; i < file->tracks.count; i++)
         add_track(importer, &file->tracks.items[i]);
     if (!profile->origin.timed)
-        fg_fractions_settle(&importer->fractions, profile);
+        fg_fractions_finish(&importer->fractions, profile);
     profile->origin.duration =
         fg_window_length(importer->options->window, profile->origin.duration);
     for (fg_stack_id id = 0;
@@ -218,8 +218,8 @@ static bool read_speedscope(struct fg_input *input, struct fg_profile *profile,
     fg_frame_builder_free(&importer.builder);
     fg_fractions_free(&importer.fractions);
     free(importer.frames);
-    free(importer.placed);
-    free(importer.climbed.items);
+    free(importer.imported);
+    free(importer.ancestors.items);
     return done;
 }
 

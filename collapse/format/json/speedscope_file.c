@@ -51,7 +51,7 @@ struct event {
     struct fg_count time;
 };
 
-/* The things that are being read. */
+/* The frame, track, stack and event being read. */
 struct parser {
     struct fg_speedscope_file *file;
     struct fg_speedscope_frame frame;
@@ -61,11 +61,11 @@ struct parser {
     struct event event, previous;
 };
 
-static struct fg_speedscope_span *span_at(struct parser *parser, size_t place_in_track)
+static struct fg_speedscope_span *span_at(struct parser *parser, size_t index_in_track)
 {
-    size_t place = parser->track.first_span + place_in_track;
-    fg_vector_extend(&parser->file->spans, place + 1);
-    return &parser->file->spans.items[place];
+    size_t index = parser->track.first_span + index_in_track;
+    fg_vector_extend(&parser->file->spans, index + 1);
+    return &parser->file->spans.items[index];
 }
 
 static bool to_count(struct fg_text value, struct fg_count *count, struct fg_error *error)
@@ -76,9 +76,9 @@ static bool to_count(struct fg_text value, struct fg_count *count, struct fg_err
 
 static bool to_frame(struct fg_text value, fg_frame_id *frame, struct fg_error *error)
 {
-    uint64_t place = 0;
-    bool is_valid = fg_text_to_decimal(value, &place) && place < UINT32_MAX;
-    *frame = (fg_frame_id)place;
+    uint64_t index = 0;
+    bool is_valid = fg_text_to_decimal(value, &index) && index < UINT32_MAX;
+    *frame = (fg_frame_id)index;
     return is_valid || fg_json_refuse(value, "a frame's number", error);
 }
 
@@ -125,7 +125,7 @@ static bool end_track(struct parser *parser, struct fg_error *error)
     return true;
 }
 
-/* Where the field's text is kept, or NULL if it is no text. */
+/* Where the field's text is stored, or NULL if it is not a text field. */
 static fg_name_id *text_of(struct parser *parser, enum field field)
 {
     fg_name_id *const texts[FG_COUNT(paths)] = {
@@ -177,14 +177,14 @@ static bool take_value(void *context, size_t field, struct fg_text value, struct
     }
 }
 
-bool fg_speedscope_parse(struct fg_speedscope_file *file, struct fg_stream *source,
+bool fg_speedscope_parse(struct fg_speedscope_file *file, struct fg_stream *stream,
                          struct fg_error *error)
 {
     *file = (struct fg_speedscope_file){0};
     fg_names_intern(&file->texts, FG_TEXT(""));
     fg_stacks_init(&file->stacks);
     struct parser parser = {.file = file};
-    if (!fg_json_walk(source, paths, FG_COUNT(paths), take_value, &parser, error))
+    if (!fg_json_walk(stream, paths, FG_COUNT(paths), take_value, &parser, error))
         return false;
     for (fg_stack_id id = 1; id < file->stacks.rows.count; id++) {
         fg_frame_id frame = fg_stacks_get(&file->stacks, id).frame;

@@ -1,5 +1,5 @@
-/* speedscope_file.h: what a speedscope file says. Its frames may follow the stacks that use them,
- * and a unit the weights, so all of it is read before any becomes a profile. */
+/* speedscope_file.h: a parsed speedscope file. Its frames may follow the stacks that use them, and
+ * a unit may follow its weights, so the whole file is parsed before the profile is built. */
 #ifndef FG_JSON_SPEEDSCOPE_FILE_H
 #define FG_JSON_SPEEDSCOPE_FILE_H
 
@@ -27,14 +27,14 @@ struct fg_speedscope_track {
 struct fg_speedscope_file {
     struct fg_names texts;
     FG_VECTOR(struct fg_speedscope_frame) frames;
-    struct fg_stacks stacks; /* whose frames are places in `frames` */
+    struct fg_stacks stacks; /* frame ids are indexes into `frames` */
     FG_VECTOR(struct fg_speedscope_span) spans;
     FG_VECTOR(struct fg_speedscope_track) tracks;
     FG_VECTOR(fg_name_id) annotations;
 };
 
-/* The file is to be freed even after a failure. */
-bool fg_speedscope_parse(struct fg_speedscope_file *file, struct fg_stream *source,
+/* The caller frees the file, even after a failure. */
+bool fg_speedscope_parse(struct fg_speedscope_file *file, struct fg_stream *stream,
                          struct fg_error *error);
 void fg_speedscope_free(struct fg_speedscope_file *file);
 

@@ -8,8 +8,8 @@ enum { SIZE_LIMIT = 256 << 20 };
 enum { WIRE_VARINT = 0, WIRE_BYTES = 2 };
 enum { SAMPLE_TYPE_FIELD = 1, SAMPLE_FIELD = 2, MAPPING_FIELD = 3, LAST_FIELD = 15 };
 
-/* The format has no magic number. It is told by a few well-formed fields, of which one starts with
- * a control character that text does not have. */
+/* The format has no magic number. It is recognised by a few well-formed fields, one of which starts
+ * with a control character that does not occur in text. */
 bool fg_pprof_probe(struct fg_text head)
 {
     enum { ENOUGH_FIELDS = 3, MAX_FIELDS = 1 << 20 };
@@ -67,7 +67,7 @@ static bool check(const Pprof__Profile *message, struct fg_error *error)
         return fg_fail(error, "it has no samples; record a busier or a longer run");
     if (!message->n_sample_types)
         return fg_fail(error, FG_PPROF_DAMAGED "it has no sample type" FG_PPROF_REMEDY);
-    /* Joined files would be read as one profile, with the second's names taken from the first. */
+    /* Concatenated files would parse as one profile, with the second using the first's strings. */
     for (size_t i = 1; i < message->n_sample_types; i++) {
         const Pprof__ValueType *type = message->sample_types[i], *first = message->sample_types[0];
         if (type->type == first->type && type->unit == first->unit)
@@ -77,11 +77,11 @@ static bool check(const Pprof__Profile *message, struct fg_error *error)
     return true;
 }
 
-const Pprof__Profile *fg_pprof_unpack(struct fg_stream *source, struct fg_arena *arena,
+const Pprof__Profile *fg_pprof_unpack(struct fg_stream *stream, struct fg_arena *arena,
                                       struct fg_error *error)
 {
     struct fg_text bytes;
-    if (!fg_stream_peek(source, SIZE_LIMIT + 1, &bytes, error))
+    if (!fg_stream_peek(stream, SIZE_LIMIT + 1, &bytes, error))
         return NULL;
     if (bytes.length > SIZE_LIMIT) {
         fg_error_set(error,

@@ -12,7 +12,7 @@
 bool fg_pprof_probe(struct fg_text head);
 
 /* Returns the message, which lives in the arena, or NULL. */
-const Pprof__Profile *fg_pprof_unpack(struct fg_stream *source, struct fg_arena *arena,
+const Pprof__Profile *fg_pprof_unpack(struct fg_stream *stream, struct fg_arena *arena,
                                       struct fg_error *error);
 
 /* An index in any field of an unpacked message is known to be in range. */

@@ -8,10 +8,10 @@
 
 #include <inttypes.h>
 
-/* Each use of a location costs this much work at most, which keeps a small file a quick one. */
+/* Bounds the work for each use of a location, so that a small file cannot take long to read. */
 enum { MAX_INLINED_CALLS = 1000 };
 
-/* Where a location's frames are in the list of all. */
+/* A location's range in the list of all frames. */
 struct span {
     size_t start, end;
 };

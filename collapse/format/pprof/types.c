@@ -4,9 +4,9 @@
 #include "process/event_name.h"
 #include "profile/annotations.h"
 
-static struct fg_text type_name(const Pprof__Profile *message, size_t place)
+static struct fg_text type_name(const Pprof__Profile *message, size_t index)
 {
-    return fg_pprof_string(message, message->sample_types[place]->type);
+    return fg_pprof_string(message, message->sample_types[index]->type);
 }
 
 static size_t find_type(const Pprof__Profile *message, struct fg_text name)
@@ -37,11 +37,11 @@ static bool apply_annotations(const Pprof__Profile *message, struct fg_profile *
     return found;
 }
 
-/* Returns what a value is to be multiplied by. */
-static uint64_t adopt_type(const Pprof__Profile *message, size_t place, struct fg_profile *profile)
+/* Returns the factor from the file's unit to the profile's. */
+static uint64_t adopt_type(const Pprof__Profile *message, size_t index, struct fg_profile *profile)
 {
-    struct fg_text type = type_name(message, place);
-    struct fg_text unit = fg_pprof_string(message, message->sample_types[place]->unit);
+    struct fg_text type = type_name(message, index);
+    struct fg_text unit = fg_pprof_string(message, message->sample_types[index]->unit);
     double nanoseconds = fg_time_unit(unit);
     if (nanoseconds > 0)
         profile->unit = FG_UNIT_NANOSECONDS;
@@ -56,7 +56,7 @@ static uint64_t adopt_type(const Pprof__Profile *message, size_t place, struct f
     return nanoseconds > 0 ? (uint64_t)nanoseconds : 1;
 }
 
-/* Lists the types that `used` does not have. */
+/* Lists the sample types other than those in `used`. */
 static const char *list_types(const Pprof__Profile *message, struct fg_pprof_values used,
                               struct fg_buffer *list)
 {
@@ -93,19 +93,19 @@ bool fg_pprof_choose_values(const Pprof__Profile *message, const char *event,
 {
     bool is_annotated = apply_annotations(message, profile);
     const char *recorded = profile->origin.event;
-    size_t usual = default_type(message);
-    bool is_usual = !event || (recorded && fg_event_matches(fg_text_of(recorded), event));
+    size_t default_index = default_type(message);
+    bool is_default = !event || (recorded && fg_event_matches(fg_text_of(recorded), event));
     *values = (struct fg_pprof_values){
-        .weight = is_usual ? usual : find_type(message, fg_text_of(event)),
+        .weight = is_default ? default_index : find_type(message, fg_text_of(event)),
         .samples = find_type(message, FG_TEXT("samples")),
         .factor = 1,
         .is_annotated = is_annotated,
     };
     if (values->weight == FG_PPROF_NO_VALUE)
         return refuse_event(message, event, error);
-    if (!is_annotated || values->weight != usual)
+    if (!is_annotated || values->weight != default_index)
         values->factor = adopt_type(message, values->weight, profile);
-    /* Weights of an unknown unit are called samples only for other tools' sake. */
+    /* fgraph labels weights of unknown unit "samples" for other tools. They are not counts. */
     if (values->samples == values->weight && profile->unit != FG_UNIT_SAMPLES)
         values->samples = FG_PPROF_NO_VALUE;
     if (!event)

@@ -8,7 +8,7 @@
 #define FG_PPROF_NO_VALUE SIZE_MAX
 
 struct fg_pprof_values {
-    size_t weight, samples; /* places among a sample's values; there may be no sample count */
+    size_t weight, samples; /* indexes of a sample's values; `samples` may be absent */
     uint64_t factor;        /* from the file's unit to the profile's */
     bool is_annotated;      /* fgraph wrote the file */
 };

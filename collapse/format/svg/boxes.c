@@ -13,7 +13,7 @@ static bool to_weight(struct fg_text word, uint64_t *weight)
     return fg_text_to_decimal((struct fg_text){digits, count}, weight);
 }
 
-/* The name and the unit may hold parentheses too, but only the right one has a count after it. */
+/* The name and the unit may contain parentheses too. The one wanted is followed by a count. */
 static const char *find_count(struct fg_text title, uint64_t *weight)
 {
     for (const char *open; (open = fg_text_last(title, '(')); title = fg_text_before(title, open)) {
@@ -70,8 +70,8 @@ static bool sort_from_root(struct fg_drawn_boxes *boxes, const struct fg_profile
     return true;
 }
 
-/* Positions are rounded, so a thin box at the edge of its parent may seem to be on the next. It is
- * then given to the one that has weight left for it. */
+/* Positions are rounded, so a thin box at the edge of its parent may appear to be on the neighbour.
+ * It goes to whichever has enough weight left. */
 static size_t find_parent(const struct fg_drawn_box *items, size_t parent, size_t row_end,
                           const struct fg_drawn_box *box)
 {
@@ -86,8 +86,8 @@ static size_t find_parent(const struct fg_drawn_box *items, size_t parent, size_
     return parent;
 }
 
-/* A box that is thinner than positions are exact, as --minwidth 0 draws, could stand on any of
- * several others. */
+/* Drops boxes narrower than the precision of positions, as --minwidth 0 draws them. Their parent is
+ * ambiguous. */
 static void drop_unplaceable(struct fg_drawn_boxes *boxes)
 {
     const double precision = 0.099;
@@ -110,8 +110,8 @@ bool fg_drawn_boxes_stack(struct fg_drawn_boxes *boxes, struct fg_profile *profi
                           struct fg_error *error)
 {
     if (boxes->count < 2 || !sort_from_root(boxes, profile))
-        return fg_fail(error,
-                       "it is an SVG, but no flame graph of fgraph, flamegraph.pl or inferno");
+        return fg_fail(
+            error, "it is an SVG, but holds no flame graph from fgraph, flamegraph.pl or inferno");
     drop_unplaceable(boxes);
     struct fg_drawn_box *items = boxes->items;
     uint64_t whole = items[0].weight;
@@ -128,7 +128,7 @@ bool fg_drawn_boxes_stack(struct fg_drawn_boxes *boxes, struct fg_profile *profi
         items[i].weight = FG_MIN(items[i].weight, items[parent].weight);
         items[parent].weight -= items[i].weight;
     }
-    /* What the root has left is in stacks whose first frame was too thin to draw. */
+    /* The root's remaining weight belongs to stacks whose first frame was too thin to draw. */
     fg_frame_id thin = fg_frames_add(&profile->frames, FG_TEXT("[too thin]"), FG_TEXT(""),
                                      FG_KIND_NATIVE, FG_FRAME_UNNAMED);
     items[0].stack = fg_stacks_child(&profile->stacks, FG_ROOT_STACK, thin);
@@ -138,6 +138,6 @@ bool fg_drawn_boxes_stack(struct fg_drawn_boxes *boxes, struct fg_profile *profi
         profile, FG_WARNING,
         "another tool drew this SVG and left out its thin frames, whose weight now counts "
         "as their callers' own%s; use the folded text if you have it",
-        boxes->is_differential ? ", and only the side after can be read" : "");
+        boxes->is_differential ? ", and only the after profile can be read" : "");
     return true;
 }

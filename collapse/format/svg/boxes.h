@@ -22,7 +22,7 @@ struct fg_drawn_boxes {
 void fg_drawn_boxes_add(struct fg_drawn_boxes *boxes, struct fg_profile *profile,
                         struct fg_text title, struct fg_drawn_box box);
 
-/* Stands each box on the one beneath it. */
+/* Builds the stacks: each box's parent is the box beneath it. */
 bool fg_drawn_boxes_stack(struct fg_drawn_boxes *boxes, struct fg_profile *profile,
                           struct fg_error *error);
 

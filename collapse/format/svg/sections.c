@@ -66,7 +66,7 @@ struct decoder {
     FG_VECTOR(fg_stack_id) stacks; /* by node */
 };
 
-/* The cursor of a missing section has overrun. */
+/* For a missing section, returns a cursor with `overrun` set. */
 static struct fg_cursor open_section(const struct decoder *decoder, const char *name)
 {
     fg_name_id id;
@@ -209,7 +209,7 @@ static bool decode_timeline(struct decoder *decoder, struct fg_error *error)
     return !weights.overrun || damaged("timeline", error);
 }
 
-/* A heat map of bare values has nothing but its cells, which are a histogram. */
+/* A heat map of values without stacks stores only its cells, which form a histogram. */
 static bool decode_cells(struct decoder *decoder, struct fg_error *error)
 {
     const struct fg_sections *sections = decoder->sections;

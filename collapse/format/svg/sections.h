@@ -7,10 +7,10 @@
 struct fg_sections {
     struct fg_names names;
     FG_VECTOR(struct fg_buffer) bytes; /* by name id */
-    size_t size;                       /* of them all, inflated */
+    size_t size;                       /* total inflated size */
     bool wants_timeline;
     uint64_t step;
-    /* Of a heat map: */
+    /* Heat maps only: */
     uint64_t start, column_time;
     FG_VECTOR(double) edges;
 };

@@ -21,20 +21,20 @@ struct reading {
     struct fg_drawn_boxes boxes;
 };
 
-/* As SAX has them: for each, its name, prefix and namespace, and its value's start and end. */
+/* SAX2's layout: five pointers each, to the name, prefix, namespace, value start and value end. */
 struct attributes {
     const xmlChar **fields;
     int count;
     struct fg_buffer *value;
 };
 
-/* The result, NULL if there is no such attribute, is good until the next call. */
+/* Returns NULL if there is no such attribute. The result is valid until the next call. */
 static const char *attribute(struct attributes attributes, const char *name)
 {
     for (const xmlChar **field = attributes.fields; attributes.count--; field += 5) {
         if (field[1] || strcmp((const char *)field[0], name) != 0)
             continue;
-        /* Unless it is let expand entities, libxml2 leaves an ampersand escaped. */
+        /* With entity expansion off, libxml2 leaves an ampersand escaped. */
         struct fg_text rest = fg_text_between((const char *)field[3], (const char *)field[4]);
         attributes.value->count = 0;
         while (rest.length) {
@@ -106,7 +106,7 @@ static void open_profile(struct reading *reading, struct attributes attributes)
     origin->judged = judgement_of(attributes);
 }
 
-/* Those of a comparison or a heat map are worked out again when it is drawn. */
+/* Skips the facts of a diff or a heat map that are recomputed when it is drawn. */
 static void open_fact(struct reading *reading, struct attributes attributes)
 {
     static const char *const derived[] = {"scale", "noise", "p50", "p99", "max"};
@@ -133,7 +133,7 @@ static void open_heatmap(struct reading *reading, struct attributes attributes)
     }
     const char *unit = attribute(attributes, "value-unit");
     fg_name_id id;
-    /* Without stacks there is no event, and its place holds the unit of the values. */
+    /* Without stacks there is no event, so that field holds the unit of the values. */
     bool has_no_stacks = !fg_names_find(&sections->names, FG_TEXT("timeline"), &id);
     if (has_no_stacks)
         replace_string(&reading->profile->origin.event, unit ? unit : "ns");
@@ -141,7 +141,7 @@ static void open_heatmap(struct reading *reading, struct attributes attributes)
 
 static void open_rectangle(struct reading *reading, struct attributes attributes)
 {
-    /* inferno gives places in percent, which are made about as large as pixels. */
+    /* inferno gives positions in percent. Scale them to roughly pixels. */
     double scale = strchr(text_of(attributes, "x"), '%') ? 1000 : 1;
     struct fg_drawn_box box = {scale * real_of(attributes, "x"), real_of(attributes, "y"),
                                scale * real_of(attributes, "width")};
@@ -194,7 +194,7 @@ static void close_element(void *context, const xmlChar *local_name, const xmlCha
             &reading->sections, fg_buffer_string(&reading->section_name), text, reading->error);
     if (is_own(namespace) && fg_text_is(name, "warning"))
         fg_profile_note(reading->profile, FG_WARNING, "%s", text);
-    /* The document's own title is no box's. */
+    /* The document's own title does not belong to a box. */
     if (fg_text_is(name, "title") && reading->depth > 1) {
         reading->title.count = 0;
         fg_buffer_add(&reading->title, fg_text_trim(fg_text_of(text)));
@@ -210,19 +210,19 @@ static void take_text(void *context, const xmlChar *text, int length)
 }
 
 /* The second argument became const in libxml2 2.12, so this is cast where it is installed. */
-static void take_error(void *context, const xmlError *fault)
+static void take_error(void *context, const xmlError *xml_error)
 {
     struct reading *reading = context;
-    if (reading->failed || fault->level != XML_ERR_FATAL)
+    if (reading->failed || xml_error->level != XML_ERR_FATAL)
         return;
-    const char *message = fault->message ? fault->message : "";
+    const char *message = xml_error->message ? xml_error->message : "";
     reading->failed =
         !fg_fail(reading->error, "line %d: the SVG is cut short or damaged (%.*s); copy it again",
-                 fault->line, (int)strcspn(message, "\n"), message);
+                 xml_error->line, (int)strcspn(message, "\n"), message);
 }
 
 /* With no handler for them, entities are never declared, and nothing outside the file is loaded. */
-static bool parse(struct reading *reading, struct fg_stream *source)
+static bool parse(struct reading *reading, struct fg_stream *stream)
 {
     xmlSAXHandler handler = {
         .initialized = XML_SAX2_MAGIC,
@@ -237,11 +237,11 @@ static bool parse(struct reading *reading, struct fg_stream *source)
         fg_allocated(xmlCreatePushParserCtxt(&handler, reading, NULL, 0, NULL));
     xmlCtxtUseOptions(parser, XML_PARSE_NONET);
     for (struct fg_text block = FG_TEXT(" "); block.length && !reading->failed;) {
-        reading->failed = !fg_stream_peek(source, BLOCK_SIZE, &block, reading->error);
+        reading->failed = !fg_stream_peek(stream, BLOCK_SIZE, &block, reading->error);
         if (reading->failed)
             break;
         xmlParseChunk(parser, block.data, (int)block.length, !block.length);
-        fg_stream_drop(source, block.length);
+        fg_stream_drop(stream, block.length);
     }
     xmlFreeDoc(parser->myDoc);
     xmlFreeParserCtxt(parser);
@@ -263,10 +263,9 @@ static bool read_svg(struct fg_input *input, struct fg_profile *profile, struct 
     struct reading reading = {.profile = profile, .error = error};
     reading.sections.wants_timeline = input->options->keep_timeline || input->options->window.given;
     bool done = parse(&reading, input->stream) && decode(&reading);
-    /* A profile without a unit is that of folded text, which does not tell threads from functions.
-     */
+    /* A profile without a unit came from folded text, which does not mark threads. */
     input->marks_threads = reading.has_profile && profile->unit != FG_UNIT_UNKNOWN;
-    /* --samples replaces the weights of the two sums only. */
+    /* --samples replaces the weights of the two totals only, not those of each run. */
     if (input->options->count_samples)
         fg_profile_forget_runs(profile);
     fg_buffer_free(&reading.text);

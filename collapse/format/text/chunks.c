@@ -12,14 +12,14 @@ enum { CHUNK_SIZE = 256 * 1024 };
 
 #define NO_CHUNK SIZE_MAX
 
-/* What it takes to put line numbers and the timeline back in the input's order. */
-struct receipt {
+/* Per-chunk counts, for restoring the input order of line numbers and of the timeline. */
+struct chunk_result {
     unsigned worker;
     size_t lines, samples;
 };
 
-/* A line, by its number within its chunk. Number 0 is no line in particular. */
-struct place {
+/* A line number within a chunk. Line 0 means that the line is unknown. */
+struct position {
     size_t chunk, line;
 };
 
@@ -37,15 +37,15 @@ struct reading {
     unsigned worker_count;
 
     pthread_mutex_t input_lock;
-    struct fg_stream *source;
+    struct fg_stream *stream;
     struct fg_buffer leftover; /* what followed the last cut */
     size_t chunks_taken;
     bool at_end;
 
     pthread_mutex_t result_lock;
-    FG_VECTOR(struct receipt) receipts;
+    FG_VECTOR(struct chunk_result) results;
     struct fg_skipped skipped;
-    struct place skipped_at, failed_at;
+    struct position skipped_at, failed_at;
     struct fg_error error;
 };
 
@@ -69,7 +69,7 @@ static bool read_chunk(struct reading *reading, struct fg_buffer *chunk, struct 
         size_t room = FG_SAMPLE_SIZE_LIMIT - chunk->count;
         size_t wanted = FG_MIN(FG_MAX(CHUNK_SIZE, chunk->count), room), count;
         fg_vector_reserve(chunk, chunk->count + wanted);
-        if (!fg_stream_read(reading->source, chunk->items + chunk->count, wanted, &count, error))
+        if (!fg_stream_read(reading->stream, chunk->items + chunk->count, wanted, &count, error))
             return false;
         chunk->count += count;
         reading->at_end = count < wanted;
@@ -82,12 +82,12 @@ static bool read_chunk(struct reading *reading, struct fg_buffer *chunk, struct 
 }
 
 /* Of several errors the earliest in the input is kept, as one thread would have found it. */
-static void fail_at(struct reading *reading, struct place place, const struct fg_error *error)
+static void fail_at(struct reading *reading, struct position position, const struct fg_error *error)
 {
     pthread_mutex_lock(&reading->input_lock);
     reading->at_end = true;
-    if (place.chunk < reading->failed_at.chunk) {
-        reading->failed_at = place;
+    if (position.chunk < reading->failed_at.chunk) {
+        reading->failed_at = position;
         reading->error = *error;
     }
     pthread_mutex_unlock(&reading->input_lock);
@@ -102,20 +102,20 @@ static size_t take_chunk(struct reading *reading, struct fg_buffer *chunk)
     reading->at_end |= failed;
     pthread_mutex_unlock(&reading->input_lock);
     if (failed)
-        fail_at(reading, (struct place){index, 0}, &error);
+        fail_at(reading, (struct position){.chunk = index}, &error);
     return failed ? NO_CHUNK : index;
 }
 
-static void hand_in(struct reading *reading, size_t chunk, struct receipt receipt,
-                    const struct fg_skipped *skipped)
+static void store_result(struct reading *reading, size_t chunk, struct chunk_result result,
+                         const struct fg_skipped *skipped)
 {
     pthread_mutex_lock(&reading->result_lock);
-    fg_vector_extend(&reading->receipts, chunk + 1);
-    reading->receipts.items[chunk] = receipt;
+    fg_vector_extend(&reading->results, chunk + 1);
+    reading->results.items[chunk] = result;
     uint64_t count = reading->skipped.count + skipped->count;
     if (skipped->count && chunk < reading->skipped_at.chunk) {
         reading->skipped = *skipped;
-        reading->skipped_at = (struct place){chunk, skipped->first_number};
+        reading->skipped_at = (struct position){.chunk = chunk, .line = skipped->first_number};
     }
     reading->skipped.count = count;
     pthread_mutex_unlock(&reading->result_lock);
@@ -132,9 +132,12 @@ static bool parse_chunk(struct reading *reading, unsigned worker_index)
     size_t earlier_samples = worker->profile->timeline.count;
     struct fg_error error;
     if (!reading->format->parse(worker->parser, &lines, &error))
-        fail_at(reading, (struct place){chunk, lines.number}, &error);
+        fail_at(reading, (struct position){.chunk = chunk, .line = lines.number}, &error);
     size_t samples = worker->profile->timeline.count - earlier_samples;
-    hand_in(reading, chunk, (struct receipt){worker_index, lines.number, samples}, &lines.skipped);
+    store_result(
+        reading, chunk,
+        (struct chunk_result){.worker = worker_index, .lines = lines.number, .samples = samples},
+        &lines.skipped);
     return true;
 }
 
@@ -164,14 +167,14 @@ static void merge_timelines(struct reading *reading)
     struct fg_profile *profile = reading->workers[0].profile;
     struct fg_timed_sample *own = profile->timeline.items;
     memset(&profile->timeline, 0, sizeof profile->timeline);
-    for (size_t chunk = 0; chunk < reading->receipts.count; chunk++) {
-        struct receipt receipt = reading->receipts.items[chunk];
-        struct worker *worker = &reading->workers[receipt.worker];
+    for (size_t chunk = 0; chunk < reading->results.count; chunk++) {
+        struct chunk_result result = reading->results.items[chunk];
+        struct worker *worker = &reading->workers[result.worker];
         const struct fg_timed_sample *samples =
-            receipt.worker ? worker->profile->timeline.items : own;
-        for (size_t i = 0; i < receipt.samples; i++) {
+            result.worker ? worker->profile->timeline.items : own;
+        for (size_t i = 0; i < result.samples; i++) {
             struct fg_timed_sample sample = samples[worker->merged_samples++];
-            fg_stack_id stack = receipt.worker ? worker->merged_stacks[sample.stack] : sample.stack;
+            fg_stack_id stack = result.worker ? worker->merged_stacks[sample.stack] : sample.stack;
             fg_timeline_add(profile, sample.time, stack, sample.weight);
         }
     }
@@ -195,11 +198,11 @@ static void join_workers(struct reading *reading)
     fg_buffer_free(&first->chunk);
 }
 
-static size_t line_number(const struct reading *reading, struct place place)
+static size_t line_number(const struct reading *reading, struct position position)
 {
-    for (size_t chunk = 0; chunk < place.chunk; chunk++)
-        place.line += reading->receipts.items[chunk].lines;
-    return place.line;
+    for (size_t chunk = 0; chunk < position.chunk; chunk++)
+        position.line += reading->results.items[chunk].lines;
+    return position.line;
 }
 
 static bool report(const struct reading *reading, struct fg_profile *profile,
@@ -229,7 +232,7 @@ bool fg_chunks_parse(struct fg_input *input, const struct fg_chunk_format *forma
         .workers = FG_NEW(struct worker, jobs),
         .worker_count = 1,
         .input_lock = PTHREAD_MUTEX_INITIALIZER,
-        .source = input->stream,
+        .stream = input->stream,
         .result_lock = PTHREAD_MUTEX_INITIALIZER,
         .skipped_at.chunk = NO_CHUNK,
         .failed_at.chunk = NO_CHUNK,
@@ -241,7 +244,7 @@ bool fg_chunks_parse(struct fg_input *input, const struct fg_chunk_format *forma
     join_workers(&reading);
 
     bool parsed = report(&reading, profile, error);
-    free(reading.receipts.items);
+    free(reading.results.items);
     fg_buffer_free(&reading.leftover);
     free(reading.workers);
     return parsed;

@@ -10,15 +10,15 @@
 
 /* A format's functions. Each `parser` is the format's own state for one thread. */
 struct fg_chunk_format {
-    /* Returns the length of a start of `lines` that can be parsed without the rest, or 0. It may
-     * look only at what does not change in the parser. NULL if any line will do. */
+    /* Returns the length of a prefix of `lines` that can be parsed on its own, or 0. It may read
+     * only the parser's immutable fields. NULL if the input can be cut after any line. */
     size_t (*cut)(const void *parser, struct fg_text lines);
     /* An error is reported as being on the current line. */
     bool (*parse)(void *parser, struct fg_lines *lines, struct fg_error *error);
     /* Returns a parser for another thread, or NULL while the input must still be read in order.
-     * NULL itself if it always must. */
+     * NULL if the format is always read on one thread. */
     void *(*fork)(const void *first, struct fg_profile *profile);
-    /* Takes over and frees a forked parser. `stacks` maps its stack ids to those of the first. */
+    /* Merges and frees a forked parser. `stacks` maps its stack ids to those of the first. */
     void (*join)(void *first, void *parser, const fg_stack_id *stacks);
 };
 

@@ -13,7 +13,7 @@ struct fg_count {
 
 enum fg_count_status {
     FG_COUNT_VALID,
-    FG_COUNT_NONE, /* the word is no number */
+    FG_COUNT_NONE, /* the word is not a number */
     FG_COUNT_TOO_LARGE,
     FG_COUNT_NEGATIVE,
     FG_COUNT_AMBIGUOUS, /* 1,234 is one number in England and another in Germany */

@@ -7,7 +7,7 @@
 
 struct folded_line {
     struct fg_text stack;
-    struct fg_text word; /* the last count's, or the faulty one's */
+    struct fg_text word; /* the last count, or the invalid one */
     struct fg_count before, count;
 };
 
@@ -92,7 +92,7 @@ static fg_stack_id stack_of(struct parser *parser, struct fg_text text)
         struct fg_text name = fg_text_take_until(&rest, ';');
         step.end = start + name.length;
         start = step.end + 1;
-        /* A semicolon at the end is a habit of some tools, and no frame. */
+        /* Some tools end a stack with a semicolon. It does not add a frame. */
         if (!name.length && step.end == text.length)
             break;
         step.stack = fg_stacks_child(&parser->profile->stacks, step.stack, frame_of(parser, name));
@@ -128,14 +128,14 @@ static enum fg_count_status split_frameless(struct fg_text text, bool two_counts
 
 static bool refuse_count(enum fg_count_status status, struct fg_text word, struct fg_error *error)
 {
-    const char *fault = "has a separator that could mean thousands or decimals; "
-                        "write it as 1234.5, as LC_ALL=C does";
+    const char *reason = "has a separator that could mean thousands or decimals; "
+                         "write it as 1234.5, as LC_ALL=C does";
     if (status == FG_COUNT_TOO_LARGE)
-        fault = "does not fit in 64 bits; use a larger unit";
+        reason = "does not fit in 64 bits; use a larger unit";
     if (status == FG_COUNT_NEGATIVE)
-        fault = "is negative; to compare two profiles, give both to fgraph diff";
+        reason = "is negative; to compare two profiles, give both to fgraph diff";
     word.length = FG_MIN(word.length, 40);
-    return fg_fail(error, "the count %.*s %s", FG_PRINTED(word), fault);
+    return fg_fail(error, "the count %.*s %s", FG_PRINTED(word), reason);
 }
 
 static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *error)
@@ -144,7 +144,7 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
     bool two_counts = parser->profile->is_comparison;
     parser->previous = FG_TEXT("");
     for (struct fg_text text; fg_lines_next(lines, &text);) {
-        fg_text_drop_prefix(&text, FG_BYTE_ORDER_MARK); /* where files were joined */
+        fg_text_drop_prefix(&text, FG_BYTE_ORDER_MARK); /* from concatenated files */
         fg_text_drop_prefix(&text, "^C");               /* as a terminal echoed it */
         if (!text.length || is_comment(text))
             continue;
@@ -199,7 +199,7 @@ static bool read_folded(struct fg_input *input, struct fg_profile *profile, stru
     *parser = (struct parser){.profile = profile, .options = input->options};
     bool done = fg_chunks_parse(input, &format, parser, profile, error);
     if (done)
-        fg_fractions_settle(&parser->fractions, profile);
+        fg_fractions_finish(&parser->fractions, profile);
     free_parser(parser);
     if (done && fg_profile_is_empty(profile) && fg_profile_check(profile, error))
         return fg_fail(error, "it has no folded stack with a count above 0");
@@ -213,15 +213,15 @@ static bool read_folded_diff(struct fg_input *input, struct fg_profile *profile,
     return read_folded(input, profile, error);
 }
 
-struct census {
+struct line_counts {
     size_t stacks, deep_stacks, others;
     size_t with_two_counts;
-    bool repeats; /* read with two counts, a line has the stack of the one before */
+    bool repeats; /* two adjacent two-count lines have the same stack */
 };
 
-static struct census take_census(struct fg_text head)
+static struct line_counts count_lines(struct fg_text head)
 {
-    struct census census = {0};
+    struct line_counts counts = {0};
     struct fg_text previous = FG_TEXT("");
     struct fg_lines lines = fg_lines_of(head);
     for (struct fg_text text; fg_lines_next(&lines, &text);) {
@@ -231,39 +231,40 @@ static struct census take_census(struct fg_text head)
             split_frameless(text, true, &line) == FG_COUNT_VALID)
             continue;
         if (split_line(text, false, &line) == FG_COUNT_NONE) {
-            census.others += !fg_message_find(text);
+            counts.others += !fg_message_find(text);
             continue;
         }
-        census.stacks++;
-        census.deep_stacks += fg_text_first(line.stack, ';') && !fg_text_find(line.stack, "; ");
+        counts.stacks++;
+        counts.deep_stacks += fg_text_first(line.stack, ';') && !fg_text_find(line.stack, "; ");
         if (split_line(text, true, &line) == FG_COUNT_VALID) {
-            census.with_two_counts++;
-            census.repeats |= fg_text_equal(line.stack, previous);
+            counts.with_two_counts++;
+            counts.repeats |= fg_text_equal(line.stack, previous);
             previous = line.stack;
         }
     }
-    return census;
+    return counts;
 }
 
-/* Any text has some line that ends in a number, so those must outweigh the rest. */
-static bool is_folded(struct fg_text head, struct census census)
+/* Most text has some line that ends in a number, so stack lines must outnumber the others. */
+static bool is_folded(struct fg_text head, struct line_counts counts)
 {
     enum { OTHERS_FOR_A_DEEP_STACK = 10 };
-    bool is_binary = fg_text_first(head, '\0') && census.others > census.deep_stacks;
-    return !is_binary && (census.stacks > census.others * 2 ||
-                          census.deep_stacks * OTHERS_FOR_A_DEEP_STACK > census.others);
+    bool is_binary = fg_text_first(head, '\0') && counts.others > counts.deep_stacks;
+    return !is_binary && (counts.stacks > counts.others * 2 ||
+                          counts.deep_stacks * OTHERS_FOR_A_DEEP_STACK > counts.others);
 }
 
 static bool probe_folded(struct fg_text head)
 {
-    return is_folded(head, take_census(head));
+    return is_folded(head, count_lines(head));
 }
 
-/* Names may end in a number, but hardly all do; and difffolded.pl lists no stack twice. */
+/* A name may end in a number, so every line must have two counts. difffolded.pl also never lists a
+ * stack twice. */
 static bool probe_folded_diff(struct fg_text head)
 {
-    struct census census = take_census(head);
-    return is_folded(head, census) && census.with_two_counts == census.stacks && !census.repeats;
+    struct line_counts counts = count_lines(head);
+    return is_folded(head, counts) && counts.with_two_counts == counts.stacks && !counts.repeats;
 }
 
 const struct fg_reader fg_folded_reader = {

@@ -30,7 +30,7 @@ void fg_fractions_join(struct fg_fractions *fractions, struct fg_profile *profil
     }
 }
 
-/* Past the sixth, a decimal is worth less than room to merge a thousand such profiles. */
+/* Decimals beyond the sixth are kept only if the sum of 1,000 such profiles would still fit. */
 static unsigned decimals_that_fit(const struct fg_fractions *fractions,
                                   const struct fg_profile *profile)
 {
@@ -48,7 +48,7 @@ static unsigned decimals_that_fit(const struct fg_fractions *fractions,
     return decimals;
 }
 
-void fg_fractions_settle(struct fg_fractions *fractions, struct fg_profile *profile)
+void fg_fractions_finish(struct fg_fractions *fractions, struct fg_profile *profile)
 {
     profile->decimals = decimals_that_fit(fractions, profile);
     uint64_t scale = fg_power_of_ten(profile->decimals);

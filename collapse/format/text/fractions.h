@@ -11,7 +11,7 @@
 /* A zeroed set is empty. */
 struct fg_fractions {
     FG_VECTOR(uint64_t) columns[FG_COLUMN_COUNT]; /* each item is less than one */
-    unsigned decimals;                            /* the most that any count had */
+    unsigned decimals;                            /* the maximum over all counts */
 };
 
 void fg_fractions_add(struct fg_fractions *fractions, struct fg_profile *profile,
@@ -23,7 +23,7 @@ void fg_fractions_join(struct fg_fractions *fractions, struct fg_profile *profil
 
 /* Gives the profile its decimals, and adds the fractions to it. The timeline's weights must be
  * whole parts, and their times the fractions; the times become 0. */
-void fg_fractions_settle(struct fg_fractions *fractions, struct fg_profile *profile);
+void fg_fractions_finish(struct fg_fractions *fractions, struct fg_profile *profile);
 
 void fg_fractions_free(struct fg_fractions *fractions);
 

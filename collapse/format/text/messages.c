@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-/* Messages that can break into a line. One without a start begins with a path. */
+/* Messages that can start in the middle of a line. A NULL `start` stands for a path. */
 static const struct {
     const char *start, *end;
 } interruptions[] = {
@@ -16,7 +16,7 @@ static const struct {
     {"BFD: ", ""},
 };
 
-/* Those that follow one of the above, or come before any output. */
+/* Prefixes of messages that follow one of the above, or come before any output. */
 static const char *const starts[] = {
     "Warning: ",        "WARNING: ",
     "warning: ",        "Error: ",
@@ -28,7 +28,7 @@ static const char *const starts[] = {
     "AUX data lost ",   "unwind: ",
 };
 
-/* Those that begin with a count. */
+/* Phrases of messages that begin with a count. */
 static const char *const phrases[] = {
     " events and lost ", " samples and lost ",           " out of order events",
     " unknown events!",  " samples with id not present", " unprocessable samples",

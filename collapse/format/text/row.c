@@ -5,7 +5,7 @@
 #include <math.h>
 #include <time.h>
 
-enum { MAX_FIELD = 63 };
+enum { MAX_FIELD_LENGTH = 63 };
 
 static struct fg_text take_field(struct fg_text *line, char separator)
 {
@@ -29,9 +29,9 @@ struct fg_row fg_row_split(struct fg_text line, char separator)
     return row;
 }
 
-static bool to_string(struct fg_text field, char string[static MAX_FIELD + 1])
+static bool to_string(struct fg_text field, char string[static MAX_FIELD_LENGTH + 1])
 {
-    if (!field.length || field.length > MAX_FIELD || fg_text_first(field, '\0'))
+    if (!field.length || field.length > MAX_FIELD_LENGTH || fg_text_first(field, '\0'))
         return false;
     memcpy(string, field.data, field.length);
     string[field.length] = '\0';
@@ -43,7 +43,7 @@ static bool to_string(struct fg_text field, char string[static MAX_FIELD + 1])
 
 bool fg_field_to_number(struct fg_text field, long double *number)
 {
-    char digits[MAX_FIELD + 1], *end;
+    char digits[MAX_FIELD_LENGTH + 1], *end;
     if (!to_string(field, digits) || strpbrk(digits, "xXnN"))
         return false;
     *number = strtold(digits, &end);
@@ -53,7 +53,7 @@ bool fg_field_to_number(struct fg_text field, long double *number)
 bool fg_field_to_clock(struct fg_text field, long double *seconds)
 {
     static const char *const formats[] = {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%T"};
-    char text[MAX_FIELD + 1], *rest = NULL;
+    char text[MAX_FIELD_LENGTH + 1], *rest = NULL;
     struct tm parts;
     if (!fg_text_first(field, ':') || !to_string(field, text))
         return false;

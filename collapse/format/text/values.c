@@ -12,8 +12,8 @@ struct point {
     double value;
 };
 
-/* What the lines up to the first row say of the table. */
-struct shape {
+/* The table's layout, inferred from the lines up to the first row. */
+struct layout {
     char separator;
     size_t time, value; /* their columns */
     bool by_heading;    /* or else they are the first two */
@@ -22,26 +22,26 @@ struct shape {
     struct fg_text heading;
 };
 
-/* What numbers show of a mark: ',' or '.'. */
-struct mark_use {
+/* How the numbers use one separator: ',' or '.'. */
+struct separator_use {
     bool for_decimals;
-    size_t doubtful_line; /* the first on which it could be for thousands */
+    size_t ambiguous_line; /* the first where it could separate thousands */
 };
 
 struct parser {
-    struct shape shape;
+    struct layout layout;
     FG_VECTOR(struct point) points;
     size_t line_count;
-    struct mark_use comma, point;
+    struct separator_use comma, point;
     bool has_more_columns;
 };
 
-static bool to_point(const struct shape *shape, const struct fg_row *row, struct point *point)
+static bool to_point(const struct layout *layout, const struct fg_row *row, struct point *point)
 {
     long double value;
-    if (!(shape->has_clock ? fg_field_to_clock : fg_field_to_number)(row->fields[shape->time],
-                                                                     &point->time) ||
-        !fg_field_to_number(row->fields[shape->value], &value))
+    if (!(layout->has_clock ? fg_field_to_clock : fg_field_to_number)(row->fields[layout->time],
+                                                                      &point->time) ||
+        !fg_field_to_number(row->fields[layout->value], &value))
         return false;
     point->value = (double)value;
     return true;
@@ -62,25 +62,25 @@ static size_t find_column(const struct fg_row *headings, const char *words, size
     return FG_MAX_FIELDS;
 }
 
-static void choose_columns(struct shape *shape, size_t count)
+static void choose_columns(struct layout *layout, size_t count)
 {
-    struct fg_row headings = fg_row_split(shape->heading, shape->separator);
+    struct fg_row headings = fg_row_split(layout->heading, layout->separator);
     size_t value = find_column(&headings, "lat dur delay delta value", FG_MAX_FIELDS);
     size_t time = find_column(&headings, "timestamp time ts start date", value);
-    shape->by_heading = headings.count == count && value < count && time < count;
-    shape->time = shape->by_heading ? time : 0;
-    shape->value = shape->by_heading ? value : 1;
+    layout->by_heading = headings.count == count && value < count && time < count;
+    layout->time = layout->by_heading ? time : 0;
+    layout->value = layout->by_heading ? value : 1;
 }
 
-/* A comma comes after the others that part fields, for in many countries it starts the decimals. */
-static bool fits_first_row(struct shape *shape, struct fg_text line)
+/* The comma is tried after the other field separators, since it is also a decimal separator. */
+static bool fits_first_row(struct layout *layout, struct fg_text line)
 {
     for (const char *separator = ";\t, "; *separator; separator++) {
-        struct fg_row row = fg_row_split(line, shape->separator = *separator);
+        struct fg_row row = fg_row_split(line, layout->separator = *separator);
         struct point point;
-        choose_columns(shape, row.count);
-        shape->has_clock = fg_field_to_clock(row.fields[shape->time], &point.time);
-        if (to_point(shape, &row, &point))
+        choose_columns(layout, row.count);
+        layout->has_clock = fg_field_to_clock(row.fields[layout->time], &point.time);
+        if (to_point(layout, &row, &point))
             return true;
     }
     return false;
@@ -108,36 +108,38 @@ static bool has_letters(struct fg_text line)
 }
 
 /* The last line of words before the first row has the headings. Those before it are titles. */
-static bool learn_shape(struct shape *shape, struct fg_text head)
+static bool infer_layout(struct layout *layout, struct fg_text head)
 {
-    enum { MAX_TITLES = 20 };
-    *shape = (struct shape){.heading = FG_TEXT("")};
+    enum { MAX_TITLE_LINES = 20 };
+    *layout = (struct layout){.heading = FG_TEXT("")};
     struct fg_lines lines = fg_lines_of(head);
-    for (struct fg_text line; lines.number <= MAX_TITLES && fg_lines_next(&lines, &line);) {
-        shape->first_row = lines.number;
-        if (!fg_text_drop_prefix(&line, "#") && fits_first_row(shape, line))
+    for (struct fg_text line; lines.number <= MAX_TITLE_LINES && fg_lines_next(&lines, &line);) {
+        layout->first_row = lines.number;
+        if (!fg_text_drop_prefix(&line, "#") && fits_first_row(layout, line))
             return true;
         if (has_letters(line) && !is_damaged_row(line))
-            shape->heading = line;
+            layout->heading = line;
     }
     return false;
 }
 
-/* Whether a line that is no row should have been one. */
-static bool is_stray(const struct shape *shape, size_t number, struct fg_text line)
+/* Whether a line that failed to parse looks like a row. */
+static bool is_stray(const struct layout *layout, size_t number, struct fg_text line)
 {
-    if (fg_text_starts(line, "#") || !fg_row_split(line, shape->separator).count)
+    if (fg_text_starts(line, "#") || !fg_row_split(line, layout->separator).count)
         return false;
-    return number < shape->first_row ? is_damaged_row(line) : !fg_text_equal(line, shape->heading);
+    return number < layout->first_row ? is_damaged_row(line)
+                                      : !fg_text_equal(line, layout->heading);
 }
 
-static void see_mark(struct mark_use *use, char mark, struct fg_text field, size_t line)
+static void record_separator(struct separator_use *use, char mark, struct fg_text field,
+                             size_t line)
 {
     long double number;
     if (!fg_text_first(field, mark))
         return;
     if (fg_field_may_have_thousands(field, mark))
-        use->doubtful_line = use->doubtful_line ? use->doubtful_line : line;
+        use->ambiguous_line = use->ambiguous_line ? use->ambiguous_line : line;
     else if (!use->for_decimals)
         use->for_decimals = fg_field_to_number(field, &number);
 }
@@ -146,43 +148,43 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
 {
     (void)error;
     struct parser *parser = state;
-    const struct shape *shape = &parser->shape;
+    const struct layout *layout = &parser->layout;
     for (struct fg_text line; fg_lines_next(lines, &line);) {
-        struct fg_row row = fg_row_split(line, shape->separator);
+        struct fg_row row = fg_row_split(line, layout->separator);
         size_t number = ++parser->line_count;
         for (size_t i = 0; i < 2; i++) {
-            struct fg_text field = row.fields[i ? shape->value : shape->time];
-            see_mark(&parser->comma, ',', field, number);
-            see_mark(&parser->point, '.', field, number);
+            struct fg_text field = row.fields[i ? layout->value : layout->time];
+            record_separator(&parser->comma, ',', field, number);
+            record_separator(&parser->point, '.', field, number);
         }
         struct point point;
-        if (to_point(shape, &row, &point)) {
+        if (to_point(layout, &row, &point)) {
             fg_vector_push(&parser->points, point);
-            parser->has_more_columns |= row.count > 2 && !shape->by_heading;
-        } else if (is_stray(shape, number, line)) {
+            parser->has_more_columns |= row.count > 2 && !layout->by_heading;
+        } else if (is_stray(layout, number, line)) {
             fg_lines_skip(lines, line);
         }
     }
     return true;
 }
 
-/* A point is for decimals unless commas are. A comma is only if some number proves it. */
-static bool check_marks(const struct parser *parser, struct fg_error *error)
+/* The decimal separator is the point, unless some number can only be read with a decimal comma. */
+static bool check_separators(const struct parser *parser, struct fg_error *error)
 {
     bool has_commas = parser->comma.for_decimals;
-    const struct mark_use *other = has_commas ? &parser->point : &parser->comma;
-    return !other->doubtful_line ||
+    const struct separator_use *other = has_commas ? &parser->point : &parser->comma;
+    return !other->ambiguous_line ||
            fg_fail(error,
                    "line %zu: a %s there could mean thousands or decimals; write numbers as 1234.5",
-                   other->doubtful_line, has_commas ? "point" : "comma");
+                   other->ambiguous_line, has_commas ? "point" : "comma");
 }
 
 /* The unit that ends a heading such as "TIMEus", "time_ms" or "latency (ms)", or nothing. */
-static struct fg_text unit_of_column(const struct shape *shape, size_t column)
+static struct fg_text unit_of_column(const struct layout *layout, size_t column)
 {
-    struct fg_row headings = fg_row_split(shape->heading, shape->separator);
+    struct fg_row headings = fg_row_split(layout->heading, layout->separator);
     /* With blanks between fields, a unit in brackets is a field of its own. */
-    bool is_apart = shape->separator == ' ' && headings.count == 4 && column < 2 &&
+    bool is_apart = layout->separator == ' ' && headings.count == 4 && column < 2 &&
                     fg_text_starts(headings.fields[1], "(");
     struct fg_text heading = headings.fields[is_apart ? 2 * column + 1 : column];
     if (!fg_text_drop_suffix(&heading, ")"))
@@ -202,13 +204,13 @@ static long double after_midnights(long double time, long double previous)
     return time + DAY * fmaxl(roundl((previous - time) / DAY), 0);
 }
 
-/* Times of day without a date start again at midnight. Only lines that are in order, to within an
- * hour, can show that. */
+/* Times of day without a date wrap at midnight. That is detectable only if the lines are in order
+ * to within an hour. */
 static void pass_midnights(struct parser *parser, struct fg_profile *profile)
 {
     struct point *points = parser->points.items;
     size_t count = parser->points.count;
-    if (!parser->shape.has_clock || !count || points[0].time > 2 * DAY)
+    if (!parser->layout.has_clock || !count || points[0].time > 2 * DAY)
         return;
     long double last = points[0].time;
     for (size_t i = 1; i < count; i++) {
@@ -228,11 +230,11 @@ static void pass_midnights(struct parser *parser, struct fg_profile *profile)
 static bool measure(const struct parser *parser, double unit, struct fg_profile *profile,
                     struct fg_error *error)
 {
-    const struct shape *shape = &parser->shape;
-    if (shape->has_clock)
+    const struct layout *layout = &parser->layout;
+    if (layout->has_clock)
         unit = 1e9;
     else if (unit <= 0)
-        unit = fg_time_unit(unit_of_column(shape, shape->time));
+        unit = fg_time_unit(unit_of_column(layout, layout->time));
     long double first = INFINITY, last = -INFINITY, factor = unit > 0 ? unit : 1e9;
     for (size_t i = 0; i < parser->points.count; i++) {
         first = fminl(first, parser->points.items[i].time);
@@ -253,7 +255,7 @@ static bool measure(const struct parser *parser, double unit, struct fg_profile 
         fg_vector_push(&profile->measurements,
                        (struct fg_measurement){time, point.value, point.value, 1});
     }
-    profile->origin.event = fg_text_copy(unit_of_column(shape, shape->value));
+    profile->origin.event = fg_text_copy(unit_of_column(layout, layout->value));
     profile->origin.duration = (uint64_t)((last - first) * factor);
     return true;
 }
@@ -262,12 +264,12 @@ static bool read_values(struct fg_input *input, struct fg_profile *profile, stru
 {
     static const struct fg_chunk_format format = {.parse = parse_chunk};
     struct parser parser = {0};
-    if (!learn_shape(&parser.shape, input->head))
+    if (!infer_layout(&parser.layout, input->head))
         return fg_fail(error, "it does not start with lines of a time and a value");
     struct fg_arena storage = {0};
-    parser.shape.heading = fg_arena_copy(&storage, parser.shape.heading);
-    bool done =
-        fg_chunks_parse(input, &format, &parser, profile, error) && check_marks(&parser, error);
+    parser.layout.heading = fg_arena_copy(&storage, parser.layout.heading);
+    bool done = fg_chunks_parse(input, &format, &parser, profile, error) &&
+                check_separators(&parser, error);
     pass_midnights(&parser, profile);
     done = done && measure(&parser, input->options->time_unit, profile, error);
     free(parser.points.items);
@@ -275,7 +277,7 @@ static bool read_values(struct fg_input *input, struct fg_profile *profile, stru
     return done;
 }
 
-/* A tid and an address can be two numbers too. */
+/* In perf script text, a tid and an address also look like two numbers. */
 static bool has_perf_frame(struct fg_text line)
 {
     struct fg_perf_header header;
@@ -283,24 +285,25 @@ static bool has_perf_frame(struct fg_text line)
     return has_letters(header.frame);
 }
 
-/* Folded stacks end in a number, and so count against it even before the first row. */
+/* A line that ends in a number may be a folded stack, so it counts against this format even before
+ * the first row. */
 static bool probe_values(struct fg_text head)
 {
-    enum { LINES_TO_PROBE = 1000, ROWS_FOR_AN_OTHER = 2 };
-    struct shape shape;
-    if (!learn_shape(&shape, head))
+    enum { LINES_TO_PROBE = 1000, MIN_ROWS_PER_OTHER_LINE = 2 };
+    struct layout layout;
+    if (!infer_layout(&layout, head))
         return false;
     size_t rows = 0, others = 0;
     struct fg_lines lines = fg_lines_of(head);
     for (struct fg_text line; lines.number < LINES_TO_PROBE && fg_lines_next(&lines, &line);) {
-        struct fg_row row = fg_row_split(line, shape.separator);
+        struct fg_row row = fg_row_split(line, layout.separator);
         struct point point;
-        if (to_point(&shape, &row, &point) && !(row.count > 2 && has_perf_frame(line)))
+        if (to_point(&layout, &row, &point) && !(row.count > 2 && has_perf_frame(line)))
             rows++;
         else if (line.length && line.data[0] != '#')
-            others += is_stray(&shape, lines.number, line) || fg_is_digit(fg_text_end(line)[-1]);
+            others += is_stray(&layout, lines.number, line) || fg_is_digit(fg_text_end(line)[-1]);
     }
-    return rows > others * ROWS_FOR_AN_OTHER;
+    return rows > others * MIN_ROWS_PER_OTHER_LINE;
 }
 
 const struct fg_reader fg_values_reader = {
