@@ -1,4 +1,4 @@
-/* options.h: what the user asks of every writer. A zeroed field is a choice left to fgraph. */
+/* options.h: the options of all writers. A zeroed field means the default. */
 #ifndef FG_RENDER_OPTIONS_H
 #define FG_RENDER_OPTIONS_H
 
@@ -9,12 +9,12 @@ enum fg_heat_kind { FG_HEAT_AUTO, FG_HEAT_LATENCY, FG_HEAT_SUBSECOND };
 struct fg_heat_options {
     enum fg_heat_kind kind;
     bool linear;
-    unsigned rows, most_columns;
+    unsigned rows, max_columns;
     double column_seconds;
-    double least, most, row_step; /* in `value_unit` */
+    double min, max, row_step; /* in `value_unit` */
     const char *value_unit;
     unsigned box_size;
-    bool grid, running_sums;
+    bool grid, cumulative;
 };
 
 struct fg_min_width {
@@ -36,7 +36,7 @@ struct fg_render_options {
 
     const char *palette, *background;
     bool random_colors;
-    struct fg_color_map *color_map; /* is added to */
+    struct fg_color_map *color_map; /* the writer adds new names to it */
     const struct fg_links *links;
 
     bool negate;
@@ -45,8 +45,8 @@ struct fg_render_options {
     bool is_heat_map;
     struct fg_heat_options heat;
 
-    bool addresses; /* folded text tells unnamed functions apart */
-    unsigned limit; /* on a table's rows */
+    bool addresses; /* folded text shows the addresses of unnamed frames */
+    unsigned limit; /* the maximum number of rows in a table */
     enum fg_extent sort_by;
     unsigned jobs;
 };

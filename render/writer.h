@@ -10,17 +10,17 @@
 /* A writer never changes the profile, so one profile can be written any number of times. */
 struct fg_subject {
     const struct fg_profile *profile;
-    const struct fg_change *change; /* for a comparison, if the writer `is_judged` */
+    const struct fg_change *change; /* for a comparison, if the writer `shows_change` */
     const struct fg_render_options *options;
     struct fg_notes *notes; /* the writer appends its hints and warnings, and never reads them */
 };
 
 struct fg_writer {
     const char *name, *extension;
-    /* A failed write is left for the stream's owner to find. */
+    /* Write errors stay in the stream, for the caller to check. */
     bool (*write)(const struct fg_subject *subject, FILE *stream, struct fg_error *error);
-    bool is_readable; /* by a person, on a terminal */
-    bool is_judged;   /* it shows what changed in a comparison, and not just both sides */
+    bool is_readable;  /* it is text that may go to a terminal */
+    bool shows_change; /* it shows what changed in a comparison, and not just both sides */
     bool has_times;
 };
 
@@ -32,7 +32,7 @@ extern const struct fg_writer fg_text_writer;
 extern const struct fg_writer fg_markdown_writer;
 extern const struct fg_writer fg_json_writer;
 
-/* Each writer in turn, then NULL. */
+/* Returns NULL past the last writer. */
 const struct fg_writer *fg_writer_at(size_t index);
 
 #endif

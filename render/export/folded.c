@@ -16,7 +16,7 @@ struct entry {
     size_t start; /* of its key in the line */
 };
 
-struct folder {
+struct folded_writer {
     const struct fg_profile *profile;
     bool on_terminal;
     struct fg_children children;
@@ -60,91 +60,92 @@ static int compare_keys(const void *left, const void *right, void *context)
 }
 
 /* Adds the frame's name to the line. On a terminal, control characters are replaced. */
-static void spell(struct folder *folder, const struct fg_frames *frames, fg_frame_id frame)
+static void add_name(struct folded_writer *writer, const struct fg_frames *frames,
+                     fg_frame_id frame)
 {
     struct fg_buffer name = {0};
-    fg_frames_spell(frames, frame, folder->on_terminal ? &name : &folder->line);
-    fg_buffer_add_printable(&folder->line, fg_buffer_text(&name));
+    fg_frames_spell(frames, frame, writer->on_terminal ? &name : &writer->line);
+    fg_buffer_add_printable(&writer->line, fg_buffer_text(&name));
     fg_buffer_free(&name);
 }
 
-static void rank_keys(struct folder *folder, bool addresses)
+static void rank_keys(struct folded_writer *writer, bool addresses)
 {
     struct fg_frames frames;
     fg_frames_init(&frames);
-    folder->folded = fold_frames(&frames, &folder->profile->frames, addresses);
+    writer->folded = fold_frames(&frames, &writer->profile->frames, addresses);
     size_t count = 2 * frames.rows.count;
-    folder->keys = FG_NEW(struct fg_text, count);
+    writer->keys = FG_NEW(struct fg_text, count);
     uint32_t *order = FG_NEW(uint32_t, count);
     for (uint32_t i = 0; i < count; i += 2) {
-        folder->line.count = 0;
-        spell(folder, &frames, i / 2);
-        fg_vector_push(&folder->line, ';');
-        folder->keys[i] = folder->keys[i + 1] =
-            fg_arena_copy(&folder->arena, fg_buffer_text(&folder->line));
-        folder->keys[i].length--;
+        writer->line.count = 0;
+        add_name(writer, &frames, i / 2);
+        fg_vector_push(&writer->line, ';');
+        writer->keys[i] = writer->keys[i + 1] =
+            fg_arena_copy(&writer->arena, fg_buffer_text(&writer->line));
+        writer->keys[i].length--;
         order[i] = i;
         order[i + 1] = i + 1;
     }
     fg_frames_free(&frames);
-    qsort_r(order, count, sizeof *order, compare_keys, folder->keys);
-    folder->ranks = FG_NEW(uint32_t, count);
+    qsort_r(order, count, sizeof *order, compare_keys, writer->keys);
+    writer->ranks = FG_NEW(uint32_t, count);
     for (uint32_t rank = 0; rank < count; rank++)
-        folder->ranks[order[rank]] = rank;
+        writer->ranks[order[rank]] = rank;
     free(order);
-    folder->line.count = 0;
+    writer->line.count = 0;
 }
 
-static size_t key_of(const struct folder *folder, fg_stack_id stack, bool descends)
+static size_t key_of(const struct folded_writer *writer, fg_stack_id stack, bool descends)
 {
-    fg_frame_id frame = fg_stacks_get(&folder->profile->stacks, stack).frame;
-    return 2 * (size_t)folder->folded[frame] + descends;
+    fg_frame_id frame = fg_stacks_get(&writer->profile->stacks, stack).frame;
+    return 2 * (size_t)writer->folded[frame] + descends;
 }
 
-static void push_entry(struct folder *folder, fg_stack_id stack, bool descends)
+static void push_entry(struct folded_writer *writer, fg_stack_id stack, bool descends)
 {
-    uint32_t rank = folder->ranks[key_of(folder, stack, descends)];
-    fg_vector_push(&folder->pending, (struct entry){rank, stack, descends, folder->line.count});
+    uint32_t rank = writer->ranks[key_of(writer, stack, descends)];
+    fg_vector_push(&writer->pending, (struct entry){rank, stack, descends, writer->line.count});
 }
 
-static int last_key_first(const void *left, const void *right)
+static int by_descending_rank(const void *left, const void *right)
 {
     return FG_COMPARE(((const struct entry *)right)->rank, ((const struct entry *)left)->rank);
 }
 
-static void push_children(struct folder *folder, fg_stack_id parent)
+static void push_children(struct folded_writer *writer, fg_stack_id parent)
 {
-    const struct fg_column *columns = folder->profile->columns;
-    const uint32_t *starts = folder->children.starts;
+    const struct fg_column *columns = writer->profile->columns;
+    const uint32_t *starts = writer->children.starts;
     for (uint32_t i = starts[parent]; i < starts[parent + 1]; i++) {
-        fg_stack_id child = folder->children.ids[i];
+        fg_stack_id child = writer->children.ids[i];
         if (starts[child] < starts[child + 1])
-            push_entry(folder, child, true);
+            push_entry(writer, child, true);
         if (fg_column_get(&columns[FG_WEIGHTS], child) ||
             fg_column_get(&columns[FG_BASELINE_WEIGHTS], child))
-            push_entry(folder, child, false);
+            push_entry(writer, child, false);
     }
 }
 
 /* Replaces the pending entries from `first` on by all their children, sorted. */
-static void descend(struct folder *folder, size_t first)
+static void descend(struct folded_writer *writer, size_t first)
 {
-    size_t end = folder->pending.count;
+    size_t end = writer->pending.count;
     for (size_t i = first; i < end; i++)
-        push_children(folder, folder->pending.items[i].stack);
-    struct entry *entries = folder->pending.items;
-    size_t count = folder->pending.count - end;
+        push_children(writer, writer->pending.items[i].stack);
+    struct entry *entries = writer->pending.items;
+    size_t count = writer->pending.count - end;
     memmove(entries + first, entries + end, count * sizeof *entries);
-    folder->pending.count = first + count;
+    writer->pending.count = first + count;
     if (count > 1)
-        qsort(entries + first, count, sizeof *entries, last_key_first);
+        qsort(entries + first, count, sizeof *entries, by_descending_rank);
 }
 
 /* The index of the first of the entries on top of `pending` that share one key and one parent. */
-static size_t first_of_group(const struct folder *folder)
+static size_t first_of_group(const struct folded_writer *writer)
 {
-    const struct entry *entries = folder->pending.items;
-    size_t first = folder->pending.count - 1;
+    const struct entry *entries = writer->pending.items;
+    size_t first = writer->pending.count - 1;
     while (first && entries[first - 1].rank == entries[first].rank &&
            entries[first - 1].start == entries[first].start)
         first--;
@@ -152,47 +153,48 @@ static size_t first_of_group(const struct folder *folder)
 }
 
 /* Adds the sum over the pending entries from `first` on. */
-static void add_count(struct folder *folder, enum fg_column_id column, size_t first)
+static void add_count(struct folded_writer *writer, enum fg_column_id column, size_t first)
 {
     uint64_t count = 0;
-    for (size_t i = first; i < folder->pending.count; i++)
-        count += fg_column_get(&folder->profile->columns[column], folder->pending.items[i].stack);
-    fg_vector_push(&folder->line, ' ');
-    fg_buffer_add(&folder->line,
-                  fg_text_of(fg_number_fixed(count, folder->profile->decimals).text));
+    for (size_t i = first; i < writer->pending.count; i++)
+        count += fg_column_get(&writer->profile->columns[column], writer->pending.items[i].stack);
+    fg_vector_push(&writer->line, ' ');
+    fg_buffer_add(&writer->line,
+                  fg_text_of(fg_number_fixed(count, writer->profile->decimals).text));
 }
 
 static bool write_folded(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
 {
     (void)error;
-    struct folder folder = {.profile = subject->profile, .on_terminal = isatty(fileno(stream))};
-    rank_keys(&folder, subject->options->addresses);
-    fg_children_build(&folder.children, folder.profile);
-    fg_vector_push(&folder.pending, (struct entry){.stack = FG_ROOT_STACK});
-    descend(&folder, 0);
-    while (folder.pending.count && !ferror_unlocked(stream)) {
-        size_t first = first_of_group(&folder);
-        struct entry entry = folder.pending.items[first];
-        folder.line.count = entry.start;
-        fg_buffer_add(&folder.line, folder.keys[key_of(&folder, entry.stack, entry.descends)]);
+    struct folded_writer writer = {.profile = subject->profile,
+                                   .on_terminal = isatty(fileno(stream))};
+    rank_keys(&writer, subject->options->addresses);
+    fg_children_build(&writer.children, writer.profile);
+    fg_vector_push(&writer.pending, (struct entry){.stack = FG_ROOT_STACK});
+    descend(&writer, 0);
+    while (writer.pending.count && !ferror_unlocked(stream)) {
+        size_t first = first_of_group(&writer);
+        struct entry entry = writer.pending.items[first];
+        writer.line.count = entry.start;
+        fg_buffer_add(&writer.line, writer.keys[key_of(&writer, entry.stack, entry.descends)]);
         if (entry.descends) {
-            descend(&folder, first);
+            descend(&writer, first);
             continue;
         }
-        if (folder.profile->is_comparison)
-            add_count(&folder, FG_BASELINE_WEIGHTS, first);
-        add_count(&folder, FG_WEIGHTS, first);
-        folder.pending.count = first;
-        fg_vector_push(&folder.line, '\n');
-        fwrite_unlocked(folder.line.items, 1, folder.line.count, stream);
+        if (writer.profile->is_comparison)
+            add_count(&writer, FG_BASELINE_WEIGHTS, first);
+        add_count(&writer, FG_WEIGHTS, first);
+        writer.pending.count = first;
+        fg_vector_push(&writer.line, '\n');
+        fwrite_unlocked(writer.line.items, 1, writer.line.count, stream);
     }
-    fg_children_free(&folder.children);
-    fg_arena_free(&folder.arena);
-    free(folder.folded);
-    free(folder.keys);
-    free(folder.ranks);
-    free(folder.pending.items);
-    fg_buffer_free(&folder.line);
+    fg_children_free(&writer.children);
+    fg_arena_free(&writer.arena);
+    free(writer.folded);
+    free(writer.keys);
+    free(writer.ranks);
+    free(writer.pending.items);
+    fg_buffer_free(&writer.line);
     return true;
 }
 

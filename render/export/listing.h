@@ -1,5 +1,5 @@
-/* listing.h: a profile as other tools' formats want it: a table of frames, and each counted stack
- * as a list of their numbers, from 1. The order of both depends on names alone. */
+/* listing.h: a profile in the shape that pprof and speedscope use: a table of frames, and each
+ * counted stack as a list of their numbers, from 1. The order of both depends on names alone. */
 #ifndef FG_EXPORT_LISTING_H
 #define FG_EXPORT_LISTING_H
 
@@ -10,7 +10,7 @@ struct fg_listing {
     struct fg_tree tree;
     struct fg_numbering used;
     size_t next_node;
-    FG_VECTOR(uint32_t) path; /* of the stack last yielded, from the root in */
+    FG_VECTOR(uint32_t) path; /* of the current stack, root first */
 };
 
 /* Fails for a comparison, which `format` cannot hold. */

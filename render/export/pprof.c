@@ -1,6 +1,6 @@
 /* pprof.c: the writer of gzipped pprof profiles.
  *
- * Protocol buffers that follow one another are read as one, with their lists joined. So each row of
+ * Concatenated protobuf messages parse as one, with their repeated fields joined. So each row of
  * each table is written as a profile of its own, and the whole is never in memory. */
 #include "base/number.h"
 #include "profile/annotations.h"
@@ -132,7 +132,8 @@ static uint64_t mapping_id(struct exporter *exporter, struct fg_text module)
     return mapping.id;
 }
 
-/* A frame is a location and a function of one id. Its traits stand in for the source file. */
+/* A frame becomes a location and a function with the same id. Its kind and flags are stored as the
+ * source file name. */
 static void emit_frame(struct exporter *exporter, fg_frame_id frame, uint64_t id)
 {
     const struct fg_frames *frames = &exporter->profile->frames;

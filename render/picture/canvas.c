@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MAX_FONT = 1000 };
+enum { MAX_FONT_SIZE = 1000 };
 
 static const char *default_title(const struct fg_subject *subject)
 {
@@ -27,11 +27,11 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
         .options = options,
         .title = options->title ? options->title : default_title(subject),
         .width = options->width ? options->width : 1200,
-        .font_size = options->font_size > 0 ? fmin(options->font_size, MAX_FONT) : 12,
+        .font_size = options->font_size > 0 ? fmin(options->font_size, MAX_FONT_SIZE) : 12,
     };
     canvas->character_width =
         fmin(fmax(canvas->font_size * (options->font_width > 0 ? options->font_width : 0.59), 0.1),
-             MAX_FONT);
+             MAX_FONT_SIZE);
     if (!fg_profile_is_empty(subject->profile))
         fg_describe_profile(subject, &canvas->description);
     for (const struct fg_note *note = NULL; fg_profile_next_warning(subject->profile, &note);)
@@ -78,25 +78,25 @@ void fg_canvas_open_rectangle(struct fg_canvas *canvas, double x, double y, doub
     fg_xml_pixels(canvas->xml, "height", height);
 }
 
-void fg_canvas_text(struct fg_canvas *canvas, double x, double y, const char *anchor, fg_color ink,
-                    struct fg_text text)
+void fg_canvas_text(struct fg_canvas *canvas, double x, double y, const char *anchor,
+                    fg_color color, struct fg_text text)
 {
     fg_xml_open(canvas->xml, "text");
     fg_xml_pixels(canvas->xml, "x", x);
     fg_xml_pixels(canvas->xml, "y", y + canvas->font_size * 0.35);
     fg_xml_attribute(canvas->xml, "text-anchor", anchor);
-    if (ink != FG_INK)
-        fg_xml_format(canvas->xml, "fill", "#%06x", ink);
+    if (color != FG_TEXT_COLOR)
+        fg_xml_format(canvas->xml, "fill", "#%06x", color);
     fg_xml_text(canvas->xml, text);
     fg_xml_close(canvas->xml);
 }
 
-static void draw_line(struct fg_canvas *canvas, double top, fg_color ink, struct fg_text text)
+static void draw_line(struct fg_canvas *canvas, double top, fg_color color, struct fg_text text)
 {
-    /* Prose is narrower than the names that the character's width is meant for. */
+    /* The character width is tuned for symbol names, and prose is narrower. */
     double room = (canvas->width - 2 * FG_MARGIN) / (canvas->character_width * 0.92);
     fg_label_cut(&canvas->label, text, (size_t)room);
-    fg_canvas_text(canvas, FG_MARGIN, top + line_height(canvas) / 2, NULL, ink,
+    fg_canvas_text(canvas, FG_MARGIN, top + line_height(canvas) / 2, NULL, color,
                    fg_buffer_text(&canvas->label));
 }
 
@@ -138,22 +138,22 @@ void fg_canvas_open(struct fg_canvas *canvas)
                      options->font_family ? options->font_family
                                           : "Verdana, DejaVu Sans, sans-serif");
     fg_xml_pixels(xml, "font-size", canvas->font_size);
-    fg_xml_format(xml, "fill", "#%06x", FG_INK);
+    fg_xml_format(xml, "fill", "#%06x", FG_TEXT_COLOR);
     draw_background(canvas);
 
     fg_xml_open(xml, "g");
     fg_xml_pixels(xml, "font-size", canvas->font_size * 1.4);
     fg_xml_attribute(xml, "font-weight", "bold");
-    fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 0.75, NULL, FG_INK,
+    fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 0.75, NULL, FG_TEXT_COLOR,
                    fg_text_of(canvas->title));
     fg_xml_close(xml);
     if (options->subtitle)
-        fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 2, NULL, FG_INK,
+        fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 2, NULL, FG_TEXT_COLOR,
                        fg_text_of(options->subtitle));
-    draw_line(canvas, fg_canvas_body_top(canvas) - FG_MARGIN - line, FG_FAINT_INK,
+    draw_line(canvas, fg_canvas_body_top(canvas) - FG_MARGIN - line, FG_MUTED_COLOR,
               fg_buffer_text(&canvas->description));
     for (size_t i = 0; i < canvas->footnotes.count; i++)
-        draw_line(canvas, legend_top(canvas) + line * (double)(i + 1), FG_FAINT_INK,
+        draw_line(canvas, legend_top(canvas) + line * (double)(i + 1), FG_MUTED_COLOR,
                   fg_text_of(canvas->footnotes.items[i]));
     fg_xml_raw(xml, FG_TEXT("\n"));
 }
@@ -169,7 +169,7 @@ void fg_canvas_close(struct fg_canvas *canvas, const struct fg_key *keys, size_t
         x += size;
         if (!keys[i].label)
             continue;
-        fg_canvas_text(canvas, x + size / 2, y, NULL, FG_FAINT_INK, fg_text_of(keys[i].label));
+        fg_canvas_text(canvas, x + size / 2, y, NULL, FG_MUTED_COLOR, fg_text_of(keys[i].label));
         x += 1.75 * size + canvas->character_width * (double)strlen(keys[i].label);
     }
     fg_xml_close_line(canvas->xml);

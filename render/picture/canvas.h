@@ -6,7 +6,12 @@
 #include "render/picture/xml.h"
 #include "render/writer.h"
 
-enum { FG_MARGIN = 10, FG_INK = 0x1f1c19, FG_FAINT_INK = 0x6d6761, FG_RULE = 0xd8d4d0 };
+enum {
+    FG_MARGIN = 10,
+    FG_TEXT_COLOR = 0x1f1c19,
+    FG_MUTED_COLOR = 0x6d6761,
+    FG_AXIS_COLOR = 0xd8d4d0
+};
 
 struct fg_canvas {
     struct fg_xml *xml;
@@ -26,7 +31,7 @@ void fg_canvas_free(struct fg_canvas *canvas);
 double fg_canvas_body_top(const struct fg_canvas *canvas);
 double fg_canvas_height(const struct fg_canvas *canvas);
 
-/* Opens the picture's element, and draws all but the body and the legend. */
+/* Opens the picture's element, and draws everything except the body and the legend. */
 void fg_canvas_open(struct fg_canvas *canvas);
 
 /* Draws the legend and closes the picture. Keys without labels join into a scale. */
@@ -37,7 +42,7 @@ void fg_canvas_open_rectangle(struct fg_canvas *canvas, double x, double y, doub
                               double height);
 
 /* `y` is the middle of the line. `anchor` is NULL for the start, "middle" or "end". */
-void fg_canvas_text(struct fg_canvas *canvas, double x, double y, const char *anchor, fg_color ink,
-                    struct fg_text text);
+void fg_canvas_text(struct fg_canvas *canvas, double x, double y, const char *anchor,
+                    fg_color color, struct fg_text text);
 
 #endif

@@ -34,7 +34,7 @@ bool fg_background_parse(const char *text, fg_color colors[2]);
 enum { FG_RAMP_SIZE = 11, FG_RAMP_MIDDLE = FG_RAMP_SIZE / 2 };
 
 /* From blue for less, through grey, to red for more, unless negated. Each side grows darker, so it
- * reads without hue too. */
+ * is readable in greyscale. */
 fg_color fg_change_color(unsigned shade, bool negate);
 
 /* From pale for few to dark for many. */

@@ -20,7 +20,7 @@ static fg_color keep(struct fg_color_map *map, struct fg_text name, fg_color col
     return map->colors.items[id];
 }
 
-/* A name may hold an arrow too, so the colour follows the last. */
+/* A name may contain "->" too, so split at the last one. */
 static bool take_line(void *context, struct fg_text line, struct fg_error *error)
 {
     struct fg_color_map *map = context;
@@ -30,7 +30,7 @@ static bool take_line(void *context, struct fg_text line, struct fg_error *error
     fg_buffer_add(&map->text, fg_text_from(line, tip ? tip + 1 : line.data));
     fg_color color;
     if (!fg_text_drop_suffix(&name, "-") || !fg_color_parse(fg_buffer_string(&map->text), &color))
-        return fg_fail(error, "it is not name->rgb(r,g,b); mend or delete the file");
+        return fg_fail(error, "it is not name->rgb(r,g,b); fix or delete the file");
     keep(map, name, color);
     return true;
 }

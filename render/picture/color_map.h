@@ -16,7 +16,7 @@ struct fg_color_map *fg_color_map_load(const char *path, struct fg_error *error)
 void fg_color_map_write(const struct fg_color_map *map, FILE *stream);
 void fg_color_map_free(struct fg_color_map *map);
 
-/* Returns the frame's colour, which becomes `color` if it has none. */
+/* Returns the frame's colour. If the map has none, it stores `color` first. */
 fg_color fg_color_map_keep(struct fg_color_map *map, const struct fg_frames *frames, fg_frame_id id,
                            fg_color color);
 

@@ -10,7 +10,7 @@ struct painter {
     const struct fg_layout *layout;
     struct fg_canvas *canvas;
     const struct fg_subject *subject;
-    struct fg_meter meter;
+    struct fg_amount_format format;
     struct fg_buffer text;
 };
 
@@ -23,21 +23,22 @@ static double frame_height(const struct fg_render_options *options)
 static void note_largest_changes(struct fg_canvas *canvas, const struct fg_subject *subject,
                                  bool rises)
 {
-    enum { MAX_NAMED = 3, MAX_NAME = 36 };
+    enum { MAX_LISTED = 3, MAX_NAME_LENGTH = 36 };
     struct fg_ranking ranking;
     fg_ranking_build(&ranking, subject, FG_SELF);
     struct fg_buffer list = {0};
     size_t count = 0;
     for (size_t i = 0; i < ranking.count; i++) {
         const struct fg_ranked *row = &ranking.items[rises ? i : ranking.count - 1 - i];
-        if (!row->counts[FG_SELF] || (row->shares[FG_SELF] > 0) != rises || count++ >= MAX_NAMED)
+        if (!row->is_reported[FG_SELF] || (row->shares[FG_SELF] > 0) != rises ||
+            count++ >= MAX_LISTED)
             continue;
-        fg_label_fit(&canvas->label, row->function->name, MAX_NAME);
+        fg_label_fit(&canvas->label, row->function->name, MAX_NAME_LENGTH);
         fg_buffer_printf(&list, "%s%s %+.2f%%", list.count ? ", " : "",
                          fg_buffer_string(&canvas->label), 100 * row->shares[FG_SELF]);
     }
-    if (count > MAX_NAMED)
-        fg_buffer_printf(&list, " and %zu more", count - MAX_NAMED);
+    if (count > MAX_LISTED)
+        fg_buffer_printf(&list, " and %zu more", count - MAX_LISTED);
     if (count)
         fg_vector_push(&canvas->footnotes,
                        fg_format("%s, as a share of all: %s.", rises ? "More" : "Less",
@@ -78,14 +79,15 @@ static const char *mark_of(const struct fg_box *box, const struct fg_shades *sha
     return box->sums[FG_WEIGHTS] ? "new" : "removed";
 }
 
-/* As flamegraph.pl has it, for those who search or parse these: "name (12 samples, 3.45%)". */
+/* The tooltip, in the format of flamegraph.pl that scripts parse: "name (12 samples, 3.45%)". */
 static void describe_box(struct painter *painter, const struct fg_box *box, struct fg_text name)
 {
     struct fg_buffer *text = &painter->text;
     const struct fg_change *change = painter->subject->change;
     fg_buffer_add(text, name);
     fg_buffer_printf(text, " (");
-    fg_meter_add_measure(&painter->meter, text, box->sums[FG_WEIGHTS], box->sums[FG_SAMPLES]);
+    fg_format_amount_and_samples(&painter->format, text, box->sums[FG_WEIGHTS],
+                                 box->sums[FG_SAMPLES]);
     if (!change) {
         fg_buffer_printf(text, ", %.2f%%)", 100 * box->width);
         return;
@@ -94,7 +96,7 @@ static void describe_box(struct painter *painter, const struct fg_box *box, stru
     double after = (double)box->sums[FG_WEIGHTS], before = (double)box->sums[FG_BASELINE_WEIGHTS];
     fg_buffer_printf(text, ", %.2f%%; before ",
                      100 * after / (double)FG_MAX(columns[FG_WEIGHTS].total, 1));
-    fg_meter_add_amount(&painter->meter, text, box->sums[FG_BASELINE_WEIGHTS]);
+    fg_format_amount(&painter->format, text, box->sums[FG_BASELINE_WEIGHTS]);
     fg_buffer_printf(text, "; %+.2f%%)",
                      100 * (after / change->scale - before) /
                          (double)FG_MAX(columns[FG_BASELINE_WEIGHTS].total, 1));
@@ -140,7 +142,7 @@ static void draw_box(struct painter *painter, const struct fg_box *box, fg_color
                              height > 2 ? height - 1 : height);
     fg_xml_attribute(canvas->xml, "fill", fg_color_name(fill).text);
     if (mark && width > 3) {
-        fg_xml_format(canvas->xml, "stroke", "#%06x", FG_INK);
+        fg_xml_format(canvas->xml, "stroke", "#%06x", FG_TEXT_COLOR);
         fg_xml_attribute(canvas->xml, "stroke-dasharray", box->sums[FG_WEIGHTS] ? NULL : "3 2");
     }
     fg_xml_close(canvas->xml);
@@ -151,7 +153,8 @@ static void draw_box(struct painter *painter, const struct fg_box *box, fg_color
         fg_buffer_printf(&painter->text, " (%s)", mark);
     if (painter->text.count)
         fg_canvas_text(canvas, x + 3, y + (height - 1) / 2, NULL,
-                       fg_color_is_dark(fill) ? 0xffffff : FG_INK, fg_buffer_text(&painter->text));
+                       fg_color_is_dark(fill) ? 0xffffff : FG_TEXT_COLOR,
+                       fg_buffer_text(&painter->text));
     fg_xml_close_line(canvas->xml);
 }
 
@@ -170,7 +173,7 @@ void fg_flame_draw(const struct fg_layout *layout, struct fg_canvas *canvas,
                    const struct fg_subject *subject, const struct fg_coloring *coloring,
                    const struct fg_shades *shades)
 {
-    struct painter painter = {layout, canvas, subject, fg_meter_of(subject)};
+    struct painter painter = {layout, canvas, subject, fg_amount_format_of(subject)};
     fg_canvas_open(canvas);
     for (size_t i = 0; i < layout->boxes.count; i++) {
         const struct fg_box *box = &layout->boxes.items[i];

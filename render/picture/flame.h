@@ -16,7 +16,7 @@ void fg_flame_draw(const struct fg_layout *layout, struct fg_canvas *canvas,
                    const struct fg_subject *subject, const struct fg_coloring *coloring,
                    const struct fg_shades *shades);
 
-/* Adds a comparison's footnotes: what changed most, and how that was judged. */
+/* Adds a comparison's footnotes: the largest changes, and the method. */
 void fg_flame_note_change(struct fg_canvas *canvas, const struct fg_subject *subject);
 
 #endif

@@ -66,7 +66,7 @@ void fg_heat_plan(const struct fg_heat_grid *grid, struct fg_canvas *canvas,
         fg_buffer_printf(&canvas->description, "%s value%s", fg_number_grouped(grid->total).text,
                          fg_plural(grid->total));
     const char *labels[] = {"p50", "p99", "max"};
-    double values[] = {grid->median, grid->p99, grid->most};
+    double values[] = {grid->median, grid->p99, grid->max};
     bool is_bound = profile->measurements.count &&
                     profile->measurements.items[0].limit > profile->measurements.items[0].value;
     for (size_t i = 0; grid->is_latency && i < FG_COUNT(labels); i++) {
@@ -78,10 +78,10 @@ void fg_heat_plan(const struct fg_heat_grid *grid, struct fg_canvas *canvas,
     }
 }
 
-static void draw_rule(const struct plot *plot, double x, double y, double width, double height)
+static void draw_line(const struct plot *plot, double x, double y, double width, double height)
 {
     fg_canvas_open_rectangle(plot->canvas, x, y, width, height);
-    fg_xml_format(plot->canvas->xml, "fill", "#%06x", FG_RULE);
+    fg_xml_format(plot->canvas->xml, "fill", "#%06x", FG_AXIS_COLOR);
     fg_xml_close(plot->canvas->xml);
 }
 
@@ -102,19 +102,19 @@ static void draw_time_axis(const struct plot *plot)
     double column_time = (double)plot->grid->column_time,
            duration = column_time * (double)plot->grid->columns;
     double unit = duration > 3 * HOUR ? HOUR : duration > 10 * MINUTE ? MINUTE : 1;
-    double least_step = duration * fmin(AXIS_CHARACTERS * canvas->character_width / width, 1);
-    double step = unit * fg_round_step(fmax(least_step, column_time) / unit);
+    double min_step = duration * fmin(AXIS_CHARACTERS * canvas->character_width / width, 1);
+    double step = unit * fg_round_step(fmax(min_step, column_time) / unit);
     double reach = canvas->options->heat.grid ? height : 0;
     double start = (double)plot->grid->start, first = ceil(start / step) * step - start;
     for (unsigned tick = 0; first + tick * step <= duration; tick++) {
         double offset = first + tick * step, x = plot->left + width * offset / duration;
-        draw_rule(plot, x - 0.5, plot->bottom - reach, 1, reach + TICK);
+        draw_line(plot, x - 0.5, plot->bottom - reach, 1, reach + TICK);
         fg_canvas_text(canvas, x, plot->bottom + TICK + canvas->font_size * 0.75, "middle",
-                       FG_FAINT_INK, fg_text_of(tick_name(start + offset, unit).text));
+                       FG_MUTED_COLOR, fg_text_of(tick_name(start + offset, unit).text));
     }
-    draw_rule(plot, plot->left, plot->bottom, width, 1);
+    draw_line(plot, plot->left, plot->bottom, width, 1);
     fg_canvas_text(canvas, plot->left + width / 2, plot->bottom + canvas->font_size * 2.75,
-                   "middle", FG_INK, FG_TEXT("Time"));
+                   "middle", FG_TEXT_COLOR, FG_TEXT("Time"));
 }
 
 /* Powers of ten rank highest, then numbers of one digit, then those of two. */
@@ -172,12 +172,12 @@ static void draw_value_axis(const struct plot *plot)
         if (!labelled[row])
             continue;
         double y = plot->bottom - plot->cell_height * (double)row;
-        draw_rule(plot, plot->left - TICK, y - 0.5, reach + TICK, 1);
-        fg_canvas_text(canvas, plot->left - 2 * TICK, y, "end", FG_FAINT_INK,
+        draw_line(plot, plot->left - TICK, y - 0.5, reach + TICK, 1);
+        fg_canvas_text(canvas, plot->left - 2 * TICK, y, "end", FG_MUTED_COLOR,
                        fg_text_of(value_name(grid, grid->edges[row]).text));
     }
     free(labelled);
-    draw_rule(plot, plot->left - 1, plot->bottom - height, 1, height);
+    draw_line(plot, plot->left - 1, plot->bottom - height, 1, height);
     fg_xml_open(canvas->xml, "g");
     fg_xml_format(canvas->xml, "transform", "translate(%g %g) rotate(-90)",
                   FG_MARGIN + canvas->font_size / 2, plot->bottom - height / 2);
@@ -186,11 +186,11 @@ static void draw_value_axis(const struct plot *plot)
             ? (grid->column_time == 1000000000 ? "Offset in the second" : "Offset in the column")
         : grid->value_unit ? "Value"
                            : "Latency";
-    fg_canvas_text(canvas, 0, 0, "middle", FG_INK, fg_text_of(name));
+    fg_canvas_text(canvas, 0, 0, "middle", FG_TEXT_COLOR, fg_text_of(name));
     fg_xml_close_line(canvas->xml);
 }
 
-/* Where the cell numbered `index` begins. Sizes that were rounded apart would leave seams. */
+/* Where the cell numbered `index` begins. Rounding each size separately would leave gaps. */
 static double offset_of(size_t index, double cell_size)
 {
     return round((double)index * cell_size * 100) / 100;
@@ -221,7 +221,7 @@ static void draw_column(const struct plot *plot, size_t column)
                          value_name(grid, grid->edges[row]).text,
                          value_name(grid, grid->edges[row + 1]).text,
                          fg_number_grouped(cells[row]).text);
-        if (canvas->options->heat.running_sums)
+        if (canvas->options->heat.cumulative)
             fg_buffer_printf(&canvas->label, "; with those below, %s of the column's %s",
                              fg_number_share(so_far, all).text, fg_number_grouped(all).text);
         fg_xml_element(canvas->xml, "title", fg_buffer_text(&canvas->label));

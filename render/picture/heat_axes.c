@@ -64,7 +64,7 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
     grid->start = first - first % grid->column_time;
     uint64_t columns = (last - grid->start) / grid->column_time + 1;
     grid->columns =
-        (size_t)(options->most_columns ? FG_MIN(columns, options->most_columns) : columns);
+        (size_t)(options->max_columns ? FG_MIN(columns, options->max_columns) : columns);
     if (grid->columns > FG_MAX_HEAT_COLUMNS)
         return fg_fail(error,
                        "the heat map would have %zu columns, and the limit is %d; "
@@ -97,41 +97,40 @@ static void add_bucket_edges(struct edges *edges, const struct fg_measurement *p
 }
 
 /* Unless the user gave the range, the rare values far above the rest share the top row. */
-static void add_linear_edges(struct edges *edges, const struct fg_heat_grid *grid, double least,
+static void add_linear_edges(struct edges *edges, const struct fg_heat_grid *grid, double min,
                              const struct fg_heat_options *options)
 {
-    double bottom = options->least > 0 ? options->least : fmin(least, 0), top = options->most;
+    double bottom = options->min > 0 ? options->min : fmin(min, 0), top = options->max;
     if (top <= 0)
-        top = options->row_step > 0 || grid->most <= 3 * grid->p99 ? grid->most : 1.5 * grid->p99;
+        top = options->row_step > 0 || grid->max <= 3 * grid->p99 ? grid->max : 1.5 * grid->p99;
     double span = top > bottom ? top - bottom : 1, step = options->row_step;
     if (step <= 0)
         step = options->rows ? span / options->rows
                              : fmax(fg_round_step(span / DEFAULT_ROWS), grid->quantum);
-    double rows = options->most > 0 ? fmax(ceil(span / step), 1) : floor(span / step) + 1;
+    double rows = options->max > 0 ? fmax(ceil(span / step), 1) : floor(span / step) + 1;
     if (options->rows && options->row_step <= 0)
         rows = options->rows;
     fg_vector_push(edges, bottom);
     for (unsigned row = 1; row <= fmin(rows, FG_MAX_HEAT_ROWS + 1); row++)
         fg_vector_push(edges, bottom + step * row);
-    if (grid->most >= fg_vector_last(edges) + step && !options->rows)
-        fg_vector_push(edges, grid->most);
-    fg_vector_last(edges) = fmax(fg_vector_last(edges), nextafter(grid->most, INFINITY));
+    if (grid->max >= fg_vector_last(edges) + step && !options->rows)
+        fg_vector_push(edges, grid->max);
+    fg_vector_last(edges) = fmax(fg_vector_last(edges), nextafter(grid->max, INFINITY));
 }
 
 /* The edges are Renard's preferred numbers, or every second or fourth of them. Outliers that lie
  * decades away from the rest get a row for each decade, and so leave room for the rest. */
-static void add_logarithmic_edges(struct edges *edges, const struct fg_heat_grid *grid,
-                                  double least)
+static void add_logarithmic_edges(struct edges *edges, const struct fg_heat_grid *grid, double min)
 {
     static const double hundredths[] = {100, 112, 125, 140, 160, 180, 200, 224, 250, 280,
                                         315, 355, 400, 450, 500, 560, 630, 710, 800, 900};
     const double far = 300, near = 3;
-    double low = least * far < grid->p1 ? grid->p1 / near : least;
-    double high = grid->most > grid->p99 * far ? fmax(grid->p99 * near, low) : grid->most;
+    double low = min * far < grid->p1 ? grid->p1 / near : min;
+    double high = grid->max > grid->p99 * far ? fmax(grid->p99 * near, low) : grid->max;
     double decades = log10(high) - log10(low);
     size_t stride = decades <= 3 ? 1 : decades <= 6 ? 2 : decades <= 15 ? 4 : FG_COUNT(hundredths);
     size_t first = edges->count;
-    for (int decade = (int)floor(log10(least)) - 1;; decade++) {
+    for (int decade = (int)floor(log10(min)) - 1;; decade++) {
         bool is_sparse = pow(10, decade + 1) < low || pow(10, decade) > high;
         for (size_t i = 0; i < (is_sparse ? 1 : FG_COUNT(hundredths)); i += stride) {
             double edge = decade < 2 ? hundredths[i] / pow(10, 2 - decade)
@@ -139,22 +138,22 @@ static void add_logarithmic_edges(struct edges *edges, const struct fg_heat_grid
             /* A row between two whole numbers would be a blank stripe. */
             if (grid->quantum > 0)
                 edge = ceil(edge / grid->quantum) * grid->quantum;
-            if (edge <= least)
+            if (edge <= min)
                 edges->count = first;
             if (edges->count == first || edge > fg_vector_last(edges))
                 fg_vector_push(edges, edge);
-            if (edge > grid->most)
+            if (edge > grid->max)
                 return;
         }
     }
 }
 
 /* Each edge is rounded, but by much less than a row is high. */
-static void add_geometric_edges(struct edges *edges, double least, double most, size_t rows)
+static void add_geometric_edges(struct edges *edges, double min, double max, size_t rows)
 {
-    double ratio = pow(most * 1.001 / least, 1 / (double)rows);
+    double ratio = pow(max * 1.001 / min, 1 / (double)rows);
     for (size_t row = 0; row <= rows; row++) {
-        double edge = least * pow(ratio, (double)row);
+        double edge = min * pow(ratio, (double)row);
         double unit = pow(10, floor(log10(edge * fmin(ratio - 1, 1) / 3)));
         fg_vector_push(edges, unit * (!row ? floor : row < rows ? round : ceil)(edge / unit));
     }
@@ -173,23 +172,23 @@ static void add_value_edges(struct edges *edges, const struct fg_heat_grid *grid
                positive == count || (positive && options->rows == 1)) {
         add_linear_edges(edges, grid, points[0].value, options);
     } else {
-        double least = points[positive].value;
+        double min = points[positive].value;
         if (positive)
             fg_vector_push(edges, 0);
         if (options->rows)
-            add_geometric_edges(edges, least, grid->most, options->rows - edges->count);
+            add_geometric_edges(edges, min, grid->max, options->rows - edges->count);
         else
-            add_logarithmic_edges(edges, grid, least);
+            add_logarithmic_edges(edges, grid, min);
     }
 }
 
 /* The viewer selects waits by the edges, and must leave out the same ones as the cells do. */
 static void keep_within_limits(struct edges *edges, const struct fg_heat_options *options)
 {
-    if (options->least > 0 && options->least < edges->items[1])
-        edges->items[0] = fmax(edges->items[0], options->least);
-    if (options->most > edges->items[edges->count - 2] && options->most > 0)
-        fg_vector_last(edges) = fmin(fg_vector_last(edges), nextafter(options->most, INFINITY));
+    if (options->min > 0 && options->min < edges->items[1])
+        edges->items[0] = fmax(edges->items[0], options->min);
+    if (options->max > edges->items[edges->count - 2] && options->max > 0)
+        fg_vector_last(edges) = fmin(fg_vector_last(edges), nextafter(options->max, INFINITY));
 }
 
 bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_profile *profile,

@@ -4,7 +4,7 @@
 
 #include "render/picture/heat_grid.h"
 
-/* The least of 1, 2, 5, 10, 20 and so on, either way from 1, that is no less than `value`. */
+/* Rounds up to 1, 2 or 5 times a power of ten. */
 double fg_round_step(double value);
 
 bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *profile,

@@ -28,7 +28,7 @@ static bool choose_kind(struct fg_heat_grid *grid, const struct fg_profile *prof
     return true;
 }
 
-/* Sets the grid's unit, and returns what a value that the user typed is to be multiplied by. */
+/* Sets the grid's unit, and returns the factor from the user's unit to it. */
 static double gather_points(struct fg_heat_grid *grid, const struct fg_profile *profile,
                             const struct fg_heat_options *options, struct points *points)
 {
@@ -61,15 +61,15 @@ static int by_value(const void *left, const void *right)
     return a->value != b->value ? FG_COMPARE(a->value, b->value) : FG_COMPARE(a->limit, b->limit);
 }
 
-/* What --minlat, --maxlat and --maxcol leave. */
+/* The range that --minlat, --maxlat and --maxcol keep. */
 struct bounds {
-    double least, most;
+    double min, max;
     uint64_t end;
 };
 
 static bool is_within(struct bounds bounds, uint64_t time, double value)
 {
-    return time < bounds.end && value >= bounds.least && value <= bounds.most;
+    return time < bounds.end && value >= bounds.min && value <= bounds.max;
 }
 
 /* Limits the flame graph under the map to what the map shows. Only waits have a latency. */
@@ -82,7 +82,7 @@ static bool is_sample_within(const struct fg_profile *profile, struct fg_timed_s
                : sample.time < bounds->end;
 }
 
-/* Returns the count of those left out. */
+/* Returns how many values were dropped. */
 static uint64_t keep_points(struct fg_heat_grid *grid, struct points *points, struct bounds bounds)
 {
     uint64_t left_out = 0;
@@ -174,7 +174,7 @@ static void note_quality(const struct fg_heat_grid *grid, struct fg_profile *pro
         fg_profile_note(
             profile, FG_WARNING, "--minlat, --maxlat or --maxcol left out %s of %s values",
             fg_number_grouped(left_out).text, fg_number_grouped(left_out + grid->total).text);
-    if (!grid->is_latency && (options->least > 0 || options->most > 0 || options->row_step > 0))
+    if (!grid->is_latency && (options->min > 0 || options->max > 0 || options->row_step > 0))
         fg_profile_note(profile, FG_HINT,
                         "--minlat, --maxlat and --steplat change nothing in a subsecond map");
     if (grid->is_latency && profile->origin.bucket && profile->timeline.count)
@@ -188,14 +188,14 @@ static bool build(struct fg_heat_grid *grid, struct fg_working_copy *copy,
 {
     struct fg_profile *profile = &copy->profile;
     double factor = gather_points(grid, profile, &options, points);
-    options.least *= factor;
-    options.most *= factor;
+    options.min *= factor;
+    options.max *= factor;
     options.row_step *= factor;
     if (!fg_heat_choose_columns(grid, profile, points->items, points->count, &options, error))
         return false;
     struct bounds bounds = {
-        .least = grid->is_latency && options.least > 0 ? options.least : -INFINITY,
-        .most = grid->is_latency && options.most > 0 ? options.most : INFINITY,
+        .min = grid->is_latency && options.min > 0 ? options.min : -INFINITY,
+        .max = grid->is_latency && options.max > 0 ? options.max : INFINITY,
         .end = grid->start + grid->columns * grid->column_time,
     };
     uint64_t left_out = keep_points(grid, points, bounds);
@@ -203,7 +203,7 @@ static bool build(struct fg_heat_grid *grid, struct fg_working_copy *copy,
         return fg_fail(error, "--minlat, --maxlat and --maxcol leave nothing to draw");
     if (left_out && profile->timeline.count)
         fg_working_copy_filter_timeline(copy, is_sample_within, &bounds);
-    if (left_out && options.most_columns)
+    if (left_out && options.max_columns)
         profile->origin.duration = FG_MIN(profile->origin.duration, bounds.end - grid->start);
     note_quality(grid, profile, &options, left_out);
     if (grid->is_latency) {
@@ -212,7 +212,7 @@ static bool build(struct fg_heat_grid *grid, struct fg_working_copy *copy,
         grid->p1 = percentile(points, grid->total, 0.01);
         grid->median = percentile(points, grid->total, 0.5);
         grid->p99 = percentile(points, grid->total, 0.99);
-        grid->most = percentile(points, grid->total, 1);
+        grid->max = percentile(points, grid->total, 1);
     }
     if (!fg_heat_choose_rows(grid, profile, points->items, points->count, &options, error))
         return false;

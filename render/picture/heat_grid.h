@@ -10,14 +10,14 @@ enum { FG_MAX_HEAT_COLUMNS = 10000, FG_MAX_HEAT_ROWS = 2000, FG_MAX_HEAT_CELLS =
 struct fg_heat_grid {
     bool is_latency;
     size_t columns, rows;
-    uint64_t start, column_time; /* the one is a multiple of the other */
+    uint64_t start, column_time; /* `start` is a multiple of `column_time` */
     double *edges;          /* the rows' bounds from the bottom up, with one more for the top */
     const char *value_unit; /* NULL for nanoseconds */
     uint64_t *cells;        /* column by column */
     uint8_t *shades;
-    uint64_t total, darkest;      /* the count from which cells have the last shade */
-    double p1, median, p99, most; /* of a latency map's values */
-    double quantum;               /* the unit, if every value is a whole number of it, or else 0 */
+    uint64_t total, darkest;     /* the count from which cells have the last shade */
+    double p1, median, p99, max; /* of a latency map's values */
+    double quantum;              /* the unit, if every value is a whole number of it, or else 0 */
 };
 
 /* What the options leave out is dropped from the copy's timeline, weights and duration too, with

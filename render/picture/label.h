@@ -4,8 +4,8 @@
 
 #include "base/buffer.h"
 
-/* Sets `label` to at most `room` printable characters. A name gives up its template arguments and
- * then its outer scopes, so that the function's own name is the last to go. */
+/* Sets `label` to at most `room` printable characters. It drops template arguments first, then
+ * outer scopes, and cuts the function's own name last. */
 void fg_label_fit(struct fg_buffer *label, struct fg_text name, size_t room);
 
 /* The same, keeping the start. */

@@ -9,7 +9,7 @@ enum { MAX_BOXES = 4000, ROWS_NEVER_CUT = 36, MIN_ROWS_KEPT = 20, MAX_ROWS = 200
 struct planner {
     struct fg_layout *layout;
     const struct fg_subject *subject;
-    double least; /* width */
+    double min_width;
 };
 
 static double weight_of(const struct fg_subject *subject, const uint64_t *sums)
@@ -22,7 +22,7 @@ static double weight_of(const struct fg_subject *subject, const uint64_t *sums)
 
 static void add_box(struct planner *planner, struct fg_box box)
 {
-    if (box.width > 0 && (box.width >= planner->least || !box.depth))
+    if (box.width > 0 && (box.width >= planner->min_width || !box.depth))
         fg_vector_push(&planner->layout->boxes, box);
 }
 
@@ -46,7 +46,7 @@ static void lay_out_tree(struct planner *planner, const struct fg_tree *tree)
         box.width = weight_of(planner->subject, box.sums) / planner->layout->whole;
         box.left = next_left.items[box.depth + 1] = next_left.items[box.depth];
         next_left.items[box.depth] += box.width;
-        too_deep = box.width < planner->least ? box.depth + 1 : UINT32_MAX;
+        too_deep = box.width < planner->min_width ? box.depth + 1 : UINT32_MAX;
         add_box(planner, box);
     }
     free(next_left.items);
@@ -127,13 +127,13 @@ static uint32_t rows_worth_drawing(const struct fg_layout *layout)
     return rows;
 }
 
-static void keep_boxes(struct fg_layout *layout, uint32_t rows, double least)
+static void keep_boxes(struct fg_layout *layout, uint32_t rows, double min_width)
 {
     size_t kept = 0;
     layout->rows = 0;
     for (size_t i = 0; i < layout->boxes.count; i++) {
         struct fg_box box = layout->boxes.items[i];
-        if (box.depth < rows && (box.width >= least || !box.depth)) {
+        if (box.depth < rows && (box.width >= min_width || !box.depth)) {
             layout->boxes.items[kept++] = box;
             layout->rows = FG_MAX(layout->rows, box.depth + 1);
         }
@@ -145,24 +145,24 @@ void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
                      const struct fg_tree *tree, double pixels)
 {
     const struct fg_profile *profile = subject->profile;
-    struct fg_min_width least = subject->options->min_width;
+    struct fg_min_width min_width = subject->options->min_width;
     uint64_t totals[FG_COLUMN_COUNT];
     for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++)
         totals[id] = profile->columns[id].total;
     double given = subject->options->total * (double)fg_power_of_ten(profile->decimals);
     *layout = (struct fg_layout){.whole = fmax(weight_of(subject, totals), given)};
-    struct planner planner = {layout, subject, least.given ? least.value : 0.1};
-    planner.least /= least.is_percent ? 100 : pixels;
+    struct planner planner = {layout, subject, min_width.given ? min_width.value : 0.1};
+    planner.min_width /= min_width.is_percent ? 100 : pixels;
     if (subject->options->chart)
         lay_out_chart(&planner);
     else
         lay_out_tree(&planner, tree);
     keep_boxes(layout, UINT32_MAX, 0);
-    if (least.given)
+    if (min_width.given)
         return;
     uint32_t all_rows = layout->rows;
     keep_boxes(layout, rows_worth_drawing(layout), 0);
     while (layout->boxes.count > MAX_BOXES)
-        keep_boxes(layout, layout->rows, planner.least *= 1.25);
+        keep_boxes(layout, layout->rows, planner.min_width *= 1.25);
     layout->rows_left_out = all_rows - layout->rows;
 }

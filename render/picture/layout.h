@@ -18,7 +18,7 @@ struct fg_layout {
     double whole; /* the weight that the full width stands for */
 };
 
-/* `pixels` is the graph's width. Without a least width from the user, the thinnest boxes and the
+/* `pixels` is the graph's width. Without --minwidth, the thinnest boxes and the
  * rows that are nearly empty are left out, so that the picture stays small and full. */
 void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
                      const struct fg_tree *tree, double pixels);

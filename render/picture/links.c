@@ -11,7 +11,7 @@ struct fg_links {
     const char *unused_key;
 };
 
-/* A browser overlooks blanks and controls in a scheme, so whatever precedes a colon counts. */
+/* Browsers ignore blanks and control characters in a scheme, so check all text before a colon. */
 static bool is_safe(const char *href)
 {
     static const char *const schemes[] = {"http:", "https:", "mailto:", "file:"};

@@ -33,8 +33,8 @@ static const struct {
     [GREY] = {0xb8b4b0, 0xccc8c4},   [STONE] = {0xdcd2c4, 0xe4dcd0},
 };
 
-/* A family, and what it stands for in the legend, if anything. */
-struct role {
+/* A colour family, and its label in the legend or NULL. */
+struct category {
     enum family family;
     const char *label;
 };
@@ -42,56 +42,58 @@ struct role {
 struct palette {
     const char *name;
     enum family family;
-    struct role (*cast)(const struct palette *palette, struct fg_frame frame, struct fg_text name);
+    struct category (*classify)(const struct palette *palette, struct fg_frame frame,
+                                struct fg_text name);
 };
 
-static struct role cast_alike(const struct palette *palette, struct fg_frame frame,
-                              struct fg_text name)
+static struct category classify_uniform(const struct palette *palette, struct fg_frame frame,
+                                        struct fg_text name)
 {
     (void)frame, (void)name;
-    return (struct role){palette->family, NULL};
+    return (struct category){palette->family, NULL};
 }
 
-static struct role cast_by_kind(const struct palette *palette, struct fg_frame frame,
-                                struct fg_text name)
+static struct category classify_by_kind(const struct palette *palette, struct fg_frame frame,
+                                        struct fg_text name)
 {
 
     if (frame.kind == FG_KIND_STATE && fg_text_is(name, FG_PREEMPTED))
-        return (struct role){PURPLE, "preempted"};
+        return (struct category){PURPLE, "preempted"};
     if (frame.flags & FG_FRAME_WAITING)
-        return (struct role){IO, "waiting"};
+        return (struct category){IO, "waiting"};
     if (frame.kind == FG_KIND_STATE)
-        return (struct role){BLUE, "blocked"};
+        return (struct category){BLUE, "blocked"};
     if (frame.kind == FG_KIND_THREAD)
-        return (struct role){STONE, "thread"};
+        return (struct category){STONE, "thread"};
     if (frame.flags & (FG_FRAME_UNNAMED | FG_FRAME_CUT))
-        return (struct role){GREY, "unnamed or cut"};
+        return (struct category){GREY, "unnamed or cut"};
     if (frame.kind == FG_KIND_KERNEL)
-        return (struct role){palette->family == MEMORY ? STEEL : AQUA, "kernel"};
+        return (struct category){palette->family == MEMORY ? STEEL : AQUA, "kernel"};
     if (frame.kind == FG_KIND_JIT)
-        return (struct role){palette->family == MEMORY ? YELLOW : GREEN, "JIT"};
+        return (struct category){palette->family == MEMORY ? YELLOW : GREEN, "JIT"};
     if (frame.kind == FG_KIND_INLINED)
-        return (struct role){palette->family == IO ? STEEL : SAND, "inlined"};
-    return (struct role){palette->family, "user"};
+        return (struct category){palette->family == IO ? STEEL : SAND, "inlined"};
+    return (struct category){palette->family, "user"};
 }
 
-static struct role cast_chain(const struct palette *palette, struct fg_frame frame,
-                              struct fg_text name)
+static struct category classify_chain(const struct palette *palette, struct fg_frame frame,
+                                      struct fg_text name)
 {
     (void)palette, (void)name;
-    return frame.kind == FG_KIND_WAKER ? (struct role){AQUA, "waker"}
-                                       : (struct role){BLUE, "off-CPU"};
+    return frame.kind == FG_KIND_WAKER ? (struct category){AQUA, "waker"}
+                                       : (struct category){BLUE, "off-CPU"};
 }
 
-static struct role cast_runtime(struct fg_frame frame, struct fg_text name)
+static struct category classify_runtime(struct fg_frame frame, struct fg_text name)
 {
     if (frame.kind == FG_KIND_KERNEL)
-        return (struct role){ORANGE, "kernel"};
-    return fg_text_find(name, "::") ? (struct role){YELLOW, "C++"} : (struct role){RED, "system"};
+        return (struct category){ORANGE, "kernel"};
+    return fg_text_find(name, "::") ? (struct category){YELLOW, "C++"}
+                                    : (struct category){RED, "system"};
 }
 
-static struct role cast_java(const struct palette *palette, struct fg_frame frame,
-                             struct fg_text name)
+static struct category classify_java(const struct palette *palette, struct fg_frame frame,
+                                     struct fg_text name)
 {
     static const char *const packages[] = {"java/", "javax/", "jdk/", "sun/",
                                            "com/",  "org/",   "net/", "io/"};
@@ -101,37 +103,40 @@ static struct role cast_java(const struct palette *palette, struct fg_frame fram
     for (size_t i = 0; i < FG_COUNT(packages); i++)
         is_java |= fg_text_starts(class, packages[i]);
     if (frame.kind == FG_KIND_INLINED)
-        return (struct role){AQUA, "inlined"};
-    return is_java ? (struct role){palette->family, "Java"} : cast_runtime(frame, name);
+        return (struct category){AQUA, "inlined"};
+    return is_java ? (struct category){palette->family, "Java"} : classify_runtime(frame, name);
 }
 
-static struct role cast_javascript(const struct palette *palette, struct fg_frame frame,
-                                   struct fg_text name)
+static struct category classify_javascript(const struct palette *palette, struct fg_frame frame,
+                                           struct fg_text name)
 {
     const char *path = fg_text_first(name, '/');
     if (frame.kind != FG_KIND_JIT && fg_text_find(name, "::"))
-        return cast_runtime(frame, name);
+        return classify_runtime(frame, name);
     if (path && (frame.kind == FG_KIND_JIT || fg_text_find(fg_text_from(name, path), ".js")))
-        return (struct role){palette->family, "JavaScript"};
+        return (struct category){palette->family, "JavaScript"};
     if (frame.kind == FG_KIND_JIT || fg_text_first(name, ':'))
-        return (struct role){AQUA, "built-in"};
-    return cast_runtime(frame, name);
+        return (struct category){AQUA, "built-in"};
+    return classify_runtime(frame, name);
 }
 
-static struct role cast_perl(const struct palette *palette, struct fg_frame frame,
-                             struct fg_text name)
+static struct category classify_perl(const struct palette *palette, struct fg_frame frame,
+                                     struct fg_text name)
 {
     bool is_perl =
         !fg_text_find(name, "::") && (fg_text_find(name, "Perl") || fg_text_find(name, ".pl"));
-    return is_perl ? (struct role){palette->family, "Perl"} : cast_runtime(frame, name);
+    return is_perl ? (struct category){palette->family, "Perl"} : classify_runtime(frame, name);
 }
 
 static const struct palette palettes[] = {
-    {"hot", WARM, cast_by_kind},    {"mem", MEMORY, cast_by_kind},  {"io", IO, cast_by_kind},
-    {"wakeup", AQUA, cast_alike},   {"chain", BLUE, cast_chain},    {"java", GREEN, cast_java},
-    {"js", GREEN, cast_javascript}, {"perl", GREEN, cast_perl},     {"red", RED, cast_alike},
-    {"green", GREEN, cast_alike},   {"blue", BLUE, cast_alike},     {"aqua", AQUA, cast_alike},
-    {"yellow", YELLOW, cast_alike}, {"purple", PURPLE, cast_alike}, {"orange", ORANGE, cast_alike},
+    {"hot", WARM, classify_by_kind},      {"mem", MEMORY, classify_by_kind},
+    {"io", IO, classify_by_kind},         {"wakeup", AQUA, classify_uniform},
+    {"chain", BLUE, classify_chain},      {"java", GREEN, classify_java},
+    {"js", GREEN, classify_javascript},   {"perl", GREEN, classify_perl},
+    {"red", RED, classify_uniform},       {"green", GREEN, classify_uniform},
+    {"blue", BLUE, classify_uniform},     {"aqua", AQUA, classify_uniform},
+    {"yellow", YELLOW, classify_uniform}, {"purple", PURPLE, classify_uniform},
+    {"orange", ORANGE, classify_uniform},
 };
 
 const char *fg_palette_name(size_t index)
@@ -156,15 +161,15 @@ static fg_color family_color(enum family family, double share)
     return fg_color_mix(families[family].from, families[family].to, share);
 }
 
-static void add_key(struct fg_coloring *coloring, struct role role)
+static void add_key(struct fg_coloring *coloring, struct category category)
 {
-    for (size_t i = 0; role.label && i < coloring->key_count; i++) {
-        if (!strcmp(coloring->keys[i].label, role.label))
+    for (size_t i = 0; category.label && i < coloring->key_count; i++) {
+        if (!strcmp(coloring->keys[i].label, category.label))
             return;
     }
-    if (role.label)
+    if (category.label)
         coloring->keys[coloring->key_count++] =
-            (struct fg_key){family_color(role.family, 0.5), role.label};
+            (struct fg_key){family_color(category.family, 0.5), category.label};
 }
 
 void fg_coloring_build(struct fg_coloring *coloring, const struct fg_subject *subject,
@@ -182,16 +187,17 @@ void fg_coloring_build(struct fg_coloring *coloring, const struct fg_subject *su
         if (frames[i] == FG_ROOT_FRAME)
             continue;
         struct fg_text name = fg_frames_name(table, frames[i]);
-        struct role role = palette->cast(palette, fg_frames_get(table, frames[i]), name);
-        /* Other tools part the two halves of a stack with these. */
+        struct category category =
+            palette->classify(palette, fg_frames_get(table, frames[i]), name);
+        /* Other tools separate the two halves of a stack with these. */
         if (fg_text_is(name, "-") || fg_text_is(name, "--"))
-            role = (struct role){GREY, NULL};
+            category = (struct category){GREY, NULL};
         uint16_t hash = (uint16_t)fg_hash_pair(fg_hash_text(name), seed);
-        fg_color color = family_color(role.family, hash / (double)UINT16_MAX);
+        fg_color color = family_color(category.family, hash / (double)UINT16_MAX);
         coloring->of_frame[frames[i]] =
             options->color_map ? fg_color_map_keep(options->color_map, table, frames[i], color)
                                : color;
-        add_key(coloring, role);
+        add_key(coloring, category);
     }
     if (coloring->key_count == 1)
         coloring->key_count = 0;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* The change is taken as a share of the frame's width, so that a wide frame with little weight of
- * its own does not blaze when that little doubles. */
+ * its own is not strongly coloured when that weight doubles. */
 static uint8_t shade_of(double before, double after, double width)
 {
     static const double steps[FG_RAMP_MIDDLE] = {1e-9, 0.04, 0.12, 0.3, 0.6};
@@ -51,7 +51,7 @@ void fg_shades_build(struct fg_shades *shades, const struct fg_profile *comparis
     free(totals_after);
 }
 
-/* Only no change at all gets the middle. */
+/* The middle shade is only for an offset of exactly 0. */
 static uint8_t nearest_shade(double offset)
 {
     long steps = FG_MAX(lround(fabs(offset)), 1);
@@ -63,23 +63,23 @@ void fg_shades_reverse(struct fg_shades *merged, const struct fg_profile *revers
                        const fg_stack_id *targets)
 {
     size_t count = fg_profile_stack_count(reversed);
-    double *masses = FG_NEW(double, 2 * count), *samples = masses + count;
+    double *weights = FG_NEW(double, 2 * count), *weighted_shades = weights + count;
     for (fg_stack_id id = 1; id < fg_profile_stack_count(comparison); id++) {
-        double mass = (double)fg_column_get(&comparison->columns[FG_BASELINE_WEIGHTS], id) +
-                      (double)fg_column_get(&comparison->columns[FG_WEIGHTS], id);
-        masses[targets[id]] += mass;
-        samples[targets[id]] += mass * (shades->real[FG_SELF][id] - FG_RAMP_MIDDLE);
+        double weight = (double)fg_column_get(&comparison->columns[FG_BASELINE_WEIGHTS], id) +
+                        (double)fg_column_get(&comparison->columns[FG_WEIGHTS], id);
+        weights[targets[id]] += weight;
+        weighted_shades[targets[id]] += weight * (shades->real[FG_SELF][id] - FG_RAMP_MIDDLE);
     }
     *merged = (struct fg_shades){.real = {FG_NEW(uint8_t, count), FG_NEW(uint8_t, count)}};
     for (fg_stack_id id = (fg_stack_id)count - 1; id != FG_ROOT_STACK; id--) {
         fg_stack_id parent = fg_stacks_get(&reversed->stacks, id).parent;
-        masses[parent] += masses[id];
-        samples[parent] += samples[id];
-        merged->real[FG_SELF][id] = nearest_shade(samples[id] / fmax(masses[id], 1));
+        weights[parent] += weights[id];
+        weighted_shades[parent] += weighted_shades[id];
+        merged->real[FG_SELF][id] = nearest_shade(weighted_shades[id] / fmax(weights[id], 1));
     }
     merged->real[FG_SELF][FG_ROOT_STACK] = FG_RAMP_MIDDLE;
     memcpy(merged->real[FG_TOTAL], merged->real[FG_SELF], count);
-    free(masses);
+    free(weights);
 }
 
 void fg_shades_free(struct fg_shades *shades)

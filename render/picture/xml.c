@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* The stream keeps a failure for its owner, and so libxml2 has none to print. */
+/* Always reports success, so that libxml2 prints nothing. The caller checks the stream. */
 static int write_bytes(void *stream, const char *bytes, int length)
 {
     fwrite_unlocked(bytes, 1, (size_t)length, stream);

@@ -12,7 +12,9 @@ static uint64_t period_of_runs(const struct fg_change *change)
         if (change->noise.runs[r].has_samples)
             return 0;
     }
-    return change->test && change->least_guess == change->most_guess ? change->most_guess : 0;
+    return change->test && change->min_guessed_period == change->max_guessed_period
+               ? change->max_guessed_period
+               : 0;
 }
 
 static bool could_count_samples(const struct fg_column *weights)
@@ -20,7 +22,7 @@ static bool could_count_samples(const struct fg_column *weights)
     return !weights->total || fg_period_recover(weights) == 1;
 }
 
-/* The weight of a sample in a profile without a unit, or 0 if its weights do not show it. */
+/* The weight of a sample in a profile without a unit, or 0 if it cannot be inferred. */
 static uint64_t guess_period(const struct fg_subject *subject)
 {
     const struct fg_profile *profile = subject->profile;
@@ -35,21 +37,21 @@ static uint64_t guess_period(const struct fg_subject *subject)
            could_count_samples(&columns[FG_WEIGHTS]);
 }
 
-struct fg_meter fg_meter_of(const struct fg_subject *subject)
+struct fg_amount_format fg_amount_format_of(const struct fg_subject *subject)
 {
     const struct fg_profile *profile = subject->profile;
     const struct fg_render_options *options = subject->options;
-    struct fg_meter meter = {profile, options->factor > 0 ? options->factor : 1,
-                             options->count_name};
-    if (meter.name || profile->unit == FG_UNIT_NANOSECONDS || profile->unit == FG_UNIT_BYTES)
-        return meter;
+    struct fg_amount_format format = {profile, options->factor > 0 ? options->factor : 1,
+                                      options->count_name};
+    if (format.name || profile->unit == FG_UNIT_NANOSECONDS || profile->unit == FG_UNIT_BYTES)
+        return format;
     if (profile->unit != FG_UNIT_UNKNOWN) {
-        meter.name = fg_profile_unit_name(profile);
-        return meter;
+        format.name = fg_profile_unit_name(profile);
+        return format;
     }
-    meter.period = guess_period(subject);
-    meter.name = meter.period == 1 ? "samples" : "units";
-    return meter;
+    format.period = guess_period(subject);
+    format.name = format.period == 1 ? "samples" : "units";
+    return format;
 }
 
 static void add_decimal(struct fg_buffer *text, uint64_t value, unsigned decimals)
@@ -60,15 +62,16 @@ static void add_decimal(struct fg_buffer *text, uint64_t value, unsigned decimal
                      point ? point : "");
 }
 
-void fg_meter_add_number(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight)
+void fg_format_number(const struct fg_amount_format *format, struct fg_buffer *text,
+                      uint64_t weight)
 {
-    const struct fg_profile *profile = meter->profile;
-    double value = (double)weight / (double)fg_power_of_ten(profile->decimals) * meter->factor;
-    if (!meter->name)
+    const struct fg_profile *profile = format->profile;
+    double value = (double)weight / (double)fg_power_of_ten(profile->decimals) * format->factor;
+    if (!format->name)
         fg_buffer_printf(
             text, "%s",
             (profile->unit == FG_UNIT_BYTES ? fg_number_bytes : fg_number_duration)(value).text);
-    else if (meter->factor == 1)
+    else if (format->factor == 1)
         add_decimal(text, weight, profile->decimals);
     else if (value < 1e15)
         add_decimal(text, (uint64_t)llround(value * 1000), 3);
@@ -76,18 +79,19 @@ void fg_meter_add_number(const struct fg_meter *meter, struct fg_buffer *text, u
         fg_buffer_printf(text, "%.6g", value);
 }
 
-void fg_meter_add_amount(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight)
+void fg_format_amount(const struct fg_amount_format *format, struct fg_buffer *text,
+                      uint64_t weight)
 {
-    fg_meter_add_number(meter, text, weight);
-    if (meter->name)
-        fg_buffer_printf(text, " %s", meter->name);
+    fg_format_number(format, text, weight);
+    if (format->name)
+        fg_buffer_printf(text, " %s", format->name);
 }
 
-void fg_meter_add_measure(const struct fg_meter *meter, struct fg_buffer *text, uint64_t weight,
-                          uint64_t samples)
+void fg_format_amount_and_samples(const struct fg_amount_format *format, struct fg_buffer *text,
+                                  uint64_t weight, uint64_t samples)
 {
-    fg_meter_add_amount(meter, text, weight);
-    if (samples && meter->profile->unit != FG_UNIT_SAMPLES)
+    fg_format_amount(format, text, weight);
+    if (samples && format->profile->unit != FG_UNIT_SAMPLES)
         fg_buffer_printf(text, ", %s %s%s", fg_number_grouped(samples).text,
-                         meter->profile->origin.waits ? "wait" : "sample", fg_plural(samples));
+                         format->profile->origin.waits ? "wait" : "sample", fg_plural(samples));
 }

@@ -8,20 +8,21 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
     const struct fg_profile *profile = subject->profile;
     const struct fg_origin *origin = &profile->origin;
     const struct fg_column *columns = profile->columns;
-    struct fg_meter meter = fg_meter_of(subject);
+    struct fg_amount_format format = fg_amount_format_of(subject);
     if (origin->command)
         fg_buffer_printf(text, "%s · ", origin->command);
     if (origin->waits)
         fg_buffer_printf(text, "off-CPU · ");
-    else if (origin->event && origin->event != meter.name)
+    else if (origin->event && origin->event != format.name)
         fg_buffer_printf(text, "%s · ", origin->event);
     if (profile->is_comparison) {
         fg_buffer_printf(text, "before ");
-        fg_meter_add_measure(&meter, text, columns[FG_BASELINE_WEIGHTS].total,
-                             columns[FG_BASELINE_SAMPLES].total);
+        fg_format_amount_and_samples(&format, text, columns[FG_BASELINE_WEIGHTS].total,
+                                     columns[FG_BASELINE_SAMPLES].total);
         fg_buffer_printf(text, " · after ");
     }
-    fg_meter_add_measure(&meter, text, columns[FG_WEIGHTS].total, columns[FG_SAMPLES].total);
+    fg_format_amount_and_samples(&format, text, columns[FG_WEIGHTS].total,
+                                 columns[FG_SAMPLES].total);
     if (origin->duration)
         fg_buffer_printf(text, " · over %s", fg_number_duration((double)origin->duration).text);
 }
@@ -48,13 +49,14 @@ void fg_describe_test(const struct fg_change *change, struct fg_buffer *text)
         fg_buffer_printf(text, "sample counts are unknown, so no significance is claimed");
     if (!change->test)
         return;
-    if (change->most_guess == 1)
+    if (change->max_guessed_period == 1)
         fg_buffer_printf(text, "; weights taken for sample counts");
-    else if (change->most_guess)
+    else if (change->max_guessed_period)
         fg_buffer_printf(text, "; a sample taken to weigh %s",
-                         fg_number_grouped(change->least_guess).text);
-    if (change->least_guess < change->most_guess)
-        fg_buffer_printf(text, " to %s, by run", fg_number_grouped(change->most_guess).text);
+                         fg_number_grouped(change->min_guessed_period).text);
+    if (change->min_guessed_period < change->max_guessed_period)
+        fg_buffer_printf(text, " to %s, by run",
+                         fg_number_grouped(change->max_guessed_period).text);
     fg_buffer_printf(text, "; alpha %g", change->options.alpha);
 }
 

@@ -1,4 +1,4 @@
-/* description.h: what a profile is and how a comparison was judged, in words. */
+/* description.h: one-line descriptions of a profile and of a comparison's method. */
 #ifndef FG_SUMMARY_DESCRIPTION_H
 #define FG_SUMMARY_DESCRIPTION_H
 

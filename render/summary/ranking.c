@@ -34,7 +34,8 @@ void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subje
         row->function = &functions->items[i];
         for (enum fg_extent extent = 0; change && extent < FG_EXTENT_COUNT; extent++) {
             row->shares[extent] = fg_change_share(change, subject->profile, i, extent);
-            row->counts[extent] = fg_change_counts(change, i, extent, row->shares[extent]);
+            row->is_reported[extent] =
+                fg_change_is_reported(change, i, extent, row->shares[extent]);
         }
     }
     qsort_r(ranking->items, ranking->count, sizeof *ranking->items, compare_ranked, &sort_by);

@@ -6,16 +6,16 @@
 
 struct fg_ranked {
     const struct fg_function *function;
-    /* In a comparison: each change as a share of the total before, and whether it counts. */
+    /* In a comparison: each change as a share of the total before, and whether it is reported. */
     double shares[FG_EXTENT_COUNT];
-    bool counts[FG_EXTENT_COUNT];
+    bool is_reported[FG_EXTENT_COUNT];
 };
 
 /* The heaviest first; or in a comparison, from the largest rise to the largest fall. */
 struct fg_ranking {
     struct fg_ranked *items;
     size_t count;
-    struct fg_functions functions; /* empty where the change has them */
+    struct fg_functions functions; /* empty in a comparison, which uses those of the change */
 };
 
 void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subject,

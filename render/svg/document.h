@@ -1,4 +1,4 @@
-/* document.h: all that goes into one SVG. docs/svg-format.md specifies the file. */
+/* document.h: the contents of one SVG. docs/svg-format.md specifies the file. */
 #ifndef FG_DOCUMENT_H
 #define FG_DOCUMENT_H
 

@@ -10,8 +10,8 @@ static int compare_entries(const void *left, const void *right)
     return a->node != b->node ? FG_COMPARE(a->node, b->node) : FG_COMPARE(a->class, b->class);
 }
 
-/* Makes one of the entries from `first` on that are alike. */
-static void sum_alike(struct fg_entries *entries, size_t first)
+/* Merges the entries from `first` on that have the same time, node and class. */
+static void merge_equal_entries(struct fg_entries *entries, size_t first)
 {
     if (entries->count - first < 2)
         return;
@@ -38,26 +38,26 @@ static uint32_t class_of(const struct fg_document *document, struct fg_timed_sam
                    : fg_timed_sample_class(profile, sample);
 }
 
-/* Sums each bucket as it ends, and gives up once there are more than `most` entries. */
+/* Sums each bucket as it ends, and gives up once there are more than `max_count` entries. */
 static bool list_entries(struct fg_entries *entries, const struct fg_document *document,
-                         const uint32_t *nodes, size_t most)
+                         const uint32_t *nodes, size_t max_count)
 {
     const struct fg_profile *profile = document->subject->profile;
     size_t summed = entries->count = 0;
-    for (size_t i = 0; i < profile->timeline.count && summed <= most; i++) {
+    for (size_t i = 0; i < profile->timeline.count && summed <= max_count; i++) {
         struct fg_timed_sample sample = profile->timeline.items[i];
         if (!nodes[sample.stack])
             continue;
         uint64_t time = sample.time - (entries->bucket ? sample.time % entries->bucket : 0);
         if (entries->count && (!entries->bucket || time != fg_vector_last(entries).time)) {
-            sum_alike(entries, summed);
+            merge_equal_entries(entries, summed);
             summed = entries->count;
         }
         fg_vector_push(entries, (struct fg_entry){time, sample.weight, sample.samples,
                                                   nodes[sample.stack], class_of(document, sample)});
     }
-    sum_alike(entries, summed);
-    return entries->count <= most;
+    merge_equal_entries(entries, summed);
+    return entries->count <= max_count;
 }
 
 void fg_entries_build(struct fg_entries *entries, const struct fg_document *document)
@@ -68,7 +68,7 @@ void fg_entries_build(struct fg_entries *entries, const struct fg_document *docu
     for (uint32_t node = 0; node < document->tree->count; node++)
         nodes[document->tree->nodes[node].stack] = node;
     for (;;) {
-        /* A chart needs the order. */
+        /* A flame chart needs every sample in order, so it is never summed. */
         uint64_t next = document->subject->options->chart
                             ? 0
                             : fg_profile_next_bucket(profile, entries->bucket);

@@ -7,17 +7,17 @@
 struct fg_entry {
     uint64_t time, weight, samples;
     uint32_t node;
-    uint32_t class; /* waits are summed only with those of like length */
+    uint32_t class; /* only waits of similar length are summed */
 };
 
 struct fg_entries {
     struct fg_entry *items;
     size_t count, capacity;
-    uint64_t bucket; /* 0 if each entry is one sample */
+    uint64_t bucket; /* 0 if each entry is one timed sample */
 };
 
-/* Lists the samples. Where they are too many, those of one node in each bucket of time become one,
- * with the shortest buckets that will do. */
+/* Lists the timed samples. If there are too many, it sums them by node and time bucket, using the
+ * shortest bucket that makes them fit. */
 void fg_entries_build(struct fg_entries *entries, const struct fg_document *document);
 
 #endif

@@ -11,7 +11,7 @@ static void write_flag(struct fg_xml *xml, const char *name, bool value)
     fg_xml_attribute(xml, name, value ? "1" : NULL);
 }
 
-/* Leaves out what is 0. */
+/* Omits the attribute if the value is 0. */
 static void write_whole(struct fg_xml *xml, const char *name, uint64_t value)
 {
     if (value)
@@ -39,7 +39,7 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
     fg_xml_attribute(xml, "unit", fg_unit_name(profile->unit));
     write_whole(xml, "decimals", profile->decimals);
     write_whole(xml, "step", payload->step);
-    write_whole(xml, "sample-weight", fg_meter_of(subject).period);
+    write_whole(xml, "sample-weight", fg_amount_format_of(subject).period);
     fg_xml_attribute(xml, "event", profile->origin.event);
     fg_xml_attribute(xml, "command", profile->origin.command);
     fg_xml_attribute(xml, "host", profile->origin.host);

@@ -65,7 +65,7 @@ static void add_nodes(struct fg_payload *payload, const struct fg_document *docu
     }
 }
 
-/* Read back with only its sums, a comparison would be tested against less noise than it has. */
+/* Without its separate runs, a comparison that is read back would underestimate the noise. */
 static void add_runs(struct fg_payload *payload, const struct fg_document *document)
 {
     const struct fg_profile *profile = document->subject->profile;
@@ -104,7 +104,7 @@ static void add_change(struct fg_payload *payload, const struct fg_document *doc
         for (enum fg_extent extent = 0;
              change->test && function != FG_NO_FUNCTION && extent < FG_EXTENT_COUNT; extent++) {
             double share = fg_change_share(change, document->subject->profile, function, extent);
-            bits |= (unsigned)fg_change_counts(change, function, extent, share) << extent;
+            bits |= (unsigned)fg_change_is_reported(change, function, extent, share) << extent;
         }
         fg_vector_push(verdicts, (char)bits);
     }

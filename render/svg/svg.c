@@ -1,4 +1,4 @@
-/* svg.c: the writer of SVGs: the profile, the viewer, and a picture for those without scripts. */
+/* svg.c: the writer of SVGs: the profile, the viewer, and a static picture as a fallback. */
 #include "base/number.h"
 #include "profile/rewrite.h"
 #include "render/picture/flame.h"
@@ -6,8 +6,8 @@
 #include "render/svg/document.h"
 #include "render/svg/embedded.h"
 
-/* The picture's own view of the profile, which differs from the document's if it is reversed. Of
- * the subject's change only the scale and the test then apply. */
+/* What the static picture draws. With --reverse it is a reversed copy of the profile, and only the
+ * scale and the test of the subject's change apply to it. */
 struct scene {
     struct fg_subject subject;
     struct fg_profile reversed;
@@ -146,6 +146,6 @@ const struct fg_writer fg_svg_writer = {
     .name = "svg",
     .extension = ".svg",
     .write = write_svg,
-    .is_judged = true,
+    .shows_change = true,
     .has_times = true,
 };

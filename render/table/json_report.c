@@ -17,9 +17,10 @@ static void write_function(struct fg_json *json, const struct fg_subject *subjec
         fg_json_fixed(json, "total_before", function->total[FG_BASELINE_WEIGHTS], decimals);
         fg_json_fixed(json, "total_after", function->total[FG_WEIGHTS], decimals);
         fg_json_real(json, "change", row->shares[FG_SELF]);
-        fg_json_boolean(json, "significant", subject->change->test && row->counts[FG_SELF]);
+        fg_json_boolean(json, "significant", subject->change->test && row->is_reported[FG_SELF]);
         fg_json_real(json, "total_change", row->shares[FG_TOTAL]);
-        fg_json_boolean(json, "total_significant", subject->change->test && row->counts[FG_TOTAL]);
+        fg_json_boolean(json, "total_significant",
+                        subject->change->test && row->is_reported[FG_TOTAL]);
     } else {
         fg_json_fixed(json, "self", function->self[FG_WEIGHTS], decimals);
         fg_json_fixed(json, "total", function->total[FG_WEIGHTS], decimals);
@@ -76,5 +77,5 @@ const struct fg_writer fg_json_writer = {
     .extension = ".json",
     .write = write_json,
     .is_readable = true,
-    .is_judged = true,
+    .shows_change = true,
 };

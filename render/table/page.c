@@ -1,7 +1,7 @@
 #include "render/table/page.h"
 
-/* Wider names push their own row out, and leave the others as they are. */
-enum { WIDEST_COLUMN = 60 };
+/* A wider cell overflows in its own row instead of widening the column. */
+enum { MAX_COLUMN_WIDTH = 60 };
 
 static char *take_text(struct fg_page *page)
 {
@@ -30,7 +30,7 @@ static void write_escaped(FILE *stream, const char *text)
     }
 }
 
-/* A code span shows everything as it is, but for the bar that would end a cell. */
+/* A code span cannot safely hold a backtick, a bar or a backslash in a table cell. */
 static void write_code(FILE *stream, const char *text)
 {
     if (strpbrk(text, "`|\\")) {
@@ -85,7 +85,7 @@ static void write_plain(struct fg_page *page, const char *const *headings, size_
     for (size_t column = 0; column < columns; column++) {
         widths[column] = width_of(headings[column]);
         for (size_t i = column; i < page->cells.count; i += columns)
-            widths[column] = FG_MAX(widths[column], FG_MIN(width_of(cells[i]), WIDEST_COLUMN));
+            widths[column] = FG_MAX(widths[column], FG_MIN(width_of(cells[i]), MAX_COLUMN_WIDTH));
     }
     write_plain_row(page->stream, headings, widths, columns, numbers);
     for (size_t i = 0; i < page->cells.count; i += columns)

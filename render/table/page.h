@@ -1,4 +1,4 @@
-/* page.h: paragraphs and tables, as plain text or as Markdown. Whatever they hold stays text. */
+/* page.h: paragraphs and tables, as plain text or as Markdown. Their content is escaped. */
 #ifndef FG_TABLE_PAGE_H
 #define FG_TABLE_PAGE_H
 

@@ -10,14 +10,14 @@ enum { DEFAULT_ROWS = 20 };
 struct report {
     const struct fg_subject *subject;
     struct fg_page page;
-    struct fg_meter meter;
+    struct fg_amount_format format;
     struct fg_ranking ranking;
     size_t limit;
 };
 
 static void add_weight(struct report *report, uint64_t weight)
 {
-    fg_meter_add_number(&report->meter, &report->page.text, weight);
+    fg_format_number(&report->format, &report->page.text, weight);
     fg_page_end_cell(&report->page);
 }
 
@@ -94,7 +94,8 @@ static void write_changes(struct report *report, bool rises)
     size_t count = 0;
     for (size_t i = 0; i < ranking->count; i++) {
         const struct fg_ranked *row = &ranking->items[rises ? i : ranking->count - 1 - i];
-        if (row->counts[extent] && (row->shares[extent] > 0) == rises && count++ < report->limit)
+        if (row->is_reported[extent] && (row->shares[extent] > 0) == rises &&
+            count++ < report->limit)
             add_changed(report, row, extent);
     }
     const char *what = rises ? "regression" : "improvement";
@@ -131,7 +132,7 @@ static bool write_report(const struct fg_subject *subject, FILE *stream, bool is
     struct report report = {
         .subject = subject,
         .page = {.stream = stream, .is_markdown = is_markdown},
-        .meter = fg_meter_of(subject),
+        .format = fg_amount_format_of(subject),
         .limit = subject->options->limit ? subject->options->limit : DEFAULT_ROWS,
     };
     fg_ranking_build(&report.ranking, subject, subject->options->sort_by);
@@ -163,7 +164,7 @@ const struct fg_writer fg_text_writer = {
     .extension = ".txt",
     .write = write_text,
     .is_readable = true,
-    .is_judged = true,
+    .shows_change = true,
 };
 
 const struct fg_writer fg_markdown_writer = {
@@ -171,5 +172,5 @@ const struct fg_writer fg_markdown_writer = {
     .extension = ".md",
     .write = write_markdown,
     .is_readable = true,
-    .is_judged = true,
+    .shows_change = true,
 };

@@ -1,9 +1,9 @@
-// The rectangles of a graph, and what every way of arranging them must answer.
+// The rectangles of a graph, and the interface that every layout implements.
 
 import { compareText } from './collections.js';
 
 /** @import { Frame } from './frames.js' */
-/** @import { Amounts, Indices, Ledger } from './ledger.js' */
+/** @import { Amounts, Indices, Sums } from './sums.js' */
 /** @import { Search } from './search.js' */
 
 /**
@@ -15,10 +15,11 @@ import { compareText } from './collections.js';
  * @property {(box: Box) => Box[]} expand the children, from left to right
  * @property {(box: Box) => Amounts} total
  * @property {(box: Box) => Amounts | null} self null where a box has no time of its own to show
- * @property {(box: Box) => Ledger} stacks for each node, the weight that ends there within the box
+ * @property {(box: Box) => Sums} stacks for each node, the weight that ends there within the box
  * @property {(box: Box, search: Search) => number} matchedWidth of the box and all beyond it
  * @property {(box: Box) => number[]} address names the box in a link
- * @property {(box: Box, address: number[]) => boolean} leadsTo whether it is that box or on the way
+ * @property {(box: Box, address: number[]) => boolean} leadsTo whether it is that box or an
+ * ancestor
  */
 
 /** @type {Indices} */
@@ -35,7 +36,7 @@ export class Box {
    * @param {Layout} layout
    * @param {Box | null} parent
    * @param {number} frame
-   * @param {Indices} members the rows, of a ledger that the layout knows, merged into this box
+   * @param {Indices} members the rows of the layout's sums that are merged into this box
    * @param {Indices} cursors for each member, the node of its stack that this box shows
    */
   constructor(layout, parent, frame, members, cursors = NO_CURSORS) {
@@ -81,7 +82,7 @@ export function locate(layout, address) {
  * @param {Frame[]} frames
  * @param {string} order `name` or `weight`
  */
-export function lineUp(boxes, start, frames, order) {
+export function placeSiblings(boxes, start, frames, order) {
   if (boxes.length > 1) {
     boxes.sort(
       (a, b) =>

@@ -1,12 +1,12 @@
-// What colour a box has, and what can be read on it.
+// The colours of boxes and of their labels.
 
 /** On a dark page, this much of a change's full colour marks the smallest change. */
-const FAINTEST_TINT = 0.2;
+const MIN_TINT = 0.2;
 /** How far along a heat map's ramp a dark page goes. */
 const DARKEST_ON_DARK = 0.8;
 
 /**
- * Returns the colour of a shade from -1 to 1. Only no change at all gets the middle colour.
+ * Returns the colour of a shade from -1 to 1. Only exactly 0 gets the middle colour.
  * @param {string[]} ramp
  * @param {Theme} theme
  * @returns {(shade: number) => string}
@@ -17,7 +17,7 @@ export function colorByChange(ramp, theme) {
     if (i === middle) return theme.neutral;
     if (!theme.isDark) return color;
     // The ramp's pale middle would be the brightest thing on a dark page.
-    const tint = FAINTEST_TINT + (1 - FAINTEST_TINT) * Math.abs(i / middle - 1);
+    const tint = MIN_TINT + (1 - MIN_TINT) * Math.abs(i / middle - 1);
     return mixColors(theme.neutral, ramp[i < middle ? 0 : ramp.length - 1], tint);
   });
   return (shade) =>
@@ -61,7 +61,7 @@ function mixColors(from, to, share) {
  * Black or white, whichever has more contrast.
  * @param {string} fill as `#rrggbb`
  */
-export function inkOn(fill) {
+export function textColorOn(fill) {
   const [red, green, blue] = channelsOf(fill).map((value) => (value / 255) ** 2.2);
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.2 ? '#ffffff' : '#1a1410';
 }

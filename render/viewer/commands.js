@@ -17,7 +17,7 @@ import { keepSelection } from './selection.js';
  * @property {string} label
  * @property {string} [caption] shown before the choices
  * @property {Record<string, string | boolean>} [choices] by label; without them it is on or off
- * @property {Partial<State>} [resets] what has no meaning once the switch has moved
+ * @property {Partial<State>} [resets] the state to reset when the switch changes
  * @property {(scene: Scene) => boolean} [applies]
  */
 
@@ -76,7 +76,7 @@ export function switchesFor(scene) {
  * @param {Switch} control
  * @param {string | boolean} [value] the next choice, if not given
  */
-export function throwSwitch({ state, store }, { field, choices, resets }, value) {
+export function setSwitch({ state, store }, { field, choices, resets }, value) {
   const values = choices ? Object.values(choices) : [false, true];
   value ??= values[(values.findIndex((each) => each === state[field]) + 1) % values.length];
   if (value !== state[field]) store.update({ [field]: value, ...resets });
@@ -160,7 +160,7 @@ export const COMMANDS = {
   Enter: { label: 'Zoom to the frame', run: (viewer) => viewer.activate(viewer.target) },
   Backspace: { label: 'Zoom out one level', run: (viewer) => viewer.zoomOut() },
   0: { label: 'Zoom out fully', run: (viewer) => viewer.zoomTo(viewer.scene.layout.root) },
-  Escape: { label: 'Leave the search, zoom or selection', run: (viewer) => viewer.retreat() },
+  Escape: { label: 'Leave the search, zoom or selection', run: (viewer) => viewer.goBack() },
   '.': { label: "Open the frame's menu", run: (viewer) => viewer.openMenu(viewer.target) },
   '/': { label: 'Search', run: (viewer) => viewer.searchBox.focus() },
   n: { label: 'Next match', run: (viewer) => viewer.stepMatch(1) },

@@ -1,12 +1,12 @@
 // What has changed between two sides, and whether chance could explain it.
 
-import { sumAt } from './ledger.js';
+import { sumAt } from './sums.js';
 import { Memo } from './memo.js';
 
 /** @import { Box } from './box.js' */
 /** @import { FunctionTotals } from './functions.js' */
-/** @import { Amounts } from './ledger.js' */
-/** @import { Judgement, Profile } from './profile.js' */
+/** @import { Amounts } from './sums.js' */
+/** @import { DiffResult, Profile } from './profile.js' */
 /** @import { CallTree } from './tree.js' */
 
 /** @typedef {'self' | 'total'} Measure */
@@ -33,7 +33,7 @@ export function changeOf({ weight, baseline }, scale) {
 }
 
 /**
- * Two profiles, which `fgraph diff` has judged node by node.
+ * Two profiles, which `fgraph diff` has tested node by node.
  * @implements {Comparison}
  */
 export class StoredComparison {
@@ -41,16 +41,16 @@ export class StoredComparison {
 
   /**
    * @param {Profile} profile
-   * @param {Judgement} judgement
+   * @param {DiffResult} diffResult
    * @param {string[]} ramp
    * @param {CallTree} tree
    */
-  constructor(profile, judgement, ramp, tree) {
+  constructor(profile, diffResult, ramp, tree) {
     this.own = profile.own;
-    this.judgement = judgement;
+    this.diffResult = diffResult;
     this.tree = tree;
     this.ramp = ramp;
-    this.isTested = judgement.isTested;
+    this.isTested = diffResult.isTested;
   }
 
   /**
@@ -62,11 +62,11 @@ export class StoredComparison {
   shade({ members, layout }, measure, withNoise) {
     // Merged from the leaves, boxes hold whole stacks, whose change is their last frame's own.
     if (layout.fromLeaf) measure = layout.root.frame === 0 ? 'self' : 'total';
-    const shades = this.judgement[withNoise ? 'noise' : 'change'][measure];
-    const { mass, moment } = this.#memo.get(`${measure} ${withNoise}`, [], () =>
+    const shades = this.diffResult[withNoise ? 'noise' : 'change'][measure];
+    const { totalWeight, weightedShade } = this.#memo.get(`${measure} ${withNoise}`, [], () =>
       this.#weigh(shades, measure),
     );
-    return sumAt(moment, members) / sumAt(mass, members) || 0;
+    return sumAt(weightedShade, members) / sumAt(totalWeight, members) || 0;
   }
 
   /**
@@ -75,7 +75,7 @@ export class StoredComparison {
    * @param {Measure} measure
    */
   isNoise(_, id, measure) {
-    return this.isTested && (this.judgement.verdicts[id] & (measure === 'self' ? 1 : 2)) === 0;
+    return this.isTested && (this.diffResult.verdicts[id] & (measure === 'self' ? 1 : 2)) === 0;
   }
 
   /**
@@ -88,16 +88,16 @@ export class StoredComparison {
     const isSelf = measure === 'self';
     const { weight, baseline } = isSelf ? this.own : tree.total;
     const middle = (this.ramp.length - 1) / 2;
-    const mass = new Float64Array(shades.length);
-    const moment = new Float64Array(shades.length);
+    const totalWeight = new Float64Array(shades.length);
+    const weightedShade = new Float64Array(shades.length);
     for (let node = 0; node < shades.length; node++) {
       if (isSelf && tree.kept?.[node] === 0) continue;
       const row = isSelf ? tree.host[node] : node;
       const bothSides = weight.values[node] + (baseline?.values[node] ?? 0);
-      mass[row] += bothSides;
-      moment[row] += bothSides * (shades[node] / middle - 1);
+      totalWeight[row] += bothSides;
+      weightedShade[row] += bothSides * (shades[node] / middle - 1);
     }
-    return { mass, moment };
+    return { totalWeight, weightedShade };
   }
 }
 
@@ -110,7 +110,7 @@ export class SelectionComparison {
    * @param {Amounts} whole of both selections
    * @param {string[]} ramp
    * @param {CallTree} tree
-   * @param {boolean} isSampled whether the counts of samples say how sure the weights are
+   * @param {boolean} isSampled whether the sample counts can be used to test significance
    */
   constructor(whole, ramp, tree, isSampled) {
     this.ramp = ramp;
@@ -120,7 +120,7 @@ export class SelectionComparison {
       Number(whole.samples) / Number((whole.samples ?? 0n) + (whole.baselineSamples ?? 0n));
 
     let tests = 1;
-    for (let node = 1; node < tree.shape.size; node++) tests += Number(tree.total.holds(node));
+    for (let node = 1; node < tree.shape.size; node++) tests += Number(tree.total.hasWeight(node));
     this.threshold = Math.log((2 * tests) / FALSE_ALARM_RATE);
   }
 
@@ -134,7 +134,7 @@ export class SelectionComparison {
     const { layout } = box;
     const total = layout.total(box);
     const amounts = (measure === 'self' && layout.self(box)) || total;
-    if (!withNoise && this.#isChance(amounts)) return 0;
+    if (!withNoise && this.#isWithinNoise(amounts)) return 0;
     const larger = Math.max(Number(total.weight), this.scale * Number(total.baseline));
     const share = changeOf(amounts, this.scale) / larger || 0;
     return Math.sign(share) * Math.sqrt(Math.abs(share));
@@ -146,27 +146,29 @@ export class SelectionComparison {
    * @param {Measure} measure
    */
   isNoise(functions, id, measure) {
-    return this.#isChance(functions[measure].sum([id]));
+    return this.#isWithinNoise(functions[measure].sum([id]));
   }
 
   /**
-   * If nothing has changed, samples fall on the two sides as coins do. Chernoff's bound on that
+   * If nothing has changed, the samples split binomially between the sides. Chernoff's bound on
+   * that
    * holds for counts however small, and the threshold allows for every frame being tested.
    * @param {Amounts} amounts
    */
-  #isChance({ samples, baselineSamples }) {
+  #isWithinNoise({ samples, baselineSamples }) {
     if (!this.isTested) return false;
     const [after, before] = [Number(samples), Number(baselineSamples)];
     /** @type {(count: number, share: number) => number} */
-    const surprise = (count, share) => count && count * Math.log(count / (after + before) / share);
+    const divergence = (count, share) =>
+      count && count * Math.log(count / (after + before) / share);
     return (
-      surprise(after, this.shareAfter) + surprise(before, 1 - this.shareAfter) < this.threshold
+      divergence(after, this.shareAfter) + divergence(before, 1 - this.shareAfter) < this.threshold
     );
   }
 }
 
 /**
- * What makes the baseline as heavy as the side after. With an empty side nothing does.
+ * The factor that scales the baseline to the total after, or 1 if a side is empty.
  * @param {Amounts} whole
  */
 export function scaleToTotal({ weight, baseline }) {

@@ -8,7 +8,7 @@ import { formatInstant, formatScale, formatShare, formatSigned } from './units.j
 /** @import { Comparison, Measure } from './comparison.js' */
 /** @import { Content } from './dom.js' */
 /** @import { Point } from './graph.js' */
-/** @import { Amounts } from './ledger.js' */
+/** @import { Amounts } from './sums.js' */
 /** @import { Scene } from './scene.js' */
 
 export class Tooltip {
@@ -47,7 +47,7 @@ export function describeBox(box, scene) {
     frame.kind !== 'native' && frame.kind,
     frame.isUnnamed && 'unnamed',
     frame.isWaiting && 'waiting',
-    scene.novelty(box),
+    scene.presence(box),
   ];
   const nameType = box.frame !== 0 && settings.nameType;
 

@@ -1,4 +1,4 @@
-// The ways in which something leaves the viewer: the clipboard, a file, a link.
+// Copying to the clipboard, saving a file and opening a link.
 
 import { html } from './dom.js';
 import { writeFolded } from './folded.js';

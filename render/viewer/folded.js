@@ -8,12 +8,12 @@ import { sumSubtrees } from './tree.js';
 import { formatFixed } from './units.js';
 
 /** @import { Frame } from './frames.js' */
-/** @import { Ledger } from './ledger.js' */
+/** @import { Sums } from './sums.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { CallTree } from './tree.js' */
 
 /**
- * Nodes that are spelled alike from the root on. Text holds one byte in each character.
+ * Nodes whose folded stacks are the same text. Text holds one byte in each character.
  * @typedef {{text: string, nodes: number[], isLine: boolean, prefixLength: number}} Branch
  */
 
@@ -24,7 +24,7 @@ const KIND_SUFFIXES = { kernel: '_[k]', JIT: '_[j]', inlined: '_[i]', waker: '_[
 /**
  * @param {Profile} profile
  * @param {CallTree} tree
- * @param {Ledger} stacks for each node, the weight that ends there
+ * @param {Sums} stacks for each node, the weight that ends there
  */
 export function writeFolded({ step, decimals }, tree, stacks) {
   const columns = stacks.baseline ? [stacks.baseline, stacks.weight] : [stacks.weight];
@@ -60,9 +60,9 @@ export function writeFolded({ step, decimals }, tree, stacks) {
   function branchesOf(siblings, prefixLength) {
     /** @type {Branch[]} */
     const branches = [];
-    const wanted = siblings.filter((node) => beneath.holds(node));
+    const wanted = siblings.filter((node) => beneath.hasWeight(node));
     for (const [text, nodes] of groupBy(wanted, (node) => texts[tree.shape.frame[node]])) {
-      if (nodes.some((node) => stacks.holds(node))) {
+      if (nodes.some((node) => stacks.hasWeight(node))) {
         branches.push({ text, nodes, isLine: true, prefixLength });
       }
       const callers = nodes.filter((node) => node !== 0);

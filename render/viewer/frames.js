@@ -14,7 +14,7 @@ import { hexColor } from './colors.js';
  * @property {boolean} isUnnamed
  * @property {boolean} isWaiting in a graph of running and waiting, whether it is part of a wait
  * @property {number} functionId the first frame with this name and module, whatever its kind; 0 for
- *   the root, threads, states and the stand-in for a missing root
+ *   the root, threads, states and the [truncated] frame
  * @property {string} color
  */
 
@@ -31,7 +31,7 @@ const FRAME_KINDS = /** @type {const} */ ([
 ]);
 const FLAG_MARKED = 1;
 const FLAG_UNNAMED = 2;
-const FLAG_STAND_IN = 4;
+const FLAG_CUT = 4;
 const FLAG_WAITING = 8;
 
 /**
@@ -55,7 +55,7 @@ export function readFrames(nameSection, frameSection, colorSection) {
     const kind = FRAME_KINDS[frameSection.number()] ?? 'native';
     const flags = frameSection.number();
     const isCode = kind !== 'thread' && kind !== 'state';
-    const isFunction = id !== 0 && isCode && (flags & FLAG_STAND_IN) === 0;
+    const isFunction = id !== 0 && isCode && (flags & FLAG_CUT) === 0;
     const identity = nameId * names.length + moduleId;
     if (isFunction && !functionIds.has(identity)) functionIds.set(identity, id);
     return {

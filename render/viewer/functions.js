@@ -7,7 +7,7 @@ import { indicesWhere } from './numbers.js';
 /** @typedef {ReturnType<typeof sumByFunction>} FunctionTotals */
 
 /**
- * A function's id is its row in the two ledgers.
+ * A function's id is its row in both the self and the total sums.
  * @param {CallTree} tree
  */
 export function sumByFunction(tree) {
@@ -25,14 +25,14 @@ export function sumByFunction(tree) {
     coveredUntil[functionOf[node]] = shape.end[node];
     return true;
   });
-  const leaves = indicesWhere(shape.size, (node) => tree.self.holds(node));
+  const leaves = indicesWhere(shape.size, (node) => tree.self.hasWeight(node));
   const total = tree.total.collect(outermost, functionOf, frames.length);
 
-  // A wait's stack ends in its state, and the time is the function's that waited.
+  // A wait's stack ends in its state, and its time belongs to the function that waited.
   for (const node of leaves) {
     if (frames[shape.frame[node]].kind === 'state')
       functionOf[node] = functionOf[tree.caller(node)];
   }
   const self = tree.self.collect(leaves, functionOf, frames.length);
-  return { self, total, ids: indicesWhere(frames.length, (id) => total.holds(id)) };
+  return { self, total, ids: indicesWhere(frames.length, (id) => total.hasWeight(id)) };
 }

@@ -19,11 +19,11 @@ import { Tiling } from './tiles.js';
  * @property {(box: Box, point: Point) => void} openMenu
  */
 
-const SHORTEST_ROW = 19;
-const TALLEST_ROW = 26;
+const MIN_ROW_HEIGHT = 19;
+const MAX_ROW_HEIGHT = 26;
 /** How many ancestors stay in view after a zoom. */
 const CONTEXT_ROWS = 2;
-/** Rows out of view matter only to the scroll bar, which waits until the reader pauses. */
+/** Rows out of view matter only to the scroll bar, which waits until the user pauses. */
 const SETTLE_MILLISECONDS = 150;
 
 export class Graph {
@@ -34,7 +34,7 @@ export class Graph {
   /** @type {Tiling | null} */
   #tiling = null;
   #settleTimer = 0;
-  #rowHeight = SHORTEST_ROW;
+  #rowHeight = MIN_ROW_HEIGHT;
   /** @type {{zoomed: Box, span: number, icicle: boolean} | null} */
   #shown = null;
   /** @type {Point | null} where the mouse is, unless the keyboard has taken over */
@@ -76,7 +76,7 @@ export class Graph {
     this.#paint();
   }
 
-  /** Lets go of the boxes, for while the graph is hidden. */
+  /** Releases the boxes while the graph is hidden. */
   clear() {
     if (!this.#shown) return;
     this.#shown = this.#tiling = this.#mouse = this.pointed = null;
@@ -161,9 +161,10 @@ export class Graph {
     const { zoomed, span } = this.#shown;
     const { clientWidth, clientHeight } = this.scroller;
     const { frameHeight, fontSize } = this.scene.settings;
-    const roomy = Math.floor(clientHeight / (this.scene.profile.shape.height + 1));
+    const fitting = Math.floor(clientHeight / (this.scene.profile.shape.height + 1));
     this.#rowHeight =
-      frameHeight || clamp(roomy, Math.max(SHORTEST_ROW, Math.ceil(fontSize) + 7), TALLEST_ROW);
+      frameHeight ||
+      clamp(fitting, Math.max(MIN_ROW_HEIGHT, Math.ceil(fontSize) + 7), MAX_ROW_HEIGHT);
     this.#tiling = this.#memo.get('tiling', [zoomed, span, clientWidth], () => {
       clearTimeout(this.#settleTimer);
       this.#settleTimer = setTimeout(() => this.#reach(Infinity), SETTLE_MILLISECONDS);
@@ -190,17 +191,17 @@ export class Graph {
     const { search, state } = this.scene;
     const theme = readTheme(this.element);
     const offset = this.#offset;
-    const looks = [icicle, search, state.change, state.noise, theme.isDark, devicePixelRatio];
+    const appearance = [icicle, search, state.change, state.noise, theme.isDark, devicePixelRatio];
 
-    this.#memo.get('paint', [tiling, offset, clientHeight, ...looks], () => {
+    this.#memo.get('paint', [tiling, offset, clientHeight, ...appearance], () => {
       const rowHeight = this.#rowHeight;
       const coloring = this.scene.coloring(theme);
       const isComparison = this.scene.comparison !== null;
-      const brush = { theme, coloring, search, isComparison, rowHeight, zoomDepth: zoomed.depth };
+      const style = { theme, coloring, search, isComparison, rowHeight, zoomDepth: zoomed.depth };
       const last = Math.floor((offset + clientHeight + 1) / rowHeight);
       prepareCanvas(this.#canvas, clientWidth, clientHeight);
       for (let depth = Math.floor(offset / rowHeight); depth <= last; depth++) {
-        this.painter.paintRow(tiling.row(depth), this.#topOf(depth), brush);
+        this.painter.paintRow(tiling.row(depth), this.#topOf(depth), style);
       }
       if (tiling.row(last).length > 0) this.painter.fadeOut(icicle ? clientHeight : 0, clientWidth);
     });

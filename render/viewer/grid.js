@@ -14,8 +14,8 @@ export class Grid {
    * @param {number} columns
    * @param {number} rows
    * @param {{start: number, columnTime: number}} times in nanoseconds
-   * @param {boolean} wraps whether time runs up each column and on to the next, which makes a
-   *   block a stretch of that and not a rectangle
+   * @param {boolean} wraps whether time runs up each column and on to the next, which makes a block
+   * a time range and not a rectangle
    */
   constructor(columns, rows, { start, columnTime }, wraps) {
     this.columns = columns;

@@ -65,7 +65,7 @@ export class HeatMap {
    * @param {Timeline} timeline
    * @param {(node: number) => boolean} isWanted
    */
-  tally(timeline, isWanted) {
+  countByCell(timeline, isWanted) {
     const counts = new Float64Array(this.counts.length);
     for (const entry of timeline.entries) {
       const cell = isWanted(timeline.node[entry]) ? this.#cellOf(timeline, entry) : NO_CELL;
@@ -110,7 +110,7 @@ export class HeatMap {
     const { grid, edges } = this;
     if (!grid.wraps && !isWait(this.#profile, timeline.node[entry])) return NO_CELL;
     const time = timeline.time[entry];
-    const weight = timeline.ledger.weight.values[entry] * this.#profile.quantum;
+    const weight = timeline.sums.weight.values[entry] * this.#profile.quantum;
     const value = grid.wraps ? time % grid.columnTime : weight / samplesOf(timeline, entry);
     const row = bisect(edges.length, (i) => edges[i] > value) - 1;
     const cell = { column: Math.floor(grid.columnAt(time)), row };
@@ -122,6 +122,6 @@ export class HeatMap {
  * @param {Timeline} timeline
  * @param {number} entry
  */
-function samplesOf({ ledger }, entry) {
-  return ledger.samples?.values[entry] ?? 1;
+function samplesOf({ sums }, entry) {
+  return sums.samples?.values[entry] ?? 1;
 }

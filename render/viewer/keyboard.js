@@ -1,6 +1,6 @@
 // Sends each key to its command.
 
-import { commandsFor, frameCommandsFor, switchesFor, throwSwitch } from './commands.js';
+import { commandsFor, frameCommandsFor, switchesFor, setSwitch } from './commands.js';
 
 /** @import { Viewer } from './viewer.js' */
 
@@ -49,7 +49,7 @@ function actionFor(viewer, event) {
     };
   }
   const control = switchesFor(scene).find((each) => each.key === key);
-  if (control) return () => throwSwitch(scene, control);
+  if (control) return () => setSwitch(scene, control);
   const command = [...frameCommandsFor(scene, target), ...commandsFor(scene)].find(
     (each) => each.key === key,
   );

@@ -1,8 +1,8 @@
-// Fits names into boxes, giving up the least telling parts first.
+// Fits names into boxes, dropping the least informative parts first.
 
-const LONGEST_LABEL = 400;
+const MAX_LABEL_LENGTH = 400;
 const SHORT_NAME_LETTERS = 36;
-const FEWEST_LETTERS = 3;
+const MIN_LETTERS = 3;
 const OPENERS = '<([{';
 const CLOSERS = '>)]}';
 const OPERATOR = /operator\s*(?:\(\)|\[\]|<=>|->\*?|(?:<<?|>>?)=?|[-+*/%^&|~!=,]+)/y;
@@ -16,12 +16,12 @@ const ANONYMOUS = '(anonymous)';
 const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
 
 /**
- * Ever shorter spellings of a name. The last is the function's own name.
+ * A name's abbreviations, longest first. The last is the function's own name.
  * @param {string} name
  */
-function spellings(name) {
-  const unplaced = name.replace(SOURCE_LOCATION, '');
-  const bare = unplaced.replace(V8_TAG, '');
+function abbreviations(name) {
+  const withoutLocation = name.replace(SOURCE_LOCATION, '');
+  const bare = withoutLocation.replace(V8_TAG, '');
   if (bare === '') return [name, `${ANONYMOUS} ${name.split(/[ /]/).at(-1)}`, ANONYMOUS];
   const scopes = splitScopes(bare);
   /** @param {number} first */
@@ -31,23 +31,25 @@ function spellings(name) {
       .map((scope, i) => (i === 0 ? '' : scope.separator) + scope.text)
       .join('');
 
-  // A closure is known by the function that it is in.
+  // A closure is labelled with its enclosing function.
   let own = scopes.length - 1;
   while (own > 0 && NAMELESS_SCOPE.test(scopes[own].text)) own--;
 
-  const shorter = [name, unplaced, joinFrom(0)];
+  const shorter = [name, withoutLocation, joinFrom(0)];
   for (let first = Math.max(1, own - 4); first <= own; first++) shorter.push(joinFrom(first));
   shorter.push(joinFrom(own).replace(/(?<=\w)(?:<…>|\(…\))+/g, ''));
   return [...new Set(shorter)].filter(Boolean);
 }
 
 /**
- * The fullest spelling that fits a table or a trail, or else the shortest.
+ * The fullest abbreviation that fits a table or a breadcrumb, or else the shortest.
  * @param {string} name
  */
 export function shortName(name) {
-  const all = spellings(name);
-  return all.find((spelling) => spelling.length <= SHORT_NAME_LETTERS) ?? all.at(-1) ?? name;
+  const all = abbreviations(name);
+  return (
+    all.find((abbreviation) => abbreviation.length <= SHORT_NAME_LETTERS) ?? all.at(-1) ?? name
+  );
 }
 
 /**
@@ -64,7 +66,7 @@ function splitScopes(name) {
       scopes.push({ separator, text: '' });
     } else if (!piece && OPENERS.includes(name[at])) {
       piece = name.slice(at, endOfGroup(name, at));
-      scope.text += abridgeGroup(piece, scope.text === '');
+      scope.text += abbreviateGroup(piece, scope.text === '');
     } else {
       piece ||= name[at];
       scope.text += piece;
@@ -102,9 +104,9 @@ function endOfGroup(name, start) {
  * @param {string} group with its brackets
  * @param {boolean} isWholeScope as in Rust's `<Type as Trait>::method` and Go's `(*Type).Method`
  */
-function abridgeGroup(group, isWholeScope) {
+function abbreviateGroup(group, isWholeScope) {
   // The pattern's time grows with the square of the length.
-  if (isWholeScope) return IMPLEMENTING_TYPE.exec(group.slice(0, LONGEST_LABEL))?.[1] ?? group;
+  if (isWholeScope) return IMPLEMENTING_TYPE.exec(group.slice(0, MAX_LABEL_LENGTH))?.[1] ?? group;
   if (group.length <= 3) return group;
   return { '<': '<…>', '(': '(…)' }[group[0]] ?? group;
 }
@@ -130,7 +132,7 @@ export class Labeller {
 
     const { text, width } = choices[choices.length - 1];
     const letters = [...text];
-    for (let kept = Math.floor((letters.length * room) / width); kept >= FEWEST_LETTERS; kept--) {
+    for (let kept = Math.floor((letters.length * room) / width); kept >= MIN_LETTERS; kept--) {
       const cut = `${letters.slice(0, kept).join('')}…`;
       if (this.context.measureText(cut).width <= room) return cut;
     }
@@ -141,9 +143,9 @@ export class Labeller {
   #choices(name) {
     let choices = this.#measured.get(name);
     if (!choices) {
-      choices = spellings(name).map((spelling) => {
-        const isLong = spelling.length > LONGEST_LABEL;
-        const text = isLong ? `${spelling.slice(0, LONGEST_LABEL)}…` : spelling;
+      choices = abbreviations(name).map((abbreviation) => {
+        const isLong = abbreviation.length > MAX_LABEL_LENGTH;
+        const text = isLong ? `${abbreviation.slice(0, MAX_LABEL_LENGTH)}…` : abbreviation;
         return { text, width: isLong ? Infinity : this.context.measureText(text).width };
       });
       const last = choices.at(-1);

@@ -1,8 +1,8 @@
 // Stacks merged from the root: the ordinary flame graph. A box's members are nodes of the tree.
 
-import { Box, lineUp } from './box.js';
+import { Box, placeSiblings } from './box.js';
 import { groupBy } from './collections.js';
-import { sumAt } from './ledger.js';
+import { sumAt } from './sums.js';
 
 /** @import { Layout } from './box.js' */
 /** @import { Search } from './search.js' */
@@ -36,7 +36,7 @@ export class CalleeLayout {
     for (const nodes of groups) {
       if (sumAt(tree.totalWidth, nodes) > 0) children.push(this.#merge(box, nodes));
     }
-    return lineUp(children, box.start, tree.frames, this.order);
+    return placeSiblings(children, box.start, tree.frames, this.order);
   }
 
   /** @param {Box} box */
@@ -68,7 +68,7 @@ export class CalleeLayout {
   }
 
   /**
-   * A node keeps its number under every filter, so a zoom outlives them.
+   * A node keeps its number under every filter, so a zoom survives a change of filters.
    * @param {Box} box
    */
   address(box) {

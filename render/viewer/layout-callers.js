@@ -1,7 +1,7 @@
 // Stacks merged from the leaf. A box's members are the nodes at which its stacks end.
 
-import { Box, lineUp } from './box.js';
-import { sumAt } from './ledger.js';
+import { Box, placeSiblings } from './box.js';
+import { sumAt } from './sums.js';
 import { indicesWhere } from './numbers.js';
 
 /** @import { Layout } from './box.js' */
@@ -20,11 +20,11 @@ export class CallerLayout {
   constructor(tree, order, calls) {
     this.tree = tree;
     this.order = order;
-    this.ledger = calls ? tree.total : tree.self;
+    this.sums = calls ? tree.total : tree.self;
     this.widths = calls ? tree.totalWidth : tree.selfWidths();
     this.startsAtLeaves = !calls;
 
-    const members = calls ?? indicesWhere(tree.shape.size, (node) => tree.self.holds(node));
+    const members = calls ?? indicesWhere(tree.shape.size, (node) => tree.self.hasWeight(node));
     /** @type {Box} */
     this.root = new Box(this, null, calls ? tree.shape.frame[calls[0]] : 0, members, members);
     this.root.width = sumAt(this.widths, members);
@@ -55,12 +55,12 @@ export class CallerLayout {
       child.width = sumAt(this.widths, members);
       if (child.width > 0) children.push(child);
     }
-    return lineUp(children, box.start, tree.frames, this.order);
+    return placeSiblings(children, box.start, tree.frames, this.order);
   }
 
   /** @param {Box} box */
   total(box) {
-    return this.ledger.sum(box.members);
+    return this.sums.sum(box.members);
   }
 
   /** @param {Box} box */
@@ -70,7 +70,7 @@ export class CallerLayout {
 
   /** @param {Box} box */
   stacks(box) {
-    return this.ledger.collect(box.members, this.tree.host, this.tree.shape.size);
+    return this.sums.collect(box.members, this.tree.host, this.tree.shape.size);
   }
 
   /**

@@ -1,7 +1,7 @@
 // The flame chart: only neighbours in time are merged. A box's members are entries of the timeline.
 
 import { Box } from './box.js';
-import { sumAt } from './ledger.js';
+import { sumAt } from './sums.js';
 import { bisect } from './numbers.js';
 
 /** @import { Layout } from './box.js' */
@@ -23,7 +23,7 @@ export class TimelineLayout {
     this.tree = tree;
     this.timeline = timeline;
     this.fromLeaf = fromLeaf;
-    this.widths = timeline.ledger.weight.values;
+    this.widths = timeline.sums.weight.values;
     /** For each entry, the node at which its stack ends. */
     this.leaf = timeline.node.map((node) => tree.host[node]);
 
@@ -58,19 +58,19 @@ export class TimelineLayout {
 
   /** @param {Box} box */
   total(box) {
-    return this.timeline.ledger.sum(box.members);
+    return this.timeline.sums.sum(box.members);
   }
 
   /** @param {Box} box */
   self(box) {
     if (this.fromLeaf && box.depth !== 1) return null;
     const ending = box.members.filter((entry, i) => this.leaf[entry] === box.cursors[i]);
-    return this.timeline.ledger.sum(ending);
+    return this.timeline.sums.sum(ending);
   }
 
   /** @param {Box} box */
   stacks(box) {
-    return this.timeline.ledger.collect(box.members, this.leaf, this.tree.shape.size);
+    return this.timeline.sums.collect(box.members, this.leaf, this.tree.shape.size);
   }
 
   /**

@@ -47,7 +47,7 @@ export class Legend {
       [html('b', {}, '+'), 'new'],
       [html('b', {}, '−'), html('span', { class: 'swatch hatched' }), 'removed'],
       // Two profiles have this in the header.
-      profile.judgement ? [] : [method.join('; ')],
+      profile.diffResult ? [] : [method.join('; ')],
     ];
   }
 }
@@ -61,12 +61,12 @@ export function heatLegend(map, ramp) {
   const filled = indicesWhere(counts.length, (index) => counts[index] > 0);
   if (filled.length === 0) return [];
   filled.sort((a, b) => counts[a] - counts[b]);
-  const [fewest, most] = [filled[0], filled[filled.length - 1]];
+  const [min, max] = [filled[0], filled[filled.length - 1]];
   // The fullest cells share the last shade.
-  const darkest = counts[filled.find((index) => shades[index] === shades[most]) ?? most];
+  const darkest = counts[filled.find((index) => shades[index] === shades[max]) ?? max];
   return [
-    groupDigits(counts[fewest]),
-    rampBar(ramp.slice(shades[fewest], shades[most] + 1)),
-    `${map.formatCount(darkest)}${darkest < counts[most] ? ' or more' : ''} in a cell`,
+    groupDigits(counts[min]),
+    rampBar(ramp.slice(shades[min], shades[max] + 1)),
+    `${map.formatCount(darkest)}${darkest < counts[max] ? ' or more' : ''} in a cell`,
   ];
 }

@@ -17,11 +17,11 @@ export function bisect(length, isPast) {
 
 /**
  * @param {number} value
- * @param {number} lowest wins where the bounds cross
- * @param {number} highest
+ * @param {number} min wins where the bounds cross
+ * @param {number} max
  */
-export function clamp(value, lowest, highest) {
-  return Math.max(lowest, Math.min(value, highest));
+export function clamp(value, min, max) {
+  return Math.max(min, Math.min(value, max));
 }
 
 /**

@@ -1,4 +1,4 @@
-// Menus, dialogs and notices: what appears above the page for a moment.
+// Menus, dialogs and notices: everything that floats above the page.
 
 import { button, html, icon, placeNear, setContent } from './dom.js';
 

@@ -63,8 +63,8 @@ export class Overview {
     const dragged = this.#corner && map.grid.block(this.#corners(this.#corner));
     const [before, after] = [versus ?? (this.#isSecond ? selection : null), dragged ?? selection];
     const { clientWidth, clientHeight } = this.area;
-    const looks = [this.#matches, theme.isDark, clientWidth, clientHeight, devicePixelRatio];
-    this.#memo.get('paint', [before, after, ...looks], () => this.#paint(before, after));
+    const appearance = [this.#matches, theme.isDark, clientWidth, clientHeight, devicePixelRatio];
+    this.#memo.get('paint', [before, after, ...appearance], () => this.#paint(before, after));
   }
 
   /**
@@ -79,18 +79,18 @@ export class Overview {
     const blocks = [before, after].filter((block) => block !== null);
     /** @param {number} index */
     const isSelected = (index) => !after || blocks.some((block) => map.grid.covers(block, index));
-    const brush = { context, theme, isSelected, matches: this.#matches };
+    const style = { context, theme, isSelected, matches: this.#matches };
 
     context.font = `11px ${theme.fontFamily}`;
     context.textBaseline = 'middle';
     if (map instanceof HeatMap) {
-      paintHeatMap(plot, map, heatRamp(this.scene.settings.ramp, theme), brush);
+      paintHeatMap(plot, map, heatRamp(this.scene.settings.ramp, theme), style);
     } else {
-      paintTimeStrip(plot, map, brush);
+      paintTimeStrip(plot, map, style);
     }
-    plot.paintTimeAxis(brush);
-    if (before) plot.outline(brush, before, 'Before');
-    if (after) plot.outline(brush, after, before ? 'After' : '');
+    plot.paintTimeAxis(style);
+    if (before) plot.outline(style, before, 'Before');
+    if (after) plot.outline(style, after, before ? 'After' : '');
   }
 
   get #plot() {
@@ -100,13 +100,13 @@ export class Overview {
 
   get #matches() {
     const { search, profile, state, tree } = this.scene;
-    // The cells that are lit do not depend on which are selected, as the search's hits do.
+    // Unlike the search's hits, the highlighted cells do not depend on the selection.
     return this.#memo.get('matches', [state.search, state.found, tree.host, tree.kept], () => {
       if (!search || !profile.timeline) return null;
       const { nearestAbove } = search;
       /** @param {number} node */
       const isFound = (node) => nearestAbove[node] !== 0 && tree.kept?.[node] !== 0;
-      return this.map.tally(profile.timeline, isFound);
+      return this.map.countByCell(profile.timeline, isFound);
     });
   }
 

@@ -1,6 +1,6 @@
 // Draws tiles on a canvas.
 
-import { inkOn } from './colors.js';
+import { textColorOn } from './colors.js';
 import { contextOf, snap } from './dom.js';
 import { Labeller } from './labels.js';
 
@@ -11,7 +11,7 @@ import { Labeller } from './labels.js';
 /** @import { Tile } from './tiles.js' */
 
 /**
- * @typedef {object} Brush
+ * @typedef {object} PaintStyle
  * @property {Theme} theme
  * @property {(box: Box) => string} coloring
  * @property {Search | null} search
@@ -22,9 +22,9 @@ import { Labeller } from './labels.js';
 
 const DEFAULT_FONT_SIZE = 12;
 const LABEL_PADDING = 4;
-const NARROWEST_LABELLED = 24;
-const NARROWEST_MARKED = 14;
-const NARROWEST_WITH_GAP = 4;
+const MIN_LABEL_WIDTH = 24;
+const MIN_MARK_WIDTH = 14;
+const MIN_WIDTH_WITH_GAP = 4;
 const STRIPE_PITCH = 6;
 const FADE_HEIGHT = 28;
 const FADED_OPACITY = 0.3;
@@ -44,16 +44,16 @@ export class Painter {
   /**
    * @param {Tile[]} row
    * @param {number} top
-   * @param {Brush} brush
+   * @param {PaintStyle} style
    */
-  paintRow(row, top, brush) {
+  paintRow(row, top, style) {
     const y = snap(top);
-    const height = snap(top + brush.rowHeight - 1) - y;
-    const slivers = row.filter(({ left, right }) => right - left < NARROWEST_WITH_GAP);
-    const blocks = row.filter(({ left, right }) => right - left >= NARROWEST_WITH_GAP);
-    this.#paintSlivers(slivers, y, height, brush);
-    if (blocks.length > 0) this.#setFont(brush.theme);
-    for (const tile of blocks) this.#paintBlock(tile, y, height, brush);
+    const height = snap(top + style.rowHeight - 1) - y;
+    const slivers = row.filter(({ left, right }) => right - left < MIN_WIDTH_WITH_GAP);
+    const blocks = row.filter(({ left, right }) => right - left >= MIN_WIDTH_WITH_GAP);
+    this.#paintSlivers(slivers, y, height, style);
+    if (blocks.length > 0) this.#setFont(style.theme);
+    for (const tile of blocks) this.#paintBlock(tile, y, height, style);
     this.context.globalAlpha = 1;
   }
 
@@ -85,20 +85,20 @@ export class Painter {
   }
 
   /**
-   * Slivers have no gaps to lighten them, and at full strength would outshout wide frames.
+   * Slivers have no gaps to lighten them, and at full opacity would look stronger than wide frames.
    * @param {Tile[]} slivers
    * @param {number} y
    * @param {number} height
-   * @param {Brush} brush
+   * @param {PaintStyle} style
    */
-  #paintSlivers(slivers, y, height, brush) {
+  #paintSlivers(slivers, y, height, style) {
     const { context } = this;
     const ratio = devicePixelRatio;
     for (const { box, left, right } of slivers) {
-      const { fill, isFaded, isMatch } = lookOf(box, brush);
+      const { fill, isFaded, isMatch } = appearanceOf(box, style);
       const x = snap(left, ratio);
-      context.globalAlpha = isMatch ? 1 : brush.theme.sliverOpacity * (isFaded ? FADED_OPACITY : 1);
-      context.fillStyle = isMatch ? brush.theme.match : fill;
+      context.globalAlpha = isMatch ? 1 : style.theme.sliverOpacity * (isFaded ? FADED_OPACITY : 1);
+      context.fillStyle = isMatch ? style.theme.match : fill;
       context.fillRect(x, y, snap(right, ratio) - x, height);
     }
   }
@@ -107,11 +107,11 @@ export class Painter {
    * @param {Tile} tile
    * @param {number} y
    * @param {number} height
-   * @param {Brush} brush
+   * @param {PaintStyle} style
    */
-  #paintBlock({ box, left, right }, y, height, brush) {
+  #paintBlock({ box, left, right }, y, height, style) {
     const { context } = this;
-    const { fill, isFaded, isMatch } = lookOf(box, brush);
+    const { fill, isFaded, isMatch } = appearanceOf(box, style);
     const x = snap(left);
     const width = snap(right - 1) - x;
     context.globalAlpha = isFaded ? FADED_OPACITY : 1;
@@ -120,36 +120,36 @@ export class Painter {
     context.roundRect(x, y, width, height, Math.min(2, width / 4));
     context.fill();
 
-    const ink = isFaded ? brush.theme.text : inkOn(fill);
-    const novelty = brush.isComparison ? this.scene.novelty(box) : '';
-    if (isMatch && brush.isComparison) this.#rim(brush.theme.match);
-    if (novelty === 'removed') this.#stripe(x, y, width, height, ink);
-    if (width < (novelty ? NARROWEST_MARKED : NARROWEST_LABELLED)) return;
+    const textColor = isFaded ? style.theme.text : textColorOn(fill);
+    const presence = style.isComparison ? this.scene.presence(box) : '';
+    if (isMatch && style.isComparison) this.#strokeInside(style.theme.match);
+    if (presence === 'removed') this.#stripe(x, y, width, height, textColor);
+    if (width < (presence ? MIN_MARK_WIDTH : MIN_LABEL_WIDTH)) return;
     context.globalAlpha = isFaded ? 0.75 : 1;
-    context.fillStyle = ink;
-    this.#label(box, novelty, x, y + height / 2, width);
+    context.fillStyle = textColor;
+    this.#label(box, presence, x, y + height / 2, width);
   }
 
   /**
    * @param {Box} box
-   * @param {string} novelty
+   * @param {string} presence
    * @param {number} x
    * @param {number} middle
    * @param {number} width
    */
-  #label(box, novelty, x, middle, width) {
+  #label(box, presence, x, middle, width) {
     const { context } = this;
-    const mark = { new: '+ ', removed: '− ' }[novelty] ?? '';
+    const mark = { new: '+ ', removed: '− ' }[presence] ?? '';
     const room = width - 2 * LABEL_PADDING - (mark ? context.measureText(mark).width : 0);
     const text = this.labeller.fit(this.scene.profile.frames[box.frame].name, room);
     context.fillText(mark + text, x + LABEL_PADDING, snap(middle + 0.35 * this.fontSize));
   }
 
   /**
-   * Lines the inside of the current path.
+   * Strokes the inside of the current path.
    * @param {string} color
    */
-  #rim(color) {
+  #strokeInside(color) {
     const { context } = this;
     context.save();
     context.clip();
@@ -165,9 +165,9 @@ export class Painter {
    * @param {number} y
    * @param {number} width
    * @param {number} height
-   * @param {string} ink
+   * @param {string} textColor
    */
-  #stripe(x, y, width, height, ink) {
+  #stripe(x, y, width, height, textColor) {
     const { context } = this;
     context.save();
     context.clip();
@@ -177,18 +177,18 @@ export class Painter {
       context.lineTo(at + height, y);
     }
     context.globalAlpha *= 0.2;
-    context.strokeStyle = ink;
+    context.strokeStyle = textColor;
     context.stroke();
     context.restore();
   }
 }
 
 /**
- * In a comparison a match keeps its colour, which is what the reader is looking for.
+ * In a comparison a match keeps its colour, which is what the user is looking for.
  * @param {Box} box
- * @param {Brush} brush
+ * @param {PaintStyle} style
  */
-function lookOf(box, { theme, coloring, search, isComparison, zoomDepth }) {
+function appearanceOf(box, { theme, coloring, search, isComparison, zoomDepth }) {
   const isMatch = search?.marks[box.frame] === 1;
   return {
     isMatch,

@@ -3,31 +3,31 @@
 import { TICK_LENGTH } from './plot.js';
 
 /** @import { HeatMap } from './heat-map.js' */
-/** @import { Plot, PlotBrush } from './plot.js' */
+/** @import { Plot, PlotStyle } from './plot.js' */
 
 export const HEAT_MARGIN = { left: 72, top: 8 };
 const ROW_TICK_SPACING = 24;
-const SMALLEST_CELL_WITH_GAP = 7;
+const MIN_CELL_SIZE_WITH_GAP = 7;
 
 /**
  * @param {Plot} plot
  * @param {HeatMap} map
  * @param {string[]} ramp
- * @param {PlotBrush} brush
+ * @param {PlotStyle} style
  */
-export function paintHeatMap(plot, map, ramp, brush) {
-  const { context, theme } = brush;
+export function paintHeatMap(plot, map, ramp, style) {
+  const { context, theme } = style;
   const { columns, rows } = map.grid;
-  const gap = Number(Math.min(plot.width / columns, plot.height / rows) >= SMALLEST_CELL_WITH_GAP);
+  const gap = Number(Math.min(plot.width / columns, plot.height / rows) >= MIN_CELL_SIZE_WITH_GAP);
   context.fillStyle = theme.panel;
   context.fillRect(plot.left, plot.top, plot.width, plot.height);
-  paintRowAxis(plot, map, brush);
+  paintRowAxis(plot, map, style);
 
   map.counts.forEach((count, index) => {
     if (count === 0) return;
     const cell = { column: Math.floor(index / rows), row: index % rows };
     const { x, y, width, height } = plot.bounds(cell);
-    Object.assign(context, cellStyle(map, index, ramp, brush));
+    Object.assign(context, cellStyle(map, index, ramp, style));
     context.fillRect(x, y, Math.max(1, width - gap), Math.max(1, height - gap));
   });
   context.globalAlpha = 1;
@@ -38,7 +38,7 @@ export function paintHeatMap(plot, map, ramp, brush) {
  * @param {HeatMap} map
  * @param {number} index
  * @param {string[]} ramp
- * @param {PlotBrush} brush
+ * @param {PlotStyle} style
  */
 function cellStyle({ counts, shades }, index, ramp, { theme, isSelected, matches }) {
   if (matches?.[index]) {
@@ -55,7 +55,7 @@ function cellStyle({ counts, shades }, index, ramp, { theme, isSelected, matches
  * Rows need not be evenly spaced in value, so the roundest edges that fit are labelled.
  * @param {Plot} plot
  * @param {HeatMap} map
- * @param {PlotBrush} brush
+ * @param {PlotStyle} style
  */
 function paintRowAxis(plot, map, { context, theme }) {
   const { edges } = map;

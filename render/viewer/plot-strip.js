@@ -1,20 +1,20 @@
 // Draws the time strip's bars.
 
-/** @import { Plot, PlotBrush } from './plot.js' */
+/** @import { Plot, PlotStyle } from './plot.js' */
 /** @import { TimeStrip } from './time-strip.js' */
 
 export const STRIP_MARGIN = { left: 1, top: 1 };
 const UNSELECTED_OPACITY = 0.4;
-const NARROWEST_BAR_WITH_GAP = 10;
+const MIN_BAR_WIDTH_WITH_GAP = 10;
 
 /**
  * @param {Plot} plot
  * @param {TimeStrip} strip
- * @param {PlotBrush} brush
+ * @param {PlotStyle} style
  */
 export function paintTimeStrip(plot, { counts }, { context, theme, isSelected, matches }) {
   const tallest = Math.max(...counts);
-  const gap = Number(plot.width / counts.length >= NARROWEST_BAR_WITH_GAP);
+  const gap = Number(plot.width / counts.length >= MIN_BAR_WIDTH_WITH_GAP);
   /**
    * @param {Float64Array} weights
    * @param {string} color

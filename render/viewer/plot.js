@@ -8,10 +8,10 @@ import { formatInstant } from './units.js';
 /** @import { Block, Cell, Grid } from './grid.js' */
 
 /**
- * @typedef {object} PlotBrush
+ * @typedef {object} PlotStyle
  * @property {CanvasRenderingContext2D} context
  * @property {Theme} theme
- * @property {(index: number) => boolean} isSelected every cell is, until some are
+ * @property {(index: number) => boolean} isSelected true for every cell if there is no selection
  * @property {Float64Array | null} matches for each cell, how much of its count a search found
  */
 
@@ -65,7 +65,7 @@ export class Plot {
   }
 
   /**
-   * @param {PlotBrush} brush
+   * @param {PlotStyle} style
    * @param {Block} block
    * @param {string} tag written at its corner, unless empty
    */
@@ -89,7 +89,7 @@ export class Plot {
     context.fillText(tag, x + 4, y + TAG_HEIGHT / 2);
   }
 
-  /** @param {PlotBrush} brush */
+  /** @param {PlotStyle} style */
   paintTimeAxis({ context, theme }) {
     const { start, columns, columnTime, wraps } = this.grid;
     const duration = columns * columnTime;

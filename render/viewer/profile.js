@@ -1,14 +1,14 @@
 // Reads the profile out of the file's metadata.
 
 import { readFrames } from './frames.js';
-import { Ledger } from './ledger.js';
+import { Sums } from './sums.js';
 import { sequence } from './numbers.js';
 import { Section } from './section.js';
 import { readTimeline } from './timeline.js';
 
 /** @typedef {Awaited<ReturnType<typeof readProfile>>} Profile */
 /** @typedef {ReturnType<typeof readShape>} Shape */
-/** @typedef {ReturnType<typeof readJudgement>} Judgement */
+/** @typedef {ReturnType<typeof readDiffResult>} DiffResult */
 
 export const PROFILE_NAMESPACE = 'urn:fgraph:profile';
 
@@ -27,7 +27,7 @@ export async function readProfile(source) {
   const description = readDescription(source);
   const frames = readFrames(required('names'), required('frames'), required('colors'));
   const shape = readShape(required('shape'), required('nodes'), frames.length);
-  const own = new Ledger(
+  const own = new Sums(
     required('weights').column(shape.size),
     optional('samples')?.column(shape.size),
     optional('baseline-weights')?.column(shape.size),
@@ -43,7 +43,7 @@ export async function readProfile(source) {
     hasThreads: frames.some((frame) => frame.kind === 'thread'),
     hasWaits: description.waits || frames.some((frame) => frame.isWaiting),
     timeline: timeline ? readTimeline(timeline, optional('timeline-samples'), own) : null,
-    judgement: own.baseline ? readJudgement(source, sections, shape.size) : null,
+    diffResult: own.baseline ? readDiffResult(source, sections, shape.size) : null,
     heat: optional('cells') ? readHeat(required('cells'), required('shades')) : null,
   };
 }
@@ -130,12 +130,12 @@ function readShape(shapeSection, nodeSection, frameCount) {
 }
 
 /**
- * What `fgraph diff` made of each change.
+ * The shades and significance that `fgraph diff` computed.
  * @param {Element} source
  * @param {Awaited<ReturnType<typeof inflateSections>>} sections
  * @param {number} size the number of nodes
  */
-function readJudgement(source, { required, optional }, size) {
+function readDiffResult(source, { required, optional }, size) {
   /** @param {string} kind */
   const shades = (kind) => ({
     self: required(`self-${kind}`).take(size),

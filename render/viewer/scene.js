@@ -1,5 +1,5 @@
-// Everything that follows from the profile and the state. Each part is worked out when first
-// asked for, and again only once something that it depends on has changed.
+// Values derived from the profile and the state. Each is computed lazily, and cached until one of
+// its inputs changes.
 
 import { locate } from './box.js';
 import { colorByChange } from './colors.js';
@@ -11,7 +11,7 @@ import { CalleeLayout } from './layout-callees.js';
 import { CallerLayout } from './layout-callers.js';
 import { TimelineLayout } from './layout-timeline.js';
 import { Memo } from './memo.js';
-import { MatchTour, Search, searchText } from './search.js';
+import { MatchCursor, Search, searchText } from './search.js';
 import { parseNumbers } from './state.js';
 import { TimeStrip } from './time-strip.js';
 import { sumByNode } from './timeline.js';
@@ -21,7 +21,7 @@ import { formatShare, Units } from './units.js';
 /** @import { Box, Layout } from './box.js' */
 /** @import { Theme } from './colors.js' */
 /** @import { Comparison, Measure } from './comparison.js' */
-/** @import { Amounts } from './ledger.js' */
+/** @import { Amounts } from './sums.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { Settings } from './settings.js' */
 /** @import { Store } from './state.js' */
@@ -83,7 +83,7 @@ export class Scene {
 
   /** What the baseline is multiplied by before it is compared. */
   get scale() {
-    return this.profile.judgement?.scale ?? scaleToTotal(this.own.totals);
+    return this.profile.diffResult?.scale ?? scaleToTotal(this.own.totals);
   }
 
   /**
@@ -96,7 +96,7 @@ export class Scene {
     return this.#statedTotal > weight ? this.#statedTotal : weight;
   }
 
-  /** `--total` in stored units, or 0. It says nothing of a selection. */
+  /** `--total` in stored units, or 0. It does not apply to a selection. */
   get #statedTotal() {
     const { own, profile, settings } = this;
     return own === profile.own ? settings.total / profile.quantum : 0;
@@ -129,8 +129,8 @@ export class Scene {
   get comparison() {
     const { profile, settings, own, tree } = this;
     return this.#memo.get('comparison', [tree], () => {
-      const { judgement } = profile;
-      if (judgement) return new StoredComparison(profile, judgement, settings.ramp, tree);
+      const { diffResult } = profile;
+      if (diffResult) return new StoredComparison(profile, diffResult, settings.ramp, tree);
       if (!own.baseline) return null;
       return new SelectionComparison(own.totals, settings.selectionRamp, tree, !profile.hasWaits);
     });
@@ -180,7 +180,10 @@ export class Scene {
     return this.#memo.get('text', [tree, search], () => (search ? searchText(tree, search) : null));
   }
 
-  /** What is lit: the function chosen in a comparison's table, or else the search box's matches. */
+  /**
+   * What is highlighted: the function chosen in a comparison's table, or else the search box's
+   * matches.
+   */
   get search() {
     const { tree } = this;
     const { found } = this.state;
@@ -188,9 +191,13 @@ export class Scene {
     return chosen ?? this.textSearch;
   }
 
-  get tour() {
+  get matchCursor() {
     const { layout, search } = this;
-    return this.#memo.get('tour', [layout, search], () => search && new MatchTour(layout, search));
+    return this.#memo.get(
+      'matchCursor',
+      [layout, search],
+      () => search && new MatchCursor(layout, search),
+    );
   }
 
   get functions() {
@@ -227,19 +234,19 @@ export class Scene {
    * Whether a box is on one side only, unless it may just be too rare to be sampled on both.
    * @param {Box} box
    */
-  novelty(box) {
+  presence(box) {
     const { comparison } = this;
     if (!comparison || box.frame === 0) return '';
     const { weight, baseline } = box.layout.total(box);
-    const novelty = weight === 0n ? 'removed' : baseline === 0n ? 'new' : '';
-    return novelty && comparison.shade(box, 'total', this.state.noise) ? novelty : '';
+    const presence = weight === 0n ? 'removed' : baseline === 0n ? 'new' : '';
+    return presence && comparison.shade(box, 'total', this.state.noise) ? presence : '';
   }
 
   #chooseMap() {
     const { profile, settings } = this;
     const { heat, timeline } = profile;
     if (settings.heatmap && heat) return new HeatMap(profile, settings.heatmap, heat, this.noun);
-    const isTimed = timeline && timeline.time.at(-1) && !profile.judgement;
+    const isTimed = timeline && timeline.time.at(-1) && !profile.diffResult;
     return isTimed ? new TimeStrip(profile, timeline, this.units) : null;
   }
 

@@ -54,12 +54,12 @@ export class SearchBox {
   }
 
   render() {
-    const { state, search, tour, units } = this.scene;
+    const { state, search, matchCursor, units } = this.scene;
     if (this.#input.value !== state.search) this.#input.value = state.search;
     const notes = [
       search && describeMatches(search, this.scene),
       search?.isPlainText && 'as text',
-      tour && tour.position >= 0 && `#${tour.position + 1}`,
+      matchCursor && matchCursor.position >= 0 && `#${matchCursor.position + 1}`,
     ];
     this.#result.textContent = notes.filter(Boolean).join(' · ');
     this.#result.title = search ? units.amount(search.matched.weight) : '';

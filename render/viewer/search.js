@@ -16,7 +16,7 @@ export class Search {
   /**
    * @param {CallTree} tree
    * @param {Uint8Array} marks a byte for each frame: 1 if it matches
-   * @param {boolean} isPlainText whether a faulty pattern was taken literally
+   * @param {boolean} isPlainText whether an invalid pattern was taken literally
    */
   constructor(tree, marks, isPlainText = false) {
     this.tree = tree;
@@ -65,7 +65,7 @@ export function searchText(tree, text) {
 }
 
 /**
- * Case matters only in a pattern with a capital letter. Returns null for a faulty pattern.
+ * Case matters only in a pattern with a capital letter. Returns null for an invalid pattern.
  * @param {string} text
  */
 function compilePattern(text) {
@@ -78,7 +78,7 @@ function compilePattern(text) {
 }
 
 /** Steps through a layout's matching boxes, widest first, finding each only when it is reached. */
-export class MatchTour {
+export class MatchCursor {
   /** @type {Box[]} */
   #found = [];
   /** The place of the current match, from 0; -1 before the first step. */
@@ -93,7 +93,7 @@ export class MatchTour {
   }
 
   /**
-   * Moves on or back, round the ends. Returns nothing only if nothing matches.
+   * Moves forward or back, and wraps around. Returns nothing only if nothing matches.
    * @param {1 | -1} direction
    * @returns {Box | undefined}
    */

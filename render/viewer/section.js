@@ -1,6 +1,6 @@
 // The compressed sections of the file, as docs/svg-format.md lays them out.
 
-import { Column, LOW_BITS, sumAll } from './ledger.js';
+import { Column, LOW_BITS, sumAll } from './sums.js';
 
 /** A bounds-checked cursor over one section's bytes. */
 export class Section {

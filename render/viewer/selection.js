@@ -1,4 +1,4 @@
-// What the trail offers beside a selection of the heat map or the time strip.
+// What the breadcrumbs show beside a selection of the heat map or the time strip.
 
 import { button, html } from './dom.js';
 import { formatFixed } from './units.js';

@@ -65,7 +65,7 @@ function readLink(link) {
 }
 
 /**
- * Asks the parser that would follow the link, since it overlooks tabs and control characters.
+ * Uses the browser's URL parser, since that ignores tabs and control characters.
  * @param {string} href
  */
 function isSafeLink(href) {

@@ -35,10 +35,10 @@ export class Stage {
   /** The graph that keys act on. */
   get active() {
     if (!this.scene.butterfly) return this.main;
-    const wings = [this.callers, this.callees];
+    const graphs = [this.callers, this.callees];
     return (
-      wings.find((wing) => wing.scroller === document.activeElement) ??
-      wings.find((wing) => wing.pointed) ??
+      graphs.find((graph) => graph.scroller === document.activeElement) ??
+      graphs.find((graph) => graph.pointed) ??
       this.callees
     );
   }

@@ -1,4 +1,4 @@
-// Everything that the reader can change. It lives in the URL's fragment, so that Back undoes a
+// Everything that the user can change. It lives in the URL's fragment, so that Back undoes a
 // step and a link reopens the view.
 
 /** @import { Settings } from './settings.js' */
@@ -28,7 +28,7 @@ function initialState(settings, isComparison) {
     sort: 'self',
     /** The id of the function whose callers and callees are shown. */
     picked: '',
-    /** The id of the function that is lit in a comparison. */
+    /** The id of the function that is highlighted in a comparison. */
     found: '',
     /** The columns and rows of two corners of the selection, joined by dots. */
     cells: '',
@@ -62,7 +62,7 @@ export class Store {
   }
 
   /**
-   * Takes a step that Back will undo.
+   * Adds a history entry, which Back undoes.
    * @param {Partial<State>} changes
    */
   update(changes) {
@@ -70,7 +70,7 @@ export class Store {
   }
 
   /**
-   * Changes the current step, as each letter of a search does.
+   * Replaces the current history entry, as typing in the search box does.
    * @param {Partial<State>} changes
    */
   amend(changes) {

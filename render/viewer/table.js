@@ -11,7 +11,7 @@ import { formatShare, formatSigned, groupDigits } from './units.js';
 /** @import { Frame } from './frames.js' */
 /** @import { Viewer } from './viewer.js' */
 
-/** Rows are added this many at a time, as the reader nears the last one. */
+/** Rows are added this many at a time, as the user nears the last one. */
 const TABLE_PAGE = 100;
 
 export class FunctionPanel {
@@ -84,9 +84,9 @@ class FunctionTable {
       row.setAttribute('aria-current', String(row.dataset.id === (state.picked || state.found)));
     }
     for (const [column, heading] of Object.entries(this.headings)) {
-      const [usual, reversed] =
+      const [normal, reversed] =
         column === 'name' ? ['ascending', 'descending'] : ['descending', 'ascending'];
-      const order = { [column]: usual, [`-${column}`]: reversed }[state.sort];
+      const order = { [column]: normal, [`-${column}`]: reversed }[state.sort];
       heading.setAttribute('aria-sort', order ?? 'none');
     }
   }
@@ -110,7 +110,7 @@ class FunctionTable {
     for (const column of /** @type {const} */ (['self', 'total'])) {
       const sizes = this.#sizes(column);
       this.#largest[column] = this.#ranked.reduce(
-        (most, id) => Math.max(most, Math.abs(sizes[id])),
+        (max, id) => Math.max(max, Math.abs(sizes[id])),
         0,
       );
     }
@@ -164,7 +164,7 @@ class FunctionTable {
     const { functions, profile } = this.scene;
     const frame = profile.frames[id];
     const { weight, baseline } = functions.total.sum([id]);
-    const novelty = weight === 0n ? 'removed' : baseline === 0n && 'new';
+    const presence = weight === 0n ? 'removed' : baseline === 0n && 'new';
     const row = html(
       'tr',
       { tabindex: id === this.#ranked[0] ? '0' : '-1', 'data-id': String(id) },
@@ -173,7 +173,7 @@ class FunctionTable {
       html(
         'td',
         { title: frame.name },
-        novelty && html('em', {}, novelty),
+        presence && html('em', {}, presence),
         shortName(frame.name),
         html('small', {}, originOf(frame)),
       ),

@@ -1,7 +1,7 @@
 // Decides which pixels each box gets.
 //
 // A box is drawn if it covers the centre of a column of pixels. Frames thinner than a pixel are
-// thus sampled and not dropped: together they fill as much of the picture as they are worth.
+// thus sampled and not dropped: together they fill their share of the picture.
 
 import { bisect } from './numbers.js';
 

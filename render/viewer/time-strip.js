@@ -1,7 +1,7 @@
 // Weight over time, for a flame graph that has a timeline and no heat map.
 
 import { Grid } from './grid.js';
-import { Column, Ledger } from './ledger.js';
+import { Column, Sums } from './sums.js';
 import { clamp, roundUp } from './numbers.js';
 import { isWait } from './profile.js';
 import { entriesDuring } from './timeline.js';
@@ -12,9 +12,9 @@ import { formatPeriod } from './units.js';
 /** @import { Timeline } from './timeline.js' */
 /** @import { Units } from './units.js' */
 
-const FEWEST_BARS = 50;
-const MOST_BARS = 400;
-/** With fewer in each bar, the strip would show little but chance. */
+const MIN_BARS = 50;
+const MAX_BARS = 400;
+/** With fewer in each bar, the strip would show mostly noise. */
 const ENTRIES_PER_BAR = 8;
 
 export class TimeStrip {
@@ -37,12 +37,12 @@ export class TimeStrip {
     const { time } = timeline;
     let end = Math.max(profile.duration, time[time.length - 1] + 1);
     this.#lengths?.forEach((length, entry) => (end = Math.max(end, time[entry] + length)));
-    const bars = clamp(time.length / ENTRIES_PER_BAR, FEWEST_BARS, MOST_BARS);
+    const bars = clamp(time.length / ENTRIES_PER_BAR, MIN_BARS, MAX_BARS);
     const bucket = profile.bucket || 1;
     const columnTime = bucket * roundUp(Math.max(1, (end - time[0]) / bars / bucket));
     const start = time[0] - (time[0] % columnTime);
     this.grid = new Grid(Math.ceil((end - start) / columnTime), 1, { start, columnTime }, false);
-    this.counts = this.tally(timeline, () => true);
+    this.counts = this.countByCell(timeline, () => true);
   }
 
   /** @param {Block} block */
@@ -60,12 +60,12 @@ export class TimeStrip {
     const period = this.period(block);
     if (!this.#lengths) return { ...timeline, entries: entriesDuring(timeline, period) };
 
-    const { weight, samples } = timeline.ledger;
+    const { weight, samples } = timeline.sums;
     const inside = weight.values.map((value, entry) =>
       Math.round(value * this.#shareDuring(timeline, entry, period)),
     );
     const entries = timeline.entries.filter((entry) => inside[entry] > 0);
-    return { ...timeline, ledger: new Ledger(new Column({ low: inside }), samples), entries };
+    return { ...timeline, sums: new Sums(new Column({ low: inside }), samples), entries };
   }
 
   /**
@@ -73,20 +73,20 @@ export class TimeStrip {
    * @param {Timeline} timeline
    * @param {(node: number) => boolean} isWanted
    */
-  tally(timeline, isWanted) {
+  countByCell(timeline, isWanted) {
     const { grid } = this;
-    const { time, node, ledger } = timeline;
-    const sums = new Float64Array(grid.columns);
+    const { time, node, sums } = timeline;
+    const bars = new Float64Array(grid.columns);
     for (let entry = 0; entry < time.length; entry++) {
       if (!isWanted(node[entry])) continue;
       const end = time[entry] + (this.#lengths?.[entry] ?? 0);
       const last = Math.min(grid.columns - 1, grid.columnAt(end));
       for (let bar = Math.floor(grid.columnAt(time[entry])); bar <= last; bar++) {
         const period = { from: grid.timeOf(bar), to: grid.timeOf(bar + 1) };
-        sums[bar] += ledger.weight.values[entry] * this.#shareDuring(timeline, entry, period);
+        bars[bar] += sums.weight.values[entry] * this.#shareDuring(timeline, entry, period);
       }
     }
-    return sums;
+    return bars;
   }
 
   /** @param {Block} block */
@@ -117,9 +117,9 @@ export class TimeStrip {
  * @param {Profile} profile
  * @param {Timeline} timeline
  */
-function waitLengths(profile, { ledger, node }) {
+function waitLengths(profile, { sums, node }) {
   if (!profile.hasWaits || profile.bucket) return null;
-  return ledger.weight.values.map((weight, entry) =>
+  return sums.weight.values.map((weight, entry) =>
     isWait(profile, node[entry]) ? weight * profile.quantum : 0,
   );
 }

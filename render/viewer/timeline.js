@@ -1,6 +1,6 @@
 // The samples or waits in order of time.
 
-import { Column, Ledger } from './ledger.js';
+import { Column, Sums } from './sums.js';
 import { bisect, sequence } from './numbers.js';
 
 /** @import { Section } from './section.js' */
@@ -9,14 +9,14 @@ import { bisect, sequence } from './numbers.js';
  * @typedef {object} Timeline
  * @property {Float64Array} time for each entry, nanoseconds since the start
  * @property {Int32Array} node for each entry, where its stack ends
- * @property {Ledger} ledger for each entry, what it weighs
+ * @property {Sums} sums for each entry, what it weighs
  * @property {Int32Array} entries those that count, in order: all of them, or a selection
  */
 
 /**
  * @param {Section} section
  * @param {Section | undefined} sampleSection present if entries are sums
- * @param {Ledger} own
+ * @param {Sums} own
  * @returns {Timeline}
  */
 export function readTimeline(section, sampleSection, own) {
@@ -29,8 +29,8 @@ export function readTimeline(section, sampleSection, own) {
   // A line of folded text is one entry, however many samples it stands for.
   const isOneEach = own.samples?.total === BigInt(size);
   const ones = isOneEach ? new Column({ low: new Float64Array(size).fill(1) }) : null;
-  const ledger = new Ledger(weights, sampleSection?.column(size) ?? ones);
-  return { time, node, ledger, entries: sequence(size) };
+  const sums = new Sums(weights, sampleSection?.column(size) ?? ones);
+  return { time, node, sums, entries: sequence(size) };
 }
 
 /**
@@ -49,6 +49,6 @@ export function entriesDuring({ time, entries }, { from, to }) {
  * @param {Timeline} timeline
  * @param {number} nodeCount
  */
-export function sumByNode({ ledger, entries, node }, nodeCount) {
-  return ledger.collect(entries, node, nodeCount);
+export function sumByNode({ sums, entries, node }, nodeCount) {
+  return sums.collect(entries, node, nodeCount);
 }

@@ -1,6 +1,6 @@
 // The switches, and the buttons beside the search box.
 
-import { COMMANDS, switchesFor, throwSwitch } from './commands.js';
+import { COMMANDS, switchesFor, setSwitch } from './commands.js';
 import { button, html, icon, setContent } from './dom.js';
 
 /** @import { Switch } from './commands.js' */
@@ -47,7 +47,7 @@ export class Toolbar {
 function buildSwitch(scene, control) {
   const { key, field, label, caption, choices } = control;
   const options = Object.entries(choices ?? { [label]: true }).map(([text, value]) => {
-    const press = () => throwSwitch(scene, control, choices ? value : undefined);
+    const press = () => setSwitch(scene, control, choices ? value : undefined);
     return { value, element: button({ title: `${label} (${key})` }, press, text) };
   });
   return {

@@ -1,11 +1,11 @@
-// The call tree as the reader has filtered it.
+// The call tree after the user's filters.
 //
 // Filters never renumber or merge nodes: they only zero weights and skip nodes. That makes each a
 // pass or two over flat arrays, and leaves merging to the layouts, which do it for what is drawn.
 
 import { markFrames } from './frames.js';
 
-/** @import { Amounts, Ledger } from './ledger.js' */
+/** @import { Amounts, Sums } from './sums.js' */
 /** @import { Profile, Shape } from './profile.js' */
 
 /**
@@ -19,12 +19,12 @@ import { markFrames } from './frames.js';
  */
 
 export class CallTree {
-  /** @type {(ledger: Ledger) => Float64Array} */
+  /** @type {(sums: Sums) => Float64Array} */
   #widthsOf;
 
   /**
    * @param {Profile} profile
-   * @param {Ledger} own each node's weight before filtering
+   * @param {Sums} own each node's weight before filtering
    * @param {number} scale for the baseline, in a comparison
    * @param {Filters} filters
    */
@@ -39,7 +39,7 @@ export class CallTree {
     this.host = host ?? this.shape.nodes;
     this.self = host || this.kept ? own.map((values) => this.#moveToHosts(values)) : own;
     this.total = this.self.changed((values) => sumSubtrees(this.shape, values));
-    this.#widthsOf = (ledger) => widthsOf(ledger, filters.widths, scale);
+    this.#widthsOf = (sums) => widthsOf(sums, filters.widths, scale);
     this.totalWidth = this.#widthsOf(this.total);
   }
 
@@ -80,7 +80,7 @@ export class CallTree {
     const nodes = [];
     for (let node = 1; node < size;) {
       if (marks[frame[node]] && this.host[node] === node) {
-        if (this.total.holds(node)) nodes.push(node);
+        if (this.total.hasWeight(node)) nodes.push(node);
         node = end[node];
       } else {
         node++;
@@ -107,7 +107,7 @@ export class CallTree {
  */
 export function sumSubtrees({ size, parent }, sums) {
   for (let node = size - 1; node > 0; node--) {
-    // In a selection most are empty, and a store would hold up the next step's load.
+    // In a selection most are empty, and a store would stall the next iteration's load.
     if (sums[node] !== 0) sums[parent[node]] += sums[node];
   }
   return sums;
@@ -132,7 +132,7 @@ export function widthOf({ weight, baseline }, widths, scale) {
 }
 
 /**
- * @param {Ledger} ledger
+ * @param {Sums} sums
  * @param {string} widths
  * @param {number} scale
  */

@@ -1,4 +1,4 @@
-// Puts the page together, and carries out what takes more than one part of it.
+// Builds the page, and implements the actions that involve several of its parts.
 
 import { frameCommandsFor } from './commands.js';
 import { describeBox, Tooltip } from './details.js';
@@ -15,7 +15,7 @@ import { Stage } from './stage.js';
 import { Store } from './state.js';
 import { FunctionPanel } from './table.js';
 import { commandButton, Toolbar } from './toolbar.js';
-import { Trail } from './trail.js';
+import { Breadcrumbs } from './breadcrumbs.js';
 
 /** @import { Box } from './box.js' */
 /** @import { Graph, Point } from './graph.js' */
@@ -37,7 +37,7 @@ export class Viewer {
    * @param {Settings} settings
    */
   constructor(profile, settings) {
-    this.store = new Store(settings, profile.judgement !== null, () => this.render());
+    this.store = new Store(settings, profile.diffResult !== null, () => this.render());
     this.scene = new Scene(profile, settings, this.store);
     this.stage = new Stage(this.scene, {
       point: (graph) => this.#describePointed(graph),
@@ -48,7 +48,7 @@ export class Viewer {
     this.legend = new Legend(this.scene);
     this.toolbar = new Toolbar(this.scene);
     this.searchBox = new SearchBox(this);
-    this.trail = new Trail(this);
+    this.breadcrumbs = new Breadcrumbs(this);
     this.table = new FunctionPanel(this);
     this.tableButton = commandButton(this, 't', 'table', 'Functions');
     this.element = this.#build();
@@ -65,8 +65,9 @@ export class Viewer {
     this.element.dataset.theme = this.#isDark ? 'dark' : 'light';
     this.tableButton.setAttribute('aria-pressed', String(state.table));
     // Canvases come last, since the others decide how much room they have.
-    const { toolbar, searchBox, trail, table, legend, overview, stage } = this;
-    for (const part of [toolbar, searchBox, trail, table, legend, overview, stage]) part?.render();
+    const { toolbar, searchBox, breadcrumbs, table, legend, overview, stage } = this;
+    for (const part of [toolbar, searchBox, breadcrumbs, table, legend, overview, stage])
+      part?.render();
   }
 
   /** The box that a key acts on. */
@@ -106,7 +107,7 @@ export class Viewer {
   }
 
   /**
-   * Lights a function in the graph, and goes to its widest frame.
+   * Highlights a function in the graph, and goes to its widest frame.
    * @param {number} functionId
    */
   find(functionId) {
@@ -114,8 +115,8 @@ export class Viewer {
     this.stepMatch(1);
   }
 
-  /** Undoes the narrowest thing that is in force. */
-  retreat() {
+  /** Clears one of the picked function, the search, the zoom and the selection, in that order. */
+  goBack() {
     const fields = /** @type {const} */ (['picked', 'found', 'search', 'zoom', 'cells', 'versus']);
     const field = fields.find((each) => this.store.state[each] !== '');
     if (field) this.store.update({ [field]: '' });
@@ -124,7 +125,7 @@ export class Viewer {
 
   /** @param {1 | -1} direction */
   stepMatch(direction) {
-    const match = this.scene.tour?.step(direction);
+    const match = this.scene.matchCursor?.step(direction);
     if (!match) return;
     const { main } = this.stage;
     if (main.pixelsOf(match) < LEGIBLE_PIXELS) {
@@ -182,7 +183,7 @@ export class Viewer {
       commandButton(this, 'd', 'theme'),
       commandButton(this, '?', 'help'),
     );
-    const graphs = html('div', { class: 'graphs' }, this.trail.element, this.stage.element);
+    const graphs = html('div', { class: 'graphs' }, this.breadcrumbs.element, this.stage.element);
     return html(
       'div',
       { class: 'viewer', lang: 'en' },

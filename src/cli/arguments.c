@@ -1,4 +1,4 @@
-/* arguments.c: from the words of a command line to its settings. */
+/* arguments.c: parses a command line into settings. */
 #include "cli/option.h"
 
 #include <getopt.h>
@@ -59,7 +59,7 @@ static void add_option(struct grammar *grammar, const struct fg_option *option)
 
 static void build_grammar(struct grammar *grammar, const struct fg_command *command)
 {
-    /* The options that follow a command to record are its own. */
+    /* For record, parsing stops at the first operand: later options belong to the command. */
     fg_buffer_printf(&grammar->letters, command->bit == FG_RECORD ? "+:" : "-:");
     const struct fg_option_group *group;
     for (size_t i = 0; (group = fg_option_group_at(i)); i++) {

@@ -51,7 +51,7 @@ static const char *format_of_path(const char *path)
     return best ? best->name : has_extension(path, ".data") ? "perf" : NULL;
 }
 
-/* Under such a name, what fgraph writes would open in nothing. */
+/* Refuses extensions of formats that fgraph does not write, since nothing could open the file. */
 static bool check_extension(const char *path, struct fg_error *error)
 {
     static const char *const bitmaps[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf"};
@@ -177,10 +177,10 @@ bool fg_destination_commit(struct fg_destination *destination, struct fg_error *
     return !destination->color_map || save_palette(destination->color_map, error);
 }
 
-/* A saved comparison is judged as it was before. Two-count lines are drawn as flamegraph.pl draws
- * them, since they may be scaled already and so no longer count samples. */
-static void judge_as_given(struct fg_change *change, const struct fg_settings *settings,
-                           const struct fg_profile *profile, struct fg_render_options *render)
+/* A saved comparison is analyzed with its saved options. Two-count lines are drawn as flamegraph.pl
+ * draws them, since they may be scaled already and so no longer count samples. */
+static void analyze_saved(struct fg_change *change, const struct fg_settings *settings,
+                          const struct fg_profile *profile, struct fg_render_options *render)
 {
     struct fg_change_options options = profile->origin.judged;
     if (options.scale <= 0) {
@@ -191,7 +191,7 @@ static void judge_as_given(struct fg_change *change, const struct fg_settings *s
         options.alpha = settings->change.alpha;
     if (settings->filter.focus || settings->filter.ignore)
         options.scaling = options.scale > 0 ? FG_SCALE_GIVEN : options.scaling;
-    fg_change_judge(change, profile, &options);
+    fg_change_analyze(change, profile, &options);
 }
 
 bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
@@ -202,8 +202,8 @@ bool fg_destination_write(struct fg_destination *destination, const struct fg_se
     render.links = destination->links;
     render.color_map = destination->color_map;
     struct fg_change own = {0};
-    if (profile->is_comparison && destination->writer->is_judged && !change) {
-        judge_as_given(&own, settings, profile, &render);
+    if (profile->is_comparison && destination->writer->shows_change && !change) {
+        analyze_saved(&own, settings, profile, &render);
         change = &own;
     }
     struct fg_notes notes = {0};

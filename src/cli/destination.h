@@ -9,17 +9,17 @@
 struct fg_destination {
     const struct fg_writer *writer; /* NULL for perf.data, which the recorder writes itself */
     char *path;
-    bool was_chosen; /* by fgraph, since standard output is a terminal */
+    bool was_chosen; /* fgraph chose the path, since standard output is a terminal */
     struct fg_output output;
     struct fg_links *links;
     struct fg_color_map *color_map;
 };
 
-/* Picks the format, and adjusts the settings to it. A failure is one of usage. */
+/* Picks the format, and adjusts the settings to it. A failure is a usage error. */
 bool fg_destination_choose(struct fg_destination *destination, const struct fg_command *command,
                            struct fg_settings *settings, struct fg_error *error);
 
-/* Comes before the work, so that an output that cannot be written costs no time. */
+/* Call it before the work, so that an unwritable output fails early. */
 bool fg_destination_open(struct fg_destination *destination, const struct fg_settings *settings,
                          struct fg_error *error);
 
@@ -29,13 +29,13 @@ bool fg_destination_write(struct fg_destination *destination, const struct fg_se
                           const struct fg_profile *profile, const struct fg_change *change,
                           struct fg_error *error);
 
-/* Gives the file its name, when something else has written it. */
+/* Renames the temporary file into place. For callers that write the stream themselves. */
 bool fg_destination_commit(struct fg_destination *destination, struct fg_error *error);
 
-/* Removes a file that was not committed. */
+/* Frees the destination, and removes a file that was not committed. */
 void fg_destination_close(struct fg_destination *destination);
 
-/* Does only that, and may be called from a signal handler. */
+/* Only removes the uncommitted file. It is async-signal-safe. */
 void fg_destination_abandon(void);
 
 #endif

@@ -7,7 +7,7 @@
 #include "profile/merge.h"
 #include "profile/rewrite.h"
 
-/* Returns how many operands are runs before, or 0 for a file that has both sides. */
+/* Sets `before` to the number of baseline files, or to 0 for one file that has both sides. */
 static bool count_before(const struct fg_settings *settings, size_t *before, struct fg_error *error)
 {
     size_t count = settings->operands.count;
@@ -21,7 +21,8 @@ static bool count_before(const struct fg_settings *settings, size_t *before, str
     return true;
 }
 
-/* Two events can both be counted in samples, as tracepoints are. The clocks count the same. */
+/* Equal units are not enough, since two tracepoints both count samples. All clocks are comparable.
+ */
 static bool check_events(const struct fg_settings *settings, const struct fg_profile *comparison,
                          const struct fg_profile *run, struct fg_error *error)
 {
@@ -90,22 +91,22 @@ static bool read_comparison(const struct fg_settings *settings, size_t before,
 }
 
 /* Leaves the comparison filtered, and with the names that both sides share. */
-static void judge(struct fg_change *change, struct fg_profile *comparison,
-                  const struct fg_settings *settings)
+static void analyze(struct fg_change *change, struct fg_profile *comparison,
+                    const struct fg_settings *settings)
 {
     if (!filters_later(settings)) {
         fg_profile_match_frames(comparison);
-        fg_change_judge(change, comparison, &settings->change);
+        fg_change_analyze(change, comparison, &settings->change);
         return;
     }
     struct fg_profile whole;
     struct fg_change of_whole;
     fg_profile_copy(&whole, comparison);
     fg_profile_match_frames(&whole);
-    fg_change_judge(&of_whole, &whole, &settings->change);
+    fg_change_analyze(&of_whole, &whole, &settings->change);
     fg_profile_filter(comparison, &settings->filter);
     fg_profile_match_frames(comparison);
-    fg_change_judge_part(change, comparison, &of_whole);
+    fg_change_analyze_part(change, comparison, &of_whole);
     fg_change_free(&of_whole);
     fg_profile_free(&whole);
 }
@@ -142,12 +143,13 @@ static void scale_baseline(struct fg_profile *comparison, const struct fg_change
 
 static int write_and_gate(struct fg_destination *destination, const struct fg_settings *settings,
                           struct fg_profile *shown, const struct fg_change *change,
-                          const struct fg_profile *judged, struct fg_error *error)
+                          const struct fg_profile *analyzed, struct fg_error *error)
 {
     if (!fg_check_stacks(settings, shown, error) ||
-        !fg_destination_write(destination, settings, shown, shown == judged ? change : NULL, error))
+        !fg_destination_write(destination, settings, shown, shown == analyzed ? change : NULL,
+                              error))
         return fg_failed(error);
-    return settings->fail_above >= 0 ? report_gate(change, judged, settings->fail_above)
+    return settings->fail_above >= 0 ? report_gate(change, analyzed, settings->fail_above)
                                      : FG_EXIT_DONE;
 }
 
@@ -155,7 +157,7 @@ static int show_change(struct fg_destination *destination, const struct fg_setti
                        struct fg_profile *comparison, struct fg_error *error)
 {
     struct fg_change change;
-    judge(&change, comparison, settings);
+    analyze(&change, comparison, settings);
     if (!change.test && !settings->change.untested && !destination->writer->is_readable)
         fg_profile_note(comparison, FG_HINT,
                         "sample counts are unknown, so every change is coloured and none is "
@@ -165,7 +167,8 @@ static int show_change(struct fg_destination *destination, const struct fg_setti
     return status;
 }
 
-/* Folded text keeps the names as they are, so a scale or a gate goes by a copy. */
+/* Folded text keeps the names as they are, so the scale and the gate use a copy with matched names.
+ */
 static int show_sides(struct fg_destination *destination, const struct fg_settings *settings,
                       struct fg_profile *comparison, struct fg_error *error)
 {
@@ -173,7 +176,7 @@ static int show_sides(struct fg_destination *destination, const struct fg_settin
     struct fg_change change = {.options.scaling = FG_SCALE_NONE};
     if (settings->scale_given || settings->fail_above >= 0) {
         fg_profile_copy(&copy, comparison);
-        judge(&change, &copy, settings);
+        analyze(&change, &copy, settings);
     }
     if (filters_later(settings))
         fg_profile_filter(comparison, &settings->filter);
@@ -201,7 +204,7 @@ static int run_diff(struct fg_settings *settings)
     if (!fg_destination_open(&destination, settings, &error) ||
         !read_comparison(settings, before, &comparison, &error))
         status = fg_failed(&error);
-    else if (destination.writer->is_judged)
+    else if (destination.writer->shows_change)
         status = show_change(&destination, settings, &comparison, &error);
     else
         status = show_sides(&destination, settings, &comparison, &error);

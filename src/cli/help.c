@@ -20,7 +20,7 @@ char *fg_overview(void)
     return text.items;
 }
 
-void fg_spell_option(const struct fg_option *option, unsigned command, struct fg_buffer *text)
+void fg_option_synopsis(const struct fg_option *option, unsigned command, struct fg_buffer *text)
 {
     if (option->letter)
         fg_buffer_printf(text, "-%c%s", option->letter, option->name ? ", " : "");
@@ -40,7 +40,7 @@ void fg_spell_option(const struct fg_option *option, unsigned command, struct fg
     }
 }
 
-void fg_explain_option(const struct fg_option *option, struct fg_buffer *text)
+void fg_option_description(const struct fg_option *option, struct fg_buffer *text)
 {
     fg_buffer_printf(text, "%s%s", option->help, option->choices ? ": " : "");
     if (option->choices)
@@ -72,8 +72,8 @@ static void print_options(const struct fg_option_group *group, unsigned command,
             printf("\n%s:\n", heading);
         heading = NULL;
         term.count = explanation.count = 0;
-        fg_spell_option(option, command, &term);
-        fg_explain_option(option, &explanation);
+        fg_option_synopsis(option, command, &term);
+        fg_option_description(option, &explanation);
         print_entry(fg_buffer_text(&term), fg_buffer_text(&explanation));
     }
     fg_buffer_free(&term);

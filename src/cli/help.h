@@ -1,4 +1,4 @@
-/* help.h: the tables of commands and options, for people and for shells. */
+/* help.h: --help, the man page and the shell completions. */
 #ifndef FG_HELP_H
 #define FG_HELP_H
 
@@ -16,9 +16,9 @@ void fg_print_bash_completion(void);
 void fg_print_zsh_completion(void);
 
 /* Appends "-o, --output FILE", with any aliases. `command` is as in fg_option_list_choices. */
-void fg_spell_option(const struct fg_option *option, unsigned command, struct fg_buffer *text);
+void fg_option_synopsis(const struct fg_option *option, unsigned command, struct fg_buffer *text);
 
 /* Appends the option's help, with any choices that its value's name does not show. */
-void fg_explain_option(const struct fg_option *option, struct fg_buffer *text);
+void fg_option_description(const struct fg_option *option, struct fg_buffer *text);
 
 #endif

@@ -57,7 +57,7 @@ struct merging {
     struct fg_error *error;
     const char *first_merged;
     const char *first_with_unit, *first_without_unit;
-    struct fg_profile unit; /* empty, and counting what `first_with_unit` does */
+    struct fg_profile unit; /* empty, with the unit of `first_with_unit` */
     atomic_bool failed;
 
     pthread_mutex_t lock;
@@ -85,7 +85,8 @@ static bool read_file(const struct merging *merging, const char *path, struct fg
     return true;
 }
 
-/* The sum forgets its unit at the first file that has none, so units are compared apart from it. */
+/* The merged profile loses its unit at the first file that has none, so units are tracked
+ * separately. */
 static bool check_unit(struct merging *merging, const char *name, const struct fg_profile *part)
 {
     if (part->unit == FG_UNIT_UNKNOWN) {
@@ -170,7 +171,8 @@ bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .turn_taken = PTHREAD_COND_INITIALIZER,
     };
-    /* Most readers use one thread, so threads go to files first, and those to spare within them. */
+    /* Most readers use one thread, so read files in parallel first, and give each the spare
+     * threads. */
     unsigned jobs = settings->read.jobs, files_at_once = (unsigned)FG_MIN(jobs, count);
     merging.options.jobs = (jobs + files_at_once - 1) / files_at_once;
     merging.options.progress = count == 1 ? fg_show_progress : NULL;
@@ -213,7 +215,7 @@ bool fg_check_stacks(const struct fg_settings *settings, const struct fg_profile
     for (size_t i = 0; i < FG_COUNT(chosen); i++)
         fg_buffer_add(&options, fg_text_of(chosen[i]));
     if (options.count)
-        fg_error_set(error, "no stack is left after%s; loosen the choice",
+        fg_error_set(error, "no stack is left after%s; loosen the filter",
                      fg_buffer_string(&options));
     else if (profile->origin.waits)
         fg_error_set(error, "no thread waited; record a longer run");

@@ -1,4 +1,4 @@
-/* inputs.h: from the files that a command names to one profile. */
+/* inputs.h: reads a command's input files into one profile. */
 #ifndef FG_INPUTS_H
 #define FG_INPUTS_H
 
@@ -15,7 +15,7 @@ bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths
 bool fg_check_stacks(const struct fg_settings *settings, const struct fg_profile *profile,
                      struct fg_error *error);
 
-/* What messages call the file. */
+/* The file's name in messages. */
 const char *fg_input_name(const char *path);
 
 #endif

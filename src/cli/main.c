@@ -26,7 +26,7 @@ static void die_of_signal(int number)
     raise(number);
 }
 
-static void leave_no_half_written_file(void)
+static void clean_up_on_fatal_errors(void)
 {
     static const int fatal[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE};
     struct sigaction old, action = {.sa_handler = die_of_signal, .sa_flags = (int)SA_RESETHAND};
@@ -56,15 +56,15 @@ static void pass_on_ignored_sigchld(void)
         pthread_atfork(NULL, NULL, ignore_sigchld);
 }
 
-/* Each thread's heap reserves 64 MiB of addresses, which would use up ulimit -v unfilled. */
-static void spare_address_space(void)
+/* Each thread's malloc arena reserves 64 MiB of address space, which counts against ulimit -v. */
+static void limit_malloc_arenas(void)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         mallopt(M_ARENA_MAX, 1);
 }
 
-/* Passes on what several parts of the program need to know. */
+/* Fills in defaults, and copies the settings that several modules need. */
 static void share_settings(struct fg_settings *settings)
 {
     struct fg_read_options *read = &settings->read;
@@ -186,9 +186,9 @@ int main(int count, char **words)
         free(overview);
         return FG_EXIT_USAGE;
     }
-    leave_no_half_written_file();
+    clean_up_on_fatal_errors();
     pass_on_ignored_sigchld();
-    spare_address_space();
+    limit_malloc_arenas();
     for (size_t i = 0; fg_command_at(i); i++) {
         if (!strcmp(words[1], fg_command_at(i)->name))
             return run_command(fg_command_at(i), count - 1, words + 1);

@@ -43,8 +43,8 @@ static void list_commands(unsigned commands, struct fg_buffer *text)
 static void print_option(const struct fg_option *option)
 {
     struct fg_buffer term = {0}, text = {0};
-    fg_spell_option(option, 0, &term);
-    fg_explain_option(option, &text);
+    fg_option_synopsis(option, 0, &term);
+    fg_option_description(option, &text);
     if (option->unused) {
         fg_buffer_printf(&text, ". Not in:");
         list_commands(option->unused, &text);

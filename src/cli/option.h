@@ -43,7 +43,7 @@ struct fg_option_group {
 
 extern const struct fg_option fg_record_options[];
 
-/* Each group in turn, then NULL. */
+/* Returns NULL past the last group. */
 const struct fg_option_group *fg_option_group_at(size_t index);
 
 static inline bool fg_option_exists(const struct fg_option *option)

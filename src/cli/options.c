@@ -82,10 +82,10 @@ static bool parse_min_width(const struct fg_option *option, const char *value, v
 static bool parse_width(const struct fg_option *option, const char *value, void *field,
                         struct fg_error *error)
 {
-    enum { MIN = 100 };
+    enum { MIN_WIDTH = 100 };
     return fg_parse_count(option, value, field, error) &&
-           (*(unsigned *)field >= MIN ||
-            fg_fail(error, "a picture is at least %d pixels wide", MIN));
+           (*(unsigned *)field >= MIN_WIDTH ||
+            fg_fail(error, "a picture is at least %d pixels wide", MIN_WIDTH));
 }
 
 static bool parse_background(const struct fg_option *option, const char *value, void *field,
@@ -154,9 +154,9 @@ static bool parse_time_unit(const struct fg_option *option, const char *value, v
 }
 
 enum {
-    READERS = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP,
-    PAINTERS = FG_RECORD | FG_RENDER | FG_DIFF | FG_HEATMAP,
-    ALL = READERS | FG_RECORD,
+    READING = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP,
+    DRAWING = FG_RECORD | FG_RENDER | FG_DIFF | FG_HEATMAP,
+    ALL = READING | FG_RECORD,
 };
 
 // clang-format off
@@ -315,18 +315,18 @@ static const struct fg_option heat[] = {
      .common = FG_HEATMAP},
     {"unitslabel", 0, "TEXT", fg_parse_string, FG_FIELD(render.heat.value_unit), "the unit of the value column and of --minlat, --maxlat and --steplat (for waits: us)",
      .common = FG_HEATMAP},
-    {"minlat", 0, "N", fg_parse_amount, FG_FIELD(render.heat.least), "drop values below N",
+    {"minlat", 0, "N", fg_parse_amount, FG_FIELD(render.heat.min), "drop values below N",
      .common = FG_HEATMAP},
-    {"maxlat", 0, "N", fg_parse_positive, FG_FIELD(render.heat.most), "drop values above N",
+    {"maxlat", 0, "N", fg_parse_positive, FG_FIELD(render.heat.max), "drop values above N",
      .common = FG_HEATMAP},
     {"steplat", 0, "N", fg_parse_positive, FG_FIELD(render.heat.row_step), "the height of a row; implies --linear"},
     {"rows", 0, "N", fg_parse_count, FG_FIELD(render.heat.rows), "the number of rows"},
     {"stepsec", 0, "SECONDS", fg_parse_positive, FG_FIELD(render.heat.column_seconds), "the width of a column",
      .common = FG_HEATMAP},
-    {"maxcol", 0, "N", fg_parse_count, FG_FIELD(render.heat.most_columns), "draw only the first N columns"},
+    {"maxcol", 0, "N", fg_parse_count, FG_FIELD(render.heat.max_columns), "draw only the first N columns"},
     {"boxsize", 0, "PIXELS", fg_parse_count, FG_FIELD(render.heat.box_size), "the size of a cell in the static picture"},
     {"grid", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.grid), "draw grid lines in the static picture"},
-    {"accstats", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.running_sums), "add the cumulative share of its column to each cell's tooltip"},
+    {"accstats", 0, NULL, fg_parse_flag, FG_FIELD(render.heat.cumulative), "add the cumulative share of its column to each cell's tooltip"},
     {0},
 };
 // clang-format on
@@ -337,12 +337,12 @@ static const struct fg_option_group groups[] = {
     {"Heat maps", FG_HEATMAP, heat},
     {"Tables", FG_RECORD | FG_DIFF | FG_TOP, table, .is_presentation = true},
     {"Output", ALL, output},
-    {"Input", READERS, input},
-    {"Many files", READERS & ~FG_DIFF, merging},
+    {"Input", READING, input},
+    {"Many files", READING & ~FG_DIFF, merging},
     {"Choosing stacks", ALL, choosing, .is_presentation = true},
     {"Naming frames", ALL, naming, .is_presentation = true},
-    {"Units", PAINTERS | FG_TOP, units, .is_presentation = true},
-    {"The picture", PAINTERS, picture, .is_presentation = true},
+    {"Units", DRAWING | FG_TOP, units, .is_presentation = true},
+    {"The picture", DRAWING, picture, .is_presentation = true},
 };
 
 const struct fg_option_group *fg_option_group_at(size_t index)

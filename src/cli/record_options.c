@@ -44,12 +44,12 @@ static bool parse_ring_size(const struct fg_option *option, const char *value, v
 {
     (void)option;
     const char *rest;
-    uint64_t *size = field, page = (uint64_t)sysconf(_SC_PAGESIZE), most = 1ULL << 32;
-    bool is_valid =
-        read_scaled(value, 1024, size, &rest) && (!*rest || !strcmp(rest, "B")) && *size <= most;
+    uint64_t *size = field, page = (uint64_t)sysconf(_SC_PAGESIZE), max_size = 1ULL << 32;
+    bool is_valid = read_scaled(value, 1024, size, &rest) && (!*rest || !strcmp(rest, "B")) &&
+                    *size <= max_size;
     if (is_valid && fg_is_digit(value[strlen(value) - 1]))
         *size *= page;
-    return (is_valid && *size <= most) ||
+    return (is_valid && *size <= max_size) ||
            fg_fail(error, "'%s' is neither pages, as 1024, nor a size up to 4G, as 16M", value);
 }
 
@@ -65,11 +65,11 @@ static bool parse_call_graph(const struct fg_option *option, const char *value, 
 {
     (void)option;
     struct fg_record_options *options = field;
-    struct fg_text size = fg_text_of(value), way = fg_text_take_until(&size, ',');
-    options->call_graph = fg_text_is(way, "fp")      ? FG_CALL_GRAPH_FP
-                          : fg_text_is(way, "dwarf") ? FG_CALL_GRAPH_DWARF
-                          : fg_text_is(way, "lbr")   ? FG_CALL_GRAPH_LBR
-                                                     : FG_CALL_GRAPH_AUTO;
+    struct fg_text size = fg_text_of(value), method = fg_text_take_until(&size, ',');
+    options->call_graph = fg_text_is(method, "fp")      ? FG_CALL_GRAPH_FP
+                          : fg_text_is(method, "dwarf") ? FG_CALL_GRAPH_DWARF
+                          : fg_text_is(method, "lbr")   ? FG_CALL_GRAPH_LBR
+                                                        : FG_CALL_GRAPH_AUTO;
     uint64_t bytes = 0;
     if (!options->call_graph || (size.length && (options->call_graph != FG_CALL_GRAPH_DWARF ||
                                                  !fg_text_to_decimal(size, &bytes) || !bytes ||

@@ -1,4 +1,4 @@
-/* settings.h: everything that a command line can say. */
+/* settings.h: the parsed command line. */
 #ifndef FG_SETTINGS_H
 #define FG_SETTINGS_H
 

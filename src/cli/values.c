@@ -70,10 +70,10 @@ bool fg_parse_count(const struct fg_option *option, const char *value, void *fie
                     struct fg_error *error)
 {
     (void)option;
-    enum { MAX = 1000000 };
+    enum { MAX_COUNT = 1000000 };
     uint64_t count;
-    if (!fg_text_to_decimal(fg_text_of(value), &count) || count < 1 || count > MAX)
-        return fg_fail(error, "'%s' is not a whole number from 1 to %d", value, MAX);
+    if (!fg_text_to_decimal(fg_text_of(value), &count) || count < 1 || count > MAX_COUNT)
+        return fg_fail(error, "'%s' is not a whole number from 1 to %d", value, MAX_COUNT);
     *(unsigned *)field = (unsigned)count;
     return true;
 }

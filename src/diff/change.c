@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* The state of one judgement. */
-struct trial {
+/* The working state of fg_change_analyze. */
+struct analysis {
     const struct fg_profile *profile;
     struct fg_change *change;
     double *periods;                  /* by run: the mean weight of a sample, or 0 */
@@ -40,65 +40,66 @@ static double find_divisor(const struct fg_profile *profile, struct fg_change *c
     if (profile->unit == FG_UNIT_SAMPLES)
         return one;
     uint64_t guess = profile->decimals ? 0 : fg_period_recover(&run->weights);
-    change->least_guess = change->most_guess ? FG_MIN(change->least_guess, guess) : guess;
-    change->most_guess = FG_MAX(change->most_guess, guess);
+    change->min_guessed_period =
+        change->max_guessed_period ? FG_MIN(change->min_guessed_period, guess) : guess;
+    change->max_guessed_period = FG_MAX(change->max_guessed_period, guess);
     return (double)guess;
 }
 
-static void list_runs(struct trial *trial)
+static void list_runs(struct analysis *analysis)
 {
-    struct fg_change *change = trial->change;
-    size_t count = change->noise.run_count = FG_MAX(trial->profile->runs.count, 2);
+    struct fg_change *change = analysis->change;
+    size_t count = change->noise.run_count = FG_MAX(analysis->profile->runs.count, 2);
     change->noise.runs = FG_NEW(struct fg_noise_run, count);
     change->test = count > 2 ? FG_TEST_RUNS : FG_TEST_SAMPLES;
-    trial->periods = FG_NEW(double, count);
+    analysis->periods = FG_NEW(double, count);
     for (size_t r = 0; r < count; r++) {
-        struct fg_run run = run_at(trial->profile, r);
-        double divisor = find_divisor(trial->profile, change, &run);
+        struct fg_run run = run_at(analysis->profile, r);
+        double divisor = find_divisor(analysis->profile, change, &run);
         struct fg_column column = run.samples.total ? run.samples : run.weights;
         change->noise.runs[r] =
             (struct fg_noise_run){column, divisor, 1, run.is_baseline, run.samples.total};
         ++*(run.is_baseline ? &change->runs_before : &change->runs_after);
         if (divisor > 0 && run.weights.total)
-            trial->periods[r] = divisor * (double)run.weights.total / (double)column.total;
+            analysis->periods[r] = divisor * (double)run.weights.total / (double)column.total;
         else
             change->test = FG_TEST_NONE;
     }
 }
 
-static double side_period(const struct trial *trial, bool is_baseline)
+static double side_period(const struct analysis *analysis, bool is_baseline)
 {
     double period = 0;
-    for (size_t r = 0; trial->change->test && r < trial->change->noise.run_count; r++) {
-        if (trial->change->noise.runs[r].is_baseline == is_baseline)
-            period = fmax(period, trial->periods[r]);
+    for (size_t r = 0; analysis->change->test && r < analysis->change->noise.run_count; r++) {
+        if (analysis->change->noise.runs[r].is_baseline == is_baseline)
+            period = fmax(period, analysis->periods[r]);
     }
     return period;
 }
 
-static struct fg_scale estimate_scale(const struct trial *trial)
+static struct fg_scale estimate_scale(const struct analysis *analysis)
 {
-    const struct fg_functions *functions = &trial->change->functions;
+    const struct fg_functions *functions = &analysis->change->functions;
     uint64_t *before = FG_NEW(uint64_t, 2 * functions->count), *after = before + functions->count;
     for (size_t i = 0; i < functions->count; i++) {
         before[i] = functions->items[i].self[FG_BASELINE_WEIGHTS];
         after[i] = functions->items[i].self[FG_WEIGHTS];
     }
-    struct fg_scale scale =
-        fg_scale_estimate((struct fg_tally){before, side_period(trial, true)},
-                          (struct fg_tally){after, side_period(trial, false)}, functions->count);
+    struct fg_scale scale = fg_scale_estimate(
+        (struct fg_self_weights){before, side_period(analysis, true)},
+        (struct fg_self_weights){after, side_period(analysis, false)}, functions->count);
     free(before);
     return scale;
 }
 
-static void choose_scale(struct trial *trial)
+static void choose_scale(struct analysis *analysis)
 {
-    struct fg_change *change = trial->change;
+    struct fg_change *change = analysis->change;
     struct fg_change_options *options = &change->options;
-    double before = (double)trial->profile->columns[FG_BASELINE_WEIGHTS].total;
-    double after = (double)trial->profile->columns[FG_WEIGHTS].total;
+    double before = (double)analysis->profile->columns[FG_BASELINE_WEIGHTS].total;
+    double after = (double)analysis->profile->columns[FG_WEIGHTS].total;
     struct fg_scale scale = {options->scale, 0};
-    if (options->scaling == FG_SCALE_AUTO && (scale = estimate_scale(trial)).factor <= 0)
+    if (options->scaling == FG_SCALE_AUTO && (scale = estimate_scale(analysis)).factor <= 0)
         options->scaling = FG_SCALE_NONE;
     if (options->scaling == FG_SCALE_TOTAL && (before <= 0 || after <= 0))
         options->scaling = FG_SCALE_NONE;
@@ -107,102 +108,103 @@ static void choose_scale(struct trial *trial)
     if (options->scaling == FG_SCALE_NONE)
         scale.factor = (double)change->runs_after / (double)change->runs_before;
     change->scale = scale.factor;
-    trial->change->noise.length_variance = scale.variance;
+    analysis->change->noise.length_variance = scale.variance;
 }
 
 /* A run's length in weight, relative to the other runs of its side. */
-static double length_within_side(const struct trial *trial, size_t r, size_t first_of_side)
+static double length_within_side(const struct analysis *analysis, size_t r, size_t first_of_side)
 {
-    const struct fg_noise_run *run = &trial->change->noise.runs[r],
-                              *first = &trial->change->noise.runs[first_of_side];
+    const struct fg_noise_run *run = &analysis->change->noise.runs[r],
+                              *first = &analysis->change->noise.runs[first_of_side];
     double in_columns = (double)run->column.total / (double)first->column.total;
-    enum fg_scaling scaling = trial->change->options.scaling;
+    enum fg_scaling scaling = analysis->change->options.scaling;
     if (scaling == FG_SCALE_NONE || scaling == FG_SCALE_GIVEN || r == first_of_side)
         return 1;
     if (scaling == FG_SCALE_AUTO) {
-        uint64_t *const *self = trial->sums[FG_SELF];
+        uint64_t *const *self = analysis->sums[FG_SELF];
         struct fg_scale scale = fg_scale_estimate(
-            (struct fg_tally){self[first_of_side], first->divisor},
-            (struct fg_tally){self[r], run->divisor}, trial->change->functions.count);
+            (struct fg_self_weights){self[first_of_side], first->divisor},
+            (struct fg_self_weights){self[r], run->divisor}, analysis->change->functions.count);
         in_columns = scale.factor > 0 ? scale.factor : in_columns;
     }
-    return in_columns * (trial->periods[r] / run->divisor) /
-           (trial->periods[first_of_side] / first->divisor);
+    return in_columns * (analysis->periods[r] / run->divisor) /
+           (analysis->periods[first_of_side] / first->divisor);
 }
 
-/* Shares out each side's length among its runs, and turns it from weight into samples. */
-static void measure_runs(struct trial *trial, bool is_baseline)
+/* Divides each side's length among its runs, and converts it from weight to samples. */
+static void measure_runs(struct analysis *analysis, bool is_baseline)
 {
-    struct fg_noise_run *runs = trial->change->noise.runs;
+    struct fg_noise_run *runs = analysis->change->noise.runs;
     size_t first = 0;
     while (runs[first].is_baseline != is_baseline)
         first++;
     double sum = 0;
-    for (size_t r = first; r < trial->change->noise.run_count; r++) {
+    for (size_t r = first; r < analysis->change->noise.run_count; r++) {
         if (runs[r].is_baseline == is_baseline)
-            sum += runs[r].length = length_within_side(trial, r, first);
+            sum += runs[r].length = length_within_side(analysis, r, first);
     }
-    for (size_t r = first; r < trial->change->noise.run_count; r++) {
+    for (size_t r = first; r < analysis->change->noise.run_count; r++) {
         if (runs[r].is_baseline == is_baseline)
-            runs[r].length *= (is_baseline ? 1 : trial->change->scale) / sum / trial->periods[r];
+            runs[r].length *=
+                (is_baseline ? 1 : analysis->change->scale) / sum / analysis->periods[r];
     }
 }
 
-static void free_sums(struct trial *trial)
+static void free_sums(struct analysis *analysis)
 {
     for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++) {
-        for (size_t r = 0; r < trial->change->noise.run_count; r++)
-            free(trial->sums[extent][r]);
-        free(trial->sums[extent]);
+        for (size_t r = 0; r < analysis->change->noise.run_count; r++)
+            free(analysis->sums[extent][r]);
+        free(analysis->sums[extent]);
     }
 }
 
-static void allocate_sums(struct trial *trial)
+static void allocate_sums(struct analysis *analysis)
 {
     for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++)
-        trial->sums[extent] = FG_NEW(uint64_t *, trial->change->noise.run_count);
+        analysis->sums[extent] = FG_NEW(uint64_t *, analysis->change->noise.run_count);
 }
 
 /* Four families are tested, and share alpha, so that it bounds the chance of any false alarm in
- * two runs of one program. Half goes to the one that reports rank and gates go by. */
-static void test_functions(struct trial *trial)
+ * two runs of one program. Half goes to self weight by function, which reports and the gate use. */
+static void test_functions(struct analysis *analysis)
 {
-    struct fg_change *change = trial->change;
+    struct fg_change *change = analysis->change;
     size_t count = change->functions.count;
-    allocate_sums(trial);
-    for (size_t r = 0; r < trial->change->noise.run_count; r++) {
-        uint64_t *self = trial->sums[FG_SELF][r] = FG_NEW(uint64_t, count);
-        uint64_t *total = trial->sums[FG_TOTAL][r] = FG_NEW(uint64_t, count);
-        fg_functions_sum(&change->functions, trial->profile, &change->tree,
-                         &trial->change->noise.runs[r].column, self, total);
+    allocate_sums(analysis);
+    for (size_t r = 0; r < analysis->change->noise.run_count; r++) {
+        uint64_t *self = analysis->sums[FG_SELF][r] = FG_NEW(uint64_t, count);
+        uint64_t *total = analysis->sums[FG_TOTAL][r] = FG_NEW(uint64_t, count);
+        fg_functions_sum(&change->functions, analysis->profile, &change->tree,
+                         &analysis->change->noise.runs[r].column, self, total);
     }
     /* A part has no periods, and keeps the lengths of the whole. */
-    if (trial->periods) {
-        measure_runs(trial, true);
-        measure_runs(trial, false);
+    if (analysis->periods) {
+        measure_runs(analysis, true);
+        measure_runs(analysis, false);
     }
     for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++)
-        fg_noise_test(&trial->change->noise, trial->sums[extent], count,
+        fg_noise_test(&analysis->change->noise, analysis->sums[extent], count,
                       change->options.alpha / (extent == FG_SELF ? 2 : 6),
                       change->of_function[extent]);
-    free_sums(trial);
+    free_sums(analysis);
 }
 
-static void test_stacks(struct trial *trial)
+static void test_stacks(struct analysis *analysis)
 {
-    size_t count = fg_profile_stack_count(trial->profile);
-    allocate_sums(trial);
-    for (size_t r = 0; r < trial->change->noise.run_count; r++) {
-        const struct fg_column *column = &trial->change->noise.runs[r].column;
-        trial->sums[FG_SELF][r] = FG_NEW(uint64_t, count);
+    size_t count = fg_profile_stack_count(analysis->profile);
+    allocate_sums(analysis);
+    for (size_t r = 0; r < analysis->change->noise.run_count; r++) {
+        const struct fg_column *column = &analysis->change->noise.runs[r].column;
+        analysis->sums[FG_SELF][r] = FG_NEW(uint64_t, count);
         for (fg_stack_id id = 0; id < column->count; id++)
-            trial->sums[FG_SELF][r][id] = column->items[id];
-        trial->sums[FG_TOTAL][r] = fg_profile_totals(trial->profile, column);
+            analysis->sums[FG_SELF][r][id] = column->items[id];
+        analysis->sums[FG_TOTAL][r] = fg_profile_totals(analysis->profile, column);
     }
     for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++)
-        fg_noise_test(&trial->change->noise, trial->sums[extent], count,
-                      trial->change->options.alpha / 6, trial->change->of_stack[extent]);
-    free_sums(trial);
+        fg_noise_test(&analysis->change->noise, analysis->sums[extent], count,
+                      analysis->change->options.alpha / 6, analysis->change->of_stack[extent]);
+    free_sums(analysis);
 }
 
 static void prepare(struct fg_change *change, const struct fg_profile *comparison)
@@ -215,28 +217,28 @@ static void prepare(struct fg_change *change, const struct fg_profile *compariso
     }
 }
 
-static void test(struct trial *trial)
+static void test(struct analysis *analysis)
 {
-    if (!trial->change->test)
+    if (!analysis->change->test)
         return;
-    test_functions(trial);
-    test_stacks(trial);
+    test_functions(analysis);
+    test_stacks(analysis);
 }
 
-void fg_change_judge(struct fg_change *change, const struct fg_profile *comparison,
-                     const struct fg_change_options *options)
+void fg_change_analyze(struct fg_change *change, const struct fg_profile *comparison,
+                       const struct fg_change_options *options)
 {
     *change = (struct fg_change){.options = *options};
     prepare(change, comparison);
-    struct trial trial = {.profile = comparison, .change = change};
-    list_runs(&trial);
-    choose_scale(&trial);
-    test(&trial);
-    free(trial.periods);
+    struct analysis analysis = {.profile = comparison, .change = change};
+    list_runs(&analysis);
+    choose_scale(&analysis);
+    test(&analysis);
+    free(analysis.periods);
 }
 
-void fg_change_judge_part(struct fg_change *change, const struct fg_profile *part,
-                          const struct fg_change *whole)
+void fg_change_analyze_part(struct fg_change *change, const struct fg_profile *part,
+                            const struct fg_change *whole)
 {
     *change = *whole;
     change->is_part = true;
@@ -247,7 +249,7 @@ void fg_change_judge_part(struct fg_change *change, const struct fg_profile *par
         change->noise.runs[r] = whole->noise.runs[r];
         change->noise.runs[r].column = whole->noise.runs[r].has_samples ? run.samples : run.weights;
     }
-    test(&(struct trial){.profile = part, .change = change});
+    test(&(struct analysis){.profile = part, .change = change});
 }
 
 void fg_change_free(struct fg_change *change)
@@ -274,8 +276,8 @@ double fg_change_share(const struct fg_change *change, const struct fg_profile *
 }
 
 /* Samples may differ in weight, so their number can rise where the weight falls. */
-bool fg_change_counts(const struct fg_change *change, size_t function, enum fg_extent extent,
-                      double share)
+bool fg_change_is_reported(const struct fg_change *change, size_t function, enum fg_extent extent,
+                           double share)
 {
     return change->test ? share * change->of_function[extent][function] > 0 : share != 0;
 }

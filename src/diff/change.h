@@ -16,8 +16,8 @@ struct fg_change {
     struct fg_functions functions;
     double scale; /* the baseline is multiplied by this */
     enum fg_test test;
-    /* The range of the periods that only the runs' weights showed, or 0. Plain counts have 1. */
-    uint64_t least_guess, most_guess;
+    /* The range of the periods inferred from the runs' weights, or 0. Plain counts have 1. */
+    uint64_t min_guessed_period, max_guessed_period;
     bool is_part; /* the scale is that of a profile with more stacks */
     struct fg_noise noise;
     size_t runs_before, runs_after;
@@ -26,22 +26,22 @@ struct fg_change {
 };
 
 /* The result borrows from the profile, which must not change while it is in use. */
-void fg_change_judge(struct fg_change *change, const struct fg_profile *comparison,
-                     const struct fg_change_options *options);
-/* Judges some of a comparison's stacks with the scale and the periods that were found for the
+void fg_change_analyze(struct fg_change *change, const struct fg_profile *comparison,
+                       const struct fg_change_options *options);
+/* Analyzes a filtered comparison with the scale and the periods that were found for the
  * whole. On its own, a function that slowed looks like a longer run. */
-void fg_change_judge_part(struct fg_change *change, const struct fg_profile *part,
-                          const struct fg_change *whole);
+void fg_change_analyze_part(struct fg_change *change, const struct fg_profile *part,
+                            const struct fg_change *whole);
 void fg_change_free(struct fg_change *change);
 
 /* The change in a function's weight after scaling, as a share of the total before. */
 double fg_change_share(const struct fg_change *change, const struct fg_profile *comparison,
                        size_t function, enum fg_extent extent);
 
-/* Whether a function's change, which is `share`, cannot be put down to noise. Where no test was
- * possible, any change counts. */
-bool fg_change_counts(const struct fg_change *change, size_t function, enum fg_extent extent,
-                      double share);
+/* Whether a function's change, which is `share`, is significant. If no test was possible, any
+ * change is reported. */
+bool fg_change_is_reported(const struct fg_change *change, size_t function, enum fg_extent extent,
+                           double share);
 
 /* The word that files use for the test. */
 const char *fg_test_name(enum fg_test test);

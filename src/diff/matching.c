@@ -14,12 +14,14 @@ static size_t count_bytes(struct fg_text text, const char *bytes)
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
 
-/* Drops the last `separator` and what follows, if that is at least `least` of `bytes`. */
-static bool drop_number(struct fg_text *name, char separator, const char *bytes, size_t least)
+/* Drops the last `separator` and what follows, if that is `min_length` or more characters, all from
+ * `bytes`. */
+static bool drop_number(struct fg_text *name, char separator, const char *bytes, size_t min_length)
 {
     const char *at = fg_text_last(*name, separator);
     struct fg_text number = at ? fg_text_from(*name, at + 1) : FG_TEXT("");
-    if (at == name->data || number.length < least || count_bytes(number, bytes) < number.length)
+    if (at == name->data || number.length < min_length ||
+        count_bytes(number, bytes) < number.length)
         return false;
     *name = fg_text_before(*name, at);
     return true;
@@ -216,8 +218,8 @@ static fg_name_id stable_name_of(struct fg_frames *frames, fg_frame_id id, bool 
     return fg_names_intern(&frames->names, fg_buffer_text(stable));
 }
 
-/* Of the frames that share a name, one that knows its module or kind stands for all. */
-static bool says_more(const struct fg_frames *frames, struct fg_frame a, struct fg_frame b)
+/* Frames that share a name are replaced by the one with the most specific module and kind. */
+static bool is_more_specific(const struct fg_frames *frames, struct fg_frame a, struct fg_frame b)
 {
     int order = fg_text_compare(fg_names_text(&frames->names, a.module),
                                 fg_names_text(&frames->names, b.module));
@@ -240,15 +242,15 @@ void fg_profile_match_frames(struct fg_profile *profile)
     size_t count = frames->rows.count;
     struct root *roots = list_roots(profile);
     find_ids(roots, &frames->names);
-    size_t most_names = frames->names.texts.count + count; /* each frame may add one */
-    struct matching matching = {FG_NEW(fg_name_id, count), FG_NEW(struct fg_frame, 2 * most_names)};
+    size_t max_names = frames->names.texts.count + count; /* each frame may add one */
+    struct matching matching = {FG_NEW(fg_name_id, count), FG_NEW(struct fg_frame, 2 * max_names)};
     struct fg_buffer stable = {0};
     for (fg_frame_id id = 1; id < count; id++) {
         struct fg_frame frame = fg_frames_get(frames, id);
         frame.name = matching.names[id] =
             stable_name_of(frames, id, roots[frame.name].has_ids, &stable);
         struct fg_frame *chosen = &matching.chosen[slot_of(&matching, frames, id)];
-        if (chosen->name != frame.name || says_more(frames, frame, *chosen))
+        if (chosen->name != frame.name || is_more_specific(frames, frame, *chosen))
             *chosen = frame;
     }
     fg_profile_map_frames(profile, matched_frame, &matching);

@@ -9,7 +9,7 @@
  * hashes and compilers' suffixes. */
 void fg_stable_name(struct fg_buffer *stable, struct fg_text name);
 
-/* Makes one frame of all that have one stable name, whatever their modules and kinds. */
+/* Merges the frames that have the same stable name, whatever their modules and kinds. */
 void fg_profile_match_frames(struct fg_profile *profile);
 
 /* Writes each hexadecimal number as "0x...", as difffolded.pl -s does. */

@@ -8,9 +8,9 @@ enum {
     /* Fewer samples could not pass the test, and would only make the correction harsher. */
     MIN_SAMPLES = 10,
     /* An item with this many in each run shows how runs differ, beyond sampling. */
-    SAMPLES_TO_LEARN_FROM = 30,
-    /* What the other items' spread is worth in judging one item's, in degrees of freedom. */
-    BORROWED_FREEDOM = 16,
+    MIN_SAMPLES_FOR_VARIATION = 30,
+    /* The weight of the typical variance when it is pooled with one item's own. */
+    PRIOR_DEGREES_OF_FREEDOM = 16,
 };
 
 enum side { AFTER, BEFORE };
@@ -49,14 +49,14 @@ static double typical_variation(const struct fg_noise *noise, uint64_t *const *i
 {
     if (noise->run_count <= 2)
         return 0;
-    /* A variance from few runs is skewed, and its median falls short of the truth by this. */
-    double shortfall = pow(1 - 2 / (9 * (double)(noise->run_count - 2)), 3);
+    /* The median of a chi-squared variance estimate is low by this factor (Wilson-Hilferty). */
+    double median_bias = pow(1 - 2 / (9 * (double)(noise->run_count - 2)), 3);
     FG_VECTOR(double) variations = {0};
     for (size_t i = 0; i < count; i++) {
         struct sums sums = sum_item(noise, items, i);
         double mean = samples_of(&sums) / (double)noise->run_count;
-        if (mean >= SAMPLES_TO_LEARN_FROM)
-            fg_vector_push(&variations, (sums.dispersion / shortfall - 1) / mean);
+        if (mean >= MIN_SAMPLES_FOR_VARIATION)
+            fg_vector_push(&variations, (sums.dispersion / median_bias - 1) / mean);
     }
     double variation = fg_median(variations.items, variations.count);
     free(variations.items);
@@ -69,19 +69,21 @@ static double p_value(const struct fg_noise *noise, const struct sums *sums, dou
     double samples = samples_of(sums);
     double chance = sums->length[AFTER] / (sums->length[AFTER] + sums->length[BEFORE]);
     double variance = samples * chance * (1 - chance);
-    double doubt = variance * noise->length_variance;
-    double p = fg_binomial_p(sums->samples[AFTER] / (1 + doubt),
-                             sums->samples[BEFORE] / (1 + doubt), chance);
+    double scale_variance = variance * noise->length_variance;
+    double p = fg_binomial_p(sums->samples[AFTER] / (1 + scale_variance),
+                             sums->samples[BEFORE] / (1 + scale_variance), chance);
     if (noise->run_count <= 2)
         return p;
-    /* Three runs say little of one item's spread, so it is pooled with the typical one. That counts
-     * for less, the more clearly the item is unlike the others. */
+    /* A few runs give a poor estimate of one item's variance, so it is pooled with the typical
+     * variance. The more the item differs from that, the less weight the typical one gets. */
     double typical = 1 + variation * samples / (double)noise->run_count;
     double own = fmax(sums->dispersion, typical), own_freedom = (double)(noise->run_count - 2);
-    double likeness = fmin(1, 2 * typical / own);
-    double borrowed = BORROWED_FREEDOM * likeness * likeness, freedom = own_freedom + borrowed;
-    double dispersion = (own_freedom * own + borrowed * typical) / freedom;
-    double t = (sums->samples[AFTER] - samples * chance) / sqrt(variance * (dispersion + doubt));
+    double similarity = fmin(1, 2 * typical / own);
+    double prior_freedom = PRIOR_DEGREES_OF_FREEDOM * similarity * similarity,
+           freedom = own_freedom + prior_freedom;
+    double dispersion = (own_freedom * own + prior_freedom * typical) / freedom;
+    double t =
+        (sums->samples[AFTER] - samples * chance) / sqrt(variance * (dispersion + scale_variance));
     return fmax(p, fg_student_p(t, freedom));
 }
 

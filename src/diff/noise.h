@@ -1,4 +1,4 @@
-/* noise.h: telling a change from chance, by the sample counts of a comparison's runs. */
+/* noise.h: testing changes for significance, using the sample counts of a comparison's runs. */
 #ifndef FG_DIFF_NOISE_H
 #define FG_DIFF_NOISE_H
 
@@ -6,7 +6,7 @@
 
 struct fg_noise_run {
     struct fg_column column; /* borrowed */
-    double divisor;          /* makes sample counts of the column's items */
+    double divisor;          /* converts the column's items to sample counts */
     double length;           /* relative to the other runs */
     bool is_baseline;
     bool has_samples; /* the column is the run's sample counts, and not its weights */

@@ -4,7 +4,7 @@
 
 #include "profile/profile.h"
 
-/* Returns the weight of one sample, or 0 if the weights do not show it. */
+/* Returns the weight of one sample, or 0 if it cannot be inferred. */
 uint64_t fg_period_recover(const struct fg_column *weights);
 
 #endif

@@ -27,7 +27,7 @@ static void cap_largest(struct vote *votes, size_t count)
         votes[largest].weight = second;
 }
 
-/* In a tie, the runs are taken to be the more alike in length. */
+/* A tie goes to the ratio that is closer to 1. */
 static double weighted_median(struct vote *votes, size_t count)
 {
     qsort(votes, count, sizeof *votes, by_ratio);
@@ -44,7 +44,8 @@ static double weighted_median(struct vote *votes, size_t count)
 
 /* More samples make a ratio more precise, but only until the function's own variation from run to
  * run outweighs that of sampling. So a few large functions cannot outvote many small ones. */
-static double precision(double a, double b, struct fg_tally before, struct fg_tally after)
+static double precision(double a, double b, struct fg_self_weights before,
+                        struct fg_self_weights after)
 {
     const double variation = 0.2;
     if (before.period <= 0 || after.period <= 0)
@@ -53,7 +54,8 @@ static double precision(double a, double b, struct fg_tally before, struct fg_ta
 }
 
 /* Each function votes for its ratio, with a weight that follows the ratio's precision. */
-static double median_ratio(struct fg_tally before, struct fg_tally after, size_t count)
+static double median_ratio(struct fg_self_weights before, struct fg_self_weights after,
+                           size_t count)
 {
     struct vote *votes = FG_NEW(struct vote, count);
     size_t voters = 0;
@@ -68,8 +70,8 @@ static double median_ratio(struct fg_tally before, struct fg_tally after, size_t
     return ratio;
 }
 
-static bool is_unchanged(double a, double b, double factor, struct fg_tally before,
-                         struct fg_tally after)
+static bool is_unchanged(double a, double b, double factor, struct fg_self_weights before,
+                         struct fg_self_weights after)
 {
     const double deviations = 2.5, tolerance_without_periods = 0.05;
     double expected = (a + b) / (1 + factor); /* the weight before, if nothing changed */
@@ -80,7 +82,8 @@ static bool is_unchanged(double a, double b, double factor, struct fg_tally befo
 }
 
 /* The median is robust but noisy, so it only picks the functions whose sums give the answer. */
-struct fg_scale fg_scale_estimate(struct fg_tally before, struct fg_tally after, size_t count)
+struct fg_scale fg_scale_estimate(struct fg_self_weights before, struct fg_self_weights after,
+                                  size_t count)
 {
     enum { REFINEMENTS = 10 };
     struct fg_scale scale = {.factor = median_ratio(before, after, count)};

@@ -1,4 +1,4 @@
-/* scale.h: how much longer one run was than another, going by what did not change. */
+/* scale.h: estimates the ratio of two runs' lengths from the functions that did not change. */
 #ifndef FG_DIFF_SCALE_H
 #define FG_DIFF_SCALE_H
 
@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* A run's self weight in each function. */
-struct fg_tally {
+struct fg_self_weights {
     const uint64_t *weights;
     double period; /* the weight of one sample, or 0 if unknown */
 };
@@ -16,6 +16,7 @@ struct fg_scale {
     double variance; /* of its logarithm, from sampling noise */
 };
 
-struct fg_scale fg_scale_estimate(struct fg_tally before, struct fg_tally after, size_t count);
+struct fg_scale fg_scale_estimate(struct fg_self_weights before, struct fg_self_weights after,
+                                  size_t count);
 
 #endif

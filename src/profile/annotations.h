@@ -1,5 +1,5 @@
-/* annotations.h: what a profile knows and other tools' formats have no field for, as short texts.
- * fgraph tucks them into the files that it writes, so that those read back as they were. */
+/* annotations.h: profile metadata that pprof and speedscope have no field for, as short strings.
+ * fgraph stores them in the files that it writes, so that those read back unchanged. */
 #ifndef FG_ANNOTATIONS_H
 #define FG_ANNOTATIONS_H
 
@@ -12,7 +12,7 @@
  * does not depend on the order in which the profile was merged. */
 void fg_annotations_list(const struct fg_profile *profile, struct fg_names *annotations);
 
-/* Applies one of those. An unknown key is passed over, since a later fgraph may have more. */
+/* Applies one of those. An unknown key is ignored, since a later fgraph may have more. */
 void fg_annotation_apply(struct fg_profile *profile, struct fg_text annotation);
 
 /* Appends the frame's kind and flags, as "<kernel marked>", or nothing for a plain frame. */

@@ -1,4 +1,4 @@
-/* change_options.h: how a comparison is to be judged. */
+/* change_options.h: how a comparison is scaled and tested. */
 #ifndef FG_CHANGE_OPTIONS_H
 #define FG_CHANGE_OPTIONS_H
 

@@ -8,14 +8,14 @@
 /* A zeroed filter changes nothing. Stacks are chosen before any frame is left out. */
 struct fg_filter {
     struct fg_pattern *focus;  /* keep only the stacks with a matching frame */
-    struct fg_pattern *ignore; /* drop the stacks with one */
+    struct fg_pattern *ignore; /* drop the stacks with a matching frame */
     struct fg_pattern *hide;   /* leave out matching frames */
     const char **skip_after;   /* leave out the callers of the functions with these names */
     size_t skip_after_count;
     /* For input that does not say which frames are threads, and has them at the root: */
     const struct fg_pattern *roots; /* keep only the stacks whose first frame matches */
     bool drop_roots;
-    bool fold_recursion; /* make one frame of a function that calls itself directly */
+    bool fold_recursion; /* merge direct recursion into one frame */
     bool drop_inlined;
     bool mark_kernel, mark_jit;
 };

@@ -49,7 +49,7 @@ void fg_functions_sum(const struct fg_functions *functions, const struct fg_prof
         }
         fg_frame_id frame = fg_stacks_get(&profile->stacks, node.stack).frame;
         uint32_t index = functions->of_frame[frame];
-        /* The time that a wait's state has is that of the function that waited. */
+        /* The weight of a wait's state frame is self weight of the function that waited. */
         bool is_state = fg_frames_get(&profile->frames, frame).kind == FG_KIND_STATE && path.count;
         uint32_t owner = is_state ? fg_vector_last(&path) : index;
         if (owner != FG_NO_FUNCTION)

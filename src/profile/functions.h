@@ -4,8 +4,8 @@
 
 #include "profile/tree.h"
 
-/* The frames with one name and module, inlined or not. Threads, states and the stand-in for a
- * missing root are not functions. */
+/* The frames with one name and module, inlined or not. Threads, states and the [truncated] frame
+ * are not functions. */
 struct fg_function {
     struct fg_text name, module;
     uint64_t self[FG_COLUMN_COUNT];

@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 
-static struct fg_column moved_column(const struct fg_column *column, const fg_stack_id *targets)
+static struct fg_column remap_column(const struct fg_column *column, const fg_stack_id *targets)
 {
     struct fg_column moved = {0};
     for (size_t id = 0; id < column->count; id++) {
@@ -12,17 +12,17 @@ static struct fg_column moved_column(const struct fg_column *column, const fg_st
     return moved;
 }
 
-/* Gives `to`, which has none, the numbers of `from`. */
-static void move_numbers(struct fg_profile *to, const struct fg_profile *from,
+/* Fills the empty columns, runs and timeline of `to` from those of `from`. */
+static void remap_counts(struct fg_profile *to, const struct fg_profile *from,
                          const fg_stack_id *targets)
 {
     for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
-        to->columns[i] = moved_column(&from->columns[i], targets);
+        to->columns[i] = remap_column(&from->columns[i], targets);
     for (size_t i = 0; i < from->runs.count; i++) {
         const struct fg_run *run = &from->runs.items[i];
         fg_vector_push(&to->runs,
-                       (struct fg_run){moved_column(&run->weights, targets),
-                                       moved_column(&run->samples, targets), run->is_baseline});
+                       (struct fg_run){remap_column(&run->weights, targets),
+                                       remap_column(&run->samples, targets), run->is_baseline});
     }
     for (size_t i = 0; i < from->timeline.count; i++) {
         struct fg_timed_sample sample = from->timeline.items[i];
@@ -40,7 +40,7 @@ void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *sta
     memcpy(old.columns, profile->columns, sizeof old.columns);
     memset(&profile->timeline, 0, sizeof profile->timeline);
     memset(&profile->runs, 0, sizeof profile->runs);
-    move_numbers(profile, &old, targets);
+    remap_counts(profile, &old, targets);
     fg_profile_free(&old);
 }
 
@@ -88,7 +88,8 @@ void fg_profile_add_root(struct fg_profile *profile, struct fg_text name)
     fg_buffer_free(&foldable);
 }
 
-/* Starts a copy with all of the frames but none of the stacks, and returns room for their ids. */
+/* Starts a copy with all of the frames but none of the stacks, and allocates the map of stack ids.
+ */
 static fg_stack_id *begin_copy(struct fg_profile *copy, const struct fg_profile *profile)
 {
     fg_profile_init(copy);
@@ -109,7 +110,7 @@ void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
         struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
         targets[id] = fg_stacks_child(&copy->stacks, targets[stack.parent], stack.frame);
     }
-    move_numbers(copy, profile, targets);
+    remap_counts(copy, profile, targets);
     free(targets);
 }
 
@@ -125,6 +126,6 @@ fg_stack_id *fg_profile_reverse(struct fg_profile *reversed, const struct fg_pro
             at = stack.parent;
         }
     }
-    move_numbers(reversed, profile, targets);
+    remap_counts(reversed, profile, targets);
     return targets;
 }

@@ -1,23 +1,23 @@
-/* rewrite.h: changing the stacks of a profile, with its columns and timeline following. */
+/* rewrite.h: changing the stacks of a profile, and updating its columns and timeline to match. */
 #ifndef FG_REWRITE_H
 #define FG_REWRITE_H
 
 #include "profile/profile.h"
 
-/* Takes `stacks` in place of the profile's own. What was counted for stack `id` moves to
+/* Replaces the profile's stacks, and takes ownership of `stacks`. The counts of stack `id` move to
  * `targets[id]`, or is dropped if that is FG_NO_STACK. */
 void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
                                const fg_stack_id *targets);
 
-/* Replaces each frame by what `replace` makes of it. Stacks that become equal are merged. */
+/* Replaces each frame by the result of `replace`. Stacks that become equal are merged. */
 void fg_profile_map_frames(struct fg_profile *profile,
                            fg_frame_id (*replace)(struct fg_frames *, fg_frame_id, void *context),
                            void *context);
 
-/* Stands every stack on a new frame, of the kind of threads. */
+/* Adds a root frame of kind FG_KIND_THREAD to every stack. */
 void fg_profile_add_root(struct fg_profile *profile, struct fg_text name);
 
-/* Frames keep their ids in the copy. Of the origin it has only what tells the unit. */
+/* Frames keep their ids in the copy. From the origin, only the event and `waits` are copied. */
 void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile);
 
 /* Makes such a copy, in which every stack has its leaf first. Returns, for the caller to free, the

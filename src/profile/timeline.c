@@ -58,7 +58,7 @@ void fg_profile_recount(struct fg_profile *profile)
     }
 }
 
-/* Twenty to a decade, as a latency map has rows. */
+/* Twenty classes per power of ten, like the rows of a latency map. */
 uint32_t fg_timed_sample_class(const struct fg_profile *profile, struct fg_timed_sample sample)
 {
     return fg_profile_is_wait(profile, sample.stack)
@@ -76,7 +76,7 @@ uint64_t fg_profile_next_bucket(const struct fg_profile *profile, uint64_t bucke
     return first < last && tenth <= (last - first) / MIN_BUCKETS / 10 ? 10 * tenth : 0;
 }
 
-/* Samples come nearly in time order, so the sum that one belongs to is a recent one. */
+/* Samples are nearly in time order, so a direct-mapped cache of recent sums finds most matches. */
 static void sum_samples(struct fg_profile *profile)
 {
     struct fg_timed_sample *samples = profile->timeline.items;
@@ -85,26 +85,27 @@ static void sum_samples(struct fg_profile *profile)
         struct fg_timed_sample sample = samples[i];
         sample.time -= sample.time % profile->origin.bucket;
         uint32_t class = fg_timed_sample_class(profile, sample);
-        size_t *place = &recent[fg_hash_pair(sample.stack, class) % RECENT_SUMS];
-        struct fg_timed_sample *sum = &samples[*place];
-        if (*place < kept && sum->time == sample.time && sum->stack == sample.stack &&
+        size_t *slot = &recent[fg_hash_pair(sample.stack, class) % RECENT_SUMS];
+        struct fg_timed_sample *sum = &samples[*slot];
+        if (*slot < kept && sum->time == sample.time && sum->stack == sample.stack &&
             fg_timed_sample_class(profile, *sum) == class &&
             sum->samples <= UINT32_MAX - sample.samples) {
             sum->weight += sample.weight;
             sum->samples += sample.samples;
         } else {
-            samples[ *place = kept++] = sample;
+            *slot = kept++;
+            samples[*slot] = sample;
         }
     }
     profile->timeline.count = kept;
     free(recent);
 }
 
-void fg_profile_thin_timeline(struct fg_profile *profile, size_t most)
+void fg_profile_thin_timeline(struct fg_profile *profile, size_t max_count)
 {
     if (profile->origin.bucket)
         sum_samples(profile);
-    for (uint64_t next; profile->timeline.count > most &&
+    for (uint64_t next; profile->timeline.count > max_count &&
                         (next = fg_profile_next_bucket(profile, profile->origin.bucket));) {
         profile->origin.bucket = next;
         sum_samples(profile);

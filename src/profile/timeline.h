@@ -1,27 +1,28 @@
-/* timeline.h: the samples of a profile: adding them, ordering them and keeping them few. */
+/* timeline.h: adding, sorting and downsampling a profile's timed samples. */
 #ifndef FG_TIMELINE_H
 #define FG_TIMELINE_H
 
 #include "profile/profile.h"
 
-/* As many as a browser can take. */
+/* The most that the viewer handles well. */
 enum { FG_MAX_TIMED_SAMPLES = 1000 * 1000 };
 
 void fg_timeline_add(struct fg_profile *profile, uint64_t time, fg_stack_id stack, uint64_t weight);
-/* Makes the weights and the sample counts the sums of the timeline. */
+/* Recomputes the weights and the sample counts from the timeline. */
 void fg_profile_recount(struct fg_profile *profile);
 /* A stable sort by time. */
 void fg_profile_sort_timeline(struct fg_profile *profile);
 /* Returns a copy in that order, for the caller to free, or NULL if the timeline is sorted. */
 struct fg_timed_sample *fg_timeline_sorted(const struct fg_profile *profile);
 
-/* Sums each stack's samples in each bucket of time, with longer buckets until `most` are left. */
-void fg_profile_thin_timeline(struct fg_profile *profile, size_t most);
+/* Sums the timed samples by stack and time bucket, with longer buckets until `max_count` or fewer
+ * are left. */
+void fg_profile_thin_timeline(struct fg_profile *profile, size_t max_count);
 
-/* Waits are summed only with those of their class, which are of like length. */
+/* The length class of a wait, or 0 for any other sample. Only those of one class are summed. */
 uint32_t fg_timed_sample_class(const struct fg_profile *profile, struct fg_timed_sample sample);
 
-/* The next longer bucket, or 0 if that would leave too few to be of use. */
+/* The next longer bucket, or 0 if that would leave too few buckets. */
 uint64_t fg_profile_next_bucket(const struct fg_profile *profile, uint64_t bucket);
 
 #endif

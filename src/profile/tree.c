@@ -32,7 +32,7 @@ struct pending {
     struct fg_node node;
 };
 
-static int last_name_first(const void *left, const void *right)
+static int by_descending_rank(const void *left, const void *right)
 {
     const struct pending *a = left, *b = right;
     return FG_COMPARE(b->rank, a->rank);
@@ -59,7 +59,7 @@ void fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile)
         }
         if (pending.count - first > 1)
             qsort(pending.items + first, pending.count - first, sizeof *pending.items,
-                  last_name_first);
+                  by_descending_rank);
     }
     free(pending.items);
     free(ranks);

@@ -10,7 +10,7 @@ enum fg_v8_code {
     FG_V8_OTHER,
 };
 
-/* Takes the tag and the mark of the tier off the name, if it has them. */
+/* Removes the tag and the tier mark from the name, if it has them. */
 enum fg_v8_code fg_v8_drop_tag(struct fg_text *name);
 
 #endif

@@ -27,9 +27,9 @@ const FGRAPH = {
     const at = { clientX: left + across * width, clientY: bottom - height };
     scroller.dispatchEvent(new MouseEvent('click', at));
     if (!location.hash.includes('zoom')) throw new Error('there is no frame to zoom to');
-    return document.querySelector('.trail li:last-child button').title;
+    return document.querySelector('.breadcrumbs li:last-child button').title;
   },
-  reset: () => document.querySelector('.trail li button').click(),
+  reset: () => document.querySelector('.breadcrumbs li button').click(),
   search(pattern) {
     const input = document.querySelector('.search input');
     input.value = pattern;

@@ -1,4 +1,4 @@
-// Input at the limits, and input that means harm.
+// Input at the limits, and hostile input.
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
@@ -75,7 +75,7 @@ test('a stack 100,000 frames deep', async () => {
   assert.deepEqual(await view.names(1), ['f0']);
   assert.equal(await view.search('top'), '100%');
   await view.press('Enter', 'ArrowDown', 'Enter');
-  assert.equal(await view.text('.trail li:last-child'), 'top');
+  assert.equal(await view.text('.breadcrumbs li:last-child'), 'top');
   assert.deepEqual(await view.names(100_000), ['top']);
   assert.equal(await view.saved(), input);
   await view.press('b');

@@ -48,10 +48,10 @@ test('a warning about the profile is in the header', async () => {
   assert.match(await view.text('.warning'), /line/);
 });
 
-test('a click zooms, and the trail and Back lead out again', async () => {
+test('a click zooms, and the breadcrumbs and Back lead out again', async () => {
   const view = await render(FOLDED);
   await view.clickFrame('walk', 3);
-  assert.deepEqual(await view.texts('.trail li'), ['all', 'app', 'main', 'walk']);
+  assert.deepEqual(await view.texts('.breadcrumbs li'), ['all', 'app', 'main', 'walk']);
   assert.equal(await view.text('.shown'), '40.00% · 400');
   assert.equal((await view.find('alloc', 5)).share.toFixed(2), '0.75');
   await view.hover('alloc', 5);
@@ -167,11 +167,11 @@ test('the keyboard alone walks, zooms and opens the menu', async () => {
   await view.press('ArrowUp', 'ArrowUp', 'ArrowUp', 'ArrowUp');
   assert.equal(await view.text('.tooltip .name'), 'walk');
   await view.press('ArrowLeft', 'Enter');
-  assert.equal(await view.text('.trail li'), 'all|app|main|parse');
+  assert.equal(await view.text('.breadcrumbs li'), 'all|app|main|parse');
   await view.press('Backspace');
-  assert.equal(await view.text('.trail li'), 'all|app|main');
+  assert.equal(await view.text('.breadcrumbs li'), 'all|app|main');
   await view.press('0');
-  assert.equal(await view.text('.trail li'), 'all');
+  assert.equal(await view.text('.breadcrumbs li'), 'all');
   await view.press('.', 'ArrowDown', 'Enter');
   assert.equal(await view.text('.chip'), 'Focus parse');
 });

@@ -1,4 +1,4 @@
-// What the command line and the reader's screen decide.
+// What the command line and the user's screen decide.
 
 import assert from 'node:assert/strict';
 import { basename } from 'node:path';
@@ -91,7 +91,7 @@ test('a phone gets its own width, and a tap zooms', { skip: isFirefox }, async (
   assert.equal((await view.page.locator('.viewer').boundingBox()).width, 390);
   const { x, y } = await view.find('serve', 3);
   await view.page.touchscreen.tap(x, y);
-  assert.equal(await view.text('.trail li:last-child'), 'serve');
+  assert.equal(await view.text('.breadcrumbs li:last-child'), 'serve');
 });
 
 test('it works in a sandboxed frame', async () => {

@@ -16,7 +16,7 @@ test('the matched share counts recursion and nested matches once', async () => {
   assert.equal(await view.search('Walk'), 'No match');
 });
 
-test('matches are lit, and the rest is faded', async () => {
+test('matches are highlighted, and the rest is faded', async () => {
   const view = await render(FOLDED);
   const plain = await view.colorOf('walk', 3);
   await view.search('walk');
@@ -37,7 +37,7 @@ test('frames too thin to draw are counted, and stepping zooms to them', async ()
   assert.equal(await view.search('needle'), '1.96%');
   await view.press('Enter');
   assert.equal(await view.text('.tooltip .name'), 'needle');
-  assert.match(await view.text('.trail li'), /^all\|caller\d+$/);
+  assert.match(await view.text('.breadcrumbs li'), /^all\|caller\d+$/);
 });
 
 test('next and previous go round the matches, widest first', async () => {

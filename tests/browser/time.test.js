@@ -70,7 +70,7 @@ test('a selection in a subsecond map runs up the columns, as time does', async (
   assertNear([from, to], [1.2, 2.4], 0.65);
 });
 
-test('a search lights the cells where the function ran', async () => {
+test('a search highlights the cells where the function ran', async () => {
   const view = await open(draw('heatmap', stall, '--kind', 'subsecond'));
   const [inStall, outside] = [
     [0.6, 0.4],

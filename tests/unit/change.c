@@ -108,7 +108,7 @@ static void judge_pair(struct scenario scenario, struct outcome *outcome)
         assert_true(fg_profile_add_run(&comparison, &run, r < scenario.runs, &error));
     }
     struct fg_change change;
-    fg_change_judge(&change, &comparison, &(struct fg_change_options){.alpha = 0.05});
+    fg_change_analyze(&change, &comparison, &(struct fg_change_options){.alpha = 0.05});
     assert_int_equal(change.test, scenario.runs > 1 ? FG_TEST_RUNS : FG_TEST_SAMPLES);
     outcome->flagged += flags_anything(&change, &comparison);
     outcome->found += verdict_on(&change, "risen") > 0 && verdict_on(&change, "removed") < 0;

@@ -15,7 +15,7 @@ static const struct fg_render_options variants[] = {
     {.jobs = 1, .addresses = true, .chart = true},
     {.jobs = 1, .reverse = true},
     /* Drops samples, shortens the duration, and adds a warning and percentiles. */
-    {.jobs = 1, .is_heat_map = true, .heat = {.least = 20, .most_columns = 10}},
+    {.jobs = 1, .is_heat_map = true, .heat = {.min = 20, .max_columns = 10}},
 };
 
 /* Has all that a writer might want to change: frames that folded text merges, a timeline that is

@@ -1,4 +1,4 @@
-// The way back: the frames above the zoomed one, and a chip for each thing that narrows the view.
+// The ancestors of the zoomed frame, and a chip for each active filter or selection.
 
 import { button, html, icon, setContent } from './dom.js';
 import { shortName } from './labels.js';
@@ -14,8 +14,8 @@ import { formatShare } from './units.js';
 const NEAREST_CRUMBS = 4;
 const FILTER_LABELS = /** @type {const} */ ({ focus: 'Focus', ignore: 'Ignore', hide: 'Hide' });
 
-export class Trail {
-  element = html('nav', { class: 'trail', 'aria-label': 'Trail' });
+export class Breadcrumbs {
+  element = html('nav', { class: 'breadcrumbs', 'aria-label': 'Breadcrumbs' });
 
   /** @param {Viewer} viewer */
   constructor(viewer) {

@@ -23,7 +23,7 @@ export const LOW_BITS = 21;
  * @typedef {{low: Float64Array, high?: Float64Array}} Parts
  */
 
-/** Worked out when first read, since drawing needs no sample counts and hovering does. */
+/** Computed lazily, since drawing needs no sample counts and hovering does. */
 export class Column {
   /** @type {Parts | (() => Parts)} */
   #source;
@@ -56,8 +56,8 @@ export class Column {
   }
 
   /**
-   * A copy that `change` has worked on in place. Filling fresh memory is most of what a large
-   * column costs, so one that nobody has read yet is worked out straight into the copy.
+   * A copy that `change` modifies in place. Allocation dominates the cost of a large column, so one
+   * that has not been computed yet is computed directly into the copy.
    * @param {(values: Float64Array) => void} change
    */
   changed(change) {
@@ -105,8 +105,8 @@ function nearestDoubles({ low, high }) {
   return high ? low.map((value, index) => value + high[index] * 2 ** LOW_BITS) : low;
 }
 
-/** Every column that is kept about the same rows: nodes, functions or entries of the timeline. */
-export class Ledger {
+/** The weight and sample columns of one set of rows: nodes, functions or timeline entries. */
+export class Sums {
   /**
    * @param {Column} weight
    * @param {Column | null} [samples]
@@ -131,7 +131,7 @@ export class Ledger {
   }
 
   /**
-   * Adds each of `rows` to the row that `destination` names, in a new ledger of `size` rows.
+   * Adds each of `rows` to the row that `destination` names, in new sums of `size` rows.
    * @param {Indices} rows
    * @param {Int32Array} destination
    * @param {number} size
@@ -139,16 +139,16 @@ export class Ledger {
   collect(rows, destination, size) {
     /** @type {Regrouping} */
     const scatter = (values) => {
-      const sums = new Float64Array(size);
-      for (let i = 0; i < rows.length; i++) sums[destination[rows[i]]] += values[rows[i]];
-      return sums;
+      const collected = new Float64Array(size);
+      for (let i = 0; i < rows.length; i++) collected[destination[rows[i]]] += values[rows[i]];
+      return collected;
     };
     return this.#derive((column) => column.map(scatter, () => column.sum(rows)));
   }
 
-  /** @param {Ledger} before */
+  /** @param {Sums} before */
   against(before) {
-    return new Ledger(this.weight, this.samples, before.weight, before.samples);
+    return new Sums(this.weight, this.samples, before.weight, before.samples);
   }
 
   /** @param {Indices} rows */
@@ -161,23 +161,20 @@ export class Ledger {
   }
 
   /**
-   * Whether anything at all is recorded in a row, on either side.
+   * Whether a row has weight on either side.
    * @param {number} row
    */
-  holds(row) {
+  hasWeight(row) {
     return this.weight.values[row] > 0 || (this.baseline?.values[row] ?? 0) > 0;
   }
 
   /**
    * @param {(column: Column) => Column} make
-   * @returns {Ledger}
+   * @returns {Sums}
    */
   #derive(make) {
     const { weight, samples, baseline, baselineSamples } = this;
-    return new Ledger(
-      make(weight),
-      ...[samples, baseline, baselineSamples].map((c) => c && make(c)),
-    );
+    return new Sums(make(weight), ...[samples, baseline, baselineSamples].map((c) => c && make(c)));
   }
 
   /**
