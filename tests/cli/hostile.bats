@@ -83,7 +83,7 @@ is_harmless() {
 
 @test "folded text has no control sequence on a terminal, and is exact elsewhere" {
   needs script
-  script --quiet --command "$FGRAPH collapse names" /dev/null </dev/null | tr -d '\r' | lacks "$CONTROLS"
+  script --quiet --return --command "$FGRAPH collapse names" /dev/null </dev/null | tr -d '\r' | lacks "$CONTROLS"
   fgraph collapse names | cmp names -
 }
 

@@ -10,8 +10,7 @@ setup() {
 
 # Limits the address space, in MiB, for the rest of the test.
 cap_memory() {
-  (ulimit -v $(($1 * 1024)) && env -u ASAN_OPTIONS -u UBSAN_OPTIONS -u TSAN_OPTIONS "$FGRAPH" --version) &>/dev/null ||
-    skip "sanitizers need more address space"
+  if grep -Eq '__[at]san_init' "$FGRAPH"; then skip "sanitizers need more address space"; fi
   ulimit -v $(($1 * 1024))
 }
 

@@ -89,5 +89,5 @@ sizes() {
   await test -e begun
   unshare --pid --fork --mount-proc "$FGRAPH" record --alloc --format folded ./blocks | weight ';by_malloc' | is 1000000
   pkill -TERM -P "$STARTED"
-  wait "$STARTED" || :
+  wait "$STARTED" || (($? == 143))
 }

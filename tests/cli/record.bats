@@ -118,8 +118,9 @@ load recording
   cp shares outside
   start ./outside 1000
   fgraph record -G "fgraph-test-$$" --format folded -- \
-    sh -c "echo \$\$ >$hierarchy/fgraph-test-$$/cgroup.procs; ./shares 0.3" >stacks || :
+    sh -c "echo \$\$ >$hierarchy/fgraph-test-$$/cgroup.procs; ./shares 0.3" >stacks || failed=$?
   rmdir "$hierarchy/fgraph-test-$$"
+  [[ ! ${failed:-} ]]
   between "$(share stacks '^shares;.*;main;')" 90 100
   weight '^outside' <stacks | is 0
 }
@@ -257,6 +258,7 @@ samples_every() {
   build shares
   fgraph record -e cpu-clock -c 1 --call-graph fp --format folded ./shares 0.02 >stacks 2>said
   has 'every 10 microseconds' <said
+  has '^shares;' <stacks
   awk '$NF % 10000' stacks | is_empty
 }
 

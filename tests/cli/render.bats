@@ -118,7 +118,9 @@ draw() {
 @test "a colour follows the name, unless it is --random" {
   color=$(draw --hash | box work fill)
   echo 'other;work 1' | fgraph render | box work fill | is "$color"
-  run -1 cmp -s <(draw --random) <(draw --random)
+  draw --random >first.svg
+  draw --random >second.svg
+  run -1 cmp -s first.svg second.svg
 }
 
 @test "--cp takes colours from palette.map, and adds the new ones" {

@@ -25,14 +25,14 @@ leaves_by_go() {
   for input in "${INPUTS[@]}"; do
     echo "$input"
     fgraph collapse -q "$input" -o out.pb.gz
-    diff <(fgraph collapse -q "$input" | leaves_by_fgraph) <(leaves_by_go out.pb.gz)
+    fgraph collapse -q "$input" | leaves_by_fgraph | diff - <(leaves_by_go out.pb.gz)
   done
 }
 
 @test "fgraph gives each function of Go's own profiles the weight that go tool pprof does" {
   needs go
   for input in "$DATA"/formats/go-{cpu,block}.pb.gz; do
-    diff <(fgraph collapse -q "$input" | leaves_by_fgraph) <(leaves_by_go "$input")
+    fgraph collapse -q "$input" | leaves_by_fgraph | diff - <(leaves_by_go "$input")
   done
 }
 
@@ -42,6 +42,6 @@ leaves_by_go() {
   fgraph collapse -q "${INPUTS[1]}" -o b.pb.gz
   pprof -proto a.pb.gz b.pb.gz >go.pb.gz
   for option in --all --samples; do
-    diff <(fgraph collapse -q "$option" a.pb.gz b.pb.gz) <(fgraph collapse -q "$option" go.pb.gz)
+    fgraph collapse -q "$option" a.pb.gz b.pb.gz | diff - <(fgraph collapse -q "$option" go.pb.gz)
   done
 }

@@ -9,6 +9,6 @@ load ../cli/common
   for input in "$DATA"/real/{perf-dwarf-inline-cpp.txt,diff-A1.folded,bpftrace-malloc-bytes.txt}; do
     fgraph collapse -q "$input" -o ours.speedscope.json
     node "$BATS_TEST_DIRNAME/speedscope.js" "$page" ours.speedscope.json theirs.json
-    diff <(fgraph collapse -q "$input") <(fgraph collapse -q theirs.json)
+    fgraph collapse -q "$input" | diff - <(fgraph collapse -q theirs.json)
   done
 }
