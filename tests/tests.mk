@@ -134,12 +134,17 @@ check-viewer:
 check-layers: $(OBJECTS)
 	tests/layers/check $(BUILD)
 
+# The analyzer's budget of states for each function. Most of its time goes to functions whose loops use
+# up any budget. Clang's default of 225000 takes five times as long, and reaches hardly any more code.
+TIDY_NODES ?= 30000
+
 # clang-tidy cannot write a dependency file, so the compiler does.
 $(BUILD)/%.tidy: %.c .clang-tidy | $(SCHEMAS:=.h)
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
 	@$(CC) $(DEFINES) $(INCLUDES) -MM -MP -MT $@ -MF $@.d $<
-	@clang-tidy --quiet $< -- $(DEFINES) $(INCLUDES) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(DEFINES) $(INCLUDES) -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 	@touch $@
 
 include tests/fuzz/fuzz.mk tests/bench/bench.mk
