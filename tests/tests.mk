@@ -34,7 +34,7 @@ test:
 
 test-fast:
 	+@$(PARALLEL_MAKE) CLI_TESTS='$(filter-out $(RECORDING_FILES),$(CLI_FILES))' \
-	    test-browser test-cli-parallel test-unit test-findings test-layers
+	    test-cli-parallel test-unit test-findings test-layers
 
 # The longest job comes first, so that it does not end up running alone.
 test-parallel: test-browser test-cli-parallel test-install test-unit test-findings test-layers
