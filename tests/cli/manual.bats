@@ -24,7 +24,7 @@ prepare() {
 }
 
 @test "the commands that record" {
-  needs_leave
+  needs_permission
   prepare
   run_page "$ROOT/docs/recording.md"
   sed 1d printed | has gzip # the first line quotes the command

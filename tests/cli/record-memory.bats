@@ -11,7 +11,7 @@ sizes() {
 }
 
 @test "page faults go to who touches the pages" {
-  needs_leave
+  needs_permission
   build blocks
   fgraph record -e page-faults --call-graph dwarf,2048 --format folded ./blocks >stacks
   has_faults_of_blocks <stacks

@@ -22,7 +22,7 @@ refuses_nobody() {
 }
 
 @test "what does not exist is named" {
-  needs_leave
+  needs_permission
   refuses 1 "no event 'cylces'" record -e cylces true
   refuses 1 'unknown modifier' record -e cpu-clock:x true
   refuses 1 'no such process as 2000000000' record -p 2000000000
@@ -44,7 +44,7 @@ refuses_nobody() {
 }
 
 @test "a seccomp filter is distinguished from other refusals" {
-  needs_leave
+  needs_permission
   build confine
   run -1 ./confine "$FGRAPH" record -o out.svg true
   [[ $output == *seccomp*'--cap-add PERFMON'* ]]
@@ -88,7 +88,7 @@ refuses_nobody() {
 }
 
 @test "what would fail after the recording fails before it" {
-  needs_leave
+  needs_permission
   refuses 1 'no patterns, groups or dummy' record -e dummy touch ran
   refuses 1 'cpu-clock twice' record -e cpu-clock,cpu-clock touch ran
   refuses 1 'no measure of time' record --wall -e page-faults touch ran

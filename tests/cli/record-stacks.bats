@@ -5,7 +5,7 @@ load common
 load recording
 
 @test "C without frame pointers: stacks reach main, in the true shares" {
-  needs_leave
+  needs_permission
   build shares
   fgraph record -e cpu-clock --format folded ./shares 2 >stacks
   between "$(share stacks ';main;')" 99 100
@@ -15,7 +15,7 @@ load recording
 }
 
 @test "through a signal, dlopen, recursion, fork and exec" {
-  needs_leave
+  needs_permission
   build tangle
   build plugin -shared -fPIC
   fgraph record -e cpu-clock --format folded ./tangle ./plugin >stacks
@@ -25,7 +25,7 @@ load recording
 }
 
 @test "C++" {
-  needs_leave
+  needs_permission
   needs g++
   g++ -O2 -g -fomit-frame-pointer "$PROGRAMS/shapes.cpp" -o shapes
   fgraph record --format folded ./shapes >stacks
@@ -33,7 +33,7 @@ load recording
 }
 
 @test "Rust" {
-  needs_leave
+  needs_permission
   needs rustc
   rustc -O -g "$PROGRAMS/shapes.rs"
   fgraph record --format folded ./shapes >stacks
@@ -41,7 +41,7 @@ load recording
 }
 
 @test "node, by its perf map and by its jitdump" {
-  needs_leave
+  needs_permission
   needs node
   for flag in --perf-basic-prof --perf-prof; do
     fgraph record --format folded "${LISTING_MAP[@]}" node $flag --no-turbo-inlining "$PROGRAMS/spin.js" >stacks
@@ -50,7 +50,7 @@ load recording
 }
 
 @test "Java, by the map that it writes as it exits" {
-  needs_leave
+  needs_permission
   needs javac java
   javac -d . "$PROGRAMS/Spin.java"
   fgraph record --format folded "${LISTING_MAP[@]}" java -XX:+PreserveFramePointer \
@@ -59,7 +59,7 @@ load recording
 }
 
 @test "--call-graph forces one way" {
-  needs_leave
+  needs_permission
   build shares
   fgraph record --call-graph fp --format folded ./shares 0.3 >walked
   between "$(share walked ';main;large_frames')" 0 1
@@ -69,14 +69,14 @@ load recording
 }
 
 @test "frame pointers carry a stack on past the end of its copy" {
-  needs_leave
+  needs_permission
   build shares -fno-omit-frame-pointer
   fgraph record -e cpu-clock -m 32 --format folded ./shares 0.3 >stacks
   between "$(share stacks ';main;large_frames;large_frames;large_frames')" 40 60
 }
 
 @test "a program keeps its names when its file is replaced or overwritten" {
-  needs_leave
+  needs_permission
   build shares
   build tangle
   cp shares renamed
@@ -145,7 +145,7 @@ contain() {
 }
 
 @test "JIT code that is replaced while recording never has only another's name" {
-  needs_leave
+  needs_permission
   needs_x86
   build jit
   fgraph record -e cpu-clock -o jit.data ./jit reuse
@@ -155,7 +155,7 @@ contain() {
 }
 
 @test "a child's own JIT map comes before its parent's" {
-  needs_leave
+  needs_permission
   needs_x86
   build jit
   fgraph record -e cpu-clock -o jit.data ./jit fork >jit-maps
@@ -165,7 +165,7 @@ contain() {
 }
 
 @test "the map of an earlier process with the same pid is not used" {
-  needs_leave
+  needs_permission
   needs_x86
   build jit
   for age in now '1 hour ago'; do

@@ -5,7 +5,7 @@ load common
 load recording
 
 @test "a command is drawn with its counts, and its own output stays out of the graph" {
-  needs_leave
+  needs_permission
   build shares
   fgraph record -- sh -c 'echo from the command; ./shares 0.3' >cpu.svg 2>said
   xmllint --noout cpu.svg
@@ -17,20 +17,20 @@ load recording
 }
 
 @test "a command of several lines is named on one" {
-  needs_leave
+  needs_permission
   build shares
   fgraph record -o cpu.svg -- sh -c $'true\n\t./shares  0.1\n'
   fgraph top cpu.svg | has '^sh -c true ./shares 0.1 · '
 }
 
 @test "with -o the command keeps standard output" {
-  needs_leave
+  needs_permission
   build shares
   fgraph record -o cpu.svg sh -c 'echo mine; ./shares 0.1' | is mine
 }
 
 @test "it exits as the command did, after drawing" {
-  needs_leave
+  needs_permission
   build shares
   run -7 fgraph record -o failed.svg sh -c './shares 0.1; exit 7'
   run -139 "$FGRAPH" record -o crashed.svg sh -c 'ulimit -c 0; ./shares 0.1; kill -SEGV $$'
@@ -39,7 +39,7 @@ load recording
 }
 
 @test "SIGINT and SIGTERM end the command and still give the graph" {
-  needs_leave
+  needs_permission
   build shares
   for signal in INT TERM; do
     rm -f begun
@@ -54,14 +54,14 @@ load recording
 }
 
 @test "--duration ends a command, which is no failure" {
-  needs_leave
+  needs_permission
   build shares
   fgraph record --duration 0.5 --format folded ./shares 1000 >stacks
   has holder <stacks
 }
 
 @test "-p takes every thread of a process, and -t only one" {
-  needs_leave
+  needs_permission
   build threads
   start ./threads 3 1000
   await has_threads "$STARTED" 1 Z # the main thread exits once it has started the others
@@ -74,7 +74,7 @@ load recording
 }
 
 @test "-p ends when the process does" {
-  needs_leave
+  needs_permission
   build threads
   mkfifo go
   start sh -c ': >ready; read -r line <go; exec ./threads 2 0.3'
@@ -136,7 +136,7 @@ samples_every() {
 }
 
 @test "-F and -c set the rate" {
-  needs_leave
+  needs_permission
   build shares
   samples_every 5000000 -F 200
   samples_every 2000000 -c 2000000
@@ -190,7 +190,7 @@ samples_every() {
 }
 
 @test "a saved recording draws whole without its program, and holds no stack memory" {
-  needs_leave
+  needs_permission
   build shares
   SECRET=hunter2-on-the-stack fgraph record -e cpu-clock --no-compression -o saved.data ./shares 0.5
   rm shares
@@ -222,7 +222,7 @@ samples_every() {
 }
 
 @test "a saved recording keeps each of several events, with its names" {
-  needs_leave
+  needs_permission
   build blocks
   build shares
   fgraph record -e cpu-clock,page-faults --call-graph dwarf,2048 -o both.data sh -c './shares 0.1; ./blocks'
@@ -238,7 +238,7 @@ samples_every() {
 }
 
 @test "a full disk is an error, and leaves no file" {
-  needs_leave
+  needs_permission
   build shares
   run -1 bash -c "ulimit -f 1; exec '$FGRAPH' record -o full.data ./shares 0.3"
   [[ $output == *'File too large'* ]]
@@ -246,7 +246,7 @@ samples_every() {
 }
 
 @test "a recording is saved though its first event never fired, and only for its owner" {
-  needs_leave
+  needs_permission
   build shares
   fgraph record -e alignment-faults,cpu-clock -o late.data ./shares 0.1
   fgraph collapse late.data | has holder
@@ -254,7 +254,7 @@ samples_every() {
 }
 
 @test "a clock is not asked to fire faster than it can" {
-  needs_leave
+  needs_permission
   build shares
   fgraph record -e cpu-clock -c 1 --call-graph fp --format folded ./shares 0.02 >stacks 2>said
   has 'every 10 microseconds' <said
@@ -263,7 +263,7 @@ samples_every() {
 }
 
 @test "a command that is slow to stop is signalled once, and waited for" {
-  needs_leave
+  needs_permission
   build shares
   write slow "trap 'echo told >>log' TERM" './shares 0.1' 'touch begun' 'for i in 1 2 3 4 5; do sleep 1; done' 'echo done >>log'
   start "$FGRAPH" record -o slow.svg sh slow
@@ -275,7 +275,7 @@ samples_every() {
 }
 
 @test "children that outlive the command are mentioned" {
-  needs_leave
+  needs_permission
   build shares
   fgraph record -o left.svg sh -c './shares 0.1; sleep 100 >/dev/null 2>&1 3>&- & echo $! >pid' 2>said
   kill "$(cat pid)"

@@ -25,7 +25,7 @@ has_capability() {
 }
 
 # The needs_ functions query the system, not fgraph, so that a broken recorder fails instead of skipping.
-needs_leave() {
+needs_permission() {
   has_capability 21 && return
   (($(cat /proc/sys/kernel/perf_event_paranoid || echo 9) <= 2)) || skip "needs permission to profile"
   grep -q '^Seccomp:.0' /proc/self/status || skip "needs permission to profile"

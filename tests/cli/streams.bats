@@ -68,7 +68,7 @@ SPIN='for ((i = 0; i < 50000; i++)); do :; done'
 RECORD=(record --encoding latin1 -o out.svg -- bash -c "$SPIN")
 
 @test "a recording survives a closed standard error" {
-  needs_leave
+  needs_permission
   fgraph "${RECORD[@]}" 2>errors
   has 'ignored --encoding' <errors
   fgraph "${RECORD[@]}" 2>&-
@@ -77,13 +77,13 @@ RECORD=(record --encoding latin1 -o out.svg -- bash -c "$SPIN")
 }
 
 @test "a recording survives the reader of standard error" {
-  needs_leave
+  needs_permission
   without_stderr_reader "$FGRAPH" "${RECORD[@]}"
   fgraph collapse out.svg | has bash
 }
 
 @test "a recorded command inherits the ignored signals and the closed descriptors" {
-  needs_leave
+  needs_permission
   # shellcheck disable=SC2016
   report=(awk '/^SigIgn/ { print >"found"; while (i++ < 3000000); }' /proc/self/status)
   for signals in --default-signal --ignore-signal=PIPE --ignore-signal=HUP,INT,TERM,CHLD; do
