@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "base/stream.h"
 #include "collapse/aggregate/window.h"
+#include "process/recording.h"
 #include "symbol/options.h"
 
 /* What the root frame of each stack stands for. */
@@ -16,15 +17,6 @@ enum fg_group {
     FG_GROUP_NONE,
     FG_GROUP_FILE
 };
-
-enum fg_measure {
-    FG_MEASURE_SAMPLES,
-    FG_MEASURE_WAITS,        /* the time from each switch off a CPU to the switch back */
-    FG_MEASURE_WAITS_IF_ANY, /* waits if switches were recorded and no other event is asked for */
-    FG_MEASURE_WALL,         /* waits, and the samples of a clock */
-};
-
-enum fg_wait_state { FG_WAIT_ANY, FG_WAIT_BLOCKED, FG_WAIT_PREEMPTED };
 
 struct fg_read_options {
     const char *format; /* NULL to tell by content */

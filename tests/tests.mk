@@ -119,7 +119,7 @@ SCRIPTS = $(filter %.bats %.bash,$(OWN_FILES)) \
 
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 
-check: check-format check-scripts check-viewer $(TIDY_STAMPS)
+check: check-format check-scripts check-viewer check-layers $(TIDY_STAMPS)
 
 check-format:
 	@clang-format --dry-run --Werror $(C_FILES)

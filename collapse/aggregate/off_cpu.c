@@ -1,149 +1,160 @@
-/* off_cpu.c: the part of the aggregator that weighs stacks by the time spent off the CPU. */
-#include "collapse/aggregate/aggregator.h"
+#include "collapse/aggregate/off_cpu.h"
 
-/* Beside running code, waits stand on frames of their own, which are coloured apart. */
-static fg_stack_id waiting_twin(struct fg_aggregator *aggregator, fg_stack_id stack)
+void fg_off_cpu_free(struct fg_off_cpu *off_cpu)
 {
-    struct fg_profile *profile = aggregator->profile;
-    fg_vector_extend(&aggregator->waiting_twins, (size_t)stack + 1);
-    fg_stack_id *twins = aggregator->waiting_twins.items;
-    for (aggregator->path.count = 0; stack != FG_ROOT_STACK && !twins[stack];
+    fg_waits_free(&off_cpu->waits);
+    fg_map_free(&off_cpu->last_switch);
+    free(off_cpu->waiting_stacks.items);
+    free(off_cpu->path.items);
+}
+
+/* With --wall, waits get frames of their own, which are coloured apart from running code. */
+static fg_stack_id as_waiting(struct fg_off_cpu *off_cpu, struct fg_profile *profile,
+                              fg_stack_id stack)
+{
+    fg_vector_extend(&off_cpu->waiting_stacks, (size_t)stack + 1);
+    fg_stack_id *copies = off_cpu->waiting_stacks.items;
+    for (off_cpu->path.count = 0; stack != FG_ROOT_STACK && !copies[stack];
          stack = fg_stacks_get(&profile->stacks, stack).parent)
-        fg_vector_push(&aggregator->path, stack);
-    fg_stack_id twin = twins[stack];
-    while (aggregator->path.count) {
-        stack = aggregator->path.items[--aggregator->path.count];
+        fg_vector_push(&off_cpu->path, stack);
+    fg_stack_id copy = copies[stack];
+    while (off_cpu->path.count) {
+        stack = off_cpu->path.items[--off_cpu->path.count];
         struct fg_frame frame =
             fg_frames_get(&profile->frames, fg_stacks_get(&profile->stacks, stack).frame);
         frame.flags |= frame.kind == FG_KIND_THREAD ? 0 : FG_FRAME_WAITING;
-        twin = twins[stack] =
-            fg_stacks_child(&profile->stacks, twin, fg_frames_intern(&profile->frames, frame));
+        copy = copies[stack] =
+            fg_stacks_child(&profile->stacks, copy, fg_frames_intern(&profile->frames, frame));
     }
-    return twin;
+    return copy;
 }
 
-static void count_wait(struct fg_aggregator *aggregator, struct fg_wait wait, uint64_t length)
+static void count_wait(struct fg_off_cpu *off_cpu, struct fg_sums *sums, struct fg_wait wait,
+                       uint64_t length, uint64_t count)
 {
-    const struct fg_read_options *options = aggregator->options;
-    struct fg_profile *profile = aggregator->profile;
+    const struct fg_read_options *options = sums->options;
+    struct fg_profile *profile = sums->profile;
     enum fg_wait_state state = wait.is_preempted ? FG_WAIT_PREEMPTED : FG_WAIT_BLOCKED;
     if (length < options->min_wait || (options->wait_state && options->wait_state != state) ||
         (wait.start == FG_NO_TIME ? options->window.given
                                   : !fg_window_clip(options->window, &wait.start, &length)))
         return;
-    aggregator->wait_count++;
-    aggregator->waits_without_frames += !wait.has_frames;
+    off_cpu->wait_count += count;
+    off_cpu->waits_without_frames += wait.has_frames ? 0 : count;
     fg_frame_id leaf = fg_frames_add(
         &profile->frames, wait.is_preempted ? FG_TEXT(FG_PREEMPTED) : FG_TEXT(FG_BLOCKED),
         FG_TEXT(""), FG_KIND_STATE, 0);
     fg_stack_id stack = fg_stacks_child(&profile->stacks, wait.stack, leaf);
-    fg_aggregator_count(
-        aggregator, options->measure == FG_MEASURE_WALL ? waiting_twin(aggregator, stack) : stack,
-        wait.start, length);
+    if (options->measure == FG_MEASURE_WALL)
+        stack = as_waiting(off_cpu, profile, stack);
+    fg_sums_add(sums, stack, wait.start, length, count);
 }
 
-static void count_ended_waits(struct fg_aggregator *aggregator, uint64_t now)
+static void count_ended_waits(struct fg_off_cpu *off_cpu, struct fg_sums *sums, uint64_t now,
+                              const fg_stack_id *stacks)
 {
-    for (struct fg_wait wait; fg_waits_take(&aggregator->waits, now, &wait);)
-        count_wait(aggregator, wait, wait.end - wait.start);
+    for (struct fg_wait wait; fg_waits_take(&off_cpu->waits, now, &wait);) {
+        wait.stack = stacks ? stacks[wait.stack] : wait.stack;
+        count_wait(off_cpu, sums, wait, wait.end - wait.start, 1);
+    }
 }
 
-static uint64_t see_switch(struct fg_aggregator *aggregator, const struct fg_sample *record)
+/* Returns the switch's time from the start. */
+static uint64_t see_switch(struct fg_off_cpu *off_cpu, struct fg_sums *sums,
+                           const struct fg_event *event)
 {
-    uint64_t time = fg_aggregator_see_time(aggregator, record);
-    aggregator->switches++;
-    aggregator->fields |= record->fields;
-    if (record->fields & FG_HAS_CPU)
-        fg_map_at(&aggregator->last_on_cpu, (uint32_t)record->cpu)->number = time;
-    count_ended_waits(aggregator, time);
+    uint64_t time = fg_sums_see_event(sums, event);
+    off_cpu->switches++;
+    if (event->fields & FG_HAS_CPU)
+        fg_map_at(&off_cpu->last_switch, (uint32_t)event->cpu)->number = time;
+    count_ended_waits(off_cpu, sums, time, NULL);
     return time;
 }
 
-/* Text need not have the records of exits, but the scheduler's caller gives them away. */
-static bool is_last_switch(const struct fg_profile *profile, fg_stack_id stack)
+/* sched:sched_switch names both threads, so where every CPU was traced it needs no other events. */
+void fg_off_cpu_add_switch_sample(struct fg_off_cpu *off_cpu, struct fg_sums *sums,
+                                  const struct fg_event *sample, fg_stack_id stack, bool is_exiting)
 {
-    for (int depth = 0; depth < 3 && stack != FG_NO_STACK; depth++) {
-        struct fg_stack row = fg_stacks_get(&profile->stacks, stack);
-        if (fg_text_is(fg_frames_name(&profile->frames, row.frame), "do_task_dead"))
-            return true;
-        stack = row.parent;
-    }
-    return false;
-}
-
-/* The tracepoint tells of both threads, and so is enough by itself where every CPU was traced. */
-static void add_switch_sample(struct fg_aggregator *aggregator, const struct fg_sample *sample,
-                              fg_stack_id stack)
-{
-    struct fg_waits *waits = &aggregator->waits;
-    bool is_alone = sample->fields & FG_HAS_SWITCH && sample->fields & FG_HAS_TIME &&
-                    !aggregator->has_switch_records;
-    int32_t tid = is_alone ? sample->previous_tid : sample->tid;
-    bool is_last =
-        is_last_switch(aggregator->profile, stack) || sample->prev_state == FG_STATE_DEAD;
-    if (is_last && !is_alone)
-        fg_waits_exit(waits, tid);
-    fg_waits_prepare(waits, tid, stack);
-    if (!is_alone)
-        return;
-    /* In a pid namespace the tracepoint has another tid than any record of the switch will. */
-    if (tid != sample->tid && sample->fields & FG_HAS_TID)
+    struct fg_waits *waits = &off_cpu->waits;
+    if (~sample->fields & (FG_HAS_SWITCH | FG_HAS_TIME) || off_cpu->has_switch_events) {
+        if (is_exiting)
+            fg_waits_exit(waits, sample->tid);
         fg_waits_prepare(waits, sample->tid, stack);
-    uint64_t time = see_switch(aggregator, sample);
-    if (!is_last)
-        fg_waits_begin(waits, tid, time, stack, sample->prev_state == FG_STATE_PREEMPTED);
+        return;
+    }
+    fg_waits_prepare(waits, sample->prev_tid, stack);
+    /* In a pid namespace the tracepoint's tid differs from the one that switch events will have. */
+    if (sample->prev_tid != sample->tid && sample->fields & FG_HAS_TID)
+        fg_waits_prepare(waits, sample->tid, stack);
+    uint64_t time = see_switch(off_cpu, sums, sample);
+    if (!is_exiting)
+        fg_waits_begin(waits, sample->prev_tid, time, stack,
+                       sample->prev_state == FG_STATE_PREEMPTED);
     fg_waits_end(waits, sample->next_tid, time);
 }
 
-void fg_aggregator_add_wait_sample(struct fg_aggregator *aggregator, const struct fg_sample *sample,
-                                   fg_stack_id stack, enum fg_use use)
+/* The wait may have begun before the first event, and is then drawn from the start. */
+void fg_off_cpu_add_wait(struct fg_off_cpu *off_cpu, struct fg_sums *sums,
+                         const struct fg_event *sample, fg_stack_id stack)
 {
-    if (use == FG_USE_SWITCH) {
-        add_switch_sample(aggregator, sample, stack);
-        return;
-    }
-    /* Such a sample is written when its wait ends, which may have begun before any other's time. */
-    uint64_t end = fg_aggregator_see_time(aggregator, sample);
-    uint64_t start = end == FG_NO_TIME ? end : end - FG_MIN(sample->period, end);
-    count_wait(aggregator, (struct fg_wait){start, end, stack, true}, sample->period);
+    uint64_t end = fg_sums_see_event(sums, sample);
+    struct fg_wait wait = {.start = end == FG_NO_TIME ? end : end - FG_MIN(sample->weight, end),
+                           .end = end,
+                           .stack = stack,
+                           .has_frames = true,
+                           .is_preempted = sample->prev_state == FG_STATE_PREEMPTED};
+    count_wait(off_cpu, sums, wait, sample->weight, sample->count);
 }
 
-void fg_aggregator_switch(struct fg_aggregator *aggregator, const struct fg_sample *thread,
-                          bool out)
+void fg_off_cpu_switch(struct fg_off_cpu *off_cpu, struct fg_sums *sums,
+                       const struct fg_event *event, fg_stack_id thread)
 {
-    bool has_whole_waits =
-        aggregator->wait_event && !aggregator->switches && aggregator->wait_count;
-    if (!aggregator->measures_waits || has_whole_waits ||
-        ~thread->fields & (FG_HAS_TIME | FG_HAS_TID)) {
-        fg_aggregator_see_time(aggregator, thread);
-        return;
-    }
-    if (!aggregator->has_switch_records)
-        fg_waits_cancel(&aggregator->waits);
-    aggregator->has_switch_records = true;
-    uint64_t time = see_switch(aggregator, thread);
-    if (out)
-        fg_waits_begin(&aggregator->waits, thread->tid, time,
-                       fg_threads_stack(&aggregator->threads, aggregator->profile,
-                                        aggregator->options, thread),
-                       thread->prev_state == FG_STATE_PREEMPTED);
+    /* From the first switch event on, those replace the tracepoint's own pairing. */
+    if (!off_cpu->has_switch_events)
+        fg_waits_cancel(&off_cpu->waits);
+    off_cpu->has_switch_events = true;
+    uint64_t time = see_switch(off_cpu, sums, event);
+    if (event->kind == FG_EVENT_SWITCH_OUT)
+        fg_waits_begin(&off_cpu->waits, event->tid, time, thread,
+                       event->prev_state == FG_STATE_PREEMPTED);
     else
-        fg_waits_end(&aggregator->waits, thread->tid, time);
+        fg_waits_end(&off_cpu->waits, event->tid, time);
 }
 
-void fg_aggregator_lose(struct fg_aggregator *aggregator, const struct fg_sample *record)
+void fg_off_cpu_take(struct fg_off_cpu *off_cpu, const struct fg_event *event)
 {
-    const union fg_value *since = record->fields & FG_HAS_CPU
-                                      ? fg_map_find(&aggregator->last_on_cpu, (uint32_t)record->cpu)
-                                      : NULL;
-    fg_waits_lose(&aggregator->waits, since ? since->number : 0);
+    const union fg_value *since;
+    switch (event->kind) {
+    case FG_EVENT_EXEC: /* The thread that calls exec takes the leader's tid. */
+    case FG_EVENT_FORK:
+    case FG_EVENT_REAP:
+        fg_waits_forget(&off_cpu->waits, event->tid);
+        break;
+    case FG_EVENT_EXIT:
+        fg_waits_exit(&off_cpu->waits, event->tid);
+        break;
+    case FG_EVENT_LOST:
+        since = event->fields & FG_HAS_CPU
+                    ? fg_map_find(&off_cpu->last_switch, (uint32_t)event->cpu)
+                    : NULL;
+        fg_waits_lose(&off_cpu->waits, since ? since->number : 0);
+        break;
+    default:
+        break;
+    }
 }
 
-void fg_aggregator_end_waits(struct fg_aggregator *aggregator)
+void fg_off_cpu_end(struct fg_off_cpu *ended, const struct fg_off_cpu *off_cpu,
+                    struct fg_sums *sums, const fg_stack_id *stacks)
 {
-    /* Where the tracepoint misses switches back, a wait that seems open may be long over. */
-    if (!aggregator->has_switch_records && aggregator->waits.unpaired > aggregator->switches / 20)
-        fg_waits_lose(&aggregator->waits, UINT64_MAX);
-    fg_waits_end_all(&aggregator->waits, aggregator->end - aggregator->start);
-    count_ended_waits(aggregator, UINT64_MAX);
+    *ended = (struct fg_off_cpu){.has_switch_events = off_cpu->has_switch_events,
+                                 .switches = off_cpu->switches,
+                                 .wait_count = off_cpu->wait_count,
+                                 .waits_without_frames = off_cpu->waits_without_frames};
+    fg_waits_copy(&ended->waits, &off_cpu->waits);
+    /* Where the tracepoint often misses the switch back, an open wait may be long over. */
+    if (!ended->has_switch_events && ended->waits.unpaired > ended->switches / 20)
+        fg_waits_lose(&ended->waits, UINT64_MAX);
+    fg_waits_end_all(&ended->waits, sums->end - sums->start);
+    count_ended_waits(ended, sums, UINT64_MAX, stacks);
 }

@@ -1,6 +1,6 @@
-/* summary.c: what the aggregator says of an input, once it has seen all of it. */
+#include "collapse/aggregate/summary.h"
+
 #include "base/number.h"
-#include "collapse/aggregate/aggregator.h"
 #include "process/event_name.h"
 
 #define RECORD_WAITS                                                                               \
@@ -13,19 +13,19 @@ static int compare_events(const void *left, const void *right, void *names)
                            fg_names_text(names, *(const fg_name_id *)right));
 }
 
-/* Lists the events that were not used, sorted, since threads meet them in any order. */
-static void list_other_events(struct fg_aggregator *aggregator, struct fg_buffer *list)
+/* Lists the events that were not used, sorted, since threads see them in any order. */
+static void list_other_events(const struct fg_aggregator *aggregator, struct fg_buffer *list)
 {
-    fg_name_id *ids = FG_NEW(fg_name_id, aggregator->events.count);
+    fg_name_id *ids = FG_NEW(fg_name_id, aggregator->types.count);
     size_t count = 0;
-    for (fg_name_id id = 0; id < aggregator->events.count; id++) {
-        if (aggregator->events.items[id].use == FG_USE_NONE)
+    for (fg_name_id id = 0; id < aggregator->types.count; id++) {
+        if (aggregator->types.items[id].use == FG_USE_NONE)
             ids[count++] = id;
     }
-    qsort_r(ids, count, sizeof *ids, compare_events, &aggregator->event_names);
+    qsort_r(ids, count, sizeof *ids, compare_events, (void *)&aggregator->type_names);
     for (size_t i = 0; i < count; i++) {
-        struct fg_text name = fg_names_text(&aggregator->event_names, ids[i]);
-        uint64_t samples = aggregator->events.items[ids[i]].samples;
+        struct fg_text name = fg_names_text(&aggregator->type_names, ids[i]);
+        uint64_t samples = aggregator->types.items[ids[i]].samples;
         fg_buffer_printf(list, "%s%s (%s sample%s)", i ? ", " : "",
                          name.length ? name.data : "an unnamed event",
                          fg_number_grouped(samples).text, fg_plural(samples));
@@ -33,48 +33,48 @@ static void list_other_events(struct fg_aggregator *aggregator, struct fg_buffer
     free(ids);
 }
 
-static bool check_events(struct fg_aggregator *aggregator, const char *others,
+static bool check_events(const struct fg_aggregator *aggregator, const char *others,
                          struct fg_error *error)
 {
-    const char *wanted = aggregator->options->event, *kept = aggregator->kept_event;
-    if (!aggregator->events.count)
+    const char *wanted = aggregator->options.event, *kept = aggregator->kept_event;
+    if (!aggregator->types.count)
         return fg_fail(error, "it has no samples; record a busier or a longer run");
     if (!kept)
         return fg_fail(error, "it has no event '%s', only %s", wanted, others);
     fg_name_id id;
-    if (wanted && fg_names_find(&aggregator->event_names, fg_text_of(wanted), &id) &&
-        aggregator->events.items[id].use == FG_USE_NONE)
+    if (wanted && fg_names_find(&aggregator->type_names, fg_text_of(wanted), &id) &&
+        aggregator->types.items[id].use == FG_USE_NONE)
         return fg_fail(error, "--event %s could mean %s too; say which, as --event '%s:'", wanted,
                        kept, wanted);
     if (wanted && !*kept)
-        fg_profile_note(aggregator->profile, FG_HINT,
+        fg_profile_note(aggregator->sums.profile, FG_HINT,
                         "--event changes nothing here: the input names no event");
     if (*others && !(wanted && *kept && !strstr(others, wanted)))
-        fg_profile_note(aggregator->profile, FG_HINT,
+        fg_profile_note(aggregator->sums.profile, FG_HINT,
                         "kept %s and left out %s; choose with --event", kept, others);
     if (!wanted && fg_event_is_switch(fg_text_of(kept)))
-        fg_profile_note(aggregator->profile, FG_HINT,
+        fg_profile_note(aggregator->sums.profile, FG_HINT,
                         "this counts context switches; --off-cpu weighs them by the time waited");
-    if (!(aggregator->fields & FG_HAS_CHAIN) && aggregator->profile->columns[FG_SAMPLES].total)
-        fg_profile_note(aggregator->profile, FG_WARNING,
+    if (!(aggregator->fields & FG_HAS_CHAIN) && aggregator->sums.profile->columns[FG_SAMPLES].total)
+        fg_profile_note(aggregator->sums.profile, FG_WARNING,
                         "the samples have no call graphs, so no callers are shown; record with -g");
     return true;
 }
 
-static bool check_waits(struct fg_aggregator *aggregator, const char *others,
+static bool check_waits(const struct fg_aggregator *aggregator, const char *others,
                         struct fg_error *error)
 {
-    struct fg_profile *profile = aggregator->profile;
-    const char *wanted = aggregator->options->event;
-    bool is_wall = aggregator->options->measure == FG_MEASURE_WALL;
+    struct fg_profile *profile = aggregator->sums.profile;
+    const char *wanted = aggregator->options.event;
+    bool is_wall = aggregator->options.measure == FG_MEASURE_WALL;
     if (wanted && *others && !(is_wall ? aggregator->kept_event : aggregator->wait_event))
         return fg_fail(error, "it has no event '%s' that %s; leave out --event. Its events are %s",
                        wanted, is_wall ? "is a clock" : "tells of waits", others);
     bool has_whole_waits =
         aggregator->wait_event && fg_event_is_wait(fg_text_of(aggregator->wait_event));
-    if (!aggregator->switches && !has_whole_waits &&
+    if (!aggregator->off_cpu.switches && !has_whole_waits &&
         !(is_wall && aggregator->expects_switches && aggregator->kept_event))
-        return aggregator->expects_switches && !aggregator->events.count
+        return aggregator->expects_switches && !aggregator->types.count
                    ? fg_fail(error, "no thread waited; record a longer run")
                    : fg_fail(
                          error,
@@ -83,31 +83,32 @@ static bool check_waits(struct fg_aggregator *aggregator, const char *others,
     if (is_wall && !aggregator->kept_event && !aggregator->expects_clock)
         return fg_fail(error, "--wall needs samples of cpu-clock or task-clock beside the waits; "
                               "record with fgraph record --wall");
-    uint64_t unpaired = aggregator->waits.unpaired;
-    if (unpaired && !aggregator->wait_count && !aggregator->has_switch_records)
+    uint64_t unpaired = aggregator->off_cpu.waits.unpaired;
+    if (unpaired && !aggregator->off_cpu.wait_count && !aggregator->off_cpu.has_switch_events)
         return fg_fail(error, "its tracepoint shows threads leaving a CPU, but not coming back; "
                               "add --switch-events or -a to perf record");
     if (unpaired)
         fg_profile_note(
             profile, FG_WARNING, "%s wait%s left out, since the switch back is not on record%s",
             fg_number_grouped(unpaired).text, unpaired == 1 ? " is" : "s are",
-            aggregator->has_switch_records ? "" : "; add --switch-events or -a to perf record");
-    uint64_t bare = aggregator->fields & FG_HAS_CHAIN ? aggregator->waits_without_frames
-                                                      : aggregator->wait_count;
+            aggregator->off_cpu.has_switch_events ? ""
+                                                  : "; add --switch-events or -a to perf record");
+    uint64_t bare = aggregator->fields & FG_HAS_CHAIN ? aggregator->off_cpu.waits_without_frames
+                                                      : aggregator->off_cpu.wait_count;
     if (bare)
         fg_profile_note(profile, FG_WARNING,
                         "%s of the waits have no stack, and are drawn by thread; %s",
-                        fg_number_share(bare, aggregator->wait_count).text,
-                        bare < aggregator->wait_count
+                        fg_number_share(bare, aggregator->off_cpu.wait_count).text,
+                        bare < aggregator->off_cpu.wait_count
                             ? "their samples were lost or never taken"
                             : "the kernel gives stacks of waits only to root, or with CAP_PERFMON, "
                               "and perf needs -e context-switches -c 1 -g for them");
     return true;
 }
 
-static bool check_fields(struct fg_aggregator *aggregator, struct fg_error *error)
+static bool check_fields(const struct fg_aggregator *aggregator, struct fg_error *error)
 {
-    const struct fg_read_options *options = aggregator->options;
+    const struct fg_read_options *options = &aggregator->options;
     unsigned missing = ~aggregator->fields;
     if (options->window.given && missing & FG_HAS_TIME)
         return fg_fail(error, "its samples have no times for --time to choose by; record with "
@@ -119,25 +120,26 @@ static bool check_fields(struct fg_aggregator *aggregator, struct fg_error *erro
         return fg_fail(error, "its samples do not say which CPU they ran on; "
                               "record with perf record --sample-cpu, or with -a");
     if (options->group_by == FG_GROUP_PID && missing & FG_HAS_PID)
-        fg_profile_note(aggregator->profile, FG_HINT,
+        fg_profile_note(aggregator->sums.profile, FG_HINT,
                         "the samples have no process ids; print them with perf script -F +pid");
-    if (aggregator->early_samples && (options->window.given || aggregator->profile->timeline.count))
-        fg_profile_note(aggregator->profile, FG_WARNING,
+    if (aggregator->early_samples &&
+        (options->window.given || aggregator->sums.profile->timeline.count))
+        fg_profile_note(aggregator->sums.profile, FG_WARNING,
                         "%s of the samples are earlier than the first, and count as at time 0; "
                         "give fgraph each recording as a file of its own",
                         fg_number_grouped(aggregator->early_samples).text);
-    if (aggregator->untimed_waits && aggregator->profile->timeline.count)
+    if (aggregator->sums.untimed && aggregator->sums.profile->timeline.count)
         fg_profile_note(
-            aggregator->profile, FG_WARNING,
+            aggregator->sums.profile, FG_WARNING,
             "perf summed the shorter waits without their times, so no view over time has "
             "them; lower perf record's --off-cpu-thresh");
     return true;
 }
 
-static void describe(struct fg_aggregator *aggregator)
+static void describe(const struct fg_aggregator *aggregator)
 {
-    struct fg_profile *profile = aggregator->profile;
-    bool is_wall = aggregator->options->measure == FG_MEASURE_WALL;
+    struct fg_profile *profile = aggregator->sums.profile;
+    bool is_wall = aggregator->options.measure == FG_MEASURE_WALL;
     const char *name = is_wall                      ? FG_WALL_CLOCK
                        : aggregator->measures_waits ? aggregator->wait_event
                                                     : aggregator->kept_event;
@@ -147,24 +149,41 @@ static void describe(struct fg_aggregator *aggregator)
     profile->origin.timed = aggregator->fields & FG_HAS_TIME;
     profile->origin.waits = (aggregator->measures_waits && !is_wall) || fg_event_is_wait(event);
     profile->origin.duration =
-        fg_window_length(aggregator->options->window, aggregator->end - aggregator->start);
-    if (aggregator->options->count_samples ||
-        !(aggregator->measures_waits || aggregator->fields & FG_HAS_PERIOD))
+        fg_window_length(aggregator->options.window, aggregator->sums.end - aggregator->sums.start);
+    if (aggregator->options.count_samples ||
+        !(aggregator->measures_waits || aggregator->fields & FG_HAS_WEIGHT))
         profile->unit = FG_UNIT_SAMPLES;
     else if (aggregator->measures_waits)
         profile->unit = FG_UNIT_NANOSECONDS;
+    else if (aggregator->kept_unit)
+        profile->unit = aggregator->kept_unit;
     else
         profile->unit = event.length ? fg_event_unit(event) : FG_UNIT_UNKNOWN;
 }
 
-bool fg_aggregator_finish(struct fg_aggregator *aggregator, struct fg_error *error)
+static bool check_leaks(const struct fg_aggregator *aggregator, struct fg_error *error)
 {
-    fg_aggregator_end_waits(aggregator);
-    describe(aggregator);
+    return !aggregator->heap.has_had_blocks ||
+           aggregator->sums.profile->columns[FG_SAMPLES].total ||
+           fg_fail(error, "there is nothing to draw: every block was freed");
+}
+
+bool fg_aggregator_summarize(const struct fg_aggregator *aggregator, struct fg_profile *profile,
+                             const fg_stack_id *stacks, struct fg_error *error)
+{
+    /* The aggregator as it would be if its input ended now. It owns only its `off_cpu`. */
+    struct fg_aggregator ended = *aggregator;
+    ended.sums.profile = profile;
+    fg_off_cpu_end(&ended.off_cpu, &aggregator->off_cpu, &ended.sums, stacks);
+    fg_heap_count(&aggregator->heap, &ended.sums, stacks);
+    describe(&ended);
+
     struct fg_buffer others = {0};
-    list_other_events(aggregator, &others);
-    bool is_sound = (aggregator->measures_waits ? check_waits : check_events)(
-        aggregator, fg_buffer_string(&others), error);
+    list_other_events(&ended, &others);
+    bool is_valid = (ended.measures_waits ? check_waits : check_events)(
+                        &ended, fg_buffer_string(&others), error) &&
+                    check_fields(&ended, error) && check_leaks(&ended, error);
     fg_buffer_free(&others);
-    return is_sound && check_fields(aggregator, error);
+    fg_off_cpu_free(&ended.off_cpu);
+    return is_valid;
 }

@@ -19,7 +19,7 @@ static void add_id(struct fg_buffer *label, char separator, int32_t id, bool kno
 }
 
 static fg_stack_id make_stack(struct fg_buffer *label, struct fg_profile *profile,
-                              enum fg_group group, const struct fg_sample *sample)
+                              enum fg_group group, const struct fg_event *sample)
 {
     if (group == FG_GROUP_NONE || (group == FG_GROUP_COMM && !(sample->fields & FG_HAS_COMM)))
         return FG_ROOT_STACK;
@@ -37,35 +37,55 @@ static fg_stack_id make_stack(struct fg_buffer *label, struct fg_profile *profil
     return fg_stacks_child(&profile->stacks, FG_ROOT_STACK, frame);
 }
 
-static bool is_like(const struct fg_sample *a, const struct fg_sample *b, enum fg_group group)
+static bool is_same_thread(const struct fg_last_thread *a, const struct fg_event *b,
+                           enum fg_group group)
 {
     return a->comm.data && a->fields == b->fields && a->tid == b->tid && a->pid == b->pid &&
            (group != FG_GROUP_CPU || a->cpu == b->cpu) && fg_text_equal(a->comm, b->comm);
 }
 
-fg_stack_id fg_threads_stack(struct fg_threads *threads, struct fg_profile *profile,
-                             const struct fg_read_options *options, const struct fg_sample *sample)
+static struct fg_comm *get_comm(struct fg_threads *threads, const struct fg_pattern *wanted,
+                                struct fg_text *name)
 {
-    if (is_like(&threads->last, sample, options->group_by))
-        return threads->last_stack;
-    fg_name_id id = fg_names_intern(&threads->comms, sample->comm);
-    if (id == threads->comm_matches.count) {
-        fg_spell_thread(&threads->label, sample->comm);
-        fg_vector_push(&threads->comm_matches,
-                       !options->comm || fg_pattern_matches(options->comm, sample->comm) ||
-                           fg_pattern_matches(options->comm, fg_buffer_text(&threads->label)));
+    fg_name_id id = fg_names_intern(&threads->comms, *name);
+    *name = fg_names_text(&threads->comms, id);
+    if (id == threads->by_comm.count) {
+        fg_spell_thread(&threads->label, *name);
+        bool is_wanted = !wanted || fg_pattern_matches(wanted, *name) ||
+                         fg_pattern_matches(wanted, fg_buffer_text(&threads->label));
+        fg_vector_push(&threads->by_comm, (struct fg_comm){.is_wanted = is_wanted});
     }
-    threads->last = *sample;
-    threads->last.comm = fg_names_text(&threads->comms, id);
-    threads->last_stack = threads->comm_matches.items[id]
-                              ? make_stack(&threads->label, profile, options->group_by, sample)
-                              : FG_NO_STACK;
-    return threads->last_stack;
+    return &threads->by_comm.items[id];
+}
+
+fg_stack_id fg_threads_stack(struct fg_threads *threads, struct fg_profile *profile,
+                             const struct fg_read_options *options, const struct fg_event *sample)
+{
+    struct fg_last_thread *last = &threads->last;
+    if (is_same_thread(last, sample, options->group_by))
+        return last->stack;
+    *last = (struct fg_last_thread){.fields = sample->fields,
+                                    .pid = sample->pid,
+                                    .tid = sample->tid,
+                                    .cpu = sample->cpu,
+                                    .comm = sample->comm,
+                                    .stack = FG_NO_STACK};
+    struct fg_comm *comm = get_comm(threads, options->comm, &last->comm);
+    if (!comm->is_wanted)
+        return FG_NO_STACK;
+    bool is_by_name = options->group_by == FG_GROUP_COMM && sample->fields & FG_HAS_COMM &&
+                      fg_text_trim(sample->comm).length;
+    last->stack = is_by_name && comm->stack
+                      ? comm->stack
+                      : make_stack(&threads->label, profile, options->group_by, sample);
+    if (is_by_name)
+        comm->stack = last->stack;
+    return last->stack;
 }
 
 void fg_threads_free(struct fg_threads *threads)
 {
     fg_names_free(&threads->comms);
-    free(threads->comm_matches.items);
+    free(threads->by_comm.items);
     fg_buffer_free(&threads->label);
 }

@@ -4,6 +4,7 @@
 enum { REPORT_DELAY = 500 * 1000 * 1000 };
 
 struct fg_waiter {
+    int32_t tid;
     struct fg_wait wait;
     bool prepared, waiting, exiting;
 };
@@ -12,7 +13,7 @@ static struct fg_waiter *waiter_of(struct fg_waits *waits, int32_t tid)
 {
     union fg_value *index = fg_map_at(&waits->by_tid, (uint32_t)tid);
     if (!index->number) {
-        fg_vector_push(&waits->threads, (struct fg_waiter){0});
+        fg_vector_push(&waits->threads, (struct fg_waiter){.tid = tid});
         index->number = waits->threads.count;
     }
     return &waits->threads.items[index->number - 1];
@@ -35,7 +36,7 @@ void fg_waits_prepare(struct fg_waits *waits, int32_t tid, fg_stack_id stack)
 void fg_waits_begin(struct fg_waits *waits, int32_t tid, uint64_t time, fg_stack_id thread,
                     bool is_preempted)
 {
-    /* Thread 0 is the idle loop, and -1 a thread whose exit is past. */
+    /* Thread 0 is the idle loop, and -1 a thread that has already been reaped. */
     if (tid <= 0)
         return;
     struct fg_waiter *waiter = waiter_of(waits, tid);
@@ -73,9 +74,16 @@ void fg_waits_exit(struct fg_waits *waits, int32_t tid)
     waiter_of(waits, tid)->exiting = true;
 }
 
-void fg_waits_fork(struct fg_waits *waits, int32_t tid)
+void fg_waits_forget(struct fg_waits *waits, int32_t tid)
 {
-    *waiter_of(waits, tid) = (struct fg_waiter){0};
+    size_t index = fg_map_remove(&waits->by_tid, (uint32_t)tid).number;
+    if (!index)
+        return;
+    struct fg_waiter last = waits->threads.items[--waits->threads.count];
+    if (last.tid != tid) {
+        waits->threads.items[index - 1] = last;
+        fg_map_at(&waits->by_tid, (uint32_t)last.tid)->number = index;
+    }
 }
 
 void fg_waits_cancel(struct fg_waits *waits)
@@ -106,6 +114,15 @@ bool fg_waits_take(struct fg_waits *waits, uint64_t now, struct fg_wait *wait)
         waits->taken = 0;
     }
     return true;
+}
+
+void fg_waits_copy(struct fg_waits *copy, const struct fg_waits *waits)
+{
+    *copy = (struct fg_waits){.unpaired = waits->unpaired};
+    for (size_t i = 0; i < waits->threads.count; i++)
+        *waiter_of(copy, waits->threads.items[i].tid) = waits->threads.items[i];
+    for (size_t i = waits->taken; i < waits->ended.count; i++)
+        fg_vector_push(&copy->ended, waits->ended.items[i]);
 }
 
 void fg_waits_free(struct fg_waits *waits)

@@ -19,7 +19,7 @@ struct fg_waiter;
 struct fg_waits {
     struct fg_map by_tid; /* to the index in `threads`, plus one */
     FG_VECTOR(struct fg_waiter) threads;
-    FG_VECTOR(struct fg_wait) ended; /* from `taken` on, those not yet handed out */
+    FG_VECTOR(struct fg_wait) ended; /* from `taken` on, those not yet taken */
     size_t taken;
     uint64_t unpaired; /* waits that were dropped, since their end is not known */
 };
@@ -36,18 +36,19 @@ void fg_waits_end_all(struct fg_waits *waits, uint64_t time);
 /* An exiting thread leaves its CPU for good, and that is no wait. */
 void fg_waits_exit(struct fg_waits *waits, int32_t tid);
 
-/* A new thread or program inherits nothing from an earlier one with its tid. */
-void fg_waits_fork(struct fg_waits *waits, int32_t tid);
+/* Drops the thread and any open wait of it: it is gone, or its tid belongs to a new one. */
+void fg_waits_forget(struct fg_waits *waits, int32_t tid);
 
-/* Takes back every open wait, and keeps their stacks prepared. */
+/* Cancels every open wait, and keeps their stacks prepared. */
 void fg_waits_cancel(struct fg_waits *waits);
 
 /* Records were lost after `since`, and may have ended any wait that was open then. */
 void fg_waits_lose(struct fg_waits *waits, uint64_t since);
 
-/* Hands out a wait that ended so long before `now` that no report of a loss can concern it. */
+/* Yields a wait that ended so long before `now` that no report of lost records can affect it. */
 bool fg_waits_take(struct fg_waits *waits, uint64_t now, struct fg_wait *wait);
 
+void fg_waits_copy(struct fg_waits *copy, const struct fg_waits *waits);
 void fg_waits_free(struct fg_waits *waits);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
+enum { MIN_BLOCK_SIZE = 512, MAX_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
 
 struct fg_arena_block {
     struct fg_arena_block *previous;
@@ -13,7 +13,7 @@ void *fg_arena_allocate(struct fg_arena *arena, size_t size)
 {
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->block || size > arena->size - arena->used) {
-        size_t room = FG_MAX(size, BLOCK_SIZE);
+        size_t room = FG_MAX(size, FG_MIN(2 * arena->size + MIN_BLOCK_SIZE, MAX_BLOCK_SIZE));
         struct fg_arena_block *block = fg_allocated(malloc(sizeof *block + room));
         block->previous = arena->block;
         *arena = (struct fg_arena){.block = block, .size = room};

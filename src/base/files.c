@@ -14,6 +14,17 @@ void fg_close(int descriptor)
         close(descriptor);
 }
 
+/* fg_open_regular holds two at once. */
+bool fg_out_of_descriptors(void)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return true;
+    close(ends[0]);
+    close(ends[1]);
+    return false;
+}
+
 /* Before Linux 5.6 the only safe way is to follow no link at all. */
 static int open_without_links(int root, const char *path, int flags)
 {
@@ -46,7 +57,7 @@ static bool is_regular(int descriptor)
     return descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* Opening a device can be an action by itself, so the first look is without opening. */
+/* Opening a device can have side effects, so the type is checked first through O_PATH. */
 int fg_open_regular(int root, const char *path)
 {
     int look = open_within(root, path, O_PATH);

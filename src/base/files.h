@@ -19,4 +19,7 @@ bool fg_read_and_close(int descriptor, struct fg_buffer *contents);
 
 void fg_close(int descriptor);
 
+/* Whether the limit on open files is why these functions fail now. */
+bool fg_out_of_descriptors(void);
+
 #endif

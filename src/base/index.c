@@ -33,6 +33,18 @@ void fg_index_insert(struct fg_index *index, const struct fg_probe *probe, size_
     index->count++;
 }
 
+/* The slots after it, up to the next empty one, are placed again so that no search ends early. */
+void fg_index_remove(struct fg_index *index, const struct fg_probe *probe)
+{
+    index->slots[(probe->position - 1) & index->mask] = (struct fg_index_slot){0};
+    index->count--;
+    for (size_t at = probe->position; index->slots[at].row_plus_one; at = (at + 1) & index->mask) {
+        struct fg_index_slot slot = index->slots[at];
+        index->slots[at] = (struct fg_index_slot){0};
+        place(index, slot);
+    }
+}
+
 void fg_index_free(struct fg_index *index)
 {
     free(index->slots);

@@ -64,6 +64,9 @@ static inline bool fg_index_next(const struct fg_index *index, struct fg_probe *
 /* Adds a row under the probe's hash. */
 void fg_index_insert(struct fg_index *index, const struct fg_probe *probe, size_t row);
 
+/* Removes the row that fg_index_next last yielded for the probe. */
+void fg_index_remove(struct fg_index *index, const struct fg_probe *probe);
+
 void fg_index_free(struct fg_index *index);
 
 #endif

@@ -15,7 +15,8 @@ struct fg_map_entry {
     union fg_value value;
 };
 
-/* A zeroed map is empty. The entries are in the order in which they were added. */
+/* A zeroed map is empty. The entries are in the order in which they were added, until one is
+ * removed. */
 struct fg_map {
     FG_VECTOR(struct fg_map_entry) entries;
     struct fg_index index;
@@ -43,6 +44,9 @@ static inline union fg_value *fg_map_at(struct fg_map *map, uint64_t key)
     fg_vector_push(&map->entries, (struct fg_map_entry){.key = key});
     return &fg_vector_last(&map->entries).value;
 }
+
+/* Returns the value that the key had, or zero. The last entry takes its place. */
+union fg_value fg_map_remove(struct fg_map *map, uint64_t key);
 
 static inline void fg_map_free(struct fg_map *map)
 {

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <stdio.h>
+#include <sys/mman.h>
 
 static void (*exhaustion_handler)(void);
 
@@ -14,6 +15,13 @@ void fg_memory_exhausted(void)
     if (exhaustion_handler)
         exhaustion_handler();
     abort();
+}
+
+bool fg_memory_has_room(size_t size)
+{
+    void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, size) == 0;
 }
 
 void *fg_allocated(void *pointer)

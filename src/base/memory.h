@@ -3,6 +3,7 @@
 #define FG_MEMORY_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -10,10 +11,14 @@
 #define FG_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define FG_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* Half a profile is of no use, so no caller recovers from a lack of memory. `handler` is called
- * instead, on any thread, and must not return. Without one the program aborts. */
+/* Callers do not recover from a failed allocation. `handler` is called instead, on any thread, and
+ * must not return. Without one the program aborts. */
 void fg_memory_on_exhaustion(void (*handler)(void));
 _Noreturn void fg_memory_exhausted(void);
+
+/* Whether `size` more bytes could be allocated now, under ulimit -v and -d and strict overcommit.
+ * Code that must not lose its work asks this, and stops growing in time. */
+bool fg_memory_has_room(size_t size);
 
 /* Returns `pointer`, a library's fresh allocation, which is then known not to be NULL. */
 void *fg_allocated(void *pointer) __attribute__((returns_nonnull));

@@ -32,6 +32,19 @@ static inline uint64_t fg_nanoseconds(struct timespec time)
     return (uint64_t)time.tv_sec * FG_SECOND + (uint64_t)time.tv_nsec;
 }
 
+static inline uint64_t fg_clock(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return fg_nanoseconds(now);
+}
+
+/* The time on the clock that stamps recorded events. */
+static inline uint64_t fg_now(void)
+{
+    return fg_clock(CLOCK_MONOTONIC);
+}
+
 /* The ending of an English plural. */
 static inline const char *fg_plural(uint64_t count)
 {

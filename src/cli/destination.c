@@ -22,6 +22,15 @@ void fg_destination_abandon(void)
         unlink(path);
 }
 
+void fg_exit_for_memory(const char *advice)
+{
+    fg_destination_abandon();
+    fg_write_stderr("fgraph: out of memory; ");
+    fg_write_stderr(advice);
+    fg_write_stderr("\n");
+    _exit(FG_EXIT_FAILED);
+}
+
 static bool can_write(const struct fg_command *command, const char *format)
 {
     for (struct fg_text rest = fg_text_of(command->formats); rest.length;) {

@@ -38,4 +38,7 @@ void fg_destination_close(struct fg_destination *destination);
 /* Only removes the uncommitted file. It is async-signal-safe. */
 void fg_destination_abandon(void);
 
+/* Removes the unfinished file, says that memory ran out, and exits. It allocates nothing. */
+_Noreturn void fg_exit_for_memory(const char *advice);
+
 #endif

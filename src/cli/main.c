@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <malloc.h>
-#include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -15,9 +14,7 @@ enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 16 };
 
 static void exit_for_memory(void)
 {
-    fg_destination_abandon();
-    fg_write_stderr("fgraph: out of memory; choose fewer stacks, or use fewer --jobs\n");
-    _exit(FG_EXIT_FAILED);
+    fg_exit_for_memory("choose fewer stacks, or use fewer --jobs");
 }
 
 static void die_of_signal(int number)
@@ -40,20 +37,6 @@ static void clean_up_on_fatal_errors(void)
     sigaddset(&size_limit, SIGXFSZ);
     sigprocmask(SIG_BLOCK, &size_limit, NULL);
     fg_memory_on_exhaustion(exit_for_memory);
-}
-
-static void ignore_sigchld(void)
-{
-    signal(SIGCHLD, SIG_IGN);
-}
-
-/* A recorded command inherits the dispositions that fgraph started with. exec undoes the handlers,
- * but the recorder must also stop ignoring SIGCHLD, to get the command's exit status. */
-static void pass_on_ignored_sigchld(void)
-{
-    struct sigaction action;
-    if (sigaction(SIGCHLD, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
-        pthread_atfork(NULL, NULL, ignore_sigchld);
 }
 
 /* Each thread's malloc arena reserves 64 MiB of address space, which counts against ulimit -v. */
@@ -187,7 +170,7 @@ int main(int count, char **words)
         return FG_EXIT_USAGE;
     }
     clean_up_on_fatal_errors();
-    pass_on_ignored_sigchld();
+
     limit_malloc_arenas();
     for (size_t i = 0; fg_command_at(i); i++) {
         if (!strcmp(words[1], fg_command_at(i)->name))

@@ -2,7 +2,9 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
-#include "record/recorder.h"
+#include "cli/option.h"
+#include "collapse/aggregate/profile_sink.h"
+#include "record/session.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,7 +36,8 @@ static bool is_standard_output(FILE *stream)
            ours.st_dev == standard.st_dev && ours.st_ino == standard.st_ino;
 }
 
-/* A recording shows where the kernel is, and what other users ran. It is for whoever ran sudo. */
+/* A recording shows the kernel's addresses and what other users ran, so the file has mode 0600.
+ * Under sudo it belongs to the invoking user. */
 static void keep_private(const struct fg_output *output)
 {
     const char *invoker = getenv("SUDO_UID");
@@ -55,12 +58,16 @@ static void say_how_to_stop(const struct fg_record_options *options)
 static bool save(struct fg_destination *destination, const struct fg_settings *settings,
                  struct fg_profile *profile, struct fg_error *error)
 {
-    const struct fg_read_options *read = &settings->read;
-    if (read->comm || read->window.given || read->group_by || read->weight_field ||
-        read->count_samples || settings->filter.focus || settings->filter.ignore ||
-        settings->filter.hide)
+    static const char *const applied[] = {"off-cpu", "wall",       "min-wait",
+                                          "state",   "debuginfod", NULL};
+    struct fg_buffer unapplied = {0};
+    fg_list_given_options(settings, applied, &unapplied);
+    if (unapplied.count)
         fg_profile_note(profile, FG_HINT,
-                        "a .data file keeps every sample whole; choose among them when drawing it");
+                        "a .data file keeps every sample whole, so it was saved without %s; give "
+                        "that when drawing it",
+                        fg_buffer_string(&unapplied));
+    fg_buffer_free(&unapplied);
     fg_say_notes(profile);
     return fg_destination_commit(destination, error);
 }
@@ -73,25 +80,92 @@ static bool draw(struct fg_destination *destination, const struct fg_settings *s
            fg_destination_write(destination, settings, profile, NULL, error);
 }
 
-static int record(struct fg_settings *settings, struct fg_destination *destination)
+/* What the handler of a failed allocation needs. */
+static struct {
+    struct fg_session *session;
+    struct fg_destination *destination;
+} rescue;
+
+/* The session stops in time when it can. This is for an allocation too large to foresee. The kernel
+ * ends the command when fgraph exits. */
+static void salvage_and_exit(void)
 {
+    struct fg_session *session = gettid() == getpid() ? rescue.session : NULL;
+    rescue.session = NULL; /* in case this runs out of memory too */
+    if (session && fg_session_salvage(session) &&
+        fg_output_commit(&rescue.destination->output, &(struct fg_error){0}))
+        fg_exit_for_memory("the recording so far was saved without its symbols, so draw it on "
+                           "this machine");
+    fg_exit_for_memory("record with -o FILE.data, which keeps what was recorded until then");
+}
+
+/* A .data keeps the whole recording, so no filter applies and all symbols are looked up. */
+static struct fg_read_options options_for_saving(const struct fg_read_options *given)
+{
+    return (struct fg_read_options){.measure = given->measure,
+                                    .has_min_wait = true,
+                                    .has_wait_state = true,
+                                    .jobs = given->jobs,
+                                    .naming = {.debuginfod = given->naming.debuginfod}};
+}
+
+static bool run_session(struct fg_session *session, const struct fg_record_options *options,
+                        struct fg_profile *profile, struct fg_error *error)
+{
+    if (!fg_session_start(session, error))
+        return false;
+    say_how_to_stop(options);
+    while (fg_session_poll(session))
+        ;
+    return fg_session_finish(session, profile, error);
+}
+
+/* Fills the profile, and saves a .data if that is the destination. */
+static bool record(const struct fg_settings *settings, struct fg_destination *destination,
+                   struct fg_child *child, struct fg_profile *profile, bool *is_cut_short,
+                   struct fg_error *error)
+{
+    const struct fg_read_options *given = &settings->read;
+    struct fg_read_options options = destination->writer ? *given : options_for_saving(given);
+    struct fg_session_config config = {
+        .options = &settings->record,
+        .symbols = &options.naming,
+        .defaults = {.measure = given->measure,
+                     .min_wait = given->min_wait,
+                     .wait_state = given->wait_state},
+        .weight_field = given->weight_field,
+        .child = child,
+        .aggregator = fg_profile_sink_new(&options),
+        .data = destination->writer ? NULL : destination->output.stream,
+    };
+    struct fg_session *session = rescue.session = fg_session_open(&config, error);
+    rescue.destination = destination;
+    fg_memory_on_exhaustion(salvage_and_exit);
+    bool done = session && run_session(session, &settings->record, profile, error);
+    *is_cut_short = session && fg_session_ran_out_of_memory(session);
+    rescue.session = NULL;
+    fg_profile_sink_free(config.aggregator);
+    fg_session_free(session);
+    return done;
+}
+
+static int record_and_write(struct fg_settings *settings, struct fg_destination *destination)
+{
+    settings->record.diverts_output = is_standard_output(destination->output.stream);
+    if (!destination->writer)
+        keep_private(&destination->output);
     struct fg_error error;
     struct fg_child child;
     struct fg_profile profile;
     fg_profile_init(&profile);
-    settings->record.diverts_output = is_standard_output(destination->output.stream);
-    if (!destination->writer)
-        keep_private(&destination->output);
-    struct fg_recording recording = {&settings->record, &settings->read, &child,
-                                     destination->writer ? NULL : destination->output.stream,
-                                     say_how_to_stop};
-    bool is_recorded =
-        fg_child_hold(&child, &settings->record, &error) && fg_record(&recording, &profile, &error);
+    bool is_cut_short = false;
+    bool is_recorded = fg_child_hold(&child, &settings->record, &error) &&
+                       record(settings, destination, &child, &profile, &is_cut_short, &error);
     if (!is_recorded)
         fg_say_notes(&profile);
     bool done =
         is_recorded && (destination->writer ? draw : save)(destination, settings, &profile, &error);
-    int status = done ? FG_EXIT_DONE : fg_failed(&error);
+    int status = !done ? fg_failed(&error) : is_cut_short ? FG_EXIT_FAILED : FG_EXIT_DONE;
     if (child.pid && child.was_released)
         fg_say("waiting for %s to exit; Ctrl-C kills it", child.name);
     int command_status = fg_child_finish(&child);
@@ -114,7 +188,7 @@ static int run_record(struct fg_settings *settings)
         !fg_destination_choose(&destination, &fg_record_command, settings, &error))
         return fg_misused(&fg_record_command, &error);
     int status = fg_destination_open(&destination, settings, &error)
-                     ? record(settings, &destination)
+                     ? record_and_write(settings, &destination)
                      : fg_failed(&error);
     fg_destination_close(&destination);
     return status;

@@ -8,7 +8,7 @@ static bool parse_ids(const struct fg_option *option, const char *value, void *f
 {
     struct fg_ids *ids = field;
     return (fg_ids_parse(fg_text_of(value), ids) &&
-            (option->letter == 'C' || !fg_ids_hold(ids, 0))) ||
+            (option->letter == 'C' || !fg_ids_contain(ids, 0))) ||
            fg_fail(error, "'%s' is not a list such as %s", value,
                    option->letter == 'C' ? "0,2-3" : "1234,5678");
 }
@@ -84,7 +84,7 @@ static bool parse_allocations(const struct fg_option *option, const char *value,
                               struct fg_error *error)
 {
     (void)option;
-    *(enum fg_allocations_kept *)field = value ? FG_LIVE_ALLOCATIONS : FG_ALL_ALLOCATIONS;
+    *(enum fg_allocation_mode *)field = value ? FG_LIVE_ALLOCATIONS : FG_ALL_ALLOCATIONS;
     return !value || !strcmp(value, "live") || fg_fail(error, "'%s' is not live", value);
 }
 

@@ -1,4 +1,7 @@
-/* address_space.h: what is mapped where, in one process or in the kernel. */
+/* address_space.h: what code is mapped where, in one process or in the kernel.
+ *
+ * The mappings are a balanced tree whose nodes are shared and copied on write. So a fork costs
+ * nothing, and a child takes memory only for what it changes. */
 #ifndef FG_PROCESS_ADDRESS_SPACE_H
 #define FG_PROCESS_ADDRESS_SPACE_H
 
@@ -6,24 +9,38 @@
 
 struct fg_mapping {
     uint64_t start, end;
-    uint64_t bias; /* an address less this is a place in the dso */
-    struct fg_dso *dso;
+    uint64_t bias;      /* an address minus this is an offset in the DSO */
+    struct fg_dso *dso; /* NULL for anonymous code, which belongs to the process's JIT */
 };
 
-/* Mappings in order, without overlap. A zeroed space is empty. */
-struct fg_space {
-    struct fg_mapping *items;
-    size_t count, capacity;
-    uint64_t version; /* no other space has had it, nor this one with other mappings; or 0 */
-    size_t recent;    /* the last one found */
+enum { FG_RECENT_MAPPINGS = 64 };
+
+/* A zeroed address space is empty. */
+struct fg_address_space {
+    struct fg_mapping_node *root;
+    const struct fg_mapping *recent[FG_RECENT_MAPPINGS]; /* a direct-mapped cache of lookups */
 };
 
 /* The new mapping replaces whatever it overlaps. */
-void fg_space_map(struct fg_space *space, struct fg_mapping mapping);
+void fg_address_space_map(struct fg_address_space *space, struct fg_mapping mapping);
 
-void fg_space_copy(struct fg_space *space, const struct fg_space *from);
+/* Replaces the mappings by those of `from`, which may be the same. */
+void fg_address_space_copy(struct fg_address_space *space, const struct fg_address_space *from);
 
-/* The result, NULL where nothing is mapped, is good until the space changes. */
-const struct fg_mapping *fg_space_find(struct fg_space *space, uint64_t address);
+void fg_address_space_clear(struct fg_address_space *space);
+
+/* fg_address_space_find, without the cache. */
+const struct fg_mapping *fg_address_space_search(const struct fg_address_space *space,
+                                                 uint64_t address);
+
+/* Returns NULL where nothing is mapped. The result is valid until the address space changes. */
+static inline const struct fg_mapping *fg_address_space_find(struct fg_address_space *space,
+                                                             uint64_t address)
+{
+    const struct fg_mapping **recent = &space->recent[(address >> 18) % FG_RECENT_MAPPINGS];
+    if (!*recent || address < (*recent)->start || address >= (*recent)->end)
+        *recent = fg_address_space_search(space, address);
+    return *recent;
+}
 
 #endif

@@ -4,8 +4,13 @@
 
 #include "profile/profile.h"
 
-/* What running and waiting together are called. */
+/* The event that running and waiting together are drawn as. */
 #define FG_WALL_CLOCK "wall-clock"
+
+/* The events of fgraph record --alloc, whose weight is a block's size. */
+#define FG_ALLOC_EVENT "alloc"
+#define FG_LIVE_ALLOC_EVENT "alloc-live"
+#define FG_FREE_EVENT "free"
 
 /* The name without its modifiers, its terms or a core type: "cycles" for "cpu_core/cycles:Pu/". */
 struct fg_text fg_event_base(struct fg_text name);

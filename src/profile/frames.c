@@ -17,13 +17,14 @@ void fg_frames_free(struct fg_frames *frames)
 
 fg_frame_id fg_frames_intern(struct fg_frames *frames, struct fg_frame frame)
 {
-    uint64_t hash = fg_hash_pair((uint64_t)frame.name << 32 | frame.module,
-                                 (uint64_t)frame.kind << 8 | frame.flags);
+    uint64_t hash =
+        fg_hash_pair((uint64_t)frame.name << 32 | frame.module,
+                     (uint64_t)frame.raw << 16 | (uint64_t)frame.kind << 8 | frame.flags);
     struct fg_probe probe = fg_index_probe(&frames->index, hash);
     for (fg_frame_id id; fg_index_next(&frames->index, &probe, &id);) {
         struct fg_frame known = frames->rows.items[id];
         if (known.name == frame.name && known.module == frame.module && known.kind == frame.kind &&
-            known.flags == frame.flags)
+            known.flags == frame.flags && known.raw == frame.raw)
             return id;
     }
     fg_index_insert(&frames->index, &probe, frames->rows.count);

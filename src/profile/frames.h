@@ -36,6 +36,7 @@ enum { FG_NO_NAME = 0, FG_ROOT_FRAME = 0 };
 struct fg_frame {
     fg_name_id name;
     fg_name_id module; /* a path */
+    uint32_t raw;      /* the symbolizer's id, in a frame that is not symbolized yet; else 0 */
     uint8_t kind;
     uint8_t flags;
 };
@@ -44,6 +45,12 @@ struct fg_frames {
     struct fg_names names;
     FG_VECTOR(struct fg_frame) rows;
     struct fg_index index;
+};
+
+/* Frames from the outermost in. */
+struct fg_frame_list {
+    fg_frame_id *items;
+    size_t count, capacity;
 };
 
 void fg_frames_init(struct fg_frames *frames);

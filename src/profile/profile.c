@@ -21,6 +21,7 @@ void fg_profile_free(struct fg_profile *profile)
 {
     fg_frames_free(&profile->frames);
     fg_stacks_free(&profile->stacks);
+    free(profile->locations.items);
     for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
         free(profile->columns[i].items);
     free(profile->timeline.items);
@@ -154,6 +155,16 @@ void fg_profile_forget_facts(struct fg_profile *profile)
         free(fg_vector_last(&profile->facts).label);
         free(fg_vector_last(&profile->facts).value);
     }
+}
+
+void fg_profile_copy_description(struct fg_profile *profile, const struct fg_profile *from)
+{
+    profile->origin.command = from->origin.command ? fg_format("%s", from->origin.command) : NULL;
+    profile->origin.host = from->origin.host ? fg_format("%s", from->origin.host) : NULL;
+    for (size_t i = 0; i < from->notes.count; i++)
+        fg_profile_note(profile, from->notes.items[i].severity, "%s", from->notes.items[i].text);
+    for (size_t i = 0; i < from->facts.count; i++)
+        fg_profile_add_fact(profile, from->facts.items[i].label, "%s", from->facts.items[i].value);
 }
 
 void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other)

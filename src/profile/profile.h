@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "profile/change_options.h"
+#include "profile/locations.h"
 #include "profile/stacks.h"
 
 enum fg_unit {
@@ -90,6 +91,7 @@ struct fg_fact {
 struct fg_profile {
     struct fg_frames frames;
     struct fg_stacks stacks;
+    struct fg_locations locations; /* of the addresses that fgraph symbolized for it */
     struct fg_column columns[FG_COLUMN_COUNT];
     FG_VECTOR(struct fg_timed_sample) timeline; /* filled only where the output needs it */
     FG_VECTOR(struct fg_measurement) measurements;
@@ -153,6 +155,9 @@ void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other)
 void fg_profile_add_fact(struct fg_profile *profile, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void fg_profile_forget_facts(struct fg_profile *profile);
+
+/* Gives an empty profile the command, host, notes and facts of another. */
+void fg_profile_copy_description(struct fg_profile *profile, const struct fg_profile *from);
 
 /* The words that files use for a column and a unit. */
 const char *fg_column_name(enum fg_column_id column);

@@ -4,7 +4,7 @@
 
 static struct fg_column remap_column(const struct fg_column *column, const fg_stack_id *targets)
 {
-    struct fg_column moved = {0};
+    struct fg_column moved = {.overflowed = column->overflowed};
     for (size_t id = 0; id < column->count; id++) {
         if (column->items[id] && targets[id] != FG_NO_STACK)
             fg_column_add(&moved, targets[id], column->items[id]);
@@ -12,9 +12,8 @@ static struct fg_column remap_column(const struct fg_column *column, const fg_st
     return moved;
 }
 
-/* Fills the empty columns, runs and timeline of `to` from those of `from`. */
-static void remap_counts(struct fg_profile *to, const struct fg_profile *from,
-                         const fg_stack_id *targets)
+void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *from,
+                             const fg_stack_id *targets)
 {
     for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
         to->columns[i] = remap_column(&from->columns[i], targets);
@@ -40,7 +39,7 @@ void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *sta
     memcpy(old.columns, profile->columns, sizeof old.columns);
     memset(&profile->timeline, 0, sizeof profile->timeline);
     memset(&profile->runs, 0, sizeof profile->runs);
-    remap_counts(profile, &old, targets);
+    fg_profile_remap_counts(profile, &old, targets);
     fg_profile_free(&old);
 }
 
@@ -110,7 +109,7 @@ void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
         struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
         targets[id] = fg_stacks_child(&copy->stacks, targets[stack.parent], stack.frame);
     }
-    remap_counts(copy, profile, targets);
+    fg_profile_remap_counts(copy, profile, targets);
     free(targets);
 }
 
@@ -126,6 +125,6 @@ fg_stack_id *fg_profile_reverse(struct fg_profile *reversed, const struct fg_pro
             at = stack.parent;
         }
     }
-    remap_counts(reversed, profile, targets);
+    fg_profile_remap_counts(reversed, profile, targets);
     return targets;
 }

@@ -4,8 +4,13 @@
 
 #include "profile/profile.h"
 
+/* Fills the empty columns, runs and timeline of `to` from those of `from`, with `targets` as below.
+ */
+void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *from,
+                             const fg_stack_id *targets);
+
 /* Replaces the profile's stacks, and takes ownership of `stacks`. The counts of stack `id` move to
- * `targets[id]`, or is dropped if that is FG_NO_STACK. */
+ * `targets[id]`, or are dropped if that is FG_NO_STACK. */
 void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
                                const fg_stack_id *targets);
 

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -13,14 +14,18 @@
 
 #define GRACE (2 * FG_SECOND)
 
-static _Noreturn void run_command(const struct fg_record_options *options, int gate)
+static _Noreturn void run_command(const struct fg_record_options *options, int gate,
+                                  const struct sigaction *on_child)
 {
     sigset_t none;
     sigemptyset(&none);
+    /* If fgraph is killed, as for lack of memory, the command does not run on without it. */
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
     char go;
     if (read(gate, &go, 1) == 1) {
         if (options->diverts_output)
             dup2(STDERR_FILENO, STDOUT_FILENO);
+        sigaction(SIGCHLD, on_child, NULL);
         sigprocmask(SIG_SETMASK, &none, NULL);
         execvp(options->command[0], options->command);
         int failure = errno;
@@ -29,8 +34,9 @@ static _Noreturn void run_command(const struct fg_record_options *options, int g
     _exit(EXIT_FAILURE);
 }
 
-/* SIGINT counts even where it is ignored, since a shell does that to whatever it starts with &. */
-static int take_over_signals(void)
+/* SIGINT is taken even if it is ignored, because a shell ignores it for every job started with &.
+ */
+static int take_over_signals(struct sigaction *on_child)
 {
     static const int taken[] = {SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGCHLD};
     sigset_t signals;
@@ -40,7 +46,8 @@ static int take_over_signals(void)
         sigaddset(&signals, taken[i]);
     if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
         sigaddset(&signals, SIGHUP);
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    /* While SIGCHLD is ignored, the command's exit status is lost. The command gets it back. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, on_child);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
@@ -48,7 +55,8 @@ static int take_over_signals(void)
 bool fg_child_hold(struct fg_child *child, const struct fg_record_options *options,
                    struct fg_error *error)
 {
-    *child = (struct fg_child){.gate = -1, .signals = take_over_signals()};
+    struct sigaction on_child;
+    *child = (struct fg_child){.gate = -1, .signals = take_over_signals(&on_child)};
     if (child->signals < 0)
         return fg_fail(error, "cannot wait for signals: %s", strerror(errno));
     if (!options->command)
@@ -60,7 +68,7 @@ bool fg_child_hold(struct fg_child *child, const struct fg_record_options *optio
         fg_error_set(error, "cannot start %s: %s", child->name, strerror(errno));
     if (pid == 0) {
         close(ends[0]);
-        run_command(options, ends[1]);
+        run_command(options, ends[1], &on_child);
     }
     fg_close(ends[1]);
     child->gate = ends[0];

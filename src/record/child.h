@@ -17,8 +17,8 @@ struct fg_child {
     struct rusage usage;
 };
 
-/* Forks, and holds the child before it runs the command. From here on Ctrl-C and its like are only
- * noted. It does just that last if there is no command. No thread may be running. */
+/* From here on, Ctrl-C and other signals to stop are only noted. If there is a command, this forks
+ * and holds the child before its exec. No other thread may be running. */
 bool fg_child_hold(struct fg_child *child, const struct fg_record_options *options,
                    struct fg_error *error);
 
@@ -28,11 +28,12 @@ bool fg_child_release(struct fg_child *child, struct fg_error *error);
 /* Sleeps for so long, or until there is a signal. Returns false once the recording should end. */
 bool fg_child_wait(struct fg_child *child, uint64_t nanoseconds);
 
-/* Asks a command that still runs to stop, and gives it a moment for that, and to write its map. */
+/* Asks a command that still runs to stop, and gives it two seconds to exit and write its perf map.
+ */
 void fg_child_stop(struct fg_child *child);
 
-/* Waits for the command to exit, and kills it on a further signal. Returns its status, which is 0
- * if it was fgraph that ended it, unasked. */
+/* Waits for the command to exit, and kills it on a further signal. Returns its status, or 0 if
+ * fgraph ended it without being asked to, as after --duration. */
 int fg_child_finish(struct fg_child *child);
 
 #endif

@@ -2,11 +2,11 @@
 #ifndef FG_RECORD_OPTIONS_H
 #define FG_RECORD_OPTIONS_H
 
-#include "record/system.h"
+#include "base/ids.h"
 
 enum fg_call_graph { FG_CALL_GRAPH_AUTO, FG_CALL_GRAPH_FP, FG_CALL_GRAPH_DWARF, FG_CALL_GRAPH_LBR };
 
-enum fg_allocations_kept { FG_NO_ALLOCATIONS, FG_ALL_ALLOCATIONS, FG_LIVE_ALLOCATIONS };
+enum fg_allocation_mode { FG_NO_ALLOCATIONS, FG_ALL_ALLOCATIONS, FG_LIVE_ALLOCATIONS };
 
 enum { FG_STACK_COPY_LIMIT = 65528 };
 
@@ -23,7 +23,7 @@ struct fg_record_options {
     size_t event_count;
     uint64_t frequency, period;
     bool keeps_idle, keeps_switches;
-    enum fg_allocations_kept allocations;
+    enum fg_allocation_mode allocations;
 
     enum fg_call_graph call_graph;
     uint32_t stack_size;
@@ -36,14 +36,14 @@ static inline bool fg_record_attaches(const struct fg_record_options *options)
     return options->processes.count || options->threads.count;
 }
 
-/* Whether it records CPUs, and not certain threads. */
+/* Whether it records whole CPUs or cgroups, and not chosen threads. */
 static inline bool fg_record_is_wide(const struct fg_record_options *options)
 {
     return !fg_record_attaches(options) &&
            (options->all_cpus || options->cpus.count || options->cgroups);
 }
 
-/* Whether it records the command, and does not just last as long. */
+/* Whether it records the command itself. Otherwise a command only sets how long to record. */
 static inline bool fg_record_launches(const struct fg_record_options *options)
 {
     return !fg_record_attaches(options) && !fg_record_is_wide(options);

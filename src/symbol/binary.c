@@ -80,22 +80,23 @@ const struct fg_elf_file *fg_binary_file(const struct fg_binary *binary)
     return &binary->file;
 }
 
-void fg_binary_keep_if_small(struct fg_binary *binary, uint64_t *kept_bytes)
+uint64_t fg_binary_keep_in_memory(struct fg_binary *binary, uint64_t limit)
 {
-    enum { MAX = 16 << 20, ALL = 128 << 20 };
     /* A package manager replaces files by renaming. */
     bool is_packaged = !strncmp(binary->path, "/usr/", 5) || !strncmp(binary->path, "/lib", 4);
-    if (is_packaged || binary->status.st_size > MAX || *kept_bytes > ALL)
-        return;
+    uint64_t size = (uint64_t)binary->status.st_size;
+    if (is_packaged || size > limit)
+        return 0;
     struct fg_buffer image = {0};
     struct fg_elf_file copy;
-    if (fg_read_and_close(dup(binary->file.descriptor), &image) &&
-        fg_elf_open_image(&copy, &image)) {
+    bool is_kept =
+        fg_read_and_close(dup(binary->file.descriptor), &image) && fg_elf_open_image(&copy, &image);
+    if (is_kept) {
         fg_elf_close(&binary->file);
         binary->file = copy;
-        *kept_bytes += (uint64_t)binary->status.st_size;
     }
     fg_buffer_free(&image);
+    return is_kept ? size : 0;
 }
 
 bool fg_binary_has_changed(const struct fg_binary *binary)
@@ -241,18 +242,18 @@ static struct fg_text without_version(const char *symbol)
     return fg_text_ends(name, "@plt") || symbol[0] == '@' ? name : fg_text_take_until(&name, '@');
 }
 
-void fg_binary_describe(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
-                        struct fg_symbols *location)
+void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
+                         struct fg_symbols *symbols)
 {
     const struct fg_range *symbol = find_symbol(binary, address);
     if (symbol)
-        location->calls.items[0].symbol = without_version(symbol->name);
+        symbols->calls.items[0].name = without_version(symbol->name);
     if (detail != FG_DETAIL_FUNCTION && !binary->inlines)
         binary->inlines = fg_inlines_new(dwarf_of(binary));
     if (detail != FG_DETAIL_FUNCTION)
-        fg_inlines_describe(binary->inlines, address, detail == FG_DETAIL_LINES, location);
-    if (!location->calls.items[0].symbol.length)
-        location->function_start = function_start(binary, address);
+        fg_inlines_symbolize(binary->inlines, address, detail == FG_DETAIL_LINES, symbols);
+    if (!symbols->calls.items[0].name.length)
+        symbols->function_start = function_start(binary, address);
 }
 
 const char *fg_binary_missing_file(const struct fg_binary *binary)

@@ -4,7 +4,7 @@
 #define FG_SYMBOL_BINARY_H
 
 #include "symbol/debug_file.h"
-#include "symbol/location.h"
+#include "symbol/symbols.h"
 
 #include <elfutils/libdw.h>
 
@@ -17,9 +17,10 @@ void fg_binary_free(struct fg_binary *binary);
 
 const struct fg_elf_file *fg_binary_file(const struct fg_binary *binary);
 
-/* A program that is being worked on may be overwritten in place, and an open file is no guard
- * against that. This reads it into memory, unless it is large or `kept_bytes` has grown large. */
-void fg_binary_keep_if_small(struct fg_binary *binary, uint64_t *kept_bytes);
+/* A program under development may be overwritten in place, which an open descriptor does not guard
+ * against. This reads the file into memory if it is at most `limit` bytes, and not from a package.
+ * Returns the bytes that it takes. */
+uint64_t fg_binary_keep_in_memory(struct fg_binary *binary, uint64_t limit);
 
 /* Whether the file was overwritten since it was opened, so that nothing more may be read of it. */
 bool fg_binary_has_changed(const struct fg_binary *binary);
@@ -33,11 +34,12 @@ bool fg_binary_find_function(struct fg_binary *binary, struct fg_text name, uint
 
 enum fg_detail { FG_DETAIL_FUNCTION, FG_DETAIL_INLINES, FG_DETAIL_LINES };
 
-/* Fills in a location that has one call, without a symbol. */
-void fg_binary_describe(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
-                        struct fg_symbols *location);
+/* Fills in `symbols`, which must have been reset with an empty name. */
+void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
+                         struct fg_symbols *symbols);
 
-/* Returns the name of a file whose inlined calls the descriptions so far have lacked, or NULL. */
+/* Returns the name of a debug file that lookups of inlined calls needed and did not find, or NULL.
+ */
 const char *fg_binary_missing_file(const struct fg_binary *binary);
 
 /* Returns the call-frame information for the address, for the caller to free, or NULL. */

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/number.h"
-#include "unwind/cfi.h"
+#include "symbol/jit.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -29,80 +29,120 @@ bool fg_dsos_init(struct fg_dsos *dsos, const struct fg_symbol_options *options,
     return true;
 }
 
-static void free_object(struct fg_dso *dso)
+static struct fg_dso *new_dso(enum fg_dso_kind kind, struct fg_text key, size_t path_length)
+{
+    struct fg_dso *dso = FG_NEW(struct fg_dso, 1);
+    *dso = (struct fg_dso){.kind = kind, .key = fg_text_copy(key)};
+    dso->path = dso->key + key.length - path_length;
+    return dso;
+}
+
+static void free_dso(struct fg_dso *dso)
 {
     fg_binary_free(dso->binary);
-    fg_close(dso->map_directory);
-    fg_close(dso->map);
-    fg_close(dso->dump);
-    fg_jit_free(&dso->jit);
-    fg_map_free(&dso->sites);
-    for (size_t i = 0; i < dso->rules.entries.count; i++) {
-        struct fg_cfi_row *rule = dso->rules.entries.items[i].value.pointer;
-        free(rule->frame);
-        free(rule);
-    }
-    fg_map_free(&dso->rules);
+    fg_jit_free(dso->jit);
+    fg_map_free(&dso->raw_ids);
+    free(dso->key);
     free(dso);
 }
 
 void fg_dsos_free(struct fg_dsos *dsos)
 {
     for (size_t i = 0; i < dsos->list.count; i++)
-        free_object(dsos->list.items[i]);
-    for (size_t i = 0; i < dsos->roots.entries.count; i++)
-        fg_close((int)dsos->roots.entries.items[i].value.number - 1);
+        free_dso(dsos->list.items[i]);
     fg_close(dsos->symfs);
     fg_kernel_free(&dsos->kernel);
     fg_names_free(&dsos->keys);
-    fg_names_free(&dsos->identified);
-    fg_map_free(&dsos->roots);
+    fg_names_free(&dsos->listed_paths);
     free(dsos->list.items);
-    free(dsos->ids.items);
+    free(dsos->listed_ids.items);
 }
 
-void fg_dsos_identify(struct fg_dsos *dsos, struct fg_text path, struct fg_build_id id)
+void fg_dsos_list_build_id(struct fg_dsos *dsos, struct fg_text path, struct fg_build_id id)
 {
-    fg_name_id row = fg_names_intern(&dsos->identified, path);
-    fg_vector_extend(&dsos->ids, (size_t)row + 1);
-    dsos->ids.items[row] = id;
+    fg_name_id row = fg_names_intern(&dsos->listed_paths, path);
+    fg_vector_extend(&dsos->listed_ids, (size_t)row + 1);
+    dsos->listed_ids.items[row] = id;
     if (fg_text_starts(path, "[kernel.kallsyms]") ||
         fg_text_starts(fg_text_basename(path), "vmlinux"))
         dsos->kernel.id = id;
 }
 
+static void make_key(struct fg_buffer *key, enum fg_dso_kind kind, struct fg_text path,
+                     const struct fg_file_identity *identity)
+{
+    fg_buffer_printf(key, "%d ", kind);
+    if (identity && identity->id.length)
+        fg_buffer_printf(key, "%s", fg_build_id_path(&identity->id).text);
+    else if (identity)
+        fg_buffer_printf(key, "%" PRIx64 ":%" PRIx64 ":%" PRIx64, identity->device, identity->inode,
+                         identity->generation);
+    fg_vector_push(key, ' ');
+    fg_buffer_add(key, path);
+}
+
 struct fg_dso *fg_dsos_get(struct fg_dsos *dsos, enum fg_dso_kind kind, struct fg_text path,
-                           const struct fg_identity *identity)
+                           const struct fg_file_identity *identity)
 {
     struct fg_buffer key = {0};
-    fg_buffer_printf(&key, "%d ", kind);
-    if (identity && identity->id.length)
-        fg_buffer_printf(&key, "%s", fg_build_id_path(&identity->id).text);
-    else if (identity)
-        fg_buffer_printf(&key, "%" PRIx64 ":%" PRIx64 ":%" PRIx64, identity->device,
-                         identity->inode, identity->generation);
-    size_t path_start = key.count + 1;
-    fg_buffer_printf(&key, " %.*s", FG_PRINTED(path));
-    fg_name_id row = fg_names_intern(&dsos->keys, fg_buffer_text(&key));
-    fg_buffer_free(&key);
-    if (row == dsos->list.count) {
-        const char *kept = fg_names_text(&dsos->keys, row).data;
-        struct fg_dso *dso = FG_NEW(struct fg_dso, 1);
-        *dso = (struct fg_dso){kind,      kept + path_start, kept, .map_directory = -1,
-                               .map = -1, .dump = -1};
+    make_key(&key, kind, path, identity);
+    fg_name_id index = fg_names_intern(&dsos->keys, fg_buffer_text(&key));
+    if (index == dsos->list.count) {
+        struct fg_dso *dso = new_dso(kind, fg_buffer_text(&key), path.length);
+        dso->index = index;
         if (identity)
             dso->identity = *identity;
         fg_vector_push(&dsos->list, dso);
     }
-    return dsos->list.items[row];
+    fg_buffer_free(&key);
+    return dsos->list.items[index];
 }
 
-struct fg_dso *fg_dsos_jit_of(struct fg_dsos *dsos, int32_t pid)
+static struct fg_dso *new_private_dso(enum fg_dso_kind kind, const char *path)
+{
+    struct fg_buffer key = {0};
+    make_key(&key, kind, fg_text_of(path), NULL);
+    struct fg_dso *dso = new_dso(kind, fg_buffer_text(&key), strlen(path));
+    dso->references = 1;
+    fg_buffer_free(&key);
+    return dso;
+}
+
+struct fg_dso *fg_dso_new_runtime(const char *name)
+{
+    return new_private_dso(FG_DSO_RUNTIME, name);
+}
+
+struct fg_dso *fg_dso_new_jit(const struct fg_dsos *dsos, int32_t pid, struct fg_dso *parent)
 {
     char *path = fg_format("/tmp/perf-%d.map", pid);
-    struct fg_dso *dso = fg_dsos_get(dsos, FG_DSO_JIT, fg_text_of(path), NULL);
+    struct fg_dso *dso = new_private_dso(FG_DSO_JIT, path);
+    dso->jit = fg_jit_new(fg_dso_ref(parent));
+    if (parent)
+        parent->jit->children++;
+    /* A running process may be in a container, so its files are given to it when it is attached. */
+    if (!dsos->is_live)
+        fg_jit_set_map(dso->jit, dsos->symfs, path);
     free(path);
     return dso;
+}
+
+struct fg_dso *fg_dso_ref(struct fg_dso *dso)
+{
+    if (dso && dso->references)
+        dso->references++;
+    return dso;
+}
+
+void fg_dso_unref(struct fg_dso *dso)
+{
+    while (dso && dso->references && !--dso->references) {
+        struct fg_dso *parent = dso->jit ? dso->jit->parent : NULL;
+        free_dso(dso);
+        if (parent)
+            parent->jit->children--;
+        dso = parent;
+    }
 }
 
 static bool is_this_kernel(const struct fg_dsos *dsos)
@@ -113,7 +153,7 @@ static bool is_this_kernel(const struct fg_dsos *dsos)
 }
 
 /* An overlay file system has a device of its own, and may put its layer in an inode's high bits. */
-static bool is_same_inode(const struct fg_identity *identity, int descriptor)
+static bool is_same_inode(const struct fg_file_identity *identity, int descriptor)
 {
     struct stat status;
     long generation = 0;
@@ -135,10 +175,10 @@ static bool is_newer_than_recording(const struct fg_dsos *dsos, int descriptor)
     return dsos->recorded_at && modified_at(descriptor) > dsos->recorded_at;
 }
 
-static const char *find_fault(const struct fg_dsos *dsos, const struct fg_dso *dso,
-                              const struct fg_elf_file *file)
+static const char *explain_mismatch(const struct fg_dsos *dsos, const struct fg_dso *dso,
+                                    const struct fg_elf_file *file)
 {
-    const struct fg_identity *identity = &dso->identity;
+    const struct fg_file_identity *identity = &dso->identity;
     if (identity->id.length)
         return fg_build_id_equal(&identity->id, &file->id)
                    ? NULL
@@ -156,19 +196,20 @@ bool fg_dso_try_file(struct fg_dsos *dsos, struct fg_dso *dso, int descriptor, i
     struct fg_elf_file file;
     if (!fg_elf_open(&file, descriptor))
         return false;
-    dso->diagnostic = find_fault(dsos, dso, &file);
+    dso->diagnostic = explain_mismatch(dsos, dso, &file);
     dso->is_doubtful = !dso->diagnostic && dso->identity.inode && dso->identity.id.length &&
                        dsos->is_this_host && !dsos->is_own && !dsos->options->symfs &&
                        !is_same_inode(&dso->identity, file.descriptor) &&
                        !is_newer_than_recording(dsos, file.descriptor);
     if (!dso->diagnostic)
-        dso->binary =
-            fg_binary_new(&file, dso->path, (struct fg_search){root, dsos->options->debuginfod});
+        dso->binary = fg_binary_new(
+            &file, dso->path,
+            (struct fg_search){.root = root, .debuginfod = dsos->options->debuginfod});
     fg_elf_close(&file);
     return dso->binary;
 }
 
-/* Every 64-bit process of one kernel has the same one. */
+/* All 64-bit processes under one kernel have the same vDSO. */
 static bool open_own_vdso(const struct fg_dsos *dsos, const struct fg_dso *dso,
                           struct fg_elf_file *file)
 {
@@ -186,23 +227,27 @@ static bool open_own_vdso(const struct fg_dsos *dsos, const struct fg_dso *dso,
     return file->elf;
 }
 
-static void seek_binary(struct fg_dsos *dsos, struct fg_dso *dso)
+static void search_for_binary(struct fg_dsos *dsos, struct fg_dso *dso)
 {
     fg_name_id row;
-    if (!dso->identity.id.length && fg_names_find(&dsos->identified, fg_text_of(dso->path), &row))
-        dso->identity.id = dsos->ids.items[row];
+    if (!dso->identity.id.length && fg_names_find(&dsos->listed_paths, fg_text_of(dso->path), &row))
+        dso->identity.id = dsos->listed_ids.items[row];
     bool is_file = dso->kind == FG_DSO_FILE;
+    const char *pinning = dso->diagnostic; /* why it could not be opened while its process ran */
     if (is_file && fg_dso_try_file(dsos, dso, fg_open_regular(dsos->symfs, dso->path), dsos->symfs))
         return;
-    struct fg_search search = {dsos->symfs, dsos->options->debuginfod};
+    struct fg_search search = {.root = dsos->symfs, .debuginfod = dsos->options->debuginfod};
     struct fg_elf_file file = {0};
     if ((!is_file && open_own_vdso(dsos, dso, &file)) ||
         fg_find_program(&file, &dso->identity.id, search)) {
         dso->binary = fg_binary_new(&file, dso->path, search);
         dso->diagnostic = NULL;
+    } else if (is_file && fg_out_of_descriptors()) {
+        dso->diagnostic = FG_OUT_OF_DESCRIPTORS;
     } else if (dsos->is_live) {
-        dso->diagnostic =
-            "it was replaced, or could not be opened while its process lived, so record as root";
+        dso->diagnostic = pinning ? pinning
+                                  : "it was replaced, or could not be opened while its process "
+                                    "lived, so record as root";
     } else if (!dso->diagnostic) {
         dso->diagnostic =
             is_file ? "the file is not here or cannot be read, so " GIVE_SYMFS
@@ -214,82 +259,8 @@ struct fg_binary *fg_dso_binary(struct fg_dsos *dsos, struct fg_dso *dso)
 {
     if (dso->kind != FG_DSO_FILE && dso->kind != FG_DSO_VDSO)
         return NULL;
-    if (!dso->was_sought && !dso->binary)
-        seek_binary(dsos, dso);
-    dso->was_sought = true;
+    if (!dso->was_searched_for && !dso->binary)
+        search_for_binary(dsos, dso);
+    dso->was_searched_for = true;
     return dso->binary;
-}
-
-/* It may have been written, or written anew, as late as the process's exit. */
-static int open_map(const struct fg_dsos *dsos, const struct fg_dso *dso)
-{
-    if (!dsos->is_live)
-        return fg_open_regular(dsos->symfs, dso->path);
-    const struct fg_dso *owner = dso;
-    while (owner->map_directory < 0 && owner->parent)
-        owner = owner->parent;
-    return fg_open_formatted(owner->map_directory, "perf-%d.map", dso->pid);
-}
-
-void fg_dso_inherit(struct fg_dso *child, struct fg_dso *parent)
-{
-    for (const struct fg_dso *ancestor = parent; ancestor; ancestor = ancestor->parent) {
-        if (ancestor == child)
-            return; /* The pid has come round again. */
-    }
-    child->parent = parent;
-}
-
-const struct fg_jit *fg_dso_jit(struct fg_dsos *dsos, struct fg_dso *dso)
-{
-    if (dso->was_sought)
-        return &dso->jit;
-    dso->was_sought = true;
-    int map = open_map(dsos, dso);
-    fg_close(map >= 0 ? dso->map : -1);
-    map = map >= 0 ? map : dso->map;
-    /* Maps are never removed, so one may be of an earlier process with the same pid. */
-    if (modified_at(map) < dso->born)
-        fg_close(map);
-    else
-        fg_jit_load_map(&dso->jit, map);
-    fg_jit_load_dump(&dso->jit, dso->dump);
-    dso->map = dso->dump = -1;
-    dso->jit.has_times &= dsos->has_monotonic_times;
-    return &dso->jit;
-}
-
-static const char *name_place(struct fg_dsos *dsos, struct fg_dso *dso, uint64_t place,
-                              uint64_t time)
-{
-    for (struct fg_dso *owner = dso->kind == FG_DSO_JIT ? dso : NULL; owner;
-         owner = owner->parent) {
-        const struct fg_jit *jit = fg_dso_jit(dsos, owner);
-        const struct fg_range *code = fg_jit_find(jit, place, jit->has_times ? time : UINT64_MAX);
-        if (code)
-            return code->name;
-    }
-    if (dso->kind != FG_DSO_KERNEL && dso->kind != FG_DSO_MODULE)
-        return dso->kind == FG_DSO_KERNEL_FUNCTION ? dso->path : NULL;
-    const char *name = dso->kind == FG_DSO_KERNEL
-                           ? fg_kernel_name(&dsos->kernel, place)
-                           : fg_kernel_module_name(&dsos->kernel, dso->path, dso->start, place);
-    dso->diagnostic = dsos->kernel.diagnostic;
-    return name;
-}
-
-void fg_dso_describe(struct fg_dsos *dsos, struct fg_dso *dso, uint64_t place, uint64_t time,
-                     enum fg_detail detail, struct fg_symbols *location)
-{
-    const char *name = name_place(dsos, dso, place, time);
-    location->calls.count = 0;
-    location->function_start = 0;
-    fg_vector_push(&location->calls, (struct fg_symbol){fg_text_of(name ? name : "")});
-    struct fg_binary *binary = fg_dso_binary(dsos, dso);
-    uint64_t address;
-    if (binary && dsos->is_live && fg_binary_has_changed(binary))
-        dso->diagnostic =
-            "it was overwritten while it was being recorded, so replace it by renaming instead";
-    else if (binary && fg_binary_address(binary, place, &address))
-        fg_binary_describe(binary, address, detail, location);
 }

@@ -1,98 +1,103 @@
-/* dso.h: everything that code can be mapped from, and finding the right file for each. */
+/* dso.h: the DSOs of a recording: everything that code can be mapped from.
+ *
+ * A recording names each by a path and an identity. This finds the file that matches, and never
+ * settles for another build. */
 #ifndef FG_SYMBOL_DSO_H
 #define FG_SYMBOL_DSO_H
 
 #include "base/error.h"
 #include "base/map.h"
 #include "symbol/binary.h"
-#include "symbol/jit_map.h"
 #include "symbol/kernel.h"
 #include "symbol/options.h"
 
-/* A place in an dso is an offset in a file or a module, and otherwise the address itself. */
+/* Saved recordings store these values. An offset in a file, the vDSO or a module counts from its
+ * start. In the others it is the address itself. */
 enum fg_dso_kind {
     FG_DSO_FILE,
     FG_DSO_VDSO,
-    FG_DSO_JIT,
+    FG_DSO_JIT, /* the anonymous code of one process */
     FG_DSO_KERNEL,
     FG_DSO_MODULE,
-    FG_DSO_KERNEL_FUNCTION, /* such as a BPF program; its path is its name */
-    FG_DSO_OTHER,           /* has no names */
+    FG_DSO_KSYMBOL, /* one kernel function, such as a BPF program; its path is its name */
+    FG_DSO_OTHER,   /* has no symbols */
+    FG_DSO_RUNTIME, /* the functions of one process's interpreter or VM */
 };
 
-/* What a recording says of a mapped file. A field that is unknown is 0. */
-struct fg_identity {
+/* What a recording says about a mapped file. A field that is unknown is 0. */
+struct fg_file_identity {
     struct fg_build_id id;
     uint64_t device, inode, generation;
 };
 
 struct fg_dso {
     enum fg_dso_kind kind;
-    const char *path;
-    const char *key; /* tells it from all others. Saved recordings refer to it by this */
-    struct fg_identity identity;
-    uint64_t start; /* of a module */
+    char *key;        /* "KIND IDENTITY PATH", by which saved recordings refer to it */
+    const char *path; /* the end of `key` */
+    struct fg_file_identity identity;
+    uint64_t module_start;
 
-    bool was_sought;
-    bool is_doubtful; /* perf listed its build id, but may have taken that from another file */
-    const char *diagnostic; /* why it has no names, with the remedy */
-    struct fg_binary *binary;
+    uint32_t index;    /* of a shared DSO, in the table's list */
+    size_t mappings;   /* how many nodes of address spaces refer to a shared DSO */
+    size_t references; /* to a private DSO, which is freed with the last */
 
-    int32_t pid;                  /* of JIT code, as the process itself knows it */
-    int map_directory, map, dump; /* descriptors, or -1 */
-    bool has_dump;
-    uint64_t born;         /* when the process began, as files are stamped; or 0 */
-    struct fg_dso *parent; /* whose code it inherited with fork, or NULL */
-    struct fg_jit jit;
+    struct fg_binary *binary; /* of a file or the vDSO, once found */
+    bool was_searched_for;
+    bool is_doubtful;       /* perf listed its build id, but may have read that from another file */
+    const char *diagnostic; /* why it has no symbols, with the remedy; or NULL */
+    struct fg_jit *jit;     /* of JIT code */
 
-    /* Caches of other modules, by place. */
-    struct fg_map sites, rules;
+    /* The symbolizer's: the ids of the frames that were sampled in it, and its row in that list. */
+    struct fg_map raw_ids;
+    uint32_t sampled_index;
 };
 
 struct fg_dsos {
     const struct fg_symbol_options *options;
-    bool is_live; /* the processes are running here and now */
-    bool is_own;  /* fgraph made the recording */
-    bool has_monotonic_times;
-    bool is_this_host;
-    uint64_t recorded_at; /* when the recording was last written, as files are stamped; or 0 */
+    int symfs; /* the root of the recorded machine's files, or AT_FDCWD */
     struct fg_kernel kernel;
-    int symfs;
-    uint64_t kept_bytes;
+
+    bool is_live; /* the processes run on this machine now */
+    bool is_own;  /* fgraph made the recording */
+    bool is_this_host, has_monotonic_times;
+    uint64_t recorded_at; /* the modification time of the recording's file, or 0 */
 
     struct fg_names keys;
-    FG_VECTOR(struct fg_dso *) list;   /* by id in `keys` */
-    struct fg_names identified;        /* the paths whose build ids the recording lists */
-    FG_VECTOR(struct fg_build_id) ids; /* by id in `identified` */
-    struct fg_map roots; /* from a mount namespace to its root's descriptor plus one */
+    FG_VECTOR(struct fg_dso *) list;          /* the shared DSOs, by id in `keys` */
+    struct fg_names listed_paths;             /* those that the recording lists a build id for */
+    FG_VECTOR(struct fg_build_id) listed_ids; /* by id in `listed_paths` */
 };
 
+#define FG_OUT_OF_DESCRIPTORS                                                                      \
+    "fgraph had too many files open to open it; raise the limit with ulimit -n"
+
+/* The table must be freed even if this fails. */
 bool fg_dsos_init(struct fg_dsos *dsos, const struct fg_symbol_options *options,
                   struct fg_error *error);
 void fg_dsos_free(struct fg_dsos *dsos);
 
-void fg_dsos_identify(struct fg_dsos *dsos, struct fg_text path, struct fg_build_id id);
+/* Takes an entry of the recording's list of build ids. */
+void fg_dsos_list_build_id(struct fg_dsos *dsos, struct fg_text path, struct fg_build_id id);
 
-/* Returns the dso, adding it if it is new. */
+/* Returns a DSO that processes share, adding it if it is new. `identity` may be NULL. */
 struct fg_dso *fg_dsos_get(struct fg_dsos *dsos, enum fg_dso_kind kind, struct fg_text path,
-                           const struct fg_identity *identity);
+                           const struct fg_file_identity *identity);
 
-/* Returns the file of an dso, or NULL if the one that was recorded is not to be found. */
+/* Returns a DSO that is private to one process, with one reference. */
+struct fg_dso *fg_dso_new_runtime(const char *name);
+
+/* The same for JIT code. What its own symbols lack is looked up in `parent`, which may be NULL. */
+struct fg_dso *fg_dso_new_jit(const struct fg_dsos *dsos, int32_t pid, struct fg_dso *parent);
+
+/* These accept NULL. They apply to private DSOs, and do nothing to shared ones. */
+struct fg_dso *fg_dso_ref(struct fg_dso *dso);
+void fg_dso_unref(struct fg_dso *dso);
+
+/* Returns the DSO's ELF file, or NULL if the recorded build cannot be found. */
 struct fg_binary *fg_dso_binary(struct fg_dsos *dsos, struct fg_dso *dso);
 
-/* Returns the dso of a process's JIT code. */
-struct fg_dso *fg_dsos_jit_of(struct fg_dsos *dsos, int32_t pid);
-
-/* What the child's own map lacks is then sought in its parent's. */
-void fg_dso_inherit(struct fg_dso *child, struct fg_dso *parent);
-
-const struct fg_jit *fg_dso_jit(struct fg_dsos *dsos, struct fg_dso *dso);
-
-/* Sets the location, whose texts last as long as the dsos do. */
-void fg_dso_describe(struct fg_dsos *dsos, struct fg_dso *dso, uint64_t place, uint64_t time,
-                     enum fg_detail detail, struct fg_symbols *location);
-
-/* Takes the file if it is the one that was recorded. It takes the descriptor, which may be -1. */
+/* Adopts the file if it is the recorded build. It takes over the descriptor, which may be -1.
+ * Debug files will be searched for under `root`, which must stay open. */
 bool fg_dso_try_file(struct fg_dsos *dsos, struct fg_dso *dso, int descriptor, int root);
 
 #endif

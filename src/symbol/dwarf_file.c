@@ -22,9 +22,16 @@ static bool are_strings_terminated(const struct fg_elf_file *file)
     return true;
 }
 
+__attribute__((noreturn)) static void out_of_memory(void)
+{
+    fg_memory_exhausted();
+}
+
 static Dwarf *begin(const struct fg_elf_file *file)
 {
     Dwarf *dwarf = file->elf ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
+    if (dwarf)
+        dwarf_new_oom_handler(dwarf, out_of_memory);
     if (dwarf && are_strings_terminated(file))
         return dwarf;
     dwarf_end(dwarf);

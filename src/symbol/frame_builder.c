@@ -9,6 +9,8 @@ void fg_frame_builder_free(struct fg_frame_builder *builder)
 {
     fg_buffer_free(&builder->name);
     fg_buffer_free(&builder->demangled);
+    free(builder->list.items);
+    fg_map_free(&builder->known);
 }
 
 static bool is_special_user_mapping(struct fg_text module)
@@ -38,7 +40,8 @@ enum fg_kind fg_module_kind(struct fg_text module)
     return FG_KIND_NATIVE;
 }
 
-/* stackcollapse-perf.pl does, and names must match those in the folded text that people have. */
+/* stackcollapse-perf.pl removes quotes, and names must match those in the folded text that people
+ * have. */
 static void remove_quotes(struct fg_buffer *name)
 {
     if (fg_text_find(fg_buffer_text(name), "operator\"\""))
@@ -129,8 +132,9 @@ fg_frame_id fg_frame_builder_unnamed(struct fg_frame_builder *builder, struct fg
     return fg_frames_add(builder->frames, fg_buffer_text(name), module, kind, FG_FRAME_UNNAMED);
 }
 
-fg_frame_id fg_frame_builder_unnamed_function(struct fg_frame_builder *builder,
-                                              struct fg_text module, uint64_t offset)
+/* The frame of a function without a symbol, which is known to start at `offset`. */
+static fg_frame_id unnamed_function(struct fg_frame_builder *builder, struct fg_text module,
+                                    uint64_t offset)
 {
     struct fg_buffer *name = &builder->name;
     name->count = 0;
@@ -140,23 +144,51 @@ fg_frame_id fg_frame_builder_unnamed_function(struct fg_frame_builder *builder,
                          FG_FRAME_UNNAMED);
 }
 
-fg_frame_id fg_frame_builder_locate(struct fg_frame_builder *builder, fg_frame_id frame,
-                                    struct fg_text place)
+/* Many addresses lie in one function, and demangling its symbol is slow. */
+static void add_cached(struct fg_frame_builder *builder, struct fg_text symbol,
+                       struct fg_text module, enum fg_kind kind)
 {
-    struct fg_frame located = fg_frames_get(builder->frames, frame);
-    builder->name.count = 0;
-    fg_buffer_add(&builder->name, fg_frames_name(builder->frames, frame));
-    fg_vector_push(&builder->name, ':');
-    fg_add_foldable(&builder->name, place);
-    located.name = fg_names_intern(&builder->frames->names, fg_buffer_text(&builder->name));
-    return fg_frames_intern(builder->frames, located);
+    union fg_value *known =
+        fg_map_at(&builder->known, fg_hash_pair(fg_hash_text(symbol), fg_hash_text(module) + kind));
+    if (known->number) {
+        fg_vector_push(&builder->list, (fg_frame_id)known->number);
+        return;
+    }
+    fg_frame_builder_add(builder, symbol, module, kind, &builder->list);
+    if (builder->list.count == 1)
+        known->number = builder->list.items[0];
 }
 
-fg_frame_id fg_frame_builder_locate_line(struct fg_frame_builder *builder, fg_frame_id frame,
-                                         struct fg_text file, uint64_t line)
+fg_location_id fg_frame_builder_locate(struct fg_frame_builder *builder,
+                                       const struct fg_symbols *symbols, struct fg_text module,
+                                       enum fg_kind kind, uint64_t address,
+                                       struct fg_locations *locations)
 {
-    char *place = fg_format("%.*s:%" PRIu64, FG_PRINTED(fg_text_basename(file)), line);
-    frame = fg_frame_builder_locate(builder, frame, fg_text_of(place));
-    free(place);
-    return frame;
+    struct fg_frame_list *list = &builder->list;
+    fg_location_id id = FG_NO_LOCATION;
+    for (size_t i = 0; i < (builder->options->no_inline ? 1 : symbols->calls.count); i++) {
+        const struct fg_symbol *symbol = &symbols->calls.items[i];
+        list->count = 0;
+        if (symbol->name.length)
+            add_cached(builder, symbol->name, module, kind);
+        else if (symbols->function_start)
+            fg_vector_push(list, unnamed_function(builder, module, symbols->function_start));
+        else
+            fg_vector_push(list, fg_frame_builder_unnamed(builder, module, kind, address));
+        if (i > 0) {
+            struct fg_frame inlined = fg_frames_get(builder->frames, fg_vector_last(list));
+            inlined.kind = FG_KIND_INLINED;
+            fg_vector_last(list) = fg_frames_intern(builder->frames, inlined);
+        }
+        for (size_t k = 0; k < list->count; k++)
+            id = fg_locations_add(locations, (struct fg_location){.function = list->items[k],
+                                                                  .inlined_into = id,
+                                                                  .address = address});
+        if (symbol->file) {
+            locations->items[id].file =
+                fg_names_intern(&builder->frames->names, fg_text_of(symbol->file));
+            locations->items[id].line = symbol->line;
+        }
+    }
+    return id;
 }

@@ -128,7 +128,7 @@ static bool is_block(Dwarf_Die *die)
 
 /* `unit` is NULL if lines are not wanted. */
 static void add_inlined_calls(Dwarf_Die die, Dwarf_Die *unit, uint64_t address,
-                              struct fg_symbols *location)
+                              struct fg_symbols *symbols)
 {
     for (int status = dwarf_child(&die, &die); status == 0;) {
         if (!is_block(&die) || dwarf_haspc(&die, address) != 1) {
@@ -137,15 +137,15 @@ static void add_inlined_calls(Dwarf_Die die, Dwarf_Die *unit, uint64_t address,
         }
         if (dwarf_tag(&die) == DW_TAG_inlined_subroutine && name_of(&die).length) {
             if (unit)
-                place_call(&fg_vector_last(&location->calls), unit, &die);
-            fg_vector_push(&location->calls, (struct fg_symbol){name_of(&die)});
+                place_call(&fg_vector_last(&symbols->calls), unit, &die);
+            fg_vector_push(&symbols->calls, (struct fg_symbol){.name = name_of(&die)});
         }
         status = dwarf_child(&die, &die);
     }
 }
 
-void fg_inlines_describe(struct fg_inlines *inlines, uint64_t address, bool with_lines,
-                         struct fg_symbols *location)
+void fg_inlines_symbolize(struct fg_inlines *inlines, uint64_t address, bool with_lines,
+                          struct fg_symbols *symbols)
 {
     const struct fg_range *range = fg_ranges_find(&inlines->units.ranges, address, NULL);
     if (!range)
@@ -156,14 +156,14 @@ void fg_inlines_describe(struct fg_inlines *inlines, uint64_t address, bool with
         index_functions(functions, fg_dwarf_full_unit(inlines->file, unit));
     if ((range = fg_ranges_find(&functions->ranges, address, NULL))) {
         Dwarf_Die *function = &functions->dies.items[range->value];
-        if (!location->calls.items[0].symbol.length)
-            location->calls.items[0].symbol = name_of(function);
-        add_inlined_calls(*function, with_lines ? unit : NULL, address, location);
+        if (!symbols->calls.items[0].name.length)
+            symbols->calls.items[0].name = name_of(function);
+        add_inlined_calls(*function, with_lines ? unit : NULL, address, symbols);
     }
     Dwarf_Line *line = with_lines ? dwarf_getsrc_die(unit, address) : NULL;
     int number;
     if (line && dwarf_lineno(line, &number) == 0) {
-        fg_vector_last(&location->calls).file = dwarf_linesrc(line, NULL, NULL);
-        fg_vector_last(&location->calls).line = (unsigned)number;
+        fg_vector_last(&symbols->calls).file = dwarf_linesrc(line, NULL, NULL);
+        fg_vector_last(&symbols->calls).line = (unsigned)number;
     }
 }

@@ -3,7 +3,7 @@
 #define FG_SYMBOL_INLINES_H
 
 #include "symbol/dwarf_file.h"
-#include "symbol/location.h"
+#include "symbol/symbols.h"
 
 struct fg_inlines;
 
@@ -11,8 +11,8 @@ struct fg_inlines;
 struct fg_inlines *fg_inlines_new(struct fg_dwarf_file *file);
 void fg_inlines_free(struct fg_inlines *inlines);
 
-/* Adds to a location that has its function, which gets a name here if it has none. */
-void fg_inlines_describe(struct fg_inlines *inlines, uint64_t address, bool with_lines,
-                         struct fg_symbols *location);
+/* Adds the inlined calls after the function, and names the function if it has no name yet. */
+void fg_inlines_symbolize(struct fg_inlines *inlines, uint64_t address, bool with_lines,
+                          struct fg_symbols *symbols);
 
 #endif

@@ -12,7 +12,7 @@ enum {
     RECORD_HEADER_SIZE = 16
 };
 
-static void add_code(struct fg_jit *jit, uint64_t start, uint64_t size, const char *name,
+static void add_code(struct fg_jit_map *jit, uint64_t start, uint64_t size, const char *name,
                      uint64_t time)
 {
     if (start + size <= start)
@@ -22,7 +22,7 @@ static void add_code(struct fg_jit *jit, uint64_t start, uint64_t size, const ch
     jit->has_times |= time > 0;
 }
 
-static void seal(struct fg_jit *jit)
+static void seal(struct fg_jit_map *jit)
 {
     fg_ranges_sort(&jit->code);
     fg_ranges_seal(&jit->code);
@@ -35,7 +35,7 @@ static bool take_hex(struct fg_text *line, uint64_t *value)
     return fg_text_to_hex(word, value);
 }
 
-void fg_jit_load_map(struct fg_jit *jit, int descriptor)
+void fg_jit_map_load_perf_map(struct fg_jit_map *jit, int descriptor)
 {
     struct fg_buffer text = {0};
     fg_read_and_close(descriptor, &text);
@@ -51,7 +51,7 @@ void fg_jit_load_map(struct fg_jit *jit, int descriptor)
 }
 
 /* `names` maps the runtime's index of each function to its name. */
-static void take_record(struct fg_jit *jit, struct fg_map *names, uint32_t kind, uint64_t time,
+static void take_record(struct fg_jit_map *jit, struct fg_map *names, uint32_t kind, uint64_t time,
                         struct fg_cursor body)
 {
     fg_cursor_bytes(&body,
@@ -67,7 +67,7 @@ static void take_record(struct fg_jit *jit, struct fg_map *names, uint32_t kind,
         add_code(jit, start, size, name->pointer, time);
 }
 
-void fg_jit_load_dump(struct fg_jit *jit, int descriptor)
+void fg_jit_map_load_jitdump(struct fg_jit_map *jit, int descriptor)
 {
     struct fg_buffer bytes = {0};
     fg_read_and_close(descriptor, &bytes);
@@ -92,14 +92,16 @@ void fg_jit_load_dump(struct fg_jit *jit, int descriptor)
     seal(jit);
 }
 
-void fg_jit_free(struct fg_jit *jit)
+void fg_jit_map_free(struct fg_jit_map *jit)
 {
     free(jit->code.items);
     free(jit->times.items);
     fg_arena_free(&jit->names);
+    *jit = (struct fg_jit_map){0};
 }
 
-const struct fg_range *fg_jit_find(const struct fg_jit *jit, uint64_t address, uint64_t time)
+const struct fg_range *fg_jit_map_find(const struct fg_jit_map *jit, uint64_t address,
+                                       uint64_t time)
 {
     const struct fg_range *latest = NULL;
     for (const struct fg_range *code = NULL; (code = fg_ranges_find(&jit->code, address, code));) {

@@ -75,7 +75,7 @@ static int most_first(const void *left, const void *right)
                                     : fg_text_compare(a->module, b->module);
 }
 
-void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, void *context)
+void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, const void *context)
 {
     const struct fg_frames *frames = &profile->frames;
     uint64_t all = profile->columns[FG_SAMPLES].total;

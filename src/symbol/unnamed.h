@@ -8,10 +8,10 @@
 fg_stack_id fg_stack_or_unknown(struct fg_profile *profile, fg_stack_id stack);
 
 /* Returns why a module's frames are unnamed, with the remedy, or NULL for the usual reason. */
-typedef const char *fg_explainer(void *context, struct fg_text module);
+typedef const char *fg_explainer(const void *context, struct fg_text module);
 
 /* Warns of the modules in which many samples end unnamed, and of any with an explanation. `explain`
  * may be NULL. */
-void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, void *context);
+void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, const void *context);
 
 #endif

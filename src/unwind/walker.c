@@ -1,165 +1,217 @@
 #include "unwind/walker.h"
 
+#include <assert.h>
+
 /* A saved call chain must fit in a record of 64 KiB. */
 enum { MAX_FRAMES = 4096 };
 
-const struct fg_cfi_row *fg_unwinder_rule(struct fg_unwinder *unwinder, struct fg_space *space,
-                                          uint64_t address)
+void fg_unwinder_free(struct fg_unwinder *unwinder)
 {
-    static const struct fg_cfi_row none = {FG_CFI_NONE};
-    const struct fg_mapping *mapping = fg_space_find(space, address);
-    if (!mapping)
-        return NULL;
-    struct fg_binary *binary = fg_dso_binary(unwinder->dsos, mapping->dso);
+    for (size_t i = 0; i < unwinder->rows.count; i++) {
+        struct fg_map *rows = &unwinder->rows.items[i];
+        for (size_t k = 0; k < rows->entries.count; k++) {
+            struct fg_cfi_row *row = rows->entries.items[k].value.pointer;
+            free(row->frame);
+            free(row);
+        }
+        fg_map_free(rows);
+    }
+    free(unwinder->rows.items);
+}
+
+const struct fg_cfi_row *fg_unwinder_row(struct fg_unwinder *unwinder,
+                                         const struct fg_raw_frame *frame)
+{
+    static const struct fg_cfi_row none = {.kind = FG_CFI_NONE};
+    assert(frame->dso);
+    struct fg_binary *binary = fg_dso_binary(unwinder->dsos, frame->dso);
     if (!binary)
         return &none;
-    union fg_value *known = fg_map_at(&mapping->dso->rules, address - mapping->bias);
-    if (!known->pointer) {
-        struct fg_cfi_row *row = known->pointer = FG_NEW(struct fg_cfi_row, 1);
-        if (fg_binary_address(binary, address - mapping->bias, &address))
+    fg_vector_extend(&unwinder->rows, (size_t)frame->dso->index + 1);
+    union fg_value *cached = fg_map_at(&unwinder->rows.items[frame->dso->index], frame->offset);
+    if (!cached->pointer) {
+        struct fg_cfi_row *row = cached->pointer = FG_NEW(struct fg_cfi_row, 1);
+        uint64_t address;
+        if (fg_binary_address(binary, frame->offset, &address))
             *row = fg_cfi_row_at(unwinder->arch, binary, address);
     }
-    return known->pointer;
+    return cached->pointer;
 }
 
 struct walk {
     struct fg_unwinder *unwinder;
     const struct fg_arch *arch;
-    const struct fg_snapshot *snapshot;
-    struct fg_addresses *addresses;
+    const struct fg_unwind_target *target;
+    const struct fg_thread_state *state;
+    struct fg_raw_frames *frames;
     struct fg_registers registers;
-    bool by_frame_pointer; /* the last step was */
+    bool used_frame_pointer; /* in the last step */
 };
 
-enum outcome { STEPPED, AT_ROOT, STUCK };
+static struct fg_raw_frame locate(const struct walk *walk, uint64_t address)
+{
+    return walk->target->locate(walk->target->context, address);
+}
 
-static enum outcome follow_frame_pointer(struct walk *walk)
+static enum fg_step follow_frame_pointer(struct walk *walk)
 {
     const struct fg_arch *arch = walk->arch;
-    const struct fg_stack_copy *stack = &walk->snapshot->stack;
+    const struct fg_stack_copy *stack = &walk->state->stack;
     uint64_t record, outer, caller, top;
     if (!fg_registers_get(&walk->registers, arch->frame_pointer, &record))
-        return STUCK;
+        return FG_STEP_FAILED;
     if (!record)
-        return walk->by_frame_pointer ? AT_ROOT : STUCK;
+        return walk->used_frame_pointer ? FG_STEP_AT_ROOT : FG_STEP_FAILED;
     fg_registers_get(&walk->registers, arch->stack_pointer, &top);
     if (record < top || !fg_stack_read(stack, record, &outer) ||
         !fg_stack_read(stack, record + 8, &caller) || outer == record)
-        return STUCK;
+        return FG_STEP_FAILED;
     walk->registers.known = 0;
-    /* On Arm the record may lie anywhere in its frame, and does not tell where that ends. */
+    /* On Arm the frame record may lie anywhere in its frame, so the caller's sp stays unknown. */
     if (!arch->has_link_register)
         fg_registers_set(&walk->registers, arch->stack_pointer, record + 16);
     fg_registers_set(&walk->registers, arch->frame_pointer, outer);
     fg_registers_set(&walk->registers, arch->program_counter, caller & arch->address_mask);
-    walk->by_frame_pointer = true;
-    return STEPPED;
+    walk->used_frame_pointer = true;
+    return FG_STEP_TO_CALLER;
 }
 
-/* Only a function that was interrupted can have its caller in a register, and so no frame. */
-static enum outcome step(struct walk *walk, const struct fg_cfi_row *row, bool was_interrupted)
+/* The stack pointer must rise with each step. Only an interrupted function can have no frame yet,
+ * and a signal handler may run on another stack. */
+static enum fg_step step_native(struct walk *walk, const struct fg_cfi_row *row,
+                                bool was_interrupted)
 {
     const struct fg_arch *arch = walk->arch;
     uint64_t top;
     if (row->kind == FG_CFI_OUTERMOST)
-        return AT_ROOT;
+        return FG_STEP_AT_ROOT;
     bool has_top = fg_registers_get(&walk->registers, arch->stack_pointer, &top);
     if (row->kind == FG_CFI_NONE || (!has_top && fg_cfi_keeps_frame_pointer(row, arch)))
         return follow_frame_pointer(walk);
-    walk->by_frame_pointer = false;
-    if (!fg_cfi_apply(row, arch, &walk->snapshot->stack, &walk->registers))
-        return STUCK;
+    walk->used_frame_pointer = false;
+    if (!fg_cfi_apply(row, arch, &walk->state->stack, &walk->registers))
+        return FG_STEP_FAILED;
     uint64_t new_top = walk->registers.values[arch->stack_pointer];
-    return new_top > top || (new_top == top && was_interrupted) || row->is_signal_frame ? STEPPED
-                                                                                        : STUCK;
+    bool has_progressed = new_top > top || (new_top == top && was_interrupted);
+    return has_progressed || row->is_signal_frame ? FG_STEP_TO_CALLER : FG_STEP_FAILED;
 }
 
-/* Finds the place in the kernel's walk of the return address that lies at the frame record. */
-static size_t place_in_walk(const struct walk *walk, uint64_t wanted)
+static enum fg_step step_runtime(struct walk *walk, const struct fg_raw_frame *frame)
 {
-    const struct fg_snapshot *snapshot = walk->snapshot;
+    const struct fg_stepper *stepper = &walk->target->stepper;
+    return stepper->step ? stepper->step(stepper->context, frame, &walk->registers,
+                                         &walk->state->stack, walk->frames)
+                         : FG_STEP_NATIVE;
+}
+
+/* Returns the kernel's chain from the return address in the frame record at `wanted` onwards. */
+static struct fg_cursor chain_from_record(const struct walk *walk, uint64_t wanted)
+{
+    const struct fg_thread_state *state = walk->state;
+    struct fg_cursor chain = state->frame_pointer_chain;
     uint64_t record;
-    fg_registers_get(&snapshot->registers, walk->arch->frame_pointer, &record);
-    for (size_t place = 1; place < snapshot->walked_count; place++) {
-        if (record == wanted)
-            return place;
-        if (!fg_stack_read(&snapshot->stack, record, &record))
-            break;
+    fg_registers_get(&state->registers, walk->arch->frame_pointer, &record);
+    for (fg_cursor_u64(&chain); fg_cursor_left(&chain) && record != wanted; fg_cursor_u64(&chain)) {
+        if (!fg_stack_read(&state->stack, record, &record))
+            return (struct fg_cursor){0};
     }
-    return 0;
+    return chain;
 }
 
-/* Past the end of the copy, the kernel's walk holds as long as each function keeps the pointer. */
-static enum outcome go_on_with_walk(struct walk *walk, const struct fg_cfi_row *row,
-                                    uint64_t record)
+/* Past the end of the stack copy, the kernel's chain is right as long as each function keeps a
+ * frame pointer. */
+static enum fg_step follow_kernel_chain(struct walk *walk, const struct fg_cfi_row *row,
+                                        uint64_t record)
 {
-    const struct fg_snapshot *snapshot = walk->snapshot;
-    for (size_t place = place_in_walk(walk, record); place && place < snapshot->walked_count;
-         place++) {
-        uint64_t caller = snapshot->walked[place];
-        if (!fg_cfi_keeps_frame_pointer(row, walk->arch) ||
-            !(row = fg_unwinder_rule(walk->unwinder, snapshot->space, caller - 1)))
+    struct fg_cursor chain = chain_from_record(walk, record);
+    while (fg_cursor_left(&chain) && fg_cfi_keeps_frame_pointer(row, walk->arch)) {
+        struct fg_raw_frame caller = locate(walk, fg_cursor_u64(&chain) - 1);
+        if (!caller.dso)
             break;
-        fg_vector_push(walk->addresses, caller);
-        if (row->kind == FG_CFI_OUTERMOST)
-            return AT_ROOT;
+        fg_vector_push(walk->frames, caller);
+        if ((row = fg_unwinder_row(walk->unwinder, &caller))->kind == FG_CFI_OUTERMOST)
+            return FG_STEP_AT_ROOT;
     }
-    return STUCK;
+    return FG_STEP_FAILED;
 }
 
-static enum outcome climb(struct walk *walk, size_t depth)
+/* `was_interrupted` says that the program counter is exact, and not a return address. */
+static enum fg_step step(struct walk *walk, struct fg_raw_frame frame, bool *was_interrupted)
 {
-    const struct fg_arch *arch = walk->arch;
-    const uint64_t *counter = &walk->registers.values[arch->program_counter];
-    bool is_exact = !depth; /* the address is not one to return to */
-    for (; depth < MAX_FRAMES; depth++) {
+    enum fg_step outcome = step_runtime(walk, &frame);
+    if (outcome != FG_STEP_NATIVE) {
+        *was_interrupted = walk->used_frame_pointer = false;
+        return outcome;
+    }
+    const struct fg_cfi_row *row = fg_unwinder_row(walk->unwinder, &frame);
+    /* A signal handler returns to the first instruction of the trampoline, not after a call. */
+    fg_vector_push(walk->frames, row->is_signal_frame && !*was_interrupted
+                                     ? locate(walk, frame.address + 1)
+                                     : frame);
+    uint64_t record;
+    bool has_record = fg_registers_get(&walk->registers, walk->arch->frame_pointer, &record);
+    outcome = step_native(walk, row, *was_interrupted);
+    *was_interrupted = row->is_signal_frame;
+    return outcome == FG_STEP_FAILED && has_record ? follow_kernel_chain(walk, row, record)
+                                                   : outcome;
+}
+
+/* Returns whether it reached the root. `depth` is the number of frames that are done. */
+static bool walk_to_root(struct walk *walk, size_t depth)
+{
+    const uint64_t *counter = &walk->registers.values[walk->arch->program_counter];
+    for (bool was_interrupted = !depth; depth < MAX_FRAMES; depth++) {
         if (depth && !*counter)
-            return AT_ROOT;
-        const struct fg_cfi_row *row =
-            fg_unwinder_rule(walk->unwinder, walk->snapshot->space, *counter - !is_exact);
-        if (row || !depth)
-            fg_vector_push(walk->addresses,
-                           *counter + (depth && (is_exact || row->is_signal_frame)));
-        if (!row)
-            return STUCK;
-        uint64_t record;
-        bool has_record = fg_registers_get(&walk->registers, arch->frame_pointer, &record);
-        enum outcome outcome = step(walk, row, is_exact);
-        if (outcome != STEPPED)
-            return outcome == STUCK && has_record ? go_on_with_walk(walk, row, record) : outcome;
-        is_exact = row->is_signal_frame;
+            return true;
+        struct fg_raw_frame frame = locate(walk, *counter - !was_interrupted);
+        if (!frame.dso) {
+            if (!depth)
+                fg_vector_push(walk->frames, frame);
+            return false;
+        }
+        enum fg_step outcome = step(walk, frame, &was_interrupted);
+        if (outcome != FG_STEP_TO_CALLER)
+            return outcome == FG_STEP_AT_ROOT;
     }
-    return STUCK;
+    return false;
 }
 
-/* Some hand-written code has no rules and no frame either, as glibc's clone has around its system
- * call. Taking its caller from where a call leaves it is believed only if that leads to the root.
- */
-static bool climb_from_bare_leaf(struct walk walk)
+/* Some hand-written code has neither CFI nor a frame, such as glibc's clone around its system call.
+ * Guess that the return address is where the call left it, and keep the result only if call-frame
+ * information then leads to the root. */
+static bool walk_from_frameless_leaf(struct walk walk)
 {
     const struct fg_arch *arch = walk.arch;
-    uint64_t *values = walk.registers.values, leaf = values[arch->program_counter], caller;
-    const struct fg_mapping *mapping = fg_space_find(walk.snapshot->space, leaf);
-    if (!mapping || mapping->dso->kind != FG_DSO_FILE ||
-        fg_unwinder_rule(walk.unwinder, walk.snapshot->space, leaf)->kind != FG_CFI_NONE ||
-        !(arch->has_link_register
-              ? fg_registers_get(&walk.registers, arch->return_address, &caller)
-              : fg_stack_read(&walk.snapshot->stack, values[arch->stack_pointer], &caller)) ||
-        !caller)
+    uint64_t *values = walk.registers.values, caller;
+    struct fg_raw_frame leaf = locate(&walk, values[arch->program_counter]);
+    if (!leaf.dso || leaf.dso->kind != FG_DSO_FILE ||
+        fg_unwinder_row(walk.unwinder, &leaf)->kind != FG_CFI_NONE)
         return false;
-    size_t before = walk.addresses->count;
-    fg_vector_push(walk.addresses, leaf);
+    bool has_caller = arch->has_link_register
+                          ? fg_registers_get(&walk.registers, arch->return_address, &caller)
+                          : fg_stack_read(&walk.state->stack, values[arch->stack_pointer], &caller);
+    if (!has_caller || !caller)
+        return false;
+    size_t before = walk.frames->count;
+    fg_vector_push(walk.frames, leaf);
     values[arch->program_counter] = caller & arch->address_mask;
     values[arch->stack_pointer] += arch->has_link_register ? 0 : 8;
-    bool is_whole = climb(&walk, 1) == AT_ROOT && !walk.by_frame_pointer;
-    walk.addresses->count = is_whole ? walk.addresses->count : before;
-    return is_whole;
+    if (walk_to_root(&walk, 1) && !walk.used_frame_pointer)
+        return true;
+    walk.frames->count = before;
+    return false;
 }
 
-void fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapshot *snapshot,
-               struct fg_addresses *addresses)
+void fg_unwind(struct fg_unwinder *unwinder, const struct fg_unwind_target *target,
+               const struct fg_thread_state *state, struct fg_raw_frames *frames)
 {
-    struct walk walk = {unwinder, unwinder->arch, snapshot, addresses, snapshot->registers};
-    if (!climb_from_bare_leaf(walk) && climb(&walk, 0) != AT_ROOT)
-        fg_vector_push(addresses, FG_CUT_ADDRESS);
+    assert(unwinder->arch);
+    struct walk walk = {.unwinder = unwinder,
+                        .arch = unwinder->arch,
+                        .target = target,
+                        .state = state,
+                        .frames = frames,
+                        .registers = state->registers};
+    if (!walk_from_frameless_leaf(walk) && !walk_to_root(&walk, 0))
+        fg_vector_push(frames, (struct fg_raw_frame){.kind = FG_RAW_TRUNCATED});
 }

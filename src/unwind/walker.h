@@ -1,40 +1,59 @@
-/* walker.h: from a thread's registers and a copy of its stack to its callers. */
+/* walker.h: from a thread's registers and a copy of its stack to its raw frames. */
 #ifndef FG_UNWIND_WALKER_H
 #define FG_UNWIND_WALKER_H
 
-#include "process/address_space.h"
+#include "symbol/dso.h"
+#include "symbol/raw_frame.h"
 #include "unwind/cfi.h"
 
-/* From the leaf out. Each address but the first is looked up one byte before itself, within the
- * call; so one that is no return address is stored plus one. */
-struct fg_addresses {
-    uint64_t *items;
-    size_t count, capacity;
-};
-
-/* Ends a stack that could not be followed to its root. No code can have this address. */
-#define FG_CUT_ADDRESS ((uint64_t)INT64_MAX)
-
+/* A zeroed unwinder needs only its first two fields. */
 struct fg_unwinder {
-    const struct fg_arch *arch;
+    const struct fg_arch *arch; /* NULL if the recorded one cannot be unwound */
     struct fg_dsos *dsos;
+    FG_VECTOR(struct fg_map) rows; /* by DSO index: the CFI row of each offset that was needed */
 };
 
-struct fg_snapshot {
-    struct fg_space *space;
+void fg_unwinder_free(struct fg_unwinder *unwinder);
+
+/* Returns the CFI row of a frame that has a DSO. */
+const struct fg_cfi_row *fg_unwinder_row(struct fg_unwinder *unwinder,
+                                         const struct fg_raw_frame *frame);
+
+enum fg_step {
+    FG_STEP_TO_CALLER, /* the registers are now the caller's */
+    FG_STEP_AT_ROOT,
+    FG_STEP_FAILED,
+    FG_STEP_NATIVE, /* the frame is left to call-frame information and frame pointers */
+};
+
+/* Unwinds the frames that only a language runtime understands. `step` is offered each native frame
+ * first. It appends any frames of its own. Unless it returns FG_STEP_NATIVE, those replace the
+ * native one. */
+struct fg_stepper {
+    enum fg_step (*step)(void *context, const struct fg_raw_frame *frame,
+                         struct fg_registers *registers, const struct fg_stack_copy *stack,
+                         struct fg_raw_frames *frames);
+    void *context;
+};
+
+/* What the walker needs to know about the process. */
+struct fg_unwind_target {
+    /* Returns the user frame at an address. It has no DSO if no code is mapped there. */
+    struct fg_raw_frame (*locate)(void *context, uint64_t address);
+    void *context;
+    struct fg_stepper stepper; /* its `step` may be NULL */
+};
+
+struct fg_thread_state {
     struct fg_registers registers;
     struct fg_stack_copy stack;
-    /* What the kernel found by frame pointer, from the program counter on. It may be empty. */
-    const uint64_t *walked;
-    size_t walked_count;
+    /* The kernel's own walk of frame pointers: the program counter, then return addresses, as
+     * 64-bit words. It may be empty. */
+    struct fg_cursor frame_pointer_chain;
 };
 
-/* Appends the thread's frames, and FG_CUT_ADDRESS if they do not reach the root. */
-void fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapshot *snapshot,
-               struct fg_addresses *addresses);
-
-/* Returns NULL where there is no code at all. */
-const struct fg_cfi_row *fg_unwinder_rule(struct fg_unwinder *unwinder, struct fg_space *space,
-                                          uint64_t address);
+/* Appends the thread's frames, and one of kind FG_RAW_TRUNCATED if they do not reach the root. */
+void fg_unwind(struct fg_unwinder *unwinder, const struct fg_unwind_target *target,
+               const struct fg_thread_state *state, struct fg_raw_frames *frames);
 
 #endif

@@ -16,23 +16,23 @@ static void touch(const char *string)
     (void)length;
 }
 
-static void try_jit(const struct trial *trial, void (*load)(struct fg_jit *, int))
+static void try_jit(const struct trial *trial, void (*load)(struct fg_jit_map *, int))
 {
-    struct fg_jit jit = {0};
+    struct fg_jit_map jit = {0};
     load(&jit, fg_open_regular(AT_FDCWD, trial->path));
     for (size_t i = 0; i < jit.code.count; i++)
-        touch(fg_jit_find(&jit, jit.code.items[i].end - 1, UINT64_MAX)->name);
-    fg_jit_free(&jit);
+        touch(fg_jit_map_find(&jit, jit.code.items[i].end - 1, UINT64_MAX)->name);
+    fg_jit_map_free(&jit);
 }
 
 static void try_perf_map(const struct trial *trial)
 {
-    try_jit(trial, fg_jit_load_map);
+    try_jit(trial, fg_jit_map_load_perf_map);
 }
 
 static void try_jitdump(const struct trial *trial)
 {
-    try_jit(trial, fg_jit_load_dump);
+    try_jit(trial, fg_jit_map_load_jitdump);
 }
 
 static void try_kallsyms(const struct trial *trial)

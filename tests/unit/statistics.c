@@ -28,7 +28,8 @@ TEST(discoveries_reach_up_to_the_last_rank_that_passes)
 
 static double scale_of(const uint64_t *before, const uint64_t *after, size_t count)
 {
-    return fg_scale_estimate((struct fg_tally){before, 1}, (struct fg_tally){after, 1}, count)
+    return fg_scale_estimate((struct fg_self_weights){before, 1},
+                             (struct fg_self_weights){after, 1}, count)
         .factor;
 }
 

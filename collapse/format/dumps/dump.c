@@ -99,7 +99,7 @@ void fg_dump_locate(struct fg_dump *dump, struct fg_text location)
 {
     fg_frame_id *frame = &fg_vector_last(&dump->frames);
     if (dump->options->naming.source_lines && location.length)
-        *frame = fg_frame_builder_locate(&dump->builder, *frame, fg_text_basename(location));
+        *frame = fg_frames_at_position(dump->builder.frames, *frame, fg_text_basename(location));
 }
 
 void fg_dump_set_kind(struct fg_dump *dump, size_t index, enum fg_kind kind)

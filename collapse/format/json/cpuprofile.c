@@ -133,7 +133,7 @@ static fg_frame_id frame_of(struct parser *parser, const struct node *node)
                                       node->url.length ? FG_KIND_JIT : FG_KIND_NATIVE, 0);
     if (!node->url.length || (node->name.length && !builder->options->source_lines))
         return frame;
-    return fg_frame_builder_locate_line(builder, frame, node->url, node->line);
+    return fg_frames_at_line(builder->frames, frame, node->url, node->line);
 }
 
 static struct node *find_node(const struct parser *parser, uint64_t id)

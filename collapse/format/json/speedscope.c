@@ -40,7 +40,7 @@ static fg_frame_id frame_of(struct importer *importer, struct fg_speedscope_fram
     uint64_t line;
     bool has_line = fg_text_to_decimal(text_of(importer, frame.line), &line);
     return builder->options->source_lines && has_line
-               ? fg_frame_builder_locate_line(builder, id, file, line)
+               ? fg_frames_at_line(builder->frames, id, file, line)
                : id;
 }
 

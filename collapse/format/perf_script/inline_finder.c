@@ -1,7 +1,8 @@
 #include "collapse/format/perf_script/inline_finder.h"
 
 #include "base/files.h"
-#include "collapse/symbol/sites.h"
+
+#include "symbol/binary.h"
 #include "symbol/demangle.h"
 #include "symbol/signature.h"
 
@@ -13,7 +14,8 @@ struct fg_inline_finder {
     struct fg_names modules;
     FG_VECTOR(struct fg_binary *)
     binaries; /* by id in `modules`; NULL where the file is not here */
-    struct fg_symbols location;
+    struct fg_symbols symbols;
+    struct fg_locations locations;
     struct fg_buffer wanted, found;
 };
 
@@ -36,7 +38,8 @@ void fg_inline_finder_free(struct fg_inline_finder *finder)
     fg_buffer_free(&finder->wanted);
     fg_buffer_free(&finder->found);
     free(finder->binaries.items);
-    free(finder->location.calls.items);
+    free(finder->symbols.calls.items);
+    free(finder->locations.items);
     free(finder);
 }
 
@@ -53,19 +56,18 @@ static struct fg_binary *binary_of(struct fg_inline_finder *finder, struct fg_te
     return finder->binaries.items[id];
 }
 
-static void describe(struct fg_inline_finder *finder, struct fg_binary *binary, uint64_t address,
-                     enum fg_detail detail)
+static void symbolize(struct fg_inline_finder *finder, struct fg_binary *binary, uint64_t address,
+                      enum fg_detail detail)
 {
-    finder->location.calls.count = 0;
-    fg_vector_push(&finder->location.calls, (struct fg_symbol){FG_TEXT("")});
-    fg_binary_describe(binary, address, detail, &finder->location);
+    fg_symbols_reset(&finder->symbols, FG_TEXT(""));
+    fg_binary_symbolize(binary, address, detail, &finder->symbols);
 }
 
 static bool is_in_function(struct fg_inline_finder *finder, struct fg_binary *binary,
                            uint64_t address, struct fg_text symbol)
 {
-    describe(finder, binary, address, FG_DETAIL_FUNCTION);
-    struct fg_text found = fg_demangle(finder->location.calls.items[0].symbol, &finder->found);
+    symbolize(finder, binary, address, FG_DETAIL_FUNCTION);
+    struct fg_text found = fg_demangle(finder->symbols.calls.items[0].name, &finder->found);
     return fg_text_equal(fg_without_arguments(found),
                          fg_without_arguments(fg_demangle(symbol, &finder->wanted)));
 }
@@ -95,9 +97,12 @@ bool fg_inline_finder_add(struct fg_inline_finder *finder, struct fg_frame_build
         !find_address(finder, binary, symbol, offset, address, &address))
         return false;
     bool with_lines = finder->options->inline_context || finder->options->source_lines;
-    describe(finder, binary, address - (!is_leaf && offset),
-             with_lines ? FG_DETAIL_LINES : FG_DETAIL_INLINES);
-    finder->location.calls.items[0].symbol = symbol;
-    fg_name_location(builder, &finder->location, module, FG_KIND_NATIVE, address, list);
+    symbolize(finder, binary, address - (!is_leaf && offset),
+              with_lines ? FG_DETAIL_LINES : FG_DETAIL_INLINES);
+    finder->symbols.calls.items[0].name = symbol;
+    finder->locations.count = 0;
+    fg_location_id innermost = fg_frame_builder_locate(builder, &finder->symbols, module,
+                                                       FG_KIND_NATIVE, address, &finder->locations);
+    fg_locations_list_frames(&finder->locations, innermost, with_lines, builder->frames, list);
     return true;
 }

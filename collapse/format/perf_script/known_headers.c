@@ -31,14 +31,14 @@ static uint64_t take_digits(const char *start, const char **at, uint64_t *number
 }
 
 /* Splits "START TIME: PERIOD EVENT:", in which the period may be missing. */
-static bool split(struct fg_text line, struct fg_text *start, struct fg_sample *sample)
+static bool split(struct fg_text line, struct fg_text *start, struct fg_event *sample)
 {
     const char *at = fg_text_last(line, ' ');
     if (!at || !fg_text_ends(line, ":"))
         return false;
-    sample->event = fg_text_between(at + 1, fg_text_end(line) - 1);
+    sample->name = fg_text_between(at + 1, fg_text_end(line) - 1);
     skip_spaces(line.data, &at);
-    sample->fields = take_digits(line.data, &at, &sample->period) > 1 ? FG_HAS_PERIOD : 0;
+    sample->fields = take_digits(line.data, &at, &sample->weight) > 1 ? FG_HAS_WEIGHT : 0;
     skip_spaces(line.data, &at);
     uint64_t seconds, fraction, place;
     if (!skip_byte(line.data, &at, ':') ||
@@ -53,38 +53,38 @@ static bool split(struct fg_text line, struct fg_text *start, struct fg_sample *
 void fg_known_headers_add(struct fg_known_headers *headers, struct fg_text line,
                           const struct fg_perf_header *header)
 {
-    struct fg_sample sample = header->sample, parts;
+    struct fg_event sample = header->sample, parts;
     struct fg_text start;
     if (header->is_record || header->payload.length || header->frame.length ||
         !split(line, &start, &parts) || !(sample.fields & FG_HAS_TIME) ||
-        parts.time != sample.time || !fg_text_equal(parts.event, sample.event) ||
-        parts.fields != (sample.fields & FG_HAS_PERIOD))
+        parts.time != sample.time || !fg_text_equal(parts.name, sample.name) ||
+        parts.fields != (sample.fields & FG_HAS_WEIGHT))
         return;
     if (headers->samples.count == MAX_KNOWN)
         fg_known_headers_free(headers);
     sample.comm = fg_names_text(&headers->texts, fg_names_intern(&headers->texts, sample.comm));
-    sample.event = fg_names_text(&headers->texts, fg_names_intern(&headers->texts, sample.event));
+    sample.name = fg_names_text(&headers->texts, fg_names_intern(&headers->texts, sample.name));
     headers->last = fg_names_intern(&headers->starts, start);
     fg_vector_extend(&headers->samples, (size_t)headers->last + 1);
     headers->samples.items[headers->last] = sample;
 }
 
-bool fg_known_headers_find(struct fg_known_headers *headers, struct fg_text line,
-                           struct fg_sample *sample)
+const struct fg_event *fg_known_headers_find(struct fg_known_headers *headers, struct fg_text line)
 {
-    struct fg_sample parts;
+    struct fg_event parts;
     struct fg_text start;
     if (!headers->samples.count || !split(line, &start, &parts))
-        return false;
+        return NULL;
     fg_name_id id = headers->last;
     if (!fg_text_equal(start, fg_names_text(&headers->starts, id)) &&
         !fg_names_find(&headers->starts, start, &id))
-        return false;
-    *sample = headers->samples.items[headers->last = id];
+        return NULL;
+    struct fg_event *sample = &headers->samples.items[headers->last = id];
     sample->time = parts.time;
-    sample->period = parts.period;
-    return parts.fields == (sample->fields & FG_HAS_PERIOD) &&
-           fg_text_equal(parts.event, sample->event);
+    sample->weight = parts.weight;
+    bool is_same =
+        parts.fields == (sample->fields & FG_HAS_WEIGHT) && fg_text_equal(parts.name, sample->name);
+    return is_same ? sample : NULL;
 }
 
 void fg_known_headers_free(struct fg_known_headers *headers)

@@ -7,9 +7,9 @@
 
 /* A zeroed set is empty. */
 struct fg_known_headers {
-    struct fg_names starts;              /* what comes before the time */
-    FG_VECTOR(struct fg_sample) samples; /* by id in `starts` */
-    struct fg_names texts;               /* those of the samples */
+    struct fg_names starts;             /* what comes before the time */
+    FG_VECTOR(struct fg_event) samples; /* by id in `starts` */
+    struct fg_names texts;              /* those of the samples */
     fg_name_id last;
 };
 
@@ -17,8 +17,9 @@ struct fg_known_headers {
 void fg_known_headers_add(struct fg_known_headers *headers, struct fg_text line,
                           const struct fg_perf_header *header);
 
-bool fg_known_headers_find(struct fg_known_headers *headers, struct fg_text line,
-                           struct fg_sample *sample);
+/* Returns the sample of a line that is like one added before, valid until the next call; or NULL.
+ */
+const struct fg_event *fg_known_headers_find(struct fg_known_headers *headers, struct fg_text line);
 
 void fg_known_headers_free(struct fg_known_headers *headers);
 

@@ -164,8 +164,7 @@ static fg_stack_id extend(struct fg_perf_chain *chain, struct fg_stacks *stacks,
         if (holder)
             frame = as_inlined(frames, frame, fg_stacks_get(stacks, stack).frame);
         if (place && k + 1 == line->count && !line->expanded)
-            frame = fg_frame_builder_locate(&chain->builder, frame,
-                                            fg_names_text(&frames->names, place));
+            frame = fg_frames_at_position(frames, frame, fg_names_text(&frames->names, place));
         stack = fg_stacks_child(stacks, stack, frame);
     }
     return stack;

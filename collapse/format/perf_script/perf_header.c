@@ -23,7 +23,7 @@ static bool to_id(struct fg_text word, int32_t *id)
     return true;
 }
 
-static bool to_ids(struct fg_text word, struct fg_sample *sample)
+static bool to_ids(struct fg_text word, struct fg_event *sample)
 {
     struct fg_text tid = word;
     struct fg_text pid = fg_text_take_until(&tid, '/');
@@ -58,7 +58,7 @@ static bool is_made_of(struct fg_text word, const char *bytes)
 
 static bool is_id_or_cpu(struct fg_text word)
 {
-    struct fg_sample ignored = {0};
+    struct fg_event ignored = {0};
     return to_ids(word, &ignored) || to_cpu(word, &ignored.cpu);
 }
 
@@ -97,7 +97,7 @@ static bool ends_in_ids(struct fg_text text, bool unpadded)
 }
 
 /* Parses COMM PID/TID [CPU], from the right. */
-static void parse_thread(struct fg_text text, bool no_ids, bool unpadded, struct fg_sample *sample)
+static void parse_thread(struct fg_text text, bool no_ids, bool unpadded, struct fg_event *sample)
 {
     struct fg_text before = text = without_extras(text);
     if (to_cpu(fg_text_take_last_word(&before), &sample->cpu)) {
@@ -113,7 +113,7 @@ static void parse_thread(struct fg_text text, bool no_ids, bool unpadded, struct
 }
 
 /* Without a time between them, the number before the event may be a period or a tid. */
-static void parse_thread_and_period(struct fg_text text, bool no_ids, struct fg_sample *sample)
+static void parse_thread_and_period(struct fg_text text, bool no_ids, struct fg_event *sample)
 {
     struct fg_text before = text;
     uint64_t number;
@@ -126,8 +126,8 @@ static void parse_thread_and_period(struct fg_text text, bool no_ids, struct fg_
             is_id_or_cpu(previous) && fg_text_trim(earlier).length && ends_in_ids(before, false);
         bool as_wide_as_id = width == ID_WIDTH || width == WIDE_ID_WIDTH;
         if (width >= PERIOD_WIDTH || number > MAX_PID || (after_ids && !as_wide_as_id)) {
-            sample->period = number;
-            sample->fields |= FG_HAS_PERIOD;
+            sample->weight = number;
+            sample->fields |= FG_HAS_WEIGHT;
             unpadded = width < PERIOD_WIDTH;
             text = before;
         }
@@ -164,19 +164,19 @@ static void parse_payload(struct fg_text text, struct fg_perf_header *header)
         header->frame = text;
 }
 
-static bool to_event(struct fg_text word, struct fg_sample *sample)
+static bool to_event(struct fg_text word, struct fg_event *sample)
 {
     if (!fg_text_drop_suffix(&word, ":") || !word.length)
         return false;
-    sample->event = word;
-    sample->fields |= FG_HAS_EVENT;
+    sample->name = word;
+    sample->fields |= FG_HAS_NAME;
     return true;
 }
 
 /* Parses what follows the time, and tells whether the period has lost its padding. */
 static bool parse_event(struct fg_text text, struct fg_perf_header *header)
 {
-    struct fg_sample *sample = &header->sample;
+    struct fg_event *sample = &header->sample;
     struct fg_text rest = text;
     struct fg_text word = fg_text_take_word(&rest);
     if (fg_text_starts(word, "PERF_RECORD_")) {
@@ -187,8 +187,8 @@ static bool parse_event(struct fg_text text, struct fg_perf_header *header)
     size_t width = (size_t)(rest.data - text.data);
     bool unpadded = false;
     if ((width < ADDRESS_WIDTH || word.length + 1 == width) &&
-        fg_text_to_decimal(word, &sample->period)) {
-        sample->fields |= FG_HAS_PERIOD;
+        fg_text_to_decimal(word, &sample->weight)) {
+        sample->fields |= FG_HAS_WEIGHT;
         unpadded = width < PERIOD_WIDTH;
         text = rest;
         word = fg_text_take_word(&rest);
@@ -258,7 +258,7 @@ void fg_perf_header_parse(struct fg_text line, bool no_ids, struct fg_perf_heade
 {
     struct fg_text nothing = {line.data, 0};
     *header = (struct fg_perf_header){
-        .sample = {.comm = nothing, .event = nothing}, .payload = nothing, .frame = nothing};
+        .sample = {.comm = nothing, .name = nothing}, .payload = nothing, .frame = nothing};
     struct fg_text time = find_time(line, &header->sample.time);
     if (!time.length) {
         parse_untimed(line, no_ids, header);

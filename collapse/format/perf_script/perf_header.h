@@ -6,12 +6,12 @@
 #ifndef FG_PERF_SCRIPT_PERF_HEADER_H
 #define FG_PERF_SCRIPT_PERF_HEADER_H
 
-#include "collapse/aggregate/aggregator.h"
+#include "process/event.h"
 
 enum { FG_COMM_LENGTH = 15, FG_ADDRESS_DIGITS = 16 };
 
 struct fg_perf_header {
-    struct fg_sample sample;
+    struct fg_event sample;
     struct fg_text payload; /* a tracepoint's fields, or all of a record that is no sample */
     struct fg_text frame;   /* where a sample has no call graph */
     bool is_record;         /* it is a PERF_RECORD_ line, and not a sample */

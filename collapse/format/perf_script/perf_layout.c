@@ -4,7 +4,7 @@
 #include "process/event_name.h"
 
 /* A time or an event makes a header unlike any other line. */
-enum { ANCHORS = FG_HAS_TIME | FG_HAS_EVENT, HEADERS_TO_LEARN_FROM = 200 };
+enum { ANCHORS = FG_HAS_TIME | FG_HAS_NAME, HEADERS_TO_LEARN_FROM = 200 };
 
 bool fg_perf_layout_frame(const struct fg_perf_layout *layout, struct fg_text line,
                           struct fg_perf_frame *frame)
@@ -34,7 +34,7 @@ static bool starts_with_blank_line(struct fg_text text)
 }
 
 /* A thread's name may start with '#' too, but is shorter than what comments have in its place. */
-static bool is_comment(struct fg_text line, const struct fg_sample *sample)
+static bool is_comment(struct fg_text line, const struct fg_event *sample)
 {
     return line.data[0] == '#' &&
            (sample->comm.length > FG_COMM_LENGTH || sample->comm.length < 2 ||
@@ -48,7 +48,7 @@ static bool is_unmistakable(const struct fg_perf_header *header)
 {
     unsigned fields = header->sample.fields;
     return header->is_record ||
-           (fields & FG_HAS_TIME && fields & FG_HAS_EVENT && fields & (FG_HAS_TID | FG_HAS_PERIOD));
+           (fields & FG_HAS_TIME && fields & FG_HAS_NAME && fields & (FG_HAS_TID | FG_HAS_WEIGHT));
 }
 
 /* A frame that has lost its tab looks like a header with nothing but a name, or nothing but a
@@ -61,7 +61,7 @@ static bool is_bare_frame(const struct fg_perf_layout *layout, struct fg_text li
     if (fields & ANCHORS || (header->frame.length && fields) || (layout->tabbed && fields))
         return false;
     return fg_perf_layout_frame(layout, line, &frame) &&
-           (!(fields & (FG_HAS_TID | FG_HAS_PERIOD)) || frame.has_module);
+           (!(fields & (FG_HAS_TID | FG_HAS_WEIGHT)) || frame.has_module);
 }
 
 static bool could_be_header(const struct fg_perf_layout *layout, struct fg_text line,
@@ -89,7 +89,7 @@ bool fg_perf_layout_header(const struct fg_perf_layout *layout, struct fg_text l
         return false;
     /* Events differ in whether they have a CPU and a period. */
     unsigned required = layout->fields & (ANCHORS | FG_HAS_TID);
-    bool has_ids_and_event = fields & FG_HAS_TID && fields & FG_HAS_EVENT;
+    bool has_ids_and_event = fields & FG_HAS_TID && fields & FG_HAS_NAME;
     if ((fields & required) != required)
         return has_ids_and_event && starts_with_frame(layout, following);
     if (fields & FG_HAS_TIME || has_ids_and_event)
@@ -139,19 +139,19 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
         !fg_text_starts(header.frame, "  "))
         return;
     layout->has_switches |= fg_text_starts(header.payload, "PERF_RECORD_SWITCH") ||
-                            fg_event_is_switch(header.sample.event) ||
-                            fg_event_is_wait(header.sample.event);
+                            fg_event_is_switch(header.sample.name) ||
+                            fg_event_is_wait(header.sample.name);
     bool has_chain = starts_with_frame(layout, following);
     /* A folded stack could have a time in a name, but it would follow a semicolon. */
     bool has_name = header.sample.comm.length <= FG_COMM_LENGTH || fields & FG_HAS_TID;
     if (header.is_record)
-        fields |= FG_HAS_EVENT | FG_HAS_TID;
+        fields |= FG_HAS_NAME | FG_HAS_TID;
     if (fields & FG_HAS_TIME && has_name &&
         (is_unmistakable(&header) || has_chain || header.frame.length || !header.payload.length))
         add_evidence(&survey->timed, fields, has_chain);
     else if (has_name && (header.frame.length || (has_chain && !after_frame)))
         add_evidence(&survey->framed, fields, has_chain);
-    else if (fields & FG_HAS_EVENT && fields & (FG_HAS_TID | FG_HAS_PERIOD) &&
+    else if (fields & FG_HAS_NAME && fields & (FG_HAS_TID | FG_HAS_WEIGHT) &&
              header.sample.comm.length <= FG_COMM_LENGTH)
         add_evidence(&survey->bare, fields, false);
 }

@@ -1,8 +1,10 @@
 /* perf_script.c: the reader of perf script text. */
 #include "base/number.h"
+#include "collapse/aggregate/summary.h"
 #include "collapse/format/perf_script/known_headers.h"
 #include "collapse/format/perf_script/perf_chain.h"
 #include "collapse/format/perf_script/perf_layout.h"
+#include "collapse/format/perf_script/sched_switch.h"
 #include "collapse/format/text/chunks.h"
 #include "collapse/format/text/messages.h"
 #include "symbol/unnamed.h"
@@ -20,8 +22,8 @@ struct parser {
     struct fg_known_headers headers;
     struct fg_perf_chain chain;
     enum state state;
-    bool interrupted;        /* by a message, whose blank lines do not end the sample */
-    struct fg_sample sample; /* its texts are not kept valid */
+    bool interrupted;       /* by a message, whose blank lines do not end the sample */
+    struct fg_event sample; /* its texts are not kept valid */
     fg_stack_id base;
     struct fg_buffer mended;
 };
@@ -32,7 +34,7 @@ static void end_sample(struct parser *parser)
         parser->base != FG_NO_STACK) {
         if (parser->state == IN_CHAIN && parser->chain.lines.count)
             parser->sample.fields |= FG_HAS_CHAIN;
-        struct fg_stacks *stacks = &parser->aggregator.profile->stacks;
+        struct fg_stacks *stacks = &parser->aggregator.sums.profile->stacks;
         fg_stack_id stack = fg_perf_chain_build(&parser->chain, stacks, parser->base);
         fg_aggregator_add(&parser->aggregator, &parser->sample, stack);
     }
@@ -40,40 +42,51 @@ static void end_sample(struct parser *parser)
     parser->state = BETWEEN_SAMPLES;
 }
 
-static void begin_sample(struct parser *parser, const struct fg_sample *sample)
+static void begin_sample(struct parser *parser, const struct fg_event *sample)
 {
     end_sample(parser);
     parser->sample = *sample;
-    parser->base = fg_aggregator_admit(&parser->aggregator, sample);
+    parser->sample.count = 1;
+    parser->base = fg_aggregator_admit(&parser->aggregator, &parser->sample);
     parser->state = IN_CHAIN;
+}
+
+/* Makes the event of a PERF_RECORD_ line. Returns false for one that is of no use here. */
+static bool parse_record(struct fg_text payload, struct fg_event *event)
+{
+    struct fg_text name = fg_text_take_word(&payload);
+    if (fg_text_starts(name, "PERF_RECORD_SWITCH")) {
+        bool is_out = fg_text_is(fg_text_take_word(&payload), "OUT");
+        event->kind = is_out ? FG_EVENT_SWITCH_OUT : FG_EVENT_SWITCH_IN;
+        if (fg_text_is(fg_text_take_word(&payload), "preempt"))
+            event->prev_state = FG_STATE_PREEMPTED;
+    } else if (fg_text_is(name, "PERF_RECORD_LOST")) {
+        event->kind = FG_EVENT_LOST;
+    } else if (fg_text_starts(name, "PERF_RECORD_EXIT")) {
+        event->kind = FG_EVENT_EXIT;
+    } else if (fg_text_is(name, "PERF_RECORD_COMM") && fg_text_find(payload, "exec:")) {
+        event->kind = FG_EVENT_EXEC;
+    } else if (fg_text_drop_prefix(&name, "PERF_RECORD_FORK(")) {
+        uint64_t child;
+        fg_text_take_until(&name, ':');
+        if (!fg_text_to_decimal(fg_text_take_until(&name, ')'), &child))
+            return false;
+        event->kind = FG_EVENT_FORK;
+        event->tid = (int32_t)child;
+    }
+    return event->kind != FG_EVENT_SAMPLE;
 }
 
 static void take_record(struct parser *parser, const struct fg_perf_header *header)
 {
-    struct fg_text rest = header->payload;
-    struct fg_text name = fg_text_take_word(&rest);
-    struct fg_aggregator *aggregator = &parser->aggregator;
     end_sample(parser);
     parser->state = IN_RECORD;
-    struct fg_sample thread = header->sample;
-    if (fg_text_starts(name, "PERF_RECORD_SWITCH")) {
-        bool is_out = fg_text_is(fg_text_take_word(&rest), "OUT");
-        thread.prev_state =
-            fg_text_is(fg_text_take_word(&rest), "preempt") ? FG_STATE_PREEMPTED : FG_STATE_BLOCKED;
-        fg_aggregator_switch(aggregator, &thread, is_out);
-    } else if (fg_text_is(name, "PERF_RECORD_LOST")) {
-        fg_aggregator_lose(aggregator, &thread);
-    } else if (fg_text_starts(name, "PERF_RECORD_EXIT") && aggregator->measures_waits) {
-        fg_waits_exit(&aggregator->waits, thread.tid);
-    } else if (fg_text_is(name, "PERF_RECORD_COMM") && fg_text_find(rest, "exec:") &&
-               aggregator->measures_waits) {
-        fg_waits_fork(&aggregator->waits, thread.tid);
-    } else if (fg_text_drop_prefix(&name, "PERF_RECORD_FORK(") && aggregator->measures_waits) {
-        uint64_t child;
-        fg_text_take_until(&name, ':');
-        if (fg_text_to_decimal(fg_text_take_until(&name, ')'), &child))
-            fg_waits_fork(&aggregator->waits, (int32_t)child);
-    }
+    struct fg_event event = header->sample;
+    if (!parse_record(header->payload, &event))
+        return;
+    if (event.kind == FG_EVENT_SWITCH_OUT || event.kind == FG_EVENT_SWITCH_IN)
+        fg_sums_see_event(&parser->aggregator.sums, &event);
+    fg_aggregator_take(&parser->aggregator, &event);
 }
 
 static void take_header(struct parser *parser, const struct fg_perf_header *header)
@@ -82,9 +95,9 @@ static void take_header(struct parser *parser, const struct fg_perf_header *head
         take_record(parser, header);
         return;
     }
-    struct fg_sample sample = header->sample;
+    struct fg_event sample = header->sample;
     if (parser->aggregator.measures_waits)
-        fg_sample_parse_switch(&sample, header->payload);
+        fg_parse_sched_switch(&sample, header->payload);
     begin_sample(parser, &sample);
     struct fg_perf_frame frame;
     struct fg_text text = header->frame;
@@ -107,7 +120,7 @@ static bool take_frame(struct parser *parser, struct fg_text line,
 {
     const struct fg_perf_layout *layout = &parser->layout;
     if (layout->headerless && (parser->state != IN_CHAIN || layout->one_line))
-        begin_sample(parser, &(struct fg_sample){.comm = FG_TEXT(""), .event = FG_TEXT("")});
+        begin_sample(parser, &(struct fg_event){.comm = FG_TEXT(""), .name = FG_TEXT("")});
     else if (parser->state == AFTER_ONE_LINE)
         fg_perf_chain_clear(&parser->chain); /* What the header had was a data address. */
     else if (parser->state != IN_CHAIN)
@@ -176,9 +189,9 @@ static void parse_line(struct parser *parser, struct fg_lines *lines, struct fg_
             end_sample(parser);
         return;
     }
-    struct fg_sample sample;
-    if (fg_known_headers_find(&parser->headers, line, &sample)) {
-        begin_sample(parser, &sample);
+    const struct fg_event *sample = fg_known_headers_find(&parser->headers, line);
+    if (sample) {
+        begin_sample(parser, sample);
         parser->interrupted = false;
         return;
     }
@@ -217,7 +230,7 @@ static size_t cut_chunk(const void *state, struct fg_text lines)
 static void *fork_parser(const void *state, struct fg_profile *profile)
 {
     const struct parser *first = state;
-    const struct fg_symbol_options *naming = &first->aggregator.options->naming;
+    const struct fg_symbol_options *naming = first->chain.builder.options;
     if (!fg_aggregator_is_settled(&first->aggregator) || naming->expand_inlines)
         return NULL;
     struct parser *parser = FG_NEW(struct parser, 1);
@@ -287,7 +300,7 @@ static bool read_perf_script(struct fg_input *input, struct fg_profile *profile,
     fg_aggregator_init(&parser->aggregator, profile, input->options, parser->layout.has_switches);
     fg_perf_chain_init(&parser->chain, &profile->frames, &input->options->naming);
     bool done = fg_chunks_parse(input, &format, parser, profile, error) &&
-                fg_aggregator_finish(&parser->aggregator, error);
+                fg_aggregator_summarize(&parser->aggregator, profile, NULL, error);
     if (done)
         note_quality(parser, profile);
     free_parser(parser);

@@ -54,7 +54,7 @@ static void add_function(struct importer *importer, const Pprof__Function *funct
         fg_vector_push(frames, fg_frame_builder_unnamed(builder, module, kind, 0));
     if (builder->options->source_lines && line > 0)
         fg_vector_last(frames) =
-            fg_frame_builder_locate_line(builder, fg_vector_last(frames), file, (uint64_t)line);
+            fg_frames_at_line(builder->frames, fg_vector_last(frames), file, (uint64_t)line);
 }
 
 static bool add_location(struct importer *importer, const Pprof__Location *location,

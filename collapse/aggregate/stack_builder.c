@@ -1,0 +1,153 @@
+#include "collapse/aggregate/stack_builder.h"
+
+#include "profile/rewrite.h"
+
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15 /* the multiplier of Fibonacci hashing */
+
+enum { CACHE_BITS = 15 };
+
+/* A stack extended by one frame that has a DSO. */
+struct fg_stack_step {
+    const struct fg_dso *dso;
+    uint64_t offset;
+    fg_stack_id parent, child;
+};
+
+void fg_stack_builder_free(struct fg_stack_builder *builder)
+{
+    free(builder->frames.items);
+
+    free(builder->cache);
+}
+
+static fg_frame_id frame_of(struct fg_stack_builder *builder, const struct fg_raw_frame *raw,
+                            uint64_t time)
+{
+    fg_raw_id id = fg_symbolizer_add(builder->symbolizer, raw, time);
+    fg_vector_extend(&builder->frames, (size_t)id + 1);
+    fg_frame_id *frame = &builder->frames.items[id];
+    if (!*frame)
+        *frame = fg_frames_intern(
+            &builder->profile->frames,
+            (struct fg_frame){
+                .raw = id, .kind = raw->kind == FG_RAW_KERNEL ? FG_KIND_KERNEL : FG_KIND_NATIVE});
+    return *frame;
+}
+
+/* Frames without a DSO, and those whose code may be replaced, are never cached. */
+static fg_stack_id take_step(struct fg_stack_builder *builder, struct fg_stack_step *cached,
+                             fg_stack_id parent, const struct fg_raw_frame *raw, uint64_t time)
+{
+    if (cached->offset == raw->offset && cached->dso == raw->dso && cached->parent == parent &&
+        raw->dso)
+        return cached->child;
+    fg_stack_id child =
+        fg_stacks_child(&builder->profile->stacks, parent, frame_of(builder, raw, time));
+    if (!fg_raw_frame_varies(raw))
+        *cached = (struct fg_stack_step){
+            .dso = raw->dso, .offset = raw->offset, .parent = parent, .child = child};
+    return child;
+}
+
+static fg_stack_id add_waker(struct fg_stack_builder *builder, fg_stack_id stack,
+                             const struct fg_event *sample)
+{
+    struct fg_profile *profile = builder->profile;
+    for (size_t i = 0; i < sample->waker.count; i++) {
+        struct fg_frame frame = {
+            .raw = fg_symbolizer_add(builder->symbolizer, &sample->waker.frames[i], sample->time),
+            .kind = FG_KIND_WAKER};
+        stack = fg_stacks_child(&profile->stacks, stack, fg_frames_intern(&profile->frames, frame));
+    }
+    return stack;
+}
+
+/* The cache is indexed by a hash of the path so far, and not by the parent's id. So no lookup has
+ * to wait for the result of the one before. */
+fg_stack_id fg_stack_builder_add(struct fg_stack_builder *builder, fg_stack_id base,
+                                 const struct fg_event *sample)
+{
+    if (!builder->cache)
+        builder->cache = FG_NEW(struct fg_stack_step, 1 << CACHE_BITS);
+    struct fg_stack_step *cache = builder->cache;
+    const struct fg_raw_frame *frames = sample->stack.frames;
+    fg_stack_id stack = base;
+    uint64_t hash = base;
+    for (size_t i = sample->stack.count; i--;) {
+        hash = (hash + frames[i].offset) * GOLDEN_RATIO;
+        stack =
+            take_step(builder, &cache[hash >> (64 - CACHE_BITS)], stack, &frames[i], sample->time);
+    }
+    return add_waker(builder, stack, sample);
+}
+
+/* The frames that each frame of the builder's profile becomes. Those of frame `id` are
+ * list.items[starts[id]] up to list.items[starts[id + 1]]. */
+struct expansion {
+    size_t *starts;
+    struct fg_frame_list list;
+};
+
+/* Symbolized frames keep the flags of the raw one. A waker's run from the leaf to the root. */
+static void restore_traits(struct fg_frames *frames, struct fg_frame raw, fg_frame_id *list,
+                           size_t count)
+{
+    bool is_waker = raw.kind == FG_KIND_WAKER;
+    for (size_t i = 0; i < count && (raw.flags || is_waker); i++) {
+        struct fg_frame frame = fg_frames_get(frames, list[i]);
+        frame.flags |= raw.flags;
+        frame.kind = is_waker ? FG_KIND_WAKER : frame.kind;
+        list[i] = fg_frames_intern(frames, frame);
+    }
+    for (size_t i = 0; is_waker && i < count / 2; i++) {
+        fg_frame_id outer = list[i];
+        list[i] = list[count - 1 - i];
+        list[count - 1 - i] = outer;
+    }
+}
+
+static void expand_frames(struct expansion *expansion, const struct fg_stack_builder *builder,
+                          struct fg_profile *symbolized)
+{
+    const struct fg_frames *frames = &builder->profile->frames;
+    const struct fg_symbol_options *options = builder->symbolizer->dsos->options;
+    struct fg_frame_builder frame_builder = {.frames = &symbolized->frames, .options = options};
+    struct fg_frame_list *list = &expansion->list;
+    expansion->starts = FG_NEW(size_t, frames->rows.count + 1);
+    for (fg_frame_id id = 1; id < frames->rows.count; id++) {
+        struct fg_frame frame = fg_frames_get(frames, id);
+        size_t start = list->count;
+        if (frame.raw) {
+            fg_location_id location = fg_symbolizer_locate(builder->symbolizer, frame.raw,
+                                                           &frame_builder, &symbolized->locations);
+            fg_locations_list_frames(&symbolized->locations, location, options->source_lines,
+                                     &symbolized->frames, list);
+            restore_traits(&symbolized->frames, frame, list->items + start, list->count - start);
+        } else {
+            fg_vector_push(list, fg_frames_import(&symbolized->frames, frames, id));
+        }
+        expansion->starts[id + 1] = list->count;
+    }
+    fg_frame_builder_free(&frame_builder);
+}
+
+fg_stack_id *fg_stack_builder_symbolize(const struct fg_stack_builder *builder,
+                                        struct fg_profile *symbolized)
+{
+    const struct fg_profile *raw = builder->profile;
+    struct expansion expansion = {0};
+    expand_frames(&expansion, builder, symbolized);
+    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(raw));
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(raw); id++) {
+        struct fg_stack row = fg_stacks_get(&raw->stacks, id);
+        fg_stack_id stack = targets[row.parent];
+        for (size_t i = expansion.starts[row.frame]; i < expansion.starts[row.frame + 1]; i++)
+            stack = fg_stacks_child(&symbolized->stacks, stack, expansion.list.items[i]);
+        targets[id] = stack;
+    }
+    fg_profile_remap_counts(symbolized, raw, targets);
+    symbolized->origin.bucket = raw->origin.bucket;
+    free(expansion.starts);
+    free(expansion.list.items);
+    return targets;
+}

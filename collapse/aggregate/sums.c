@@ -1,0 +1,36 @@
+#include "collapse/aggregate/sums.h"
+
+#include "profile/timeline.h"
+#include "symbol/unnamed.h"
+
+/* perf record --off-cpu gives its sums made-up times from here on. */
+#define FIRST_FAKE_TIME 0xffffffff00000000
+
+uint64_t fg_sums_see_time(struct fg_sums *sums, uint64_t time)
+{
+    if (time / 1000 >= FIRST_FAKE_TIME / 1000) /* Text has microseconds. */
+        return FG_NO_TIME;
+    if (!sums->has_started) {
+        sums->has_started = true;
+        sums->start = time;
+    }
+    sums->end = FG_MAX(sums->end, FG_MAX(time, sums->start));
+    return time > sums->start ? time - sums->start : 0;
+}
+
+void fg_sums_add(struct fg_sums *sums, fg_stack_id stack, uint64_t time, uint64_t weight,
+                 uint64_t count)
+{
+    struct fg_profile *profile = sums->profile;
+    stack = fg_stack_or_unknown(profile, stack);
+    if (sums->options->count_samples)
+        weight = count;
+    fg_column_add(&profile->columns[FG_WEIGHTS], stack, weight);
+    fg_column_add(&profile->columns[FG_SAMPLES], stack, count);
+    if (time == FG_NO_TIME) {
+        sums->untimed += count;
+    } else if (sums->options->keep_timeline) {
+        fg_timeline_add(profile, time, stack, weight);
+        fg_vector_last(&profile->timeline).samples = (uint32_t)count;
+    }
+}

@@ -1,0 +1,121 @@
+/* source.c: the source of --alloc, which probes malloc and its relatives. */
+#include "process/event_name.h"
+#include "record/heap/calls.h"
+#include "record/perf_events/sampler.h"
+
+struct heap_source {
+    struct fg_sampler sampler;
+    struct fg_probes probes;
+    struct fg_allocator_calls calls;
+};
+
+static void announce_events(struct heap_source *source)
+{
+    bool tracks_frees = source->probes.tracks_frees;
+    struct perf_event_attr attr = source->probes.evsels[FG_PROBE_ENTER]->attr;
+    attr.type = PERF_TYPE_SOFTWARE;
+    attr.config = FG_HEAP_EVENT_CONFIG;
+    attr.sample_type = tracks_frees ? PERF_SAMPLE_ADDR : 0;
+    fg_sampler_announce(&source->sampler, tracks_frees ? FG_LIVE_ALLOC_EVENT : FG_ALLOC_EVENT, attr,
+                        NULL);
+    if (tracks_frees)
+        fg_sampler_announce(&source->sampler, FG_FREE_EVENT, attr, NULL);
+}
+
+static bool open_source(struct fg_source *base, struct fg_error *error)
+{
+    struct heap_source *source = (struct heap_source *)base;
+    struct fg_sampler *sampler = &source->sampler;
+    struct fg_source_context *context = sampler->context;
+    if (!fg_sampler_init(sampler, true, error) ||
+        !fg_probes_add(&source->probes, context->options, &sampler->plan.tracefs,
+                       &sampler->plan.evlist, error) ||
+        !fg_sampler_open(sampler, error))
+        return false;
+    announce_events(source);
+    source->calls = (struct fg_allocator_calls){.pipeline = context->pipeline,
+                                                .tracks_frees = source->probes.tracks_frees};
+    /* An allocator that was missed has no samples, and is looked for among all files at the end. */
+    context->pins->keeps_all = true;
+    return true;
+}
+
+static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *record,
+                       struct fg_event *event)
+{
+    struct heap_source *source = (struct heap_source *)sampler;
+    if (record->type != PERF_RECORD_SAMPLE) {
+        fg_allocator_calls_take_event(&source->calls, event);
+        fg_pipeline_deliver(sampler->context->pipeline, event);
+        return;
+    }
+    enum fg_probe_kind kind = FG_PROBE_ENTER;
+    while (kind < FG_PROBE_FREE && source->probes.evsels[kind] != record->evsel)
+        kind++;
+    if (kind == FG_PROBE_ENTER && fg_allocator_calls_is_outermost(&source->calls, event))
+        fg_sampler_unwind(sampler, record, event);
+    fg_allocator_calls_take_probe(&source->calls, kind, event, record->stack);
+}
+
+static const struct fg_dso *find_missed_allocator(const struct fg_probes *probes,
+                                                  const struct fg_dsos *dsos)
+{
+    for (size_t i = 0; i < dsos->list.count; i++) {
+        const struct fg_dso *dso = dsos->list.items[i];
+        if (dso->binary && fg_probes_missed(probes, fg_binary_file(dso->binary)))
+            return dso;
+    }
+    return NULL;
+}
+
+static bool stop_source(struct fg_source *base, struct fg_error *error)
+{
+    struct heap_source *source = (struct heap_source *)base;
+    struct fg_pipeline *pipeline = source->sampler.context->pipeline;
+    struct fg_profile *description = &pipeline->recording.description;
+    if (!fg_sampler_stop(base, error))
+        return false;
+    uint64_t without_address = source->calls.without_address;
+    if (without_address)
+        fg_profile_note(description, FG_WARNING,
+                        "%s block%s from posix_memalign may have been freed unseen, since the "
+                        "address was gone before it could be read",
+                        fg_number_grouped(without_address).text, fg_plural(without_address));
+    const struct fg_dso *missed = find_missed_allocator(&source->probes, &pipeline->dsos);
+    if (missed)
+        fg_profile_note(description, FG_WARNING,
+                        "%s has a malloc of its own, which was not probed; give its program as the "
+                        "command itself, or with -p",
+                        missed->path);
+    return true;
+}
+
+static void explain_no_samples(const struct fg_source *base, struct fg_error *error)
+{
+    if (!fg_sampler_explain_no_samples((const struct fg_sampler *)base, error))
+        fg_error_set(error, "no samples: nothing called the malloc that was probed; for other "
+                            "allocators, try -e page-faults");
+}
+
+static void free_source(struct fg_source *base)
+{
+    struct heap_source *source = (struct heap_source *)base;
+    fg_sampler_close(&source->sampler);
+    fg_probes_remove(&source->probes, &source->sampler.plan.tracefs);
+    fg_sampler_free(&source->sampler);
+    fg_allocator_calls_free(&source->calls);
+    free(source);
+}
+
+struct fg_source *fg_heap_source_new(struct fg_source_context *context)
+{
+    static const struct fg_source_ops ops = {.open = open_source,
+                                             .start = fg_sampler_start,
+                                             .poll = fg_sampler_poll,
+                                             .stop = stop_source,
+                                             .explain_no_samples = explain_no_samples,
+                                             .free = free_source};
+    struct heap_source *source = FG_NEW(struct heap_source, 1);
+    source->sampler = (struct fg_sampler){.source = {&ops}, .context = context, .take = take_event};
+    return &source->sampler.source;
+}

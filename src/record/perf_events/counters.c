@@ -1,0 +1,156 @@
+#include "record/perf_events/counters.h"
+
+#include "base/number.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { CPU_TIME, SWITCHES };
+
+static const struct {
+    const char *label;
+    uint32_t type;
+    uint64_t config;
+} kinds[FG_COUNTER_KINDS] = {
+    [CPU_TIME] = {"CPU time", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK},
+    [SWITCHES] = {"context switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES},
+    {"page faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
+    {"cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES},
+    {"instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS},
+};
+
+/* A sum that lacks some threads would mislead, so running out of descriptors leaves none. */
+static void open_kind(struct fg_descriptors *descriptors, const struct fg_targets *targets,
+                      struct perf_event_attr attr)
+{
+    bool is_by_cpu = fg_record_is_wide(targets->options) || targets->options->cpus.count;
+    for (size_t i = 0; i < targets->ids.count; i++) {
+        for (size_t k = 0; k < (is_by_cpu ? targets->cpus->count : 1); k++) {
+            int counter = fg_targets_open_one(targets, attr, targets->ids.items[i],
+                                              is_by_cpu ? targets->cpus->items[k] : -1);
+            if (counter >= 0) {
+                fg_vector_push(descriptors, counter);
+            } else if (errno != ESRCH && errno != ENOENT) {
+                fg_descriptors_close(descriptors);
+                return;
+            }
+        }
+    }
+}
+
+void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets,
+                      const struct fg_plan *plan)
+{
+    *counters = (struct fg_counters){.targets = targets,
+                                     .scales_multiplexed =
+                                         !plan->core_types.count && !targets->options->cpus.count};
+    /* A whole CPU's clock runs while it is idle too, and a switch is an event of the kernel's. */
+    bool has_clock = !fg_record_is_wide(targets->options) || targets->options->cgroups;
+    for (size_t kind = has_clock ? CPU_TIME : SWITCHES; kind < FG_COUNTER_KINDS; kind++) {
+        struct perf_event_attr attr = fg_perf_attr(kinds[kind].type, kinds[kind].config);
+        attr.exclude_kernel = !plan->sees_kernel;
+        attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+        size_t core_types = attr.type == PERF_TYPE_HARDWARE ? plan->core_types.count : 0;
+        for (size_t i = 0; i < FG_MAX(core_types, 1) && (kind != SWITCHES || plan->sees_kernel);
+             i++) {
+            attr.config =
+                kinds[kind].config | (core_types ? (uint64_t)plan->core_types.items[i] << 32 : 0);
+            open_kind(&counters->by_kind[kind], targets, attr);
+        }
+    }
+}
+
+/* A line is "cpu3 user nice system idle iowait irq softirq steal ...". */
+static struct fg_cpu_times read_cpu_times(const struct fg_ids *cpus)
+{
+    struct fg_cpu_times times = {0};
+    struct fg_buffer buffer = {0};
+    for (struct fg_text lines = fg_proc_read(&buffer, "/proc/stat"); lines.length;) {
+        struct fg_text line = fg_text_take_until(&lines, '\n'), name = fg_text_take_word(&line);
+        uint64_t cpu, ticks;
+        if (!fg_text_drop_prefix(&name, "cpu") || !fg_text_to_decimal(name, &cpu) ||
+            !fg_ids_contain(cpus, (int32_t)cpu))
+            continue;
+        for (int column = 0; column < 7 && fg_text_to_decimal(fg_text_take_word(&line), &ticks);
+             column++) {
+            times.all += ticks;
+            times.idle += column == 3 || column == 4 ? ticks : 0;
+        }
+    }
+    fg_buffer_free(&buffer);
+    return times;
+}
+
+void fg_counters_start(struct fg_counters *counters)
+{
+    for (size_t kind = 0; kind < FG_COUNTER_KINDS; kind++)
+        fg_descriptors_enable(&counters->by_kind[kind], true);
+    if (fg_record_is_wide(counters->targets->options))
+        counters->at_start = read_cpu_times(counters->targets->cpus);
+}
+
+/* A counter that was multiplexed with others is scaled up to the whole time. */
+static uint64_t sum_of(const struct fg_counters *counters, const struct fg_descriptors *descriptors)
+{
+    double sum = 0;
+    for (size_t i = 0; i < descriptors->count; i++) {
+        struct {
+            uint64_t count, enabled, running;
+        } reading;
+        if (read(descriptors->items[i], &reading, sizeof reading) == sizeof reading &&
+            reading.running)
+            sum += (double)reading.count * (counters->scales_multiplexed
+                                                ? (double)reading.enabled / (double)reading.running
+                                                : 1);
+    }
+    return (uint64_t)sum;
+}
+
+static void report_idleness(const struct fg_counters *counters, struct fg_profile *profile)
+{
+    const struct fg_ids *cpus = counters->targets->cpus;
+    struct fg_cpu_times now = read_cpu_times(cpus), start = counters->at_start;
+    if (now.all <= start.all)
+        return;
+    uint64_t all = now.all - start.all,
+             idle = now.idle > start.idle ? FG_MIN(now.idle - start.idle, all) : 0;
+    fg_profile_add_fact(profile, "idle", "%s of %zu CPU%s", fg_number_share(idle, all).text,
+                        cpus->count, fg_plural(cpus->count));
+    if (!counters->by_kind[CPU_TIME].count)
+        fg_profile_add_fact(
+            profile, kinds[CPU_TIME].label, "%s",
+            fg_number_duration((double)(all - idle) * 1e9 / (double)sysconf(_SC_CLK_TCK)).text);
+}
+
+void fg_counters_report(const struct fg_counters *counters, const struct rusage *usage,
+                        struct fg_profile *profile)
+{
+    if (fg_record_is_wide(counters->targets->options))
+        report_idleness(counters, profile);
+    for (size_t kind = 0; kind < FG_COUNTER_KINDS; kind++) {
+        const struct fg_descriptors *descriptors = &counters->by_kind[kind];
+        if (!descriptors->count && !(kind == SWITCHES && usage))
+            continue;
+        uint64_t sum = descriptors->count ? sum_of(counters, descriptors)
+                                          : (uint64_t)(usage->ru_nvcsw + usage->ru_nivcsw);
+        fg_profile_add_fact(
+            profile, kinds[kind].label, "%s",
+            (kind == CPU_TIME ? fg_number_duration((double)sum) : fg_number_grouped(sum)).text);
+    }
+}
+
+/* The usage also has the time before the exec, and that of freeing memory at each exit. */
+uint64_t fg_counters_missed_time(const struct fg_counters *counters, const struct rusage *usage)
+{
+    enum { SLACK = 20 * 1000 * 1000 };
+    uint64_t used =
+        (uint64_t)usage->ru_utime.tv_sec * FG_SECOND + (uint64_t)usage->ru_utime.tv_usec * 1000;
+    uint64_t seen = sum_of(counters, &counters->by_kind[CPU_TIME]);
+    return counters->by_kind[CPU_TIME].count && used > seen + seen / 10 + SLACK ? used - seen : 0;
+}
+
+void fg_counters_close(struct fg_counters *counters)
+{
+    for (size_t kind = 0; kind < FG_COUNTER_KINDS; kind++)
+        fg_descriptors_close(&counters->by_kind[kind]);
+}

@@ -1,0 +1,39 @@
+/* counters.h: the counts for a whole run, as perf stat gives them, and how idle the CPUs were. */
+#ifndef FG_PERF_EVENTS_COUNTERS_H
+#define FG_PERF_EVENTS_COUNTERS_H
+
+#include "record/perf_events/targets.h"
+
+#include <sys/resource.h>
+
+enum { FG_COUNTER_KINDS = 5 };
+
+struct fg_cpu_times {
+    uint64_t idle, all; /* in ticks */
+};
+
+/* A zeroed set has none open. */
+struct fg_counters {
+    const struct fg_targets *targets;
+    struct fg_descriptors by_kind[FG_COUNTER_KINDS]; /* none of a kind that cannot be counted */
+    bool scales_multiplexed; /* time that a counter did not run was due to multiplexing */
+    struct fg_cpu_times at_start;
+};
+
+/* It opens what it can, since no recording depends on these. */
+void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets,
+                      const struct fg_plan *plan);
+void fg_counters_start(struct fg_counters *counters);
+
+/* Adds them to the profile as facts. `usage` is that of a command that was recorded to its end, or
+ * NULL. */
+void fg_counters_report(const struct fg_counters *counters, const struct rusage *usage,
+                        struct fg_profile *profile);
+
+/* The CPU time of a command that its events missed, in nanoseconds, if that is significant; or else
+ * 0. */
+uint64_t fg_counters_missed_time(const struct fg_counters *counters, const struct rusage *usage);
+
+void fg_counters_close(struct fg_counters *counters);
+
+#endif

@@ -1,0 +1,212 @@
+#include "record/perf_events/plan.h"
+
+#include "base/number.h"
+
+#include "record/perf_events/errors.h"
+#include "unwind/arch.h"
+
+#include <errno.h>
+#include <glob.h>
+
+#define PMUS "/sys/bus/event_source/devices"
+
+/* Odd rates, so that sampling does not run in lockstep with a timer of the program. */
+enum { DEFAULT_FREQUENCY = 999, WIDE_FREQUENCY = 99 };
+
+enum {
+    MIN_RING_SIZE = 1 << 20,
+    MAX_RING_SIZE = 64 << 20,
+    ALL_RINGS_SIZE = 512 << 20,
+    MIN_STACK_COPY = 8192,
+    MIN_SAMPLES_IN_RING = 32,
+    MIN_CLOCK_PERIOD = 10 * 1000,
+};
+
+/* The newer kinds of record are requested only if the kernel knows them. */
+static void ask_for_tasks(struct perf_event_attr *attr)
+{
+    struct perf_event_attr trial = fg_perf_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
+    attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = true;
+    trial.ksymbol = true;
+    attr->ksymbol = !attr->exclude_kernel && fg_perf_event_is_accepted(&trial);
+    trial.build_id = true;
+    attr->build_id = fg_perf_event_is_accepted(&trial);
+}
+
+void fg_plan_add_tracking(struct fg_plan *plan)
+{
+    const struct fg_record_options *options = plan->options;
+    struct fg_evsel *evsel = plan->evlist.items[0];
+    evsel->attr.context_switch |= options->keeps_switches;
+    /* A process may map its code on a CPU or in a cgroup where the first event does not count. */
+    if (options->cpus.count || options->cgroups || plan->core_types.count) {
+        struct perf_event_attr attr = fg_perf_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
+        attr.exclude_kernel = !plan->sees_kernel;
+        evsel = fg_evlist_add(&plan->evlist, &attr);
+    }
+    ask_for_tasks(&evsel->attr);
+}
+
+/* Only the PMU of a kind of core lists its `cpus`. */
+static void find_core_types(struct fg_plan *plan)
+{
+    glob_t found;
+    struct fg_buffer type = {0};
+    bool is_hybrid = glob(PMUS "/*/cpus", 0, NULL, &found) == 0 && found.gl_pathc > 1;
+    for (size_t i = 0; is_hybrid && i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        fg_ids_parse(fg_proc_read(&type, "%.*stype", (int)(strlen(path) - strlen("cpus")), path),
+                     &plan->core_types);
+    }
+    fg_buffer_free(&type);
+    globfree(&found);
+}
+
+bool fg_plan_init(struct fg_plan *plan, const struct fg_record_options *options,
+                  struct fg_error *error)
+{
+    *plan = (struct fg_plan){.options = options};
+    struct perf_event_attr trial = fg_perf_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK);
+    if (!fg_perf_event_is_accepted(&trial))
+        return fg_explain_no_perf_events(errno, error);
+    trial.exclude_kernel = false;
+    plan->sees_kernel = fg_perf_event_is_accepted(&trial);
+    if (options->call_graph == FG_CALL_GRAPH_DWARF && !fg_arch_native())
+        return fg_fail(error, "fgraph unwinds only on 64-bit x86 and Arm; use --call-graph fp");
+    find_core_types(plan);
+    return true;
+}
+
+void fg_plan_free(struct fg_plan *plan)
+{
+
+    fg_tracefs_close(&plan->tracefs);
+    fg_evlist_free(&plan->evlist);
+    free(plan->core_types.items);
+}
+
+/* Whether the event fires on the program's actions, so that nothing bounds its rate. */
+static bool is_program_driven(const struct perf_event_attr *attr)
+{
+    return attr->type == PERF_TYPE_TRACEPOINT ||
+           (attr->type == PERF_TYPE_SOFTWARE && attr->config > PERF_COUNT_SW_TASK_CLOCK &&
+            attr->config != PERF_COUNT_SW_DUMMY);
+}
+
+static uint64_t frequency_of(const struct fg_record_options *options)
+{
+    return options->frequency  ? options->frequency
+           : options->all_cpus ? WIDE_FREQUENCY
+                               : DEFAULT_FREQUENCY;
+}
+
+uint64_t fg_plan_ring_size(const struct fg_plan *plan, size_t cpu_count)
+{
+    const struct fg_record_options *options = plan->options;
+    bool may_flood = options->period;
+    for (size_t i = 0; i < plan->evlist.count; i++)
+        may_flood |= is_program_driven(&plan->evlist.items[i]->attr);
+    /* An eighth of a second of the largest samples. */
+    uint64_t wanted = may_flood
+                          ? MAX_RING_SIZE
+                          : FG_MIN(frequency_of(options), MAX_RING_SIZE) * FG_STACK_COPY_LIMIT / 8;
+    uint64_t size = MIN_RING_SIZE;
+    while (size < FG_MIN(wanted, MAX_RING_SIZE) && 2 * size * cpu_count <= ALL_RINGS_SIZE)
+        size *= 2;
+    return size;
+}
+
+static void set_rate(const struct fg_plan *plan, struct fg_evsel *evsel, uint64_t ring_size,
+                     struct fg_profile *description)
+{
+    const struct fg_record_options *options = plan->options;
+    struct perf_event_attr *attr = &evsel->attr;
+    uint64_t max_rate = (uint64_t)fg_perf_setting("max_sample_rate"),
+             frequency = frequency_of(options);
+    if (options->period) {
+        /* A clock fires no more often than this, but would report the period that was asked for. */
+        attr->sample_period =
+            FG_MAX(options->period, fg_perf_attr_is_clock(attr) ? MIN_CLOCK_PERIOD : 1);
+        if (attr->sample_period > options->period)
+            fg_profile_note(description, FG_HINT,
+                            "sampled every 10 microseconds, which is as often as a clock can");
+    } else if (is_program_driven(attr) && !options->frequency) {
+        /* Page faults come in bursts, of which a small ring can hold only a part. */
+        bool is_fault = fg_text_find(fg_text_of(evsel->name), "faults") &&
+                        attr->config != PERF_COUNT_SW_PAGE_FAULTS_MAJ;
+        attr->sample_period =
+            is_fault && ring_size < MAX_RING_SIZE / 4 ? MAX_RING_SIZE / ring_size + 1 : 1;
+    } else {
+        attr->freq = true;
+        attr->sample_freq = max_rate ? FG_MIN(frequency, max_rate) : frequency;
+        if (attr->sample_freq < frequency && frequency != UINT64_MAX)
+            fg_profile_note(
+                description, FG_HINT,
+                "sampled at %s Hz, the most that kernel.perf_event_max_sample_rate allows",
+                fg_number_grouped(max_rate).text);
+    }
+}
+
+/* The kernel's own walk is requested too, for the frames beyond the end of the stack copy. */
+static void ask_for_stacks(const struct fg_record_options *options, struct perf_event_attr *attr,
+                           uint64_t ring_size)
+{
+    const struct fg_arch *arch = fg_arch_native();
+
+    if (options->call_graph == FG_CALL_GRAPH_LBR) {
+        attr->sample_type |= PERF_SAMPLE_BRANCH_STACK;
+        attr->branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK |
+                                   PERF_SAMPLE_BRANCH_NO_FLAGS | PERF_SAMPLE_BRANCH_NO_CYCLES;
+        return;
+    }
+    if (!arch || (options->call_graph == FG_CALL_GRAPH_FP && !arch->has_link_register))
+        return;
+    attr->sample_type |= PERF_SAMPLE_REGS_USER;
+    for (unsigned number = 0; number < arch->register_count; number++)
+        attr->sample_regs_user |= 1ULL << arch->perf_numbers[number];
+    if (options->call_graph == FG_CALL_GRAPH_FP)
+        return;
+    uint64_t fitting =
+        FG_MAX(ring_size / MIN_SAMPLES_IN_RING, FG_MIN(MIN_STACK_COPY, ring_size / 4));
+    attr->sample_type |= PERF_SAMPLE_STACK_USER;
+    attr->sample_stack_user =
+        options->stack_size ? options->stack_size : (uint32_t)FG_MIN(fitting, FG_STACK_COPY_LIMIT);
+    attr->exclude_callchain_user = options->call_graph == FG_CALL_GRAPH_DWARF;
+}
+
+static void note_rate(const struct perf_event_attr *attr, struct fg_profile *description)
+{
+    if (attr->freq)
+        fg_profile_add_fact(description, "rate", "%s Hz",
+                            fg_number_grouped(attr->sample_freq).text);
+    else if (attr->sample_period > 1)
+        fg_profile_add_fact(description, "rate", "1 in %s",
+                            fg_number_grouped(attr->sample_period).text);
+}
+
+void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, struct fg_profile *description)
+{
+    const struct fg_record_options *options = plan->options;
+    struct perf_event_attr trial = fg_perf_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
+    trial.read_format = FG_FORMAT_LOST;
+    bool counts_losses = fg_perf_event_is_accepted(&trial);
+    for (size_t i = 0; i < plan->evlist.count; i++) {
+        struct fg_evsel *evsel = plan->evlist.items[i];
+        struct perf_event_attr *attr = &evsel->attr;
+        attr->sample_type |= PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+                             PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
+                             (attr->type == PERF_TYPE_TRACEPOINT ? PERF_SAMPLE_RAW : 0);
+        attr->sample_id_all = true;
+        attr->read_format = counts_losses ? FG_FORMAT_LOST : 0;
+        if (fg_evsel_is_tracker(evsel))
+            continue;
+        if (!attr->sample_period)
+            set_rate(plan, evsel, ring_size, description);
+        /* With this field a software event ignores its period, and samples every occurrence. */
+        if (attr->freq || attr->sample_period == 1)
+            attr->sample_type |= PERF_SAMPLE_PERIOD;
+        if (attr->sample_type & PERF_SAMPLE_CALLCHAIN)
+            ask_for_stacks(options, attr, ring_size);
+    }
+    note_rate(&plan->evlist.items[0]->attr, description);
+}

@@ -1,0 +1,51 @@
+/* targets.h: the threads, CPUs or cgroups that are recorded, and the events that are open on them.
+ */
+#ifndef FG_PERF_EVENTS_TARGETS_H
+#define FG_PERF_EVENTS_TARGETS_H
+
+#include "record/perf_events/plan.h"
+#include "record/perf_events/rings.h"
+
+struct fg_descriptors {
+    int *items;
+    size_t count, capacity;
+};
+
+struct fg_targets {
+    const struct fg_record_options *options;
+    struct fg_ids online;
+    const struct fg_ids *cpus; /* those to sample */
+    struct fg_ids ids; /* as perf_event_open takes them: tids, cgroups' descriptors, or -1 */
+    struct fg_descriptors events;
+    size_t first_alive; /* among `events` */
+    bool may_overlap;   /* some thread may have both inherited an event and had its own opened */
+};
+
+/* The targets must be freed even if this fails, and must not move. */
+bool fg_targets_init(struct fg_targets *targets, const struct fg_record_options *options,
+                     struct fg_error *error);
+void fg_targets_free(struct fg_targets *targets);
+
+/* Opens each event of the plan, disabled, and gives it its ids. `child` is the held command. */
+bool fg_targets_open(struct fg_targets *targets, int32_t child, struct fg_plan *plan,
+                     const struct fg_rings *rings, struct fg_error *error);
+
+/* Opens one more event on one target, with the options' inheritance. It returns as
+ * fg_perf_event_open.
+ */
+int fg_targets_open_one(const struct fg_targets *targets, struct perf_event_attr attr, int32_t id,
+                        int32_t cpu);
+
+void fg_descriptors_enable(const struct fg_descriptors *events, bool enabled);
+void fg_descriptors_close(struct fg_descriptors *events);
+
+/* Whether every attached thread has exited, with all that it started. */
+bool fg_targets_have_exited(struct fg_targets *targets);
+
+/* How many records the kernel could not write, or 0 if it does not say. */
+uint64_t fg_targets_losses(const struct fg_targets *targets);
+
+/* Whether the process is in one of the options' cgroups, or there are none. */
+bool fg_targets_cgroups_contain(const struct fg_targets *targets, int32_t pid);
+
+#endif

@@ -1,0 +1,57 @@
+/* session.h: one recording of running programs.
+ *
+ * The session connects a source to a pipeline and its sinks: the caller's aggregator, and a .data
+ * writer if one is wanted. It can give a snapshot of the profile at any moment. */
+#ifndef FG_RECORD_SESSION_H
+#define FG_RECORD_SESSION_H
+
+#include "process/sink.h"
+#include "record/child.h"
+
+#include <stdio.h>
+
+/* All that it points to must outlive the session. */
+struct fg_session_config {
+    const struct fg_record_options *options;
+    const struct fg_symbol_options *symbols;
+    struct fg_recording_defaults
+        defaults;               /* without an event; the measure decides what is recorded */
+    const char *weight_field;   /* that the event must have, or NULL */
+    struct fg_child *child;     /* held; it may still run afterwards */
+    struct fg_sink *aggregator; /* which gives the snapshots */
+    FILE *data;                 /* where to save the recording, or NULL */
+};
+
+struct fg_session;
+
+/* Opens the events. Nothing is recorded yet, and the command has not run. */
+struct fg_session *fg_session_open(const struct fg_session_config *config, struct fg_error *error);
+
+/* Starts recording, and lets the command run. */
+bool fg_session_start(struct fg_session *session, struct fg_error *error);
+
+/* Waits for at most 10 ms, and passes on the events that have come. Returns false when the
+ * recording should end: the command or the processes have exited, the time is up, a signal has
+ * come, the file cannot be written, or memory is running out. */
+bool fg_session_poll(struct fg_session *session);
+
+/* Fills an empty profile with what has been recorded so far. It may have notes even if this fails.
+ */
+bool fg_session_snapshot(struct fg_session *session, struct fg_profile *profile,
+                         struct fg_error *error);
+
+/* Stops recording, asks the command to stop, takes a last snapshot, and completes any .data. A
+ * recording that has samples is saved even if they make no graph. */
+bool fg_session_finish(struct fg_session *session, struct fg_profile *profile,
+                       struct fg_error *error);
+
+/* Whether it ended early, because memory was running out. */
+bool fg_session_ran_out_of_memory(const struct fg_session *session);
+
+/* For when an allocation has failed on the session's thread: completes any .data without its
+ * symbols, and returns whether that is worth keeping. Nothing else may be done with the session. */
+bool fg_session_salvage(struct fg_session *session);
+
+void fg_session_free(struct fg_session *session);
+
+#endif

@@ -1,0 +1,29 @@
+/* sources.h: the sources that record running programs, and what the session gives them. */
+#ifndef FG_RECORD_SOURCES_H
+#define FG_RECORD_SOURCES_H
+
+#include "perf/evlist.h"
+#include "process/pins.h"
+#include "process/pipeline.h"
+#include "process/source.h"
+#include "record/child.h"
+
+struct fg_source_context {
+    const struct fg_record_options *options;
+    const struct fg_child *child;
+    struct fg_pipeline *pipeline;
+    struct fg_pins *pins;
+
+    /* A source fills these in as it opens: an evsel for each name that its samples will have, and
+     * the formats of any tracepoints among them. */
+    struct fg_evlist sampled;
+    struct fg_buffer tracing_data;
+};
+
+/* Samples of perf events, and the context switches that time waits. */
+struct fg_source *fg_sampling_source_new(struct fg_source_context *context);
+
+/* One sample for each block from malloc and its relatives. */
+struct fg_source *fg_heap_source_new(struct fg_source_context *context);
+
+#endif

@@ -1,0 +1,7 @@
+/* table.c: the runtimes that fgraph knows. */
+#include "runtime/runtime.h"
+
+const struct fg_runtime *const fg_runtime_table[] = {
+    &fg_perf_map_runtime,
+    NULL,
+};

@@ -1,0 +1,357 @@
+#include "symbol/symbolizer.h"
+
+#include "base/parallel.h"
+#include "symbol/unnamed.h"
+
+#include <assert.h>
+
+struct fg_symbolizer_row {
+    struct fg_dso *dso;
+    uint64_t offset;
+    enum fg_raw_kind kind;
+    uint64_t first_time, last_time; /* of its samples */
+
+    struct fg_symbols symbols; /* in its DSO's arena; without calls until it is looked up */
+};
+
+/* Each has its own memory, so that DSOs can be looked up side by side. */
+struct fg_sampled_dso {
+    struct fg_dso *dso; /* referenced */
+    struct fg_arena arena;
+    struct fg_symbols scratch;
+};
+
+void fg_symbolizer_free(struct fg_symbolizer *symbolizer)
+{
+    for (size_t i = 0; i < symbolizer->sampled.count; i++) {
+        struct fg_sampled_dso *sampled = &symbolizer->sampled.items[i];
+        fg_dso_unref(sampled->dso);
+        fg_arena_free(&sampled->arena);
+        free(sampled->scratch.calls.items);
+    }
+    fg_saved_symbols_free(&symbolizer->saved);
+    fg_map_free(&symbolizer->unmapped_ids);
+    free(symbolizer->rows.items);
+    free(symbolizer->sampled.items);
+}
+
+static struct fg_sampled_dso *sampled_of(const struct fg_symbolizer *symbolizer,
+                                         const struct fg_dso *dso)
+{
+    return &symbolizer->sampled.items[dso->sampled_index];
+}
+
+static struct fg_symbolizer_row *row_of(const struct fg_symbolizer *symbolizer, fg_raw_id id)
+{
+    assert(id && id <= symbolizer->rows.count);
+    return &symbolizer->rows.items[id - 1];
+}
+
+/* Returns the JIT function that was at the offset at `time`, or NULL. */
+static const struct fg_range *find_jit_code(const struct fg_symbolizer *symbolizer,
+                                            const struct fg_dso *dso, uint64_t offset,
+                                            uint64_t time)
+{
+    for (; dso; dso = dso->jit->parent) {
+        const struct fg_jit_map *map = fg_jit_symbols(dso->jit);
+        bool has_times = map->has_times && symbolizer->dsos->has_monotonic_times;
+        const struct fg_range *code = fg_jit_map_find(map, offset, has_times ? time : UINT64_MAX);
+        if (code)
+            return code;
+    }
+    return NULL;
+}
+
+/* A finished jitdump tells apart the functions that had one address at different times. One that
+ * is still being written cannot, and saved symbols have one entry for an address. */
+static uint64_t key_of(const struct fg_symbolizer *symbolizer, const struct fg_raw_frame *frame,
+                       uint64_t time)
+{
+    if (!fg_raw_frame_varies(frame) || symbolizer->dsos->is_live || symbolizer->saved.count)
+        return frame->offset;
+    const struct fg_range *code = find_jit_code(symbolizer, frame->dso, frame->offset, time);
+    return code ? ~(uint64_t)(uintptr_t)code : frame->offset;
+}
+
+fg_raw_id fg_symbolizer_add(struct fg_symbolizer *symbolizer, const struct fg_raw_frame *frame,
+                            uint64_t time)
+{
+    struct fg_dso *dso = frame->dso;
+    if (dso && !dso->raw_ids.entries.count) {
+        dso->sampled_index = (uint32_t)symbolizer->sampled.count;
+        fg_vector_push(&symbolizer->sampled, (struct fg_sampled_dso){.dso = fg_dso_ref(dso)});
+    }
+    uint64_t shown_address = symbolizer->dsos->options->addresses ? frame->offset : 0;
+    union fg_value *id =
+        dso ? fg_map_at(&dso->raw_ids, key_of(symbolizer, frame, time))
+            : fg_map_at(&symbolizer->unmapped_ids, fg_hash_pair(frame->kind, shown_address));
+    if (!id->number) {
+        fg_vector_push(&symbolizer->rows, (struct fg_symbolizer_row){.dso = dso,
+                                                                     .offset = frame->offset,
+                                                                     .kind = frame->kind,
+                                                                     .first_time = time,
+                                                                     .last_time = UINT64_MAX});
+        id->number = symbolizer->rows.count;
+    }
+    if (fg_raw_frame_varies(frame))
+        row_of(symbolizer, (fg_raw_id)id->number)->last_time = time;
+    return (fg_raw_id)id->number;
+}
+
+/* Samples from before and after the code was replaced may share a row, which gets both names. The
+ * result is a copy, because the map may be read again or freed. */
+static struct fg_text jit_name(struct fg_symbolizer *symbolizer,
+                               const struct fg_symbolizer_row *row)
+{
+    struct fg_arena *arena = &sampled_of(symbolizer, row->dso)->arena;
+    const struct fg_range *last = find_jit_code(symbolizer, row->dso, row->offset, row->last_time);
+    const struct fg_range *first =
+        row->dso->jit->has_dump ? find_jit_code(symbolizer, row->dso, row->offset, row->first_time)
+                                : NULL;
+    if (!last || !first || !strcmp(first->name, last->name))
+        return fg_arena_copy(arena, fg_text_of(last ? last->name : ""));
+    char *both = fg_format("%s or %s", first->name, last->name);
+    struct fg_text copy = fg_arena_copy(arena, fg_text_of(both));
+    free(both);
+    return copy;
+}
+
+static struct fg_text kernel_name(struct fg_kernel *kernel, struct fg_dso *dso, uint64_t offset)
+{
+    const char *name = dso->kind == FG_DSO_KERNEL
+                           ? fg_kernel_name(kernel, offset)
+                           : fg_kernel_module_name(kernel, dso->path, dso->module_start, offset);
+    dso->diagnostic = kernel->diagnostic;
+    return fg_text_of(name ? name : "");
+}
+
+static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *dso, uint64_t offset,
+                              struct fg_symbols *symbols)
+{
+    const struct fg_symbol_options *options = symbolizer->dsos->options;
+    enum fg_detail detail = symbolizer->skips_dwarf ? FG_DETAIL_FUNCTION
+                            : options->source_lines ? FG_DETAIL_LINES
+                            : options->no_inline    ? FG_DETAIL_FUNCTION
+                                                    : FG_DETAIL_INLINES;
+    struct fg_binary *binary = fg_dso_binary(symbolizer->dsos, dso);
+    uint64_t address;
+    if (binary && symbolizer->dsos->is_live && fg_binary_has_changed(binary))
+        dso->diagnostic =
+            "it was overwritten while it was being recorded, so replace it by renaming instead";
+    else if (binary && fg_binary_address(binary, offset, &address))
+        fg_binary_symbolize(binary, address, detail, symbols);
+}
+
+/* Saved symbols lose to the file itself if lines are wanted, which they lack, or if they have no
+ * name, since debug symbols may have been installed since. They also lose to --kallsyms. */
+static bool use_saved(struct fg_symbolizer *symbolizer, const struct fg_symbolizer_row *row,
+                      struct fg_symbols *symbols)
+{
+    const struct fg_symbol_options *options = symbolizer->dsos->options;
+    if (!fg_saved_symbols_find(&symbolizer->saved, row->dso->key, row->offset, symbols))
+        return false;
+    bool wants_file = options->source_lines || !symbols->calls.items[0].name.length;
+    return !(wants_file && fg_dso_binary(symbolizer->dsos, row->dso)) &&
+           !(options->kallsyms && row->dso->kind == FG_DSO_KERNEL);
+}
+
+static void look_up(struct fg_symbolizer *symbolizer, const struct fg_symbolizer_row *row,
+                    struct fg_symbols *symbols)
+{
+    struct fg_dso *dso = row->dso;
+    if (use_saved(symbolizer, row, symbols))
+        return;
+    fg_symbols_reset(symbols, FG_TEXT(""));
+    struct fg_text *name = &symbols->calls.items[0].name;
+    switch (dso->kind) {
+    case FG_DSO_FILE:
+    case FG_DSO_VDSO:
+        look_up_in_binary(symbolizer, dso, row->offset, symbols);
+        break;
+    case FG_DSO_JIT:
+        *name = jit_name(symbolizer, row);
+        break;
+    case FG_DSO_KERNEL:
+    case FG_DSO_MODULE:
+        *name = kernel_name(&symbolizer->dsos->kernel, dso, row->offset);
+        break;
+    case FG_DSO_KSYMBOL:
+        *name = fg_text_of(dso->path);
+        break;
+    case FG_DSO_RUNTIME:
+    case FG_DSO_OTHER:
+        break;
+    }
+}
+
+static void store(struct fg_symbolizer_row *row, struct fg_arena *arena,
+                  const struct fg_symbols *symbols)
+{
+    size_t size = symbols->calls.count * sizeof *symbols->calls.items;
+    row->symbols = *symbols;
+    row->symbols.calls.items = memcpy(fg_arena_allocate(arena, size), symbols->calls.items, size);
+}
+
+struct fg_symbols fg_symbolizer_lookup(struct fg_symbolizer *symbolizer, fg_raw_id id)
+{
+    static struct fg_symbol unknown = {.name = {""}};
+    struct fg_symbolizer_row *row = row_of(symbolizer, id);
+    if (!row->dso)
+        return (struct fg_symbols){.calls = {.items = &unknown, .count = 1}};
+    if (!row->symbols.calls.count) {
+        struct fg_sampled_dso *sampled = sampled_of(symbolizer, row->dso);
+        look_up(symbolizer, row, &sampled->scratch);
+        store(row, &sampled->arena, &sampled->scratch);
+    }
+    return row->symbols;
+}
+
+static fg_raw_id sampled_id(const struct fg_dso *dso, size_t index)
+{
+    return (fg_raw_id)dso->raw_ids.entries.items[index].value.number;
+}
+
+static void look_up_dso(struct fg_symbolizer *symbolizer, const struct fg_dso *dso)
+{
+    for (size_t i = 0; i < dso->raw_ids.entries.count; i++)
+        fg_symbolizer_lookup(symbolizer, sampled_id(dso, i));
+}
+
+/* Each file is a task of its own. The other DSOs share the kernel's table or a parent's JIT map, so
+ * they are all in the first. */
+static void look_up_task(void *context, size_t task)
+{
+    struct fg_symbolizer *symbolizer = context;
+    const struct fg_sampled_dso *sampled = symbolizer->sampled.items;
+    if (task && sampled[task - 1].dso->kind == FG_DSO_FILE)
+        look_up_dso(symbolizer, sampled[task - 1].dso);
+    for (size_t i = 0; !task && i < symbolizer->sampled.count; i++) {
+        if (sampled[i].dso->kind != FG_DSO_FILE)
+            look_up_dso(symbolizer, sampled[i].dso);
+    }
+}
+
+void fg_symbolizer_lookup_all(struct fg_symbolizer *symbolizer, unsigned jobs)
+{
+    fg_parallel_run(jobs, symbolizer->sampled.count + 1, look_up_task, symbolizer);
+}
+
+bool fg_symbolizer_is_defined(const struct fg_symbolizer *symbolizer, fg_raw_id id)
+{
+    return row_of(symbolizer, id)->symbols.calls.count;
+}
+
+void fg_symbolizer_define(struct fg_symbolizer *symbolizer, fg_raw_id id,
+                          const struct fg_symbols *symbols)
+{
+    struct fg_symbolizer_row *row = row_of(symbolizer, id);
+    assert(row->dso && symbols->calls.count);
+    struct fg_arena *arena = &sampled_of(symbolizer, row->dso)->arena;
+    store(row, arena, symbols);
+    for (size_t i = 0; i < symbols->calls.count; i++) {
+        struct fg_symbol *symbol = &row->symbols.calls.items[i];
+        symbol->name = fg_arena_copy(arena, symbol->name);
+        if (symbol->file)
+            symbol->file = fg_arena_copy(arena, fg_text_of(symbol->file)).data;
+    }
+}
+
+fg_location_id fg_symbolizer_locate(struct fg_symbolizer *symbolizer, fg_raw_id id,
+                                    struct fg_frame_builder *builder,
+                                    struct fg_locations *locations)
+{
+    const struct fg_symbolizer_row *row = row_of(symbolizer, id);
+    if (row->kind == FG_RAW_TRUNCATED)
+        return fg_locations_add(locations,
+                                (struct fg_location){.function = fg_frames_add_spelled(
+                                                         builder->frames, FG_TEXT(FG_TRUNCATED)),
+                                                     .inlined_into = FG_NO_LOCATION});
+    const struct fg_dso *dso = row->dso;
+    struct fg_text module = fg_text_of(!dso                          ? ""
+                                       : dso->kind == FG_DSO_KSYMBOL ? "[bpf]"
+                                                                     : dso->path);
+    enum fg_kind kind = row->kind == FG_RAW_KERNEL    ? FG_KIND_KERNEL
+                        : row->kind == FG_RAW_RUNTIME ? FG_KIND_JIT
+                                                      : fg_module_kind(module);
+    struct fg_symbols symbols = fg_symbolizer_lookup(symbolizer, id);
+    return fg_frame_builder_locate(builder, &symbols, module, kind, row->offset, locations);
+}
+
+/* Reads what a running process has written since, and forgets the results that this changes. */
+static void refresh_jit(struct fg_symbolizer *symbolizer, struct fg_dso *dso)
+{
+    if (!fg_jit_is_open(dso->jit))
+        return;
+    for (const struct fg_dso *owner = dso; owner; owner = owner->jit->parent)
+        fg_jit_refresh(owner->jit);
+    for (size_t i = 0; i < dso->raw_ids.entries.count; i++) {
+        struct fg_symbolizer_row *row = row_of(symbolizer, sampled_id(dso, i));
+        const struct fg_range *code = find_jit_code(symbolizer, dso, row->offset, row->last_time);
+        if (row->symbols.calls.count && code &&
+            !fg_text_ends(row->symbols.calls.items[0].name, code->name))
+            row->symbols.calls.count = 0;
+    }
+}
+
+void fg_symbolizer_refresh(struct fg_symbolizer *symbolizer)
+{
+    for (size_t i = 0; i < symbolizer->sampled.count; i++) {
+        if (symbolizer->sampled.items[i].dso->jit)
+            refresh_jit(symbolizer, symbolizer->sampled.items[i].dso);
+    }
+}
+
+void fg_symbolizer_retire_jit(struct fg_symbolizer *symbolizer, struct fg_dso *dso)
+{
+    struct fg_jit *jit = dso->jit;
+    refresh_jit(symbolizer, dso);
+    look_up_dso(symbolizer, dso);
+    if (jit->children)
+        fg_jit_symbols(jit);
+    else
+        fg_jit_map_free(&jit->symbols);
+    fg_jit_close(jit);
+}
+
+void fg_symbolizer_save(struct fg_symbolizer *symbolizer, struct fg_saved_symbols *saved)
+{
+    for (fg_raw_id id = 1; id <= symbolizer->rows.count; id++) {
+        const struct fg_symbolizer_row *row = row_of(symbolizer, id);
+        struct fg_symbols symbols = fg_symbolizer_lookup(symbolizer, id);
+        if (row->dso)
+            fg_saved_symbols_add(saved, row->dso->key, row->offset, &symbols);
+    }
+}
+
+static const char *explain(const void *context, struct fg_text module)
+{
+    const struct fg_symbolizer *symbolizer = context;
+    for (size_t i = 0; i < symbolizer->sampled.count; i++) {
+        const struct fg_dso *dso = symbolizer->sampled.items[i].dso;
+        if (dso->diagnostic && module.length && fg_text_is(module, dso->path))
+            return dso->diagnostic;
+    }
+    return NULL;
+}
+
+/* Each kind of problem is reported for one DSO only. */
+void fg_symbolizer_report(const struct fg_symbolizer *symbolizer, struct fg_profile *profile)
+{
+    fg_note_unnamed(profile, explain, symbolizer);
+    const struct fg_dso *doubtful = NULL, *incomplete = NULL;
+    for (size_t i = symbolizer->sampled.count; i--;) {
+        const struct fg_dso *dso = symbolizer->sampled.items[i].dso;
+        doubtful = dso->is_doubtful ? dso : doubtful;
+        incomplete = fg_binary_missing_file(dso->binary) ? dso : incomplete;
+    }
+    if (doubtful)
+        fg_profile_note(profile, FG_WARNING,
+                        "names in %s may be wrong: the file here is not the one that ran, and perf "
+                        "may have listed its build id in error; record with --buildid-mmap",
+                        doubtful->path);
+    if (incomplete)
+        fg_profile_note(profile, FG_HINT,
+                        "inlined calls in %s are left out: they are in %s, which is missing or "
+                        "cannot be opened safely",
+                        incomplete->path, fg_binary_missing_file(incomplete->binary));
+}
