@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The surest probes come first. */
+/* Ordered from the most reliable probe to the least. */
 static const struct fg_reader *const readers[] = {
     &fg_perf_data_reader,   &fg_svg_reader,         &fg_pprof_reader,  &fg_speedscope_reader,
     &fg_cpuprofile_reader,  &fg_bpftrace_reader,    &fg_bcc_reader,    &fg_dtrace_reader,
@@ -39,13 +39,13 @@ static size_t count_lines(struct fg_text text)
     return lines.number;
 }
 
-static bool skip_byte_order_mark(struct fg_stream *source, struct fg_error *error)
+static bool skip_byte_order_mark(struct fg_stream *stream, struct fg_error *error)
 {
     struct fg_text start;
-    if (!fg_stream_peek(source, strlen(FG_BYTE_ORDER_MARK), &start, error))
+    if (!fg_stream_peek(stream, strlen(FG_BYTE_ORDER_MARK), &start, error))
         return false;
     if (fg_text_is(start, FG_BYTE_ORDER_MARK))
-        fg_stream_drop(source, start.length);
+        fg_stream_drop(stream, start.length);
     return true;
 }
 

@@ -19,9 +19,9 @@ enum fg_group {
 };
 
 struct fg_read_options {
-    const char *format; /* NULL to tell by content */
+    const char *format; /* NULL to detect it from the content */
     const char *event;  /* NULL for the first */
-    const char *map;    /* which of bpftrace's; NULL for the first */
+    const char *map;    /* the bpftrace map to read; NULL for the first */
     const char *weight_field;
     bool count_samples;
     enum fg_group group_by;

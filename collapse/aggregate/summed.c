@@ -16,7 +16,7 @@ static void keep_measurements(struct fg_profile *profile, struct fg_window windo
     profile->origin.duration = fg_window_length(window, profile->origin.duration);
 }
 
-/* Counts again what the timeline has within the window. */
+/* Recomputes the totals from the timed samples inside the window. */
 static void keep_window(struct fg_profile *profile, struct fg_window window)
 {
     size_t count = profile->timeline.count;
@@ -35,7 +35,7 @@ static void keep_window(struct fg_profile *profile, struct fg_window window)
     profile->origin.duration = fg_window_length(window, profile->origin.duration);
     if (profile->origin.bucket)
         fg_profile_note(profile, FG_HINT,
-                        "its times are known to %s; the recording has them exactly",
+                        "its times are only known to %s; the recording has the exact ones",
                         fg_number_duration((double)profile->origin.bucket).text);
 }
 
@@ -65,7 +65,7 @@ static bool check_options(struct fg_profile *profile, const struct fg_read_optio
     bool has_times =
         (profile->origin.timed && profile->timeline.count) || profile->measurements.count;
     if (options->window.given && !has_times)
-        return fg_fail(error, "it has no times for --time to choose by; "
+        return fg_fail(error, "it has no times for --time to filter on; "
                               "use the perf.data or the perf script text that it came from");
     if (options->weight_field)
         return fg_fail(error, "it has no tracepoint fields for --weight; use the perf.data");
@@ -78,7 +78,7 @@ static bool check_options(struct fg_profile *profile, const struct fg_read_optio
                               "use the recording that it came from");
     if (options->min_wait || options->wait_state)
         return fg_fail(error,
-                       "it has no single waits for %s to choose among; use the recording "
+                       "it has no single waits for %s to filter; use the recording "
                        "that it came from",
                        options->min_wait ? "--min-wait" : "--state");
     if (options->event && event && !fg_event_matches(fg_text_of(event), options->event))
@@ -86,9 +86,10 @@ static bool check_options(struct fg_profile *profile, const struct fg_read_optio
     if (options->event && !event)
         fg_profile_note(profile, FG_HINT, "--event changes nothing here: the input names no event");
     if (options->group_by != FG_GROUP_COMM && options->group_by != FG_GROUP_NONE)
-        fg_profile_note(profile, FG_HINT,
-                        "the input is summed already, so it cannot be grouped by process, thread "
-                        "or CPU; use the recording that it came from");
+        fg_profile_note(
+            profile, FG_HINT,
+            "the input is already aggregated, so it cannot be grouped by process, thread "
+            "or CPU; use the recording that it came from");
     return true;
 }
 
@@ -114,7 +115,7 @@ bool fg_choose_among_sums(struct fg_profile *profile, const struct fg_read_optio
         profile->timeline.count = 0;
     if (marks_threads && !has_threads(&profile->frames))
         return !options->comm ||
-               fg_fail(error, "it has no thread names for --comm to choose by; use --focus");
+               fg_fail(error, "it has no thread names for --comm to match; use --focus");
     struct fg_filter threads = {.roots = options->comm,
                                 .drop_roots = options->group_by == FG_GROUP_NONE};
     fg_profile_filter(profile, &threads);

@@ -1,12 +1,12 @@
-/* summed.h: the options for choosing samples, applied to input that has only their sums. */
+/* summed.h: applies the sample selection options to input that is already aggregated. */
 #ifndef FG_AGGREGATE_SUMMED_H
 #define FG_AGGREGATE_SUMMED_H
 
 #include "collapse/options.h"
 #include "profile/profile.h"
 
-/* Fails, or leaves a hint, where an option asks for something that the input does not record.
- * Unless the input `marks_threads`, each first frame is taken for a thread. */
+/* Fails, or adds a hint, if an option needs data that the input lacks. Unless `marks_threads` is
+ * set, the first frame of each stack is treated as a thread. */
 bool fg_choose_among_sums(struct fg_profile *profile, const struct fg_read_options *options,
                           bool marks_threads, struct fg_error *error);
 

@@ -1,5 +1,4 @@
-/* waits.h: pairing each thread's switch off a CPU with its switch back. Calls come in time order.
- */
+/* waits.h: pairs each thread's switch-out with its next switch-in. Calls come in time order. */
 #ifndef FG_AGGREGATE_WAITS_H
 #define FG_AGGREGATE_WAITS_H
 
@@ -33,10 +32,10 @@ void fg_waits_begin(struct fg_waits *waits, int32_t tid, uint64_t time, fg_stack
 void fg_waits_end(struct fg_waits *waits, int32_t tid, uint64_t time);
 void fg_waits_end_all(struct fg_waits *waits, uint64_t time);
 
-/* An exiting thread leaves its CPU for good, and that is no wait. */
+/* Marks the thread as exiting, so that its final switch-out does not count as a wait. */
 void fg_waits_exit(struct fg_waits *waits, int32_t tid);
 
-/* Drops the thread and any open wait of it: it is gone, or its tid belongs to a new one. */
+/* Drops the thread and its open wait, when it has exited or its tid is reused. */
 void fg_waits_forget(struct fg_waits *waits, int32_t tid);
 
 /* Cancels every open wait, and keeps their stacks prepared. */
@@ -45,7 +44,7 @@ void fg_waits_cancel(struct fg_waits *waits);
 /* Records were lost after `since`, and may have ended any wait that was open then. */
 void fg_waits_lose(struct fg_waits *waits, uint64_t since);
 
-/* Yields a wait that ended so long before `now` that no report of lost records can affect it. */
+/* Pops a wait that ended long enough before `now` that no lost-record report can affect it. */
 bool fg_waits_take(struct fg_waits *waits, uint64_t now, struct fg_wait *wait);
 
 void fg_waits_copy(struct fg_waits *copy, const struct fg_waits *waits);

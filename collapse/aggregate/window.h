@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Nanoseconds since the start, without `to` itself. A zeroed window holds everything. */
+/* The range [from, to), in nanoseconds since the start. A zeroed window contains everything. */
 struct fg_window {
     uint64_t from, to;
     bool given;

@@ -7,12 +7,12 @@
 
 struct fg_input {
     struct fg_stream *stream;
-    const char *directory; /* set if the source is the `data` file in perf's output directory */
-    struct fg_text head;   /* what the probe saw; good until the source is used */
+    const char *directory; /* set if the stream is the `data` file in perf's output directory */
+    struct fg_text head;   /* what the probe saw; valid until the stream is read */
     const struct fg_read_options *options;
-    /* A copy, in which a reader of sums clears each choice that it has made itself. */
+    /* A copy of the options. A reader of aggregated input clears those that it applies itself. */
     struct fg_read_options unmet;
-    bool marks_threads; /* as its reader does, unless the reader finds otherwise */
+    bool marks_threads; /* starts as the reader's default; `read` may change it */
 };
 
 struct fg_reader {
@@ -22,17 +22,17 @@ struct fg_reader {
     bool (*probe)(struct fg_text head);
     /* Fills an empty profile. */
     bool (*read)(struct fg_input *input, struct fg_profile *profile, struct fg_error *error);
-    /* The format lists single samples, and the reader chooses among them with a aggregator. For
-     * other formats the choosing is done afterwards, as far as it can be. */
+    /* The format lists individual samples, which the reader filters through an aggregator. For
+     * other formats the selection options are applied afterwards, where possible. */
     bool has_samples;
-    /* The probe looks for a mark that other text does not have. It is asked before those that
-     * guess, and its head may end within a line. */
+    /* The probe looks for a unique signature. It runs before the heuristic probes, and its head may
+     * end in the middle of a line. */
     bool has_signature;
-    /* The reader tells threads from functions, so a first frame is not taken for a thread. */
+    /* The reader marks thread frames itself, so a first frame is not assumed to be a thread. */
     bool marks_threads;
 };
 
-/* Whether a reader of sums is to fill the timeline too. */
+/* Whether a reader of aggregated input must also fill the timeline. */
 static inline bool fg_wants_timeline(const struct fg_read_options *options, bool timed)
 {
     return timed ? options->keep_timeline || options->window.given : options->keep_order;

@@ -10,7 +10,7 @@ struct fg_arena {
     size_t used, size;
 };
 
-/* Room that is not zeroed, aligned for pointers and 64-bit numbers. */
+/* Returns uninitialised memory, aligned for pointers and 64-bit numbers. */
 void *fg_arena_allocate(struct fg_arena *arena, size_t size);
 
 /* The copy is followed by a NUL, so that it can serve as a C string too. */

@@ -6,7 +6,7 @@
 
 void fg_base64_encode(struct fg_buffer *text, struct fg_text bytes);
 
-/* Passes over white space, and fails on anything else that is no base64. */
+/* Skips white space, and fails on any other byte that is not base64. */
 bool fg_base64_decode(struct fg_buffer *bytes, const char *text);
 
 #endif

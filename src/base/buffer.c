@@ -22,7 +22,7 @@ void fg_buffer_printf(struct fg_buffer *buffer, const char *format, ...)
     }
 }
 
-/* The least code points are a check on the length, since libxml2 decodes overlong forms. */
+/* The minimum code point for each length rejects overlong forms, which libxml2 decodes. */
 static bool is_printable(int code, int length)
 {
     switch (length) {

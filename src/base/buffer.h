@@ -1,4 +1,4 @@
-/* buffer.h: bytes being put together. A zeroed buffer is empty. */
+/* buffer.h: a growable byte buffer. A zeroed buffer is empty. */
 #ifndef FG_BUFFER_H
 #define FG_BUFFER_H
 
@@ -43,10 +43,10 @@ void fg_buffer_printf(struct fg_buffer *buffer, const char *format, ...)
  * byte that is no part of a character, becomes U+FFFD. */
 void fg_buffer_add_printable(struct fg_buffer *buffer, struct fg_text text);
 
-/* Adds the text's words, from any number of lines, to a line of words that single spaces part. */
+/* Appends the text's words, from any number of lines, separated by single spaces. */
 void fg_buffer_add_words(struct fg_buffer *buffer, struct fg_text text);
 
-/* The contents as a C string, good until the buffer next changes. */
+/* The contents as a C string, valid until the buffer next changes. */
 const char *fg_buffer_string(struct fg_buffer *buffer);
 
 void fg_buffer_free(struct fg_buffer *buffer);

@@ -8,7 +8,7 @@
 /* Higher levels take several times as long for a few percent. */
 enum { LEVEL = 4, PIECE_SIZE = 256 * 1024, WINDOW_BITS = 15, MEMORY_LEVEL = 8 };
 
-/* Each ends on a byte's boundary, and so they can be joined. */
+/* Each compressed piece ends on a byte boundary, so the pieces can be concatenated. */
 struct piece {
     struct fg_text plain;
     bool is_last;

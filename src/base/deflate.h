@@ -4,8 +4,7 @@
 
 #include "base/buffer.h"
 
-/* Replaces the contents of each buffer by a zlib stream of them, which is the same whatever `jobs`.
- */
+/* Compresses each buffer in place into a zlib stream. The bytes do not depend on `jobs`. */
 void fg_deflate_all(struct fg_buffer *const *buffers, size_t count, unsigned jobs);
 
 #endif

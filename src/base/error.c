@@ -13,10 +13,10 @@ void fg_error_set(struct fg_error *error, const char *format, ...)
 
 void fg_error_locate(struct fg_error *error, const char *format, ...)
 {
-    struct fg_error cause = *error, place;
+    struct fg_error cause = *error, prefix;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(place.message, sizeof place.message, format, arguments);
+    vsnprintf(prefix.message, sizeof prefix.message, format, arguments);
     va_end(arguments);
-    fg_error_set(error, "%s: %s", place.message, cause.message);
+    fg_error_set(error, "%s: %s", prefix.message, cause.message);
 }

@@ -1,4 +1,4 @@
-/* error.h: why something failed, on its way to the command line. */
+/* error.h: error messages, passed up to the command line. */
 #ifndef FG_ERROR_H
 #define FG_ERROR_H
 
@@ -12,7 +12,7 @@ struct fg_error {
 void fg_error_set(struct fg_error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Puts a place, such as a file's name, and a colon before the message. */
+/* Prefixes the message with a context, such as a file name, and a colon. */
 void fg_error_locate(struct fg_error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -14,7 +14,7 @@ void fg_close(int descriptor)
         close(descriptor);
 }
 
-/* fg_open_regular holds two at once. */
+/* Tests for two free descriptors, since fg_open_regular needs two at once. */
 bool fg_out_of_descriptors(void)
 {
     int ends[2];

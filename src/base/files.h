@@ -11,7 +11,7 @@
 int fg_open_regular(int root, const char *path);
 int fg_open_directory(int root, const char *path);
 
-/* fg_open_regular, of a path that is put together. */
+/* fg_open_regular with a printf-style path. */
 int fg_open_formatted(int root, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Appends the whole file, and closes it. Fails for -1, and past a limit of 1 GiB. */

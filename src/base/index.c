@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-static void place(struct fg_index *index, struct fg_index_slot slot)
+static void insert_slot(struct fg_index *index, struct fg_index_slot slot)
 {
     size_t position = slot.hash & index->mask;
     while (index->slots[position].row_plus_one)
@@ -18,7 +18,7 @@ static void grow(struct fg_index *index)
     index->mask = size - 1;
     for (size_t i = 0; old.slots && i <= old.mask; i++) {
         if (old.slots[i].row_plus_one)
-            place(index, old.slots[i]);
+            insert_slot(index, old.slots[i]);
     }
     free(old.slots);
 }
@@ -29,11 +29,11 @@ void fg_index_insert(struct fg_index *index, const struct fg_probe *probe, size_
         fg_memory_exhausted();
     if (index->count >= index->mask / 2)
         grow(index);
-    place(index, (struct fg_index_slot){probe->hash, (uint32_t)row + 1});
+    insert_slot(index, (struct fg_index_slot){probe->hash, (uint32_t)row + 1});
     index->count++;
 }
 
-/* The slots after it, up to the next empty one, are placed again so that no search ends early. */
+/* Reinserts the following slots, up to the next empty one, so that no search ends early. */
 void fg_index_remove(struct fg_index *index, const struct fg_probe *probe)
 {
     index->slots[(probe->position - 1) & index->mask] = (struct fg_index_slot){0};
@@ -41,7 +41,7 @@ void fg_index_remove(struct fg_index *index, const struct fg_probe *probe)
     for (size_t at = probe->position; index->slots[at].row_plus_one; at = (at + 1) & index->mask) {
         struct fg_index_slot slot = index->slots[at];
         index->slots[at] = (struct fg_index_slot){0};
-        place(index, slot);
+        insert_slot(index, slot);
     }
 }
 

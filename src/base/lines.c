@@ -23,11 +23,11 @@ static bool take_lines(struct fg_text text, fg_line_taker *take, void *context,
 bool fg_lines_read_file(const char *path, fg_line_taker *take, void *context,
                         struct fg_error *error)
 {
-    struct fg_stream *source = fg_stream_open(path, NULL, error);
+    struct fg_stream *stream = fg_stream_open(path, NULL, error);
     struct fg_text text;
-    bool done = source && fg_stream_peek(source, FG_SAMPLE_SIZE_LIMIT, &text, error) &&
+    bool done = stream && fg_stream_peek(stream, FG_SAMPLE_SIZE_LIMIT, &text, error) &&
                 take_lines(text, take, context, error);
-    fg_stream_close(source);
+    fg_stream_close(stream);
     if (!done)
         fg_error_locate(error, "%s", path);
     return done;

@@ -1,4 +1,4 @@
-/* lines.h: walking over the lines of a text, and accounting for those that make no sense. */
+/* lines.h: iterating over the lines of a text, and counting those that cannot be parsed. */
 #ifndef FG_LINES_H
 #define FG_LINES_H
 
@@ -10,7 +10,7 @@
 #define FG_UTF_16_ADVICE                                                                           \
     "UTF-16 text, as PowerShell's > writes; convert it with iconv -f UTF-16 -t UTF-8"
 
-/* The most bytes in one line, or in the lines of one sample. */
+/* The maximum size in bytes of one line, or of the lines of one sample. */
 enum { FG_SAMPLE_SIZE_LIMIT = 64 << 20 };
 
 enum { FG_DEPTH_LIMIT = 1000000 };
@@ -65,7 +65,7 @@ static inline void fg_lines_skip(struct fg_lines *lines, struct fg_text line)
 
 typedef bool fg_line_taker(void *context, struct fg_text line, struct fg_error *error);
 
-/* Hands over each line of a small file that is not blank. An error names the file and the line. */
+/* Calls `take` for each non-blank line of a small file. An error names the file and the line. */
 bool fg_lines_read_file(const char *path, fg_line_taker *take, void *context,
                         struct fg_error *error);
 

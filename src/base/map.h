@@ -22,7 +22,7 @@ struct fg_map {
     struct fg_index index;
 };
 
-/* Returns the key's value, good until the map next grows, or NULL. */
+/* Returns the key's value, valid until the map next grows, or NULL. */
 static inline union fg_value *fg_map_find(const struct fg_map *map, uint64_t key)
 {
     struct fg_probe probe = fg_index_probe(&map->index, fg_hash_pair(key, 0));

@@ -23,7 +23,7 @@ bool fg_memory_has_room(size_t size);
 /* Returns `pointer`, a library's fresh allocation, which is then known not to be NULL. */
 void *fg_allocated(void *pointer) __attribute__((returns_nonnull));
 
-/* Zeroed room for `count` items. */
+/* Allocates `count` zeroed items. */
 void *fg_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *fg_reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *fg_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

@@ -45,7 +45,7 @@ static inline uint64_t fg_now(void)
     return fg_clock(CLOCK_MONOTONIC);
 }
 
-/* The ending of an English plural. */
+/* The English plural suffix for `count`. */
 static inline const char *fg_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
@@ -54,7 +54,7 @@ static inline const char *fg_plural(uint64_t count)
 /* `exponent` is at most 19. */
 uint64_t fg_power_of_ten(unsigned exponent);
 
-/* The greatest. That of 0 and a number is the number. */
+/* The greatest common divisor; gcd(0, n) is n. */
 uint64_t fg_common_divisor(uint64_t a, uint64_t b);
 
 #endif

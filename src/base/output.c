@@ -19,8 +19,8 @@ static mode_t new_file_mode(void)
     return 0666 & ~mask;
 }
 
-/* Returns the path that the last name's links lead to. realpath would follow /proc/PID/root too,
- * and so leave a container. */
+/* Resolves symbolic links in the last path component only. realpath would also resolve
+ * /proc/PID/root, and so leave a container. */
 static char *follow_links(const char *path)
 {
     char *followed = fg_format("%s", path), target[PATH_MAX];
@@ -41,7 +41,7 @@ static int open_descriptor(struct fg_output *output, const char *path)
     struct stat status;
     bool exists = lstat(path, &status) == 0;
     if (exists && stat(path, &status) != 0)
-        return -1; /* a link that leads nowhere is not ours to replace */
+        return -1; /* do not replace a dangling link */
     /* /dev/stdout and its like may lead to a regular file that the shell holds open. */
     bool is_alias = !strncmp(path, "/dev/std", 8) || !strncmp(path, "/dev/fd/", 8) ||
                     !fnmatch("/proc/*/fd/*", path, FNM_PATHNAME);

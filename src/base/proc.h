@@ -28,7 +28,7 @@ uint64_t fg_proc_start_time(int32_t pid);
 /* The bytes of heap and stack that this process has allocated; or 0. */
 uint64_t fg_proc_own_data_size(void);
 
-/* Reads another process's memory, and returns how many bytes were readable from the first on. */
+/* Reads another process's memory. Returns the number of bytes read before the first fault. */
 size_t fg_proc_read_memory(int32_t pid, uint64_t address, void *bytes, size_t size);
 
 /* An executable mapping, as /proc/PID/maps lists it. */
@@ -43,8 +43,7 @@ struct fg_text fg_proc_read_maps(struct fg_buffer *buffer, int32_t pid);
 /* Takes the next executable mapping from that text. */
 bool fg_proc_next_mapping(struct fg_text *maps, struct fg_proc_mapping *mapping);
 
-/* Opens the file that is mapped there, even if it is deleted. It needs root. Returns -1 on failure.
- */
+/* Opens the mapped file, even if it is deleted. Needs root. Returns -1 on failure. */
 int fg_proc_open_mapping(int32_t pid, uint64_t start, uint64_t end);
 
 #endif

@@ -24,7 +24,9 @@ static void *work_on_batches(void *argument)
 void fg_queue_init(struct fg_queue *queue, unsigned jobs,
                    void (*work)(void *context, struct fg_text batch), void *context)
 {
-    *queue = (struct fg_queue){work, context, .lock = PTHREAD_MUTEX_INITIALIZER,
+    *queue = (struct fg_queue){.work = work,
+                               .context = context,
+                               .lock = PTHREAD_MUTEX_INITIALIZER,
                                .changed = PTHREAD_COND_INITIALIZER};
     queue->has_thread =
         jobs > 1 && pthread_create(&queue->thread, NULL, work_on_batches, queue) == 0;

@@ -1,5 +1,4 @@
-/* queue.h: handing bytes to a second thread, which works on one batch while the next is filled.
- */
+/* queue.h: passes bytes to a second thread, which works on one batch while the next is filled. */
 #ifndef FG_BASE_QUEUE_H
 #define FG_BASE_QUEUE_H
 
@@ -18,15 +17,15 @@ struct fg_queue {
     pthread_cond_t changed;
 };
 
-/* With one job, or if no thread is to be had, the caller's own does the work. It must not move. */
+/* With one job, or if no thread can be created, the work runs on the calling thread. The queue must
+ * not move. */
 void fg_queue_init(struct fg_queue *queue, unsigned jobs,
                    void (*work)(void *context, struct fg_text batch), void *context);
 
 /* The bytes of one call stay in one batch. */
 void fg_queue_add(struct fg_queue *queue, struct fg_text bytes);
 
-/* Returns when all that was added has been worked on. Until more is, the context is the caller's.
- */
+/* Waits until every added byte is processed. The caller may use the context until the next add. */
 void fg_queue_wait(struct fg_queue *queue);
 
 void fg_queue_free(struct fg_queue *queue);

@@ -16,10 +16,10 @@ struct fg_stream {
     int descriptor;
     uint64_t size; /* 0 unless it is a regular file */
     uint64_t modified;
-    gzFile stream;
+    gzFile gzip;
     FILE *copy;
     fg_progress *progress;
-    struct fg_buffer ahead; /* read from the stream, and from `used` on not yet handed out */
+    struct fg_buffer ahead; /* read-ahead; the bytes from `used` on are not consumed yet */
     size_t used;
 };
 
@@ -37,7 +37,7 @@ struct fg_stream *fg_stream_open(const char *path, fg_progress *progress, struct
     stream->descriptor = descriptor;
     stream->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
     stream->modified = stream->size ? fg_nanoseconds(status.st_mtim) : 0;
-    stream->stream = fg_allocated(gzdopen(descriptor, "rb"));
+    stream->gzip = fg_allocated(gzdopen(descriptor, "rb"));
     stream->progress = progress;
     return stream;
 }
@@ -53,7 +53,7 @@ void fg_stream_close(struct fg_stream *stream)
         return;
     if (stream->copy)
         fclose(stream->copy);
-    gzclose(stream->stream);
+    gzclose(stream->gzip);
     fg_buffer_free(&stream->ahead);
     free(stream);
 }
@@ -61,9 +61,9 @@ void fg_stream_close(struct fg_stream *stream)
 static bool read_stream(struct fg_stream *stream, char *bytes, size_t size, size_t *count,
                         struct fg_error *error)
 {
-    *count = gzfread(bytes, 1, size, stream->stream);
+    *count = gzfread(bytes, 1, size, stream->gzip);
     int cause = errno, status;
-    gzerror(stream->stream, &status);
+    gzerror(stream->gzip, &status);
     if (status == Z_MEM_ERROR)
         fg_memory_exhausted();
     if (status == Z_ERRNO)
@@ -71,12 +71,11 @@ static bool read_stream(struct fg_stream *stream, char *bytes, size_t size, size
     if (status != Z_OK)
         return fg_fail(error, "its gzip data is %s; copy or compress it again",
                        status == Z_BUF_ERROR ? "cut short" : "damaged");
-    if (stream->size && *count < size && gzdirect(stream->stream) &&
-        (uint64_t)gzoffset(stream->stream) < stream->size)
+    if (stream->size && *count < size && gzdirect(stream->gzip) &&
+        (uint64_t)gzoffset(stream->gzip) < stream->size)
         return fg_fail(error, "it shrank while it was being read");
     if (stream->progress)
-        stream->progress((uint64_t)(stream->size ? gzoffset : gztell)(stream->stream),
-                         stream->size);
+        stream->progress((uint64_t)(stream->size ? gzoffset : gztell)(stream->gzip), stream->size);
     return true;
 }
 
@@ -84,7 +83,7 @@ bool fg_stream_peek(struct fg_stream *stream, size_t size, struct fg_text *bytes
                     struct fg_error *error)
 {
     struct fg_buffer *ahead = &stream->ahead;
-    while (ahead->count - stream->used < size && !gzeof(stream->stream)) {
+    while (ahead->count - stream->used < size && !gzeof(stream->gzip)) {
         if (stream->used) {
             ahead->count -= stream->used;
             memmove(ahead->items, ahead->items + stream->used, ahead->count);
@@ -142,7 +141,7 @@ static bool copy_to_file(struct fg_stream *stream, struct fg_error *error)
 bool fg_stream_peek_at(struct fg_stream *stream, uint64_t offset, size_t size,
                        struct fg_text *bytes, struct fg_error *error)
 {
-    bool seekable = stream->copy || (stream->size && gzdirect(stream->stream));
+    bool seekable = stream->copy || (stream->size && gzdirect(stream->gzip));
     if (!seekable && !copy_to_file(stream, error))
         return false;
     size = offset < stream->size ? (size_t)FG_MIN(size, stream->size - offset) : 0;

@@ -1,4 +1,4 @@
-/* stream.h: the bytes of a file or a pipe, with any gzip compression taken off. */
+/* stream.h: the bytes of a file or a pipe, decompressed if they are gzipped. */
 #ifndef FG_BASE_STREAM_H
 #define FG_BASE_STREAM_H
 
@@ -7,7 +7,7 @@
 
 struct fg_stream;
 
-/* Told, now and then, how much of the input has been read. `size` is 0 for a pipe. */
+/* Called periodically with the number of bytes read. `size` is 0 for a pipe. */
 typedef void fg_progress(uint64_t done, uint64_t size);
 
 /* "-" is standard input. `progress` may be NULL. */
@@ -17,21 +17,20 @@ void fg_stream_close(struct fg_stream *stream);
 /* When a regular file was last written, in nanoseconds since 1970; or else 0. */
 uint64_t fg_stream_modified(const struct fg_stream *stream);
 
-/* Shows the next `size` bytes, or all that are left, without using them up. They stay valid until
- * the next peek or read. */
+/* Returns the next `size` bytes, or all that are left, without consuming them. They stay valid
+ * until the next peek or read. */
 bool fg_stream_peek(struct fg_stream *stream, size_t size, struct fg_text *bytes,
                     struct fg_error *error);
 
-/* Uses up bytes that were peeked at. */
+/* Consumes bytes that were peeked at. */
 void fg_stream_drop(struct fg_stream *stream, size_t size);
 
 /* Reads fewer than `size` bytes only at the end of the input. */
 bool fg_stream_read(struct fg_stream *stream, void *bytes, size_t size, size_t *count,
                     struct fg_error *error);
 
-/* For a format that is not laid out to be read in order: shows `size` bytes at `offset`, or all
- * that are there. A pipe or a gzipped file is first copied to a temporary file, so the first call
- * must come before any byte is used up. */
+/* Random access: returns up to `size` bytes at `offset`. A pipe or a gzipped file is first copied
+ * to a temporary file, so the first call must come before any byte is consumed. */
 bool fg_stream_peek_at(struct fg_stream *stream, uint64_t offset, size_t size,
                        struct fg_text *bytes, struct fg_error *error);
 

@@ -1,4 +1,4 @@
-/* text.h: borrowed runs of bytes. They hold anything, and do not end in NUL. */
+/* text.h: borrowed byte slices. They may contain any bytes, and are not NUL-terminated. */
 #ifndef FG_TEXT_H
 #define FG_TEXT_H
 
@@ -16,7 +16,7 @@ struct fg_text {
 /* The arguments of "%.*s". */
 #define FG_PRINTED(text) (int)(text).length, (text).data
 
-/* These two do not depend on the locale, as those of ctype.h do. */
+/* Unlike those of ctype.h, these two do not depend on the locale. */
 static inline bool fg_is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -125,13 +125,14 @@ size_t fg_text_common_prefix(struct fg_text a, struct fg_text b);
 /* Removes and returns what comes before the first `separator`, or everything. */
 struct fg_text fg_text_take_until(struct fg_text *text, char separator);
 
-/* These remove and return a word, or nothing, and leave the blanks on its inner side in place. */
+/* These remove and return the first or last word, which may be empty. The blanks between it and the
+ * rest stay in `text`. */
 struct fg_text fg_text_take_word(struct fg_text *text);
 struct fg_text fg_text_take_last_word(struct fg_text *text);
 
 struct fg_text fg_text_basename(struct fg_text path);
 
-/* These two take text for UTF-8. */
+/* These two assume UTF-8. */
 static inline bool fg_starts_character(char byte)
 {
     return (byte & 0xc0) != 0x80;

@@ -61,7 +61,7 @@ static inline bool fg_perf_attr_is_clock(const struct perf_event_attr *attr)
     return attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK;
 }
 
-/* Reads an attr of any size, and so from any kernel version. */
+/* Reads an attr of any size, as written by any kernel version. */
 void fg_perf_attr_take(struct fg_cursor *cursor, struct perf_event_attr *attr);
 
 /* Returns perf's name for a generic event, for the caller to free. */

@@ -30,7 +30,7 @@ struct fg_perf_file {
     struct fg_evlist evlist;
     struct fg_tracepoints tracepoints;
     char *release; /* of the recorded kernel; the pipeline borrows it */
-    bool is_split; /* among the files of a directory, by perf record --threads */
+    bool is_split; /* into the files of a directory, by perf record --threads */
 };
 
 void fg_perf_file_free(struct fg_perf_file *file);
@@ -41,7 +41,7 @@ bool fg_feature_is_used(uint64_t feature);
 bool fg_feature_take(struct fg_perf_file *file, uint64_t feature, struct fg_text bytes,
                      struct fg_error *error);
 
-/* Takes one entry of the list of build ids, which a pipe has as a record. */
+/* Reads one entry of the build id list. In pipe mode each entry is a record. */
 void fg_feature_take_build_id(struct fg_perf_file *file, const struct fg_perf_record *record);
 
 #endif

@@ -17,7 +17,7 @@ enum {
 
 struct fg_file_writer {
     FILE *output;
-    FILE *stream; /* the same, or a temporary file where that cannot be rewound */
+    FILE *stream; /* `output`, or a temporary file if `output` is not seekable */
     const struct fg_evlist *evlist;
     ZSTD_CCtx *compressor;
     struct fg_buffer round, features[FG_FEATURE_COUNT];
@@ -82,7 +82,7 @@ static void write_attrs(struct fg_file_writer *file)
 
 static void begin_compressing(struct fg_file_writer *file)
 {
-    /* A version, the kind, the level, the ratio, and the most that one record unpacks to. */
+    /* Version, type, level, ratio, and the maximum decompressed size of a record. */
     const uint32_t description[] = {0, COMPRESSION_ZSTD, COMPRESSION_LEVEL, 0, MAX_ROUND_SIZE};
     fg_buffer_add_bytes(&file->features[FG_FEATURE_COMPRESSED], description, sizeof description);
     file->compressor = fg_allocated(ZSTD_createCCtx());
@@ -111,7 +111,8 @@ struct fg_file_writer *fg_file_writer_open(FILE *output, const struct fg_evlist 
 
 static void write_record(struct fg_file_writer *file, uint32_t type, struct fg_text body)
 {
-    struct perf_event_header header = {type, 0, (uint16_t)(sizeof header + body.length)};
+    struct perf_event_header header = {.type = type,
+                                       .size = (uint16_t)(sizeof header + body.length)};
     fwrite(&header, sizeof header, 1, file->stream);
     write_text(file->stream, body);
     file->data_size += header.size;

@@ -1,5 +1,4 @@
-/* file_writer.h: the container of a perf.data: its header, attrs, compressed records and features.
- */
+/* file_writer.h: writes a perf.data: its header, attrs, compressed records and features. */
 #ifndef FG_PERF_FILE_WRITER_H
 #define FG_PERF_FILE_WRITER_H
 

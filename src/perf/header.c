@@ -88,7 +88,7 @@ static void take_feature_map(struct fg_cursor cursor, uint64_t *words)
     }
 }
 
-/* A file that is cut short has lost some or all of these, and does without them. */
+/* A truncated file lacks some or all of the features, and is read without them. */
 static bool read_features(struct fg_perf_file *file, const struct fg_perf_stream *stream,
                           const uint64_t *map, bool *is_cut, struct fg_error *error)
 {
@@ -121,7 +121,7 @@ bool fg_perf_header_read(struct fg_perf_file *file, struct fg_perf_stream *strea
     stream->swapped = file->evlist.swapped = cursor.swapped =
         magic == __builtin_bswap64(FG_PERF_MAGIC);
     if (magic != FG_PERF_MAGIC && !stream->swapped)
-        return fg_fail(error, "it does not start as a perf.data does");
+        return fg_fail(error, "it does not start with the perf.data signature");
     stream->end = UINT64_MAX;
     stream->is_sequential = fg_cursor_u64(&cursor) == FG_PIPE_HEADER_SIZE;
     if (stream->is_sequential)

@@ -14,7 +14,7 @@ enum { FG_PIPE_HEADER_SIZE = 16, FG_FILE_HEADER_SIZE = 104 };
 bool fg_perf_header_read(struct fg_perf_file *file, struct fg_perf_stream *stream,
                          bool *is_unfinished, struct fg_error *error);
 
-/* Takes an attr that is followed by its ids, as a pipe has it. */
+/* Reads an attr followed by its ids, as in pipe mode. */
 bool fg_perf_header_take_attr(struct fg_perf_file *file, struct fg_cursor cursor,
                               struct fg_error *error);
 

@@ -11,7 +11,7 @@ struct fg_order_queue {
     size_t count, capacity;
 };
 
-/* A zeroed order needs only its first two fields. */
+/* To initialise, set `deliver` and `context` and zero the rest. */
 struct fg_order {
     void (*deliver)(void *context, struct fg_text record);
     void *context;
@@ -29,8 +29,8 @@ static inline size_t fg_order_round_size(const struct fg_order *order)
     return order->rounds[order->current].count;
 }
 
-/* Says that every CPU's buffer was read once more. No record can now arrive that is older than the
- * newest of the previous round, so the records up to that time are delivered. */
+/* Call after each pass over all CPUs' buffers. No record older than the newest of the previous
+ * round can still arrive, so the records up to that time are delivered. */
 void fg_order_end_round(struct fg_order *order);
 
 void fg_order_flush(struct fg_order *order);

@@ -67,7 +67,8 @@ static bool inflate_more(struct fg_perf_stream *stream)
     inflated->count -= stream->inflated_used;
     memmove(inflated->items, inflated->items + stream->inflated_used, inflated->count);
     stream->inflated_used = 0;
-    ZSTD_outBuffer output = {inflated->items, inflated->capacity, inflated->count};
+    ZSTD_outBuffer output = {
+        .dst = inflated->items, .size = inflated->capacity, .pos = inflated->count};
     if (ZSTD_isError(ZSTD_decompressStream(stream->decompressor, &output, &stream->compressed)))
         return stop(stream, "damaged");
     inflated->count = output.pos;
@@ -112,7 +113,7 @@ bool fg_perf_stream_next(struct fg_perf_stream *stream, struct fg_perf_record *r
             return stop(stream, "damaged");
         if (!stream->decompressor)
             stream->decompressor = fg_allocated(ZSTD_createDStream());
-        stream->compressed = (ZSTD_inBuffer){bytes.data, bytes.length, 0};
+        stream->compressed = (ZSTD_inBuffer){.src = bytes.data, .size = bytes.length};
         stream->may_hold_more = true;
     }
     return false;

@@ -1,10 +1,10 @@
-/* event_name.h: what perf's name for an event tells. */
+/* event_name.h: parsing and classifying perf's event names. */
 #ifndef FG_PROCESS_EVENT_NAME_H
 #define FG_PROCESS_EVENT_NAME_H
 
 #include "profile/profile.h"
 
-/* The event that running and waiting together are drawn as. */
+/* The event name of a profile that combines on-CPU and off-CPU time. */
 #define FG_WALL_CLOCK "wall-clock"
 
 /* The events of fgraph record --alloc, whose weight is a block's size. */
@@ -15,7 +15,7 @@
 /* The name without its modifiers, its terms or a core type: "cycles" for "cpu_core/cycles:Pu/". */
 struct fg_text fg_event_base(struct fg_text name);
 
-/* Whether the two are one event. The copies for each core type of a hybrid CPU are. */
+/* Whether both name the same event, ignoring the core type of a hybrid CPU. */
 bool fg_event_same(struct fg_text a, struct fg_text b);
 
 /* Whether --event `wanted` names the event. Modifiers and terms may be left out, unless `wanted`

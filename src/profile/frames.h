@@ -80,17 +80,18 @@ static inline struct fg_text fg_frames_module(const struct fg_frames *frames, fg
     return fg_names_text(&frames->names, frames->rows.items[id].module);
 }
 
-/* Returns each frame's place in the order by name, for the caller to free. Ids depend on how the
- * input was shared among threads, so all output is ordered by these instead. */
+/* Returns each frame's rank by name, for the caller to free. Ids depend on how the input was
+ * divided among threads, so all output is ordered by rank instead. */
 uint32_t *fg_frames_rank(const struct fg_frames *frames);
 
-/* Appends text to a name, without the semicolons and newlines that would part it in folded text. */
+/* Appends text to a name, replacing the semicolons and newlines that would split it in folded
+ * text. */
 void fg_add_foldable(struct fg_buffer *name, struct fg_text text);
 
 /* Appends the frame's name and any mark, as folded text has them. */
 void fg_frames_spell(const struct fg_frames *frames, fg_frame_id id, struct fg_buffer *text);
 
-/* Adds the frame that folded text spells so. */
+/* Parses a frame from its folded spelling, and adds it. */
 fg_frame_id fg_frames_add_spelled(struct fg_frames *frames, struct fg_text spelling);
 
 #endif

@@ -48,7 +48,7 @@ static void raise_decimals(struct fg_profile *profile, unsigned decimals)
     profile->decimals = decimals;
 }
 
-static bool count_alike(const struct fg_profile *a, const struct fg_profile *b)
+static bool have_same_unit(const struct fg_profile *a, const struct fg_profile *b)
 {
     if (a->unit == FG_UNIT_UNKNOWN || b->unit == FG_UNIT_UNKNOWN)
         return true;
@@ -59,7 +59,7 @@ static bool count_alike(const struct fg_profile *a, const struct fg_profile *b)
 /* Brings both to one unit and one number of decimals. */
 static bool reconcile(struct fg_profile *profile, struct fg_profile *other, struct fg_error *error)
 {
-    if (!count_alike(profile, other))
+    if (!have_same_unit(profile, other))
         return fg_fail(error,
                        "one counts %s%s and the other %s%s; pick an event that both have with "
                        "--event, or count samples with --samples",
@@ -80,7 +80,7 @@ static void keep_if_same(char **kept, const char *other)
     }
 }
 
-static void merge_judgements(struct fg_profile *profile, const struct fg_change_options *other)
+static void merge_change_options(struct fg_profile *profile, const struct fg_change_options *other)
 {
     struct fg_change_options *own = &profile->origin.judged;
     if (own->scaling == other->scaling && own->scale == other->scale &&
@@ -104,12 +104,12 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);
     origin->timed &= other->origin.timed;
     origin->waits &= other->origin.waits;
-    merge_judgements(profile, &other->origin.judged);
+    merge_change_options(profile, &other->origin.judged);
     fg_profile_forget_facts(profile);
     fg_profile_take_notes(profile, other);
 }
 
-/* Values without stacks have their unit in the place of an event. */
+/* For measurements, `origin.event` holds the unit. */
 static bool check_measurements(const struct fg_profile *a, const struct fg_profile *b,
                                struct fg_error *error)
 {
@@ -119,12 +119,12 @@ static bool check_measurements(const struct fg_profile *a, const struct fg_profi
         return fg_fail(error, "one has stacks and the other only times and values");
     const char *ours = a->origin.event, *theirs = b->origin.event;
     return !ours || !theirs || !*ours || !*theirs || !strcmp(ours, theirs) ||
-           fg_fail(error, "one has values in %s and the other in %s; draw them apart", ours,
+           fg_fail(error, "one has values in %s and the other in %s; draw them separately", ours,
                    theirs);
 }
 
-/* Sample counts and times must cover all of the weight, or else they would mislead. A profile that
- * a filter has emptied lacks neither. */
+/* Sample counts and times must cover all of the weight, or they would mislead. A profile that a
+ * filter has emptied counts as having both. */
 static bool is_counted(const struct fg_profile *profile)
 {
     const struct fg_column *columns = profile->columns;

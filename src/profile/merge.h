@@ -1,4 +1,4 @@
-/* merge.h: making one profile of two. */
+/* merge.h: merging profiles, and adding runs to a comparison. */
 #ifndef FG_MERGE_H
 #define FG_MERGE_H
 

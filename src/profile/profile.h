@@ -16,7 +16,7 @@ enum fg_unit {
     FG_UNIT_COUNT
 };
 
-/* A number for each stack: its own, without its descendants'. Missing items are 0. */
+/* A self value for each stack, excluding its descendants. Missing items are 0. */
 struct fg_column {
     uint64_t *items;
     size_t count, capacity;
@@ -65,7 +65,7 @@ struct fg_origin {
     char *event, *command, *host;
     uint64_t duration; /* nanoseconds */
     uint64_t bucket;   /* the timeline's times are rounded down to multiples of this, if not 0 */
-    struct fg_change_options judged; /* of a comparison that was saved; or else its scale is 0 */
+    struct fg_change_options judged; /* of a saved comparison; otherwise its scale is 0 */
     bool timed;                      /* the samples have times */
     bool waits;                      /* the weights are time spent off the CPU */
 };
@@ -80,7 +80,7 @@ struct fg_note {
     enum fg_severity severity;
     char *text;
     const char *source; /* the input's name, or NULL */
-    size_t repeats;     /* by other inputs */
+    size_t repeats;     /* how many other inputs had the same note */
 };
 
 /* A measurement of the whole run, ready to show. */
@@ -137,13 +137,13 @@ bool fg_profile_is_empty(const struct fg_profile *profile);
 /* Fails if a column's total has outgrown 64 bits. If none has, no sum within a column can. */
 bool fg_profile_check(const struct fg_profile *profile, struct fg_error *error);
 
-/* Returns, for the caller to free, each stack's number with those of all its descendants. */
+/* Returns each stack's inclusive total (self plus descendants), for the caller to free. */
 uint64_t *fg_profile_totals(const struct fg_profile *profile, const struct fg_column *column);
 
 /* The largest number that divides every weight. */
 uint64_t fg_profile_step(const struct fg_profile *profile);
 
-/* Whether the stack's weight is time spent off the CPU, and so lasts from its sample on. */
+/* Whether the stack's weight is off-CPU time, which starts at the sample's timestamp. */
 bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack);
 
 void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, const char *format, ...)

@@ -20,8 +20,8 @@ static fg_stack_id append(struct fg_stacks *stacks, fg_stack_id parent, fg_frame
     return (fg_stack_id)(stacks->rows.count - 1);
 }
 
-/* A new sample leaves the known paths once and is new from there to its leaf, so most rows
- * directly follow their parent's. Those are found by position and never enter the index. */
+/* Once a sample diverges from the known paths, every frame down to its leaf is new, so most rows
+ * directly follow their parent. Those are found by position and never enter the index. */
 fg_stack_id fg_stacks_child(struct fg_stacks *stacks, fg_stack_id parent, fg_frame_id frame)
 {
     const struct fg_stack *rows = stacks->rows.items;

@@ -179,9 +179,9 @@ static void load_frames(struct fg_binary *binary)
     Elf_Scn *section = fg_elf_section(&binary->file, ".eh_frame_hdr", &header);
     struct fg_cursor cursor =
         fg_cursor_over(fg_elf_contents(section), fg_elf_is_swapped(&binary->file));
-    static const char usual_encodings[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
-                                           DW_EH_PE_datarel | DW_EH_PE_sdata4};
-    if (!fg_text_equal(fg_cursor_bytes(&cursor, 4), (struct fg_text){usual_encodings, 4}))
+    static const char standard_encodings[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+                                              DW_EH_PE_datarel | DW_EH_PE_sdata4};
+    if (!fg_text_equal(fg_cursor_bytes(&cursor, 4), (struct fg_text){standard_encodings, 4}))
         return;
     fg_cursor_u32(&cursor);
     binary->function_starts = fg_cursor_array(&cursor, fg_cursor_u32(&cursor), 8);
@@ -263,18 +263,18 @@ const char *fg_binary_missing_file(const struct fg_binary *binary)
 
 bool fg_binary_find_function(struct fg_binary *binary, struct fg_text name, uint64_t *address)
 {
-    /* The settled table has only one of a function's aliases. */
+    /* The deduplicated table keeps only one of a function's aliases. */
     struct fg_ranges all = {0};
     fg_elf_add_symbols(&all, &binary->file);
     if (debug_file_of(binary) != &binary->file)
         fg_elf_add_symbols(&all, &binary->debug);
-    size_t places = 0;
+    size_t matches = 0;
     for (size_t i = 0; i < all.count; i++) {
         if (!fg_text_equal(without_version(all.items[i].name), name))
             continue;
-        places += !places || *address != all.items[i].start;
+        matches += !matches || *address != all.items[i].start;
         *address = all.items[i].start;
     }
     free(all.items);
-    return places == 1;
+    return matches == 1;
 }

@@ -19,13 +19,13 @@ const struct fg_elf_file *fg_binary_file(const struct fg_binary *binary);
 
 /* A program under development may be overwritten in place, which an open descriptor does not guard
  * against. This reads the file into memory if it is at most `limit` bytes, and not from a package.
- * Returns the bytes that it takes. */
+ * Returns the number of bytes kept. */
 uint64_t fg_binary_keep_in_memory(struct fg_binary *binary, uint64_t limit);
 
 /* Whether the file was overwritten since it was opened, so that nothing more may be read of it. */
 bool fg_binary_has_changed(const struct fg_binary *binary);
 
-/* These two convert between places in the file and addresses, and fail outside what is loaded. */
+/* These two convert between file offsets and addresses, and fail outside the loaded segments. */
 bool fg_binary_address(const struct fg_binary *binary, uint64_t offset, uint64_t *address);
 bool fg_binary_offset(const struct fg_binary *binary, uint64_t address, uint64_t *offset);
 
@@ -38,8 +38,7 @@ enum fg_detail { FG_DETAIL_FUNCTION, FG_DETAIL_INLINES, FG_DETAIL_LINES };
 void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
                          struct fg_symbols *symbols);
 
-/* Returns the name of a debug file that lookups of inlined calls needed and did not find, or NULL.
- */
+/* Returns the name of a debug file that an inline lookup needed but did not find, or NULL. */
 const char *fg_binary_missing_file(const struct fg_binary *binary);
 
 /* Returns the call-frame information for the address, for the caller to free, or NULL. */

@@ -61,14 +61,15 @@ static bool has_checksum(int descriptor, uint32_t wanted)
     return checksum == wanted;
 }
 
-/* What goes before and after a program's directory to give a place where its debug files lie. */
-static const char *const places[][2] = {{"", ""}, {"", ".debug/"}, {"/usr/lib/debug", ""}};
+/* The directories searched for debug files, as a prefix and a suffix of the program's directory. */
+static const char *const debug_directories[][2] = {
+    {"", ""}, {"", ".debug/"}, {"/usr/lib/debug", ""}};
 
-static int open_near(int root, const char *path, size_t place, const char *name)
+static int open_near(int root, const char *path, size_t index, const char *name)
 {
     struct fg_text directory = fg_text_between(path, fg_text_basename(fg_text_of(path)).data);
-    return fg_open_formatted(root, "%s%.*s%s%s", places[place][0], FG_PRINTED(directory),
-                             places[place][1], name);
+    return fg_open_formatted(root, "%s%.*s%s%s", debug_directories[index][0], FG_PRINTED(directory),
+                             debug_directories[index][1], name);
 }
 
 static int open_by_build_id(int root, const struct fg_build_id *id)
@@ -81,7 +82,7 @@ static bool follow_link(struct fg_elf_file *debug, const struct fg_elf_file *pro
 {
     GElf_Word checksum;
     const char *name = dwelf_elf_gnu_debuglink(program->elf, &checksum);
-    for (size_t i = 0; name && i < FG_COUNT(places); i++) {
+    for (size_t i = 0; name && i < FG_COUNT(debug_directories); i++) {
         int descriptor = open_near(root, path, i, name);
         GElf_Shdr header;
         /* The link may have the name of the stripped program itself. */
@@ -122,7 +123,7 @@ static bool find_shared_by_name(struct fg_elf_file *shared, const struct fg_shar
 {
     if (link->name[0] == '/')
         return try_build(shared, fg_open_regular(root, link->name), &link->id);
-    for (size_t i = 0; i < FG_COUNT(places); i++) {
+    for (size_t i = 0; i < FG_COUNT(debug_directories); i++) {
         if (try_build(shared, open_near(root, path, i, link->name), &link->id))
             return true;
     }
@@ -136,7 +137,8 @@ bool fg_find_shared_debug_file(struct fg_elf_file *shared, const struct fg_share
                                const char *path, struct fg_search search)
 {
     const struct fg_build_id *id = &link->id;
-    /* A container's program may have its debug files on the host, but can name no others there. */
+    /* A container's program may have its debug files on the host, but must not reach other host
+     * files. */
     bool is_installed = !strncmp(link->name, "/usr/lib/debug/", 15) && !strstr(link->name, "..");
     return try_build(shared, open_by_build_id(search.root, id), id) ||
            find_shared_by_name(shared, link, path, search.root) ||

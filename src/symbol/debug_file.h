@@ -1,4 +1,4 @@
-/* debug_file.h: finding the files that belong to a build. None with another build id is taken. */
+/* debug_file.h: finding a build's program and debug files. The build id must match. */
 #ifndef FG_SYMBOL_DEBUG_FILE_H
 #define FG_SYMBOL_DEBUG_FILE_H
 
@@ -9,8 +9,7 @@ struct fg_search {
     bool debuginfod;
 };
 
-/* Opens a file of perf's cache in ~/.debug, whose `kind` is "elf", "debug", "vdso" or "kallsyms".
- */
+/* Opens a file in perf's cache, ~/.debug. `kind` is "elf", "debug", "vdso" or "kallsyms". */
 int fg_open_cached(const struct fg_build_id *id, const char *kind);
 
 /* Finds a program that is not at its path any more. */
@@ -21,7 +20,7 @@ bool fg_find_program(struct fg_elf_file *program, const struct fg_build_id *id,
 bool fg_find_debug_file(struct fg_elf_file *debug, const struct fg_elf_file *program,
                         const char *path, struct fg_search search);
 
-/* Where dwz has moved the part of a build's debug information that it shares with others. */
+/* A .gnu_debugaltlink: names the file into which dwz moved shared debug information. */
 struct fg_shared_link {
     struct fg_build_id owner, id;
     const char *name;

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* libdw takes this for granted, and would read past the section. It must have begun, since it
- * decompresses the sections where they lie. */
+/* libdw assumes that string sections end in NUL, and would read past one that does not. Call this
+ * after dwarf_begin_elf, which decompresses the sections in place. */
 static bool are_strings_terminated(const struct fg_elf_file *file)
 {
     static const char *const names[] = {".debug_str",  ".debug_line_str",  ".debug_str.dwo",
@@ -50,8 +50,8 @@ static const char *shared_name(Dwarf *dwarf, struct fg_build_id *id)
     return name;
 }
 
-/* A file that another has named must lead no further. */
-static Dwarf *begin_last(const struct fg_elf_file *file)
+/* Opens a linked file, and rejects it if it links to yet another. */
+static Dwarf *begin_linked(const struct fg_elf_file *file)
 {
     Dwarf *dwarf = begin(file);
     if (dwarf && !shared_name(dwarf, &(struct fg_build_id){0}))
@@ -67,18 +67,18 @@ static bool join_shared(struct fg_dwarf_file *dwarf, const struct fg_elf_file *f
     if (!(link.name = shared_name(dwarf->dwarf, &link.id)))
         return true;
     fg_find_shared_debug_file(&dwarf->shared_file, &link, path, search);
-    dwarf->shared = begin_last(&dwarf->shared_file);
+    dwarf->shared = begin_linked(&dwarf->shared_file);
     dwarf_setalt(dwarf->dwarf, dwarf->shared);
     dwarf->missing = dwarf->shared ? NULL : link.name;
     return dwarf->shared;
 }
 
-/* Whether libdw may look at the path, which this frees: nothing is there, or sound DWARF. */
-static bool may_try(char *path)
+/* Whether libdw can safely open the path: it is absent or holds valid DWARF. Frees `path`. */
+static bool is_safe_path(char *path)
 {
     struct fg_elf_file file;
     fg_elf_open(&file, fg_open_regular(AT_FDCWD, path));
-    Dwarf *dwarf = begin_last(&file);
+    Dwarf *dwarf = begin_linked(&file);
     bool is_harmless = dwarf || access(path, F_OK) != 0;
     dwarf_end(dwarf);
     fg_elf_close(&file);
@@ -93,11 +93,11 @@ static bool is_own_root(int root)
                                 ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino);
 }
 
-/* libdw takes no open file for a split unit, so it cannot be kept within another root. */
+/* libdw opens split units by path itself, so it cannot be confined to another root. */
 static void prepare_splits(struct fg_dwarf_file *dwarf, int descriptor, int root)
 {
     char *link = fg_format("/proc/self/fd/%d", descriptor), *path = realpath(link, NULL);
-    dwarf->follows_splits = is_own_root(root) && (!path || may_try(fg_format("%s.dwp", path)));
+    dwarf->follows_splits = is_own_root(root) && (!path || is_safe_path(fg_format("%s.dwp", path)));
     if (path)
         strrchr(path, '/')[1] = '\0';
     dwarf->directory = path;
@@ -127,14 +127,14 @@ static const char *string_of(Dwarf_Die *die, unsigned kind)
 }
 
 /* libdw looks beside the file, and then where the unit was compiled. */
-static bool may_try_split(const char *beside, const char *compiled, const char *name)
+static bool is_safe_split(const char *beside, const char *compiled, const char *name)
 {
     if (name[0] == '/')
-        return may_try(fg_format("%s", name));
-    if (beside && !may_try(fg_format("%s%s", beside, name)))
+        return is_safe_path(fg_format("%s", name));
+    if (beside && !is_safe_path(fg_format("%s%s", beside, name)))
         return false;
     const char *base = compiled && compiled[0] == '/' ? "" : beside;
-    return !compiled || !base || may_try(fg_format("%s%s/%s", base, compiled, name));
+    return !compiled || !base || is_safe_path(fg_format("%s%s/%s", base, compiled, name));
 }
 
 Dwarf_Die fg_dwarf_full_unit(struct fg_dwarf_file *dwarf, Dwarf_Die *unit)
@@ -145,7 +145,7 @@ Dwarf_Die fg_dwarf_full_unit(struct fg_dwarf_file *dwarf, Dwarf_Die *unit)
         return *unit;
     Dwarf_Die split;
     if (dwarf->follows_splits &&
-        may_try_split(dwarf->directory, string_of(unit, DW_AT_comp_dir), name) &&
+        is_safe_split(dwarf->directory, string_of(unit, DW_AT_comp_dir), name) &&
         dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) == 0 && split.cu)
         return split;
     dwarf->missing = name;

@@ -1,5 +1,5 @@
-/* dwarf_file.h: the DWARF of a file, and of the further files that it names. libdw would open
- * whatever those paths lead to, so it is handed the files or kept from asking. */
+/* dwarf_file.h: the DWARF of a file, and of the dwz and split files that it links to. libdw would
+ * open those untrusted paths itself, so this module opens or checks them first. */
 #ifndef FG_SYMBOL_DWARF_FILE_H
 #define FG_SYMBOL_DWARF_FILE_H
 
@@ -9,9 +9,9 @@
 
 /* A zeroed one has no DWARF. */
 struct fg_dwarf_file {
-    Dwarf *dwarf;        /* good for call-frame information, or NULL */
+    Dwarf *dwarf;        /* usable for call-frame information, or NULL */
     bool has_units;      /* whether its units may be read too */
-    const char *missing; /* a further file that was wanted and not had, or NULL */
+    const char *missing; /* a linked file that was needed but not found, or NULL */
 
     struct fg_elf_file shared_file; /* what dwz has moved out of it */
     Dwarf *shared;
@@ -24,7 +24,7 @@ void fg_dwarf_open(struct fg_dwarf_file *dwarf, const struct fg_elf_file *file, 
                    struct fg_search search);
 void fg_dwarf_close(struct fg_dwarf_file *dwarf);
 
-/* Returns what -gsplit-dwarf has moved out of the unit, if that can be had, or else the unit. */
+/* Returns the unit's split (-gsplit-dwarf) unit if it is available, or else the unit itself. */
 Dwarf_Die fg_dwarf_full_unit(struct fg_dwarf_file *dwarf, Dwarf_Die *unit);
 
 #endif

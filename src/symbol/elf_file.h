@@ -1,4 +1,4 @@
-/* elf_file.h: an open ELF file. It is read and not mapped, so that its shrinking is no crash. */
+/* elf_file.h: an open ELF file. It is read, not mapped, so truncation cannot cause SIGBUS. */
 #ifndef FG_SYMBOL_ELF_FILE_H
 #define FG_SYMBOL_ELF_FILE_H
 

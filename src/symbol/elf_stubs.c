@@ -80,8 +80,10 @@ static void list_section(struct fg_ranges *stubs, struct fg_arena *names,
             continue;
         char *name =
             fg_format("%.*s@plt", (int)strcspn(target->pointer, "@"), (char *)target->pointer);
-        fg_vector_push(stubs, (struct fg_range){start, start + size,
-                                                fg_arena_copy(names, fg_text_of(name)).data});
+        fg_vector_push(stubs,
+                       (struct fg_range){.start = start,
+                                         .end = start + size,
+                                         .name = fg_arena_copy(names, fg_text_of(name)).data});
         free(name);
     }
 }

@@ -1,15 +1,16 @@
 #include "symbol/elf_symbols.h"
 
-/* A symbol's value: the lower, the better its name among aliases. Below these comes its place. */
+/* Bit positions in a symbol's rank. Among aliases the lowest rank wins. The low 32 bits hold the
+ * symbol's index. */
 enum { UNSIZED_BIT = 62, WEAK_BIT = 61, LOCAL_BIT = 60, UNDERSCORES_BIT = 52, SHORTNESS_BIT = 32 };
 
-static uint64_t rank_of(const GElf_Sym *symbol, const char *name, size_t place)
+static uint64_t rank_of(const GElf_Sym *symbol, const char *name, size_t index)
 {
     uint64_t binding = GELF_ST_BIND(symbol->st_info);
     return (uint64_t)!symbol->st_size << UNSIZED_BIT | (uint64_t)(binding == STB_WEAK) << WEAK_BIT |
            (uint64_t)(binding != STB_GLOBAL) << LOCAL_BIT |
            FG_MIN(strspn(name, "_"), 0xff) << UNDERSCORES_BIT |
-           (uint64_t)(0xff - strnlen(name, 0xff)) << SHORTNESS_BIT | (uint32_t)place;
+           (uint64_t)(0xff - strnlen(name, 0xff)) << SHORTNESS_BIT | (uint32_t)index;
 }
 
 bool fg_elf_symbol_has_size(const struct fg_range *symbol)
@@ -17,8 +18,7 @@ bool fg_elf_symbol_has_size(const struct fg_range *symbol)
     return !(symbol->value >> UNSIZED_BIT);
 }
 
-/* Assembly has labels without a type, and Arm's "$x" and "$d" only say what kind of bytes follow.
- */
+/* Assembly has labels without a type. Arm's "$x" and "$d" are mapping symbols, not code. */
 static bool is_code(const GElf_Sym *symbol, const GElf_Shdr *section, const char *name)
 {
     unsigned type = GELF_ST_TYPE(symbol->st_info),
@@ -46,8 +46,11 @@ static void add_table(struct fg_ranges *symbols, const struct fg_elf_file *file,
         uint64_t start = symbol.st_value & ~thumb_bit;
         uint64_t end = symbol.st_size ? start + symbol.st_size : section.sh_addr + section.sh_size;
         if (end > start)
-            fg_vector_push(symbols, (struct fg_range){start, end, name,
-                                                      rank_of(&symbol, name, symbols->count)});
+            fg_vector_push(symbols,
+                           (struct fg_range){.start = start,
+                                             .end = end,
+                                             .name = name,
+                                             .value = rank_of(&symbol, name, symbols->count)});
     }
 }
 

@@ -9,18 +9,18 @@
 /* Adds .symtab and .dynsym, whose names stay in the file. Does nothing if it is not open. */
 void fg_elf_add_symbols(struct fg_ranges *symbols, const struct fg_elf_file *file);
 
-/* Keeps the alias that perf would at each address, and extends each symbol without a size to the
- * next one or the end of its section. */
+/* At each address, keeps the alias that perf would choose. Extends each symbol without a size to
+ * the next symbol or the end of its section. */
 void fg_elf_settle_symbols(struct fg_ranges *symbols);
 
-/* Whether a symbol's end is its own, and not such a guess. */
+/* Whether the symbol's end comes from st_size, rather than being inferred. */
 bool fg_elf_symbol_has_size(const struct fg_range *symbol);
 
-/* Lists the stubs through which the file calls others, as "name@plt". `symbols` must be settled. */
+/* Lists the PLT stubs, as "name@plt". `symbols` must have been through fg_elf_settle_symbols. */
 void fg_elf_list_stubs(struct fg_ranges *stubs, struct fg_arena *names,
                        const struct fg_elf_file *file, const struct fg_ranges *symbols);
 
-/* Whether the address lies among the stubs. */
+/* Whether the address is in a PLT section. */
 bool fg_elf_is_stub(const struct fg_elf_file *file, uint64_t address);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum { MAX_NESTING = 1024 };
 
-/* Entries by the addresses that they cover. */
+/* DIEs, indexed by the address ranges that they cover. */
 struct entries {
     FG_VECTOR(Dwarf_Die) dies;
     struct fg_ranges ranges; /* whose values index `dies` */
@@ -27,8 +27,9 @@ static void add_entry(struct entries *entries, Dwarf_Die *covering, Dwarf_Die di
     for (ptrdiff_t next = 0; (next = dwarf_ranges(covering, next, &base, &start, &end)) > 0;) {
         /* Linkers move the code that they discard to 0, or to 1 in a list. */
         if (start > 1 && end > start)
-            fg_vector_push(&entries->ranges,
-                           (struct fg_range){start, end, NULL, entries->dies.count});
+            fg_vector_push(
+                &entries->ranges,
+                (struct fg_range){.start = start, .end = end, .value = entries->dies.count});
     }
     if (entries->ranges.count > before)
         fg_vector_push(&entries->dies, die);
@@ -106,7 +107,7 @@ static struct fg_text name_of(Dwarf_Die *die)
     return FG_TEXT("");
 }
 
-static void place_call(struct fg_symbol *caller, Dwarf_Die *unit, Dwarf_Die *inlined)
+static void set_call_site(struct fg_symbol *caller, Dwarf_Die *unit, Dwarf_Die *inlined)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word file, line;
@@ -137,7 +138,7 @@ static void add_inlined_calls(Dwarf_Die die, Dwarf_Die *unit, uint64_t address,
         }
         if (dwarf_tag(&die) == DW_TAG_inlined_subroutine && name_of(&die).length) {
             if (unit)
-                place_call(&fg_vector_last(&symbols->calls), unit, &die);
+                set_call_site(&fg_vector_last(&symbols->calls), unit, &die);
             fg_vector_push(&symbols->calls, (struct fg_symbol){.name = name_of(&die)});
         }
         status = dwarf_child(&die, &die);

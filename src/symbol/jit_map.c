@@ -17,7 +17,10 @@ static void add_code(struct fg_jit_map *jit, uint64_t start, uint64_t size, cons
 {
     if (start + size <= start)
         return;
-    fg_vector_push(&jit->code, (struct fg_range){start, start + size, name, jit->times.count});
+    fg_vector_push(&jit->code, (struct fg_range){.start = start,
+                                                 .end = start + size,
+                                                 .name = name,
+                                                 .value = jit->times.count});
     fg_vector_push(&jit->times, time);
     jit->has_times |= time > 0;
 }
@@ -39,7 +42,7 @@ void fg_jit_map_load_perf_map(struct fg_jit_map *jit, int descriptor)
 {
     struct fg_buffer text = {0};
     fg_read_and_close(descriptor, &text);
-    /* A line without its end is still being written. */
+    /* A line without a newline is still being written. */
     for (struct fg_text rest = fg_buffer_text(&text); fg_text_first(rest, '\n');) {
         struct fg_text line = fg_text_take_until(&rest, '\n');
         uint64_t start, size;
@@ -54,8 +57,7 @@ void fg_jit_map_load_perf_map(struct fg_jit_map *jit, int descriptor)
 static void take_record(struct fg_jit_map *jit, struct fg_map *names, uint32_t kind, uint64_t time,
                         struct fg_cursor body)
 {
-    fg_cursor_bytes(&body,
-                    kind == CODE_MOVE ? 24 : 16); /* pid, tid, and addresses that are of no use */
+    fg_cursor_bytes(&body, kind == CODE_MOVE ? 24 : 16); /* pid, tid, unused addresses */
     uint64_t start = fg_cursor_u64(&body), size = fg_cursor_u64(&body),
              index = fg_cursor_u64(&body);
     if (body.overrun || kind > CODE_MOVE)

@@ -6,7 +6,7 @@
 /* Nothing says where the last symbol of a module ends. */
 enum { PAGE = 4096 };
 
-/* Cuts the line's name and module into C strings where they lie. */
+/* NUL-terminates the line's name and module in place. */
 static void add_line(struct fg_kallsyms *kallsyms, char *line, size_t length)
 {
     struct fg_text rest = {line, length};
@@ -18,7 +18,7 @@ static void add_line(struct fg_kallsyms *kallsyms, char *line, size_t length)
     if (tab) {
         *tab = line[length] = '\0';
     } else {
-        /* The type's place is free, and makes room for the empty module. */
+        /* Shift the name left by one byte, to make room for an empty module string. */
         name = memmove(name - 1, name, rest.length - 2);
         line[length - 1] = line[length] = '\0';
     }
@@ -32,8 +32,10 @@ static void add_line(struct fg_kallsyms *kallsyms, char *line, size_t length)
     if (!strncmp(name, "__pfx_", 6) || !strncmp(name, "__cfi_", 6))
         name += 6;
     if ((type == 't' || type == 'w') && name[0] != '$')
-        fg_vector_push(&kallsyms->symbols,
-                       (struct fg_range){address, address + PAGE, name, kallsyms->symbols.count});
+        fg_vector_push(&kallsyms->symbols, (struct fg_range){.start = address,
+                                                             .end = address + PAGE,
+                                                             .name = name,
+                                                             .value = kallsyms->symbols.count});
 }
 
 bool fg_kallsyms_load(struct fg_kallsyms *kallsyms, int descriptor)
@@ -48,7 +50,7 @@ bool fg_kallsyms_load(struct fg_kallsyms *kallsyms, int descriptor)
     }
     struct fg_ranges *symbols = &kallsyms->symbols;
     fg_ranges_sort(symbols);
-    /* Of aliases, all but the last end up empty, and perf chooses that one too. */
+    /* Among aliases, all but the last get an empty range. perf also picks the last. */
     for (size_t i = 0; i + 1 < symbols->count; i++) {
         struct fg_range *symbol = &symbols->items[i], *next = symbol + 1;
         if (next->start < symbol->end ||

@@ -21,7 +21,7 @@ static bool may_be_running(const struct fg_kernel *kernel)
     return !kernel->release || (uname(&system) == 0 && !strcmp(system.release, kernel->release));
 }
 
-/* Without a build id, the length of the text must tell two builds of one release apart. */
+/* Without a build id, the text size distinguishes two builds of one release. */
 static bool is_same_build(const struct fg_kernel *kernel)
 {
     uint64_t now = reference_now(kernel);
@@ -75,7 +75,7 @@ void fg_kernel_free(struct fg_kernel *kernel)
     fg_buffer_free(&kernel->modules);
 }
 
-/* A NULL module is any. */
+/* A NULL `module` matches any module. */
 static const char *find_name(const struct fg_kernel *kernel, uint64_t address, const char *module)
 {
     const struct fg_range *symbol =
@@ -90,8 +90,8 @@ const char *fg_kernel_name(struct fg_kernel *kernel, uint64_t address)
                      kernel->is_running || (kernel->given && !kernel->slide) ? NULL : "");
 }
 
-/* Modules move apart from the kernel, so a copy of kallsyms serves only if it is of the same boot.
- */
+/* Modules are relocated independently of the kernel, so a copy of kallsyms is usable only if it
+ * comes from the recorded boot. */
 const char *fg_kernel_module_name(struct fg_kernel *kernel, const char *module, uint64_t start,
                                   uint64_t offset)
 {

@@ -1,10 +1,10 @@
-/* kernel.h: naming the recorded kernel's addresses, if its symbols are to be had. */
+/* kernel.h: symbolizing the recorded kernel's addresses, if its symbols are available. */
 #ifndef FG_SYMBOL_KERNEL_H
 #define FG_SYMBOL_KERNEL_H
 
 #include "symbol/kallsyms.h"
 
-/* A zeroed kernel is one of which nothing is known. The strings are borrowed. */
+/* Zeroed fields mean unknown. The strings are borrowed. */
 struct fg_kernel {
     const char *given; /* the path of a copy of its kallsyms, or NULL */
     const char *release;
@@ -23,8 +23,7 @@ struct fg_kernel {
 void fg_kernel_load(struct fg_kernel *kernel);
 void fg_kernel_free(struct fg_kernel *kernel);
 
-/* These return NULL for an address without a name. `module` is as in "[ext4]", and was at `start`.
- */
+/* These return NULL for an unknown address. `module`, such as "[ext4]", was loaded at `start`. */
 const char *fg_kernel_name(struct fg_kernel *kernel, uint64_t address);
 const char *fg_kernel_module_name(struct fg_kernel *kernel, const char *module, uint64_t start,
                                   uint64_t offset);

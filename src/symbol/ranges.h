@@ -8,7 +8,7 @@
 struct fg_range {
     uint64_t start, end;
     const char *name;
-    uint64_t value; /* the owner's */
+    uint64_t value; /* for the caller's use */
     uint64_t reach; /* the largest end of this range and those before it */
 };
 
@@ -21,7 +21,7 @@ struct fg_ranges {
 /* Sorts by start, and otherwise by value. */
 void fg_ranges_sort(struct fg_ranges *ranges);
 
-/* Must follow the sorting, and any change of an end, before a search. */
+/* Computes `reach`. Call it after sorting or changing an `end`, and before searching. */
 void fg_ranges_seal(struct fg_ranges *ranges);
 
 /* Returns the range that holds the address and starts last, or NULL. With `previous`, it returns

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/vector.h"
 
-/* Its texts are borrowed from whatever it was looked up in. */
+/* The strings are borrowed from the symbol table or debug information. */
 struct fg_symbol {
     struct fg_text name; /* not demangled; empty if unknown */
     const char *file;    /* with `line`, the position within this function; or NULL */
@@ -18,7 +18,7 @@ struct fg_symbols {
     uint64_t function_start; /* of a function without a name, or 0 */
 };
 
-/* Leaves one function, whose name may be empty. */
+/* Resets to a single function, whose name may be empty. */
 static inline void fg_symbols_reset(struct fg_symbols *symbols, struct fg_text name)
 {
     symbols->calls.count = 0;

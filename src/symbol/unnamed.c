@@ -7,8 +7,8 @@ enum { MAX_MODULES = 4, MIN_PERCENT = 5, MIN_SAMPLES = 10 };
 
 struct tally {
     struct fg_text module;
-    uint64_t ending;  /* the samples whose leaf is unnamed there */
-    uint64_t passing; /* those with any such frame */
+    uint64_t leaf_samples;  /* samples whose leaf is an unnamed frame of the module */
+    uint64_t stack_samples; /* samples with such a frame anywhere in the stack */
     const char *reason;
 };
 
@@ -21,7 +21,7 @@ fg_stack_id fg_stack_or_unknown(struct fg_profile *profile, fg_stack_id stack)
     return fg_stacks_child(&profile->stacks, stack, unknown);
 }
 
-static const char *usual_reason(struct fg_text module, bool can_look_up)
+static const char *default_advice(struct fg_text module, bool can_look_up)
 {
     if (!module.length || fg_text_starts(module, "//anon") || fg_module_kind(module) == FG_KIND_JIT)
         return "if that is JIT code, have the runtime write a perf map (node --perf-basic-prof, "
@@ -50,12 +50,12 @@ static void count_samples(const struct fg_profile *profile, struct tally *tallie
         fg_name_id module =
             samples->items[id] ? unnamed_module(profile, id, &is_unnamed) : FG_NO_NAME;
         if (samples->items[id] && is_unnamed)
-            tallies[module].ending += samples->items[id];
+            tallies[module].leaf_samples += samples->items[id];
     }
 }
 
 /* Only for the few modules with a reason, since it takes a pass over all stacks. */
-static uint64_t count_passing(const struct fg_profile *profile, fg_name_id module)
+static uint64_t count_stack_samples(const struct fg_profile *profile, fg_name_id module)
 {
     bool *passes = FG_NEW(bool, fg_profile_stack_count(profile)), is_unnamed;
     uint64_t samples = 0;
@@ -68,11 +68,11 @@ static uint64_t count_passing(const struct fg_profile *profile, fg_name_id modul
     return samples;
 }
 
-static int most_first(const void *left, const void *right)
+static int by_samples_descending(const void *left, const void *right)
 {
     const struct tally *a = left, *b = right;
-    return a->passing != b->passing ? FG_COMPARE(b->passing, a->passing)
-                                    : fg_text_compare(a->module, b->module);
+    return a->stack_samples != b->stack_samples ? FG_COMPARE(b->stack_samples, a->stack_samples)
+                                                : fg_text_compare(a->module, b->module);
 }
 
 void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, const void *context)
@@ -81,7 +81,7 @@ void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, const vo
     uint64_t all = profile->columns[FG_SAMPLES].total;
     struct tally *tallies = FG_NEW(struct tally, frames->names.texts.count);
     count_samples(profile, tallies);
-    FG_VECTOR(struct tally) worth_telling = {0};
+    FG_VECTOR(struct tally) reported = {0};
     for (fg_frame_id id = 1; id < frames->rows.count; id++) {
         struct fg_frame frame = fg_frames_get(frames, id);
         struct tally *tally = &tallies[frame.module];
@@ -89,25 +89,26 @@ void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, const vo
             continue;
         tally->module = fg_frames_module(frames, id);
         tally->reason = explain ? explain(context, tally->module) : NULL;
-        tally->passing = tally->reason ? count_passing(profile, frame.module) : tally->ending;
-        if (tally->reason
-                ? tally->passing > 0
-                : tally->ending >= MIN_SAMPLES && tally->ending >= all / 100 * MIN_PERCENT)
-            fg_vector_push(&worth_telling, *tally);
+        tally->stack_samples =
+            tally->reason ? count_stack_samples(profile, frame.module) : tally->leaf_samples;
+        if (tally->reason ? tally->stack_samples > 0
+                          : tally->leaf_samples >= MIN_SAMPLES &&
+                                tally->leaf_samples >= all / 100 * MIN_PERCENT)
+            fg_vector_push(&reported, *tally);
     }
-    fg_vector_sort(&worth_telling, most_first);
-    for (size_t i = 0; i < FG_MIN(worth_telling.count, MAX_MODULES); i++) {
-        struct tally tally = worth_telling.items[i];
+    fg_vector_sort(&reported, by_samples_descending);
+    for (size_t i = 0; i < FG_MIN(reported.count, MAX_MODULES); i++) {
+        struct tally tally = reported.items[i];
         fg_profile_note(profile, FG_WARNING, "%s of the samples %s in %s; %s",
-                        fg_number_share(tally.passing, all).text,
+                        fg_number_share(tally.stack_samples, all).text,
                         tally.reason ? "have unnamed frames" : "end in unnamed code",
                         tally.module.length ? tally.module.data : "no known file",
-                        tally.reason ? tally.reason : usual_reason(tally.module, explain));
+                        tally.reason ? tally.reason : default_advice(tally.module, explain));
     }
-    if (worth_telling.count > MAX_MODULES)
+    if (reported.count > MAX_MODULES)
         fg_profile_note(profile, FG_WARNING, "%zu more module%s unnamed frames",
-                        worth_telling.count - MAX_MODULES,
-                        worth_telling.count - MAX_MODULES == 1 ? " has" : "s have");
-    free(worth_telling.items);
+                        reported.count - MAX_MODULES,
+                        reported.count - MAX_MODULES == 1 ? " has" : "s have");
+    free(reported.items);
     free(tallies);
 }

@@ -1,4 +1,4 @@
-/* unnamed.h: the part of a profile that has no names, and what would give it some. */
+/* unnamed.h: warnings about frames that could not be symbolized, with advice. */
 #ifndef FG_SYMBOL_UNNAMED_H
 #define FG_SYMBOL_UNNAMED_H
 
@@ -7,7 +7,7 @@
 /* Returns the stack, or that of "[unknown]" if it is empty, so that its weight has a frame. */
 fg_stack_id fg_stack_or_unknown(struct fg_profile *profile, fg_stack_id stack);
 
-/* Returns why a module's frames are unnamed, with the remedy, or NULL for the usual reason. */
+/* Returns why a module's frames are unnamed, with the remedy, or NULL for the default advice. */
 typedef const char *fg_explainer(const void *context, struct fg_text module);
 
 /* Warns of the modules in which many samples end unnamed, and of any with an explanation. `explain`

@@ -54,7 +54,7 @@ enum { MAX_OPERANDS = 16 };
 struct evaluation {
     const struct fg_registers *registers;
     const struct fg_stack_copy *stack;
-    uint64_t frame_address;
+    uint64_t cfa;
     uint64_t operands[MAX_OPERANDS];
     size_t count;
     bool failed, is_value;
@@ -121,7 +121,7 @@ static uint64_t apply(struct evaluation *evaluation, const Dwarf_Op *operation)
     case DW_OP_bregx:
         return register_value(evaluation, operation->number) + operation->number2;
     case DW_OP_call_frame_cfa:
-        return evaluation->frame_address;
+        return evaluation->cfa;
     case DW_OP_plus_uconst:
         return pop(evaluation) + operation->number;
     case DW_OP_stack_value:
@@ -135,10 +135,9 @@ static uint64_t apply(struct evaluation *evaluation, const Dwarf_Op *operation)
 }
 
 bool fg_evaluate(const Dwarf_Op *operations, size_t count, const struct fg_registers *registers,
-                 const struct fg_stack_copy *stack, uint64_t frame_address, uint64_t *result,
-                 bool *is_value)
+                 const struct fg_stack_copy *stack, uint64_t cfa, uint64_t *result, bool *is_value)
 {
-    struct evaluation evaluation = {registers, stack, frame_address};
+    struct evaluation evaluation = {.registers = registers, .stack = stack, .cfa = cfa};
     for (size_t i = 0; i < count && !evaluation.failed; i++) {
         uint64_t value = apply(&evaluation, &operations[i]);
         if (evaluation.count == MAX_OPERANDS)

@@ -15,12 +15,12 @@ struct fg_arch {
     uint8_t register_count;
     uint8_t stack_pointer, frame_pointer, return_address, program_counter;
     uint8_t perf_numbers[FG_MAX_REGISTERS];
-    uint64_t preserved;    /* a bit for each register that calls leave as it is */
-    uint64_t address_mask; /* takes the signature off a return address */
+    uint64_t preserved;    /* bit mask of the callee-saved registers */
+    uint64_t address_mask; /* strips pointer authentication bits from a return address */
     bool has_link_register;
 };
 
-/* These return NULL for one that fgraph cannot unwind. */
+/* These return NULL for an architecture that fgraph cannot unwind. */
 const struct fg_arch *fg_arch_named(struct fg_text name);
 const struct fg_arch *fg_arch_native(void);
 
@@ -57,10 +57,9 @@ static inline bool fg_stack_read(const struct fg_stack_copy *stack, uint64_t add
     return !cursor.overrun;
 }
 
-/* Evaluates one of the DWARF expressions that call-frame information has. `is_value` says whether
- * the result is the value itself, or the address where that is saved. */
+/* Evaluates a DWARF expression from call-frame information. `is_value` says whether the result is
+ * the value itself, or the address where it is saved. */
 bool fg_evaluate(const Dwarf_Op *operations, size_t count, const struct fg_registers *registers,
-                 const struct fg_stack_copy *stack, uint64_t frame_address, uint64_t *result,
-                 bool *is_value);
+                 const struct fg_stack_copy *stack, uint64_t cfa, uint64_t *result, bool *is_value);
 
 #endif

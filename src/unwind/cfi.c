@@ -54,7 +54,7 @@ static bool reduce(struct fg_cfi_row *row, const struct fg_arch *arch, Dwarf_Fra
     return true;
 }
 
-/* Linkers leave out the information for stubs, and the dynamic linker for its entry point. */
+/* Linkers emit no CFI for PLT stubs, and the dynamic linker has none for its entry point. */
 static struct fg_cfi_row row_without_cfi(const struct fg_arch *arch, const struct fg_elf_file *file,
                                          uint64_t address)
 {
@@ -64,9 +64,12 @@ static struct fg_cfi_row row_without_cfi(const struct fg_arch *arch, const struc
             file->header.e_entry && address - file->header.e_entry < ENTRY_LENGTH ? FG_CFI_OUTERMOST
                                                                                   : FG_CFI_NONE};
     if (arch->has_link_register)
-        return (struct fg_cfi_row){FG_CFI_OFFSETS, .base = arch->stack_pointer};
-    return (struct fg_cfi_row){FG_CFI_OFFSETS, .base = arch->stack_pointer, .offset = 8,
-                               .saved_count = 1, .saved = {{arch->return_address, -8}}};
+        return (struct fg_cfi_row){.kind = FG_CFI_OFFSETS, .base = arch->stack_pointer};
+    return (struct fg_cfi_row){.kind = FG_CFI_OFFSETS,
+                               .base = arch->stack_pointer,
+                               .offset = 8,
+                               .saved_count = 1,
+                               .saved = {{arch->return_address, -8}}};
 }
 
 struct fg_cfi_row fg_cfi_row_at(const struct fg_arch *arch, struct fg_binary *binary,
@@ -84,7 +87,8 @@ struct fg_cfi_row fg_cfi_row_at(const struct fg_arch *arch, struct fg_binary *bi
     if (!caller.count && caller.operations) /* which is how libdw says "undefined" */
         row.kind = FG_CFI_OUTERMOST;
     else if (!reduce(&row, arch, frame))
-        return (struct fg_cfi_row){FG_CFI_GENERAL, row.is_signal_frame, .frame = frame};
+        return (struct fg_cfi_row){
+            .kind = FG_CFI_GENERAL, .is_signal_frame = row.is_signal_frame, .frame = frame};
     free(frame);
     return row;
 }
@@ -96,15 +100,15 @@ static void restore(struct fg_registers *registers, unsigned number, bool is_kno
 }
 
 static bool apply_offsets(const struct fg_cfi_row *row, const struct fg_stack_copy *stack,
-                          struct fg_registers *registers, uint64_t *frame_address)
+                          struct fg_registers *registers, uint64_t *cfa)
 {
-    if (!fg_registers_get(registers, row->base, frame_address))
+    if (!fg_registers_get(registers, row->base, cfa))
         return false;
-    *frame_address += (uint64_t)row->offset;
+    *cfa += (uint64_t)row->offset;
     for (unsigned i = 0; i < row->saved_count; i++) {
-        uint64_t address = *frame_address + (uint64_t)row->saved[i].offset, value;
-        /* An epilogue may have popped the register without saying so, and then it is right as it
-         * is. */
+        uint64_t address = *cfa + (uint64_t)row->saved[i].offset, value;
+        /* An epilogue may have popped the register without updating the CFI. Its current value is
+         * then correct. */
         if (address < stack->start)
             continue;
         bool is_known = fg_stack_read(stack, address, &value);
@@ -115,22 +119,21 @@ static bool apply_offsets(const struct fg_cfi_row *row, const struct fg_stack_co
 
 static bool apply_expressions(Dwarf_Frame *frame, const struct fg_arch *arch,
                               const struct fg_stack_copy *stack, struct fg_registers *registers,
-                              uint64_t *frame_address)
+                              uint64_t *cfa)
 {
     const struct fg_registers callee = *registers;
     struct location location;
     bool is_value;
     if (dwarf_frame_cfa(frame, &location.operations, &location.count) != 0 ||
-        !fg_evaluate(location.operations, location.count, &callee, stack, 0, frame_address,
-                     &is_value))
+        !fg_evaluate(location.operations, location.count, &callee, stack, 0, cfa, &is_value))
         return false;
     for (unsigned number = 0; number < arch->register_count; number++) {
         locate(&location, frame, number);
         uint64_t value = 0;
         if (!location.count)
             continue;
-        bool is_known = fg_evaluate(location.operations, location.count, &callee, stack,
-                                    *frame_address, &value, &is_value) &&
+        bool is_known = fg_evaluate(location.operations, location.count, &callee, stack, *cfa,
+                                    &value, &is_value) &&
                         (is_value || fg_stack_read(stack, value, &value));
         restore(registers, number, is_known, value);
     }
@@ -140,15 +143,15 @@ static bool apply_expressions(Dwarf_Frame *frame, const struct fg_arch *arch,
 bool fg_cfi_apply(const struct fg_cfi_row *row, const struct fg_arch *arch,
                   const struct fg_stack_copy *stack, struct fg_registers *registers)
 {
-    uint64_t frame_address, caller;
+    uint64_t cfa, caller;
     if (!(row->kind == FG_CFI_OFFSETS
-              ? apply_offsets(row, stack, registers, &frame_address)
-              : apply_expressions(row->frame, arch, stack, registers, &frame_address)) ||
+              ? apply_offsets(row, stack, registers, &cfa)
+              : apply_expressions(row->frame, arch, stack, registers, &cfa)) ||
         !fg_registers_get(registers, arch->return_address, &caller))
         return false;
     if (!row->is_signal_frame)
         registers->known &= arch->preserved;
-    fg_registers_set(registers, arch->stack_pointer, frame_address);
+    fg_registers_set(registers, arch->stack_pointer, cfa);
     fg_registers_set(registers, arch->program_counter, caller & arch->address_mask);
     return true;
 }

@@ -1,4 +1,4 @@
-/* cfi.h: how to get from a frame to its caller's, worked out once for each address. */
+/* cfi.h: CFI rows, which recover a caller's registers. Each is computed once per address. */
 #ifndef FG_UNWIND_CFI_H
 #define FG_UNWIND_CFI_H
 
@@ -8,8 +8,8 @@
 enum fg_cfi_kind {
     FG_CFI_NONE,      /* there is no call-frame information */
     FG_CFI_OUTERMOST, /* the frame has no caller */
-    FG_CFI_OFFSETS,   /* all is at fixed offsets, as it nearly always is */
-    FG_CFI_GENERAL,   /* it takes DWARF expressions */
+    FG_CFI_OFFSETS,   /* the CFA and saved registers are at fixed offsets: the usual case */
+    FG_CFI_GENERAL,   /* needs DWARF expressions */
 };
 
 enum { FG_MAX_SAVED = 12 };
@@ -17,11 +17,11 @@ enum { FG_MAX_SAVED = 12 };
 struct fg_cfi_row {
     enum fg_cfi_kind kind;
     bool is_signal_frame;
-    uint8_t base, saved_count; /* the frame's address is register `base` plus `offset` */
+    uint8_t base, saved_count; /* the CFA is register `base` plus `offset` */
     int32_t offset;
     struct {
         uint8_t number;
-        int32_t offset; /* from the frame's address */
+        int32_t offset; /* from the CFA */
     } saved[FG_MAX_SAVED];
     Dwarf_Frame *frame; /* of a general row; owned */
 };

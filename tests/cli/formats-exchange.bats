@@ -63,7 +63,8 @@ END
   fgraph collapse "$input" | weight ';main.checksum;main.mix [0-9]' | is 410000000
   fgraph collapse --no-inline "$input" | weight ';main.checksum [0-9]' | is 480000000
   fgraph collapse --samples "$input" | weight | is 89
-  fgraph collapse --srcline "$input" | grep -qF ';main.(*Cache[go.shape.int,go.shape.string]).Put:shop.go:14;'
+  fgraph collapse --srcline "$input" >lines
+  grep -qF ';main.(*Cache[go.shape.int,go.shape.string]).Put:shop.go:14;' lines
   gunzip <"$input" | fgraph collapse | weight | is 890000000
 }
 
@@ -84,7 +85,8 @@ END
 @test "pprof: damage is named" {
   head -c 600 "$REAL/go-cpu.pb.gz" >in
   refuses 1 'gzip data is cut short' collapse in
-  gunzip <"$REAL/go-cpu.pb.gz" | head -c 600 >in
+  gunzip <"$REAL/go-cpu.pb.gz" >whole
+  head -c 600 whole >in
   refuses 1 'damaged pprof profile' collapse in
   cat "$REAL/go-cpu.pb.gz" "$REAL/go-cpu.pb.gz" >in
   refuses 1 'several pprof profiles joined' collapse in
@@ -122,12 +124,13 @@ END
 
 @test "both outputs read back to the same stacks and kinds" {
   for input in "$DATA"/text/*.in "$DATA"/real/*.{txt,cpuprofile} "$REAL"/go-*; do
+    fgraph collapse -q --all "$input" >want
+    [[ -s want ]]
     for format in pprof speedscope; do
       echo "$input $format"
       # Its counts are more than pprof holds.
       [[ $input$format == *huge*pprof ]] && continue
-      fgraph collapse -q --format "$format" "$input" | fgraph collapse -q --all |
-        diff <(fgraph collapse -q --all "$input") -
+      fgraph collapse -q --format "$format" "$input" | fgraph collapse -q --all | diff want -
     done
   done
 }
@@ -135,7 +138,9 @@ END
 @test "pprof output keeps the unit, the sample counts, the modules and the warnings" {
   for input in "$DATA"/real/{perf-dwarf-inline-cpp.txt,node.cpuprofile,bpftrace-offcpu.txt} "$REAL"/go-*; do
     fgraph collapse -q "$input" -o out.pb.gz
-    diff <(fgraph top -q --format json "$input") <(fgraph top -q --format json out.pb.gz)
+    fgraph top -q --format json "$input" >want
+    [[ -s want ]]
+    fgraph top -q --format json out.pb.gz | diff want -
   done
 }
 
@@ -156,8 +161,10 @@ END
   for input in "$REAL"/{go-cpu.pb.gz,node.*,jstack.txt,gdb.txt,bcc-offcputime.txt} \
     "$DATA"/real/{node.cpuprofile,bpftrace-offcpu.txt}; do
     echo "$input"
-    fgraph render -q "$input" | fgraph collapse -q | diff <(fgraph collapse -q "$input") -
-    fgraph top -q "$input" | grep -q Self
+    fgraph collapse -q "$input" >want
+    [[ -s want ]]
+    fgraph render -q "$input" | fgraph collapse -q | diff want -
+    fgraph top -q "$input" | has Self
     fgraph diff -q --format folded "$input" "$input" | awk '$NF != $(NF - 1) { differs = 1 } END { exit differs || !NR }'
   done
   fgraph heatmap "$DATA/real/node.cpuprofile" | fgraph collapse | weight | is 818255000

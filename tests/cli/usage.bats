@@ -17,7 +17,9 @@ in_terminal() {
   for command in collapse render diff heatmap top; do
     fgraph --help | has "^  $command "
     fgraph $command --help | sed -n '/^Examples/,$p' | has "fgraph $command"
-    fgraph help $command | cmp - <(fgraph $command -h)
+    fgraph $command -h >want
+    [[ -s want ]]
+    fgraph help $command | cmp want -
   done
   refuses 2 '^Usage'
 }
@@ -48,6 +50,7 @@ completions() {
 @test "help and the completions list the same options" {
   for command in record collapse render diff heatmap top; do
     fgraph $command --help | options_in | sort >listed
+    [[ -s listed ]]
     completions $command -- | sort | diff listed -
     fgraph --zsh-completion | sed -n "/^  $command) /,/;;/p" | grep -oP "^    '\*\K--[a-z-]+" |
       sort | diff listed -
@@ -59,6 +62,7 @@ completions() {
   while IFS='|' read -r arguments unused; do
     read -ra words <<<"$arguments"
     fgraph "${words[@]}" >want
+    [[ -s want ]]
     # shellcheck disable=SC2086
     fgraph "${words[@]}" $unused >found 2>hint
     cmp want found
@@ -124,7 +128,8 @@ END
   refuses 1 'line 1 is "Dear reader,"' render prose
   write zeros 'main;a 0'
   refuses 1 'no folded stack with a count above 0' render zeros
-  gzip <"$DATA"/real/perf-node-jit.txt | head -c 2000 >short.gz
+  gzip <"$DATA"/real/perf-node-jit.txt >whole.gz
+  head -c 2000 whole.gz >short.gz
   refuses 1 'gzip data is cut short' render short.gz
 }
 
@@ -140,6 +145,7 @@ END
   fgraph render text -o out.folded
   cmp text out.folded
   fgraph collapse text -o out.svg
+  has '<svg' <out.svg
   fgraph render text | cmp - out.svg
   fgraph render text --format folded -o out.svg
   cmp text out.svg

@@ -32,8 +32,8 @@ void try_elf(const struct trial *trial)
     fg_close(root);
 }
 
-/* The thread's state is made of the file's last bytes, two to a word. Nearly any such word is an
- * address in the code or in the stack, where one of 64 bits would nearly never be. */
+/* The thread's state comes from the file's last bytes, two bytes per word. Each word is mapped to a
+ * code or stack address, which a random 64-bit value would almost never be. */
 static void unwind_tail(struct fg_unwinder *unwinder, struct fg_process *process,
                         struct fg_text file, unsigned variant)
 {

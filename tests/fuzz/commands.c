@@ -1,11 +1,11 @@
-/* commands.c: the readers are tried through whole commands, since what a reader lets through may
- * do its harm only in a filter or a writer. */
+/* commands.c: fuzzes the readers through whole commands, since bad data that a reader accepts may
+ * only crash a filter or a writer. */
 #include "cli/command.h"
 #include "tests/fuzz/targets.h"
 
 #include <getopt.h>
 
-/* src/cli/main.c's, renamed by the build. */
+/* The main function of src/cli/main.c, renamed by the build. */
 int fgraph_main(int count, char **words);
 
 /* "@" is the input. */
@@ -25,7 +25,7 @@ static const char *const commands[VARIANT_COUNT] = {
     "diff @ @ --vs @ --format svg",
 };
 
-/* Paths in the input lead no further than the working directory. */
+/* Paths in the input resolve within the working directory. */
 static const char common_options[] = "--jobs 1 --output /dev/null --symfs . --kallsyms kallsyms";
 
 void try_command(const struct trial *trial)
@@ -40,7 +40,7 @@ void try_command(const struct trial *trial)
     }
     fg_vector_push(&words, NULL);
     optind = 0; /* which makes getopt start afresh */
-    /* A command that has gone out of date would try nothing. */
+    /* A usage error means that the command line above is stale and fuzzes nothing. */
     if (fgraph_main((int)words.count - 1, words.items) == FG_EXIT_USAGE)
         abort();
     free(words.items);

@@ -34,7 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (ftruncate(input, (off_t)size) != 0 || pwrite(input, data, size, 0) != (ssize_t)size)
         err(EXIT_FAILURE, "%s", input_path);
-    target.run(&(struct trial){input_path, target.format, (unsigned)(size % VARIANT_COUNT)});
+    target.run(&(struct trial){
+        .path = input_path, .format = target.format, .variant = (unsigned)(size % VARIANT_COUNT)});
     return 0;
 }
 
@@ -66,7 +67,7 @@ static void add_mutated_section(struct fg_buffer *svg, struct fg_text section)
     free(base64);
 }
 
-/* No blind change to a section gets past its checksum, so this changes what the section holds. */
+/* A blind mutation would fail the section's checksum, so mutate the decompressed contents. */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
 {
     struct fg_text svg = {(const char *)data, size};

@@ -1,5 +1,5 @@
-/* program.c: compiled into seeds, for any arch and without a C library. It has a stub, an
- * inlined call, a leaf, a frame of varying size, and rules that take DWARF expressions. */
+/* program.c: compiled into seeds, for any architecture and without a C library. It has a PLT stub,
+ * an inlined call, a leaf, a variable-size frame, and CFI with DWARF expressions. */
 int imported(char *bytes);
 int leaf(int number);
 int variable(unsigned size);

@@ -12,6 +12,6 @@ int main(int count, char **words)
         err(EXIT_FAILURE, "%s", words[2]);
     struct target target = target_named(words[1]);
     for (unsigned variant = 0; variant < VARIANT_COUNT; variant++)
-        target.run(&(struct trial){words[2], target.format, variant});
+        target.run(&(struct trial){.path = words[2], .format = target.format, .variant = variant});
     return EXIT_SUCCESS;
 }

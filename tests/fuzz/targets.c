@@ -59,10 +59,14 @@ static void try_palette(const struct trial *trial)
 }
 
 static const struct target targets[] = {
-    {"any", try_command},       {"svg-data", try_command, "svg", .mutates_sections = true},
-    {"perf-map", try_perf_map}, {"jitdump", try_jitdump},
-    {"kallsyms", try_kallsyms}, {"elf", try_elf},
-    {"unwind", try_unwind},     {"nameattr", try_nameattr},
+    {"any", try_command},
+    {.name = "svg-data", .run = try_command, .format = "svg", .mutates_sections = true},
+    {"perf-map", try_perf_map},
+    {"jitdump", try_jitdump},
+    {"kallsyms", try_kallsyms},
+    {"elf", try_elf},
+    {"unwind", try_unwind},
+    {"nameattr", try_nameattr},
     {"palette", try_palette},
 };
 
@@ -75,12 +79,12 @@ struct target target_named(const char *name)
     const char *format;
     for (size_t i = 0; (format = fg_input_format_name(i)); i++) {
         if (!strcmp(name, format))
-            return (struct target){format, try_command, format};
+            return (struct target){.name = format, .run = try_command, .format = format};
     }
     errx(EXIT_FAILURE, "there is no target '%s'", name);
 }
 
-/* These libraries lose a little memory of their own over a damaged file. */
+/* These libraries leak a little memory on damaged files. */
 const char *__lsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier)
 const char *__lsan_default_suppressions(void)  // NOLINT(bugprone-reserved-identifier)
 {

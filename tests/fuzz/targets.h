@@ -1,4 +1,4 @@
-/* targets.h: a way into each parser, for libFuzzer and for the replay of what it found. */
+/* targets.h: an entry point for each parser, for libFuzzer and for replaying its findings. */
 #ifndef FG_FUZZ_TARGETS_H
 #define FG_FUZZ_TARGETS_H
 
@@ -9,7 +9,7 @@ enum { VARIANT_COUNT = 13 };
 
 struct trial {
     const char *path;
-    const char *format; /* for --input-format; NULL to tell by content */
+    const char *format; /* for --input-format; NULL to detect it from the content */
     unsigned variant;
 };
 

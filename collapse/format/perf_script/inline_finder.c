@@ -72,8 +72,8 @@ static bool is_in_function(struct fg_inline_finder *finder, struct fg_binary *bi
                          fg_without_arguments(fg_demangle(symbol, &finder->wanted)));
 }
 
-/* By its version, perf prints an offset in the file or an address at run time. Text has no build
- * id, so the file is trusted only if the function is there, and at the same place within a page. */
+/* Depending on its version, perf prints a file offset or a run-time address. The text has no build
+ * id, so the file is trusted only if it has the function, at the same page offset. */
 static bool find_address(struct fg_inline_finder *finder, struct fg_binary *binary,
                          struct fg_text symbol, uint64_t offset, uint64_t printed,
                          uint64_t *address)

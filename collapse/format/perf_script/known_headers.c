@@ -18,16 +18,16 @@ static bool skip_byte(const char *start, const char **at, char byte)
     return found;
 }
 
-/* Returns 10 to the number of digits. */
+/* Returns 10 to the power of the number of digits read. */
 static uint64_t take_digits(const char *start, const char **at, uint64_t *number)
 {
     const char *limit = *at - FG_MIN(*at - start, MAX_DIGITS), *digit = *at;
-    uint64_t place = 1, sum = 0;
-    for (; digit > limit && fg_is_digit(digit[-1]); place *= 10)
-        sum += place * (uint64_t)(*--digit - '0');
+    uint64_t scale = 1, sum = 0;
+    for (; digit > limit && fg_is_digit(digit[-1]); scale *= 10)
+        sum += scale * (uint64_t)(*--digit - '0');
     *at = digit;
     *number = sum;
-    return place;
+    return scale;
 }
 
 /* Splits "START TIME: PERIOD EVENT:", in which the period may be missing. */
@@ -40,12 +40,12 @@ static bool split(struct fg_text line, struct fg_text *start, struct fg_event *s
     skip_spaces(line.data, &at);
     sample->fields = take_digits(line.data, &at, &sample->weight) > 1 ? FG_HAS_WEIGHT : 0;
     skip_spaces(line.data, &at);
-    uint64_t seconds, fraction, place;
+    uint64_t seconds, fraction, scale;
     if (!skip_byte(line.data, &at, ':') ||
-        (place = take_digits(line.data, &at, &fraction)) > FG_SECOND ||
+        (scale = take_digits(line.data, &at, &fraction)) > FG_SECOND ||
         !skip_byte(line.data, &at, '.') || take_digits(line.data, &at, &seconds) > 10 * FG_SECOND)
         return false;
-    sample->time = seconds * FG_SECOND + fraction * (place == 1000000 ? 1000 : FG_SECOND / place);
+    sample->time = seconds * FG_SECOND + fraction * (scale == 1000000 ? 1000 : FG_SECOND / scale);
     *start = fg_text_before(line, at);
     return true;
 }

@@ -5,15 +5,15 @@
 /* Addresses that never repeat would make the table as large as the input. */
 enum { MAX_KNOWN_LINES = 1 << 20 };
 
-/* A frame mostly has the caller that it had last time. So each line remembers that, and the stack
- * that it then made, and most lines cost one comparison and no lookup. */
+/* A frame usually has the same caller as last time. Each line caches its last caller and the
+ * resulting stack, so most lines cost one comparison and no hash lookup. */
 struct fg_known_line {
     struct fg_text text;
     fg_name_id next;           /* the line that last followed it */
     fg_stack_id parent, stack; /* its last use as a plain frame; 0 and 0 before any */
     uint64_t address;
     uint32_t first, count; /* its frames in the chain's list */
-    fg_name_id place;      /* on a source line */
+    fg_name_id position;   /* "file:line", if this is a source line */
     bool is_source_line;
     bool inlined;
     bool expanded; /* its frames include the calls that were inlined into it */
@@ -53,8 +53,8 @@ static void append(struct fg_perf_chain *chain, fg_name_id id)
     fg_vector_push(&chain->lines, id);
 }
 
-/* The calls inlined at an address are others for a leaf than for a caller, whose address lies after
- * its call. So where those are looked up, a leaf's line is known by other bytes. */
+/* A leaf and a caller at one address have different inlined calls, because a return address points
+ * after the call. So when inlines are looked up, a leaf's line gets a separate key. */
 static struct fg_text key_of(const struct fg_perf_chain *chain, struct fg_text line)
 {
     return chain->inline_finder && !chain->lines.count ? fg_text_trim(line) : line;
@@ -118,7 +118,7 @@ void fg_perf_chain_add_frame(struct fg_perf_chain *chain, struct fg_text line,
     enum fg_kind kind = fg_module_kind(frame->module);
     if (!frame->has_module && frame->address >> 56 == 0xff && frame->address != UINT64_MAX)
         kind = FG_KIND_KERNEL;
-    /* The cookie of a deferred call chain stands among the frames, but is none. */
+    /* The cookie of a deferred call chain is printed among the frames, but is not a frame. */
     bool is_cookie = fg_text_is(frame->module, "cookie");
     known.expanded =
         chain->inline_finder && kind == FG_KIND_NATIVE && frame->has_offset &&
@@ -134,37 +134,37 @@ void fg_perf_chain_add_frame(struct fg_perf_chain *chain, struct fg_text line,
 }
 
 void fg_perf_chain_add_source_line(struct fg_perf_chain *chain, struct fg_text line,
-                                   struct fg_text place, bool inlined)
+                                   struct fg_text position, bool inlined)
 {
     struct fg_known_line known = {.is_source_line = true, .inlined = inlined};
     if (chain->builder.options->source_lines)
-        known.place = fg_names_intern(&chain->builder.frames->names, place);
+        known.position = fg_names_intern(&chain->builder.frames->names, position);
     chain->saw_source_lines = true;
     add_line(chain, line, known);
 }
 
-/* perf gives an inlined call no module, but prints the function that holds it at the same
- * address, on a line further out. */
-static fg_frame_id as_inlined(struct fg_frames *frames, fg_frame_id id, fg_frame_id holder)
+/* perf prints no module for an inlined call. Take it from the containing function, which perf
+ * prints on a later line with the same address. */
+static fg_frame_id as_inlined(struct fg_frames *frames, fg_frame_id id, fg_frame_id container)
 {
     struct fg_frame frame = fg_frames_get(frames, id);
     frame.kind = FG_KIND_INLINED;
-    frame.module = fg_frames_get(frames, holder).module;
+    frame.module = fg_frames_get(frames, container).module;
     return fg_frames_intern(frames, frame);
 }
 
-/* `holder` is the line of the function that this one was inlined into, or NULL. */
+/* `container` is the line of the function that this one was inlined into, or NULL. */
 static fg_stack_id extend(struct fg_perf_chain *chain, struct fg_stacks *stacks, fg_stack_id stack,
-                          const struct fg_known_line *line, const struct fg_known_line *holder,
-                          fg_name_id place)
+                          const struct fg_known_line *line, const struct fg_known_line *container,
+                          fg_name_id position)
 {
     struct fg_frames *frames = chain->builder.frames;
-    for (uint32_t k = 0; k < line->count && !(holder && holder->expanded); k++) {
+    for (uint32_t k = 0; k < line->count && !(container && container->expanded); k++) {
         fg_frame_id frame = chain->frames.items[line->first + k];
-        if (holder)
+        if (container)
             frame = as_inlined(frames, frame, fg_stacks_get(stacks, stack).frame);
-        if (place && k + 1 == line->count && !line->expanded)
-            frame = fg_frames_at_position(frames, frame, fg_names_text(&frames->names, place));
+        if (position && k + 1 == line->count && !line->expanded)
+            frame = fg_frames_at_position(frames, frame, fg_names_text(&frames->names, position));
         stack = fg_stacks_child(stacks, stack, frame);
     }
     return stack;
@@ -183,11 +183,11 @@ fg_stack_id fg_perf_chain_build(struct fg_perf_chain *chain, struct fg_stacks *s
             continue;
         }
         chain->cut_count += !outer && line->address == UINT64_MAX;
-        /* Where perf leaves out the holder, the outermost call stands in for it. */
+        /* If perf omits the containing function, the outermost inlined call replaces it. */
         bool inlined =
             (line->inlined || source->inlined) && outer && outer->address == line->address;
-        if (inlined || source->place) {
-            stack = extend(chain, stacks, stack, line, inlined ? outer : NULL, source->place);
+        if (inlined || source->position) {
+            stack = extend(chain, stacks, stack, line, inlined ? outer : NULL, source->position);
         } else {
             if (line->parent != stack || !line->stack)
                 line->stack = extend(chain, stacks, line->parent = stack, line, NULL, FG_NO_NAME);

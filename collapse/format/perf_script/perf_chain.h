@@ -1,5 +1,5 @@
-/* perf_chain.h: from the frame lines of one sample to its stack. Each distinct line is parsed and
- * named once, and known by its bytes from then on. */
+/* perf_chain.h: builds a sample's stack from its frame lines. Each distinct line is parsed once,
+ * and then cached by its text. */
 #ifndef FG_PERF_SCRIPT_PERF_CHAIN_H
 #define FG_PERF_SCRIPT_PERF_CHAIN_H
 
@@ -29,15 +29,15 @@ void fg_perf_chain_free(struct fg_perf_chain *chain);
 /* Starts on a new sample. */
 void fg_perf_chain_clear(struct fg_perf_chain *chain);
 
-/* Takes the lines that were added before, up to the first that was not. Tells if there were any. */
+/* Consumes cached lines up to the first uncached one. Returns whether it consumed any. */
 bool fg_perf_chain_take_known(struct fg_perf_chain *chain, struct fg_lines *lines);
 
-/* Adds the line if it was added before, by one of the next two functions. */
+/* Adds the line if it is cached. The next two functions add and cache new lines. */
 bool fg_perf_chain_add_known(struct fg_perf_chain *chain, struct fg_text line);
 void fg_perf_chain_add_frame(struct fg_perf_chain *chain, struct fg_text line,
                              const struct fg_perf_frame *frame);
 void fg_perf_chain_add_source_line(struct fg_perf_chain *chain, struct fg_text line,
-                                   struct fg_text place, bool inlined);
+                                   struct fg_text position, bool inlined);
 
 /* Returns `base` extended by the sample's frames. */
 fg_stack_id fg_perf_chain_build(struct fg_perf_chain *chain, struct fg_stacks *stacks,

@@ -23,8 +23,8 @@ static const char *find_opening(struct fg_text text)
     return NULL;
 }
 
-/* Returns the parenthesis that opens the module, in a text that ends with one that closes. Paths
- * need not be balanced, so what must come before a module is trusted over counting. */
+/* Returns the '(' that opens the module, in a text that ends with ')'. A path may have unbalanced
+ * parentheses, so the text before the '(' is checked first, and counting is the fallback. */
 static const char *find_module(struct fg_text text)
 {
     if (fg_text_starts(text, "(/") || fg_text_starts(text, "(["))
@@ -87,7 +87,7 @@ bool fg_perf_frame_parse(struct fg_text line, struct fg_perf_frame *frame)
     return true;
 }
 
-bool fg_perf_source_line_parse(struct fg_text line, struct fg_text *place, bool *inlined)
+bool fg_perf_source_line_parse(struct fg_text line, struct fg_text *position, bool *inlined)
 {
     if (!fg_text_starts(line, " ") && !fg_text_starts(line, "\t"))
         return false;
@@ -98,11 +98,11 @@ bool fg_perf_source_line_parse(struct fg_text line, struct fg_text *place, bool 
     *inlined = fg_text_drop_suffix(&line, " (inlined)") || fg_text_is(line, "(inlined)");
     const char *colon = fg_text_last(line, ':'), *bracket = fg_text_last(line, '[');
     if (colon && fg_text_to_decimal(fg_text_from(line, colon + 1), &number))
-        *place = line;
+        *position = line;
     else if (bracket && fg_text_ends(line, "]"))
-        *place = fg_text_before(line, fg_text_starts(line, "[") ? line.data : bracket);
+        *position = fg_text_before(line, fg_text_starts(line, "[") ? line.data : bracket);
     else if (*inlined)
-        *place = FG_TEXT("");
+        *position = FG_TEXT("");
     else
         return false;
     return true;

@@ -21,7 +21,7 @@ bool fg_perf_frame_parse(struct fg_text line, struct fg_perf_frame *frame);
 /* Finds where the fields begin that -F +iregs, +insn and the like put after a sample's frames. */
 const char *fg_perf_find_trailer(struct fg_text line);
 
-/* Reads the line that -F +srcline adds. `place` is "file:line", a module's name, or empty. */
-bool fg_perf_source_line_parse(struct fg_text line, struct fg_text *place, bool *inlined);
+/* Reads the line that -F +srcline adds. `position` is "file:line", a module's name, or empty. */
+bool fg_perf_source_line_parse(struct fg_text line, struct fg_text *position, bool *inlined);
 
 #endif

@@ -1,7 +1,7 @@
 #include "collapse/format/perf_script/perf_header.h"
 
-/* perf pads each number to a fixed width. With the blank before it, that tells a lone number's
- * meaning. Text that was retyped or reflowed has lost this, and falls back on position. */
+/* perf pads each number to a fixed width, so the width (including the leading blank) identifies a
+ * lone number. For retyped or reflowed text the parser falls back on position. */
 enum {
     ID_WIDTH = 6,
     WIDE_ID_WIDTH = 8,

@@ -17,8 +17,8 @@ struct fg_perf_header {
     bool is_record;         /* it is a PERF_RECORD_ line, and not a sample */
 };
 
-/* Every line can be read as some header, if only as a thread's name, so the fields that were
- * found tell how likely it is to be one. `no_ids` says that a number after COMM is part of it. */
+/* Any line parses as a header, if only as a thread name, so callers judge it by the fields found.
+ * With `no_ids`, a number after COMM is part of COMM. */
 void fg_perf_header_parse(struct fg_text line, bool no_ids, struct fg_perf_header *header);
 
 #endif

@@ -3,7 +3,7 @@
 #include "collapse/format/text/messages.h"
 #include "process/event_name.h"
 
-/* A time or an event makes a header unlike any other line. */
+/* Only a header has a time or an event name. */
 enum { ANCHORS = FG_HAS_TIME | FG_HAS_NAME, HEADERS_TO_LEARN_FROM = 200 };
 
 bool fg_perf_layout_frame(const struct fg_perf_layout *layout, struct fg_text line,
@@ -33,7 +33,7 @@ static bool starts_with_blank_line(struct fg_text text)
     return !fg_text_trim(fg_text_take_until(&text, '\n')).length;
 }
 
-/* A thread's name may start with '#' too, but is shorter than what comments have in its place. */
+/* A thread name may start with '#' too, but a comment parses as a name that is too long. */
 static bool is_comment(struct fg_text line, const struct fg_event *sample)
 {
     return line.data[0] == '#' &&
@@ -43,7 +43,7 @@ static bool is_comment(struct fg_text line, const struct fg_event *sample)
              !fg_text_find(sample->comm, " : "));
 }
 
-/* Whether the line would be a header in any text. */
+/* Whether the line is a header regardless of the layout. */
 static bool is_unmistakable(const struct fg_perf_header *header)
 {
     unsigned fields = header->sample.fields;
@@ -107,7 +107,7 @@ bool fg_perf_layout_is_sample(const struct fg_perf_layout *layout, struct fg_tex
     return header.sample.fields & FG_HAS_TIME && header.sample.comm.length <= FG_COMM_LENGTH;
 }
 
-/* What the headers of one degree of certainty have in common. */
+/* The fields seen in one class of candidate headers: timed, framed or bare. */
 struct evidence {
     size_t count;
     unsigned all, any;
@@ -162,7 +162,7 @@ static void take_survey(struct fg_perf_layout *layout, struct fg_text head, stru
     bool in_chain = false, is_broken = false;
     for (struct fg_text line;
          survey->timed.count < HEADERS_TO_LEARN_FROM && fg_lines_next(&lines, &line);) {
-        /* The second half of a header that a message broke into would seem to lack fields. */
+        /* The second half of a header that a message interrupted would seem to lack fields. */
         const char *message = fg_message_find(line);
         if (!message && !is_broken)
             survey_line(layout, line, lines.rest, in_chain, survey);
@@ -196,7 +196,7 @@ bool fg_perf_layout_learn(struct fg_perf_layout *layout, struct fg_text head)
     *layout = (struct fg_perf_layout){.tabbed = has_tabbed_frame(head)};
     struct survey survey = {0};
     take_survey(layout, head, &survey);
-    /* Short of a time, a few lines prove nothing among many of another kind. */
+    /* Without timestamps, the matching lines must be a large share of all lines. */
     bool mostly_frames = survey.frames && (survey.frames + survey.framed.count) * 3 > survey.lines;
     const struct evidence *best = NULL;
     if (survey.timed.count && survey.timed.count * 2 > survey.framed.count + survey.bare.count)
@@ -226,7 +226,7 @@ static struct fg_text take_last_line(struct fg_text *text)
     return fg_text_trim_end(line);
 }
 
-/* The line after a message may be the second half of one that the message broke into. */
+/* The line after a message may be the second half of a line that the message interrupted. */
 static bool ends_with_message(struct fg_text text)
 {
     struct fg_text line = take_last_line(&text);

@@ -8,7 +8,7 @@
 
 struct fg_perf_layout {
     unsigned fields; /* those that every header has */
-    bool has_comms;  /* some header has one, so a header without has an empty one */
+    bool has_comms;  /* some header has a comm, so a missing comm is an empty one */
     bool no_ids;
     bool tabbed;     /* frames are indented with a tab, which pasting loses */
     bool headerless; /* -F chose fields of frames only */
@@ -23,7 +23,7 @@ bool fg_perf_layout_learn(struct fg_perf_layout *layout, struct fg_text head);
 bool fg_perf_layout_header(const struct fg_perf_layout *layout, struct fg_text line,
                            struct fg_text following, struct fg_perf_header *header);
 
-/* Whether the line has a thread's name and a time, as no message does. */
+/* Whether the line has a thread name and a time, which perf's messages never have. */
 bool fg_perf_layout_is_sample(const struct fg_perf_layout *layout, struct fg_text line);
 
 /* Parses the line if it is a frame, and not a message that happens to start with hex digits. */

@@ -23,9 +23,9 @@ struct parser {
     struct fg_perf_chain chain;
     enum state state;
     bool interrupted;       /* by a message, whose blank lines do not end the sample */
-    struct fg_event sample; /* its texts are not kept valid */
+    struct fg_event sample; /* its strings may dangle */
     fg_stack_id base;
-    struct fg_buffer mended;
+    struct fg_buffer rejoined;
 };
 
 static void end_sample(struct parser *parser)
@@ -51,7 +51,7 @@ static void begin_sample(struct parser *parser, const struct fg_event *sample)
     parser->state = IN_CHAIN;
 }
 
-/* Makes the event of a PERF_RECORD_ line. Returns false for one that is of no use here. */
+/* Parses a PERF_RECORD_ line into an event. Returns false for record types that are not used. */
 static bool parse_record(struct fg_text payload, struct fg_event *event)
 {
     struct fg_text name = fg_text_take_word(&payload);
@@ -135,11 +135,11 @@ static bool take_line(struct parser *parser, struct fg_text line, struct fg_text
 {
     struct fg_perf_header header;
     struct fg_perf_frame frame;
-    struct fg_text place;
+    struct fg_text position;
     bool inlined;
-    if (parser->chain.lines.count && fg_perf_source_line_parse(line, &place, &inlined) &&
+    if (parser->chain.lines.count && fg_perf_source_line_parse(line, &position, &inlined) &&
         line.data[1] == ' ' && line.data[2] != ' ' && !fg_text_find(line, ": ")) {
-        fg_perf_chain_add_source_line(&parser->chain, line, place, inlined);
+        fg_perf_chain_add_source_line(&parser->chain, line, position, inlined);
     } else if (fg_perf_layout_header(&parser->layout, line, following, &header)) {
         fg_known_headers_add(&parser->headers, line, &header);
         take_header(parser, &header);
@@ -154,13 +154,13 @@ static bool take_line(struct parser *parser, struct fg_text line, struct fg_text
     return true;
 }
 
-/* Returns the line as it was before the message at `message` broke into it. */
-static struct fg_text mend_line(struct parser *parser, struct fg_lines *lines, struct fg_text line,
-                                const char *message)
+/* Rejoins a line that was interrupted by the perf message at `message`. */
+static struct fg_text rejoin_line(struct parser *parser, struct fg_lines *lines,
+                                  struct fg_text line, const char *message)
 {
-    parser->mended.count = 0;
+    parser->rejoined.count = 0;
     while (message) {
-        fg_buffer_add(&parser->mended, fg_text_before(line, message));
+        fg_buffer_add(&parser->rejoined, fg_text_before(line, message));
         fg_lines_skip(lines, fg_text_from(line, message));
         /* perf leaves a blank line after the exclamations that follow "Warning:". */
         if (message == line.data && fg_text_ends(line, "!") && !fg_lines_peek(lines).length)
@@ -169,11 +169,11 @@ static struct fg_text mend_line(struct parser *parser, struct fg_lines *lines, s
             line.length = 0;
         message = fg_message_find(line);
     }
-    fg_buffer_add(&parser->mended, line);
-    return fg_text_trim_end(fg_buffer_text(&parser->mended));
+    fg_buffer_add(&parser->rejoined, line);
+    return fg_text_trim_end(fg_buffer_text(&parser->rejoined));
 }
 
-/* A thread may have a name with which messages start. */
+/* Finds a perf message in the line. A thread name can look like the start of one. */
 static const char *find_message(const struct parser *parser, struct fg_text line)
 {
     bool is_plain_header =
@@ -199,7 +199,7 @@ static void parse_line(struct parser *parser, struct fg_lines *lines, struct fg_
     const char *message = find_message(parser, line);
     bool is_message = message == line.data;
     if (message && !is_message)
-        line = mend_line(parser, lines, line, message);
+        line = rejoin_line(parser, lines, line, message);
     parser->interrupted = is_message || (line.length && !take_line(parser, line, lines->rest));
     if (parser->interrupted)
         fg_lines_skip(lines, line);
@@ -245,7 +245,7 @@ static void free_parser(struct parser *parser)
     fg_aggregator_free(&parser->aggregator);
     fg_known_headers_free(&parser->headers);
     fg_perf_chain_free(&parser->chain);
-    fg_buffer_free(&parser->mended);
+    fg_buffer_free(&parser->rejoined);
     free(parser);
 }
 
@@ -291,7 +291,8 @@ static void note_quality(const struct parser *parser, struct fg_profile *profile
 static bool read_perf_script(struct fg_input *input, struct fg_profile *profile,
                              struct fg_error *error)
 {
-    static const struct fg_chunk_format format = {cut_chunk, parse_chunk, fork_parser, join_parser};
+    static const struct fg_chunk_format format = {
+        .cut = cut_chunk, .parse = parse_chunk, .fork = fork_parser, .join = join_parser};
     if (input->options->weight_field)
         return fg_fail(error, "--weight needs the perf.data, and not its text");
     struct parser *parser = FG_NEW(struct parser, 1);

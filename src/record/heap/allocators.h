@@ -10,7 +10,7 @@ struct fg_elf_files {
     size_t count, capacity;
 };
 
-/* Appends each such file once, open. Most will turn out to define no allocator. */
+/* Opens and appends each candidate file once. Most of them define no allocator. */
 void fg_list_allocators(const struct fg_record_options *options, struct fg_elf_files *files);
 
 #endif

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* As tracefs spells a function's arguments, and constants. */
+/* Function arguments and constants, in uprobe_events syntax. */
 #if defined(__aarch64__)
 #define FIRST "%x0"
 #define SECOND "%x1"
@@ -33,18 +33,58 @@ static const struct function {
     const char *count, *size, *old, *result;
     enum fg_probe_kind last_probe;
 } functions[] = {
-    {"malloc", ONE, FIRST, ZERO, ZERO, FG_PROBE_RETURN},
-    {"calloc", FIRST, SECOND, ZERO, ZERO, FG_PROBE_RETURN},
-    {"realloc", ONE, SECOND, FIRST, ZERO, FG_PROBE_RETURN},
-    {"aligned_alloc", ONE, SECOND, ZERO, ZERO, FG_PROBE_RETURN},
-    {"memalign", ONE, SECOND, ZERO, ZERO, FG_PROBE_RETURN},
-    {"valloc", ONE, FIRST, ZERO, ZERO, FG_PROBE_RETURN},
-    {"pvalloc", ONE, FIRST, ZERO, ZERO, FG_PROBE_RETURN},
-    {"posix_memalign", ONE, THIRD, ZERO, FIRST, FG_PROBE_STORED},
-    {"free", .last_probe = FG_PROBE_FREE},
+    {.name = "malloc",
+     .count = ONE,
+     .size = FIRST,
+     .old = ZERO,
+     .result = ZERO,
+     .last_probe = FG_PROBE_RETURN},
+    {.name = "calloc",
+     .count = FIRST,
+     .size = SECOND,
+     .old = ZERO,
+     .result = ZERO,
+     .last_probe = FG_PROBE_RETURN},
+    {.name = "realloc",
+     .count = ONE,
+     .size = SECOND,
+     .old = FIRST,
+     .result = ZERO,
+     .last_probe = FG_PROBE_RETURN},
+    {.name = "aligned_alloc",
+     .count = ONE,
+     .size = SECOND,
+     .old = ZERO,
+     .result = ZERO,
+     .last_probe = FG_PROBE_RETURN},
+    {.name = "memalign",
+     .count = ONE,
+     .size = SECOND,
+     .old = ZERO,
+     .result = ZERO,
+     .last_probe = FG_PROBE_RETURN},
+    {.name = "valloc",
+     .count = ONE,
+     .size = FIRST,
+     .old = ZERO,
+     .result = ZERO,
+     .last_probe = FG_PROBE_RETURN},
+    {.name = "pvalloc",
+     .count = ONE,
+     .size = FIRST,
+     .old = ZERO,
+     .result = ZERO,
+     .last_probe = FG_PROBE_RETURN},
+    {.name = "posix_memalign",
+     .count = ONE,
+     .size = THIRD,
+     .old = ZERO,
+     .result = FIRST,
+     .last_probe = FG_PROBE_STORED},
+    {.name = "free", .last_probe = FG_PROBE_FREE},
 };
 
-/* Takes the command, which the caller allocated. */
+/* Writes `command` and frees it. */
 static bool write_uprobe_events(const struct fg_tracefs *tracefs, char *command)
 {
     int control = openat(tracefs->root, "uprobe_events", O_WRONLY | O_APPEND | O_CLOEXEC);
@@ -138,8 +178,8 @@ static bool probe_file(struct fg_probes *probes, const struct fg_tracefs *tracef
     struct fg_ranges symbols = {0};
     uint64_t starts[FG_COUNT(functions)];
     fg_elf_add_symbols(&symbols, fg_binary_file(binary));
-    bool is_sound = true, is_allocator = find_symbol(&symbols, "malloc");
-    for (size_t i = 0; is_sound && is_allocator && i < FG_COUNT(functions); i++) {
+    bool ok = true, is_allocator = find_symbol(&symbols, "malloc");
+    for (size_t i = 0; ok && is_allocator && i < FG_COUNT(functions); i++) {
         const struct fg_range *symbol = find_symbol(&symbols, functions[i].name);
         starts[i] = symbol ? symbol->start : 0;
         size_t first_alias = 0;
@@ -147,12 +187,12 @@ static bool probe_file(struct fg_probes *probes, const struct fg_tracefs *tracef
             first_alias++;
         struct probe_point point = {fg_binary_file(binary)->descriptor};
         if (symbol && first_alias == i && fg_binary_offset(binary, symbol->start, &point.offset))
-            is_sound = probe_function(probes, tracefs, &functions[i], point);
+            ok = probe_function(probes, tracefs, &functions[i], point);
     }
     if (is_allocator)
         fg_vector_push(&probes->files, fg_binary_file(binary)->id);
     free(symbols.items);
-    return is_sound;
+    return ok;
 }
 
 bool fg_probes_missed(const struct fg_probes *probes, const struct fg_elf_file *file)
@@ -175,22 +215,22 @@ static bool define_all(struct fg_probes *probes, const struct fg_record_options 
     fg_list_allocators(options, &files);
     /* The kernel tells two probes apart by their paths, so all the files stay open to the end. */
     struct fg_binary **binaries = FG_NEW(struct fg_binary *, files.count);
-    bool is_sound = true;
+    bool ok = true;
     for (size_t i = 0; i < files.count; i++) {
         binaries[i] = fg_binary_new(&files.items[i], "", (struct fg_search){AT_FDCWD});
-        if (is_sound && !probe_file(probes, tracefs, binaries[i]))
-            is_sound = fg_fail(error,
-                               "cannot set a probe on malloc: %s; --alloc needs root, and Linux "
-                               "5.4 with CONFIG_UPROBE_EVENTS",
-                               strerror(errno));
+        if (ok && !probe_file(probes, tracefs, binaries[i]))
+            ok = fg_fail(error,
+                         "cannot set a probe on malloc: %s; --alloc needs root, and Linux "
+                         "5.4 with CONFIG_UPROBE_EVENTS",
+                         strerror(errno));
     }
     for (size_t i = 0; i < files.count; i++)
         fg_binary_free(binaries[i]);
     free(binaries);
     free(files.items);
-    return is_sound && (probes->is_defined[FG_PROBE_ENTER] ||
-                        fg_fail(error, "the process has no function named malloc to probe; draw "
-                                       "who touches new memory with -e page-faults"));
+    return ok && (probes->is_defined[FG_PROBE_ENTER] ||
+                  fg_fail(error, "the process has no function named malloc to probe; use "
+                                 "-e page-faults to see which code touches new memory"));
 }
 
 bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *options,
@@ -201,12 +241,12 @@ bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *opt
     name_group(probes);
     remove_orphans(probes, tracefs);
     probes->tracks_frees = options->allocations == FG_LIVE_ALLOCATIONS;
-    bool is_sound = define_all(probes, options, tracefs, error);
-    for (size_t kind = 0; is_sound && kind < FG_PROBE_KINDS; kind++) {
+    bool ok = define_all(probes, options, tracefs, error);
+    for (size_t kind = 0; ok && kind < FG_PROBE_KINDS; kind++) {
         uint64_t id;
         if (!probes->is_defined[kind] ||
-            !(is_sound = fg_tracefs_find(tracefs, fg_text_of(probes->group),
-                                         fg_text_of(kind_names[kind]), &id, error)))
+            !(ok = fg_tracefs_find(tracefs, fg_text_of(probes->group), fg_text_of(kind_names[kind]),
+                                   &id, error)))
             continue;
         struct perf_event_attr attr = fg_perf_attr(PERF_TYPE_TRACEPOINT, id);
         attr.exclude_kernel = false;
@@ -218,7 +258,7 @@ bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *opt
         fg_evsel_rename(evsel, FG_TEXT("a probe on malloc"));
         probes->evsels[kind] = evsel;
     }
-    return is_sound;
+    return ok;
 }
 
 void fg_probes_remove(struct fg_probes *probes, const struct fg_tracefs *tracefs)

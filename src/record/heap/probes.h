@@ -10,7 +10,7 @@
 #include "record/perf_events/tracefs.h"
 #include "symbol/elf_file.h"
 
-/* Each is one tracepoint, with these fields, for all the functions of its relativesd. */
+/* Each kind is one tracepoint with these fields, shared by all the functions that it probes. */
 enum fg_probe_kind {
     FG_PROBE_ENTER,  /* top, count, size, old, and result: where the address will be stored */
     FG_PROBE_RETURN, /* top, value: the address */
@@ -35,7 +35,7 @@ bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *opt
 /* Whether the file has a malloc that was not probed. */
 bool fg_probes_missed(const struct fg_probes *probes, const struct fg_elf_file *file);
 
-/* Their events must be closed first. */
+/* The probes' events must be closed first. */
 void fg_probes_remove(struct fg_probes *probes, const struct fg_tracefs *tracefs);
 
 #endif

@@ -12,14 +12,18 @@ static const struct {
     uint32_t type;
     uint64_t config;
 } kinds[FG_COUNTER_KINDS] = {
-    [CPU_TIME] = {"CPU time", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK},
-    [SWITCHES] = {"context switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES},
-    {"page faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
-    {"cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES},
-    {"instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS},
+    [CPU_TIME] = {.label = "CPU time",
+                  .type = PERF_TYPE_SOFTWARE,
+                  .config = PERF_COUNT_SW_TASK_CLOCK},
+    [SWITCHES] = {.label = "context switches",
+                  .type = PERF_TYPE_SOFTWARE,
+                  .config = PERF_COUNT_SW_CONTEXT_SWITCHES},
+    {.label = "page faults", .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS},
+    {.label = "cycles", .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES},
+    {.label = "instructions", .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_INSTRUCTIONS},
 };
 
-/* A sum that lacks some threads would mislead, so running out of descriptors leaves none. */
+/* A sum that lacks some threads would mislead, so a failure closes every counter of the kind. */
 static void open_kind(struct fg_descriptors *descriptors, const struct fg_targets *targets,
                       struct perf_event_attr attr)
 {
@@ -44,7 +48,7 @@ void fg_counters_open(struct fg_counters *counters, const struct fg_targets *tar
     *counters = (struct fg_counters){.targets = targets,
                                      .scales_multiplexed =
                                          !plan->core_types.count && !targets->options->cpus.count};
-    /* A whole CPU's clock runs while it is idle too, and a switch is an event of the kernel's. */
+    /* A CPU-wide clock also counts idle time. Context switches count only in kernel mode. */
     bool has_clock = !fg_record_is_wide(targets->options) || targets->options->cgroups;
     for (size_t kind = has_clock ? CPU_TIME : SWITCHES; kind < FG_COUNTER_KINDS; kind++) {
         struct perf_event_attr attr = fg_perf_attr(kinds[kind].type, kinds[kind].config);
@@ -139,7 +143,7 @@ void fg_counters_report(const struct fg_counters *counters, const struct rusage 
     }
 }
 
-/* The usage also has the time before the exec, and that of freeing memory at each exit. */
+/* rusage also includes the time before the exec and in teardown at each exit, hence the slack. */
 uint64_t fg_counters_missed_time(const struct fg_counters *counters, const struct rusage *usage)
 {
     enum { SLACK = 20 * 1000 * 1000 };

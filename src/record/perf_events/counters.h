@@ -20,7 +20,7 @@ struct fg_counters {
     struct fg_cpu_times at_start;
 };
 
-/* It opens what it can, since no recording depends on these. */
+/* Opens as many counters as it can. A recording works without them. */
 void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets,
                       const struct fg_plan *plan);
 void fg_counters_start(struct fg_counters *counters);
@@ -30,8 +30,7 @@ void fg_counters_start(struct fg_counters *counters);
 void fg_counters_report(const struct fg_counters *counters, const struct rusage *usage,
                         struct fg_profile *profile);
 
-/* The CPU time of a command that its events missed, in nanoseconds, if that is significant; or else
- * 0. */
+/* The command's CPU time that its events missed, in nanoseconds, or 0 if it is insignificant. */
 uint64_t fg_counters_missed_time(const struct fg_counters *counters, const struct rusage *usage);
 
 void fg_counters_close(struct fg_counters *counters);

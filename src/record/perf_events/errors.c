@@ -24,7 +24,7 @@ static bool has_seccomp_filter(void)
 char *fg_permission_advice(int level)
 {
     if (geteuid() == 0)
-        return fg_format("this root lacks CAP_PERFMON, so start its container with " IN_CONTAINER
+        return fg_format("root lacks CAP_PERFMON here, so start the container with " IN_CONTAINER
                          "; or on the host: sudo sysctl kernel.perf_event_paranoid=%d",
                          level);
     char *self = realpath("/proc/self/exe", NULL);
@@ -42,8 +42,8 @@ static bool explain_paranoid(const char *action, int level, struct fg_error *err
     if (paranoid <= level)
         return fg_fail(
             error,
-            "%s is denied, though kernel.perf_event_paranoid allows it, so by SELinux, AppArmor or "
-            "lockdown; look for the denial with sudo dmesg",
+            "%s is denied, though kernel.perf_event_paranoid allows it, so the cause is SELinux, "
+            "AppArmor or lockdown; look for the denial with sudo dmesg",
             action);
     /* At Debian's levels above 2, only CAP_SYS_ADMIN gives permission. */
     char *advice = paranoid > 2
@@ -62,11 +62,11 @@ static bool explain_other(int number, const char *what, struct fg_error *error)
 {
     struct rlimit files;
     if (number == EMFILE && getrlimit(RLIMIT_NOFILE, &files) == 0)
-        return fg_fail(
-            error,
-            "it takes a descriptor for each thread and CPU, and the limit is %llu; raise that with "
-            "sudo prlimit --pid $$ --nofile=1048576",
-            (unsigned long long)files.rlim_cur);
+        return fg_fail(error,
+                       "recording needs a descriptor per thread and CPU, and the limit is %llu; "
+                       "raise that with "
+                       "sudo prlimit --pid $$ --nofile=1048576",
+                       (unsigned long long)files.rlim_cur);
     return fg_fail(error, "the kernel refuses %s: %s", what, strerror(number));
 }
 
@@ -120,7 +120,7 @@ bool fg_explain_open_error(int number, const struct fg_evsel *evsel, int32_t tid
             error, "%s has no branch records on this machine, for --call-graph lbr; leave that out",
             evsel->name);
     if (attr->precise_ip && (number == EOPNOTSUPP || number == EINVAL))
-        return fg_fail(error, "this CPU cannot sample %s so precisely; take a p off its name",
+        return fg_fail(error, "this CPU cannot sample %s so precisely; remove a p modifier",
                        evsel->name);
     if (number == ENOENT || number == ENXIO || number == ENODEV || number == EOPNOTSUPP)
         return fg_fail(error,

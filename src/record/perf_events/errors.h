@@ -16,8 +16,7 @@ bool fg_explain_open_error(int number, const struct fg_evsel *evsel, int32_t tid
 
 bool fg_explain_ring_error(int number, uint64_t size, size_t cpu_count, struct fg_error *error);
 
-/* Returns, for the caller to free, how to get the permissions that perf_event_paranoid gives at
- * `level`. */
+/* Returns advice on getting the permissions of perf_event_paranoid `level`. The caller frees it. */
 char *fg_permission_advice(int level);
 
 #endif

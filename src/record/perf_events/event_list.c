@@ -24,7 +24,7 @@ static bool apply_modifiers(const struct fg_plan *plan, struct fg_text modifiers
     return true;
 }
 
-/* Each type of core counts for itself. The copies have one name, and so are drawn as one event. */
+/* A hybrid CPU needs one evsel per core type. They share a name, and so are drawn as one event. */
 static void add_for_each_core_type(struct fg_plan *plan, struct perf_event_attr attr)
 {
     if (!plan->core_types.count ||

@@ -47,7 +47,7 @@ void fg_plan_add_tracking(struct fg_plan *plan)
     ask_for_tasks(&evsel->attr);
 }
 
-/* Only the PMU of a kind of core lists its `cpus`. */
+/* Only the PMU of a core type has a `cpus` file. */
 static void find_core_types(struct fg_plan *plan)
 {
     glob_t found;
@@ -129,7 +129,7 @@ static void set_rate(const struct fg_plan *plan, struct fg_evsel *evsel, uint64_
             FG_MAX(options->period, fg_perf_attr_is_clock(attr) ? MIN_CLOCK_PERIOD : 1);
         if (attr->sample_period > options->period)
             fg_profile_note(description, FG_HINT,
-                            "sampled every 10 microseconds, which is as often as a clock can");
+                            "sampled every 10 microseconds, the minimum period of a clock event");
     } else if (is_program_driven(attr) && !options->frequency) {
         /* Page faults come in bursts, of which a small ring can hold only a part. */
         bool is_fault = fg_text_find(fg_text_of(evsel->name), "faults") &&
@@ -142,7 +142,7 @@ static void set_rate(const struct fg_plan *plan, struct fg_evsel *evsel, uint64_
         if (attr->sample_freq < frequency && frequency != UINT64_MAX)
             fg_profile_note(
                 description, FG_HINT,
-                "sampled at %s Hz, the most that kernel.perf_event_max_sample_rate allows",
+                "sampled at %s Hz, the maximum that kernel.perf_event_max_sample_rate allows",
                 fg_number_grouped(max_rate).text);
     }
 }

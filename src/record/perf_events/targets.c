@@ -10,8 +10,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-/* A process that starts threads faster than they are opened would never let the walk end. */
-enum { MAX_WALKS = 8 };
+/* Bounds the rescans of a process that starts threads faster than their events are opened. */
+enum { MAX_SCANS = 8 };
 
 /* The controller is in the unified hierarchy, unless a cgroup v1 hierarchy has it. */
 static char *find_cgroup_root(void)
@@ -157,30 +157,29 @@ static bool open_events(struct fg_targets *targets, int32_t id, struct fg_plan *
     return true;
 }
 
-/* An event is inherited only by threads that start after it, so this goes on until none is new. */
+/* Only threads that start later inherit an event, so rescan until no new thread appears. */
 static bool open_process(struct fg_targets *targets, int32_t pid, struct fg_plan *plan,
                          const struct fg_rings *rings, struct fg_error *error)
 {
     struct fg_ids threads = {0};
-    bool is_sound = true, is_alive = false, has_new = true;
-    for (int walk = 0; is_sound && has_new && walk < MAX_WALKS; walk++) {
+    bool ok = true, is_alive = false, has_new = true;
+    for (int scan = 0; ok && has_new && scan < MAX_SCANS; scan++) {
         threads.count = 0;
         fg_list_threads(pid, &threads);
         has_new = false;
-        for (size_t i = 0; is_sound && i < threads.count; i++) {
+        for (size_t i = 0; ok && i < threads.count; i++) {
             bool is_gone = false;
             if (!fg_ids_contain(&targets->ids, threads.items[i])) {
                 fg_vector_push(&targets->ids, threads.items[i]);
-                is_sound = open_events(targets, threads.items[i], plan, rings, &is_gone, error);
+                ok = open_events(targets, threads.items[i], plan, rings, &is_gone, error);
                 has_new = true;
             }
-            is_alive |= !is_gone && !walk;
+            is_alive |= !is_gone && !scan;
         }
-        targets->may_overlap |= walk && has_new;
+        targets->may_overlap |= scan && has_new;
     }
     free(threads.items);
-    return is_sound &&
-           (is_alive || fg_explain_open_error(ESRCH, plan->evlist.items[0], pid, error));
+    return ok && (is_alive || fg_explain_open_error(ESRCH, plan->evlist.items[0], pid, error));
 }
 
 bool fg_targets_open(struct fg_targets *targets, int32_t child, struct fg_plan *plan,

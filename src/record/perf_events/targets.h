@@ -1,5 +1,4 @@
-/* targets.h: the threads, CPUs or cgroups that are recorded, and the events that are open on them.
- */
+/* targets.h: the recorded threads, CPUs or cgroups, and the events open on them. */
 #ifndef FG_PERF_EVENTS_TARGETS_H
 #define FG_PERF_EVENTS_TARGETS_H
 
@@ -26,20 +25,20 @@ bool fg_targets_init(struct fg_targets *targets, const struct fg_record_options 
                      struct fg_error *error);
 void fg_targets_free(struct fg_targets *targets);
 
-/* Opens each event of the plan, disabled, and gives it its ids. `child` is the held command. */
+/* Opens each event of the plan, disabled, and records its ids. `child` is the pid of the command,
+ * which waits to exec. */
 bool fg_targets_open(struct fg_targets *targets, int32_t child, struct fg_plan *plan,
                      const struct fg_rings *rings, struct fg_error *error);
 
-/* Opens one more event on one target, with the options' inheritance. It returns as
- * fg_perf_event_open.
- */
+/* Opens one more event on one target, with the options' inheritance. Returns a descriptor, or -1
+ * with errno set. */
 int fg_targets_open_one(const struct fg_targets *targets, struct perf_event_attr attr, int32_t id,
                         int32_t cpu);
 
 void fg_descriptors_enable(const struct fg_descriptors *events, bool enabled);
 void fg_descriptors_close(struct fg_descriptors *events);
 
-/* Whether every attached thread has exited, with all that it started. */
+/* Whether every attached thread and all its descendants have exited. */
 bool fg_targets_have_exited(struct fg_targets *targets);
 
 /* How many records the kernel could not write, or 0 if it does not say. */

@@ -88,7 +88,7 @@ void fg_tracefs_tracing_data(const struct fg_tracefs *tracefs, struct fg_buffer 
         add_file(data, &contents);
         fg_buffer_free(&contents);
     }
-    fg_put_u32(data, 0); /* formats of ftrace's own */
+    fg_put_u32(data, 0); /* the number of ftrace formats */
     fg_put_u32(data, tracefs->format_count);
     fg_buffer_add(data, fg_buffer_text(&tracefs->formats));
     fg_put_u32(data, 0); /* the sizes of kallsyms, of printk's formats and of the saved names */
