@@ -133,12 +133,13 @@ bool fg_session_start(struct fg_session *session, struct fg_error *error)
     return fg_child_release(session->config.child, error);
 }
 
-/* Finishing needs room for a symbolized copy of all that has been collected, and for the output. */
+/* Finishing makes a symbolized copy of all that has been collected. Drawing it takes several times
+ * as much again. */
 static bool has_memory_to_finish(const struct fg_session *session)
 {
     uint64_t size = fg_proc_own_data_size();
     uint64_t growth = size - FG_MIN(size, session->data_size_at_start);
-    return fg_memory_has_room(MIN_MEMORY_TO_FINISH + 2 * growth);
+    return fg_memory_has_room(MIN_MEMORY_TO_FINISH + (session->writer ? 2 : 8) * growth);
 }
 
 /* Pauses start short, because a program maps its files and first deepens its stack early on. */

@@ -28,4 +28,11 @@
             fail_msg("%s is %.10g, and not %.10g", #value, found, (double)(wanted));               \
     } while (0)
 
+/* The same numbers on every run and every machine. */
+static inline uint64_t next_random(uint64_t *seed, uint64_t limit)
+{
+    *seed = *seed * 6364136223846793005 + 1442695040888963407;
+    return (*seed >> 33) % limit;
+}
+
 #endif
