@@ -28,6 +28,7 @@ struct fg_read_options {
     struct fg_pattern *comm;
     struct fg_window window;
     enum fg_measure measure;
+    bool is_measure_implied; /* by min_wait or wait_state */
     uint64_t min_wait;
     enum fg_wait_state wait_state;
     bool has_min_wait, has_wait_state; /* they were given, and override a recording's defaults */

@@ -11,8 +11,7 @@ enum { MAX_DISORDER = 10 * 1000 * 1000 };
  * options that choose among waits imply --off-cpu, and give way to it. */
 static void resolve_wall_clock(struct fg_read_options *options)
 {
-    bool asks_for_waits =
-        options->measure == FG_MEASURE_WAITS && !options->min_wait && !options->wait_state;
+    bool asks_for_waits = options->measure == FG_MEASURE_WAITS && !options->is_measure_implied;
     if (options->event && !asks_for_waits &&
         fg_event_matches(FG_TEXT(FG_WALL_CLOCK), options->event)) {
         options->measure = FG_MEASURE_WALL;

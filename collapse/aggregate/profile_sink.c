@@ -10,6 +10,9 @@
  * symbolized. Until then it may be this much longer. */
 enum { MAX_RAW_TIMED_SAMPLES = 4 * FG_MAX_TIMED_SAMPLES };
 
+/* In a snapshot, with their indexes, columns and names. */
+enum { BYTES_PER_FRAME = 256, BYTES_PER_STACK = 64 };
+
 struct profile_sink {
     struct fg_sink sink;
     struct fg_read_options options;
@@ -180,10 +183,21 @@ static bool snapshot(struct fg_sink *base, struct fg_profile *profile, struct fg
     return is_valid;
 }
 
+static size_t snapshot_size(const struct fg_sink *base)
+{
+    const struct fg_profile *raw = &((const struct profile_sink *)base)->raw;
+    return BYTES_PER_FRAME * raw->frames.rows.count +
+           BYTES_PER_STACK * fg_profile_stack_count(raw) +
+           sizeof *raw->timeline.items * raw->timeline.count;
+}
+
 struct fg_sink *fg_profile_sink_new(const struct fg_read_options *options)
 {
-    static const struct fg_sink_ops ops = {
-        .begin = begin, .wants_stack = wants_stack, .take = take, .snapshot = snapshot};
+    static const struct fg_sink_ops ops = {.begin = begin,
+                                           .wants_stack = wants_stack,
+                                           .take = take,
+                                           .snapshot = snapshot,
+                                           .snapshot_size = snapshot_size};
     struct profile_sink *sink = FG_NEW(struct profile_sink, 1);
     sink->sink.ops = &ops;
     sink->options = *options;
@@ -191,11 +205,11 @@ struct fg_sink *fg_profile_sink_new(const struct fg_read_options *options)
     return &sink->sink;
 }
 
-void fg_profile_sink_free(struct fg_sink *base)
+void fg_profile_sink_free(struct fg_sink *sink)
 {
-    struct profile_sink *sink = (struct profile_sink *)base;
-    fg_stack_builder_free(&sink->builder);
-    fg_aggregator_free(&sink->aggregator);
-    fg_profile_free(&sink->raw);
+    struct profile_sink *self = (struct profile_sink *)sink;
+    fg_stack_builder_free(&self->builder);
+    fg_aggregator_free(&self->aggregator);
+    fg_profile_free(&self->raw);
     free(sink);
 }

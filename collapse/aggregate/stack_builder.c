@@ -114,6 +114,7 @@ static void expand_frames(struct expansion *expansion, const struct fg_stack_bui
     struct fg_frame_builder frame_builder = {.frames = &symbolized->frames, .options = options};
     struct fg_frame_list *list = &expansion->list;
     expansion->starts = FG_NEW(size_t, frames->rows.count + 1);
+    fg_vector_reserve(list, frames->rows.count + 1);
     for (fg_frame_id id = 1; id < frames->rows.count; id++) {
         struct fg_frame frame = fg_frames_get(frames, id);
         size_t start = list->count;

@@ -65,6 +65,21 @@ void fg_list_threads(int32_t pid, struct fg_ids *threads)
     free(path);
 }
 
+void fg_list_children(int32_t pid, struct fg_ids *processes)
+{
+    struct fg_ids threads = {0};
+    struct fg_buffer buffer = {0};
+    fg_list_threads(pid, &threads);
+    for (size_t i = 0; i < threads.count; i++) {
+        struct fg_text words =
+            fg_proc_read(&buffer, "/proc/%d/task/%d/children", pid, threads.items[i]);
+        for (uint64_t child; fg_text_to_decimal(fg_text_take_word(&words), &child);)
+            fg_vector_push(processes, (int32_t)child);
+    }
+    fg_buffer_free(&buffer);
+    free(threads.items);
+}
+
 /* Returns the last number of a line of the task's status, or else the task's id. */
 static int32_t status_id(int32_t id, const char *label)
 {
@@ -101,18 +116,6 @@ uint64_t fg_proc_start_time(int32_t pid)
     return is_known ? fg_clock(CLOCK_REALTIME) - fg_clock(CLOCK_BOOTTIME) +
                           ticks * (FG_SECOND / (uint64_t)sysconf(_SC_CLK_TCK))
                     : 0;
-}
-
-/* Field 6 of statm, in pages. */
-uint64_t fg_proc_own_data_size(void)
-{
-    struct fg_buffer buffer = {0};
-    struct fg_text fields = fg_proc_read(&buffer, "/proc/self/statm");
-    fg_text_take_last_word(&fields);
-    uint64_t pages;
-    bool is_known = fg_text_to_decimal(fg_text_take_last_word(&fields), &pages);
-    fg_buffer_free(&buffer);
-    return is_known ? pages * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
 size_t fg_proc_read_memory(int32_t pid, uint64_t address, void *bytes, size_t size)

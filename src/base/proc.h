@@ -17,6 +17,7 @@ struct fg_text fg_proc_field(struct fg_text text, const char *label);
 void fg_list_online_cpus(struct fg_ids *cpus);
 void fg_list_processes(struct fg_ids *processes);
 void fg_list_threads(int32_t pid, struct fg_ids *threads);
+void fg_list_children(int32_t pid, struct fg_ids *processes);
 
 /* These two return the id that they were given if the task has exited. */
 int32_t fg_proc_pid_of_thread(int32_t tid);
@@ -24,9 +25,6 @@ int32_t fg_proc_namespace_pid(int32_t pid); /* the pid that the process itself s
 
 /* When the process started, in nanoseconds since 1970; or 0. */
 uint64_t fg_proc_start_time(int32_t pid);
-
-/* The bytes of heap and stack that this process has allocated; or 0. */
-uint64_t fg_proc_own_data_size(void);
 
 /* Reads another process's memory. Returns the number of bytes read before the first fault. */
 size_t fg_proc_read_memory(int32_t pid, uint64_t address, void *bytes, size_t size);

@@ -53,7 +53,8 @@ static void share_settings(struct fg_settings *settings)
     struct fg_read_options *read = &settings->read;
     read->jobs =
         read->jobs ? FG_MIN(read->jobs, MAX_JOBS) : FG_MIN(fg_parallel_cpus(), MAX_DEFAULT_JOBS);
-    if (!read->measure && (read->min_wait || read->wait_state))
+    read->is_measure_implied = !read->measure && (read->min_wait || read->wait_state);
+    if (read->is_measure_implied)
         read->measure = FG_MEASURE_WAITS;
     settings->render.jobs = read->jobs;
     settings->render.addresses = read->naming.addresses;

@@ -84,19 +84,20 @@ static bool draw(struct fg_destination *destination, const struct fg_settings *s
 static struct {
     struct fg_session *session;
     struct fg_destination *destination;
+    const struct fg_child *child;
 } rescue;
 
-/* The session stops in time when it can. This is for an allocation too large to foresee. The kernel
- * ends the command when fgraph exits. */
+/* The session stops in time when it can. This is for an allocation too large to foresee.  */
 static void salvage_and_exit(void)
 {
+    fg_child_terminate(rescue.child);
     struct fg_session *session = gettid() == getpid() ? rescue.session : NULL;
     rescue.session = NULL; /* in case this runs out of memory too */
     if (session && fg_session_salvage(session) &&
         fg_output_commit(&rescue.destination->output, &(struct fg_error){0}))
         fg_exit_for_memory("the recording so far was saved without its symbols, so draw it on "
                            "this machine");
-    fg_exit_for_memory("record with -o FILE.data, which keeps what was recorded until then");
+    fg_exit_for_memory("raise the limit, or lower -F or -m");
 }
 
 /* A .data keeps the whole recording, so no filter applies and all symbols are looked up. */
@@ -138,9 +139,10 @@ static bool record(const struct fg_settings *settings, struct fg_destination *de
         .aggregator = fg_profile_sink_new(&options),
         .data = destination->writer ? NULL : destination->output.stream,
     };
-    struct fg_session *session = rescue.session = fg_session_open(&config, error);
     rescue.destination = destination;
+    rescue.child = child;
     fg_memory_on_exhaustion(salvage_and_exit);
+    struct fg_session *session = rescue.session = fg_session_open(&config, error);
     bool done = session && run_session(session, &settings->record, profile, error);
     *is_cut_short = session && fg_session_ran_out_of_memory(session);
     rescue.session = NULL;

@@ -152,7 +152,7 @@ static inline __attribute__((always_inline)) void code_sample(struct fg_coder co
     assert(coder.in || !(fields & READ_ONLY_FIELDS));
     if (fields & PERF_SAMPLE_PERIOD)
         fg_code_u64(coder, &record->period);
-    if (fields & PERF_SAMPLE_READ)
+    if (fields & PERF_SAMPLE_READ && coder.in)
         record->counts = take_counts(coder.in, attr->read_format);
     if (fields & PERF_SAMPLE_CALLCHAIN) {
         uint64_t count = fg_cursor_left(&record->chain) / 8;
@@ -164,6 +164,8 @@ static inline __attribute__((always_inline)) void code_sample(struct fg_coder co
         fg_code_u32(coder, &size);
         fg_code_array(coder, &record->raw, size, 1);
     }
+    if (!coder.in)
+        return;
     if (fields & PERF_SAMPLE_BRANCH_STACK)
         record->branches = take_branches(coder.in, attr->branch_sample_type);
     if (fields & PERF_SAMPLE_REGS_USER && (record->register_abi = fg_cursor_u64(coder.in)))

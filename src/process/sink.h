@@ -23,6 +23,9 @@ struct fg_sink_ops {
     /* Fills an empty profile with the events so far, symbolized. More events may follow, and the
      * snapshot has no effect on how they count. The profile may have notes even if this fails. */
     bool (*snapshot)(struct fg_sink *sink, struct fg_profile *profile, struct fg_error *error);
+
+    /* About how many bytes a snapshot would take now. Required with `snapshot`. */
+    size_t (*snapshot_size)(const struct fg_sink *sink);
 };
 
 struct fg_sink {

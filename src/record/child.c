@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/number.h"
+#include "base/proc.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -119,12 +120,32 @@ bool fg_child_wait(struct fg_child *child, uint64_t nanoseconds)
     return !take_signals(child, nanoseconds) && (child->pid || !child->name);
 }
 
-void fg_child_stop(struct fg_child *child)
+void fg_child_terminate(const struct fg_child *child)
+{
+    if (child->pid)
+        kill(child->pid, SIGTERM);
+}
+
+/* All are listed before any is signalled, because an orphan leaves the tree. */
+static void terminate_tree(int32_t root)
+{
+    struct fg_ids tree = {0};
+    fg_vector_push(&tree, root);
+    for (size_t i = 0; i < tree.count; i++)
+        fg_list_children(tree.items[i], &tree);
+    for (size_t i = 0; i < tree.count; i++)
+        kill(tree.items[i], SIGTERM);
+    free(tree.items);
+}
+
+void fg_child_stop(struct fg_child *child, bool with_descendants)
 {
     if (!child->pid)
         return;
-    if (!child->was_told_to_stop)
-        kill(child->pid, SIGTERM);
+    if (with_descendants)
+        terminate_tree(child->pid);
+    else if (!child->was_told_to_stop)
+        fg_child_terminate(child);
     child->was_stopped = true;
     for (uint64_t now, end = fg_now() + GRACE; child->pid && (now = fg_now()) < end;)
         take_signals(child, end - now);

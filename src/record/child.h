@@ -30,7 +30,10 @@ bool fg_child_wait(struct fg_child *child, uint64_t nanoseconds);
 
 /* Asks a command that still runs to stop, and gives it two seconds to exit and write its perf map.
  */
-void fg_child_stop(struct fg_child *child);
+void fg_child_stop(struct fg_child *child, bool with_descendants);
+
+/* Only asks it to stop. This allocates nothing. */
+void fg_child_terminate(const struct fg_child *child);
 
 /* Waits for the command to exit, and kills it on a further signal. Returns its status, or 0 if
  * fgraph ended it without being asked to, as after --duration. */

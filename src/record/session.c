@@ -13,7 +13,7 @@ enum {
     MIN_PAUSE = 1000 * 1000,
     MAX_PAUSE = 10 * 1000 * 1000,
     HIGHEST_PRIORITY = -20,
-    MIN_MEMORY_TO_FINISH = 16 << 20,
+    MIN_MEMORY_TO_FINISH = 8 << 20,
 };
 
 struct fg_session {
@@ -28,7 +28,7 @@ struct fg_session {
 
     int old_priority;
     bool has_priority;
-    uint64_t data_size_at_start;
+
     bool is_out_of_memory;
 };
 
@@ -125,7 +125,7 @@ bool fg_session_start(struct fg_session *session, struct fg_error *error)
 {
     session->old_priority = getpriority(PRIO_PROCESS, 0);
     session->has_priority = setpriority(PRIO_PROCESS, 0, HIGHEST_PRIORITY) == 0;
-    session->data_size_at_start = fg_proc_own_data_size();
+
     session->pipeline.recording.start_time = fg_now();
     fg_evlist_announce(&session->context.sampled, &session->pipeline);
     fg_pipeline_begin(&session->pipeline);
@@ -133,13 +133,12 @@ bool fg_session_start(struct fg_session *session, struct fg_error *error)
     return fg_child_release(session->config.child, error);
 }
 
-/* Finishing makes a symbolized copy of all that has been collected. Drawing it takes several times
- * as much again. */
+/* Finishing takes a snapshot, and drawing it takes several times as much again. */
 static bool has_memory_to_finish(const struct fg_session *session)
 {
-    uint64_t size = fg_proc_own_data_size();
-    uint64_t growth = size - FG_MIN(size, session->data_size_at_start);
-    return fg_memory_has_room(MIN_MEMORY_TO_FINISH + (session->writer ? 2 : 8) * growth);
+    const struct fg_sink *aggregator = session->config.aggregator;
+    size_t size = aggregator->ops->snapshot_size(aggregator);
+    return fg_memory_has_room(MIN_MEMORY_TO_FINISH + (session->writer ? 2 : 8) * size);
 }
 
 /* Pauses start short, because a program maps its files and first deepens its stack early on. */
@@ -205,7 +204,7 @@ static bool stop(struct fg_session *session, struct fg_error *no_samples, struct
     bool is_stopped = source->ops->stop(source, error);
     if (!session->pipeline.recording.samples)
         source->ops->explain_no_samples(source, no_samples);
-    fg_child_stop(session->config.child);
+    fg_child_stop(session->config.child, session->is_out_of_memory);
     setpriority(PRIO_PROCESS, 0, session->old_priority);
     close_source(session);
     fg_runtime_tracker_detach_all(&session->runtimes);

@@ -43,9 +43,4 @@ void fg_jit_refresh(struct fg_jit *jit);
 /* Closes the files for good. Symbols that were read stay. */
 void fg_jit_close(struct fg_jit *jit);
 
-static inline bool fg_jit_is_open(const struct fg_jit *jit)
-{
-    return jit->map_path || jit->dump_path;
-}
-
 #endif

@@ -9,6 +9,7 @@ struct fg_symbolizer_row {
     struct fg_dso *dso;
     uint64_t offset;
     enum fg_raw_kind kind;
+    bool is_settled;                /* it was named from a JIT map that is gone */
     uint64_t first_time, last_time; /* of its samples */
 
     struct fg_symbols symbols; /* in its DSO's arena; without calls until it is looked up */
@@ -47,19 +48,25 @@ static struct fg_symbolizer_row *row_of(const struct fg_symbolizer *symbolizer, 
     return &symbolizer->rows.items[id - 1];
 }
 
-/* Returns the JIT function that was at the offset at `time`, or NULL. */
+/* Returns the JIT function that the process itself had put at the offset at `time`, or NULL. */
+static const struct fg_range *find_own_jit_code(const struct fg_symbolizer *symbolizer,
+                                                const struct fg_dso *dso, uint64_t offset,
+                                                uint64_t time)
+{
+    const struct fg_jit_map *map = fg_jit_symbols(dso->jit);
+    bool has_times = map->has_times && symbolizer->dsos->has_monotonic_times;
+    return fg_jit_map_find(map, offset, has_times ? time : UINT64_MAX);
+}
+
+/* The same, but it may also be inherited. */
 static const struct fg_range *find_jit_code(const struct fg_symbolizer *symbolizer,
                                             const struct fg_dso *dso, uint64_t offset,
                                             uint64_t time)
 {
-    for (; dso; dso = dso->jit->parent) {
-        const struct fg_jit_map *map = fg_jit_symbols(dso->jit);
-        bool has_times = map->has_times && symbolizer->dsos->has_monotonic_times;
-        const struct fg_range *code = fg_jit_map_find(map, offset, has_times ? time : UINT64_MAX);
-        if (code)
-            return code;
-    }
-    return NULL;
+    const struct fg_range *code = NULL;
+    for (; dso && !code; dso = dso->jit->parent)
+        code = find_own_jit_code(symbolizer, dso, offset, time);
+    return code;
 }
 
 /* A finished jitdump tells apart the functions that had one address at different times. One that
@@ -277,18 +284,17 @@ fg_location_id fg_symbolizer_locate(struct fg_symbolizer *symbolizer, fg_raw_id 
     return fg_frame_builder_locate(builder, &symbols, module, kind, row->offset, locations);
 }
 
-/* Reads what a running process has written since, and forgets the results that this changes. */
+/* Reads what has been written since, and forgets the results that this changes. */
 static void refresh_jit(struct fg_symbolizer *symbolizer, struct fg_dso *dso)
 {
-    if (!fg_jit_is_open(dso->jit))
-        return;
     for (const struct fg_dso *owner = dso; owner; owner = owner->jit->parent)
         fg_jit_refresh(owner->jit);
     for (size_t i = 0; i < dso->raw_ids.entries.count; i++) {
         struct fg_symbolizer_row *row = row_of(symbolizer, sampled_id(dso, i));
+        if (row->is_settled || !row->symbols.calls.count)
+            continue;
         const struct fg_range *code = find_jit_code(symbolizer, dso, row->offset, row->last_time);
-        if (row->symbols.calls.count && code &&
-            !fg_text_ends(row->symbols.calls.items[0].name, code->name))
+        if (code && !fg_text_ends(row->symbols.calls.items[0].name, code->name))
             row->symbols.calls.count = 0;
     }
 }
@@ -301,11 +307,19 @@ void fg_symbolizer_refresh(struct fg_symbolizer *symbolizer)
     }
 }
 
+/* Inherited code waits for a snapshot, because the parent may write its map only as it exits. */
 void fg_symbolizer_retire_jit(struct fg_symbolizer *symbolizer, struct fg_dso *dso)
 {
     struct fg_jit *jit = dso->jit;
-    refresh_jit(symbolizer, dso);
-    look_up_dso(symbolizer, dso);
+    fg_jit_refresh(jit);
+    for (size_t i = 0; i < dso->raw_ids.entries.count; i++) {
+        struct fg_symbolizer_row *row = row_of(symbolizer, sampled_id(dso, i));
+        row->is_settled = find_own_jit_code(symbolizer, dso, row->offset, row->last_time);
+        if (row->is_settled) {
+            row->symbols.calls.count = 0;
+            fg_symbolizer_lookup(symbolizer, sampled_id(dso, i));
+        }
+    }
     if (jit->children)
         fg_jit_symbols(jit);
     else

@@ -14,6 +14,11 @@ measured() {
   /usr/bin/time --format %M --output peak "$FGRAPH" "$@"
 }
 
+# An orphan stays a zombie in a container whose first process reaps nothing.
+has_ended() {
+  ! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
 @test "1,000 children of a process with 10,000 mappings take little memory" {
   needs_permission
   needs_plain_build
@@ -58,14 +63,24 @@ measured() {
   for saved in out.data out.svg; do
     # shellcheck disable=SC2016 # for the inner shells
     run -1 timeout 120 bash -c 'ulimit -v 250000; exec "$@"' - "$FGRAPH" record -F 4999 -m 4M -o $saved \
-      sh -c 'echo $$ >pid; exec ./wander'
+      sh -c './wander & echo $! >pid; wait'
     [[ $output == *'running out of memory'* ]]
-    [[ ! -e /proc/$(cat pid) ]]
+    await has_ended "$(cat pid)"
   done
   for saved in out.data out.svg; do
     fgraph top $saved 2>said | has ' turn$'
     has 'running out of memory' <said
   done
+}
+
+@test "a recording that fits under a limit on memory is not stopped" {
+  needs_permission
+  needs_plain_build
+  build shares
+  ulimit -v 200000
+  fgraph record --wall -j 2 --format folded sh -c './shares 0.3; sleep 0.1' >stacks 2>said
+  has '^sleep;' <stacks
+  lacks memory <said
 }
 
 @test "the command does not outlive a recorder that is killed" {

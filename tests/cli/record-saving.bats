@@ -45,5 +45,7 @@ load recording
   has '\[blocked\]' <wanted
   has ';holder' <wanted
   fgraph collapse --event wall-clock wall.data | diff wanted -
+  fgraph collapse --event wall-clock --min-wait 1ms wall.data | has ';holder'
+  refuses 1 "wall-clock" collapse --event wall-clock --off-cpu --min-wait 1ms wall.data
   refuses 1 "no event 'wall-clock'" collapse --event wall-clock "$ROOT/samples/stall-cpu.data"
 }

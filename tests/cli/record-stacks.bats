@@ -164,6 +164,15 @@ contain() {
   between "$(share stacks ';inherited')" 40 60
 }
 
+@test "a child that has exited is named from the map that its parent writes later" {
+  needs_permission
+  needs_x86
+  build jit
+  fgraph record -e cpu-clock -o jit.data ./jit late >jit-maps
+  fgraph collapse jit.data >stacks
+  between "$(share stacks ';inherited')" 80 100
+}
+
 @test "the map of an earlier process with the same pid is not used" {
   needs_permission
   needs_x86

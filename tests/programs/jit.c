@@ -1,4 +1,4 @@
-/* jit reuse|fork|plain: runs code that it generated, for x86-64, as a runtime would. */
+/* jit reuse|fork|late|plain: runs code that it generated, for x86-64, as a runtime would. */
 #include "common.h"
 
 #include <sys/mman.h>
@@ -60,6 +60,18 @@ static void reuse(char *code)
     fclose(dump);
 }
 
+/* Writes the map only after a child that ran the code has exited. */
+static void map_late(char *code)
+{
+    if (fork() == 0) {
+        run(code, 0.2);
+        _exit(0);
+    }
+    wait(NULL);
+    sleep(1);
+    map_one(code, "inherited");
+}
+
 int main(int count, char **words)
 {
     char *code =
@@ -68,6 +80,8 @@ int main(int count, char **words)
         run(code, 0.1);
     } else if (!strcmp(words[1], "reuse")) {
         reuse(code);
+    } else if (!strcmp(words[1], "late")) {
+        map_late(code);
     } else if (fork() == 0) {
         map_one(code + 64, "childs_own");
         run(code + 64, 0.1);

@@ -105,7 +105,7 @@ static bool decode_frames(struct decoder *decoder, struct fg_error *error)
 {
     struct fg_cursor cursor = open_section(decoder, "frames");
     for (uint64_t left = fg_cursor_varint(&cursor); left && !cursor.overrun; left--) {
-        struct fg_frame frame;
+        struct fg_frame frame = {0};
         frame.name = decoder->names.items[take_below(&cursor, decoder->names.count)];
         frame.module = decoder->names.items[take_below(&cursor, decoder->names.count)];
         uint64_t kind = fg_cursor_varint(&cursor);

@@ -68,6 +68,13 @@ static int map_rings(struct fg_rings *rings, const struct fg_ids *cpus)
     return 0;
 }
 
+/* Under ulimit -v the rings must leave room for the profile, so they get a third of what is free.
+ */
+static bool should_shrink(const struct fg_rings *rings, int failure)
+{
+    return failure ? failure > 0 : !fg_memory_has_room(2 * rings->list.count * rings->size);
+}
+
 /* With priority inheritance, the main thread cannot keep the real-time watcher waiting for long. */
 static void init_lock(pthread_mutex_t *lock)
 {
@@ -87,7 +94,7 @@ struct fg_rings *fg_rings_open(const struct fg_ids *cpus, uint64_t size, uint64_
     for (rings->size = rings->page_size; rings->size < size;)
         rings->size *= 2;
     int failure;
-    while ((failure = map_rings(rings, cpus)) > 0 &&
+    while (should_shrink(rings, failure = map_rings(rings, cpus)) &&
            rings->size / 2 >= FG_MAX(min_size, rings->page_size)) {
         unmap_rings(rings);
         rings->size /= 2;
@@ -139,7 +146,7 @@ bool fg_rings_connect(const struct fg_rings *rings, int event, int32_t cpu)
     return false;
 }
 
-/* Makes room in the backlog for one more record . Where memory is short
+/* Makes room in the backlog for one more record. Where memory is short
  * it fails instead, and the kernel counts what is then lost. */
 static bool reserve_record(struct fg_buffer *backlog)
 {
