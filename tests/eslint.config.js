@@ -40,7 +40,7 @@ export default [
   },
   {
     // Tests pass functions to the page, so they use the names of both worlds.
-    files: ['tests/**/*.{js,mjs}'],
+    files: ['{samples,tests}/**/*.{js,mjs}'],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];
