@@ -1,7 +1,10 @@
 #include "render/summary/description.h"
 
 #include "base/number.h"
+#include "diff/cause.h"
 #include "render/summary/amount.h"
+
+#include <math.h>
 
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text)
 {
@@ -9,6 +12,10 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
     const struct fg_origin *origin = &profile->origin;
     const struct fg_column *columns = profile->columns;
     struct fg_amount_format format = fg_amount_format_of(subject);
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        if (!strcmp(profile->facts.items[i].label, FG_INPUTS_FACT))
+            fg_buffer_printf(text, "%s · ", profile->facts.items[i].value);
+    }
     if (origin->command)
         fg_buffer_printf(text, "%s · ", origin->command);
     if (origin->waits)
@@ -27,6 +34,29 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
         fg_buffer_printf(text, " · over %s", fg_number_duration((double)origin->duration).text);
 }
 
+void fg_describe_total(const struct fg_change *change, struct fg_buffer *text)
+{
+    fg_buffer_printf(text, "the total %s by %.0f%%; if both sides did equal work, use --scale none",
+                     change->total_ratio < 1 ? "fell" : "rose",
+                     100 * fabs(change->total_ratio - 1));
+}
+
+void fg_describe_regression(const struct fg_change *change, const struct fg_profile *comparison,
+                            struct fg_regression regression, double percent, struct fg_buffer *text)
+{
+    fg_buffer_add(text, regression.function == FG_NO_FUNCTION
+                            ? FG_TEXT("the whole profile")
+                            : change->functions.items[regression.function].name);
+    fg_buffer_printf(text, " regressed by %.2f%% of the total before, which is above %g%%",
+                     100 * regression.share, percent);
+    struct fg_cause cause =
+        fg_cause_find(change, comparison, regression.function, regression.extent);
+    if (cause.stack == FG_ROOT_STACK)
+        return;
+    fg_buffer_printf(text, "; %+.2f%% is under ", 100 * cause.share);
+    fg_cause_spell(cause, comparison, text);
+}
+
 void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text)
 {
     static const char *const reasons[] = {
@@ -36,6 +66,11 @@ void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text)
         [FG_SCALE_GIVEN] = "as given",
     };
     fg_buffer_printf(text, "before × %.4g, %s", change->scale, reasons[change->options.scaling]);
+    if (!fg_change_may_hide_uniform_change(change))
+        return;
+    fg_buffer_printf(text, " (");
+    fg_describe_total(change, text);
+    fg_buffer_printf(text, ")");
 }
 
 void fg_describe_test(const struct fg_change *change, struct fg_buffer *text)

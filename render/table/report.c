@@ -1,5 +1,6 @@
 /* report.c: the writers of text and Markdown: the hottest functions, or those that changed. */
 #include "base/number.h"
+#include "diff/cause.h"
 #include "render/summary/amount.h"
 #include "render/summary/description.h"
 #include "render/summary/ranking.h"
@@ -111,11 +112,33 @@ static void write_changes(struct report *report, bool rises)
     note_rest(report, count);
 }
 
+static void write_whole_rise(struct report *report)
+{
+    static const char *const headings[] = {"Of all", "Call path"};
+    const struct fg_subject *subject = report->subject;
+    double rise = fg_change_whole_rise(subject->change, subject->profile);
+    if (rise <= 0)
+        return;
+    struct fg_cause cause = fg_cause_find(subject->change, subject->profile, FG_NO_FUNCTION, FG_TOTAL);
+    bool has_cause = cause.stack != FG_ROOT_STACK;
+    fg_buffer_printf(&report->page.text, "After scaling, the total rose by %.2f%%%s", 100 * rise,
+                     has_cause ? ", mostly here:" : ".");
+    fg_page_end_paragraph(&report->page);
+    if (!has_cause)
+        return;
+    fg_buffer_printf(&report->page.text, "%+.2f%%", 100 * cause.share);
+    fg_page_end_cell(&report->page);
+    fg_cause_spell(cause, subject->profile, &report->page.text);
+    fg_page_end_cell(&report->page);
+    fg_page_end_table(&report->page, headings, FG_COUNT(headings), 1);
+}
+
 static void write_comparison(struct report *report)
 {
     fg_describe_method(report->subject->change, &report->page.text);
     fg_page_end_paragraph(&report->page);
-    write_changes(report, true);
+    write_whole_rise(report);
+write_changes(report, true);
     write_changes(report, false);
 }
 

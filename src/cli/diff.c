@@ -2,10 +2,12 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
+
 #include "diff/gate.h"
 #include "diff/matching.h"
 #include "profile/merge.h"
 #include "profile/rewrite.h"
+#include "render/summary/description.h"
 
 /* Sets `before` to the number of baseline files, or to 0 for one file that has both sides. */
 static bool count_before(const struct fg_settings *settings, size_t *before, struct fg_error *error)
@@ -58,6 +60,24 @@ static bool add_run(const struct fg_settings *settings, size_t index, size_t bef
     return added;
 }
 
+static void name_side(struct fg_buffer *text, const char *const *paths, size_t count, const char *side)
+{
+    fg_buffer_printf(text, "%s", fg_input_name(paths[0]));
+    if (count > 1)
+        fg_buffer_printf(text, " and %zu more", count - 1);
+    fg_buffer_printf(text, " (%s)", side);
+}
+
+static void name_inputs(const struct fg_settings *settings, size_t before, struct fg_profile *comparison)
+{
+    struct fg_buffer text = {0};
+    name_side(&text, settings->operands.items, before, "before");
+    fg_buffer_printf(&text, " vs ");
+    name_side(&text, settings->operands.items + before, settings->operands.count - before, "after");
+    fg_profile_add_fact(comparison, FG_INPUTS_FACT, "%s", fg_buffer_string(&text));
+    fg_buffer_free(&text);
+}
+
 static bool read_runs(const struct fg_settings *settings, size_t before,
                       struct fg_profile *comparison, struct fg_error *error)
 {
@@ -67,10 +87,7 @@ static bool read_runs(const struct fg_settings *settings, size_t before,
                 fg_fail(error, "%s: it is one profile; name another to compare it with",
                         fg_input_name(settings->operands.items[0])));
     for (size_t i = 0; i < settings->operands.count; i++) {
-        if (!add_run(settings, i, before, comparison, error))
-            return false;
-    }
-    return true;
+        if (!add_run(settings, i, before, comparison, error)) return false; } name_inputs(settings, before, comparison); return true;
 }
 
 /* An automatic scale needs all stacks, so --focus and --ignore wait until it is known. */
@@ -111,18 +128,23 @@ static void analyze(struct fg_change *change, struct fg_profile *comparison,
     fg_profile_free(&whole);
 }
 
-/* Prints the worst regression if it is over the limit, and returns the exit status. */
+/* Says where the regression is if the gate trips, and returns the exit status. */
 static int report_gate(const struct fg_change *change, const struct fg_profile *comparison,
-                       double max_percent)
+                       const struct fg_settings *settings)
 {
-    struct fg_gate gate = fg_gate_check(change, comparison, max_percent);
+    struct fg_regression found = fg_gate_check(change, comparison, settings->gate, settings->fail_above);
+    struct fg_buffer text = {0};
     if (!change->test)
         fg_say("--fail-above goes by size alone, since sample counts are unknown");
-    if (!gate.tripped)
-        return FG_EXIT_DONE;
-    fg_complain("%.*s regressed by %.2f%% of the total before, which is above %g%%",
-                FG_PRINTED(gate.function), gate.percent, max_percent);
-    return FG_EXIT_REGRESSION;
+    if (found.share > 0) {
+        fg_describe_regression(change, comparison, found, settings->fail_above, &text);
+        fg_complain("%s", fg_buffer_string(&text));
+    } else if (fg_change_may_hide_uniform_change(change) && change->total_ratio > 1) {
+        fg_describe_total(change, &text);
+        fg_say("--fail-above passed after scaling, but %s", fg_buffer_string(&text));
+    }
+    fg_buffer_free(&text);
+    return found.share > 0 ? FG_EXIT_REGRESSION : FG_EXIT_DONE;
 }
 
 /* As difffolded.pl does, this scales the side before and rounds it down. */
@@ -149,7 +171,7 @@ static int write_and_gate(struct fg_destination *destination, const struct fg_se
         !fg_destination_write(destination, settings, shown, shown == analyzed ? change : NULL,
                               error))
         return fg_failed(error);
-    return settings->fail_above >= 0 ? report_gate(change, analyzed, settings->fail_above)
+    return settings->fail_above >= 0 ? report_gate(change, analyzed, settings)
                                      : FG_EXIT_DONE;
 }
 

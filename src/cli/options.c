@@ -301,8 +301,9 @@ static const struct fg_option comparison[] = {
      .common = FG_DIFF},
     {"period", 0, "N", parse_period, FG_FIELD(change), "the weight of one sample in folded text, or none",
      .common = FG_DIFF},
-    {"fail-above", 0, "PERCENT", parse_percent, FG_FIELD(fail_above), "exit with 3 if a function regressed by more than this share of the total",
+    {"fail-above", 0, "PERCENT", parse_percent, FG_FIELD(fail_above), "exit with 3 if the whole or a function regressed by more than this share",
      .common = FG_DIFF},
+    {"gate", 0, "total|self", fg_parse_choice, FG_FIELD(gate), "with self, --fail-above checks only each function's self weight"},
     {0},
 };
 

@@ -3,6 +3,7 @@
 #define FG_SETTINGS_H
 
 #include "collapse/options.h"
+#include "diff/gate.h"
 #include "profile/filter.h"
 #include "record/options.h"
 #include "render/options.h"
@@ -41,6 +42,7 @@ struct fg_settings {
     struct fg_change_options change;
     bool scale_given, strip_addresses;
     double fail_above; /* in percent; negative if not given */
+enum fg_gate_rule gate;
 
     bool quiet, help;
 };

@@ -25,6 +25,18 @@ static struct fg_run run_at(const struct fg_profile *profile, size_t index)
                : (struct fg_run){columns[FG_BASELINE_WEIGHTS], columns[FG_BASELINE_SAMPLES], true};
 }
 
+/* One long wait would make every sample of such a profile look like no evidence. */
+static bool mixes_waits_and_samples(const struct fg_profile *profile)
+{
+    return profile->origin.event && !strcmp(profile->origin.event, FG_WALL_CLOCK);
+}
+
+static struct fg_column tested_column(const struct fg_profile *profile, const struct fg_run *run,
+                                      bool has_samples)
+{
+    return has_samples && mixes_waits_and_samples(profile) ? run->samples : run->weights;
+}
+
 /* What a run's column must be divided by to give sample counts, or 0 if nothing does. */
 static double find_divisor(const struct fg_profile *profile, struct fg_change *change,
                            const struct fg_run *run)
@@ -33,7 +45,8 @@ static double find_divisor(const struct fg_profile *profile, struct fg_change *c
     if (change->options.untested || profile->origin.waits || profile->unit == FG_UNIT_BYTES)
         return 0;
     if (run->samples.total)
-        return 1;
+        return mixes_waits_and_samples(profile) ? 1
+                                                : fg_period_effective(&run->weights, &run->samples);
     double one = (double)fg_power_of_ten(profile->decimals);
     if (change->options.period > 0)
         return change->options.period * one;
@@ -56,7 +69,7 @@ static void list_runs(struct analysis *analysis)
     for (size_t r = 0; r < count; r++) {
         struct fg_run run = run_at(analysis->profile, r);
         double divisor = find_divisor(analysis->profile, change, &run);
-        struct fg_column column = run.samples.total ? run.samples : run.weights;
+        struct fg_column column = tested_column(analysis->profile, &run, run.samples.total);
         change->noise.runs[r] =
             (struct fg_noise_run){column, divisor, 1, run.is_baseline, run.samples.total};
         ++*(run.is_baseline ? &change->runs_before : &change->runs_after);
@@ -108,6 +121,8 @@ static void choose_scale(struct analysis *analysis)
     if (options->scaling == FG_SCALE_NONE)
         scale.factor = (double)change->runs_after / (double)change->runs_before;
     change->scale = scale.factor;
+    change->total_ratio =
+        before > 0 ? after / before * (double)change->runs_before / (double)change->runs_after : 0;
     analysis->change->noise.length_variance = scale.variance;
 }
 
@@ -247,7 +262,7 @@ void fg_change_analyze_part(struct fg_change *change, const struct fg_profile *p
     for (size_t r = 0; r < whole->noise.run_count; r++) {
         struct fg_run run = run_at(part, r);
         change->noise.runs[r] = whole->noise.runs[r];
-        change->noise.runs[r].column = whole->noise.runs[r].has_samples ? run.samples : run.weights;
+        change->noise.runs[r].column = tested_column(part, &run, whole->noise.runs[r].has_samples);
     }
     test(&(struct analysis){.profile = part, .change = change});
 }
@@ -263,16 +278,42 @@ void fg_change_free(struct fg_change *change)
     }
 }
 
+double fg_change_share_of(const struct fg_change *change, const struct fg_profile *comparison,
+                          uint64_t before, uint64_t after)
+{
+    double rise = (double)after / change->scale - (double)before;
+    double whole = (double)comparison->columns[FG_BASELINE_WEIGHTS].total;
+    bool is_rounding = fabs(rise) <= (double)before * 1e-12;
+    return is_rounding || whole <= 0 ? 0 : rise / whole;
+}
+
 double fg_change_share(const struct fg_change *change, const struct fg_profile *comparison,
                        size_t function, enum fg_extent extent)
 {
     const struct fg_function *row = &change->functions.items[function];
     const uint64_t *sums = extent == FG_SELF ? row->self : row->total;
-    double before = (double)sums[FG_BASELINE_WEIGHTS],
-           after = (double)sums[FG_WEIGHTS] / change->scale;
-    double whole = (double)comparison->columns[FG_BASELINE_WEIGHTS].total;
-    bool is_rounding = fabs(after - before) <= before * 1e-12;
-    return is_rounding || whole <= 0 ? 0 : (after - before) / whole;
+    return fg_change_share_of(change, comparison, sums[FG_BASELINE_WEIGHTS], sums[FG_WEIGHTS]);
+}
+
+double fg_change_whole_rise(const struct fg_change *change, const struct fg_profile *comparison)
+{
+    const struct fg_column *columns = comparison->columns;
+    double share = fg_change_share_of(change, comparison, columns[FG_BASELINE_WEIGHTS].total,
+                                      columns[FG_WEIGHTS].total);
+    return !change->test || change->of_stack[FG_TOTAL][FG_ROOT_STACK] > 0 ? fmax(share, 0) : 0;
+}
+
+bool fg_change_is_on_both_sides(const struct fg_change *change, size_t function)
+{
+    const uint64_t *totals = change->functions.items[function].total;
+    return totals[FG_BASELINE_WEIGHTS] && totals[FG_WEIGHTS];
+}
+
+bool fg_change_may_hide_uniform_change(const struct fg_change *change)
+{
+    const double tolerance = 1.1;
+    double per_run = change->scale * (double)change->runs_before / (double)change->runs_after;
+    return change->options.scaling == FG_SCALE_AUTO && fmax(per_run, 1 / per_run) > tolerance;
 }
 
 /* Samples may differ in weight, so their number can rise where the weight falls. */

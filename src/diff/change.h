@@ -15,7 +15,8 @@ struct fg_change {
     struct fg_tree tree;
     struct fg_functions functions;
     double scale; /* the baseline is multiplied by this */
-    enum fg_test test;
+    double total_ratio; /* of a mean run after to a mean run before, unscaled */
+enum fg_test test;
     /* The range of the periods inferred from the runs' weights, or 0. Plain counts have 1. */
     uint64_t min_guessed_period, max_guessed_period;
     bool is_part; /* the scale is that of a profile with more stacks */
@@ -34,7 +35,9 @@ void fg_change_analyze_part(struct fg_change *change, const struct fg_profile *p
                             const struct fg_change *whole);
 void fg_change_free(struct fg_change *change);
 
-/* The change in a function's weight after scaling, as a share of the total before. */
+/* These give a change in weight after scaling, as a share of the total before. */
+double fg_change_share_of(const struct fg_change *change, const struct fg_profile *comparison,
+                          uint64_t before, uint64_t after);
 double fg_change_share(const struct fg_change *change, const struct fg_profile *comparison,
                        size_t function, enum fg_extent extent);
 
@@ -42,6 +45,14 @@ double fg_change_share(const struct fg_change *change, const struct fg_profile *
  * change is reported. */
 bool fg_change_is_reported(const struct fg_change *change, size_t function, enum fg_extent extent,
                            double share);
+
+/* The rise of the whole profile as such a share, or 0 if it fell or is noise. */
+double fg_change_whole_rise(const struct fg_change *change, const struct fg_profile *comparison);
+
+bool fg_change_is_on_both_sides(const struct fg_change *change, size_t function);
+
+/* Whether the automatic scale is far from 1. It cannot tell a longer run from a slower program. */
+bool fg_change_may_hide_uniform_change(const struct fg_change *change);
 
 /* The word that files use for the test. */
 const char *fg_test_name(enum fg_test test);

@@ -1,18 +1,22 @@
-/* gate.h: the check of --fail-above. */
+/* gate.h: the check of --fail-above. docs/diff.md has the rules. */
 #ifndef FG_DIFF_GATE_H
 #define FG_DIFF_GATE_H
 
 #include "diff/change.h"
 
-struct fg_gate {
-    bool tripped;
-    struct fg_text function; /* that regressed most in self weight; empty if none did */
-    double percent;          /* its regression, as a percentage of the total before */
+/* In the order of --gate's choices. */
+enum fg_gate_rule { FG_GATE_TOTAL, FG_GATE_SELF };
+
+/* The rise that best shows a regression. */
+struct fg_regression {
+    double share;      /* of the total before; 0 if nothing rose by more than the limit */
+    uint32_t function; /* of the change, or FG_NO_FUNCTION for the whole profile */
+    enum fg_extent extent;
 };
 
-/* Trips if a function's self weight rose by more than `max_percent` of the total before. Only
- * significant rises count, unless no test was possible. `function` borrows from the comparison. */
-struct fg_gate fg_gate_check(const struct fg_change *change, const struct fg_profile *comparison,
-                             double max_percent);
+/* The limit is a percentage of the total before. Only significant rises count, unless no test was
+ * possible. */
+struct fg_regression fg_gate_check(const struct fg_change *change, const struct fg_profile *comparison,
+                             enum fg_gate_rule rule, double percent);
 
 #endif

@@ -9,7 +9,7 @@ struct fg_noise_run {
     double divisor;          /* converts the column's items to sample counts */
     double length;           /* relative to the other runs */
     bool is_baseline;
-    bool has_samples; /* the column is the run's sample counts, and not its weights */
+    bool has_samples; /* the run has sample counts, so the divisor is no guess */
 };
 
 /* With one run a side, the noise is that of sampling. With more, it is what the runs show. */

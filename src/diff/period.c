@@ -2,6 +2,8 @@
 
 #include "base/map.h"
 
+#include <math.h>
+
 enum {
     /* The kernel's clock fires at most every 10,000 ns. */
     MIN_CLOCK_PERIOD = 10000,
@@ -55,4 +57,15 @@ uint64_t fg_period_recover(const struct fg_column *weights)
         return 0;
     uint64_t period = is_shared ? step : 1;
     return could_be_counts(weights, period) ? period : 0;
+}
+
+double fg_period_effective(const struct fg_column *weights, const struct fg_column *samples)
+{
+    double squares = 0;
+    for (fg_stack_id id = 0; id < weights->count; id++) {
+        double weight = (double)weights->items[id];
+        squares += weight * weight / (double)FG_MAX(fg_column_get(samples, id), 1);
+    }
+    /* Rounded, so that a constant period gives back whole counts. */
+    return weights->total ? fmax(1, round(squares / (double)weights->total)) : 1;
 }

@@ -4,9 +4,6 @@
 
 #include "profile/profile.h"
 
-/* The event name of a profile that combines on-CPU and off-CPU time. */
-#define FG_WALL_CLOCK "wall-clock"
-
 /* The events of fgraph record --alloc, whose weight is a block's size. */
 #define FG_ALLOC_EVENT "alloc"
 #define FG_LIVE_ALLOC_EVENT "alloc-live"

@@ -60,6 +60,9 @@ struct fg_run {
     bool is_baseline;
 };
 
+/* The event name of a profile that combines on-CPU and off-CPU time. */
+#define FG_WALL_CLOCK "wall-clock"
+
 /* Where a profile came from. Each string is owned, or NULL if unknown. */
 struct fg_origin {
     char *event, *command, *host;
@@ -87,6 +90,8 @@ struct fg_note {
 struct fg_fact {
     char *label, *value;
 };
+
+#define FG_INPUTS_FACT "inputs" /* the label of the files that a comparison was made of */
 
 struct fg_profile {
     struct fg_frames frames;

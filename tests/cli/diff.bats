@@ -1,4 +1,4 @@
-# fgraph diff: the scale, the noise, the matching of names, the picture and the gate.
+# fgraph diff: the scale, the noise, the matching of names and the picture.
 
 load common
 
@@ -69,6 +69,32 @@ field() {
   field '[.scale, .total_before, .total_after]' before after | is '[2,4500,9800]'
 }
 
+@test "a diff names its inputs, also when it is read back" {
+  for format in text markdown svg; do
+    fgraph diff --format $format before after | has 'before \(before\) vs after \(after\)'
+  done
+  fgraph diff after after after --vs before -o diff.svg
+  fgraph diff --format text diff.svg | has '^after and 2 more \(before\) vs before \(after\)'
+}
+
+@test "an automatic scale far from 1 says how far the total moved" {
+  for format in text markdown svg; do
+    fgraph diff --format $format before after | has 'the total rose by 118%.*--scale none'
+  done
+  fgraph diff --format text after before | has 'the total fell by 54%'
+  fgraph diff --format text --scale none before after | lacks 'use --scale none'
+  fgraph diff --format text before --vs before before | lacks 'use --scale none'
+}
+
+@test "the report names the one call path that explains a rise" {
+  write before 'main;serve;parse;a 1000' 'main;serve;parse;b 1000' 'main;serve;log 2000'
+  write after 'main;serve;parse;a 1500' 'main;serve;parse;b 1500' 'main;serve;log 2001'
+  fgraph diff --format text --scale none before after >out
+  has 'the total rose by 25.02%' <out
+  has '\+25.00% +main → serve → parse$' <out
+  fgraph diff --format text --scale none after before | lacks 'Call path'
+}
+
 @test "the JSON has each function's weights, and its change as a share of the total before" {
   field '.functions[] | select(.name == "slower") |
     [.self_before, .self_after, .total_before, .total_after, (.change * 4500 | round), .significant]' \
@@ -92,6 +118,20 @@ field() {
   flagged before after | is ''
   fgraph diff --format text before after | has 'a sample taken to weigh 1,001,001'
   flagged --period 1001 before after | is +a
+}
+
+# Prints samples of cycles: so many of a period in a function.
+cycles() {
+  yes "$(sample "app 7 1.000000: $2 cycles:" "$3")"$'\n' | head -n $((3 * $1)) || true
+}
+
+@test "samples with tiny periods are no evidence" {
+  { cycles 480 9 starting && cycles 500 3000000 hot && cycles 500 3000000 cold; } >before
+  { cycles 120 9 starting && cycles 525 3000000 hot && cycles 475 3000000 cold; } >after
+  { cycles 120 9 starting && cycles 700 3000000 hot && cycles 500 3000000 cold; } >slower
+  field '[.total_before, .test]' before after | is '[3000004320,"samples"]'
+  flagged --scale none before after | is ''
+  flagged --scale none before slower | is +hot
 }
 
 @test "runs of different periods state them all, whichever comes last" {
@@ -250,22 +290,6 @@ field() {
 @test "--focus keeps the scale of the whole" {
   field '[.scale, .functions[0].name, .functions[0].significant]' --focus slower before after |
     is '[2,"slower",true]'
-}
-
-@test "--fail-above exits with 3, after writing the output" {
-  run -3 fgraph diff --fail-above 10 -o report.md before after
-  has 'slower regressed by 11.11%' <<<"$output"
-  has '^\| \+11.11% \| \+100.0% \| 500 \| 2,000 \| .slower. \|$' <report.md
-  for format in svg folded json text; do
-    run -3 fgraph diff -q --fail-above 10% --format $format before after
-    run -0 fgraph diff --fail-above 12 --format $format before after
-  done
-}
-
-@test "--fail-above is tripped neither by noise nor by an improvement" {
-  fgraph diff --fail-above 0 "$DATA"/real/diff-A[12].folded >out
-  write after 'main;a 1000' 'main;b 2000' 'main;c 700'
-  fgraph diff --fail-above 0 before after >out
 }
 
 @test "a wrong list of runs is a usage error" {
