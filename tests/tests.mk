@@ -4,7 +4,8 @@
         test-layers test-browser test-peers test-sanitized test-sanitized-parallel test-sanitized-serial \
         test-asan-parallel test-tsan-parallel check check-format check-scripts check-viewer check-layers
 
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*.c)))
+UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
 
 # Files, or directories of them.
 CLI_TESTS := tests/cli
@@ -92,7 +93,10 @@ SANITIZED := CFLAGS='-O1 -g1 -fno-omit-frame-pointer' \
 
 ADDRESS_SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-ASAN_MAKE = $(SANITIZED) $(MAKE) BUILD=$(BUILD)/asan SANITIZE='$(ADDRESS_SANITIZERS)'
+# Left out are the long tests that measure a share, a rate or a size on code that others reach too.
+ASAN_MAKE = $(SANITIZED) $(MAKE) BUILD=$(BUILD)/asan SANITIZE='$(ADDRESS_SANITIZERS)' \
+            CLI_TESTS='$(filter-out $(call tagged,unsanitized),$(CLI_FILES))' \
+            UNIT_SOURCES='$(filter-out tests/unit/change.c,$(UNIT_SOURCES))'
 TSAN_MAKE = $(SANITIZED) $(MAKE) BUILD=$(BUILD)/tsan SANITIZE=-fsanitize=thread CLI_TESTS='$(TSAN_FILES)'
 TSAN_FILES = $(call tagged,tsan)
 

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "diff/cause.h"
 #include "render/summary/amount.h"
+#include "diff/verdict.h"
 
 #include <math.h>
 

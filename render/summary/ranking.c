@@ -1,5 +1,7 @@
 #include "render/summary/ranking.h"
 
+#include "diff/verdict.h"
+
 static int compare_ranked(const void *left, const void *right, void *context)
 {
     const struct fg_ranked *a = left, *b = right;

@@ -1,7 +1,9 @@
 /* payload.c: the sections that hold the profile in an SVG. */
 #include "base/base64.h"
 #include "base/deflate.h"
+#include "profile/run.h"
 #include "render/svg/entries.h"
+#include "diff/verdict.h"
 
 static struct fg_buffer *add_section(struct fg_payload *payload, const char *name)
 {
@@ -74,8 +76,8 @@ static void add_runs(struct fg_payload *payload, const struct fg_document *docum
     for (size_t i = 0; i < profile->runs.count; i++) {
         const struct fg_run *run = &profile->runs.items[i];
         fg_buffer_add_varint(section, run->is_baseline);
-        add_column(section, document->tree, &run->weights, payload->step);
-        add_column(section, document->tree, &run->samples, 1);
+        struct fg_run_columns columns = fg_run_unpack(run, NULL);
+add_column(section, document->tree, &columns.weights, payload->step); add_column(section, document->tree, &columns.samples, 1); fg_run_columns_free(&columns);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "render/summary/description.h"
 #include "render/summary/ranking.h"
 #include "render/table/page.h"
+#include "diff/verdict.h"
 
 enum { DEFAULT_ROWS = 20 };
 

@@ -8,6 +8,7 @@
 #include "profile/merge.h"
 #include "profile/rewrite.h"
 #include "render/summary/description.h"
+#include "diff/verdict.h"
 
 /* Sets `before` to the number of baseline files, or to 0 for one file that has both sides. */
 static bool count_before(const struct fg_settings *settings, size_t *before, struct fg_error *error)

@@ -1,5 +1,7 @@
 #include "diff/cause.h"
 
+#include "diff/verdict.h"
+
 enum { SHOWN_FRAMES = 5 };
 
 /* Returns for each stack whether its self weight counts towards that of the function. */

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "diff/period.h"
 #include "diff/scale.h"
+#include "profile/run.h"
 
 #include <math.h>
 
@@ -11,18 +12,20 @@ struct analysis {
     const struct fg_profile *profile;
     struct fg_change *change;
     double *periods;                  /* by run: the mean weight of a sample, or 0 */
-    uint64_t **sums[FG_EXTENT_COUNT]; /* by run and function, in the unit of the run's column */
+    
 };
 
-/* A comparison without runs has its two sums in their place. */
-static struct fg_run run_at(const struct fg_profile *profile, size_t index)
+/* The caller frees the result. A comparison without runs has its two sums in their place. */
+static struct fg_run_columns unpack_run(const struct fg_profile *profile, size_t r)
 {
-    const struct fg_column *columns = profile->columns;
     if (profile->runs.count)
-        return profile->runs.items[index];
-    return index
-               ? (struct fg_run){columns[FG_WEIGHTS], columns[FG_SAMPLES], false}
-               : (struct fg_run){columns[FG_BASELINE_WEIGHTS], columns[FG_BASELINE_SAMPLES], true};
+        return fg_run_unpack(&profile->runs.items[r], NULL);
+    const struct fg_column *sums = &profile->columns[r ? FG_WEIGHTS : FG_BASELINE_WEIGHTS];
+    const struct fg_column *samples = &profile->columns[r ? FG_SAMPLES : FG_BASELINE_SAMPLES];
+    struct fg_run side = fg_run_pack((struct fg_run_columns){*sums, *samples}, !r);
+    struct fg_run_columns copy = fg_run_unpack(&side, NULL);
+    free(side.entries.items);
+    return copy;
 }
 
 /* One long wait would make every sample of such a profile look like no evidence. */
@@ -31,17 +34,15 @@ static bool mixes_waits_and_samples(const struct fg_profile *profile)
     return profile->origin.event && !strcmp(profile->origin.event, FG_WALL_CLOCK);
 }
 
-static struct fg_column tested_column(const struct fg_profile *profile, const struct fg_run *run,
-                                      bool has_samples)
+static const struct fg_column *tested_column(const struct analysis *analysis, size_t r, const struct fg_run_columns *run)
 {
-    return has_samples && mixes_waits_and_samples(profile) ? run->samples : run->weights;
+    bool has_samples = analysis->change->noise.runs[r].has_samples;
+    return has_samples && mixes_waits_and_samples(analysis->profile) ? &run->samples : &run->weights;
 }
 
 /* What a run's column must be divided by to give sample counts, or 0 if nothing does. */
 static double find_divisor(const struct fg_profile *profile, struct fg_change *change,
-                           const struct fg_run *run)
-{
-    /* How often a thread waited or allocated says nothing of how long or how much. */
+                           const struct fg_run_columns *run) { /* How often a thread waited or allocated says nothing of how long or how much. */
     if (change->options.untested || profile->origin.waits || profile->unit == FG_UNIT_BYTES)
         return 0;
     if (run->samples.total)
@@ -61,22 +62,23 @@ static double find_divisor(const struct fg_profile *profile, struct fg_change *c
 
 static void list_runs(struct analysis *analysis)
 {
+    const struct fg_profile *profile = analysis->profile;
     struct fg_change *change = analysis->change;
-    size_t count = change->noise.run_count = FG_MAX(analysis->profile->runs.count, 2);
+    size_t count = change->noise.run_count = FG_MAX(profile->runs.count, 2);
     change->noise.runs = FG_NEW(struct fg_noise_run, count);
     change->test = count > 2 ? FG_TEST_RUNS : FG_TEST_SAMPLES;
     analysis->periods = FG_NEW(double, count);
     for (size_t r = 0; r < count; r++) {
-        struct fg_run run = run_at(analysis->profile, r);
-        double divisor = find_divisor(analysis->profile, change, &run);
-        struct fg_column column = tested_column(analysis->profile, &run, run.samples.total);
-        change->noise.runs[r] =
-            (struct fg_noise_run){column, divisor, 1, run.is_baseline, run.samples.total};
-        ++*(run.is_baseline ? &change->runs_before : &change->runs_after);
+        struct fg_run_columns run = unpack_run(profile, r);
+        double divisor = find_divisor(profile, change, &run);
+        bool is_baseline = profile->runs.count ? profile->runs.items[r].is_baseline : !r;
+        change->noise.runs[r] = (struct fg_noise_run){divisor, 1, is_baseline, run.samples.total};
+        ++*(is_baseline ? &change->runs_before : &change->runs_after);
         if (divisor > 0 && run.weights.total)
-            analysis->periods[r] = divisor * (double)run.weights.total / (double)column.total;
+            analysis->periods[r] = divisor * (double)run.weights.total / (double)tested_column(analysis, r, &run)->total;
         else
             change->test = FG_TEST_NONE;
+        fg_run_columns_free(&run);
     }
 }
 
@@ -126,100 +128,72 @@ static void choose_scale(struct analysis *analysis)
     analysis->change->noise.length_variance = scale.variance;
 }
 
-/* A run's length in weight, relative to the other runs of its side. */
-static double length_within_side(const struct analysis *analysis, size_t r, size_t first_of_side)
+/* One run's tested column, summed by function. */
+struct run_sums {
+    size_t index;
+    uint64_t all;
+    uint64_t *of_function[FG_EXTENT_COUNT];
+};
+
+static struct run_sums sum_run(const struct analysis *analysis, size_t r, const struct fg_column *column)
 {
-    const struct fg_noise_run *run = &analysis->change->noise.runs[r],
-                              *first = &analysis->change->noise.runs[first_of_side];
-    double in_columns = (double)run->column.total / (double)first->column.total;
-    enum fg_scaling scaling = analysis->change->options.scaling;
-    if (scaling == FG_SCALE_NONE || scaling == FG_SCALE_GIVEN || r == first_of_side)
-        return 1;
-    if (scaling == FG_SCALE_AUTO) {
-        uint64_t *const *self = analysis->sums[FG_SELF];
+    const struct fg_change *change = analysis->change;
+    uint64_t *self = FG_NEW(uint64_t, 2 * change->functions.count), *total = self + change->functions.count;
+    fg_functions_sum(&change->functions, analysis->profile, &change->tree, column, self, total);
+    return (struct run_sums){r, column->total, {self, total}};
+}
+
+static void free_run_sums(struct run_sums *sums)
+{
+    free(sums->of_function[FG_SELF]);
+}
+
+static struct run_sums unpack_and_sum(const struct analysis *analysis, size_t r)
+{
+    struct fg_run_columns run = unpack_run(analysis->profile, r);
+    struct run_sums sums = sum_run(analysis, r, tested_column(analysis, r, &run));
+    fg_run_columns_free(&run);
+    return sums;
+}
+
+/* A run's length in weight, relative to the first run of its side. */
+static double length_within_side(const struct analysis *analysis, size_t r, const struct run_sums *first)
+{
+    const struct fg_change *change = analysis->change;
+    double divisor = change->noise.runs[r].divisor, first_divisor = change->noise.runs[first->index].divisor;
+    struct run_sums run = unpack_and_sum(analysis, r);
+    double in_columns = (double)run.all / (double)first->all;
+    if (change->options.scaling == FG_SCALE_AUTO) {
         struct fg_scale scale = fg_scale_estimate(
-            (struct fg_self_weights){self[first_of_side], first->divisor},
-            (struct fg_self_weights){self[r], run->divisor}, analysis->change->functions.count);
+            (struct fg_self_weights){first->of_function[FG_SELF], first_divisor},
+            (struct fg_self_weights){run.of_function[FG_SELF], divisor}, change->functions.count);
         in_columns = scale.factor > 0 ? scale.factor : in_columns;
     }
-    return in_columns * (analysis->periods[r] / run->divisor) /
-           (analysis->periods[first_of_side] / first->divisor);
+    free_run_sums(&run);
+    return in_columns * (analysis->periods[r] / divisor) /
+           (analysis->periods[first->index] / first_divisor);
 }
 
 /* Divides each side's length among its runs, and converts it from weight to samples. */
 static void measure_runs(struct analysis *analysis, bool is_baseline)
 {
-    struct fg_noise_run *runs = analysis->change->noise.runs;
-    size_t first = 0;
+    const struct fg_change *change = analysis->change;
+    struct fg_noise_run *runs = change->noise.runs;
+    size_t first = 0, count = change->noise.run_count;
     while (runs[first].is_baseline != is_baseline)
         first++;
-    double sum = 0;
-    for (size_t r = first; r < analysis->change->noise.run_count; r++) {
+    bool are_equal = count == 2 || change->options.scaling == FG_SCALE_NONE || change->options.scaling == FG_SCALE_GIVEN;
+    struct run_sums of_first = are_equal ? (struct run_sums){0} : unpack_and_sum(analysis, first);
+    double sum = 1;
+    for (size_t r = first + 1; r < count; r++) {
         if (runs[r].is_baseline == is_baseline)
-            sum += runs[r].length = length_within_side(analysis, r, first);
+            sum += runs[r].length = are_equal ? 1 : length_within_side(analysis, r, &of_first);
     }
-    for (size_t r = first; r < analysis->change->noise.run_count; r++) {
+    free_run_sums(&of_first);
+    for (size_t r = first; r < count; r++) {
         if (runs[r].is_baseline == is_baseline)
-            runs[r].length *=
-                (is_baseline ? 1 : analysis->change->scale) / sum / analysis->periods[r];
+            runs[r].length *= (is_baseline ? 1 : change->scale) / sum / analysis->periods[r];
     }
-}
-
-static void free_sums(struct analysis *analysis)
-{
-    for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++) {
-        for (size_t r = 0; r < analysis->change->noise.run_count; r++)
-            free(analysis->sums[extent][r]);
-        free(analysis->sums[extent]);
-    }
-}
-
-static void allocate_sums(struct analysis *analysis)
-{
-    for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++)
-        analysis->sums[extent] = FG_NEW(uint64_t *, analysis->change->noise.run_count);
-}
-
-/* Four families are tested, and share alpha, so that it bounds the chance of any false alarm in
- * two runs of one program. Half goes to self weight by function, which reports and the gate use. */
-static void test_functions(struct analysis *analysis)
-{
-    struct fg_change *change = analysis->change;
-    size_t count = change->functions.count;
-    allocate_sums(analysis);
-    for (size_t r = 0; r < analysis->change->noise.run_count; r++) {
-        uint64_t *self = analysis->sums[FG_SELF][r] = FG_NEW(uint64_t, count);
-        uint64_t *total = analysis->sums[FG_TOTAL][r] = FG_NEW(uint64_t, count);
-        fg_functions_sum(&change->functions, analysis->profile, &change->tree,
-                         &analysis->change->noise.runs[r].column, self, total);
-    }
-    /* A part has no periods, and keeps the lengths of the whole. */
-    if (analysis->periods) {
-        measure_runs(analysis, true);
-        measure_runs(analysis, false);
-    }
-    for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++)
-        fg_noise_test(&analysis->change->noise, analysis->sums[extent], count,
-                      change->options.alpha / (extent == FG_SELF ? 2 : 6),
-                      change->of_function[extent]);
-    free_sums(analysis);
-}
-
-static void test_stacks(struct analysis *analysis)
-{
-    size_t count = fg_profile_stack_count(analysis->profile);
-    allocate_sums(analysis);
-    for (size_t r = 0; r < analysis->change->noise.run_count; r++) {
-        const struct fg_column *column = &analysis->change->noise.runs[r].column;
-        analysis->sums[FG_SELF][r] = FG_NEW(uint64_t, count);
-        for (fg_stack_id id = 0; id < column->count; id++)
-            analysis->sums[FG_SELF][r][id] = column->items[id];
-        analysis->sums[FG_TOTAL][r] = fg_profile_totals(analysis->profile, column);
-    }
-    for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++)
-        fg_noise_test(&analysis->change->noise, analysis->sums[extent], count,
-                      analysis->change->options.alpha / 6, analysis->change->of_stack[extent]);
-    free_sums(analysis);
 }
 
 static void prepare(struct fg_change *change, const struct fg_profile *comparison)
@@ -232,12 +206,47 @@ static void prepare(struct fg_change *change, const struct fg_profile *compariso
     }
 }
 
-static void test(struct analysis *analysis)
+struct families {
+    struct fg_noise_sums *functions[FG_EXTENT_COUNT], *stacks[FG_EXTENT_COUNT];
+};
+
+static void add_run(const struct analysis *analysis, size_t r, struct families *families)
 {
-    if (!analysis->change->test)
-        return;
-    test_functions(analysis);
-    test_stacks(analysis);
+    const struct fg_change *change = analysis->change;
+    const struct fg_noise *noise = &change->noise;
+    struct fg_run_columns run = unpack_run(analysis->profile, r);
+    const struct fg_column *column = tested_column(analysis, r, &run);
+    struct run_sums sums = sum_run(analysis, r, column);
+    for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++)
+        fg_noise_add_run(noise, r, sums.of_function[extent], change->functions.count, families->functions[extent]);
+    uint64_t *totals = fg_profile_totals(analysis->profile, column);
+    fg_noise_add_run(noise, r, column->items, column->count, families->stacks[FG_SELF]);
+    fg_noise_add_run(noise, r, totals, fg_profile_stack_count(analysis->profile), families->stacks[FG_TOTAL]);
+    free(totals);
+    free_run_sums(&sums);
+    fg_run_columns_free(&run);
+}
+
+/* Four families are tested, and share alpha, so that it bounds the chance of any false alarm in
+ * two runs of one program. Half goes to self weight by function, which reports rank by. */
+static void test(const struct analysis *analysis)
+{
+    struct fg_change *change = analysis->change;
+    size_t functions = change->functions.count, stacks = fg_profile_stack_count(analysis->profile);
+    struct families families;
+    for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++) {
+        families.functions[extent] = FG_NEW(struct fg_noise_sums, functions);
+        families.stacks[extent] = FG_NEW(struct fg_noise_sums, stacks);
+    }
+    for (size_t r = 0; r < change->noise.run_count; r++)
+        add_run(analysis, r, &families);
+    double alpha = change->options.alpha;
+    for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++) {
+        fg_noise_test(&change->noise, families.functions[extent], functions, alpha / (extent == FG_SELF ? 2 : 6), change->of_function[extent]);
+        fg_noise_test(&change->noise, families.stacks[extent], stacks, alpha / 6, change->of_stack[extent]);
+        free(families.functions[extent]);
+        free(families.stacks[extent]);
+    }
 }
 
 void fg_change_analyze(struct fg_change *change, const struct fg_profile *comparison,
@@ -247,8 +256,7 @@ void fg_change_analyze(struct fg_change *change, const struct fg_profile *compar
     prepare(change, comparison);
     struct analysis analysis = {.profile = comparison, .change = change};
     list_runs(&analysis);
-    choose_scale(&analysis);
-    test(&analysis);
+    choose_scale(&analysis); if (change->test) { measure_runs(&analysis, true); measure_runs(&analysis, false); test(&analysis); }
     free(analysis.periods);
 }
 
@@ -259,12 +267,9 @@ void fg_change_analyze_part(struct fg_change *change, const struct fg_profile *p
     change->is_part = true;
     prepare(change, part);
     change->noise.runs = FG_NEW(struct fg_noise_run, whole->noise.run_count);
-    for (size_t r = 0; r < whole->noise.run_count; r++) {
-        struct fg_run run = run_at(part, r);
-        change->noise.runs[r] = whole->noise.runs[r];
-        change->noise.runs[r].column = tested_column(part, &run, whole->noise.runs[r].has_samples);
-    }
-    test(&(struct analysis){.profile = part, .change = change});
+    memcpy(change->noise.runs, whole->noise.runs, whole->noise.run_count * sizeof *whole->noise.runs);
+    if (change->test)
+        test(&(struct analysis){.profile = part, .change = change});
 }
 
 void fg_change_free(struct fg_change *change)
@@ -276,51 +281,6 @@ void fg_change_free(struct fg_change *change)
         free(change->of_function[extent]);
         free(change->of_stack[extent]);
     }
-}
-
-double fg_change_share_of(const struct fg_change *change, const struct fg_profile *comparison,
-                          uint64_t before, uint64_t after)
-{
-    double rise = (double)after / change->scale - (double)before;
-    double whole = (double)comparison->columns[FG_BASELINE_WEIGHTS].total;
-    bool is_rounding = fabs(rise) <= (double)before * 1e-12;
-    return is_rounding || whole <= 0 ? 0 : rise / whole;
-}
-
-double fg_change_share(const struct fg_change *change, const struct fg_profile *comparison,
-                       size_t function, enum fg_extent extent)
-{
-    const struct fg_function *row = &change->functions.items[function];
-    const uint64_t *sums = extent == FG_SELF ? row->self : row->total;
-    return fg_change_share_of(change, comparison, sums[FG_BASELINE_WEIGHTS], sums[FG_WEIGHTS]);
-}
-
-double fg_change_whole_rise(const struct fg_change *change, const struct fg_profile *comparison)
-{
-    const struct fg_column *columns = comparison->columns;
-    double share = fg_change_share_of(change, comparison, columns[FG_BASELINE_WEIGHTS].total,
-                                      columns[FG_WEIGHTS].total);
-    return !change->test || change->of_stack[FG_TOTAL][FG_ROOT_STACK] > 0 ? fmax(share, 0) : 0;
-}
-
-bool fg_change_is_on_both_sides(const struct fg_change *change, size_t function)
-{
-    const uint64_t *totals = change->functions.items[function].total;
-    return totals[FG_BASELINE_WEIGHTS] && totals[FG_WEIGHTS];
-}
-
-bool fg_change_may_hide_uniform_change(const struct fg_change *change)
-{
-    const double tolerance = 1.1;
-    double per_run = change->scale * (double)change->runs_before / (double)change->runs_after;
-    return change->options.scaling == FG_SCALE_AUTO && fmax(per_run, 1 / per_run) > tolerance;
-}
-
-/* Samples may differ in weight, so their number can rise where the weight falls. */
-bool fg_change_is_reported(const struct fg_change *change, size_t function, enum fg_extent extent,
-                           double share)
-{
-    return change->test ? share * change->of_function[extent][function] > 0 : share != 0;
 }
 
 const char *fg_test_name(enum fg_test test)

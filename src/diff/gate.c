@@ -1,6 +1,7 @@
 #include "diff/gate.h"
 
 #include "profile/rewrite.h"
+#include "diff/verdict.h"
 
 static struct fg_regression largest_rise(const struct fg_change *change,
                                          const struct fg_profile *comparison, enum fg_extent extent)

@@ -1,6 +1,7 @@
 #include "profile/merge.h"
 
 #include "base/number.h"
+#include "profile/run.h"
 
 static fg_stack_id *import_stacks(struct fg_profile *profile, const struct fg_profile *from)
 {
@@ -44,7 +45,8 @@ static void raise_decimals(struct fg_profile *profile, unsigned decimals)
     for (size_t i = 0; i < profile->timeline.count; i++)
         profile->timeline.items[i].weight *= factor;
     for (size_t i = 0; i < profile->runs.count; i++)
-        fg_column_scale(&profile->runs.items[i].weights, factor);
+        { struct fg_run *run = &profile->runs.items[i];
+for (size_t k = 0; k < run->entries.count; k++) run->entries.items[k].weight *= factor; }
     profile->decimals = decimals;
 }
 
@@ -176,20 +178,20 @@ bool fg_profile_merge(struct fg_profile *profile, struct fg_profile *other, stru
 }
 
 /* The first run becomes the comparison, which saves copying its stacks. */
-static struct fg_run adopt_run(struct fg_profile *comparison, struct fg_profile *run)
+static struct fg_run_columns adopt_run(struct fg_profile *comparison, struct fg_profile *run)
 {
     fg_profile_free(comparison);
     *comparison = *run;
     fg_profile_init(run);
-    struct fg_run adopted = {comparison->columns[FG_WEIGHTS], comparison->columns[FG_SAMPLES]};
+    struct fg_run_columns adopted = {comparison->columns[FG_WEIGHTS], comparison->columns[FG_SAMPLES]};
     memset(comparison->columns, 0, sizeof comparison->columns);
     comparison->is_comparison = true;
     return adopted;
 }
 
-static struct fg_run import_run(struct fg_profile *comparison, struct fg_profile *run)
+static struct fg_run_columns import_run(struct fg_profile *comparison, struct fg_profile *run)
 {
-    struct fg_run imported = {0};
+    struct fg_run_columns imported = {0};
     fg_stack_id *stacks = import_stacks(comparison, run);
     add_column(&imported.weights, &run->columns[FG_WEIGHTS], stacks);
     add_column(&imported.samples, &run->columns[FG_SAMPLES], stacks);
@@ -205,15 +207,14 @@ static bool add_run(struct fg_profile *comparison, struct fg_profile *run, bool 
         return fg_fail(error, "it is a comparison already; give it to fgraph diff by itself");
     if (comparison->runs.count && !reconcile(comparison, run, error))
         return false;
-    struct fg_run added = (comparison->runs.count ? import_run : adopt_run)(comparison, run);
-    added.is_baseline = is_baseline;
-    fg_vector_push(&comparison->runs, added);
+    struct fg_run_columns added = (comparison->runs.count ? import_run : adopt_run)(comparison, run);
+    fg_vector_push(&comparison->runs, fg_run_pack(added, is_baseline));
 
     struct fg_column *columns = comparison->columns;
     add_column(&columns[is_baseline ? FG_BASELINE_WEIGHTS : FG_WEIGHTS], &added.weights, NULL);
-    add_column(&columns[is_baseline ? FG_BASELINE_SAMPLES : FG_SAMPLES], &added.samples, NULL);
+    add_column(&columns[is_baseline ? FG_BASELINE_SAMPLES : FG_SAMPLES], &added.samples, NULL); fg_run_columns_free(&added);
     for (size_t i = 0; i < comparison->runs.count; i++) {
-        if (!comparison->runs.items[i].samples.total)
+        if (!comparison->runs.items[i].has_samples)
             forget_samples(comparison);
     }
     comparison->origin.duration = 0;

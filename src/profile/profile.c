@@ -11,10 +11,7 @@ void fg_profile_init(struct fg_profile *profile)
 
 void fg_profile_forget_runs(struct fg_profile *profile)
 {
-    for (; profile->runs.count; profile->runs.count--) {
-        free(fg_vector_last(&profile->runs).weights.items);
-        free(fg_vector_last(&profile->runs).samples.items);
-    }
+    for (; profile->runs.count; profile->runs.count--) free(fg_vector_last(&profile->runs).entries.items);
 }
 
 void fg_profile_free(struct fg_profile *profile)
@@ -110,7 +107,8 @@ uint64_t fg_profile_step(const struct fg_profile *profile)
     uint64_t step = fg_column_step(&profile->columns[FG_WEIGHTS], 0);
     step = fg_column_step(&profile->columns[FG_BASELINE_WEIGHTS], step);
     for (size_t i = 0; profile->runs.count > 2 && i < profile->runs.count; i++)
-        step = fg_column_step(&profile->runs.items[i].weights, step);
+        { const struct fg_run *run = &profile->runs.items[i];
+for (size_t k = 0; k < run->entries.count && step != 1; k++) step = fg_common_divisor(run->entries.items[k].weight, step); }
     for (size_t i = 0; i < profile->timeline.count && step != 1; i++)
         step = fg_common_divisor(profile->timeline.items[i].weight, step);
     return step ? step : 1;

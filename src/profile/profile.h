@@ -54,10 +54,15 @@ struct fg_measurement {
     uint64_t count;
 };
 
-/* One of the recordings that a comparison sums. */
+struct fg_run_entry {
+    uint64_t weight, samples;
+    fg_stack_id stack;
+};
+
+/* One of the recordings that a comparison sums. It lists only the stacks that it has, each once. */
 struct fg_run {
-    struct fg_column weights, samples;
-    bool is_baseline;
+    FG_VECTOR(struct fg_run_entry) entries;
+    bool has_samples, is_baseline;
 };
 
 /* The event name of a profile that combines on-CPU and off-CPU time. */

@@ -1,6 +1,7 @@
 #include "profile/rewrite.h"
 
 #include "base/buffer.h"
+#include "profile/run.h"
 
 static struct fg_column remap_column(const struct fg_column *column, const fg_stack_id *targets)
 {
@@ -19,9 +20,8 @@ void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *fro
         to->columns[i] = remap_column(&from->columns[i], targets);
     for (size_t i = 0; i < from->runs.count; i++) {
         const struct fg_run *run = &from->runs.items[i];
-        fg_vector_push(&to->runs,
-                       (struct fg_run){remap_column(&run->weights, targets),
-                                       remap_column(&run->samples, targets), run->is_baseline});
+        struct fg_run_columns moved = fg_run_unpack(run, targets);
+fg_vector_push(&to->runs, fg_run_pack(moved, run->is_baseline)); fg_run_columns_free(&moved);
     }
     for (size_t i = 0; i < from->timeline.count; i++) {
         struct fg_timed_sample sample = from->timeline.items[i];

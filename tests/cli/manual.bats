@@ -2,6 +2,8 @@
 # The manual's commands run, and its links lead somewhere. A block that is fenced as sh needs nothing
 # but the checkout; the others, which are indented, show commands for the reader's own files.
 
+# bats file_tags=unsanitized
+
 load common
 load recording
 

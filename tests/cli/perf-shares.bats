@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # The shares of time in a perf.data, against programs with known shares.
 
+# bats file_tags=unsanitized
+
 load common
 load recording
 

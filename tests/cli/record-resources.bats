@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # fgraph record: its memory and descriptors follow what is alive, and a lack of memory loses nothing.
 
+# bats file_tags=unsanitized
+
 load common
 load recording
 
@@ -80,7 +82,7 @@ has_ended() {
   ulimit -v 200000
   fgraph record --wall -j 2 --format folded sh -c './shares 0.3; sleep 0.1' >stacks 2>said
   has '^sleep;' <stacks
-  lacks memory <said
+  sed -n '/memory/p' said | is_empty
 }
 
 @test "the command does not outlive a recorder that is killed" {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # A recording with more waits than a timeline keeps.
 
-# bats file_tags=parallel
+# bats file_tags=parallel,unsanitized
 
 load common
 load recording

@@ -1,5 +1,6 @@
 #include "collapse/format/svg/sections.h"
 
+#include "profile/run.h"
 #include "base/base64.h"
 #include "base/cursor.h"
 
@@ -168,11 +169,13 @@ static bool decode_runs(struct decoder *decoder, struct fg_error *error)
     struct fg_profile *profile = decoder->profile;
     bool has_side[2] = {false, false};
     for (uint64_t left = fg_cursor_varint(&cursor); left && !cursor.overrun; left--) {
-        struct fg_run run = {.is_baseline = take_below(&cursor, 2)};
-        take_nodes(decoder, &cursor, &run.weights, decoder->sections->step);
-        take_nodes(decoder, &cursor, &run.samples, 1);
-        fg_vector_push(&profile->runs, run);
-        has_side[run.is_baseline] = true;
+        bool is_baseline = take_below(&cursor, 2);
+        struct fg_run_columns columns = {0};
+        take_nodes(decoder, &cursor, &columns.weights, decoder->sections->step);
+        take_nodes(decoder, &cursor, &columns.samples, 1);
+        fg_vector_push(&profile->runs, fg_run_pack(columns, is_baseline));
+        fg_run_columns_free(&columns);
+        has_side[is_baseline] = true;
     }
     return (!cursor.overrun && has_side[0] && has_side[1]) || damaged("runs", error);
 }
