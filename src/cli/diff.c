@@ -4,6 +4,7 @@
 #include "cli/messages.h"
 
 #include "diff/gate.h"
+#include "diff/inlining.h"
 #include "diff/matching.h"
 #include "profile/merge.h"
 #include "profile/rewrite.h"
@@ -181,7 +182,9 @@ static int show_change(struct fg_destination *destination, const struct fg_setti
 {
     struct fg_change change;
     analyze(&change, comparison, settings);
-    if (!change.test && !settings->change.untested && !destination->writer->is_readable)
+if (comparison->origin.judged.scale <= 0) /* A saved comparison has its warnings already. */
+fg_note_inlining(comparison, &change);
+if (!change.test && !settings->change.untested && !destination->writer->is_readable)
         fg_profile_note(comparison, FG_HINT,
                         "sample counts are unknown, so every change is coloured and none is "
                         "called significant; if the weights are samples, give their --period");

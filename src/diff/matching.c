@@ -203,12 +203,23 @@ static size_t slot_of(const struct matching *matching, const struct fg_frames *f
     return 2 * (size_t)matching->names[id] + !!(fg_frames_get(frames, id).flags & FG_FRAME_WAITING);
 }
 
-static fg_name_id stable_name_of(struct fg_frames *frames, fg_frame_id id, bool has_ids,
+/* An offset names the same function wherever the build is the same. In a saved comparison, only such
+ * offsets are left. */
+static bool has_stable_offsets(const struct fg_profile *profile, fg_frame_id id)
+{
+    return profile->origin.judged.scale > 0 ||
+           fg_builds_has_one(&profile->builds, fg_frames_module(&profile->frames, id));
+}
+
+static fg_name_id stable_name_of(struct fg_profile *profile, fg_frame_id id, bool has_ids,
                                  struct fg_buffer *stable)
 {
+    struct fg_frames *frames = &profile->frames;
     struct fg_text name = fg_frames_name(frames, id);
     bool is_offset =
         fg_frames_get(frames, id).flags & FG_FRAME_UNNAMED && !fg_text_starts(name, "[");
+    if (is_offset && has_stable_offsets(profile, id))
+        return fg_frames_get(frames, id).name;
     stable->count = 0;
     if (is_offset)
         fg_vector_push(stable, '[');
@@ -248,7 +259,7 @@ void fg_profile_match_frames(struct fg_profile *profile)
     for (fg_frame_id id = 1; id < count; id++) {
         struct fg_frame frame = fg_frames_get(frames, id);
         frame.name = matching.names[id] =
-            stable_name_of(frames, id, roots[frame.name].has_ids, &stable);
+            stable_name_of(profile, id, roots[frame.name].has_ids, &stable);
         struct fg_frame *chosen = &matching.chosen[slot_of(&matching, frames, id)];
         if (chosen->name != frame.name || is_more_specific(frames, frame, *chosen))
             *chosen = frame;

@@ -106,8 +106,7 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);
     origin->timed &= other->origin.timed;
     origin->waits &= other->origin.waits;
-    merge_change_options(profile, &other->origin.judged);
-    fg_profile_forget_facts(profile);
+    merge_change_options(profile, &other->origin.judged); fg_builds_intersect(&profile->builds, &other->builds); fg_profile_forget_facts(profile);
     fg_profile_take_notes(profile, other);
 }
 

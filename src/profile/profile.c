@@ -18,7 +18,7 @@ void fg_profile_free(struct fg_profile *profile)
 {
     fg_frames_free(&profile->frames);
     fg_stacks_free(&profile->stacks);
-    free(profile->locations.items);
+    free(profile->locations.items); fg_builds_free(&profile->builds);
     for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
         free(profile->columns[i].items);
     free(profile->timeline.items);

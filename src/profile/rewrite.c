@@ -97,7 +97,7 @@ static fg_stack_id *begin_copy(struct fg_profile *copy, const struct fg_profile 
     copy->unit = profile->unit;
     copy->decimals = profile->decimals;
     copy->is_comparison = profile->is_comparison;
-    copy->origin.waits = profile->origin.waits;
+    fg_builds_copy(&copy->builds, &profile->builds); copy->origin.judged = profile->origin.judged; copy->origin.waits = profile->origin.waits;
     copy->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;
     return FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
 }

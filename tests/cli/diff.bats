@@ -190,6 +190,19 @@ cycles() {
   field '.functions | length' before after | is 8
 }
 
+@test "a function that only one build inlines gets a warning, which is saved once" {
+  write before 'main;parse 500' 'main;parse;lex 2000' main\;{x,y,z}' 1001'
+  write after 'main;parse 2400' main\;{x,y,z}' 1001'
+  for sides in 'before after' 'after before'; do
+    read -ra sides <<<"$sides"
+    fgraph diff "${sides[@]}" -o diff.svg 2>said
+    has 'lex is on one side only.* parse .*inline differently' <said
+    field '.warnings | length' diff.svg | is 1
+  done
+  write after 'main;parse 500' main\;{x,y,z}' 1001'
+  field .warnings before after | is '[]'
+}
+
 @test "a C++ scope is not taken for one of V8's tags" {
   write before 'Function::call 500' 'Function:^run 500' 'Builtin:Add 500'
   field '[.functions[].name] | sort' before before | is '["Builtin:Add","Function::call","JS:run"]'

@@ -134,3 +134,17 @@ old_output_is_all_that_is_left() {
   ((ended == 143))
   old_output_is_all_that_is_left
 }
+
+@test "a diff of many runs takes memory only for the stacks that each run has" {
+  awk 'BEGIN {
+    for (run = 0; run < 600; run++) {
+      file = (run % 2 ? "after" : "before") run
+      printf "main;steady 1001\nmain;other 1000\nmain;slower %d\n", run % 2 ? 300 : 200 >file
+      for (i = 0; i < 50; i++) printf "main;rare%d;f%d 1\n", run, i >file
+      close(file)
+    }
+  }'
+  cap_memory 200
+  fgraph diff -j 1 --format json before* --vs after* >report
+  jq '[.functions[] | select(.significant) | .name]' --compact-output report | is '["slower"]'
+}

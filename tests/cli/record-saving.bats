@@ -49,3 +49,19 @@ load recording
   refuses 1 "wall-clock" collapse --event wall-clock --off-cpu --min-wait 1ms wall.data
   refuses 1 "no event 'wall-clock'" collapse --event wall-clock "$ROOT/samples/stall-cpu.data"
 }
+
+@test "in a diff, unnamed functions match by offset only if the build is the same" {
+  needs_permission
+  build stripped -s -Wl,--build-id=0x1111111111111111
+  fgraph record -q -o before.data ./stripped 0.25 0.05
+  fgraph record -q -o after.data ./stripped 0.05 0.25
+  fgraph diff -q --scale none before.data after.data -o diff.svg
+  fgraph diff -q --scale none --format text diff.svg >report
+  has '^ *\+[0-9]{2}\.[0-9]+% .* stripped\+0x[0-9a-f]+$' <report
+  has '^ *-[0-9]{2}\.[0-9]+% .* stripped\+0x[0-9a-f]+$' <report
+  build stripped -s -Wl,--build-id=0x2222222222222222
+  fgraph record -q -o rebuilt.data ./stripped 0.05 0.25
+  fgraph diff -q --format json before.data rebuilt.data >report
+  has '\[stripped\]' <report
+  lacks 'stripped\+0x' <report
+}

@@ -1,0 +1,62 @@
+#include "diff/inlining.h"
+
+#include "diff/verdict.h"
+
+#include <math.h>
+
+#define MIN_SHARE 0.01
+
+/* The change in the self weight of the one-sided functions that a function calls. */
+struct callees {
+    double share;
+    double largest_share;
+    uint32_t largest;
+};
+
+/* Returns a row for each function. Calls through other one-sided functions count too. */
+static struct callees *sum_callees(const struct fg_profile *comparison, const struct fg_change *change)
+{
+    const struct fg_column *columns = comparison->columns;
+    struct callees *rows = FG_NEW(struct callees, change->functions.count);
+    uint32_t *shared_caller = FG_NEW(uint32_t, fg_profile_stack_count(comparison));
+    shared_caller[FG_ROOT_STACK] = FG_NO_FUNCTION;
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(comparison); id++) {
+        struct fg_stack stack = fg_stacks_get(&comparison->stacks, id);
+        uint32_t function = change->functions.of_frame[stack.frame];
+        bool is_shared = function == FG_NO_FUNCTION || fg_change_is_on_both_sides(change, function);
+        shared_caller[id] = is_shared ? function : shared_caller[stack.parent];
+        if (is_shared || shared_caller[id] == FG_NO_FUNCTION)
+            continue;
+        struct callees *row = &rows[shared_caller[id]];
+        double share = fg_change_share_of(change, comparison, fg_column_get(&columns[FG_BASELINE_WEIGHTS], id),
+                                          fg_column_get(&columns[FG_WEIGHTS], id));
+        row->share += share;
+        if (fabs(share) > row->largest_share) {
+            row->largest_share = fabs(share);
+            row->largest = function;
+        }
+    }
+    free(shared_caller);
+    return rows;
+}
+
+void fg_note_inlining(struct fg_profile *comparison, const struct fg_change *change)
+{
+    struct callees *rows = sum_callees(comparison, change);
+    size_t worst = 0, found = 0;
+    for (size_t i = 0; i < change->functions.count; i++) {
+        double own = fg_change_share(change, comparison, i, FG_SELF), moved = fabs(rows[i].share);
+        if (moved < MIN_SHARE || fabs(own + rows[i].share) > moved / 2 ||
+            !fg_change_is_reported(change, i, FG_SELF, own))
+            continue;
+        if (!found++ || moved > fabs(rows[worst].share))
+            worst = i;
+    }
+    if (found)
+        fg_profile_note(comparison, FG_WARNING,
+                        "%.*s is on one side only, and the self weight of %.*s moved by about as much the other "
+                        "way, so the builds may inline differently; compare totals with --sort total",
+                        FG_PRINTED(change->functions.items[rows[worst].largest].name),
+                        FG_PRINTED(change->functions.items[worst].name));
+    free(rows);
+}
