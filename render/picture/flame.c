@@ -51,10 +51,13 @@ void fg_flame_note_change(struct fg_canvas *canvas, const struct fg_subject *sub
 {
     note_largest_changes(canvas, subject, true);
     note_largest_changes(canvas, subject, false);
-    struct fg_buffer method = {0};
-    fg_describe_method(subject->change, &method);
-    fg_buffer_string(&method);
-    fg_vector_push(&canvas->footnotes, method.items);
+    struct fg_buffer scale = {0}, test = {0};
+    fg_describe_scale(subject->change, &scale);
+    fg_describe_test(subject->change, &test);
+    fg_vector_push(&canvas->footnotes, fg_format("Scale: %s.", fg_buffer_string(&scale)));
+    fg_vector_push(&canvas->footnotes, fg_format("Noise: %s.", fg_buffer_string(&test)));
+    fg_buffer_free(&scale);
+    fg_buffer_free(&test);
 }
 
 void fg_flame_plan(struct fg_layout *layout, struct fg_canvas *canvas,

@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "diff/cause.h"
-#include "render/summary/amount.h"
 #include "diff/verdict.h"
+#include "render/summary/amount.h"
 
 #include <math.h>
 
@@ -13,10 +13,6 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
     const struct fg_origin *origin = &profile->origin;
     const struct fg_column *columns = profile->columns;
     struct fg_amount_format format = fg_amount_format_of(subject);
-    for (size_t i = 0; i < profile->facts.count; i++) {
-        if (!strcmp(profile->facts.items[i].label, FG_INPUTS_FACT))
-            fg_buffer_printf(text, "%s · ", profile->facts.items[i].value);
-    }
     if (origin->command)
         fg_buffer_printf(text, "%s · ", origin->command);
     if (origin->waits)
@@ -33,6 +29,10 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
                                  columns[FG_SAMPLES].total);
     if (origin->duration)
         fg_buffer_printf(text, " · over %s", fg_number_duration((double)origin->duration).text);
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        if (!strcmp(profile->facts.items[i].label, FG_INPUTS_FACT))
+            fg_buffer_printf(text, " · %s", profile->facts.items[i].value);
+    }
 }
 
 void fg_describe_total(const struct fg_change *change, struct fg_buffer *text)
@@ -94,13 +94,4 @@ void fg_describe_test(const struct fg_change *change, struct fg_buffer *text)
         fg_buffer_printf(text, " to %s, by run",
                          fg_number_grouped(change->max_guessed_period).text);
     fg_buffer_printf(text, "; alpha %g", change->options.alpha);
-}
-
-void fg_describe_method(const struct fg_change *change, struct fg_buffer *text)
-{
-    fg_buffer_printf(text, "Scale: ");
-    fg_describe_scale(change, text);
-    fg_buffer_printf(text, ". Noise: ");
-    fg_describe_test(change, text);
-    fg_buffer_printf(text, ".");
 }

@@ -6,20 +6,19 @@
 #include "diff/gate.h"
 #include "render/writer.h"
 
-/* What the profile is, in a line: its command, event, total and duration. */
+/* What the profile is, in a line: its command, event, total, duration and inputs. */
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text);
 
 /* How a comparison was scaled, and what its changes were tested against. */
 void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text);
 void fg_describe_test(const struct fg_change *change, struct fg_buffer *text);
-/* Both, as sentences. */
-void fg_describe_method(const struct fg_change *change, struct fg_buffer *text);
 
 /* How far the total moved before scaling, and what to do if that is the real change. */
 void fg_describe_total(const struct fg_change *change, struct fg_buffer *text);
 
 /* What tripped a gate whose limit is `percent`, and on which call path. */
 void fg_describe_regression(const struct fg_change *change, const struct fg_profile *comparison,
-                            struct fg_regression regression, double percent, struct fg_buffer *text);
+                            struct fg_regression regression, double percent,
+                            struct fg_buffer *text);
 
 #endif

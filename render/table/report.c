@@ -1,11 +1,11 @@
 /* report.c: the writers of text and Markdown: the hottest functions, or those that changed. */
 #include "base/number.h"
 #include "diff/cause.h"
+#include "diff/verdict.h"
 #include "render/summary/amount.h"
 #include "render/summary/description.h"
 #include "render/summary/ranking.h"
 #include "render/table/page.h"
-#include "diff/verdict.h"
 
 enum { DEFAULT_ROWS = 20 };
 
@@ -120,7 +120,8 @@ static void write_whole_rise(struct report *report)
     double rise = fg_change_whole_rise(subject->change, subject->profile);
     if (rise <= 0)
         return;
-    struct fg_cause cause = fg_cause_find(subject->change, subject->profile, FG_NO_FUNCTION, FG_TOTAL);
+    struct fg_cause cause =
+        fg_cause_find(subject->change, subject->profile, FG_NO_FUNCTION, FG_TOTAL);
     bool has_cause = cause.stack != FG_ROOT_STACK;
     fg_buffer_printf(&report->page.text, "After scaling, the total rose by %.2f%%%s", 100 * rise,
                      has_cause ? ", mostly here:" : ".");
@@ -136,10 +137,14 @@ static void write_whole_rise(struct report *report)
 
 static void write_comparison(struct report *report)
 {
-    fg_describe_method(report->subject->change, &report->page.text);
+    fg_buffer_printf(&report->page.text, "Scale: ");
+    fg_describe_scale(report->subject->change, &report->page.text);
+    fg_buffer_printf(&report->page.text, ". Noise: ");
+    fg_describe_test(report->subject->change, &report->page.text);
+    fg_buffer_printf(&report->page.text, ".");
     fg_page_end_paragraph(&report->page);
     write_whole_rise(report);
-write_changes(report, true);
+    write_changes(report, true);
     write_changes(report, false);
 }
 

@@ -17,7 +17,7 @@ import { keepSelection } from './selection.js';
  * @property {string} label
  * @property {string} [caption] shown before the choices
  * @property {Record<string, string | boolean>} [choices] by label; without them it is on or off
- * @property {Partial<State>} [resets] the state to reset when the switch changes
+ * @property {(value: string | boolean) => Partial<State>} [implies] what else changes with it
  * @property {(scene: Scene) => boolean} [applies]
  */
 
@@ -34,9 +34,10 @@ const SWITCHES = [
   {
     key: 'e',
     field: 'change',
-    label: 'Colour by self or total change',
+    label: 'Colour and rank by self or total change',
     caption: 'Change',
     choices: { Self: 'self', Total: 'total' },
+    implies: (measure) => ({ sort: String(measure) }),
     applies: ({ comparison }) => comparison !== null,
   },
   {
@@ -51,7 +52,7 @@ const SWITCHES = [
     field: 'chart',
     label: 'Merged stacks or a timeline',
     choices: { Merged: false, Timeline: true },
-    resets: { zoom: '' },
+    implies: () => ({ zoom: '' }),
     applies: (scene) => scene.canChart,
   },
   {
@@ -61,7 +62,7 @@ const SWITCHES = [
     choices: { 'By name': 'name', 'By weight': 'weight' },
     applies: (scene) => !scene.isChart,
   },
-  { key: 'r', field: 'reverse', label: 'Callers first', resets: { zoom: '' } },
+  { key: 'r', field: 'reverse', label: 'Callers first', implies: () => ({ zoom: '' }) },
   { key: 'm', field: 'mergeThreads', label: 'Merge threads' },
   { key: 'u', field: 'foldRecursion', label: 'Fold recursion' },
 ];
@@ -76,10 +77,10 @@ export function switchesFor(scene) {
  * @param {Switch} control
  * @param {string | boolean} [value] the next choice, if not given
  */
-export function setSwitch({ state, store }, { field, choices, resets }, value) {
+export function setSwitch({ state, store }, { field, choices, implies }, value) {
   const values = choices ? Object.values(choices) : [false, true];
   value ??= values[(values.findIndex((each) => each === state[field]) + 1) % values.length];
-  if (value !== state[field]) store.update({ [field]: value, ...resets });
+  if (value !== state[field]) store.update({ [field]: value, ...implies?.(value) });
 }
 
 /**

@@ -5,7 +5,7 @@ import { changeOf } from './comparison.js';
 import { button, html, setContent } from './dom.js';
 import { shortName } from './labels.js';
 import { Memo } from './memo.js';
-import { formatShare, formatSigned, groupDigits } from './units.js';
+import { formatShare, formatShortShare, formatSigned, groupDigits } from './units.js';
 
 /** @import { Measure } from './comparison.js' */
 /** @import { Frame } from './frames.js' */
@@ -197,7 +197,7 @@ class FunctionTable {
 
     const change = changeOf(amounts, this.scene.scale);
     const cell = barCell(
-      formatSigned(change, (size) => formatShare(size, whole)),
+      formatSigned(change, (size) => formatShortShare(size, whole)),
       formatSigned(change, (size) => units.estimate(size)),
       Math.abs(change) / this.#largest[measure],
     );

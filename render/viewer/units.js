@@ -136,6 +136,18 @@ export function formatShare(part, whole) {
   return (isExact ? part < whole : Number(part) < Number(whole) * (1 - 1e-12)) ? '>99.99%' : '100%';
 }
 
+/**
+ * The same in at most seven characters, for a share that may be far above 100%.
+ * @param {number} part
+ * @param {number | bigint} whole
+ */
+export function formatShortShare(part, whole) {
+  const ratio = part / Number(whole);
+  if (!(ratio > 1 && Number.isFinite(ratio))) return formatShare(part, whole);
+  if (ratio < 99.995) return `${Math.round(100 * ratio)}%`;
+  return `${ratio < 9999.5 ? Math.round(ratio) : ratio.toExponential(0)}×`;
+}
+
 /** @param {number} scale */
 export function formatScale(scale) {
   return String(Number(scale.toPrecision(4)));

@@ -100,6 +100,25 @@ test('the tables rank regressions and improvements, and a click finds one', asyn
   assert.deepEqual((await listed('Regressions')).slice(4), ['+0.41%', 'jitter']);
 });
 
+test('Change: Total ranks the tables by total too', async () => {
+  const view = await compare();
+  const names = () => view.texts('[aria-label=Regressions] tbody td:last-child');
+  await view.press('e');
+  assert.deepEqual((await names()).slice(0, 2), ['slow', 'work']);
+  await view.press('e');
+  assert.deepEqual(await names(), ['slow', 'newfresh']);
+});
+
+test('a change of over 100% fits its cell', async () => {
+  const before = file('main;a 100\nmain;b 101\n');
+  const after = file('main;a 9000\nmain;b 900001\n');
+  const view = await open(draw('diff', before, after, '--period', '1', '--scale', 'none'));
+  const cells = '[aria-label=Regressions] tbody td:first-child';
+  assert.deepEqual(await view.texts(cells), ['+4477×', '+4428%']);
+  const areCut = (all) => all.map((cell) => cell.scrollWidth > cell.clientWidth);
+  assert.deepEqual(await view.page.locator(cells).evaluateAll(areCut), [false, false]);
+});
+
 test('a longer run is scaled, and both totals are stated', async () => {
   const longer = file('main;a 4000\nmain;b 4000\nmain;c 4000\nmain;d 3001\n');
   const view = await open(draw('diff', file(`${STEADY}main;d 501\n`), longer, '--period', '1'));

@@ -74,7 +74,7 @@ field() {
     fgraph diff --format $format before after | has 'before \(before\) vs after \(after\)'
   done
   fgraph diff after after after --vs before -o diff.svg
-  fgraph diff --format text diff.svg | has '^after and 2 more \(before\) vs before \(after\)'
+  fgraph diff --format text diff.svg | has ' after and 2 more \(before\) vs before \(after\)'
 }
 
 @test "an automatic scale far from 1 says how far the total moved" {
