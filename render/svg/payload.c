@@ -1,9 +1,9 @@
 /* payload.c: the sections that hold the profile in an SVG. */
 #include "base/base64.h"
 #include "base/deflate.h"
+#include "diff/verdict.h"
 #include "profile/run.h"
 #include "render/svg/entries.h"
-#include "diff/verdict.h"
 
 static struct fg_buffer *add_section(struct fg_payload *payload, const char *name)
 {
@@ -77,7 +77,9 @@ static void add_runs(struct fg_payload *payload, const struct fg_document *docum
         const struct fg_run *run = &profile->runs.items[i];
         fg_buffer_add_varint(section, run->is_baseline);
         struct fg_run_columns columns = fg_run_unpack(run, NULL);
-add_column(section, document->tree, &columns.weights, payload->step); add_column(section, document->tree, &columns.samples, 1); fg_run_columns_free(&columns);
+        add_column(section, document->tree, &columns.weights, payload->step);
+        add_column(section, document->tree, &columns.samples, 1);
+        fg_run_columns_free(&columns);
     }
 }
 

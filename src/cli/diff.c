@@ -6,10 +6,10 @@
 #include "diff/gate.h"
 #include "diff/inlining.h"
 #include "diff/matching.h"
+#include "diff/verdict.h"
 #include "profile/merge.h"
 #include "profile/rewrite.h"
 #include "render/summary/description.h"
-#include "diff/verdict.h"
 
 /* Sets `before` to the number of baseline files, or to 0 for one file that has both sides. */
 static bool count_before(const struct fg_settings *settings, size_t *before, struct fg_error *error)
@@ -62,7 +62,8 @@ static bool add_run(const struct fg_settings *settings, size_t index, size_t bef
     return added;
 }
 
-static void name_side(struct fg_buffer *text, const char *const *paths, size_t count, const char *side)
+static void name_side(struct fg_buffer *text, const char *const *paths, size_t count,
+                      const char *side)
 {
     fg_buffer_printf(text, "%s", fg_input_name(paths[0]));
     if (count > 1)
@@ -70,7 +71,8 @@ static void name_side(struct fg_buffer *text, const char *const *paths, size_t c
     fg_buffer_printf(text, " (%s)", side);
 }
 
-static void name_inputs(const struct fg_settings *settings, size_t before, struct fg_profile *comparison)
+static void name_inputs(const struct fg_settings *settings, size_t before,
+                        struct fg_profile *comparison)
 {
     struct fg_buffer text = {0};
     name_side(&text, settings->operands.items, before, "before");
@@ -89,7 +91,11 @@ static bool read_runs(const struct fg_settings *settings, size_t before,
                 fg_fail(error, "%s: it is one profile; name another to compare it with",
                         fg_input_name(settings->operands.items[0])));
     for (size_t i = 0; i < settings->operands.count; i++) {
-        if (!add_run(settings, i, before, comparison, error)) return false; } name_inputs(settings, before, comparison); return true;
+        if (!add_run(settings, i, before, comparison, error))
+            return false;
+    }
+    name_inputs(settings, before, comparison);
+    return true;
 }
 
 /* An automatic scale needs all stacks, so --focus and --ignore wait until it is known. */
@@ -134,7 +140,8 @@ static void analyze(struct fg_change *change, struct fg_profile *comparison,
 static int report_gate(const struct fg_change *change, const struct fg_profile *comparison,
                        const struct fg_settings *settings)
 {
-    struct fg_regression found = fg_gate_check(change, comparison, settings->gate, settings->fail_above);
+    struct fg_regression found =
+        fg_gate_check(change, comparison, settings->gate, settings->fail_above);
     struct fg_buffer text = {0};
     if (!change->test)
         fg_say("--fail-above goes by size alone, since sample counts are unknown");
@@ -173,8 +180,7 @@ static int write_and_gate(struct fg_destination *destination, const struct fg_se
         !fg_destination_write(destination, settings, shown, shown == analyzed ? change : NULL,
                               error))
         return fg_failed(error);
-    return settings->fail_above >= 0 ? report_gate(change, analyzed, settings)
-                                     : FG_EXIT_DONE;
+    return settings->fail_above >= 0 ? report_gate(change, analyzed, settings) : FG_EXIT_DONE;
 }
 
 static int show_change(struct fg_destination *destination, const struct fg_settings *settings,
@@ -182,9 +188,9 @@ static int show_change(struct fg_destination *destination, const struct fg_setti
 {
     struct fg_change change;
     analyze(&change, comparison, settings);
-if (comparison->origin.judged.scale <= 0) /* A saved comparison has its warnings already. */
-fg_note_inlining(comparison, &change);
-if (!change.test && !settings->change.untested && !destination->writer->is_readable)
+    if (comparison->origin.judged.scale <= 0) /* A saved comparison has its warnings already. */
+        fg_note_inlining(comparison, &change);
+    if (!change.test && !settings->change.untested && !destination->writer->is_readable)
         fg_profile_note(comparison, FG_HINT,
                         "sample counts are unknown, so every change is coloured and none is "
                         "called significant; if the weights are samples, give their --period");

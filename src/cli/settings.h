@@ -42,7 +42,7 @@ struct fg_settings {
     struct fg_change_options change;
     bool scale_given, strip_addresses;
     double fail_above; /* in percent; negative if not given */
-enum fg_gate_rule gate;
+    enum fg_gate_rule gate;
 
     bool quiet, help;
 };

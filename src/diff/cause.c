@@ -13,9 +13,10 @@ static bool *select_stacks(const struct fg_change *change, const struct fg_profi
     for (fg_stack_id id = 1; id < fg_profile_stack_count(comparison); id++) {
         struct fg_stack stack = fg_stacks_get(&comparison->stacks, id);
         uint32_t own = change->functions.of_frame[stack.frame];
-        bool inherits = extent == FG_TOTAL || own == FG_NO_FUNCTION ||
-                        !fg_change_is_on_both_sides(change, own);
-        counts[id] = (own == function && own != FG_NO_FUNCTION) || (inherits && counts[stack.parent]);
+        bool inherits =
+            extent == FG_TOTAL || own == FG_NO_FUNCTION || !fg_change_is_on_both_sides(change, own);
+        counts[id] =
+            (own == function && own != FG_NO_FUNCTION) || (inherits && counts[stack.parent]);
     }
     return counts;
 }
@@ -52,7 +53,13 @@ struct fg_cause fg_cause_find(const struct fg_change *change, const struct fg_pr
     }
     struct fg_cause cause = {FG_ROOT_STACK};
     for (fg_stack_id id = worst_child[FG_ROOT_STACK]; id; id = worst_child[id]) {
-        if (change->functions.of_frame[fg_stacks_get(&comparison->stacks, id).frame] != FG_NO_FUNCTION)
+        uint32_t own = change->functions.of_frame[fg_stacks_get(&comparison->stacks, id).frame];
+        /* New code with more than the whole rise took the place of other code, as after a renaming.
+         */
+        if (own != FG_NO_FUNCTION && !fg_change_is_on_both_sides(change, own) &&
+            rises[id] > 1.1 * rises[FG_ROOT_STACK])
+            break;
+        if (own != FG_NO_FUNCTION)
             cause = (struct fg_cause){id, rises[id]};
     }
     free(worst_child);
@@ -67,7 +74,8 @@ void fg_cause_spell(struct fg_cause cause, const struct fg_profile *comparison,
     fg_frame_id frames[SHOWN_FRAMES];
     size_t count = 0;
     fg_stack_id id = cause.stack;
-    for (; id != FG_ROOT_STACK && count < SHOWN_FRAMES; id = fg_stacks_get(&comparison->stacks, id).parent)
+    for (; id != FG_ROOT_STACK && count < SHOWN_FRAMES;
+         id = fg_stacks_get(&comparison->stacks, id).parent)
         frames[count++] = fg_stacks_get(&comparison->stacks, id).frame;
     if (id != FG_ROOT_STACK)
         fg_buffer_printf(text, "… → ");

@@ -11,8 +11,7 @@
 struct analysis {
     const struct fg_profile *profile;
     struct fg_change *change;
-    double *periods;                  /* by run: the mean weight of a sample, or 0 */
-    
+    double *periods; /* by run: the mean weight of a sample, or 0 */
 };
 
 /* The caller frees the result. A comparison without runs has its two sums in their place. */
@@ -34,20 +33,28 @@ static bool mixes_waits_and_samples(const struct fg_profile *profile)
     return profile->origin.event && !strcmp(profile->origin.event, FG_WALL_CLOCK);
 }
 
-static const struct fg_column *tested_column(const struct analysis *analysis, size_t r, const struct fg_run_columns *run)
+/* Returns the column that a run's divisor applies to. This may alter the unpacked run. */
+static const struct fg_column *tested_column(const struct analysis *analysis, size_t r,
+                                             struct fg_run_columns *run)
 {
-    bool has_samples = analysis->change->noise.runs[r].has_samples;
-    return has_samples && mixes_waits_and_samples(analysis->profile) ? &run->samples : &run->weights;
+    const struct fg_noise_run *tested = &analysis->change->noise.runs[r];
+    if (tested->has_samples && mixes_waits_and_samples(analysis->profile))
+        return &run->samples;
+    if (tested->has_samples)
+        fg_period_cap(&run->weights, &run->samples, tested->divisor);
+    return &run->weights;
 }
 
 /* What a run's column must be divided by to give sample counts, or 0 if nothing does. */
 static double find_divisor(const struct fg_profile *profile, struct fg_change *change,
-                           const struct fg_run_columns *run) { /* How often a thread waited or allocated says nothing of how long or how much. */
+                           const struct fg_run_columns *run)
+{ /* How often a thread waited or allocated says nothing of how long or how much. */
     if (change->options.untested || profile->origin.waits || profile->unit == FG_UNIT_BYTES)
         return 0;
     if (run->samples.total)
-        return mixes_waits_and_samples(profile) ? 1
-                                                : fg_period_effective(&run->weights, &run->samples);
+        return mixes_waits_and_samples(profile)
+                   ? 1
+                   : (double)fg_period_typical(&run->weights, &run->samples);
     double one = (double)fg_power_of_ten(profile->decimals);
     if (change->options.period > 0)
         return change->options.period * one;
@@ -75,7 +82,9 @@ static void list_runs(struct analysis *analysis)
         change->noise.runs[r] = (struct fg_noise_run){divisor, 1, is_baseline, run.samples.total};
         ++*(is_baseline ? &change->runs_before : &change->runs_after);
         if (divisor > 0 && run.weights.total)
-            analysis->periods[r] = divisor * (double)run.weights.total / (double)tested_column(analysis, r, &run)->total;
+            analysis->periods[r] = run.samples.total && mixes_waits_and_samples(profile)
+                                       ? (double)run.weights.total / (double)run.samples.total
+                                       : divisor;
         else
             change->test = FG_TEST_NONE;
         fg_run_columns_free(&run);
@@ -135,10 +144,12 @@ struct run_sums {
     uint64_t *of_function[FG_EXTENT_COUNT];
 };
 
-static struct run_sums sum_run(const struct analysis *analysis, size_t r, const struct fg_column *column)
+static struct run_sums sum_run(const struct analysis *analysis, size_t r,
+                               const struct fg_column *column)
 {
     const struct fg_change *change = analysis->change;
-    uint64_t *self = FG_NEW(uint64_t, 2 * change->functions.count), *total = self + change->functions.count;
+    uint64_t *self = FG_NEW(uint64_t, 2 * change->functions.count),
+             *total = self + change->functions.count;
     fg_functions_sum(&change->functions, analysis->profile, &change->tree, column, self, total);
     return (struct run_sums){r, column->total, {self, total}};
 }
@@ -157,10 +168,12 @@ static struct run_sums unpack_and_sum(const struct analysis *analysis, size_t r)
 }
 
 /* A run's length in weight, relative to the first run of its side. */
-static double length_within_side(const struct analysis *analysis, size_t r, const struct run_sums *first)
+static double length_within_side(const struct analysis *analysis, size_t r,
+                                 const struct run_sums *first)
 {
     const struct fg_change *change = analysis->change;
-    double divisor = change->noise.runs[r].divisor, first_divisor = change->noise.runs[first->index].divisor;
+    double divisor = change->noise.runs[r].divisor,
+           first_divisor = change->noise.runs[first->index].divisor;
     struct run_sums run = unpack_and_sum(analysis, r);
     double in_columns = (double)run.all / (double)first->all;
     if (change->options.scaling == FG_SCALE_AUTO) {
@@ -182,7 +195,8 @@ static void measure_runs(struct analysis *analysis, bool is_baseline)
     size_t first = 0, count = change->noise.run_count;
     while (runs[first].is_baseline != is_baseline)
         first++;
-    bool are_equal = count == 2 || change->options.scaling == FG_SCALE_NONE || change->options.scaling == FG_SCALE_GIVEN;
+    bool are_equal = count == 2 || change->options.scaling == FG_SCALE_NONE ||
+                     change->options.scaling == FG_SCALE_GIVEN;
     struct run_sums of_first = are_equal ? (struct run_sums){0} : unpack_and_sum(analysis, first);
     double sum = 1;
     for (size_t r = first + 1; r < count; r++) {
@@ -218,10 +232,12 @@ static void add_run(const struct analysis *analysis, size_t r, struct families *
     const struct fg_column *column = tested_column(analysis, r, &run);
     struct run_sums sums = sum_run(analysis, r, column);
     for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++)
-        fg_noise_add_run(noise, r, sums.of_function[extent], change->functions.count, families->functions[extent]);
+        fg_noise_add_run(noise, r, sums.of_function[extent], change->functions.count,
+                         families->functions[extent]);
     uint64_t *totals = fg_profile_totals(analysis->profile, column);
     fg_noise_add_run(noise, r, column->items, column->count, families->stacks[FG_SELF]);
-    fg_noise_add_run(noise, r, totals, fg_profile_stack_count(analysis->profile), families->stacks[FG_TOTAL]);
+    fg_noise_add_run(noise, r, totals, fg_profile_stack_count(analysis->profile),
+                     families->stacks[FG_TOTAL]);
     free(totals);
     free_run_sums(&sums);
     fg_run_columns_free(&run);
@@ -242,8 +258,10 @@ static void test(const struct analysis *analysis)
         add_run(analysis, r, &families);
     double alpha = change->options.alpha;
     for (enum fg_extent extent = 0; extent < FG_EXTENT_COUNT; extent++) {
-        fg_noise_test(&change->noise, families.functions[extent], functions, alpha / (extent == FG_SELF ? 2 : 6), change->of_function[extent]);
-        fg_noise_test(&change->noise, families.stacks[extent], stacks, alpha / 6, change->of_stack[extent]);
+        fg_noise_test(&change->noise, families.functions[extent], functions,
+                      alpha / (extent == FG_SELF ? 2 : 6), change->of_function[extent]);
+        fg_noise_test(&change->noise, families.stacks[extent], stacks, alpha / 6,
+                      change->of_stack[extent]);
         free(families.functions[extent]);
         free(families.stacks[extent]);
     }
@@ -256,7 +274,12 @@ void fg_change_analyze(struct fg_change *change, const struct fg_profile *compar
     prepare(change, comparison);
     struct analysis analysis = {.profile = comparison, .change = change};
     list_runs(&analysis);
-    choose_scale(&analysis); if (change->test) { measure_runs(&analysis, true); measure_runs(&analysis, false); test(&analysis); }
+    choose_scale(&analysis);
+    if (change->test) {
+        measure_runs(&analysis, true);
+        measure_runs(&analysis, false);
+        test(&analysis);
+    }
     free(analysis.periods);
 }
 
@@ -267,7 +290,8 @@ void fg_change_analyze_part(struct fg_change *change, const struct fg_profile *p
     change->is_part = true;
     prepare(change, part);
     change->noise.runs = FG_NEW(struct fg_noise_run, whole->noise.run_count);
-    memcpy(change->noise.runs, whole->noise.runs, whole->noise.run_count * sizeof *whole->noise.runs);
+    memcpy(change->noise.runs, whole->noise.runs,
+           whole->noise.run_count * sizeof *whole->noise.runs);
     if (change->test)
         test(&(struct analysis){.profile = part, .change = change});
 }

@@ -14,9 +14,9 @@ struct fg_change {
     struct fg_change_options options;
     struct fg_tree tree;
     struct fg_functions functions;
-    double scale; /* the baseline is multiplied by this */
+    double scale;       /* the baseline is multiplied by this */
     double total_ratio; /* of a mean run after to a mean run before, unscaled */
-enum fg_test test;
+    enum fg_test test;
     /* The range of the periods inferred from the runs' weights, or 0. Plain counts have 1. */
     uint64_t min_guessed_period, max_guessed_period;
     bool is_part; /* the scale is that of a profile with more stacks */

@@ -16,7 +16,8 @@ struct fg_regression {
 
 /* The limit is a percentage of the total before. Only significant rises count, unless no test was
  * possible. */
-struct fg_regression fg_gate_check(const struct fg_change *change, const struct fg_profile *comparison,
-                             enum fg_gate_rule rule, double percent);
+struct fg_regression fg_gate_check(const struct fg_change *change,
+                                   const struct fg_profile *comparison, enum fg_gate_rule rule,
+                                   double percent);
 
 #endif

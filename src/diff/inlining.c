@@ -14,7 +14,8 @@ struct callees {
 };
 
 /* Returns a row for each function. Calls through other one-sided functions count too. */
-static struct callees *sum_callees(const struct fg_profile *comparison, const struct fg_change *change)
+static struct callees *sum_callees(const struct fg_profile *comparison,
+                                   const struct fg_change *change)
 {
     const struct fg_column *columns = comparison->columns;
     struct callees *rows = FG_NEW(struct callees, change->functions.count);
@@ -28,8 +29,9 @@ static struct callees *sum_callees(const struct fg_profile *comparison, const st
         if (is_shared || shared_caller[id] == FG_NO_FUNCTION)
             continue;
         struct callees *row = &rows[shared_caller[id]];
-        double share = fg_change_share_of(change, comparison, fg_column_get(&columns[FG_BASELINE_WEIGHTS], id),
-                                          fg_column_get(&columns[FG_WEIGHTS], id));
+        double share =
+            fg_change_share_of(change, comparison, fg_column_get(&columns[FG_BASELINE_WEIGHTS], id),
+                               fg_column_get(&columns[FG_WEIGHTS], id));
         row->share += share;
         if (fabs(share) > row->largest_share) {
             row->largest_share = fabs(share);
@@ -53,10 +55,12 @@ void fg_note_inlining(struct fg_profile *comparison, const struct fg_change *cha
             worst = i;
     }
     if (found)
-        fg_profile_note(comparison, FG_WARNING,
-                        "%.*s is on one side only, and the self weight of %.*s moved by about as much the other "
-                        "way, so the builds may inline differently; compare totals with --sort total",
-                        FG_PRINTED(change->functions.items[rows[worst].largest].name),
-                        FG_PRINTED(change->functions.items[worst].name));
+        fg_profile_note(
+            comparison, FG_WARNING,
+            "%.*s is on one side only, and the self weight of %.*s moved by about as much the "
+            "other "
+            "way, so the builds may inline differently; compare totals with --sort total",
+            FG_PRINTED(change->functions.items[rows[worst].largest].name),
+            FG_PRINTED(change->functions.items[worst].name));
     free(rows);
 }

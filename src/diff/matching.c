@@ -203,8 +203,8 @@ static size_t slot_of(const struct matching *matching, const struct fg_frames *f
     return 2 * (size_t)matching->names[id] + !!(fg_frames_get(frames, id).flags & FG_FRAME_WAITING);
 }
 
-/* An offset names the same function wherever the build is the same. In a saved comparison, only such
- * offsets are left. */
+/* An offset names the same function wherever the build is the same. In a saved comparison, only
+ * such offsets are left. */
 static bool has_stable_offsets(const struct fg_profile *profile, fg_frame_id id)
 {
     return profile->origin.judged.scale > 0 ||

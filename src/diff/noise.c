@@ -19,7 +19,8 @@ enum side { AFTER, BEFORE };
 struct family {
     const struct fg_noise *noise;
     double length[2]; /* by side */
-    double variation; /* the squared share by which a typical item varies between runs, beyond sampling */
+    double variation; /* the squared share by which a typical item varies between runs, beyond
+                         sampling */
 };
 
 static double samples_of(const struct fg_noise_sums *sums)
@@ -47,12 +48,14 @@ static double dispersion_of(const struct family *family, const struct fg_noise_s
     double statistic = 0;
     for (enum side side = AFTER; side <= BEFORE; side++) {
         if (sums->samples[side] > 0)
-            statistic += sums->squares[side] * family->length[side] / sums->samples[side] - sums->samples[side];
+            statistic += sums->squares[side] * family->length[side] / sums->samples[side] -
+                         sums->samples[side];
     }
     return statistic / (double)(family->noise->run_count - 2);
 }
 
-static double typical_variation(const struct family *family, const struct fg_noise_sums *sums, size_t count)
+static double typical_variation(const struct family *family, const struct fg_noise_sums *sums,
+                                size_t count)
 {
     size_t runs = family->noise->run_count;
     if (runs <= 2)
@@ -71,7 +74,9 @@ static double typical_variation(const struct family *family, const struct fg_noi
 }
 
 /* If nothing changed, each of an item's samples falls on the side after with a known chance. */
-static double p_value(const struct family *family, const struct fg_noise_sums *sums) { const struct fg_noise *noise = family->noise;
+static double p_value(const struct family *family, const struct fg_noise_sums *sums)
+{
+    const struct fg_noise *noise = family->noise;
     double samples = samples_of(sums);
     double chance = family->length[AFTER] / (family->length[AFTER] + family->length[BEFORE]);
     double variance = samples * chance * (1 - chance);
@@ -83,7 +88,8 @@ static double p_value(const struct family *family, const struct fg_noise_sums *s
     /* A few runs give a poor estimate of one item's variance, so it is pooled with the typical
      * variance. The more the item differs from that, the less weight the typical one gets. */
     double typical = 1 + family->variation * samples / (double)noise->run_count;
-    double own = fmax(dispersion_of(family, sums), typical), own_freedom = (double)(noise->run_count - 2);
+    double own = fmax(dispersion_of(family, sums), typical),
+           own_freedom = (double)(noise->run_count - 2);
     double similarity = fmin(1, 2 * typical / own);
     double prior_freedom = PRIOR_DEGREES_OF_FREEDOM * similarity * similarity,
            freedom = own_freedom + prior_freedom;
@@ -93,16 +99,20 @@ static double p_value(const struct family *family, const struct fg_noise_sums *s
     return fmax(p, fg_student_p(t, freedom));
 }
 
-void fg_noise_test(const struct fg_noise *noise, const struct fg_noise_sums *sums, size_t count, double alpha, int8_t *directions) {
-struct family family = {.noise = noise};
-for (size_t r = 0; r < noise->run_count; r++) family.length[noise->runs[r].is_baseline] += noise->runs[r].length;
-family.variation = typical_variation(&family, sums, count);
+void fg_noise_test(const struct fg_noise *noise, const struct fg_noise_sums *sums, size_t count,
+                   double alpha, int8_t *directions)
+{
+    struct family family = {.noise = noise};
+    for (size_t r = 0; r < noise->run_count; r++)
+        family.length[noise->runs[r].is_baseline] += noise->runs[r].length;
+    family.variation = typical_variation(&family, sums, count);
     FG_VECTOR(double) p_values = {0};
     for (size_t i = 0; i < count; i++) {
-        directions[i] = 0; if (samples_of(&sums[i]) < MIN_SAMPLES)
+        directions[i] = 0;
+        if (samples_of(&sums[i]) < MIN_SAMPLES)
             continue;
-        bool rose =
-            sums[i].samples[AFTER] * family.length[BEFORE] > sums[i].samples[BEFORE] * family.length[AFTER];
+        bool rose = sums[i].samples[AFTER] * family.length[BEFORE] >
+                    sums[i].samples[BEFORE] * family.length[AFTER];
         directions[i] = rose ? 1 : -1;
         fg_vector_push(&p_values, p_value(&family, &sums[i]));
     }

@@ -6,7 +6,7 @@
 
 struct fg_noise_run {
     double divisor; /* converts the items of its tested column to sample counts */
-    double length;           /* relative to the other runs */
+    double length;  /* relative to the other runs */
     bool is_baseline;
     bool has_samples; /* the run has sample counts, so the divisor is no guess */
 };
@@ -30,7 +30,7 @@ void fg_noise_add_run(const struct fg_noise *noise, size_t r, const uint64_t *it
 
 /* Tests a family of items. Sets `directions[i]` to 1 for a significant rise, to -1 for a fall, and
  * otherwise to 0. */
-void fg_noise_test(const struct fg_noise *noise, const struct fg_noise_sums *sums, size_t count, double alpha,
-                   int8_t *directions);
+void fg_noise_test(const struct fg_noise *noise, const struct fg_noise_sums *sums, size_t count,
+                   double alpha, int8_t *directions);
 
 #endif

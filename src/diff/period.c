@@ -2,8 +2,6 @@
 
 #include "base/map.h"
 
-#include <math.h>
-
 enum {
     /* The kernel's clock fires at most every 10,000 ns. */
     MIN_CLOCK_PERIOD = 10000,
@@ -59,13 +57,44 @@ uint64_t fg_period_recover(const struct fg_column *weights)
     return could_be_counts(weights, period) ? period : 0;
 }
 
-double fg_period_effective(const struct fg_column *weights, const struct fg_column *samples)
+struct stack_period {
+    uint64_t period, weight;
+};
+
+static int by_period(const void *left, const void *right)
 {
-    double squares = 0;
+    return FG_COMPARE(((const struct stack_period *)left)->period,
+                      ((const struct stack_period *)right)->period);
+}
+
+uint64_t fg_period_typical(const struct fg_column *weights, const struct fg_column *samples)
+{
+    FG_VECTOR(struct stack_period) stacks = {0};
     for (fg_stack_id id = 0; id < weights->count; id++) {
-        double weight = (double)weights->items[id];
-        squares += weight * weight / (double)FG_MAX(fg_column_get(samples, id), 1);
+        uint64_t weight = weights->items[id];
+        if (weight)
+            fg_vector_push(&stacks, (struct stack_period){
+                                        weight / FG_MAX(fg_column_get(samples, id), 1), weight});
     }
-    /* Rounded, so that a constant period gives back whole counts. */
-    return weights->total ? fmax(1, round(squares / (double)weights->total)) : 1;
+    if (!stacks.count)
+        return 1;
+    qsort(stacks.items, stacks.count, sizeof *stacks.items, by_period);
+    size_t median = 0;
+    for (uint64_t below = stacks.items[0].weight;
+         below < weights->total / 2 && median + 1 < stacks.count;)
+        below += stacks.items[++median].weight;
+    uint64_t period = stacks.items[median].period;
+    free(stacks.items);
+    return FG_MAX(period, 1);
+}
+
+void fg_period_cap(struct fg_column *weights, const struct fg_column *samples, double period)
+{
+    for (fg_stack_id id = 0; id < weights->count; id++) {
+        double limit = 2 * period * (double)FG_MAX(fg_column_get(samples, id), 1);
+        if ((double)weights->items[id] > limit) {
+            weights->total -= weights->items[id] - (uint64_t)limit;
+            weights->items[id] = (uint64_t)limit;
+        }
+    }
 }

@@ -4,11 +4,15 @@
 
 #include "profile/profile.h"
 
-/* For input without counts, such as folded text. Returns the weight of one sample, or 0 if it cannot be inferred. */
+/* For input without counts, such as folded text. Returns the weight of one sample, or 0 if it
+ * cannot be inferred. */
 uint64_t fg_period_recover(const struct fg_column *weights);
 
-/* Returns the period of the sample that a unit of weight typically belongs to. Weights divided by
- * it are effective sample counts (Kish), to which tiny periods add next to nothing. */
-double fg_period_effective(const struct fg_column *weights, const struct fg_column *samples);
+/* Returns the median of the stacks' mean periods, by weight. Weights divided by it are effective
+ * sample counts, to which tiny periods add next to nothing. */
+uint64_t fg_period_typical(const struct fg_column *weights, const struct fg_column *samples);
+
+/* Lowers weights so that a sample, however long its period, is the evidence of at most two. */
+void fg_period_cap(struct fg_column *weights, const struct fg_column *samples, double period);
 
 #endif

@@ -226,7 +226,8 @@ void fg_callchain_encode(const struct fg_raw_stack *stack, struct fg_perf_record
                          struct fg_buffer *storage)
 {
     static const struct {
-        uint64_t marker; uint16_t cpu_mode;
+        uint64_t marker;
+        uint16_t cpu_mode;
     } contexts[] = {
         [FG_RAW_USER] = {PERF_CONTEXT_USER, PERF_RECORD_MISC_USER},
         [FG_RAW_KERNEL] = {PERF_CONTEXT_KERNEL, PERF_RECORD_MISC_KERNEL},

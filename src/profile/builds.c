@@ -26,7 +26,8 @@ void fg_builds_add(struct fg_builds *builds, struct fg_text path, struct fg_text
 void fg_builds_copy(struct fg_builds *copy, const struct fg_builds *builds)
 {
     for (size_t i = 0; i < builds->ids.entries.count; i++)
-        *fg_map_at(&copy->ids, builds->ids.entries.items[i].key) = builds->ids.entries.items[i].value;
+        *fg_map_at(&copy->ids, builds->ids.entries.items[i].key) =
+            builds->ids.entries.items[i].value;
 }
 
 void fg_builds_intersect(struct fg_builds *builds, const struct fg_builds *other)

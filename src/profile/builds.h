@@ -1,6 +1,7 @@
 /* builds.h: which build of each DSO a profile's offsets refer to.
  *
- * A DSO goes by its file name, as in the frame "gzip+0x4a10", so that it may be in different folders. */
+ * A DSO goes by its file name, as in the frame "gzip+0x4a10", so that it may be in different
+ * folders. */
 #ifndef FG_PROFILE_BUILDS_H
 #define FG_PROFILE_BUILDS_H
 

@@ -44,9 +44,11 @@ static void raise_decimals(struct fg_profile *profile, unsigned decimals)
     fg_column_scale(&profile->columns[FG_BASELINE_WEIGHTS], factor);
     for (size_t i = 0; i < profile->timeline.count; i++)
         profile->timeline.items[i].weight *= factor;
-    for (size_t i = 0; i < profile->runs.count; i++)
-        { struct fg_run *run = &profile->runs.items[i];
-for (size_t k = 0; k < run->entries.count; k++) run->entries.items[k].weight *= factor; }
+    for (size_t i = 0; i < profile->runs.count; i++) {
+        struct fg_run *run = &profile->runs.items[i];
+        for (size_t k = 0; k < run->entries.count; k++)
+            run->entries.items[k].weight *= factor;
+    }
     profile->decimals = decimals;
 }
 
@@ -106,7 +108,9 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);
     origin->timed &= other->origin.timed;
     origin->waits &= other->origin.waits;
-    merge_change_options(profile, &other->origin.judged); fg_builds_intersect(&profile->builds, &other->builds); fg_profile_forget_facts(profile);
+    merge_change_options(profile, &other->origin.judged);
+    fg_builds_intersect(&profile->builds, &other->builds);
+    fg_profile_forget_facts(profile);
     fg_profile_take_notes(profile, other);
 }
 
@@ -182,7 +186,8 @@ static struct fg_run_columns adopt_run(struct fg_profile *comparison, struct fg_
     fg_profile_free(comparison);
     *comparison = *run;
     fg_profile_init(run);
-    struct fg_run_columns adopted = {comparison->columns[FG_WEIGHTS], comparison->columns[FG_SAMPLES]};
+    struct fg_run_columns adopted = {comparison->columns[FG_WEIGHTS],
+                                     comparison->columns[FG_SAMPLES]};
     memset(comparison->columns, 0, sizeof comparison->columns);
     comparison->is_comparison = true;
     return adopted;
@@ -206,12 +211,14 @@ static bool add_run(struct fg_profile *comparison, struct fg_profile *run, bool 
         return fg_fail(error, "it is a comparison already; give it to fgraph diff by itself");
     if (comparison->runs.count && !reconcile(comparison, run, error))
         return false;
-    struct fg_run_columns added = (comparison->runs.count ? import_run : adopt_run)(comparison, run);
+    struct fg_run_columns added =
+        (comparison->runs.count ? import_run : adopt_run)(comparison, run);
     fg_vector_push(&comparison->runs, fg_run_pack(added, is_baseline));
 
     struct fg_column *columns = comparison->columns;
     add_column(&columns[is_baseline ? FG_BASELINE_WEIGHTS : FG_WEIGHTS], &added.weights, NULL);
-    add_column(&columns[is_baseline ? FG_BASELINE_SAMPLES : FG_SAMPLES], &added.samples, NULL); fg_run_columns_free(&added);
+    add_column(&columns[is_baseline ? FG_BASELINE_SAMPLES : FG_SAMPLES], &added.samples, NULL);
+    fg_run_columns_free(&added);
     for (size_t i = 0; i < comparison->runs.count; i++) {
         if (!comparison->runs.items[i].has_samples)
             forget_samples(comparison);

@@ -11,14 +11,16 @@ void fg_profile_init(struct fg_profile *profile)
 
 void fg_profile_forget_runs(struct fg_profile *profile)
 {
-    for (; profile->runs.count; profile->runs.count--) free(fg_vector_last(&profile->runs).entries.items);
+    for (; profile->runs.count; profile->runs.count--)
+        free(fg_vector_last(&profile->runs).entries.items);
 }
 
 void fg_profile_free(struct fg_profile *profile)
 {
     fg_frames_free(&profile->frames);
     fg_stacks_free(&profile->stacks);
-    free(profile->locations.items); fg_builds_free(&profile->builds);
+    free(profile->locations.items);
+    fg_builds_free(&profile->builds);
     for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
         free(profile->columns[i].items);
     free(profile->timeline.items);
@@ -90,6 +92,7 @@ uint64_t *fg_profile_totals(const struct fg_profile *profile, const struct fg_co
         totals[id] += fg_column_get(column, id);
         totals[fg_stacks_get(&profile->stacks, id).parent] += totals[id];
     }
+    totals[FG_ROOT_STACK] += fg_column_get(column, FG_ROOT_STACK);
     return totals;
 }
 
@@ -106,9 +109,11 @@ uint64_t fg_profile_step(const struct fg_profile *profile)
 {
     uint64_t step = fg_column_step(&profile->columns[FG_WEIGHTS], 0);
     step = fg_column_step(&profile->columns[FG_BASELINE_WEIGHTS], step);
-    for (size_t i = 0; profile->runs.count > 2 && i < profile->runs.count; i++)
-        { const struct fg_run *run = &profile->runs.items[i];
-for (size_t k = 0; k < run->entries.count && step != 1; k++) step = fg_common_divisor(run->entries.items[k].weight, step); }
+    for (size_t i = 0; profile->runs.count > 2 && i < profile->runs.count; i++) {
+        const struct fg_run *run = &profile->runs.items[i];
+        for (size_t k = 0; k < run->entries.count && step != 1; k++)
+            step = fg_common_divisor(run->entries.items[k].weight, step);
+    }
     for (size_t i = 0; i < profile->timeline.count && step != 1; i++)
         step = fg_common_divisor(profile->timeline.items[i].weight, step);
     return step ? step : 1;

@@ -103,8 +103,8 @@ struct fg_profile {
     struct fg_frames frames;
     struct fg_stacks stacks;
     struct fg_locations locations; /* of the addresses that fgraph symbolized for it */
-    struct fg_builds builds; /* of the DSOs that it symbolized them in */
-struct fg_column columns[FG_COLUMN_COUNT];
+    struct fg_builds builds;       /* of the DSOs that it symbolized them in */
+    struct fg_column columns[FG_COLUMN_COUNT];
     FG_VECTOR(struct fg_timed_sample) timeline; /* filled only where the output needs it */
     FG_VECTOR(struct fg_measurement) measurements;
     FG_VECTOR(struct fg_run) runs; /* empty where a comparison has only its two sums */

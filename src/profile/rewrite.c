@@ -21,7 +21,8 @@ void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *fro
     for (size_t i = 0; i < from->runs.count; i++) {
         const struct fg_run *run = &from->runs.items[i];
         struct fg_run_columns moved = fg_run_unpack(run, targets);
-fg_vector_push(&to->runs, fg_run_pack(moved, run->is_baseline)); fg_run_columns_free(&moved);
+        fg_vector_push(&to->runs, fg_run_pack(moved, run->is_baseline));
+        fg_run_columns_free(&moved);
     }
     for (size_t i = 0; i < from->timeline.count; i++) {
         struct fg_timed_sample sample = from->timeline.items[i];
@@ -97,7 +98,9 @@ static fg_stack_id *begin_copy(struct fg_profile *copy, const struct fg_profile 
     copy->unit = profile->unit;
     copy->decimals = profile->decimals;
     copy->is_comparison = profile->is_comparison;
-    fg_builds_copy(&copy->builds, &profile->builds); copy->origin.judged = profile->origin.judged; copy->origin.waits = profile->origin.waits;
+    fg_builds_copy(&copy->builds, &profile->builds);
+    copy->origin.judged = profile->origin.judged;
+    copy->origin.waits = profile->origin.waits;
     copy->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;
     return FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
 }

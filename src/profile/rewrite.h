@@ -22,7 +22,8 @@ void fg_profile_map_frames(struct fg_profile *profile,
 /* Adds a root frame of kind FG_KIND_THREAD to every stack. */
 void fg_profile_add_root(struct fg_profile *profile, struct fg_text name);
 
-/* Frames keep their ids in the copy. From the origin, only the event, `waits` and `judged` are copied. */
+/* Frames keep their ids in the copy. From the origin, only the event, `waits` and `judged` are
+ * copied. */
 void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile);
 
 /* Makes such a copy, in which every stack has its leaf first. Returns, for the caller to free, the

@@ -4,7 +4,8 @@ struct fg_run fg_run_pack(struct fg_run_columns columns, bool is_baseline)
 {
     struct fg_run run = {.has_samples = columns.samples.total, .is_baseline = is_baseline};
     for (fg_stack_id id = 0; id < FG_MAX(columns.weights.count, columns.samples.count); id++) {
-        struct fg_run_entry entry = {fg_column_get(&columns.weights, id), fg_column_get(&columns.samples, id), id};
+        struct fg_run_entry entry = {fg_column_get(&columns.weights, id),
+                                     fg_column_get(&columns.samples, id), id};
         if (entry.weight || entry.samples)
             fg_vector_push(&run.entries, entry);
     }

@@ -356,8 +356,11 @@ void fg_symbolizer_report(const struct fg_symbolizer *symbolizer, struct fg_prof
     for (size_t i = symbolizer->sampled.count; i--;) {
         const struct fg_dso *dso = symbolizer->sampled.items[i].dso;
         const struct fg_build_id *id = &dso->identity.id;
-if (dso->kind == FG_DSO_FILE) fg_builds_add(&profile->builds, fg_text_of(dso->path), (struct fg_text){(const char *)id->bytes, dso->is_doubtful ? 0 : id->length});
-doubtful = dso->is_doubtful ? dso : doubtful;
+        if (dso->kind == FG_DSO_FILE)
+            fg_builds_add(
+                &profile->builds, fg_text_of(dso->path),
+                (struct fg_text){(const char *)id->bytes, dso->is_doubtful ? 0 : id->length});
+        doubtful = dso->is_doubtful ? dso : doubtful;
         incomplete = fg_binary_missing_file(dso->binary) ? dso : incomplete;
     }
     if (doubtful)

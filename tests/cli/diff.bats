@@ -134,6 +134,14 @@ cycles() {
   flagged --scale none before slower | is +hot
 }
 
+@test "one sample with a huge period neither is evidence nor hides any" {
+  { cycles 500 1000000 hot && cycles 500 1000000 cold; } >before
+  { cat before && cycles 1 300000000 spike; } >spiked
+  { cat spiked && cycles 300 1000000 hot; } >slower
+  flagged --scale none before spiked | is ''
+  flagged --scale none spiked slower | is +hot
+}
+
 @test "runs of different periods state them all, whichever comes last" {
   write fast 'main;a 10010010' 'main;b 31031031'
   write counts 'main;a 10' 'main;b 31'

@@ -72,7 +72,7 @@ gate() {
   gate
   write after 'main;wrapper;work 1400' 'main;other 301'
   run -3 gate
-  has 'work regressed by 69.93%.* under main → wrapper → work$' <<<"$output"
+  has 'the whole profile regressed by 69.93%' <<<"$output"
 }
 
 @test "new code is charged to its caller, and named" {
@@ -85,4 +85,24 @@ gate() {
 @test "a part is gated as a share of itself" {
   run -3 fgraph diff --focus slower --fail-above 50 -o report.txt before after
   has 'slower regressed by 100.00%' <<<"$output"
+}
+
+@test "new code that has no caller on both sides counts towards the whole" {
+  write before 'main;a 3001' 'main;b 5000'
+  write after 'main;a 3001' 'main;b 5000' 'worker;spin 4000'
+  run -3 gate
+  has 'the whole profile regressed by 49.99%.* under worker → spin$' <<<"$output"
+}
+
+@test "a faster replacement and a new wrapper pass together" {
+  write before 'main;slow_sort 700' 'main;other;memcpy 301' 'main;serve;work 1000'
+  write after 'main;fast_sort;memcpy 300' 'main;other;memcpy 301' 'main;serve;wrapper;work 1000'
+  gate
+}
+
+@test "a renamed caller is not blamed for the work that it always did" {
+  write before 'main;run;hot 1001' 'main;run;steady 3003'
+  write after 'main;run2;hot 2001' 'main;run2;steady 3003'
+  run -3 gate
+  has 'regressed by 24.98%.* under main$' <<<"$output"
 }

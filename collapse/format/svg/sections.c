@@ -1,8 +1,8 @@
 #include "collapse/format/svg/sections.h"
 
-#include "profile/run.h"
 #include "base/base64.h"
 #include "base/cursor.h"
+#include "profile/run.h"
 
 #include <zlib.h>
 
