@@ -4,6 +4,7 @@
 #include "collapse/aggregate/summed.h"
 #include "collapse/format/foreign.h"
 #include "collapse/format/reader.h"
+#include "profile/run.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -96,8 +97,12 @@ static bool read_input(struct fg_input *input, struct fg_profile *profile, struc
         return false;
     if (input->unmet.map)
         fg_profile_note(profile, FG_HINT, "--map changes nothing here: only bpftrace has maps");
-    return reader->has_samples ||
-           fg_choose_among_sums(profile, &input->unmet, input->marks_threads, error);
+    if (!reader->has_samples &&
+        !fg_choose_among_sums(profile, &input->unmet, input->marks_threads, error))
+        return false;
+    if (profile->is_comparison && !profile->runs.count)
+        fg_profile_runs_from_sums(profile);
+    return true;
 }
 
 static bool is_directory(const char *path)

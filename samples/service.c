@@ -1,15 +1,16 @@
 /* service.c: a workload with a known change, for measuring how often fgraph diff is right.
  *
- *     service REQUESTS [changed]
+ *     service REQUESTS [changed] [PERCENT]
  *
  * It spreads its time over about 200 functions, of which some compute, some branch and some wait
  * for memory, so that a busy machine slows them unequally. checksum takes about 10%, under four
  * callers, and legacy_cache about 3%. With "changed", checksum does 20% more work and legacy_cache
- * is never called. */
+ * is never called. With a number, checksum does that percentage of its work. */
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -20,6 +21,7 @@ static uint32_t table[1 << 18];
 static uint64_t state;
 static volatile uint64_t sink;
 static bool changed;
+static unsigned checksum_percent = 100;
 
 static INLINED uint32_t random_number(void)
 {
@@ -81,7 +83,7 @@ static void (*const handlers[])(void) = {HANDLERS(LIST)};
 
 static OWN_FRAME void checksum(void)
 {
-    compute(changed ? 4800 : 4000);
+    compute(40 * checksum_percent);
 }
 
 static OWN_FRAME void legacy_cache(void)
@@ -123,10 +125,14 @@ static OWN_FRAME void reply(void)
 int main(int count, char **words)
 {
     if (count < 2) {
-        fputs("usage: service REQUESTS [changed]\n", stderr);
+        fputs("usage: service REQUESTS [changed] [PERCENT]\n", stderr);
         return 2;
     }
-    changed = count > 2;
+    changed = count > 2 && !strcmp(words[2], "changed");
+    if (count > 2 + changed)
+        checksum_percent = (unsigned)strtoul(words[2 + changed], NULL, 10);
+    else if (changed)
+        checksum_percent = 120;
     state = (uint64_t)getpid();
     for (size_t i = 0; i < COUNT(table); i++)
         table[i] = random_number();

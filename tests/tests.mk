@@ -2,7 +2,8 @@
 
 .PHONY: test test-fast test-parallel test-unit test-cli test-cli-parallel test-cli-serial test-install \
         test-layers test-browser test-peers test-sanitized test-sanitized-parallel test-sanitized-serial \
-        test-asan-parallel test-tsan-parallel check check-format check-scripts check-viewer check-layers
+        test-asan-parallel test-tsan-parallel check check-format check-scripts check-viewer check-layers \
+        check-tidy
 
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
@@ -45,6 +46,12 @@ $(UNIT_TESTS): %: %.o $(CORE)
 
 test-unit: $(UNIT_TESTS)
 	@status=0; for program in $^; do $$program || status=1; done; exit $$status
+
+# After a change to src/diff/noise.c. The browser tests then fail until the viewer's test follows.
+.PHONY: noise-vectors
+noise-vectors: $(BUILD)/tests/unit/noise
+	$< --print >$(BUILD)/noise-vectors.txt
+	mv $(BUILD)/noise-vectors.txt tests/data/noise-vectors.txt
 
 test-cli:
 	+@$(call in_two_phases,test-cli-parallel,test-cli-serial)
@@ -123,7 +130,9 @@ SCRIPTS = $(filter %.bats %.bash,$(OWN_FILES)) \
 
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 
-check: check-format check-scripts check-viewer check-layers $(TIDY_STAMPS)
+check: check-format check-scripts check-viewer check-layers check-tidy
+
+check-tidy: $(TIDY_STAMPS)
 
 check-format:
 	@clang-format --dry-run --Werror $(C_FILES)

@@ -54,6 +54,11 @@ static void weigh_by_samples(struct fg_profile *profile)
     }
     for (size_t i = 0; i < profile->timeline.count; i++)
         profile->timeline.items[i].weight = profile->timeline.items[i].samples;
+    for (size_t r = 0; r < profile->runs.count; r++) {
+        const struct fg_run *run = &profile->runs.items[r];
+        for (size_t i = 0; i < run->entries.count; i++)
+            run->entries.items[i].weight = run->entries.items[i].samples;
+    }
     profile->unit = FG_UNIT_SAMPLES;
     profile->decimals = 0;
 }

@@ -7,7 +7,6 @@
 #include "render/summary/ranking.h"
 
 struct painter {
-    const struct fg_layout *layout;
     struct fg_canvas *canvas;
     const struct fg_subject *subject;
     struct fg_amount_format format;
@@ -60,11 +59,20 @@ void fg_flame_note_change(struct fg_canvas *canvas, const struct fg_subject *sub
     fg_buffer_free(&test);
 }
 
-void fg_flame_plan(struct fg_layout *layout, struct fg_canvas *canvas,
-                   const struct fg_subject *subject, const struct fg_tree *tree)
+void fg_flame_plan(struct fg_flame *flame, struct fg_canvas *canvas,
+                   const struct fg_subject *subject, const struct fg_tree *tree,
+                   const struct fg_shades *shades)
 {
+    struct fg_layout *layout = &flame->layout;
+    *flame = (struct fg_flame){.shades = subject->change ? shades : NULL};
     fg_layout_build(layout, subject, tree, canvas->width - 2 * FG_MARGIN);
     canvas->body_height = layout->rows * frame_height(subject->options);
+    if (subject->change) {
+        fg_callout_targets_find(&flame->callouts.targets, canvas, subject, tree, shades,
+                                layout->rows);
+        fg_callouts_plan(&flame->callouts, canvas, subject, layout, shades,
+                         frame_height(subject->options));
+    }
     if (layout->rows_left_out)
         fg_vector_push(&canvas->footnotes,
                        fg_format("Thin stacks go on for %u more rows, which %s.",
@@ -76,8 +84,7 @@ void fg_flame_plan(struct fg_layout *layout, struct fg_canvas *canvas,
 /* Marks code that is on one side only, unless it may just be too rare to be sampled on both. */
 static const char *mark_of(const struct fg_box *box, const struct fg_shades *shades)
 {
-    if (shades->real[FG_TOTAL][box->stack] == FG_RAMP_MIDDLE ||
-        (box->sums[FG_WEIGHTS] && box->sums[FG_BASELINE_WEIGHTS]))
+    if (shades->real[FG_TOTAL][box->stack] == FG_RAMP_MIDDLE || !fg_box_is_one_sided(box))
         return NULL;
     return box->sums[FG_WEIGHTS] ? "new" : "removed";
 }
@@ -129,8 +136,9 @@ static void draw_box(struct painter *painter, const struct fg_box *box, fg_color
     const struct fg_link *link = fg_links_find(options->links, &profile->frames, frame);
     double height = frame_height(options), span = canvas->width - 2 * FG_MARGIN;
     double x = FG_MARGIN + box->left * span, width = box->width * span;
-    uint32_t row = options->icicle ? box->depth : painter->layout->rows - 1 - box->depth;
-    double y = fg_canvas_body_top(canvas) + row * height;
+    double from_root = box->depth * height;
+    double y = fg_canvas_body_top(canvas) +
+               (options->icicle ? from_root : canvas->body_height - from_root - height);
 
     open_box(canvas->xml, link);
     painter->text.count = 0;
@@ -150,8 +158,8 @@ static void draw_box(struct painter *painter, const struct fg_box *box, fg_color
     }
     fg_xml_close(canvas->xml);
 
-    size_t room = width > 4 ? (size_t)((width - 4) / canvas->character_width) : 0;
-    fg_label_fit(&painter->text, name, room >= 3 || name.length <= room ? room : 0);
+    size_t room = fg_label_room(name, width, canvas->character_width);
+    fg_label_fit(&painter->text, name, room);
     if (mark && name.length + strlen(mark) + 3 <= room)
         fg_buffer_printf(&painter->text, " (%s)", mark);
     if (painter->text.count)
@@ -172,11 +180,12 @@ static void close_comparison(struct fg_canvas *canvas, const struct fg_subject *
     fg_canvas_close(canvas, keys, FG_RAMP_SIZE);
 }
 
-void fg_flame_draw(const struct fg_layout *layout, struct fg_canvas *canvas,
-                   const struct fg_subject *subject, const struct fg_coloring *coloring,
-                   const struct fg_shades *shades)
+void fg_flame_draw(const struct fg_flame *flame, struct fg_canvas *canvas,
+                   const struct fg_subject *subject, const struct fg_coloring *coloring)
 {
-    struct painter painter = {layout, canvas, subject, fg_amount_format_of(subject)};
+    const struct fg_layout *layout = &flame->layout;
+    const struct fg_shades *shades = flame->shades;
+    struct painter painter = {canvas, subject, fg_amount_format_of(subject)};
     fg_canvas_open(canvas);
     for (size_t i = 0; i < layout->boxes.count; i++) {
         const struct fg_box *box = &layout->boxes.items[i];
@@ -188,6 +197,7 @@ void fg_flame_draw(const struct fg_layout *layout, struct fg_canvas *canvas,
         else
             draw_box(&painter, box, coloring->of_frame[frame], NULL);
     }
+    fg_callouts_draw(&flame->callouts, canvas);
     if (shades)
         close_comparison(canvas, subject);
     else

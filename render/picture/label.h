@@ -5,10 +5,13 @@
 #include "base/buffer.h"
 
 /* Sets `label` to at most `room` printable characters. It drops template arguments first, then
- * outer scopes, and cuts the function's own name last. */
-void fg_label_fit(struct fg_buffer *label, struct fg_text name, size_t room);
+ * outer scopes, and cuts the function's own name last. Returns whether that name is whole. */
+bool fg_label_fit(struct fg_buffer *label, struct fg_text name, size_t room);
 
 /* The same, keeping the start. */
-void fg_label_cut(struct fg_buffer *label, struct fg_text text, size_t room);
+bool fg_label_cut(struct fg_buffer *label, struct fg_text text, size_t room);
+
+/* How many characters of a name a box of `width` pixels shows. */
+size_t fg_label_room(struct fg_text name, double width, double character_width);
 
 #endif

@@ -12,6 +12,12 @@ struct fg_box {
     uint64_t sums[FG_COLUMN_COUNT];
 };
 
+/* Whether a box of a comparison has weight only before, or only after. */
+static inline bool fg_box_is_one_sided(const struct fg_box *box)
+{
+    return !box->sums[FG_WEIGHTS] || !box->sums[FG_BASELINE_WEIGHTS];
+}
+
 struct fg_layout {
     FG_VECTOR(struct fg_box) boxes;
     uint32_t rows, rows_left_out;

@@ -6,10 +6,10 @@
 #include <math.h>
 
 /* The period that was guessed for every run, or 0. */
-static uint64_t period_of_runs(const struct fg_change *change)
+static uint64_t period_of_runs(const struct fg_change *change, const struct fg_profile *comparison)
 {
-    for (size_t r = 0; r < change->noise.run_count; r++) {
-        if (change->noise.runs[r].has_samples)
+    for (size_t r = 0; r < comparison->runs.count; r++) {
+        if (comparison->runs.items[r].has_samples)
             return 0;
     }
     return change->test && change->min_guessed_period == change->max_guessed_period
@@ -32,7 +32,7 @@ static uint64_t guess_period(const struct fg_subject *subject)
     if (!profile->is_comparison)
         return fg_period_recover(&columns[FG_WEIGHTS]);
     if (subject->change && !subject->change->options.untested)
-        return period_of_runs(subject->change);
+        return period_of_runs(subject->change, profile);
     return could_count_samples(&columns[FG_BASELINE_WEIGHTS]) &&
            could_count_samples(&columns[FG_WEIGHTS]);
 }

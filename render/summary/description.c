@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 #include "diff/cause.h"
+#include "diff/drift.h"
+#include "diff/timing.h"
 #include "diff/verdict.h"
 #include "render/summary/amount.h"
 
@@ -42,14 +44,25 @@ void fg_describe_total(const struct fg_change *change, struct fg_buffer *text)
                      100 * fabs(change->total_ratio - 1));
 }
 
+void fg_describe_culprit(const struct fg_change *change, struct fg_regression regression,
+                         struct fg_buffer *text)
+{
+    if (regression.clock)
+        fg_buffer_printf(text, "the %s time", regression.clock);
+    else if (regression.function == FG_NO_FUNCTION)
+        fg_buffer_printf(text, "the whole profile");
+    else
+        fg_buffer_add(text, change->functions.items[regression.function].name);
+}
+
 void fg_describe_regression(const struct fg_change *change, const struct fg_profile *comparison,
                             struct fg_regression regression, double percent, struct fg_buffer *text)
 {
-    fg_buffer_add(text, regression.function == FG_NO_FUNCTION
-                            ? FG_TEXT("the whole profile")
-                            : change->functions.items[regression.function].name);
+    fg_describe_culprit(change, regression, text);
     fg_buffer_printf(text, " regressed by %.2f%% of the total before, which is above %g%%",
                      100 * regression.share, percent);
+    if (regression.clock)
+        return;
     struct fg_cause cause =
         fg_cause_find(change, comparison, regression.function, regression.extent);
     if (cause.stack == FG_ROOT_STACK)
@@ -74,17 +87,51 @@ void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text)
     fg_buffer_printf(text, ")");
 }
 
+void fg_describe_timing(const struct fg_change *change, const struct fg_profile *comparison,
+                        enum fg_time_kind clock, struct fg_buffer *text)
+{
+    struct fg_timing timing = fg_timing_of(comparison, clock, change->options.alpha);
+    fg_buffer_printf(text, "%s → %s a run, %+.1f%%", fg_number_duration(timing.before).text,
+                     fg_number_duration(timing.after).text, 100 * timing.change);
+    if (isfinite(timing.error))
+        fg_buffer_printf(text, " (%+.1f%% to %+.1f%%, with %g%% confidence)",
+                         100 * fmax(timing.change - timing.error, -1),
+                         100 * (timing.change + timing.error),
+                         100 * fg_timing_confidence(change->options.alpha));
+    else
+        fg_buffer_printf(text, " (one pair of runs gives no interval)");
+    if (clock == FG_WALL_TIME && change->options.pairing == FG_PAIRED_TOGETHER)
+        fg_buffer_printf(text, ", while sharing CPUs");
+}
+
+static void describe_one_run_a_side(const struct fg_change *change, struct fg_buffer *text)
+{
+    const struct fg_noise_run *runs = change->noise.runs;
+    fg_buffer_printf(text,
+                     "%s, and a margin of ±%.0f%% for drift between the two runs; several "
+                     "runs a side would be surer",
+                     runs[0].blocks > 1 || runs[1].blocks > 1 ? "the variation within each run"
+                                                              : "that of sampling",
+                     100 * fg_drift_margin(&change->noise));
+    if (change->omits_preemption)
+        fg_buffer_printf(text, "; time preempted is no evidence");
+}
+
 void fg_describe_test(const struct fg_change *change, struct fg_buffer *text)
 {
-    if (change->test == FG_TEST_RUNS)
+    if (!change->test) {
+        fg_buffer_printf(text, "sample counts are unknown, so no significance is claimed");
+        return;
+    }
+    if (change->test == FG_TEST_SAMPLES)
+        describe_one_run_a_side(change, text);
+    else if (change->noise.is_paired)
+        fg_buffer_printf(text, "tested against the variation between %zu pairs of runs, made %s",
+                         change->runs_before,
+                         change->options.pairing == FG_PAIRED_TOGETHER ? "together" : "in turn");
+    else
         fg_buffer_printf(text, "tested against the variation between %zu + %zu runs",
                          change->runs_before, change->runs_after);
-    else if (change->test == FG_TEST_SAMPLES)
-        fg_buffer_printf(text, "one run a side, so only sampling noise is known");
-    else
-        fg_buffer_printf(text, "sample counts are unknown, so no significance is claimed");
-    if (!change->test)
-        return;
     if (change->max_guessed_period == 1)
         fg_buffer_printf(text, "; weights taken for sample counts");
     else if (change->max_guessed_period)

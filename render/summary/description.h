@@ -21,4 +21,12 @@ void fg_describe_regression(const struct fg_change *change, const struct fg_prof
                             struct fg_regression regression, double percent,
                             struct fg_buffer *text);
 
+/* Of a comparison whose runs were timed: both means, the change and its confidence interval. */
+void fg_describe_timing(const struct fg_change *change, const struct fg_profile *comparison,
+                        enum fg_time_kind clock, struct fg_buffer *text);
+
+/* Only the subject of a regression: a function's name, or such as "the whole profile". */
+void fg_describe_culprit(const struct fg_change *change, struct fg_regression regression,
+                         struct fg_buffer *text);
+
 #endif

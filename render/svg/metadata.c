@@ -1,8 +1,9 @@
 /* metadata.c: the `profile` element of an SVG, which the viewer and fgraph read. */
+#include "diff/timing.h"
 #include "render/picture/links.h"
 #include "render/summary/amount.h"
 #include "render/summary/description.h"
-#include "render/svg/document.h"
+#include "render/svg/runs.h"
 
 #include <inttypes.h>
 
@@ -32,6 +33,36 @@ static void write_fact(struct fg_xml *xml, const char *label, const char *value)
     fg_xml_close_line(xml);
 }
 
+/* Adds the last attributes of the `profile` element, and its first children. */
+static void write_method(struct fg_xml *xml, const struct fg_change *change,
+                         const struct fg_profile *comparison)
+{
+    const struct fg_change_options *options = &change->options;
+    write_real(xml, "scale", change->scale);
+    fg_xml_attribute(xml, "scaling",
+                     fg_scaling_name(change->is_part ? FG_SCALE_GIVEN : options->scaling));
+    write_real(xml, "alpha", options->alpha);
+    write_real(xml, "period", options->period);
+    write_real(xml, "drift", change->is_part ? change->noise.drift : options->drift);
+    fg_xml_attribute(xml, "pairing", options->pairing ? fg_pairing_name(options->pairing) : NULL);
+    fg_xml_attribute(xml, "test", fg_test_name(change->test));
+    if (change->test)
+        fg_runs_write_noise(xml, change);
+    struct fg_buffer text = {0};
+    for (enum fg_time_kind clock = 0; clock < FG_TIME_KINDS && fg_timing_is_known(comparison);
+         clock++) {
+        fg_describe_timing(change, comparison, clock, &text);
+        write_fact(xml, clock == FG_WALL_TIME ? "wall time" : "CPU time", fg_buffer_string(&text));
+        text.count = 0;
+    }
+    fg_describe_scale(change, &text);
+    write_fact(xml, "scale", fg_buffer_string(&text));
+    text.count = 0;
+    fg_describe_test(change, &text);
+    write_fact(xml, "noise", fg_buffer_string(&text));
+    fg_buffer_free(&text);
+}
+
 static void write_description(struct fg_xml *xml, const struct fg_subject *subject,
                               const struct fg_payload *payload)
 {
@@ -46,23 +77,8 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
     write_flag(xml, "waits", profile->origin.waits);
     write_whole(xml, "duration", profile->origin.duration);
     write_whole(xml, "bucket", payload->bucket);
-    if (subject->change) {
-        const struct fg_change_options *options = &subject->change->options;
-        write_real(xml, "scale", subject->change->scale);
-        fg_xml_attribute(
-            xml, "scaling",
-            fg_scaling_name(subject->change->is_part ? FG_SCALE_GIVEN : options->scaling));
-        write_real(xml, "alpha", options->alpha);
-        write_real(xml, "period", options->period);
-        fg_xml_attribute(xml, "test", fg_test_name(subject->change->test));
-        struct fg_buffer scale = {0}, test = {0};
-        fg_describe_scale(subject->change, &scale);
-        fg_describe_test(subject->change, &test);
-        write_fact(xml, "scale", fg_buffer_string(&scale));
-        write_fact(xml, "noise", fg_buffer_string(&test));
-        fg_buffer_free(&scale);
-        fg_buffer_free(&test);
-    }
+    if (subject->change)
+        write_method(xml, subject->change, profile);
     for (size_t i = 0; i < profile->facts.count; i++)
         write_fact(xml, profile->facts.items[i].label, profile->facts.items[i].value);
     for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);)
@@ -157,7 +173,8 @@ void fg_metadata_write(struct fg_xml *xml, const struct fg_document *document,
     fg_xml_open(xml, "metadata");
     fg_xml_open(xml, "profile");
     fg_xml_attribute(xml, "xmlns", "urn:fgraph:profile");
-    fg_xml_attribute(xml, "version", "1");
+    /* A file has the lowest version that describes it, so that earlier releases can read it. */
+    fg_xml_attribute(xml, "version", document->subject->change ? "2" : "1");
     write_description(xml, document->subject, payload);
     for (size_t i = 0; i < payload->count; i++) {
         fg_xml_open(xml, "section");

@@ -1,9 +1,8 @@
 /* payload.c: the sections that hold the profile in an SVG. */
 #include "base/base64.h"
 #include "base/deflate.h"
-#include "diff/verdict.h"
-#include "profile/run.h"
 #include "render/svg/entries.h"
+#include "render/svg/runs.h"
 
 static struct fg_buffer *add_section(struct fg_payload *payload, const char *name)
 {
@@ -67,53 +66,6 @@ static void add_nodes(struct fg_payload *payload, const struct fg_document *docu
     }
 }
 
-/* Without its separate runs, a comparison that is read back would underestimate the noise. */
-static void add_runs(struct fg_payload *payload, const struct fg_document *document)
-{
-    const struct fg_profile *profile = document->subject->profile;
-    struct fg_buffer *section = add_section(payload, "runs");
-    fg_buffer_add_varint(section, profile->runs.count);
-    for (size_t i = 0; i < profile->runs.count; i++) {
-        const struct fg_run *run = &profile->runs.items[i];
-        fg_buffer_add_varint(section, run->is_baseline);
-        struct fg_run_columns columns = fg_run_unpack(run, NULL);
-        add_column(section, document->tree, &columns.weights, payload->step);
-        add_column(section, document->tree, &columns.samples, 1);
-        fg_run_columns_free(&columns);
-    }
-}
-
-static void add_shades(struct fg_buffer *section, const struct fg_tree *tree, const uint8_t *shades)
-{
-    for (size_t i = 0; i < tree->count; i++)
-        fg_vector_push(section, (char)shades[tree->nodes[i].stack]);
-}
-
-static void add_change(struct fg_payload *payload, const struct fg_document *document)
-{
-    const struct fg_change *change = document->subject->change;
-    add_shades(add_section(payload, "self-change"), document->tree, document->shades.real[FG_SELF]);
-    add_shades(add_section(payload, "total-change"), document->tree,
-               document->shades.real[FG_TOTAL]);
-    if (change->test) {
-        add_shades(add_section(payload, "self-noise"), document->tree,
-                   document->shades.noisy[FG_SELF]);
-        add_shades(add_section(payload, "total-noise"), document->tree,
-                   document->shades.noisy[FG_TOTAL]);
-    }
-    struct fg_buffer *verdicts = add_section(payload, "verdicts");
-    for (size_t i = 0; i < document->used.frames.count; i++) {
-        uint32_t function = change->functions.of_frame[document->used.frames.items[i]];
-        unsigned bits = 0;
-        for (enum fg_extent extent = 0;
-             change->test && function != FG_NO_FUNCTION && extent < FG_EXTENT_COUNT; extent++) {
-            double share = fg_change_share(change, document->subject->profile, function, extent);
-            bits |= (unsigned)fg_change_is_reported(change, function, extent, share) << extent;
-        }
-        fg_vector_push(verdicts, (char)bits);
-    }
-}
-
 static void add_timeline(struct fg_payload *payload, const struct fg_document *document)
 {
     struct fg_entries entries;
@@ -165,9 +117,7 @@ void fg_payload_build(struct fg_payload *payload, const struct fg_document *docu
         add_timeline(payload, document);
     add_frames(payload, document);
     if (subject->change)
-        add_change(payload, document);
-    if (subject->profile->runs.count > 2)
-        add_runs(payload, document);
+        fg_runs_encode(add_section(payload, "run-entries"), document, payload->step);
     if (document->grid)
         add_cells(payload, document->grid);
     pack_sections(payload, subject->options->jobs);

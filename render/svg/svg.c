@@ -13,7 +13,7 @@ struct scene {
     struct fg_profile reversed;
     struct fg_tree tree;
     struct fg_shades shades;
-    struct fg_layout layout;
+    struct fg_flame flame;
 };
 
 static void write_head(struct fg_xml *xml, const struct fg_canvas *canvas)
@@ -48,13 +48,12 @@ static void plan_reversed(struct scene *scene, struct fg_canvas *canvas,
                           const struct fg_document *document)
 {
     const struct fg_profile *profile = document->subject->profile;
-    fg_stack_id *targets = fg_profile_reverse(&scene->reversed, profile);
+    fg_profile_reverse(&scene->reversed, profile);
     if (document->subject->change)
-        fg_shades_reverse(&scene->shades, &scene->reversed, &document->shades, profile, targets);
-    free(targets);
+        fg_shades_reverse(&scene->shades, &scene->reversed, document->subject->change);
     scene->subject.profile = &scene->reversed;
     fg_tree_build(&scene->tree, &scene->reversed);
-    fg_flame_plan(&scene->layout, canvas, &scene->subject, &scene->tree);
+    fg_flame_plan(&scene->flame, canvas, &scene->subject, &scene->tree, &scene->shades);
 }
 
 static void write_document(struct fg_document *document, struct fg_working_copy *copy, FILE *stream)
@@ -71,22 +70,20 @@ static void write_document(struct fg_document *document, struct fg_working_copy 
     else if (subject->options->reverse)
         plan_reversed(&scene, &canvas, document);
     else
-        fg_flame_plan(&scene.layout, &canvas, subject, document->tree);
+        fg_flame_plan(&scene.flame, &canvas, subject, document->tree, &document->shades);
 
     fg_xml_begin(&xml, stream);
     write_head(&xml, &canvas);
     if (!subject->options->no_javascript)
         write_viewer(&xml, document, canvas.title);
-    const struct fg_shades *shades = subject->options->reverse ? &scene.shades : &document->shades;
     if (document->grid)
         fg_heat_draw(document->grid, &canvas);
     else
-        fg_flame_draw(&scene.layout, &canvas, &scene.subject, &document->coloring,
-                      subject->change ? shades : NULL);
+        fg_flame_draw(&scene.flame, &canvas, &scene.subject, &document->coloring);
     fg_xml_end(&xml);
 
     fg_canvas_free(&canvas);
-    free(scene.layout.boxes.items);
+    free(scene.flame.layout.boxes.items);
     fg_shades_free(&scene.shades);
     fg_tree_free(&scene.tree);
     fg_profile_free(&scene.reversed);

@@ -1,6 +1,10 @@
 /* json_report.c: the writer of every function's weights, for programs. */
+#include "diff/drift.h"
+#include "diff/timing.h"
 #include "render/export/json.h"
 #include "render/summary/ranking.h"
+
+#include <math.h>
 
 static void write_function(struct fg_json *json, const struct fg_subject *subject,
                            const struct fg_ranked *row)
@@ -28,6 +32,36 @@ static void write_function(struct fg_json *json, const struct fg_subject *subjec
     fg_json_close_object(json);
 }
 
+static void write_timing(struct fg_json *json, const struct fg_subject *subject, const char *key,
+                         enum fg_time_kind clock)
+{
+    struct fg_timing timing = fg_timing_of(subject->profile, clock, subject->change->options.alpha);
+    fg_json_open_object(json, key);
+    fg_json_real(json, "before", timing.before);
+    fg_json_real(json, "after", timing.after);
+    fg_json_real(json, "change", timing.change);
+    if (isfinite(timing.error))
+        fg_json_real(json, "error", timing.error);
+    fg_json_boolean(json, "significant", fg_timing_is_significant(timing));
+    fg_json_close_object(json);
+}
+
+static void write_method(struct fg_json *json, const struct fg_subject *subject)
+{
+    const struct fg_change *change = subject->change;
+    fg_json_real(json, "scale", change->scale);
+    fg_json_string(json, "test", fg_text_of(fg_test_name(change->test)));
+    fg_json_real(json, "alpha", change->options.alpha);
+    if (change->test == FG_TEST_SAMPLES)
+        fg_json_real(json, "margin", fg_drift_margin(&change->noise));
+    fg_json_fixed(json, "runs_before", change->runs_before, 0);
+    fg_json_fixed(json, "runs_after", change->runs_after, 0);
+    if (fg_timing_is_known(subject->profile)) {
+        write_timing(json, subject, "wall_time", FG_WALL_TIME);
+        write_timing(json, subject, "cpu_time", FG_CPU_TIME);
+    }
+}
+
 static void write_summary(struct fg_json *json, const struct fg_subject *subject)
 {
     const struct fg_profile *profile = subject->profile;
@@ -36,9 +70,7 @@ static void write_summary(struct fg_json *json, const struct fg_subject *subject
     if (profile->origin.event)
         fg_json_string(json, "event", fg_text_of(profile->origin.event));
     if (change) {
-        fg_json_real(json, "scale", change->scale);
-        fg_json_string(json, "test", fg_text_of(fg_test_name(change->test)));
-        fg_json_real(json, "alpha", change->options.alpha);
+        write_method(json, subject);
         fg_json_fixed(json, "total_before", profile->columns[FG_BASELINE_WEIGHTS].total,
                       profile->decimals);
     }

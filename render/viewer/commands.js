@@ -17,7 +17,7 @@ import { keepSelection } from './selection.js';
  * @property {string} label
  * @property {string} [caption] shown before the choices
  * @property {Record<string, string | boolean>} [choices] by label; without them it is on or off
- * @property {(value: string | boolean) => Partial<State>} [implies] what else changes with it
+ * @property {Partial<State>} [implies] what else changes with it
  * @property {(scene: Scene) => boolean} [applies]
  */
 
@@ -37,7 +37,7 @@ const SWITCHES = [
     label: 'Colour and rank by self or total change',
     caption: 'Change',
     choices: { Self: 'self', Total: 'total' },
-    implies: (measure) => ({ sort: String(measure) }),
+    implies: { sort: '' },
     applies: ({ comparison }) => comparison !== null,
   },
   {
@@ -52,7 +52,7 @@ const SWITCHES = [
     field: 'chart',
     label: 'Merged stacks or a timeline',
     choices: { Merged: false, Timeline: true },
-    implies: () => ({ zoom: '' }),
+    implies: { zoom: '' },
     applies: (scene) => scene.canChart,
   },
   {
@@ -62,7 +62,7 @@ const SWITCHES = [
     choices: { 'By name': 'name', 'By weight': 'weight' },
     applies: (scene) => !scene.isChart,
   },
-  { key: 'r', field: 'reverse', label: 'Callers first', implies: () => ({ zoom: '' }) },
+  { key: 'r', field: 'reverse', label: 'Callers first', implies: { zoom: '' } },
   { key: 'm', field: 'mergeThreads', label: 'Merge threads' },
   { key: 'u', field: 'foldRecursion', label: 'Fold recursion' },
 ];
@@ -80,7 +80,7 @@ export function switchesFor(scene) {
 export function setSwitch({ state, store }, { field, choices, implies }, value) {
   const values = choices ? Object.values(choices) : [false, true];
   value ??= values[(values.findIndex((each) => each === state[field]) + 1) % values.length];
-  if (value !== state[field]) store.update({ [field]: value, ...implies?.(value) });
+  if (value !== state[field]) store.update({ [field]: value, ...implies });
 }
 
 /**

@@ -1,25 +1,23 @@
-// What has changed between two sides, and whether chance could explain it.
+// What has changed between two sides, and whether chance could explain it. Each box and function is
+// judged by the stacks that it shows, under the rules of render/picture/shades.c and
+// src/diff/verdict.c.
 
-import { sumAt } from './sums.js';
-import { Memo } from './memo.js';
+import { Evidence } from './evidence.js';
+import { isChargedToCaller } from './frames.js';
+import { noiseTest } from './noise.js';
 
 /** @import { Box } from './box.js' */
+/** @import { Extent } from './evidence.js' */
+/** @import { Frame } from './frames.js' */
 /** @import { FunctionTotals } from './functions.js' */
-/** @import { Amounts } from './sums.js' */
-/** @import { DiffResult, Profile } from './profile.js' */
+/** @import { Model } from './runs.js' */
+/** @import { Amounts, Indices } from './sums.js' */
 /** @import { CallTree } from './tree.js' */
 
 /** @typedef {'self' | 'total'} Measure */
 
-/**
- * @typedef {object} Comparison
- * @property {string[]} ramp from the largest fall to the largest rise
- * @property {boolean} isTested if not, no change is called noise and none significant
- * @property {(box: Box, measure: Measure, withNoise: boolean) => number} shade from -1 to 1
- * @property {(functions: FunctionTotals, id: number, measure: Measure) => boolean} isNoise
- */
-
-const FALSE_ALARM_RATE = 0.05;
+/** A box gets one shade more for each of these shares of its width that its change exceeds. */
+const SHADE_STEPS = [1e-9, 0.04, 0.12, 0.3, 0.6];
 
 /**
  * How much more the side after weighs than the scaled baseline, in stored units.
@@ -29,115 +27,73 @@ const FALSE_ALARM_RATE = 0.05;
 export function changeOf({ weight, baseline }, scale) {
   return scale === 1
     ? Number(weight - (baseline ?? 0n))
-    : Number(weight) - scale * Number(baseline);
+    : riseOf(scale * Number(baseline), Number(weight));
 }
 
 /**
- * Two profiles, which `fgraph diff` has tested node by node.
- * @implements {Comparison}
+ * The difference of two weights, or 0 if it is only the rounding of the scale.
+ * @param {number} before scaled
+ * @param {number} after
  */
-export class StoredComparison {
-  #memo = new Memo();
-
-  /**
-   * @param {Profile} profile
-   * @param {DiffResult} diffResult
-   * @param {string[]} ramp
-   * @param {CallTree} tree
-   */
-  constructor(profile, diffResult, ramp, tree) {
-    this.own = profile.own;
-    this.diffResult = diffResult;
-    this.tree = tree;
-    this.ramp = ramp;
-    this.isTested = diffResult.isTested;
-  }
-
-  /**
-   * A box that merges several nodes takes the mean of their shades, by weight.
-   * @param {Box} box
-   * @param {Measure} measure
-   * @param {boolean} withNoise
-   */
-  shade({ members, layout }, measure, withNoise) {
-    // Merged from the leaves, boxes hold whole stacks, whose change is their last frame's own.
-    if (layout.fromLeaf) measure = layout.root.frame === 0 ? 'self' : 'total';
-    const shades = this.diffResult[withNoise ? 'noise' : 'change'][measure];
-    const { totalWeight, weightedShade } = this.#memo.get(`${measure} ${withNoise}`, [], () =>
-      this.#weigh(shades, measure),
-    );
-    return sumAt(weightedShade, members) / sumAt(totalWeight, members) || 0;
-  }
-
-  /**
-   * @param {FunctionTotals} _
-   * @param {number} id
-   * @param {Measure} measure
-   */
-  isNoise(_, id, measure) {
-    return this.isTested && (this.diffResult.verdicts[id] & (measure === 'self' ? 1 : 2)) === 0;
-  }
-
-  /**
-   * A skipped node's own weight has moved to its host, but no total has moved.
-   * @param {Uint8Array} shades
-   * @param {Measure} measure
-   */
-  #weigh(shades, measure) {
-    const { tree } = this;
-    const isSelf = measure === 'self';
-    const { weight, baseline } = isSelf ? this.own : tree.total;
-    const middle = (this.ramp.length - 1) / 2;
-    const totalWeight = new Float64Array(shades.length);
-    const weightedShade = new Float64Array(shades.length);
-    for (let node = 0; node < shades.length; node++) {
-      if (isSelf && tree.kept?.[node] === 0) continue;
-      const row = isSelf ? tree.host[node] : node;
-      const bothSides = weight.values[node] + (baseline?.values[node] ?? 0);
-      totalWeight[row] += bothSides;
-      weightedShade[row] += bothSides * (shades[node] / middle - 1);
-    }
-    return { totalWeight, weightedShade };
-  }
+export function riseOf(before, after) {
+  return Math.abs(after - before) <= before * 1e-12 ? 0 : after - before;
 }
 
-/**
- * Two selections of one timeline, scaled to the same total.
- * @implements {Comparison}
- */
-export class SelectionComparison {
-  /**
-   * @param {Amounts} whole of both selections
-   * @param {string[]} ramp
-   * @param {CallTree} tree
-   * @param {boolean} isSampled whether the sample counts can be used to test significance
-   */
-  constructor(whole, ramp, tree, isSampled) {
-    this.ramp = ramp;
-    this.scale = scaleToTotal(whole);
-    this.isTested = isSampled && whole.samples !== null;
-    this.shareAfter =
-      Number(whole.samples) / Number((whole.samples ?? 0n) + (whole.baselineSamples ?? 0n));
+export class Comparison {
+  #tree;
+  #scale;
+  #model;
+  #functionsOf;
+  /** @type {Evidence | null} */
+  #evidence = null;
+  /** @type {Record<Measure, WeakMap<Box, boolean>>} */
+  #realBoxes = { self: new WeakMap(), total: new WeakMap() };
+  /** @type {Record<Measure, Map<number, boolean>>} */
+  #realFunctions = { self: new Map(), total: new Map() };
 
-    let tests = 1;
-    for (let node = 1; node < tree.shape.size; node++) tests += Number(tree.total.hasWeight(node));
-    this.threshold = Math.log((2 * tests) / FALSE_ALARM_RATE);
+  /**
+   * @param {CallTree} tree
+   * @param {{scale: number, model: Model | null, ramp: string[]}} method
+   * @param {() => FunctionTotals} functionsOf the tree's, which are summed only if needed
+   */
+  constructor(tree, { scale, model, ramp }, functionsOf) {
+    this.#tree = tree;
+    this.#scale = scale;
+    this.#model = model;
+    this.#functionsOf = functionsOf;
+    /** From the largest fall to the largest rise. */
+    this.ramp = ramp;
+    /** If not, no change is called noise and none significant. */
+    this.isTested = model !== null;
   }
 
   /**
-   * Follows the share of the box that has changed, since its width already shows its size.
+   * From -1 to 1. The change is taken as a share of the box's width, so that a wide box with little
+   * weight of its own is not strongly coloured when that weight doubles.
    * @param {Box} box
    * @param {Measure} measure
    * @param {boolean} withNoise
    */
   shade(box, measure, withNoise) {
-    const { layout } = box;
-    const total = layout.total(box);
-    const amounts = (measure === 'self' && layout.self(box)) || total;
-    if (!withNoise && this.#isWithinNoise(amounts)) return 0;
-    const larger = Math.max(Number(total.weight), this.scale * Number(total.baseline));
-    const share = changeOf(amounts, this.scale) / larger || 0;
-    return Math.sign(share) * Math.sqrt(Math.abs(share));
+    const total = box.layout.total(box);
+    const width = Math.max(Number(total.weight), this.#scale * Number(total.baseline));
+    const change = changeOf(amountsOf(box, measure), this.#scale);
+    const steps = SHADE_STEPS.filter((step) => Math.abs(change) > step * width).length;
+    if (!steps || !(withNoise || this.isReal(box, measure))) return 0;
+    return (Math.sign(change) * steps) / SHADE_STEPS.length;
+  }
+
+  /**
+   * Whether a box's change is more than noise. Without a test, any change is.
+   * @param {Box} box
+   * @param {Measure} measure
+   */
+  isReal(box, measure) {
+    if (!this.isTested) return true;
+    const known = this.#realBoxes[measure];
+    const isReal = known.get(box) ?? this.#judgeBox(box, measure);
+    known.set(box, isReal);
+    return isReal;
   }
 
   /**
@@ -146,31 +102,91 @@ export class SelectionComparison {
    * @param {Measure} measure
    */
   isNoise(functions, id, measure) {
-    return this.#isWithinNoise(functions[measure].sum([id]));
+    if (!this.isTested) return false;
+    const known = this.#realFunctions[measure];
+    const isReal = known.get(id) ?? this.#judgeFunction(functions, id, measure);
+    known.set(id, isReal);
+    return !isReal;
   }
 
   /**
-   * If nothing has changed, the samples split binomially between the sides. Chernoff's bound on
-   * that
-   * holds for counts however small, and the threshold allows for every frame being tested.
-   * @param {Amounts} amounts
+   * A change that is spread over many callers shows in none of them alone. So a box takes the
+   * verdict of its function, if it moved at least half as far.
+   * @param {Box} box
+   * @param {Measure} measure
    */
-  #isWithinNoise({ samples, baselineSamples }) {
-    if (!this.isTested) return false;
-    const [after, before] = [Number(samples), Number(baselineSamples)];
-    /** @type {(count: number, share: number) => number} */
-    const divergence = (count, share) =>
-      count && count * Math.log(count / (after + before) / share);
-    return (
-      divergence(after, this.shareAfter) + divergence(before, 1 - this.shareAfter) < this.threshold
-    );
+  #judgeBox(box, measure) {
+    const { extent, id, within } = sourceOf(box, measure, this.#tree.frames);
+    const moved = this.#relativeChange(amountsOf(box, measure));
+    if (this.#isSignificant(moved, box.members, extent)) return true;
+    if (id === 0) return false;
+    const functions = this.#functionsOf();
+    const whole = this.#relativeChange(functions[within].sum([id]));
+    return moved / whole >= 0.5 && !this.isNoise(functions, id, within);
+  }
+
+  /**
+   * @param {FunctionTotals} functions
+   * @param {number} id
+   * @param {Measure} measure
+   */
+  #judgeFunction(functions, id, measure) {
+    const change = changeOf(functions[measure].sum([id]), this.#scale);
+    const nodes = functions.nodesOf(id, measure);
+    return this.#isSignificant(change, nodes, measure === 'self' ? 'ending' : 'total');
+  }
+
+  /**
+   * Samples may differ in weight, so their number can rise where the weight falls. A verdict counts
+   * only if the weight moved the same way.
+   * @param {number} change
+   * @param {Indices} nodes
+   * @param {Extent} extent
+   */
+  #isSignificant(change, nodes, extent) {
+    if (!this.#model || !change) return false;
+    this.#evidence ??= new Evidence(this.#model, this.#tree);
+    return change * noiseTest(this.#model.noise, this.#evidence.tally(nodes, extent)).verdict > 0;
+  }
+
+  /** @param {Amounts} amounts */
+  #relativeChange(amounts) {
+    const sum = Number(amounts.weight) + this.#scale * Number(amounts.baseline);
+    return changeOf(amounts, this.#scale) / sum;
   }
 }
 
 /**
- * The factor that scales the baseline to the total after, or 1 if a side is empty.
- * @param {Amounts} whole
+ * Merged from the leaves, a box holds whole stacks, and only their sum is judged.
+ * @param {Box} box
+ * @param {Measure} measure
  */
-export function scaleToTotal({ weight, baseline }) {
-  return weight && baseline ? Number(weight) / Number(baseline) : 1;
+function amountsOf(box, measure) {
+  const { layout } = box;
+  return (measure === 'self' && !layout.fromLeaf && layout.self(box)) || layout.total(box);
+}
+
+/**
+ * Where a box's weight comes from: the extent of its members, and the function, if there is one,
+ * `within` whose self or total weight it lies.
+ * @param {Box} box
+ * @param {Measure} measure
+ * @param {Frame[]} frames
+ * @returns {{extent: Extent, id: number, within: Measure}}
+ */
+function sourceOf(box, measure, frames) {
+  if (box.layout.fromLeaf) {
+    const first = box.path().find(({ frame }) => frames[frame].functionId !== 0);
+    const id = frames[first?.frame ?? 0].functionId;
+    const isOfOneFunction = box.layout.root.frame !== 0;
+    return isOfOneFunction
+      ? { extent: 'total', id, within: 'total' }
+      : { extent: 'ending', id, within: 'self' };
+  }
+  const within = frames[box.frame].isCharged ? 'self' : measure;
+  let owner = box;
+  while (within === 'self' && owner.parent && isChargedToCaller(frames[owner.frame])) {
+    owner = owner.parent;
+  }
+  return { extent: measure, id: frames[owner.frame].functionId, within };
 }

@@ -120,7 +120,7 @@ function comparisonRows(box, scene, comparison) {
     const baseline = amounts.baseline ?? 0n;
     const { before, after } = scene.shares(amounts);
     const change = changeOf(amounts, scale);
-    const verdict = comparison.shade(box, measure, false) ? 'significant' : 'may be noise';
+    const verdict = comparison.isReal(box, measure) ? 'significant' : 'may be noise';
     const growth =
       change && baseline && weight
         ? ` ${change > 0 ? 'rose' : 'fell'} by ${formatShare(Math.abs(change), scale * Number(baseline))}`

@@ -21,6 +21,18 @@ export function html(tag, attributes = {}, ...content) {
 }
 
 /**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {Content[]} content
+ */
+export function svg(tag, attributes = {}, ...content) {
+  const element = document.createElementNS(SVG_NAMESPACE, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  setContent(element, content);
+  return element;
+}
+
+/**
  * @param {Element} element
  * @param {Content[]} content
  */
@@ -69,13 +81,8 @@ const ICON_PATHS = {
 
 /** @param {keyof typeof ICON_PATHS} name */
 export function icon(name) {
-  const picture = document.createElementNS(SVG_NAMESPACE, 'svg');
-  const path = document.createElementNS(SVG_NAMESPACE, 'path');
-  picture.setAttribute('viewBox', '0 0 16 16');
-  picture.setAttribute('aria-hidden', 'true');
-  path.setAttribute('d', ICON_PATHS[name]);
-  picture.append(path);
-  return picture;
+  const path = svg('path', { d: ICON_PATHS[name] });
+  return svg('svg', { viewBox: '0 0 16 16', 'aria-hidden': 'true' }, path);
 }
 
 /**

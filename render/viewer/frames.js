@@ -13,8 +13,9 @@ import { hexColor } from './colors.js';
  * @property {boolean} isMarked whether folded text gives the frame its kind's suffix
  * @property {boolean} isUnnamed
  * @property {boolean} isWaiting in a graph of running and waiting, whether it is part of a wait
+ * @property {boolean} isCharged in a comparison, whether its weight is self weight of its caller
  * @property {number} functionId the first frame with this name and module, whatever its kind; 0 for
- *   the root, threads, states and the [truncated] frame
+ *   the root, threads, states, charged frames and the [truncated] frame
  * @property {string} color
  */
 
@@ -33,6 +34,7 @@ const FLAG_MARKED = 1;
 const FLAG_UNNAMED = 2;
 const FLAG_CUT = 4;
 const FLAG_WAITING = 8;
+const FLAG_CHARGED = 16;
 
 /**
  * @param {Section} nameSection
@@ -55,7 +57,7 @@ export function readFrames(nameSection, frameSection, colorSection) {
     const kind = FRAME_KINDS[frameSection.number()] ?? 'native';
     const flags = frameSection.number();
     const isCode = kind !== 'thread' && kind !== 'state';
-    const isFunction = id !== 0 && isCode && (flags & FLAG_CUT) === 0;
+    const isFunction = id !== 0 && isCode && (flags & (FLAG_CUT | FLAG_CHARGED)) === 0;
     const identity = nameId * names.length + moduleId;
     if (isFunction && !functionIds.has(identity)) functionIds.set(identity, id);
     return {
@@ -66,10 +68,20 @@ export function readFrames(nameSection, frameSection, colorSection) {
       isMarked: (flags & FLAG_MARKED) !== 0,
       isUnnamed: (flags & FLAG_UNNAMED) !== 0,
       isWaiting: (flags & FLAG_WAITING) !== 0,
+      isCharged: (flags & FLAG_CHARGED) !== 0,
       functionId: isFunction ? (functionIds.get(identity) ?? id) : 0,
       color: hexColor([...colorSection.take(3)]),
     };
   });
+}
+
+/**
+ * Whether a frame's self weight belongs to the function above it. A wait's stack ends in its state,
+ * and its time belongs to the function that waited.
+ * @param {Frame} frame
+ */
+export function isChargedToCaller({ kind, isCharged }) {
+  return kind === 'state' || isCharged;
 }
 
 /**

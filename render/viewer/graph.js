@@ -1,5 +1,6 @@
 // A graph on the page: it scrolls, follows its size, and tells which box is pointed at.
 
+import { Callouts } from './callouts.js';
 import { readTheme } from './colors.js';
 import { html, placeOutline, prepareCanvas } from './dom.js';
 import { Memo } from './memo.js';
@@ -53,12 +54,14 @@ export class Graph {
     this.scene = scene;
     this.listener = listener;
     this.painter = new Painter(this.#canvas, scene);
+    this.callouts = new Callouts(scene, this.painter);
     this.scroller = html(
       'div',
       { class: 'scroller', tabindex: '0', role: 'application', 'aria-label': label },
       this.#extent,
     );
-    this.element = html('div', { class: 'graph' }, this.#canvas, this.#outline, this.scroller);
+    const layers = [this.#canvas, this.callouts.element, this.#outline, this.scroller];
+    this.element = html('div', { class: 'graph' }, ...layers);
     this.#listen();
   }
 
@@ -81,6 +84,7 @@ export class Graph {
     if (!this.#shown) return;
     this.#shown = this.#tiling = this.#mouse = this.pointed = null;
     this.#memo = new Memo();
+    this.callouts.clear();
     this.listener.point(this);
   }
 
@@ -204,6 +208,8 @@ export class Graph {
         this.painter.paintRow(tiling.row(depth), this.#topOf(depth), style);
       }
       if (tiling.row(last).length > 0) this.painter.fadeOut(icicle ? clientHeight : 0, clientWidth);
+      const bounds = { x: 0, y: offset, width: clientWidth, height: clientHeight };
+      this.callouts.show({ tiling, bounds, rowHeight, icicle, theme });
     });
     this.#track();
   }

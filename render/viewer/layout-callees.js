@@ -46,7 +46,7 @@ export class CalleeLayout {
 
   /** @param {Box} box */
   self(box) {
-    return this.tree.self.sum(box.members);
+    return this.tree.chargedSelf.sum(box.members);
   }
 
   /** @param {Box} box */

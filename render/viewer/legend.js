@@ -3,12 +3,13 @@
 import { colorByChange, readTheme } from './colors.js';
 import { html, rampBar, setContent, swatch } from './dom.js';
 import { indicesWhere } from './numbers.js';
-import { formatScale, groupDigits } from './units.js';
+import { formatDuration, formatScale, groupDigits } from './units.js';
 
 /** @import { Comparison } from './comparison.js' */
 /** @import { Content } from './dom.js' */
 /** @import { HeatMap } from './heat-map.js' */
 /** @import { Scene } from './scene.js' */
+/** @import { SelectionPair } from './selection-pair.js' */
 
 export class Legend {
   element = html('ul', { class: 'legend', 'aria-label': 'Legend' });
@@ -34,22 +35,28 @@ export class Legend {
    * @returns {Content[][]}
    */
   #changeEntries({ ramp, isTested }) {
-    const { measure, state, profile, scale } = this.scene;
+    const { measure, state, pair } = this.scene;
     const colorOf = colorByChange(ramp, readTheme(this.element));
     const colors = ramp.map((_, i) => colorOf((2 * i) / (ramp.length - 1) - 1));
-    const method = [
-      `Before is scaled by ${formatScale(scale)} to the same total`,
-      isTested ? 'tested against sampling noise' : 'significance is unknown',
-    ];
     return [
       ['less', rampBar(colors), `more ${measure} weight`],
       [swatch(colorOf(0)), isTested && !state.noise ? 'unchanged, or may be noise' : 'unchanged'],
       [html('b', {}, '+'), 'new'],
       [html('b', {}, '−'), html('span', { class: 'swatch hatched' }), 'removed'],
       // Two profiles have this in the header.
-      profile.diffResult ? [] : [method.join('; ')],
+      pair ? [describePair(pair)] : [],
     ];
   }
+}
+
+/** @param {SelectionPair} pair */
+function describePair({ durations, scale, model }) {
+  const [before, after] = durations.map(formatDuration);
+  const scaling =
+    scale === 1
+      ? `Both sides last ${after}, so neither is scaled`
+      : `Before is scaled by ${formatScale(scale)} for length of time, from ${before} to ${after}`;
+  return model ? scaling : `${scaling}; significance is unknown`;
 }
 
 /**

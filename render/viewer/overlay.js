@@ -5,7 +5,8 @@ import { button, html, icon, placeNear, setContent } from './dom.js';
 /** @import { Content } from './dom.js' */
 /** @import { Point } from './graph.js' */
 
-const NOTICE_MILLISECONDS = 2000;
+const MIN_NOTICE_MILLISECONDS = 2000;
+const READING_MILLISECONDS_PER_LETTER = 70;
 
 export class Overlay {
   #backdrop = html('div', { class: 'backdrop', hidden: '' });
@@ -81,7 +82,8 @@ export class Overlay {
   notify(text) {
     this.#notice.textContent = text;
     clearTimeout(this.#noticeTimer);
-    this.#noticeTimer = setTimeout(() => this.#notice.replaceChildren(), NOTICE_MILLISECONDS);
+    const delay = Math.max(MIN_NOTICE_MILLISECONDS, text.length * READING_MILLISECONDS_PER_LETTER);
+    this.#noticeTimer = setTimeout(() => this.#notice.replaceChildren(), delay);
   }
 
   /**

@@ -24,6 +24,8 @@ const DEFAULT_FONT_SIZE = 12;
 const LABEL_PADDING = 4;
 const MIN_LABEL_WIDTH = 24;
 const MIN_MARK_WIDTH = 14;
+/** A name that is cut after this many letters can still be told. */
+const READABLE_LETTERS = 18;
 const MIN_WIDTH_WITH_GAP = 4;
 const STRIPE_PITCH = 6;
 const FADE_HEIGHT = 28;
@@ -52,7 +54,7 @@ export class Painter {
     const slivers = row.filter(({ left, right }) => right - left < MIN_WIDTH_WITH_GAP);
     const blocks = row.filter(({ left, right }) => right - left >= MIN_WIDTH_WITH_GAP);
     this.#paintSlivers(slivers, y, height, style);
-    if (blocks.length > 0) this.#setFont(style.theme);
+    if (blocks.length > 0) this.setFont(style.theme);
     for (const tile of blocks) this.#paintBlock(tile, y, height, style);
     this.context.globalAlpha = 1;
   }
@@ -75,8 +77,26 @@ export class Painter {
     context.restore();
   }
 
+  /**
+   * Whether a tile is wide enough to show a name legibly, in the font that was last set.
+   * @param {Tile} tile
+   * @param {string} name
+   */
+  showsName({ box, left, right }, name) {
+    const text = this.#fit(name, this.scene.presence(box), right - left - 1).name;
+    return text.endsWith('…') ? text.length > READABLE_LETTERS : text !== '';
+  }
+
+  /**
+   * Whether a tile is marked as new or removed.
+   * @param {Tile} tile
+   */
+  showsMark({ box, left, right }) {
+    return right - left >= MIN_WIDTH_WITH_GAP && this.scene.presence(box) !== '';
+  }
+
   /** @param {Theme} theme */
-  #setFont(theme) {
+  setFont(theme) {
     const { context, fontSize } = this;
     const chosen = this.scene.settings.fontFamily;
     context.font = `${fontSize}px ${theme.fontFamily}`;
@@ -124,25 +144,25 @@ export class Painter {
     const presence = style.isComparison ? this.scene.presence(box) : '';
     if (isMatch && style.isComparison) this.#strokeInside(style.theme.match);
     if (presence === 'removed') this.#stripe(x, y, width, height, textColor);
-    if (width < (presence ? MIN_MARK_WIDTH : MIN_LABEL_WIDTH)) return;
+    const { mark, name } = this.#fit(this.scene.profile.frames[box.frame].name, presence, width);
+    if (!mark && !name) return;
     context.globalAlpha = isFaded ? 0.75 : 1;
     context.fillStyle = textColor;
-    this.#label(box, presence, x, y + height / 2, width);
+    context.fillText(mark + name, x + LABEL_PADDING, snap(y + height / 2 + 0.35 * this.fontSize));
   }
 
   /**
-   * @param {Box} box
+   * The two parts of the label of a box.
+   * @param {string} name
    * @param {string} presence
-   * @param {number} x
-   * @param {number} middle
    * @param {number} width
    */
-  #label(box, presence, x, middle, width) {
+  #fit(name, presence, width) {
+    if (width < (presence ? MIN_MARK_WIDTH : MIN_LABEL_WIDTH)) return { mark: '', name: '' };
     const { context } = this;
     const mark = { new: '+ ', removed: '− ' }[presence] ?? '';
     const room = width - 2 * LABEL_PADDING - (mark ? context.measureText(mark).width : 0);
-    const text = this.labeller.fit(this.scene.profile.frames[box.frame].name, room);
-    context.fillText(mark + text, x + LABEL_PADDING, snap(middle + 0.35 * this.fontSize));
+    return { mark, name: this.labeller.fit(name, room) };
   }
 
   /**

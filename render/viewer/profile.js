@@ -3,14 +3,15 @@
 import { readFrames } from './frames.js';
 import { Sums } from './sums.js';
 import { sequence } from './numbers.js';
+import { readModel } from './runs.js';
 import { Section } from './section.js';
 import { readTimeline } from './timeline.js';
 
 /** @typedef {Awaited<ReturnType<typeof readProfile>>} Profile */
 /** @typedef {ReturnType<typeof readShape>} Shape */
-/** @typedef {ReturnType<typeof readDiffResult>} DiffResult */
 
 export const PROFILE_NAMESPACE = 'urn:fgraph:profile';
+export const DEFAULT_ALPHA = 0.05;
 
 /**
  * @param {Element} parent
@@ -41,6 +42,7 @@ export async function readProfile(source) {
     shape,
     own,
     hasThreads: frames.some((frame) => frame.kind === 'thread'),
+    hasCharged: frames.some((frame) => frame.isCharged),
     hasWaits: description.waits || frames.some((frame) => frame.isWaiting),
     timeline: timeline ? readTimeline(timeline, optional('timeline-samples'), own) : null,
     diffResult: own.baseline ? readDiffResult(source, sections, shape.size) : null,
@@ -130,25 +132,18 @@ function readShape(shapeSection, nodeSection, frameCount) {
 }
 
 /**
- * The shades and significance that `fgraph diff` computed.
+ * How `fgraph diff` scaled the baseline and, if it could test changes, what it tested them against.
  * @param {Element} source
  * @param {Awaited<ReturnType<typeof inflateSections>>} sections
- * @param {number} size the number of nodes
+ * @param {number} nodeCount
  */
-function readDiffResult(source, { required, optional }, size) {
-  /** @param {string} kind */
-  const shades = (kind) => ({
-    self: required(`self-${kind}`).take(size),
-    total: required(`total-${kind}`).take(size),
-  });
-  const isTested = (source.getAttribute('test') ?? 'none') !== 'none';
-  const change = shades('change');
+function readDiffResult(source, { required }, nodeCount) {
+  const [noise] = childrenNamed(source, 'noise');
+  const alpha = Number(source.getAttribute('alpha') ?? DEFAULT_ALPHA);
+  const step = Number(source.getAttribute('step') ?? 1);
   return {
     scale: Number(source.getAttribute('scale') ?? 1),
-    isTested,
-    change,
-    noise: isTested ? shades('noise') : change,
-    verdicts: optional('verdicts')?.bytes ?? new Uint8Array(),
+    model: noise ? readModel(noise, required('run-entries'), { alpha, step, nodeCount }) : null,
   };
 }
 

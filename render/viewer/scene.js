@@ -3,7 +3,7 @@
 
 import { locate } from './box.js';
 import { colorByChange } from './colors.js';
-import { scaleToTotal, SelectionComparison, StoredComparison } from './comparison.js';
+import { Comparison } from './comparison.js';
 import { markFrames } from './frames.js';
 import { sumByFunction } from './functions.js';
 import { HeatMap } from './heat-map.js';
@@ -12,6 +12,7 @@ import { CallerLayout } from './layout-callers.js';
 import { TimelineLayout } from './layout-timeline.js';
 import { Memo } from './memo.js';
 import { MatchCursor, Search, searchText } from './search.js';
+import { SelectionPair } from './selection-pair.js';
 import { parseNumbers } from './state.js';
 import { TimeStrip } from './time-strip.js';
 import { sumByNode } from './timeline.js';
@@ -20,7 +21,7 @@ import { formatShare, Units } from './units.js';
 
 /** @import { Box, Layout } from './box.js' */
 /** @import { Theme } from './colors.js' */
-/** @import { Comparison, Measure } from './comparison.js' */
+/** @import { Measure } from './comparison.js' */
 /** @import { Amounts } from './sums.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { Settings } from './settings.js' */
@@ -70,20 +71,30 @@ export class Scene {
     );
   }
 
+  /** The two selections that are compared, if there are two. */
+  get pair() {
+    const { selection, versus, map, profile } = this;
+    const { timeline } = profile;
+    return this.#memo.get('pair', [selection, versus], () =>
+      map && timeline && selection && versus
+        ? new SelectionPair(profile, timeline, map, [versus, selection])
+        : null,
+    );
+  }
+
   /** For each node, its own weight in what is selected, before any filter. */
   get own() {
-    const { timeline, selection, versus, map, profile } = this;
+    const { selection, versus, pair, profile } = this;
     return this.#memo.get('own', [selection, versus], () => {
-      if (!map || !timeline || !profile.timeline || !(selection ?? versus)) return profile.own;
-      const after = sumByNode(timeline, profile.shape.size);
-      if (!selection || !versus) return after;
-      return after.against(sumByNode(map.select(profile.timeline, versus), profile.shape.size));
+      if (pair) return pair.own;
+      const timeline = (selection ?? versus) && this.timeline;
+      return timeline ? sumByNode(timeline, profile.shape.size) : profile.own;
     });
   }
 
   /** What the baseline is multiplied by before it is compared. */
   get scale() {
-    return this.profile.diffResult?.scale ?? scaleToTotal(this.own.totals);
+    return (this.profile.diffResult ?? this.pair)?.scale ?? 1;
   }
 
   /**
@@ -127,18 +138,24 @@ export class Scene {
 
   /** @returns {Comparison | null} */
   get comparison() {
-    const { profile, settings, own, tree } = this;
+    const { profile, settings, pair, tree, scale } = this;
     return this.#memo.get('comparison', [tree], () => {
-      const { diffResult } = profile;
-      if (diffResult) return new StoredComparison(profile, diffResult, settings.ramp, tree);
-      if (!own.baseline) return null;
-      return new SelectionComparison(own.totals, settings.selectionRamp, tree, !profile.hasWaits);
+      const sides = profile.diffResult ?? pair;
+      const ramp = profile.diffResult ? settings.ramp : settings.selectionRamp;
+      return (
+        sides && new Comparison(tree, { scale, model: sides.model, ramp }, () => this.functions)
+      );
     });
   }
 
   /** @returns {Measure} */
   get measure() {
     return this.state.change === 'total' ? 'total' : 'self';
+  }
+
+  /** The order of the table. By default a comparison is ranked by the change that colours it. */
+  get sort() {
+    return this.state.sort || (this.comparison ? this.measure : 'self');
   }
 
   get canChart() {

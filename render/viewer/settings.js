@@ -31,7 +31,8 @@ export function readSettings(source) {
     fontFamily: text('font-family'),
     background: colorList(text('background')),
     widths: text('widths') || 'both',
-    change: text('change') || 'self',
+    // Selections open with total change, since all their waits may end in one kernel function.
+    change: text('change') || 'total',
     ramp: colorList(text('ramp')),
     selectionRamp: colorList(text('selection-ramp')),
     keys: childrenNamed(view, 'key').map((key) => ({

@@ -24,8 +24,8 @@ function initialState(settings, isComparison) {
     zoom: '',
     search: '',
     table: isComparison,
-    /** A column of the table, after a minus sign if the order is the reverse of its usual one. */
-    sort: 'self',
+    /** A column of the table, after a minus sign to reverse its order. Empty for the default. */
+    sort: '',
     /** The id of the function whose callers and callees are shown. */
     picked: '',
     /** The id of the function that is highlighted in a comparison. */

@@ -1,7 +1,7 @@
 // The table of functions. A comparison has two: what rose and what fell.
 
 import { compareText } from './collections.js';
-import { changeOf } from './comparison.js';
+import { changeOf, riseOf } from './comparison.js';
 import { button, html, setContent } from './dom.js';
 import { shortName } from './labels.js';
 import { Memo } from './memo.js';
@@ -78,15 +78,15 @@ class FunctionTable {
   }
 
   render() {
-    const { state, functions, textSearch } = this.scene;
-    this.#memo.get('rows', [functions, textSearch, state.sort, state.noise], () => this.#fill());
+    const { state, functions, textSearch, sort } = this.scene;
+    this.#memo.get('rows', [functions, textSearch, sort, state.noise], () => this.#fill());
     for (const row of this.#body.rows) {
       row.setAttribute('aria-current', String(row.dataset.id === (state.picked || state.found)));
     }
     for (const [column, heading] of Object.entries(this.headings)) {
       const [normal, reversed] =
         column === 'name' ? ['ascending', 'descending'] : ['descending', 'ascending'];
-      const order = { [column]: normal, [`-${column}`]: reversed }[state.sort];
+      const order = { [column]: normal, [`-${column}`]: reversed }[sort];
       heading.setAttribute('aria-sort', order ?? 'none');
     }
   }
@@ -96,15 +96,15 @@ class FunctionTable {
    * @param {(string | Node)[]} content
    */
   #heading(column, ...content) {
-    const { store } = this.scene;
-    const sort = () => store.amend({ sort: store.state.sort === column ? `-${column}` : column });
+    const { scene } = this;
+    const sort = () => scene.store.amend({ sort: scene.sort === column ? `-${column}` : column });
     return html('th', {}, button({}, sort, ...content));
   }
 
   #fill() {
-    const { functions, comparison, state } = this.scene;
+    const { functions, comparison, state, sort } = this.scene;
     const hadFocus = this.#body.contains(document.activeElement);
-    const measure = state.sort.endsWith('total') ? 'total' : 'self';
+    const measure = sort.endsWith('total') ? 'total' : 'self';
     const all = this.#rank(measure);
     this.#ranked = all.filter((id) => state.noise || !comparison?.isNoise(functions, id, measure));
     for (const column of /** @type {const} */ (['self', 'total'])) {
@@ -134,14 +134,14 @@ class FunctionTable {
     const { functions, scale } = this.scene;
     const { weight, baseline } = functions[measure];
     if (!baseline) return weight.values;
-    return weight.values.map((after, id) => this.sign * (after - scale * baseline.values[id]));
+    return weight.values.map((after, id) => this.sign * riseOf(scale * baseline.values[id], after));
   }
 
   /** @param {Measure} measure */
   #rank(measure) {
-    const { functions, textSearch, state, profile } = this.scene;
-    const direction = state.sort.startsWith('-') ? -1 : 1;
-    const byName = state.sort.endsWith('name');
+    const { functions, textSearch, sort, profile } = this.scene;
+    const direction = sort.startsWith('-') ? -1 : 1;
+    const byName = sort.endsWith('name');
     const sizes = this.#sizes(measure);
     /** @type {(a: number, b: number) => number} */
     const compareNames = (a, b) => compareText(profile.frames[a].name, profile.frames[b].name);

@@ -21,7 +21,7 @@ export class Tiling {
    * @param {number} width in pixels
    */
   constructor(zoomed, span, width) {
-    this.start = zoomed.start;
+    this.zoomed = zoomed;
     this.pixelsPerWeight = width / span;
     const right = span > 0 ? this.#edge(zoomed.start + zoomed.width) : width;
     this.#rows = zoomed.path().map((box) => [{ box, left: 0, right }]);
@@ -54,6 +54,16 @@ export class Tiling {
   }
 
   /**
+   * Where a box within the zoomed one lies, even if it is too thin to be drawn.
+   * @param {Box} box
+   * @returns {Tile | undefined}
+   */
+  project(box) {
+    if (!box.path().includes(this.zoomed)) return undefined;
+    return { box, left: this.#edge(box.start), right: this.#edge(box.start + box.width) };
+  }
+
+  /**
    * The tile that an arrow key leads to: a neighbour in the row, the parent or the widest child.
    * @param {Tile} tile
    * @param {number} across -1, 0 or 1
@@ -83,6 +93,6 @@ export class Tiling {
 
   /** @param {number} weight */
   #edge(weight) {
-    return Math.round((weight - this.start) * this.pixelsPerWeight);
+    return Math.round((weight - this.zoomed.start) * this.pixelsPerWeight);
   }
 }

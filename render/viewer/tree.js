@@ -39,6 +39,11 @@ export class CallTree {
     this.host = host ?? this.shape.nodes;
     this.self = host || this.kept ? own.map((values) => this.#moveToHosts(values)) : own;
     this.total = this.self.changed((values) => sumSubtrees(this.shape, values));
+    this.hasCharged = profile.hasCharged;
+    /** The self weights that boxes state, which include the frames that are charged to them. */
+    this.chargedSelf = this.hasCharged
+      ? this.self.changed((values) => this.#chargeCallers(values))
+      : this.self;
     this.#widthsOf = (sums) => widthsOf(sums, filters.widths, scale);
     this.totalWidth = this.#widthsOf(this.total);
   }
@@ -87,6 +92,14 @@ export class CallTree {
       }
     }
     return nodes;
+  }
+
+  /** @param {Float64Array} values */
+  #chargeCallers(values) {
+    const { shape, frames } = this;
+    for (let node = shape.size - 1; node > 0; node--) {
+      if (frames[shape.frame[node]].isCharged) values[this.caller(node)] += values[node];
+    }
   }
 
   /** @param {Float64Array} values */

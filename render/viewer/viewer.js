@@ -15,6 +15,7 @@ import { Stage } from './stage.js';
 import { Store } from './state.js';
 import { FunctionPanel } from './table.js';
 import { commandButton, Toolbar } from './toolbar.js';
+import { widthOf } from './tree.js';
 import { Breadcrumbs } from './breadcrumbs.js';
 
 /** @import { Box } from './box.js' */
@@ -111,8 +112,17 @@ export class Viewer {
    * @param {number} functionId
    */
   find(functionId) {
-    this.store.update({ found: String(functionId), picked: '', zoom: '' });
+    const { functions, scale } = this.scene;
+    const { widths } = this.store.state;
+    const hasWidth = widthOf(functions.total.sum([functionId]), widths, scale) > 0;
+    const found = String(functionId);
+    this.store.update({ found, picked: '', zoom: '', widths: hasWidth ? widths : 'both' });
     this.stepMatch(1);
+    if (hasWidth) return;
+    const reason = widths === 'after' ? 'was removed' : 'is new';
+    this.overlay.notify(
+      `Widths set to Both: this function ${reason}, so it has no width ${widths}`,
+    );
   }
 
   /** Clears one of the picked function, the search, the zoom and the selection, in that order. */

@@ -13,6 +13,7 @@ enum fg_command_bit {
     FG_DIFF = 1 << 3,
     FG_HEATMAP = 1 << 4,
     FG_TOP = 1 << 5,
+    FG_COMPARE_COMMAND = 1 << 6,
 };
 
 struct fg_command {
@@ -25,7 +26,7 @@ struct fg_command {
 };
 
 extern const struct fg_command fg_record_command, fg_collapse_command, fg_render_command,
-    fg_diff_command, fg_heatmap_command, fg_top_command;
+    fg_diff_command, fg_compare_command, fg_heatmap_command, fg_top_command;
 
 /* Returns NULL past the last command. */
 const struct fg_command *fg_command_at(size_t index);

@@ -71,6 +71,7 @@ static void free_settings(struct fg_settings *settings)
     free(settings->operands.items);
     free(settings->skip_after.items);
     free(settings->events.items);
+    free(settings->compare.prepare.items);
     free(settings->record.processes.items);
     free(settings->record.threads.items);
     free(settings->record.cpus.items);
@@ -100,7 +101,7 @@ static void hint_at_unused_options(const struct fg_command *command,
 
 static int run_command(const struct fg_command *command, int count, char **words)
 {
-    struct fg_settings settings = {.change.alpha = 0.05, .fail_above = -1};
+    struct fg_settings settings = {.change.alpha = 0.05, .fail_above = -1, .compare.warm_ups = 1};
     struct fg_error error;
     int status = FG_EXIT_DONE;
     if (!fg_parse_arguments(command, count, words, &settings, &error)) {

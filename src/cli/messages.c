@@ -99,6 +99,20 @@ void fg_show_progress(uint64_t done, uint64_t size)
     has_bar = true;
 }
 
+void fg_show_status(const char *format, ...)
+{
+    if (is_silenced || !isatty(STDERR_FILENO))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *status = fg_format_list(format, arguments), *line = fg_format("\r%s\033[K", status);
+    va_end(arguments);
+    fg_write_stderr(line);
+    free(line);
+    free(status);
+    has_bar = true;
+}
+
 void fg_clear_progress(void)
 {
     if (has_bar)

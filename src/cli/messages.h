@@ -23,6 +23,8 @@ int fg_misused(const struct fg_command *command, const struct fg_error *error);
 /* Draws a bar once the work has taken a while, if standard error is a terminal. Any message, or
  * fg_clear_progress, removes it. One thread at a time may call it. */
 void fg_show_progress(uint64_t done, uint64_t size);
+/* Shows a line of fgraph's own text in place of the bar, at once. */
+void fg_show_status(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void fg_clear_progress(void);
 
 #endif

@@ -41,7 +41,10 @@ struct fg_option_group {
 #define FG_FIELD(member) offsetof(struct fg_settings, member)
 #define FG_ALL_SETTINGS 0
 
-extern const struct fg_option fg_record_options[];
+extern const struct fg_option fg_record_options[], fg_sampling_options[], fg_compare_options[];
+
+/* Refuses sampling options that contradict each other. */
+bool fg_check_sampling(const struct fg_settings *settings, struct fg_error *error);
 
 /* Returns NULL past the last group. */
 const struct fg_option_group *fg_option_group_at(size_t index);
@@ -88,6 +91,9 @@ bool fg_read_number(const char *text, double *number, const char **rest);
 /* Fills in settings from the words after the command's name. A failure is a usage error. */
 bool fg_parse_arguments(const struct fg_command *command, int count, char **words,
                         struct fg_settings *settings, struct fg_error *error);
+
+/* Whether the command line has the option of this long name. */
+bool fg_option_is_given(const struct fg_settings *settings, const char *name);
 
 /* Appends, as "--focus, --no-inline", the options on this command line that only affect how a
  * profile is filtered, symbolized or drawn. `except` is NULL, or a NULL-ended list of long names,

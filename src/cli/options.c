@@ -155,8 +155,9 @@ static bool parse_time_unit(const struct fg_option *option, const char *value, v
 
 enum {
     READING = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP,
-    DRAWING = FG_RECORD | FG_RENDER | FG_DIFF | FG_HEATMAP,
-    ALL = READING | FG_RECORD,
+    COMPARING = FG_DIFF | FG_COMPARE_COMMAND,
+    DRAWING = FG_RECORD | FG_RENDER | COMPARING | FG_HEATMAP,
+    ALL = READING | FG_RECORD | FG_COMPARE_COMMAND,
 };
 
 // clang-format off
@@ -164,7 +165,7 @@ static const struct fg_option output[] = {
     {"output", 'o', "FILE", fg_parse_string, FG_FIELD(output), "write to FILE instead of standard output",
      .common = ALL},
     {"format", 0, "FORMAT", fg_parse_string, FG_FIELD(format), "the output format (default: by the extension of -o FILE)",
-     .common = FG_RECORD | FG_COLLAPSE | FG_DIFF | FG_TOP},
+     .common = FG_RECORD | FG_COLLAPSE | COMPARING | FG_TOP},
     {"quiet", 'q', NULL, fg_parse_flag, FG_FIELD(quiet), "print nothing but errors on standard error"},
     {"jobs", 'j', "N", fg_parse_count, FG_FIELD(read.jobs), "use N threads (default: one for each CPU, up to 16)"},
     {"help", 'h', NULL, fg_parse_flag, FG_FIELD(help), "show this help"},
@@ -199,7 +200,7 @@ static const struct fg_option choosing[] = {
      .common = FG_COLLAPSE | FG_TOP},
     {"weight", 0, "FIELD", fg_parse_string, FG_FIELD(read.weight_field), "weight each sample of a tracepoint by this field"},
     {"group-by", 0, "comm|pid|tid|cpu|none|file", fg_parse_choice, FG_FIELD(read.group_by), "what the root frame of each stack is (default: comm)",
-     .common = FG_COLLAPSE | FG_RENDER, .unlisted_choice = {"file", FG_RECORD | FG_DIFF | FG_TOP}},
+     .common = FG_COLLAPSE | FG_RENDER, .unlisted_choice = {"file", FG_RECORD | COMPARING | FG_TOP}},
     {"comm", 0, "REGEX", fg_parse_pattern, FG_FIELD(read.comm), "keep the threads whose name matches",
      .common = FG_COLLAPSE | FG_TOP},
     {"time", 0, "FROM,TO", parse_window, FG_FIELD(read.window), "keep this time range, in seconds from the start; either end is optional",
@@ -216,7 +217,7 @@ static const struct fg_option choosing[] = {
     {"off-cpu", 0, NULL, parse_measure, FG_FIELD(read.measure), "weight stacks by the time that their threads waited",
      .common = FG_RECORD | FG_COLLAPSE | FG_RENDER | FG_TOP},
     {"wall", 0, NULL, parse_measure, FG_FIELD(read.measure), "show on-CPU and off-CPU time together",
-     .common = FG_RECORD},
+     .common = FG_RECORD | FG_COMPARE_COMMAND},
     {"min-wait", 0, "TIME", parse_min_wait, FG_FIELD(read), "drop waits shorter than TIME, such as 0.5 or 10ms"},
     {"state", 0, "any|blocked|preempted", parse_wait_state, FG_FIELD(read), "keep the waits of this kind"},
     {0},
@@ -249,17 +250,17 @@ static const struct fg_option picture[] = {
     {"reverse", 0, NULL, fg_parse_flag, FG_FIELD(render.reverse), "merge stacks from the leaf",
      .common = FG_RENDER},
     {"flamechart", 0, NULL, fg_parse_flag, FG_FIELD(render.chart), "keep the samples in time order, from left to right",
-     .common = FG_RENDER, .unused = FG_DIFF},
+     .common = FG_RENDER, .unused = COMPARING},
     {"colors", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), "the frames' colours", fg_palette_name,
-     .unused = FG_DIFF},
+     .unused = COMPARING},
     {"color", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), NULL, fg_palette_name},
     {"bgcolors", 0, "COLOR", parse_background, FG_FIELD(render.background), "the background: yellow, blue, green, grey or #rrggbb"},
     {"hash", 0, NULL, fg_parse_flag, FG_FIELD(ignored), "colour by name, which is the default",
-     .unused = FG_DIFF},
+     .unused = COMPARING},
     {"random", 0, NULL, fg_parse_flag, FG_FIELD(render.random_colors), "colour at random",
-     .unused = FG_DIFF},
+     .unused = COMPARING},
     {"cp", 0, NULL, fg_parse_flag, FG_FIELD(keeps_palette), "take colours from ./palette.map, and add new ones to it",
-     .unused = FG_DIFF},
+     .unused = COMPARING},
     {"negate", 0, NULL, fg_parse_flag, FG_FIELD(render.negate), "swap red and blue in a comparison"},
     {"nametype", 0, "TEXT", fg_parse_string, FG_FIELD(render.name_type), "the label before a frame's name in the tooltip, such as Function:"},
     {"nameattr", 0, "FILE", fg_parse_string, FG_FIELD(name_attributes), "give functions a title, href, target, id or class"},
@@ -290,19 +291,23 @@ static const struct fg_option table[] = {
     {0},
 };
 
-static const struct fg_option comparison[] = {
+static const struct fg_option sides[] = {
     {"vs", 0, NULL, parse_versus, FG_ALL_SETTINGS, "separates the baseline files from the new ones",
      .common = FG_DIFF},
     {"scale", 0, "auto|total|none", parse_scale, FG_ALL_SETTINGS, "how to correct for runs of different length; or a factor (default: auto)",
      .common = FG_DIFF},
     {"normalize", 'n', NULL, parse_scale, FG_ALL_SETTINGS, "the same as --scale total"},
-    {"strip-hex", 's', NULL, fg_parse_flag, FG_FIELD(strip_addresses), "write addresses as 0x... in folded output too"},
-    {"alpha", 0, "CHANCE", parse_alpha, FG_FIELD(change.alpha), "the false discovery rate to allow (default: 0.05)",
-     .common = FG_DIFF},
     {"period", 0, "N", parse_period, FG_FIELD(change), "the weight of one sample in folded text, or none",
      .common = FG_DIFF},
+    {0},
+};
+
+static const struct fg_option comparison[] = {
+    {"strip-hex", 's', NULL, fg_parse_flag, FG_FIELD(strip_addresses), "write addresses as 0x... in folded output too"},
+    {"alpha", 0, "CHANCE", parse_alpha, FG_FIELD(change.alpha), "the chance of a false alarm to allow (default: 0.05)",
+     .common = COMPARING},
     {"fail-above", 0, "PERCENT", parse_percent, FG_FIELD(fail_above), "exit with 3 if the whole or a function regressed by more than this share",
-     .common = FG_DIFF},
+     .common = COMPARING},
     {"gate", 0, "total|self", fg_parse_choice, FG_FIELD(gate), "with self, --fail-above checks only each function's self weight"},
     {0},
 };
@@ -334,9 +339,12 @@ static const struct fg_option heat[] = {
 
 static const struct fg_option_group groups[] = {
     {"Recording", FG_RECORD, fg_record_options},
-    {"Comparing", FG_DIFF, comparison},
+    {"Running", FG_COMPARE_COMMAND, fg_compare_options},
+    {"Sampling", FG_RECORD | FG_COMPARE_COMMAND, fg_sampling_options},
+    {"The two sides", FG_DIFF, sides},
+    {"Comparing", COMPARING, comparison},
     {"Heat maps", FG_HEATMAP, heat},
-    {"Tables", FG_RECORD | FG_DIFF | FG_TOP, table, .is_presentation = true},
+    {"Tables", FG_RECORD | COMPARING | FG_TOP, table, .is_presentation = true},
     {"Output", ALL, output},
     {"Input", READING, input},
     {"Many files", READING & ~FG_DIFF, merging},
@@ -367,6 +375,16 @@ static bool is_among(const char *name, const char *const *names)
 {
     for (; names && *names; names++) {
         if (!strcmp(name, *names))
+            return true;
+    }
+    return false;
+}
+
+bool fg_option_is_given(const struct fg_settings *settings, const char *name)
+{
+    for (size_t i = 0; i < settings->given.count; i++) {
+        const char *given = settings->given.items[i].option->name;
+        if (given && !strcmp(given, name))
             return true;
     }
     return false;

@@ -16,17 +16,9 @@ static bool check_choices(const struct fg_settings *settings, struct fg_error *e
         return fg_fail(error, "say what to record: a command, -p PID, or -a for the whole machine");
     if (fg_record_attaches(options) && (options->all_cpus || options->cgroups))
         return fg_fail(error, "-p and -t exclude -a and -G");
-    if (options->frequency && options->period)
-        return fg_fail(error, "-F and -c exclude each other");
-    if (options->allocations &&
-        (options->event_count || options->frequency || options->period || settings->read.measure))
-        return fg_fail(
-            error, "--alloc counts every call, and so excludes -e, -F, -c, --off-cpu and --wall");
     if (settings->read.measure && options->cpus.count)
         return fg_fail(error, "-C cannot time waits, since a thread may come back on another CPU");
-    if (settings->read.group_by == FG_GROUP_FILE)
-        return fg_fail(error, "--group-by file needs files to read");
-    return true;
+    return fg_check_sampling(settings, error);
 }
 
 static bool is_standard_output(FILE *stream)

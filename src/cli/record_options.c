@@ -1,4 +1,4 @@
-/* record_options.c: the options of fgraph record, spelled as perf record's are. */
+/* record_options.c: the options of the commands that record. */
 #include "cli/option.h"
 
 #include <unistd.h>
@@ -88,6 +88,13 @@ static bool parse_allocations(const struct fg_option *option, const char *value,
     return !value || !strcmp(value, "live") || fg_fail(error, "'%s' is not live", value);
 }
 
+static bool parse_warm_ups(const struct fg_option *option, const char *value, void *field,
+                           struct fg_error *error)
+{
+    *(unsigned *)field = 0;
+    return !strcmp(value, "0") || fg_parse_count(option, value, field, error);
+}
+
 // clang-format off
 const struct fg_option fg_record_options[] = {
     {"pid", 'p', "PID,...", parse_ids, FG_FIELD(record.processes), "record running processes; a command then only sets the duration",
@@ -99,20 +106,51 @@ const struct fg_option fg_record_options[] = {
     {"cgroup", 'G', "NAME,...", fg_parse_string, FG_FIELD(record.cgroups), "record the processes of these cgroups"},
     {"duration", 0, "TIME", parse_length, FG_FIELD(record.duration), "stop after TIME, such as 30 or 500ms",
      .common = FG_RECORD},
-    {"event", 'e', "EVENT,...", fg_parse_strings, FG_FIELD(events), "what to sample (default: cycles, or else cpu-clock)",
-     .common = FG_RECORD},
-    {"freq", 'F', "HZ", parse_rate, FG_FIELD(record.frequency), "samples per second, or max (default: 999, and 99 with -a)",
-     .common = FG_RECORD},
-    {"count", 'c', "N", parse_rate, FG_FIELD(record.period), "sample every Nth event"},
-    {"alloc", 0, "[live]", parse_allocations, FG_FIELD(record.allocations), "weight stacks by bytes allocated; with =live, by bytes never freed",
-     .common = FG_RECORD},
     {"idle", 0, NULL, fg_parse_flag, FG_FIELD(record.keeps_idle), "keep the samples of the idle loop"},
     {"switch-events", 0, NULL, fg_parse_flag, FG_FIELD(record.keeps_switches), "also record context switches, for a later --off-cpu"},
-    {NULL, 'g', NULL, fg_parse_flag, FG_FIELD(ignored), "record call graphs, which is the default"},
-    {"call-graph", 0, "METHOD", parse_call_graph, FG_FIELD(record), "force one unwinding method: fp, dwarf, dwarf,SIZE or lbr"},
-    {"mmap-pages", 'm', "SIZE", parse_ring_size, FG_FIELD(record.ring_size), "the size of each CPU's ring buffer, in pages or such as 16M"},
     {NULL, 'z', NULL, fg_parse_flag, FG_FIELD(ignored), "compress a .data file, which is the default"},
     {"no-compression", 0, NULL, fg_parse_flag, FG_FIELD(record.is_uncompressed), "do not compress a .data file, for a perf built without zstd"},
     {0},
 };
+
+const struct fg_option fg_sampling_options[] = {
+    {"event", 'e', "EVENT,...", fg_parse_strings, FG_FIELD(events), "what to sample (default: cycles, or else cpu-clock)",
+     .common = FG_RECORD},
+    {"freq", 'F', "HZ", parse_rate, FG_FIELD(record.frequency), "samples per second, or max (default: 999; 99 with -a, and 9973 in compare)",
+     .common = FG_RECORD},
+    {"count", 'c', "N", parse_rate, FG_FIELD(record.period), "sample every Nth event"},
+    {"alloc", 0, "[live]", parse_allocations, FG_FIELD(record.allocations), "weight stacks by bytes allocated; with =live, by bytes never freed",
+     .common = FG_RECORD},
+    {NULL, 'g', NULL, fg_parse_flag, FG_FIELD(ignored), "record call graphs, which is the default"},
+    {"call-graph", 0, "METHOD", parse_call_graph, FG_FIELD(record), "force one unwinding method: fp, dwarf, dwarf,SIZE or lbr"},
+    {"mmap-pages", 'm', "SIZE", parse_ring_size, FG_FIELD(record.ring_size), "the size of each CPU's ring buffer, in pages or such as 16M"},
+    {0},
+};
+
+const struct fg_option fg_compare_options[] = {
+    {"together", 0, NULL, fg_parse_flag, FG_FIELD(compare.together), "run both at once on the same CPUs, so that both meet the same noise",
+     .common = FG_COMPARE_COMMAND},
+    {"duration", 0, "TIME", parse_length, FG_FIELD(record.duration), "stop after TIME, if the answer is not sure by then (default: 60)",
+     .common = FG_COMPARE_COMMAND},
+    {"runs", 'r', "N", fg_parse_count, FG_FIELD(compare.runs), "run each command exactly N times",
+     .common = FG_COMPARE_COMMAND},
+    {"warmup", 'w', "N", parse_warm_ups, FG_FIELD(compare.warm_ups), "first run each command N times without recording (default: 1)"},
+    {"prepare", 'p', "COMMAND", fg_parse_strings, FG_FIELD(compare.prepare), "run COMMAND before every run; give it twice for one per side",
+     .common = FG_COMPARE_COMMAND},
+    {0},
+};
 // clang-format on
+
+bool fg_check_sampling(const struct fg_settings *settings, struct fg_error *error)
+{
+    const struct fg_record_options *options = &settings->record;
+    if (options->frequency && options->period)
+        return fg_fail(error, "-F and -c exclude each other");
+    if (options->allocations &&
+        (options->event_count || options->frequency || options->period || settings->read.measure))
+        return fg_fail(
+            error, "--alloc counts every call, and so excludes -e, -F, -c, --off-cpu and --wall");
+    if (settings->read.group_by == FG_GROUP_FILE)
+        return fg_fail(error, "--group-by file needs files to read");
+    return true;
+}

@@ -13,6 +13,13 @@ struct fg_strings {
     size_t count, capacity;
 };
 
+struct fg_compare_options {
+    unsigned runs; /* of each command; 0 for as many as it takes */
+    unsigned warm_ups;
+    struct fg_strings prepare;
+    bool together;
+};
+
 struct fg_given_option {
     const struct fg_option *option;
     const char *value; /* the last one given, or NULL */
@@ -43,6 +50,7 @@ struct fg_settings {
     bool scale_given, strip_addresses;
     double fail_above; /* in percent; negative if not given */
     enum fg_gate_rule gate;
+    struct fg_compare_options compare;
 
     bool quiet, help;
 };

@@ -1,5 +1,6 @@
 #include "diff/cause.h"
 
+#include "base/map.h"
 #include "diff/verdict.h"
 
 enum { SHOWN_FRAMES = 5 };
@@ -66,6 +67,48 @@ struct fg_cause fg_cause_find(const struct fg_change *change, const struct fg_pr
     free(rises);
     free(counts);
     return cause;
+}
+
+struct call {
+    uint32_t caller, callee;
+    double rise;
+};
+
+bool *fg_cause_mark_callers(const struct fg_change *change, const struct fg_profile *comparison)
+{
+    const double nearly_all = 0.9;
+    const uint32_t *of_total = change->functions.of_total;
+    bool *counts = select_stacks(change, comparison, FG_NO_FUNCTION, FG_TOTAL);
+    double *rises = sum_rises(change, comparison, counts);
+    struct fg_map calls = {0}; /* from a caller and a callee to an index in `sums`, plus one */
+    FG_VECTOR(struct call) sums = {0};
+    for (size_t i = 1; i < change->tree.count; i++) {
+        fg_stack_id id = change->tree.nodes[i].stack;
+        fg_stack_id parent = fg_stacks_get(&comparison->stacks, id).parent;
+        uint32_t caller =
+            change->functions.of_frame[fg_stacks_get(&comparison->stacks, parent).frame];
+        if (caller == FG_NO_FUNCTION || of_total[id] == FG_NO_FUNCTION)
+            continue;
+        uint64_t *slot = &fg_map_at(&calls, (uint64_t)caller << 32 | of_total[id])->number;
+        if (!*slot) {
+            fg_vector_push(&sums, (struct call){caller, of_total[id]});
+            *slot = sums.count;
+        }
+        sums.items[*slot - 1].rise += rises[id];
+    }
+    bool *is_explained = FG_NEW(bool, change->functions.count);
+    for (size_t i = 0; i < sums.count; i++) {
+        uint32_t caller = sums.items[i].caller, callee = sums.items[i].callee;
+        double own = fg_change_share(change, comparison, caller, FG_TOTAL);
+        double callees = fg_change_share(change, comparison, callee, FG_TOTAL);
+        is_explained[caller] |= own * callees > 0 && sums.items[i].rise / own >= nearly_all &&
+                                fg_change_is_reported(change, callee, FG_TOTAL, callees);
+    }
+    fg_map_free(&calls);
+    free(sums.items);
+    free(rises);
+    free(counts);
+    return is_explained;
 }
 
 void fg_cause_spell(struct fg_cause cause, const struct fg_profile *comparison,

@@ -16,6 +16,10 @@ struct fg_cause {
 struct fg_cause fg_cause_find(const struct fg_change *change, const struct fg_profile *comparison,
                               uint32_t function, enum fg_extent extent);
 
+/* Marks, in an array for the caller to free, each function whose change in total is nearly all that
+ * of one callee, which is reported too. */
+bool *fg_cause_mark_callers(const struct fg_change *change, const struct fg_profile *comparison);
+
 /* Appends the last few frames of the path. */
 void fg_cause_spell(struct fg_cause cause, const struct fg_profile *comparison,
                     struct fg_buffer *text);

@@ -2,13 +2,10 @@
 #ifndef FG_DIFF_CHANGE_H
 #define FG_DIFF_CHANGE_H
 
-#include "diff/noise.h"
-#include "profile/functions.h"
+#include "diff/evidence.h"
 
 /* What changes were tested against. */
 enum fg_test { FG_TEST_NONE, FG_TEST_SAMPLES, FG_TEST_RUNS };
-
-enum fg_extent { FG_SELF, FG_TOTAL, FG_EXTENT_COUNT };
 
 struct fg_change {
     struct fg_change_options options;
@@ -19,7 +16,8 @@ struct fg_change {
     enum fg_test test;
     /* The range of the periods inferred from the runs' weights, or 0. Plain counts have 1. */
     uint64_t min_guessed_period, max_guessed_period;
-    bool is_part; /* the scale is that of a profile with more stacks */
+    bool is_part;          /* the scale is that of a profile with more stacks */
+    bool omits_preemption; /* from the evidence */
     struct fg_noise noise;
     size_t runs_before, runs_after;
     /* 1 for a significant rise, -1 for a fall, and otherwise 0. */
@@ -29,7 +27,7 @@ struct fg_change {
 /* The result borrows from the profile, which must not change while it is in use. */
 void fg_change_analyze(struct fg_change *change, const struct fg_profile *comparison,
                        const struct fg_change_options *options);
-/* Analyzes a filtered comparison with the scale and the periods that were found for the
+/* Analyzes a filtered comparison with the scale and the noise that were found for the
  * whole. On its own, a function that slowed looks like a longer run. */
 void fg_change_analyze_part(struct fg_change *change, const struct fg_profile *part,
                             const struct fg_change *whole);

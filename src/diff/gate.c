@@ -1,5 +1,6 @@
 #include "diff/gate.h"
 
+#include "diff/timing.h"
 #include "diff/verdict.h"
 #include "profile/rewrite.h"
 
@@ -102,6 +103,17 @@ static struct fg_regression largest_rise(const struct rises *rises, size_t count
     return largest;
 }
 
+/* Commands that ran together slowed each other, so their wall times say little. */
+static double timed_rise(const struct fg_change *change, const struct fg_profile *comparison,
+                         enum fg_gate_rule rule, enum fg_time_kind clock)
+{
+    if (rule == FG_GATE_SELF || change->is_part || !fg_timing_is_known(comparison) ||
+        (clock == FG_WALL_TIME && change->options.pairing == FG_PAIRED_TOGETHER))
+        return 0;
+    struct fg_timing timing = fg_timing_of(comparison, clock, change->options.alpha);
+    return fg_timing_is_significant(timing) ? timing.change : 0;
+}
+
 struct fg_regression fg_gate_check(const struct fg_change *change,
                                    const struct fg_profile *comparison, enum fg_gate_rule rule,
                                    double percent)
@@ -112,6 +124,8 @@ struct fg_regression fg_gate_check(const struct fg_change *change,
         largest_rise(&rises, change->functions.count, FG_SELF),
         {rises.whole, FG_NO_FUNCTION, FG_TOTAL},
         largest_rise(&rises, change->functions.count, FG_TOTAL),
+        {timed_rise(change, comparison, rule, FG_CPU_TIME), FG_NO_FUNCTION, FG_TOTAL, "CPU"},
+        {timed_rise(change, comparison, rule, FG_WALL_TIME), FG_NO_FUNCTION, FG_TOTAL, "wall"},
     };
     free(rises.of_function);
     for (size_t i = 0; i < FG_COUNT(candidates); i++) {

@@ -12,6 +12,7 @@ struct fg_regression {
     double share;      /* of the total before; 0 if nothing rose by more than the limit */
     uint32_t function; /* of the change, or FG_NO_FUNCTION for the whole profile */
     enum fg_extent extent;
+    const char *clock; /* NULL, or the name of the commands' time that rose */
 };
 
 /* The limit is a percentage of the total before. Only significant rises count, unless no test was

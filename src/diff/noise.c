@@ -1,125 +1,308 @@
 #include "diff/noise.h"
 
+#include "base/vector.h"
 #include "diff/statistics.h"
+#include "profile/run.h"
 
 #include <math.h>
 
 enum {
-    /* Fewer samples could not pass the test, and would only make the correction harsher. */
-    MIN_SAMPLES = 10,
-    /* An item with this many in each run shows how runs differ, beyond sampling. */
-    MIN_SAMPLES_FOR_VARIATION = 30,
+    /* Fewer samples could not pass the test. */
+    MIN_SAMPLES = 8,
+    /* The largest steps between blocks are taken for the ends of a phase of the program. */
+    PHASE_EDGES = 4,
     /* The weight of the typical variance when it is pooled with one item's own. */
-    PRIOR_DEGREES_OF_FREEDOM = 16,
+    PRIOR_FREEDOM = 6,
+    /* Drift has heavy tails, like a t distribution with so many degrees of freedom. */
+    DRIFT_FREEDOM = 8,
+    /* The self and the total weights of functions and of stacks. */
+    ITEM_KINDS = 4,
 };
+
+/* By how much of its size one wait or allocation is assumed to vary, at least. */
+#define MIN_SIZE_DEVIATION 0.2
 
 enum side { AFTER, BEFORE };
 
-/* What the items of one test have in common. */
-struct family {
+/* An item's tally, summed by side. */
+struct item {
     const struct fg_noise *noise;
-    double length[2]; /* by side */
-    double variation; /* the squared share by which a typical item varies between runs, beyond
-                         sampling */
+    const struct fg_count *tally;
+    double events[2], weight[2], length[2];
+    double chance; /* that an event falls on the side after, if nothing changed */
 };
 
-static double samples_of(const struct fg_noise_sums *sums)
+static size_t parts_of(const struct fg_noise *noise, size_t r)
 {
-    return sums->samples[AFTER] + sums->samples[BEFORE];
+    return fg_noise_has_replicates(noise) ? 1 : noise->runs[r].blocks;
 }
 
-void fg_noise_add_run(const struct fg_noise *noise, size_t r, const uint64_t *items, size_t count,
-                      struct fg_noise_sums *sums)
+size_t fg_noise_part_count(const struct fg_noise *noise)
 {
-    const struct fg_noise_run *run = &noise->runs[r];
-    for (size_t i = 0; i < count; i++) {
-        if (!items[i])
+    return fg_noise_has_replicates(noise) ? noise->run_count
+                                          : parts_of(noise, 0) + parts_of(noise, 1);
+}
+
+static struct item sum_sides(const struct fg_noise *noise, const struct fg_count *tally)
+{
+    struct item item = {noise, tally};
+    for (size_t r = 0; r < noise->run_count; r++) {
+        enum side side = noise->runs[r].is_baseline ? BEFORE : AFTER;
+        item.length[side] += noise->runs[r].length;
+        for (size_t left = parts_of(noise, r); left; left--, tally++) {
+            item.events[side] += tally->events;
+            item.weight[side] += tally->weight;
+        }
+    }
+    item.chance = item.length[AFTER] / (item.length[AFTER] + item.length[BEFORE]);
+    return item;
+}
+
+static double both(const double *by_side)
+{
+    return by_side[AFTER] + by_side[BEFORE];
+}
+
+/* The squared steps from block to block, over what sampling alone would give. Unlike deviations
+ * from the mean, steps stay small in a function that runs in one phase only. */
+static double block_dispersion(const struct item *item, double *freedom)
+{
+    const struct fg_count *blocks = item->tally;
+    double sum = 0, count = 0;
+    for (size_t r = 0; r < 2; blocks += parts_of(item->noise, r++)) {
+        double steps[FG_MAX_BLOCKS];
+        size_t found = 0;
+        for (size_t k = 1; k < parts_of(item->noise, r); k++) {
+            double a = blocks[k - 1].events, b = blocks[k].events;
+            if (a + b > 0)
+                steps[found++] = (a - b) * (a - b) / (a + b);
+        }
+        if (found <= PHASE_EDGES)
             continue;
-        double samples = (double)items[i] / run->divisor;
-        sums[i].samples[run->is_baseline] += samples;
-        sums[i].squares[run->is_baseline] += samples * samples / run->length;
+        fg_sort_numbers(steps, found);
+        for (size_t k = 0; k < found; k++)
+            sum += steps[FG_MIN(k, found - 1 - PHASE_EDGES)];
+        count += (double)found;
     }
+    /* Capping the largest steps leaves about this much of the mean of true noise. */
+    const double kept = 0.75;
+    *freedom = fmax(count / 2, 1);
+    return count > 0 ? sum / count / kept : 1;
 }
 
-/* The variance within sides, over that of sampling alone. This is Pearson's statistic, multiplied
- * out so that a run without the item adds nothing to the sums. */
-static double dispersion_of(const struct family *family, const struct fg_noise_sums *sums)
+static size_t next_on_side(const struct fg_noise *noise, size_t r, enum side side)
 {
-    double statistic = 0;
-    for (enum side side = AFTER; side <= BEFORE; side++) {
-        if (sums->samples[side] > 0)
-            statistic += sums->squares[side] * family->length[side] / sums->samples[side] -
-                         sums->samples[side];
-    }
-    return statistic / (double)(family->noise->run_count - 2);
+    while (r < noise->run_count && noise->runs[r].is_baseline != (side == BEFORE))
+        r++;
+    return r;
 }
 
-static double typical_variation(const struct family *family, const struct fg_noise_sums *sums,
-                                size_t count)
+/* How far a run's events per length are from those of its side. */
+static double residual(const struct item *item, size_t r, enum side side)
 {
-    size_t runs = family->noise->run_count;
-    if (runs <= 2)
-        return 0;
-    /* The median of a chi-squared variance estimate is low by this factor (Wilson-Hilferty). */
-    double median_bias = pow(1 - 2 / (9 * (double)(runs - 2)), 3);
-    FG_VECTOR(double) variations = {0};
-    for (size_t i = 0; i < count; i++) {
-        double mean = samples_of(&sums[i]) / (double)runs;
-        if (mean >= MIN_SAMPLES_FOR_VARIATION)
-            fg_vector_push(&variations, (dispersion_of(family, &sums[i]) / median_bias - 1) / mean);
-    }
-    double variation = fg_median(variations.items, variations.count);
-    free(variations.items);
-    return fmax(0, variation);
+    return item->tally[r].events / item->noise->runs[r].length -
+           item->events[side] / item->length[side];
 }
 
-/* If nothing changed, each of an item's samples falls on the side after with a known chance. */
-static double p_value(const struct family *family, const struct fg_noise_sums *sums)
+static double sampling_variance_of_residual(const struct item *item, size_t r, enum side side)
 {
-    const struct fg_noise *noise = family->noise;
-    double samples = samples_of(sums);
-    double chance = family->length[AFTER] / (family->length[AFTER] + family->length[BEFORE]);
-    double variance = samples * chance * (1 - chance);
-    double scale_variance = variance * noise->length_variance;
-    double p = fg_binomial_p(sums->samples[AFTER] / (1 + scale_variance),
-                             sums->samples[BEFORE] / (1 + scale_variance), chance);
-    if (noise->run_count <= 2)
-        return p;
-    /* A few runs give a poor estimate of one item's variance, so it is pooled with the typical
-     * variance. The more the item differs from that, the less weight the typical one gets. */
-    double typical = 1 + family->variation * samples / (double)noise->run_count;
-    double own = fmax(dispersion_of(family, sums), typical),
-           own_freedom = (double)(noise->run_count - 2);
+    return item->events[side] / item->length[side] / item->noise->runs[r].length;
+}
+
+/* Pearson's statistic. In paired runs it is taken of the differences, in which what both met
+ * cancels. */
+static double run_dispersion(const struct item *item, double *freedom)
+{
+    const struct fg_noise *noise = item->noise;
+    double sum = 0;
+    *freedom = fg_noise_run_freedom(noise);
+    for (size_t r = 0, partner = 0; r < noise->run_count; r++) {
+        enum side side = noise->runs[r].is_baseline ? BEFORE : AFTER;
+        if (noise->is_paired && side == BEFORE)
+            continue;
+        double deviation = residual(item, r, side);
+        double variance = sampling_variance_of_residual(item, r, side);
+        if (noise->is_paired) {
+            partner = next_on_side(noise, partner, BEFORE);
+            deviation -= residual(item, partner, BEFORE);
+            variance += sampling_variance_of_residual(item, partner++, BEFORE);
+        }
+        sum += variance > 0 ? deviation * deviation / variance : 0;
+    }
+    return sum / *freedom;
+}
+
+double fg_noise_dispersion(const struct fg_noise *noise, const struct fg_count *tally,
+                           double *freedom)
+{
+    struct item item = sum_sides(noise, tally);
+    return run_dispersion(&item, freedom);
+}
+
+/* A few runs give a poor estimate of one item's variance, so it is pooled with the typical
+ * variance. The more the item exceeds that, the less weight the typical one gets. */
+static double pooled_dispersion(const struct item *item, double *freedom)
+{
+    const struct fg_noise *noise = item->noise;
+    double typical = 1 + noise->drift * both(item->events) / (double)noise->run_count;
+    double own_freedom, own = fmax(run_dispersion(item, &own_freedom), typical);
     double similarity = fmin(1, 2 * typical / own);
-    double prior_freedom = PRIOR_DEGREES_OF_FREEDOM * similarity * similarity,
-           freedom = own_freedom + prior_freedom;
-    double dispersion = (own_freedom * own + prior_freedom * typical) / freedom;
-    double t =
-        (sums->samples[AFTER] - samples * chance) / sqrt(variance * (dispersion + scale_variance));
-    return fmax(p, fg_student_p(t, freedom));
+    double prior_freedom = PRIOR_FREEDOM * similarity * similarity;
+    *freedom = own_freedom + prior_freedom;
+    return (own_freedom * own + prior_freedom * typical) / *freedom;
 }
 
-void fg_noise_test(const struct fg_noise *noise, const struct fg_noise_sums *sums, size_t count,
-                   double alpha, int8_t *directions)
+static double dispersion_of(const struct item *item, double *freedom)
 {
-    struct family family = {.noise = noise};
-    for (size_t r = 0; r < noise->run_count; r++)
-        family.length[noise->runs[r].is_baseline] += noise->runs[r].length;
-    family.variation = typical_variation(&family, sums, count);
-    FG_VECTOR(double) p_values = {0};
-    for (size_t i = 0; i < count; i++) {
-        directions[i] = 0;
-        if (samples_of(&sums[i]) < MIN_SAMPLES)
-            continue;
-        bool rose = sums[i].samples[AFTER] * family.length[BEFORE] >
-                    sums[i].samples[BEFORE] * family.length[AFTER];
-        directions[i] = rose ? 1 : -1;
-        fg_vector_push(&p_values, p_value(&family, &sums[i]));
+    return fmax(1, fg_noise_has_replicates(item->noise) ? pooled_dispersion(item, freedom)
+                                                        : block_dispersion(item, freedom));
+}
+
+/* The degrees of freedom of a sum of variances follow Welch and Satterthwaite. */
+static void add_variance(struct fg_shift *shift, double variance, double freedom)
+{
+    shift->variance += variance;
+    shift->imprecision += variance > 0 ? variance * variance / freedom : 0;
+}
+
+static double p_of(struct fg_shift shift)
+{
+    const double max_freedom = 1000;
+    return fg_student_p(shift.log_ratio / sqrt(shift.variance),
+                        fmin(shift.variance * shift.variance / shift.imprecision, max_freedom));
+}
+
+static struct fg_shift shift_of_events(const struct item *item, double dispersion, double freedom)
+{
+    double chance = item->chance, odds = chance / (1 - chance);
+    double sampling = 1 / (both(item->events) * chance * (1 - chance));
+    /* One more event, shared as chance would have it, keeps the ratio finite. */
+    struct fg_shift shift = {
+        log((item->events[AFTER] + chance) / (item->events[BEFORE] + 1 - chance) / odds)};
+    add_variance(&shift, dispersion * sampling, dispersion > 1 ? freedom : INFINITY);
+    return shift;
+}
+
+/* Adds the variance of the mean size on one side, from the spread between its parts. */
+static void add_size_variance(struct fg_shift *shift, const struct item *item, enum side side)
+{
+    const struct fg_noise *noise = item->noise;
+    const struct fg_count *part = item->tally;
+    double mean = item->weight[side] / item->events[side], squares = 0, parts = 0;
+    for (size_t r = 0; r < noise->run_count; r++) {
+        for (size_t left = parts_of(noise, r); left; left--, part++) {
+            if (noise->runs[r].is_baseline != (side == BEFORE) || part->events <= 0)
+                continue;
+            squares += pow((part->weight - mean * part->events) / item->weight[side], 2);
+            parts++;
+        }
     }
-    double threshold = fg_discovery_threshold(p_values.items, p_values.count, alpha);
-    for (size_t i = 0, tested = 0; i < count && tested < p_values.count; i++) {
-        if (directions[i] && p_values.items[tested++] > threshold)
-            directions[i] = 0;
+    add_variance(shift, MIN_SIZE_DEVIATION * MIN_SIZE_DEVIATION / item->events[side], INFINITY);
+    if (parts > 1)
+        add_variance(shift, squares * parts / (parts - 1), parts - 1);
+}
+
+static bool has_sizes_on_both_sides(const struct item *item)
+{
+    return item->noise->has_sizes && item->weight[AFTER] > 0 && item->weight[BEFORE] > 0;
+}
+
+/* Weight is number times size. Chance in the number explains no more than the number moved, so ten
+ * waits that each became longer are judged by their lengths alone. */
+static struct fg_shift shift_of_weight(const struct item *item, struct fg_shift of_events)
+{
+    double odds = item->chance / (1 - item->chance);
+    double number = log(item->events[AFTER] / item->events[BEFORE] / odds);
+    double explained = fmin(1, number * number / of_events.variance);
+    struct fg_shift shift = {log(item->weight[AFTER] / item->weight[BEFORE] / odds),
+                             explained * of_events.variance,
+                             explained * explained * of_events.imprecision};
+    add_size_variance(&shift, item, AFTER);
+    add_size_variance(&shift, item, BEFORE);
+    return shift;
+}
+
+bool fg_noise_measure(const struct fg_noise *noise, const struct fg_count *tally,
+                      struct fg_shift *shift)
+{
+    struct item item = sum_sides(noise, tally);
+    if (both(item.events) < MIN_SAMPLES || item.weight[AFTER] <= 0 || item.weight[BEFORE] <= 0)
+        return false;
+    double freedom, dispersion = dispersion_of(&item, &freedom);
+    *shift = shift_of_events(&item, dispersion, freedom);
+    if (noise->has_sizes)
+        *shift = shift_of_weight(&item, *shift);
+    return true;
+}
+
+/* Replicates show the drift in each item's own dispersion. */
+static void add_model_variance(struct fg_shift *shift, const struct fg_noise *noise)
+{
+    add_variance(shift, noise->length_variance, noise->length_freedom);
+    if (!fg_noise_has_replicates(noise))
+        add_variance(shift, 2 * noise->drift, DRIFT_FREEDOM);
+}
+
+/* Alpha is shared out by weight among the items of a kind, so that it bounds the chance of any
+ * false alarm. */
+static double threshold_of(const struct fg_noise *noise, double share)
+{
+    return noise->alpha / ITEM_KINDS * fmin(share, 1);
+}
+
+/* A wait or an allocation that only one side has cannot be judged by its size. It counts as an
+ * event for each percent of the whole that it weighs, unless other runs of its side lack it. */
+static void count_large_events(struct item *item, double *dispersion)
+{
+    double factor = fmax(1, 200 * both(item->weight) / item->noise->whole / both(item->events));
+    item->events[AFTER] *= factor;
+    item->events[BEFORE] *= factor;
+    if (fg_noise_has_replicates(item->noise)) {
+        double freedom;
+        struct item counted = sum_sides(item->noise, item->tally);
+        *dispersion = fmax(*dispersion, factor * run_dispersion(&counted, &freedom));
     }
-    free(p_values.items);
+}
+
+int8_t fg_noise_test(const struct fg_noise *noise, const struct fg_count *tally, double *p_value)
+{
+    struct item item = sum_sides(noise, tally);
+    if (p_value)
+        *p_value = 1;
+    if (both(item.weight) <= 0 || (!noise->has_sizes && both(item.events) < MIN_SAMPLES))
+        return 0;
+    bool by_size = has_sizes_on_both_sides(&item);
+    double freedom, dispersion = dispersion_of(&item, &freedom);
+    if (noise->has_sizes && !by_size)
+        count_large_events(&item, &dispersion);
+    struct fg_shift shift = shift_of_events(&item, dispersion, freedom);
+    if (by_size)
+        shift = shift_of_weight(&item, shift);
+    add_model_variance(&shift, noise);
+    double p = p_of(shift), threshold = threshold_of(noise, both(item.weight) / noise->whole);
+    /* The t-test is too bold about small counts, of which the binomial test is exact. */
+    if (!by_size && (p <= threshold || p_value)) {
+        double cluster = fmax(dispersion, noise->burst);
+        p = fmax(p, fg_binomial_p(item.events[AFTER] / cluster, item.events[BEFORE] / cluster,
+                                  item.chance));
+    }
+    if (p_value)
+        *p_value = p;
+    return (int8_t)(p <= threshold ? FG_COMPARE(shift.log_ratio, 0) : 0);
+}
+
+double fg_noise_detectable_rise(const struct fg_noise *noise, double share)
+{
+    const double deviations_for_power = 1.645;
+    double samples = share * noise->whole, runs = (double)noise->run_count;
+    struct fg_shift shift = {0};
+    add_variance(&shift, 4 / samples, INFINITY);
+    if (fg_noise_has_replicates(noise))
+        add_variance(&shift, 4 * noise->drift / runs, PRIOR_FREEDOM + runs / 2 - 1);
+    add_model_variance(&shift, noise);
+    double freedom = fmin(shift.variance * shift.variance / shift.imprecision, 1000);
+    double deviations = fg_student_t(threshold_of(noise, share), freedom) + deviations_for_power;
+    double of_bursts = (fg_student_t(threshold_of(noise, share), 1000) + deviations_for_power) *
+                       sqrt(4 * noise->burst / samples);
+    return expm1(fmax(deviations * sqrt(shift.variance), of_bursts));
 }

@@ -57,6 +57,16 @@ uint64_t fg_period_recover(const struct fg_column *weights)
     return could_be_counts(weights, period) ? period : 0;
 }
 
+uint64_t fg_period_recover_of_run(const struct fg_run *run)
+{
+    struct fg_column weights = {0};
+    for (fg_stack_id i = 0; i < run->entries.count; i++)
+        fg_column_add(&weights, i, run->entries.items[i].weight);
+    uint64_t period = fg_period_recover(&weights);
+    fg_column_clear(&weights);
+    return period;
+}
+
 struct stack_period {
     uint64_t period, weight;
 };
@@ -67,34 +77,23 @@ static int by_period(const void *left, const void *right)
                       ((const struct stack_period *)right)->period);
 }
 
-uint64_t fg_period_typical(const struct fg_column *weights, const struct fg_column *samples)
+uint64_t fg_period_typical(const struct fg_run *run)
 {
     FG_VECTOR(struct stack_period) stacks = {0};
-    for (fg_stack_id id = 0; id < weights->count; id++) {
-        uint64_t weight = weights->items[id];
-        if (weight)
-            fg_vector_push(&stacks, (struct stack_period){
-                                        weight / FG_MAX(fg_column_get(samples, id), 1), weight});
+    uint64_t total = 0;
+    for (size_t i = 0; i < run->entries.count; i++) {
+        struct fg_run_entry entry = run->entries.items[i];
+        total += entry.weight;
+        fg_vector_push(
+            &stacks, (struct stack_period){entry.weight / FG_MAX(entry.samples, 1), entry.weight});
     }
     if (!stacks.count)
         return 1;
     qsort(stacks.items, stacks.count, sizeof *stacks.items, by_period);
     size_t median = 0;
-    for (uint64_t below = stacks.items[0].weight;
-         below < weights->total / 2 && median + 1 < stacks.count;)
+    for (uint64_t below = stacks.items[0].weight; below < total / 2 && median + 1 < stacks.count;)
         below += stacks.items[++median].weight;
     uint64_t period = stacks.items[median].period;
     free(stacks.items);
     return FG_MAX(period, 1);
-}
-
-void fg_period_cap(struct fg_column *weights, const struct fg_column *samples, double period)
-{
-    for (fg_stack_id id = 0; id < weights->count; id++) {
-        double limit = 2 * period * (double)FG_MAX(fg_column_get(samples, id), 1);
-        if ((double)weights->items[id] > limit) {
-            weights->total -= weights->items[id] - (uint64_t)limit;
-            weights->items[id] = (uint64_t)limit;
-        }
-    }
 }

@@ -47,7 +47,7 @@ static double weighted_median(struct vote *votes, size_t count)
 static double precision(double a, double b, struct fg_self_weights before,
                         struct fg_self_weights after)
 {
-    const double variation = 0.2;
+    const double variation = 0.05;
     if (before.period <= 0 || after.period <= 0)
         return sqrt(a * b / (a + b));
     return 1 / sqrt(before.period / a + after.period / b + variation * variation);

@@ -7,7 +7,7 @@
 
 /* A run's self weight in each function. */
 struct fg_self_weights {
-    const uint64_t *weights;
+    uint64_t *weights;
     double period; /* the weight of one sample, or 0 if unknown */
 };
 

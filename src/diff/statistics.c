@@ -51,31 +51,67 @@ double fg_student_p(double t, double degrees_of_freedom)
     return beta_probability(x, degrees_of_freedom / 2, 0.5);
 }
 
+double fg_student_t(double p, double degrees_of_freedom)
+{
+    enum { BISECTIONS = 50 };
+    double low = 1e-9, high = 1e9;
+    for (int i = 0; i < BISECTIONS; i++) {
+        double t = sqrt(low * high);
+        *(fg_student_p(t, degrees_of_freedom) > p ? &low : &high) = t;
+    }
+    return high;
+}
+
+static double mean_of(const double *values, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return sum / (double)count;
+}
+
+static double squared_deviations(const double *values, size_t count)
+{
+    double mean = mean_of(values, count), sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += (values[i] - mean) * (values[i] - mean);
+    return sum;
+}
+
+struct fg_interval fg_difference(const double *before, size_t before_count, const double *after,
+                                 size_t after_count)
+{
+    double freedom = (double)(before_count + after_count - 2);
+    double pooled =
+        (squared_deviations(before, before_count) + squared_deviations(after, after_count)) /
+        freedom;
+    return (struct fg_interval){mean_of(after, after_count) - mean_of(before, before_count),
+                                pooled / (double)before_count + pooled / (double)after_count,
+                                freedom};
+}
+
+struct fg_interval fg_paired_difference(const double *before, const double *after, size_t count)
+{
+    double mean = mean_of(after, count) - mean_of(before, count), sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += pow(after[i] - before[i] - mean, 2);
+    double freedom = (double)(count - 1);
+    return (struct fg_interval){mean, sum / freedom / (double)count, freedom};
+}
+
 static int compare_numbers(const void *left, const void *right)
 {
     return FG_COMPARE(*(const double *)left, *(const double *)right);
 }
 
-double fg_discovery_threshold(const double *p_values, size_t count, double alpha)
+void fg_sort_numbers(double *values, size_t count)
 {
-    FG_VECTOR(double) candidates = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (p_values[i] <= alpha)
-            fg_vector_push(&candidates, p_values[i]);
-    }
-    fg_vector_sort(&candidates, compare_numbers);
-    size_t rank = candidates.count;
-    while (rank && candidates.items[rank - 1] > alpha * (double)rank / (double)count)
-        rank--;
-    double threshold = rank ? candidates.items[rank - 1] : -1;
-    free(candidates.items);
-    return threshold;
+    if (count)
+        qsort(values, count, sizeof *values, compare_numbers);
 }
 
 double fg_median(double *values, size_t count)
 {
-    if (!count)
-        return 0;
-    qsort(values, count, sizeof *values, compare_numbers);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+    fg_sort_numbers(values, count);
+    return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : 0;
 }

@@ -7,6 +7,8 @@ double fg_change_share_of(const struct fg_change *change, const struct fg_profil
 {
     double rise = (double)after / change->scale - (double)before;
     double whole = (double)comparison->columns[FG_BASELINE_WEIGHTS].total;
+    if (whole <= 0)
+        whole = (double)comparison->columns[FG_WEIGHTS].total / change->scale;
     bool is_rounding = fabs(rise) <= (double)before * 1e-12;
     return is_rounding || whole <= 0 ? 0 : rise / whole;
 }

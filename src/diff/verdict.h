@@ -4,7 +4,8 @@
 
 #include "diff/change.h"
 
-/* These give a change in weight after scaling, as a share of the total before. */
+/* These give a change in weight after scaling, as a share of the total before. If a filter has left
+ * nothing before, it is a share of the total after. */
 double fg_change_share_of(const struct fg_change *change, const struct fg_profile *comparison,
                           uint64_t before, uint64_t after);
 double fg_change_share(const struct fg_change *change, const struct fg_profile *comparison,

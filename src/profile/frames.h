@@ -20,10 +20,11 @@ enum fg_kind {
 };
 
 enum fg_frame_flag {
-    FG_FRAME_MARKED = 1,  /* folded text shows its kind, as in "read_[k]" */
-    FG_FRAME_UNNAMED = 2, /* it has no symbol, and is called "[gzip]" or "gzip+0x4a10" */
-    FG_FRAME_CUT = 4,     /* it stands for the missing root end of a stack */
-    FG_FRAME_WAITING = 8, /* among samples of running code, it is part of a wait */
+    FG_FRAME_MARKED = 1,   /* folded text shows its kind, as in "read_[k]" */
+    FG_FRAME_UNNAMED = 2,  /* it has no symbol, and is called "[gzip]" or "gzip+0x4a10" */
+    FG_FRAME_CUT = 4,      /* it stands for the missing root end of a stack */
+    FG_FRAME_WAITING = 8,  /* among samples of running code, it is part of a wait */
+    FG_FRAME_CHARGED = 16, /* in a comparison, its weight is self weight of its caller */
 };
 
 #define FG_TRUNCATED "[truncated]"
@@ -40,6 +41,12 @@ struct fg_frame {
     uint8_t kind;
     uint8_t flags;
 };
+
+static inline bool fg_frame_is_function(struct fg_frame frame)
+{
+    return frame.kind != FG_KIND_THREAD && frame.kind != FG_KIND_STATE &&
+           !(frame.flags & (FG_FRAME_CUT | FG_FRAME_CHARGED));
+}
 
 struct fg_frames {
     struct fg_names names;

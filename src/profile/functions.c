@@ -1,9 +1,8 @@
 #include "profile/functions.h"
 
-static bool is_function(struct fg_frame frame)
+static bool is_charged_to_caller(struct fg_frame frame)
 {
-    return frame.kind != FG_KIND_THREAD && frame.kind != FG_KIND_STATE &&
-           !(frame.flags & FG_FRAME_CUT);
+    return frame.kind == FG_KIND_STATE || frame.flags & FG_FRAME_CHARGED;
 }
 
 static void list_functions(struct fg_functions *functions, const struct fg_profile *profile,
@@ -20,7 +19,7 @@ static void list_functions(struct fg_functions *functions, const struct fg_profi
     memset(functions->of_frame, 0xff, frames->rows.count * sizeof *functions->of_frame);
     for (size_t rank = 0; rank < frames->rows.count; rank++) {
         fg_frame_id id = by_rank[rank];
-        if (id == FG_ROOT_FRAME || !is_function(fg_frames_get(frames, id)))
+        if (id == FG_ROOT_FRAME || !fg_frame_is_function(fg_frames_get(frames, id)))
             continue;
         struct fg_function function = {.name = fg_frames_name(frames, id),
                                        .module = fg_frames_module(frames, id)};
@@ -33,11 +32,13 @@ static void list_functions(struct fg_functions *functions, const struct fg_profi
     free(ranks);
 }
 
-void fg_functions_sum(const struct fg_functions *functions, const struct fg_profile *profile,
-                      const struct fg_tree *tree, const struct fg_column *column, uint64_t *self,
-                      uint64_t *total)
+static void assign_stacks(struct fg_functions *functions, const struct fg_profile *profile,
+                          const struct fg_tree *tree)
 {
-    uint64_t *totals = fg_profile_totals(profile, column);
+    size_t count = fg_profile_stack_count(profile);
+    uint32_t *of_self = functions->of_self = FG_NEW(uint32_t, 2 * count);
+    uint32_t *of_total = functions->of_total = of_self + count;
+    memset(of_self, 0xff, 2 * count * sizeof *of_self);
     uint32_t *on_path = FG_NEW(uint32_t, functions->count); /* how often each is an ancestor */
     FG_VECTOR(uint32_t) path = {0};
     for (size_t i = 1; i < tree->count; i++) {
@@ -47,19 +48,30 @@ void fg_functions_sum(const struct fg_functions *functions, const struct fg_prof
             if (left != FG_NO_FUNCTION)
                 on_path[left]--;
         }
-        fg_frame_id frame = fg_stacks_get(&profile->stacks, node.stack).frame;
-        uint32_t index = functions->of_frame[frame];
-        /* The weight of a wait's state frame is self weight of the function that waited. */
-        bool is_state = fg_frames_get(&profile->frames, frame).kind == FG_KIND_STATE && path.count;
-        uint32_t owner = is_state ? fg_vector_last(&path) : index;
-        if (owner != FG_NO_FUNCTION)
-            self[owner] += fg_column_get(column, node.stack);
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, node.stack);
+        uint32_t index = functions->of_frame[stack.frame];
+        of_self[node.stack] = is_charged_to_caller(fg_frames_get(&profile->frames, stack.frame))
+                                  ? of_self[stack.parent]
+                                  : index;
         if (index != FG_NO_FUNCTION && on_path[index]++ == 0)
-            total[index] += totals[node.stack];
+            of_total[node.stack] = index;
         fg_vector_push(&path, index);
     }
     free(path.items);
     free(on_path);
+}
+
+static void sum_column(struct fg_functions *functions, const struct fg_profile *profile,
+                       enum fg_column_id column)
+{
+    uint64_t *totals = fg_profile_totals(profile, &profile->columns[column]);
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        if (functions->of_self[id] != FG_NO_FUNCTION)
+            functions->items[functions->of_self[id]].self[column] +=
+                fg_column_get(&profile->columns[column], id);
+        if (functions->of_total[id] != FG_NO_FUNCTION)
+            functions->items[functions->of_total[id]].total[column] += totals[id];
+    }
     free(totals);
 }
 
@@ -68,16 +80,10 @@ void fg_functions_build(struct fg_functions *functions, const struct fg_profile 
 {
     *functions = (struct fg_functions){0};
     list_functions(functions, profile, tree);
+    assign_stacks(functions, profile, tree);
     for (enum fg_column_id column = 0; column < FG_COLUMN_COUNT; column++) {
-        if (!profile->columns[column].total)
-            continue;
-        uint64_t *self = FG_NEW(uint64_t, 2 * functions->count), *total = self + functions->count;
-        fg_functions_sum(functions, profile, tree, &profile->columns[column], self, total);
-        for (size_t i = 0; i < functions->count; i++) {
-            functions->items[i].self[column] = self[i];
-            functions->items[i].total[column] = total[i];
-        }
-        free(self);
+        if (profile->columns[column].total)
+            sum_column(functions, profile, column);
     }
 }
 
@@ -85,4 +91,5 @@ void fg_functions_free(struct fg_functions *functions)
 {
     free(functions->items);
     free(functions->of_frame);
+    free(functions->of_self);
 }

@@ -89,8 +89,10 @@ static void merge_change_options(struct fg_profile *profile, const struct fg_cha
     struct fg_change_options *own = &profile->origin.judged;
     if (own->scaling == other->scaling && own->scale == other->scale &&
         own->alpha == other->alpha && own->period == other->period &&
-        own->untested == other->untested)
+        own->untested == other->untested && own->drift == other->drift) {
+        own->pairing = FG_UNPAIRED;
         return;
+    }
     *own = (struct fg_change_options){0};
     fg_profile_note(profile, FG_HINT,
                     "the comparisons were not judged alike, so their sum is neither scaled nor "
@@ -154,7 +156,6 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
         return fg_fail(error, "one is a comparison and the other is not");
     if (!check_measurements(profile, other, error) || !reconcile(profile, other, error))
         return false;
-    fg_profile_forget_runs(profile);
     bool all_counted = is_counted(profile) && is_counted(other);
     if (!is_ordered(profile) || !is_ordered(other))
         profile->timeline.count = other->timeline.count = 0;
@@ -169,6 +170,8 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
     for (size_t i = 0; i < other->measurements.count; i++)
         fg_vector_push(&profile->measurements, other->measurements.items[i]);
     free(stacks);
+    if (profile->is_comparison)
+        fg_profile_runs_from_sums(profile);
     merge_descriptions(profile, other);
     return fg_profile_check(profile, error);
 }
@@ -181,27 +184,34 @@ bool fg_profile_merge(struct fg_profile *profile, struct fg_profile *other, stru
 }
 
 /* The first run becomes the comparison, which saves copying its stacks. */
-static struct fg_run_columns adopt_run(struct fg_profile *comparison, struct fg_profile *run)
+static void adopt_run(struct fg_profile *comparison, struct fg_profile *run, bool is_baseline)
 {
     fg_profile_free(comparison);
     *comparison = *run;
     fg_profile_init(run);
-    struct fg_run_columns adopted = {comparison->columns[FG_WEIGHTS],
-                                     comparison->columns[FG_SAMPLES]};
-    memset(comparison->columns, 0, sizeof comparison->columns);
+    fg_vector_push(&comparison->runs, fg_run_of(comparison, NULL, is_baseline));
+    for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
+        fg_column_clear(&comparison->columns[i]);
     comparison->is_comparison = true;
-    return adopted;
 }
 
-static struct fg_run_columns import_run(struct fg_profile *comparison, struct fg_profile *run)
+static void import_run(struct fg_profile *comparison, struct fg_profile *run, bool is_baseline)
 {
-    struct fg_run_columns imported = {0};
     fg_stack_id *stacks = import_stacks(comparison, run);
-    add_column(&imported.weights, &run->columns[FG_WEIGHTS], stacks);
-    add_column(&imported.samples, &run->columns[FG_SAMPLES], stacks);
+    fg_vector_push(&comparison->runs, fg_run_of(run, stacks, is_baseline));
     free(stacks);
     merge_descriptions(comparison, run);
-    return imported;
+}
+
+static void add_to_sums(struct fg_column *columns, const struct fg_run *run)
+{
+    for (size_t i = 0; i < run->entries.count; i++) {
+        struct fg_run_entry entry = run->entries.items[i];
+        fg_column_add(&columns[run->is_baseline ? FG_BASELINE_WEIGHTS : FG_WEIGHTS], entry.stack,
+                      entry.weight);
+        fg_column_add(&columns[run->is_baseline ? FG_BASELINE_SAMPLES : FG_SAMPLES], entry.stack,
+                      entry.samples);
+    }
 }
 
 static bool add_run(struct fg_profile *comparison, struct fg_profile *run, bool is_baseline,
@@ -209,16 +219,11 @@ static bool add_run(struct fg_profile *comparison, struct fg_profile *run, bool 
 {
     if (run->is_comparison)
         return fg_fail(error, "it is a comparison already; give it to fgraph diff by itself");
-    if (comparison->runs.count && !reconcile(comparison, run, error))
+    if ((comparison->runs.count && !reconcile(comparison, run, error)) ||
+        !fg_profile_check(run, error))
         return false;
-    struct fg_run_columns added =
-        (comparison->runs.count ? import_run : adopt_run)(comparison, run);
-    fg_vector_push(&comparison->runs, fg_run_pack(added, is_baseline));
-
-    struct fg_column *columns = comparison->columns;
-    add_column(&columns[is_baseline ? FG_BASELINE_WEIGHTS : FG_WEIGHTS], &added.weights, NULL);
-    add_column(&columns[is_baseline ? FG_BASELINE_SAMPLES : FG_SAMPLES], &added.samples, NULL);
-    fg_run_columns_free(&added);
+    (comparison->runs.count ? import_run : adopt_run)(comparison, run, is_baseline);
+    add_to_sums(comparison->columns, &fg_vector_last(&comparison->runs));
     for (size_t i = 0; i < comparison->runs.count; i++) {
         if (!comparison->runs.items[i].has_samples)
             forget_samples(comparison);

@@ -109,7 +109,7 @@ uint64_t fg_profile_step(const struct fg_profile *profile)
 {
     uint64_t step = fg_column_step(&profile->columns[FG_WEIGHTS], 0);
     step = fg_column_step(&profile->columns[FG_BASELINE_WEIGHTS], step);
-    for (size_t i = 0; profile->runs.count > 2 && i < profile->runs.count; i++) {
+    for (size_t i = 0; i < profile->runs.count; i++) {
         const struct fg_run *run = &profile->runs.items[i];
         for (size_t k = 0; k < run->entries.count && step != 1; k++)
             step = fg_common_divisor(run->entries.items[k].weight, step);
@@ -123,6 +123,27 @@ bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack)
 {
     fg_frame_id leaf = fg_stacks_get(&profile->stacks, stack).frame;
     return profile->origin.waits || fg_frames_get(&profile->frames, leaf).flags & FG_FRAME_WAITING;
+}
+
+bool fg_profile_is_preemption(const struct fg_profile *profile, fg_stack_id stack)
+{
+    fg_frame_id leaf = fg_stacks_get(&profile->stacks, stack).frame;
+    return fg_frames_get(&profile->frames, leaf).kind == FG_KIND_STATE &&
+           fg_text_is(fg_frames_name(&profile->frames, leaf), FG_PREEMPTED);
+}
+
+bool fg_profile_is_charged(const struct fg_profile *profile, fg_stack_id stack)
+{
+    fg_frame_id leaf = fg_stacks_get(&profile->stacks, stack).frame;
+    return fg_frames_get(&profile->frames, leaf).flags & FG_FRAME_CHARGED;
+}
+
+bool fg_profile_has_sizes(const struct fg_profile *profile)
+{
+    const char *event = profile->origin.event;
+    return profile->unit == FG_UNIT_BYTES ||
+           (profile->unit == FG_UNIT_NANOSECONDS &&
+            (profile->origin.waits || (event && !strcmp(event, FG_WALL_CLOCK))));
 }
 
 void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, const char *format, ...)
@@ -186,6 +207,33 @@ void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other)
         }
     }
     other->notes.count = 0;
+}
+
+static bool differ_only_in_numbers(const char *a, const char *b)
+{
+    static const char numeric[] = "0123456789.,";
+    for (;; a++, b++) {
+        a += strspn(a, numeric);
+        b += strspn(b, numeric);
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+void fg_profile_drop_similar_notes(struct fg_profile *profile, const struct fg_profile *other)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < profile->notes.count; i++) {
+        struct fg_note note = profile->notes.items[i];
+        bool is_known = false;
+        for (size_t k = 0; k < other->notes.count; k++)
+            is_known |= differ_only_in_numbers(note.text, other->notes.items[k].text);
+        if (is_known)
+            free(note.text);
+        else
+            profile->notes.items[kept++] = note;
+    }
+    profile->notes.count = kept;
 }
 
 const char *fg_column_name(enum fg_column_id column)

@@ -55,15 +55,21 @@ struct fg_measurement {
     uint64_t count;
 };
 
+enum fg_time_kind { FG_WALL_TIME, FG_CPU_TIME, FG_TIME_KINDS };
+
 struct fg_run_entry {
     uint64_t weight, samples;
     fg_stack_id stack;
+    uint32_t block;
 };
 
-/* One of the recordings that a comparison sums. It lists only the stacks that it has, each once. */
+/* One of the recordings that a comparison sums, cut into consecutive blocks. It lists only the
+ * stacks that each block has. */
 struct fg_run {
     FG_VECTOR(struct fg_run_entry) entries;
+    uint32_t blocks; /* 1 if the recording has no times */
     bool has_samples, is_baseline;
+    uint64_t times[FG_TIME_KINDS]; /* nanoseconds, if fgraph ran and timed it; otherwise 0 */
 };
 
 /* The event name of a profile that combines on-CPU and off-CPU time. */
@@ -107,7 +113,7 @@ struct fg_profile {
     struct fg_column columns[FG_COLUMN_COUNT];
     FG_VECTOR(struct fg_timed_sample) timeline; /* filled only where the output needs it */
     FG_VECTOR(struct fg_measurement) measurements;
-    FG_VECTOR(struct fg_run) runs; /* empty where a comparison has only its two sums */
+    FG_VECTOR(struct fg_run) runs; /* in a comparison: one or more for each side */
     enum fg_unit unit;
     unsigned decimals; /* weights are in units of 10^-decimals */
     bool is_comparison;
@@ -119,7 +125,6 @@ struct fg_profile {
 void fg_profile_init(struct fg_profile *profile);
 void fg_profile_free(struct fg_profile *profile);
 
-/* Leaves a comparison with only its two sums. */
 void fg_profile_forget_runs(struct fg_profile *profile);
 
 static inline uint64_t fg_column_get(const struct fg_column *column, fg_stack_id stack)
@@ -157,6 +162,13 @@ uint64_t fg_profile_step(const struct fg_profile *profile);
 
 /* Whether the stack's weight is off-CPU time, which starts at the sample's timestamp. */
 bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack);
+/* Whether it is such time, during which the thread was ready to run. */
+bool fg_profile_is_preemption(const struct fg_profile *profile, fg_stack_id stack);
+/* Whether the stack's last frame has FG_FRAME_CHARGED. */
+bool fg_profile_is_charged(const struct fg_profile *profile, fg_stack_id stack);
+
+/* Whether any weights are lengths of waits or sizes of allocations, and not periods of samples. */
+bool fg_profile_has_sizes(const struct fg_profile *profile);
 
 void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -164,6 +176,8 @@ void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, cons
 bool fg_profile_next_warning(const struct fg_profile *profile, const struct fg_note **note);
 /* Moves the notes of `other` to the profile, and counts those that it has already. */
 void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other);
+/* Drops the notes that `other` has too, if numbers are ignored. */
+void fg_profile_drop_similar_notes(struct fg_profile *profile, const struct fg_profile *other);
 void fg_profile_add_fact(struct fg_profile *profile, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void fg_profile_forget_facts(struct fg_profile *profile);

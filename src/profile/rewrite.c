@@ -18,12 +18,8 @@ void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *fro
 {
     for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
         to->columns[i] = remap_column(&from->columns[i], targets);
-    for (size_t i = 0; i < from->runs.count; i++) {
-        const struct fg_run *run = &from->runs.items[i];
-        struct fg_run_columns moved = fg_run_unpack(run, targets);
-        fg_vector_push(&to->runs, fg_run_pack(moved, run->is_baseline));
-        fg_run_columns_free(&moved);
-    }
+    for (size_t i = 0; i < from->runs.count; i++)
+        fg_vector_push(&to->runs, fg_run_remap(&from->runs.items[i], targets));
     for (size_t i = 0; i < from->timeline.count; i++) {
         struct fg_timed_sample sample = from->timeline.items[i];
         if ((sample.stack = targets[sample.stack]) != FG_NO_STACK)
@@ -116,7 +112,7 @@ void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
     free(targets);
 }
 
-fg_stack_id *fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile)
+void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile)
 {
     fg_stack_id *targets = begin_copy(reversed, profile);
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
@@ -129,5 +125,5 @@ fg_stack_id *fg_profile_reverse(struct fg_profile *reversed, const struct fg_pro
         }
     }
     fg_profile_remap_counts(reversed, profile, targets);
-    return targets;
+    free(targets);
 }

@@ -26,8 +26,7 @@ void fg_profile_add_root(struct fg_profile *profile, struct fg_text name);
  * copied. */
 void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile);
 
-/* Makes such a copy, in which every stack has its leaf first. Returns, for the caller to free, the
- * id in `reversed` of each counted stack. */
-fg_stack_id *fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile);
+/* Makes such a copy, in which every stack has its leaf first. */
+void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile);
 
 #endif

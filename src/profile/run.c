@@ -1,34 +1,107 @@
 #include "profile/run.h"
 
-struct fg_run fg_run_pack(struct fg_run_columns columns, bool is_baseline)
+#include "profile/timeline.h"
+
+static int compare_entries(const void *left, const void *right)
 {
-    struct fg_run run = {.has_samples = columns.samples.total, .is_baseline = is_baseline};
-    for (fg_stack_id id = 0; id < FG_MAX(columns.weights.count, columns.samples.count); id++) {
-        struct fg_run_entry entry = {fg_column_get(&columns.weights, id),
-                                     fg_column_get(&columns.samples, id), id};
-        if (entry.weight || entry.samples)
-            fg_vector_push(&run.entries, entry);
+    const struct fg_run_entry *a = left, *b = right;
+    return a->stack != b->stack ? FG_COMPARE(a->stack, b->stack) : FG_COMPARE(a->block, b->block);
+}
+
+static void add_entry(struct fg_run *run, struct fg_run_entry entry, const fg_stack_id *targets)
+{
+    entry.stack = targets ? targets[entry.stack] : entry.stack;
+    if (entry.stack != FG_NO_STACK && (entry.weight || entry.samples))
+        fg_vector_push(&run->entries, entry);
+}
+
+static void merge_equal_entries(struct fg_run *run)
+{
+    fg_vector_sort(&run->entries, compare_entries);
+    struct fg_run_entry *entries = run->entries.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < run->entries.count; i++) {
+        if (kept && !compare_entries(&entries[kept - 1], &entries[i])) {
+            entries[kept - 1].weight += entries[i].weight;
+            entries[kept - 1].samples += entries[i].samples;
+        } else {
+            entries[kept++] = entries[i];
+        }
     }
+    run->entries.count = kept;
+}
+
+struct fg_run fg_run_of_columns(const struct fg_column *weights, const struct fg_column *samples,
+                                const fg_stack_id *targets, bool is_baseline)
+{
+    struct fg_run run = {.blocks = 1, .has_samples = samples->total, .is_baseline = is_baseline};
+    for (fg_stack_id id = 0; id < FG_MAX(weights->count, samples->count); id++)
+        add_entry(&run,
+                  (struct fg_run_entry){fg_column_get(weights, id), fg_column_get(samples, id), id},
+                  targets);
     return run;
 }
 
-struct fg_run_columns fg_run_unpack(const struct fg_run *run, const fg_stack_id *targets)
+/* Returns how many samples the timeline has, or 0 if it does not have all of the weight. */
+static uint64_t count_timed_samples(const struct fg_profile *recording)
 {
-    struct fg_run_columns columns = {0};
-    /* From the last, so that a column grows once. */
-    for (size_t i = run->entries.count; i--;) {
-        struct fg_run_entry entry = run->entries.items[i];
-        fg_stack_id stack = targets ? targets[entry.stack] : entry.stack;
-        if (stack == FG_NO_STACK)
-            continue;
-        fg_column_add(&columns.weights, stack, entry.weight);
-        fg_column_add(&columns.samples, stack, entry.samples);
+    uint64_t weight = 0, samples = 0;
+    for (size_t i = 0; recording->origin.timed && i < recording->timeline.count; i++) {
+        weight += recording->timeline.items[i].weight;
+        samples += recording->timeline.items[i].samples;
     }
-    return columns;
+    return weight == recording->columns[FG_WEIGHTS].total ? samples : 0;
 }
 
-void fg_run_columns_free(struct fg_run_columns *columns)
+struct fg_run fg_run_of(const struct fg_profile *recording, const fg_stack_id *targets,
+                        bool is_baseline)
 {
-    fg_column_clear(&columns->weights);
-    fg_column_clear(&columns->samples);
+    const struct fg_column *columns = recording->columns;
+    uint64_t count = count_timed_samples(recording), earlier = 0;
+    if (!count)
+        return fg_run_of_columns(&columns[FG_WEIGHTS], &columns[FG_SAMPLES], targets, is_baseline);
+    struct fg_run run = {.blocks = (uint32_t)FG_MIN(count, FG_MAX_BLOCKS),
+                         .has_samples = columns[FG_SAMPLES].total,
+                         .is_baseline = is_baseline};
+    struct fg_timed_sample *sorted = fg_timeline_sorted(recording);
+    /* By stack: its latest entry, plus one. */
+    size_t *latest = FG_NEW(size_t, fg_profile_stack_count(recording));
+    for (size_t i = 0; i < recording->timeline.count; i++) {
+        struct fg_timed_sample sample = (sorted ? sorted : recording->timeline.items)[i];
+        uint32_t block = (uint32_t)(earlier * run.blocks / count);
+        size_t *slot = &latest[sample.stack];
+        if (!*slot || run.entries.items[*slot - 1].block != block) {
+            fg_vector_push(&run.entries,
+                           (struct fg_run_entry){.stack = sample.stack, .block = block});
+            *slot = run.entries.count;
+        }
+        run.entries.items[*slot - 1].weight += sample.weight;
+        run.entries.items[*slot - 1].samples += run.has_samples ? sample.samples : 0;
+        earlier += sample.samples;
+    }
+    struct fg_run moved = fg_run_remap(&run, targets);
+    free(run.entries.items);
+    free(latest);
+    free(sorted);
+    return moved;
+}
+
+struct fg_run fg_run_remap(const struct fg_run *run, const fg_stack_id *targets)
+{
+    struct fg_run moved = *run;
+    memset(&moved.entries, 0, sizeof moved.entries);
+    for (size_t i = 0; i < run->entries.count; i++)
+        add_entry(&moved, run->entries.items[i], targets);
+    merge_equal_entries(&moved);
+    return moved;
+}
+
+void fg_profile_runs_from_sums(struct fg_profile *comparison)
+{
+    const struct fg_column *columns = comparison->columns;
+    fg_profile_forget_runs(comparison);
+    fg_vector_push(&comparison->runs, fg_run_of_columns(&columns[FG_BASELINE_WEIGHTS],
+                                                        &columns[FG_BASELINE_SAMPLES], NULL, true));
+    fg_vector_push(&comparison->runs,
+                   fg_run_of_columns(&columns[FG_WEIGHTS], &columns[FG_SAMPLES], NULL, false));
 }

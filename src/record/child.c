@@ -5,15 +5,40 @@
 #include "base/proc.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define GRACE (2 * FG_SECOND)
+
+static void connect_streams(const struct fg_record_options *options)
+{
+    if (options->diverts_output)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (!options->output)
+        return;
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(options->output, STDOUT_FILENO);
+    dup2(options->output, STDERR_FILENO);
+}
+
+/* Keeps the last of the allowed CPUs, since the first one takes most interrupts. */
+static void confine(unsigned count)
+{
+    cpu_set_t cpus;
+    if (!count || sched_getaffinity(0, sizeof cpus, &cpus) != 0)
+        return;
+    for (size_t cpu = 0; (unsigned)CPU_COUNT(&cpus) > count; cpu++)
+        CPU_CLR(cpu, &cpus);
+    sched_setaffinity(0, sizeof cpus, &cpus);
+}
 
 static _Noreturn void run_command(const struct fg_record_options *options, int gate,
                                   const struct sigaction *on_child)
@@ -22,10 +47,10 @@ static _Noreturn void run_command(const struct fg_record_options *options, int g
     sigemptyset(&none);
     /* If fgraph is killed, as for lack of memory, the command does not run on without it. */
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    confine(options->confined_cpus);
     char go;
     if (read(gate, &go, 1) == 1) {
-        if (options->diverts_output)
-            dup2(STDERR_FILENO, STDOUT_FILENO);
+        connect_streams(options);
         sigaction(SIGCHLD, on_child, NULL);
         sigprocmask(SIG_SETMASK, &none, NULL);
         execvp(options->command[0], options->command);
@@ -80,6 +105,7 @@ bool fg_child_hold(struct fg_child *child, const struct fg_record_options *optio
 bool fg_child_release(struct fg_child *child, struct fg_error *error)
 {
     int failure;
+    child->start_time = fg_now();
     if (child->pid && send(child->gate, "", 1, MSG_NOSIGNAL) == 1 &&
         read(child->gate, &failure, sizeof failure) == sizeof failure)
         return fg_fail(error, "cannot run %s: %s", child->name,
@@ -88,29 +114,36 @@ bool fg_child_release(struct fg_child *child, struct fg_error *error)
     return true;
 }
 
-/* Returns how many signals asked fgraph to stop. */
+static bool reap(struct fg_child *child)
+{
+    int status;
+    if (!child->pid || wait4(child->pid, &status, WNOHANG, &child->usage) <= 0)
+        return false;
+    child->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    child->end_time = fg_now();
+    child->pid = 0;
+    return true;
+}
+
+/* Returns how many signals asked fgraph to stop. With several children, another may have taken this
+ * one's SIGCHLD. */
 static int take_signals(struct fg_child *child, uint64_t nanoseconds)
 {
-    struct pollfd signals = {child->signals, POLLIN};
-    if (ppoll(
-            &signals, 1,
-            &(struct timespec){(time_t)(nanoseconds / FG_SECOND), (long)(nanoseconds % FG_SECOND)},
-            NULL) <= 0)
+    struct timespec pause = {(time_t)(nanoseconds / FG_SECOND), (long)(nanoseconds % FG_SECOND)};
+    bool had_command = child->pid;
+    if (!reap(child) && ppoll(&(struct pollfd){child->signals, POLLIN}, 1, &pause, NULL) <= 0)
         return 0;
-    int interruptions = 0, status;
+    int interruptions = 0;
     for (struct signalfd_siginfo signal; read(child->signals, &signal, sizeof signal) > 0;) {
         /* The terminal sends its signals to the command too, and Java takes Ctrl-\ as no more
          * than a request for its threads. */
         bool is_typed = signal.ssi_code == SI_KERNEL;
-        if (signal.ssi_signo == SIGCHLD || (signal.ssi_signo == SIGQUIT && is_typed && child->pid))
+        if (signal.ssi_signo == SIGCHLD || (signal.ssi_signo == SIGQUIT && is_typed && had_command))
             continue;
         interruptions++;
         child->was_told_to_stop |= is_typed;
     }
-    if (child->pid && wait4(child->pid, &status, WNOHANG, &child->usage) > 0) {
-        child->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-        child->pid = 0;
-    }
+    reap(child);
     child->was_interrupted |= interruptions > 0;
     return interruptions;
 }
@@ -118,6 +151,13 @@ static int take_signals(struct fg_child *child, uint64_t nanoseconds)
 bool fg_child_wait(struct fg_child *child, uint64_t nanoseconds)
 {
     return !take_signals(child, nanoseconds) && (child->pid || !child->name);
+}
+
+uint64_t fg_child_cpu_time(const struct fg_child *child)
+{
+    struct timeval sum;
+    timeradd(&child->usage.ru_utime, &child->usage.ru_stime, &sum);
+    return (uint64_t)sum.tv_sec * FG_SECOND + (uint64_t)sum.tv_usec * 1000;
 }
 
 void fg_child_terminate(const struct fg_child *child)

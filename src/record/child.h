@@ -14,6 +14,7 @@ struct fg_child {
     int signals;
     bool was_released, was_interrupted, was_told_to_stop, was_stopped;
     int status; /* as a shell gives it */
+    uint64_t start_time, end_time;
     struct rusage usage;
 };
 
@@ -27,6 +28,9 @@ bool fg_child_release(struct fg_child *child, struct fg_error *error);
 
 /* Sleeps for so long, or until there is a signal. Returns false once the recording should end. */
 bool fg_child_wait(struct fg_child *child, uint64_t nanoseconds);
+
+/* Of a command that has exited, and the descendants that it waited for. In nanoseconds. */
+uint64_t fg_child_cpu_time(const struct fg_child *child);
 
 /* Asks a command that still runs to stop, and gives it two seconds to exit and write its perf map.
  */

@@ -12,8 +12,10 @@ enum { FG_STACK_COPY_LIMIT = 65528 };
 
 /* A number that is 0 was not given. */
 struct fg_record_options {
-    char *const *command; /* up to a NULL; or NULL */
-    bool diverts_output;  /* the command's standard output goes to standard error */
+    char *const *command;   /* up to a NULL; or NULL */
+    bool diverts_output;    /* the command's standard output goes to standard error */
+    int output;             /* or else a file that takes all its output, and it gets no input */
+    unsigned confined_cpus; /* it runs on only so many CPUs, the same for every command */
     struct fg_ids processes, threads, cpus;
     bool all_cpus;
     const char *cgroups; /* with commas between */
@@ -22,12 +24,14 @@ struct fg_record_options {
     const char *const *events; /* each may be a list, with commas between */
     size_t event_count;
     uint64_t frequency, period;
+    uint64_t default_frequency; /* the kernel's limit lowers it without a message */
     bool keeps_idle, keeps_switches;
     enum fg_allocation_mode allocations;
 
     enum fg_call_graph call_graph;
     uint32_t stack_size;
     uint64_t ring_size;
+    bool shares_locked_memory; /* with another recording, which is opened after this one */
     bool is_uncompressed;
 };
 

@@ -108,6 +108,8 @@ struct fg_session *fg_session_open(const struct fg_session_config *config, struc
     session->config = *config;
     bool is_ready = fg_pipeline_init(pipeline, config->symbols, error);
     pipeline->dsos.is_live = pipeline->dsos.is_own = pipeline->dsos.kernel.is_running = true;
+    if (config->kernel)
+        fg_kernel_borrow(&pipeline->dsos.kernel, config->kernel);
     pipeline->recording.defaults = config->defaults;
     describe_origin(config->options, &pipeline->recording.description.origin);
     fg_pins_init(&session->pins, &pipeline->dsos);

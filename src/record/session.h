@@ -19,6 +19,7 @@ struct fg_session_config {
     const char *weight_field;   /* that the event must have, or NULL */
     struct fg_child *child;     /* held; it may still run afterwards */
     struct fg_sink *aggregator; /* which gives the snapshots */
+    struct fg_kernel *kernel;   /* keeps the kernel's symbols from session to session; or NULL */
     FILE *data;                 /* where to save the recording, or NULL */
 };
 

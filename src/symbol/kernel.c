@@ -69,8 +69,19 @@ void fg_kernel_load(struct fg_kernel *kernel)
         kernel->slide = reference_now(kernel) - kernel->reference;
 }
 
+void fg_kernel_borrow(struct fg_kernel *kernel, struct fg_kernel *owner)
+{
+    owner->given = kernel->given;
+    owner->is_running = true;
+    fg_kernel_load(owner);
+    *kernel = *owner;
+    kernel->is_borrowed = true;
+}
+
 void fg_kernel_free(struct fg_kernel *kernel)
 {
+    if (kernel->is_borrowed)
+        return;
     fg_kallsyms_free(&kernel->kallsyms);
     fg_buffer_free(&kernel->modules);
 }

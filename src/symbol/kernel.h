@@ -13,7 +13,7 @@ struct fg_kernel {
     uint64_t reference, length; /* where _text was, or else _stext, and how long the text is */
     bool refers_to_stext;
 
-    bool is_loaded, is_of_this_boot;
+    bool is_loaded, is_of_this_boot, is_borrowed;
     struct fg_kallsyms kallsyms;
     uint64_t slide;           /* from the recorded addresses to those of `kallsyms` */
     struct fg_buffer modules; /* the text of /proc/modules */
@@ -21,6 +21,8 @@ struct fg_kernel {
 };
 
 void fg_kernel_load(struct fg_kernel *kernel);
+/* Shares the symbols of the running kernel, which are slow to read. `owner` may be zeroed. */
+void fg_kernel_borrow(struct fg_kernel *kernel, struct fg_kernel *owner);
 void fg_kernel_free(struct fg_kernel *kernel);
 
 /* These return NULL for an unknown address. `module`, such as "[ext4]", was loaded at `start`. */

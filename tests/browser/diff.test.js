@@ -15,32 +15,28 @@ const AFTER = file(
 const compare = (...options) =>
   open(draw('diff', BEFORE, AFTER, '--period', '1', '--scale', 'none', ...options));
 
-async function hueOf(view, name, depth) {
-  const { red, blue } = await view.colorOf(name, depth);
-  return red > blue + 12 ? 'red' : blue > red + 12 ? 'blue' : 'grey';
-}
-
 test('red is more, blue is less, and noise is grey until it is asked for', async () => {
   const view = await compare();
-  assert.equal(await hueOf(view, 'slow', 3), 'red');
-  assert.equal(await hueOf(view, 'fast', 2), 'blue');
-  assert.equal(await hueOf(view, 'jitter', 2), 'grey');
+  assert.equal(await view.hueOf('slow', 3), 'red');
+  assert.equal(await view.hueOf('fast', 2), 'blue');
+  assert.equal(await view.hueOf('jitter', 2), 'grey');
   assert.match(await view.text('.legend'), /less.*more self.*may be noise.*new.*removed/);
   await view.click('Show noise');
-  assert.equal(await hueOf(view, 'jitter', 2), 'red');
+  assert.equal(await view.hueOf('jitter', 2), 'red');
   await view.press('d');
-  assert.equal(await hueOf(view, 'fast', 2), 'blue');
+  assert.equal(await view.hueOf('fast', 2), 'blue');
 });
 
 test('--negate swaps the colours', async () => {
-  assert.equal(await hueOf(await compare('--negate'), 'slow', 3), 'blue');
+  const view = await compare('--negate');
+  assert.equal(await view.hueOf('slow', 3), 'blue');
 });
 
 test('a caller is coloured by its total change only on request', async () => {
   const view = await compare();
-  assert.equal(await hueOf(view, 'work', 2), 'grey');
+  assert.equal(await view.hueOf('work', 2), 'grey');
   await view.click('Total');
-  assert.equal(await hueOf(view, 'work', 2), 'red');
+  assert.equal(await view.hueOf('work', 2), 'red');
 });
 
 test('hover gives before, after, the change and whether it is real', async () => {
@@ -123,7 +119,7 @@ test('a longer run is scaled, and both totals are stated', async () => {
   const longer = file('main;a 4000\nmain;b 4000\nmain;c 4000\nmain;d 3001\n');
   const view = await open(draw('diff', file(`${STEADY}main;d 501\n`), longer, '--period', '1'));
   assert.match(await view.text('.facts'), /before 6,501.*after 15,001/);
-  assert.equal(await hueOf(view, 'a', 2), 'grey');
+  assert.equal(await view.hueOf('a', 2), 'grey');
   const rows = await view.hover('d', 2);
   assert.deepEqual(
     rows.slice(1, 4).map((row) => row.split(' | ')[1]),

@@ -44,9 +44,9 @@ export const STALL = sampled(4000, (at) => {
 
 /** `perf script` text of one thread's waits, each with a start and a length in microseconds. */
 export function switched(waits) {
-  const describe = ({ start, length, stack }) =>
+  const describe = ({ start, length, stack, isPreempted }) =>
     `app 100 ${timestamp(start)}:          1 context-switches: \n${callChain(stack)}` +
-    `app 100 ${timestamp(start)}: PERF_RECORD_SWITCH OUT\n` +
+    `app 100 ${timestamp(start)}: PERF_RECORD_SWITCH OUT${isPreempted ? ' preempt' : ''}\n` +
     `app 100 ${timestamp(start + length)}: PERF_RECORD_SWITCH IN\n`;
   return waits.map(describe).join('');
 }

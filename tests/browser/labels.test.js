@@ -3,10 +3,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { Labeller } from '../../render/viewer/labels.js';
 
-// Node would not take the file itself for a module: no package.json is above it.
-const source = readFileSync(new URL('../../render/viewer/labels.js', import.meta.url), 'utf8');
-const { Labeller } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
 const labeller = new Labeller({ measureText: (text) => ({ width: text.length }) });
 
 for (const [name, letters, label] of [

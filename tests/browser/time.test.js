@@ -2,8 +2,9 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { draw, fgraph, file, open } from './harness.js';
-import { FOLDED, millionSamples, STALL, switched, WAITS, WALL } from './inputs.js';
+import { FOLDED, millionSamples, sampled, STALL, switched, WAITS, WALL } from './inputs.js';
 
 const stall = file(STALL);
 const waits = file(WAITS);
@@ -109,6 +110,32 @@ test('two selections of the same work differ by noise alone', async () => {
   assert.deepEqual(await view.texts('.functions tbody tr'), []);
   assert.match(await view.text('.functions'), /may be noise/);
 });
+
+test('work that starts or stops is a change from an idle selection', async () => {
+  const samples = sampled(3000, (at) => ['main;parse', 'main;reply'][at % 2]).split(/(?<=\n\n)/);
+  samples.splice(1000, 1000);
+  const svg = draw('heatmap', file(samples.join('')), '--stepsec', '1', '--rows', '10');
+  const [busy, idle] = ['0.0.0.9', '1.0.1.9'];
+  for (const [versus, cells, title, hue] of [
+    [idle, busy, 'Regressions', 'red'],
+    [busy, idle, 'Improvements', 'blue'],
+  ]) {
+    const view = await open(svg, { fragment: `#versus=${versus}&cells=${cells}&table=1` });
+    assert.deepEqual(await view.listed(title), ['main', 'parse', 'reply']);
+    assert.equal(await view.hueOf('parse', 3), hue);
+  }
+});
+
+for (const [recording, fragment, culprit] of [
+  ['stall-cpu.data', '#versus=0.0.0.49&cells=1.0.1.49', 'compact_journal'],
+  ['stall-waits.data', '#versus=2.0.10.99&cells=12.0.15.99', 'queue_take'],
+]) {
+  test(`in the manual's ${recording}, a comparison with the stall lists ${culprit}`, async () => {
+    const path = fileURLToPath(new URL(`../../samples/${recording}`, import.meta.url));
+    const view = await open(draw('heatmap', path), { fragment: `${fragment}&table=1` });
+    assert.ok((await view.listed('Regressions')).includes(culprit));
+  });
+}
 
 test('a latency map selects waits by their length', async () => {
   const view = await open(draw('heatmap', waits, '--kind', 'latency'));

@@ -72,6 +72,13 @@ export class View {
     );
   }
 
+  /** The names of the functions in a table, in order. */
+  listed(title) {
+    return this.page
+      .locator(`[aria-label=${title}] tbody td:last-child`)
+      .evaluateAll((cells) => cells.map((cell) => cell.title));
+  }
+
   /** The frames at a depth from left to right, each with its name, its middle and its width. */
   frames(depth, graph = MAIN_GRAPH) {
     return this.page.locator(`[aria-label="${graph}"]`).evaluate(scanRow, depth);
@@ -100,9 +107,25 @@ export class View {
     await this.page.mouse.click(x, y, options);
   }
 
-  /** The colour of a frame above its label. */
   async colorOf(name, depth) {
-    const { x, y, height } = await this.find(name, depth);
+    return this.#colorAboveLabel(await this.find(name, depth));
+  }
+
+  async hueOf(name, depth) {
+    const { red, blue } = await this.colorOf(name, depth);
+    return red > blue + 12 ? 'red' : blue > red + 12 ? 'blue' : 'grey';
+  }
+
+  /** The frames at a depth, each with its name and the channels of its colour. */
+  async fills(depth) {
+    const describe = async (frame) => {
+      const { red, green, blue } = await this.#colorAboveLabel(frame);
+      return { name: frame.name, channels: [red, green, blue] };
+    };
+    return Promise.all((await this.frames(depth)).map(describe));
+  }
+
+  #colorAboveLabel({ x, y, height }) {
     return this.colorAt('.graph canvas', { x, y: y - height / 2 + 3 });
   }
 

@@ -27,11 +27,10 @@ field() {
     is " fill=\"$GREY\""
 }
 
-@test "a real removal is found, and a rise at the edge of noise ranks first" {
+@test "a real removal is found, and a rise within the noise still ranks first" {
   flagged "$DATA"/real/diff-{A1,B}.folded | is -legacy_cache
   field '.functions[0] | [.name, .self_before, .self_after]' "$DATA"/real/diff-{A1,B}.folded |
     is '["checksum",355355355,426426426]'
-  flagged --alpha 0.3 "$DATA"/real/diff-{A1,B}.folded | is '+checksum -legacy_cache'
 }
 
 @test "a longer run colours no untouched function" {
@@ -64,7 +63,7 @@ field() {
     fgraph diff --format $format before after >out
     has 'before 4,500 samples · after 9,800 samples' <out
     has 'before × 2, going by' <out
-    has 'one run a side, so only sampling noise is known' <out
+    has 'a margin of ±[0-9]+% for drift between the two runs; several runs a side would be surer' <out
   done
   field '[.scale, .total_before, .total_after]' before after | is '[2,4500,9800]'
 }
@@ -90,9 +89,12 @@ field() {
   write before 'main;serve;parse;a 1000' 'main;serve;parse;b 1000' 'main;serve;log 2000'
   write after 'main;serve;parse;a 1500' 'main;serve;parse;b 1500' 'main;serve;log 2001'
   fgraph diff --format text --scale none before after >out
-  has 'the total rose by 25.02%' <out
+  has 'The total rose by 25.02%' <out
   has '\+25.00% +main → serve → parse$' <out
   fgraph diff --format text --scale none after before | lacks 'Call path'
+  fgraph diff --format text --scale none --sort total before after >out
+  has 'not counting 2 callers that one callee explains' <out
+  lacks '[0-9] +(main|serve)$' <out
 }
 
 @test "the JSON has each function's weights, and its change as a share of the total before" {
@@ -164,8 +166,40 @@ cycles() {
   fgraph diff --format text --fail-above 30 before after
 }
 
-@test "waits claim no significance" {
-  field .test --off-cpu "$DATA"/real/perf-switch-events.txt{,} | is '"none"'
+@test "the margin is learnt from the functions that hardly moved" {
+  # spread PERCENT prints functions that are in turn so much above and below 10,000 samples.
+  spread() { seq 20 | awk -v by="$1" '{ print "main;f" $1, 10001 + ($1 % 2 ? 100 : -100) * by }'; }
+  { spread 0 && echo 'main;risen 20000'; } >before
+  for case in 0:0:0.01:+risen 2:0.1:0.12: 15:0.3:0.4:; do
+    IFS=: read -r percent low high found <<<"$case"
+    { spread "$percent" && echo 'main;risen 23000'; } >after
+    between "$(field .margin --scale none before after)" "$low" "$high"
+    flagged --scale none before after | is "$found"
+  done
+}
+
+@test "a function that comes and goes within a run is tested against that" {
+  # run_of A B prints 32 spells, in which "f" has A or B of 100 samples in turn.
+  run_of() {
+    awk -v a="$1" -v b="$2" 'BEGIN { for (i = 0; i < 3200; i++)
+      printf "app 7 %.6f: 1000000 cpu-clock:\n\t1000 %s+0x10 (/app)\n\n", 1 + i / 1000,
+        i % 100 < (int(i / 100) % 2 ? a : b) ? "f" : "other" i % 4 }'
+  }
+  run_of 16 16 >steady-before && run_of 28 28 >steady-after
+  run_of 0 32 >erratic-before && run_of 0 56 >erratic-after
+  flagged steady-{before,after} | is +f
+  flagged erratic-{before,after} | is ''
+}
+
+@test "a box that merges a rise and a larger fall is blue" {
+  write before 'main;hot;copy 10000' 'main;init;copy 2000' 'main;other 20001' 'main;more 15003'
+  write after 'main;hot;copy 10800' 'main;other 20001' 'main;more 15003'
+  fgraph diff --reverse before after | hue copy | is blue
+}
+
+@test "a report without findings says what it could have found" {
+  fgraph diff --format text "$DATA"/real/diff-A[12].folded |
+    has 'with 10% of the total, a rise of about [5-9][0-9]% would have been found'
 }
 
 @test "several runs a side discount a function that varies between runs" {

@@ -106,3 +106,21 @@ gate() {
   run -3 gate
   has 'regressed by 24.98%.* under main$' <<<"$output"
 }
+
+@test "a pass says if a rise above the limit may be noise" {
+  write before 'main;a 31' 'main;b 40' 'main;c 50'
+  write after 'main;a 45' 'main;b 40' 'main;c 50'
+  run -0 gate
+  has 'passed, but a rose by 11.57% .*may be noise' <<<"$output"
+}
+
+@test "--gate needs --fail-above" {
+  refuses 2 'give that too' diff --gate self before after
+}
+
+@test "work where the baseline has none trips it" {
+  write before 'main;other 1001'
+  write after 'main;other 1001' 'main;audit 400'
+  run -3 gate --focus audit
+  has 'regressed by 100.00%' <<<"$output"
+}

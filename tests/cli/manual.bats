@@ -40,7 +40,7 @@ prepare() {
 }
 
 @test "every flag that a command in it has exists" {
-  for command in record collapse render diff heatmap top; do
+  for command in record collapse render diff compare heatmap top; do
     fgraph $command --help >help
     has "fgraph $command" <help
     grep -ohE "fgraph $command [^|\`>#\"]*" "$ROOT/README.md" "$ROOT"/docs/*.md | sed 's/ -- .*//' |

@@ -28,11 +28,14 @@ load common
   done
   fgraph collapse --samples --time 1,2 "$DATA"/svg/version-1-timed.svg | is 'app;main;run;small 1'
   fgraph diff --format json "$DATA"/svg/version-1-diff.svg | jq -c '[.scale, .test]' | is '[2,"runs"]'
+  fgraph diff --format json "$DATA"/svg/version-2-compare.svg |
+    jq -c '[.runs_before, .cpu_time.significant, (.functions[0] | .name, .significant)]' |
+    is '[4,true,"checksum",true]'
 }
 
 @test "a later version, a damaged file and a mere picture are refused, each with its cause" {
   fgraph render "$DATA"/real/diff-B.folded -o graph.svg
-  refuses 1 'a later fgraph wrote it' collapse <(sed '/<profile /s/version="1"/version="2"/' graph.svg)
+  refuses 1 'a later fgraph wrote it' collapse <(sed '/<profile /s/version="1"/version="3"/' graph.svg)
   refuses 1 'cut short or damaged' collapse <(head -c 900 graph.svg)
   refuses 1 "section 'nodes' is missing or damaged" collapse <(sed 's/name="nodes">..../&AAAA/' graph.svg)
   refuses 1 'only a picture' collapse <(fgraph render --no-javascript graph.svg)

@@ -36,7 +36,7 @@ completions() {
 }
 
 @test "help opens with a dozen common options, and lists each option once" {
-  for command in record collapse render diff heatmap top; do
+  for command in record collapse render diff compare heatmap top; do
     fgraph $command --help >help
     grep -E '^[A-Z][a-z ]+:$' help | sed -n 1,2p | is Examples: 'Common options:'
     sed -n '/^Common options:/,/^$/p' help >common
@@ -48,7 +48,7 @@ completions() {
 }
 
 @test "help and the completions list the same options" {
-  for command in record collapse render diff heatmap top; do
+  for command in record collapse render diff compare heatmap top; do
     fgraph $command --help | options_in | sort >listed
     [[ -s listed ]]
     completions $command -- | sort | diff listed -
@@ -76,7 +76,7 @@ heatmap timed|--minwidth 50
 top text|--kernel --jit --all --fold-recursion
 END
   fgraph top text --kernel --quiet 2>&1 >/dev/null | is_empty
-  fgraph --man-page | has 'time order.*Not in: diff$'
+  fgraph --man-page | has 'time order.*Not in: diff compare$'
 }
 
 @test "--group-by file is listed only where it works" {
@@ -84,7 +84,7 @@ END
     fgraph $command --help | has '--group-by [a-z|]*\|file$'
     completions $command --group-by f | is file
   done
-  for command in record diff top; do
+  for command in record diff compare top; do
     fgraph $command --help | has '--group-by [a-z|]*\|none$'
     completions $command --group-by '' | lacks file
   done

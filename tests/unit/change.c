@@ -10,7 +10,7 @@ struct scenario {
     unsigned runs;    /* on each side */
     double variation; /* the deviation of each function's cost from run to run, as a share */
     int spacing;      /* if not 0, only one function in so many varies */
-    bool is_changed;  /* "risen" takes 20% longer, and "removed" is gone */
+    double rise;      /* if not 0, "risen" takes so much longer, and "removed" is gone */
     bool is_folded;   /* the runs have weights but no sample counts */
 };
 
@@ -51,7 +51,7 @@ static fg_stack_id extend(struct fg_profile *run, fg_stack_id parent, const char
 static void simulate(struct fg_profile *run, struct scenario scenario, bool is_before)
 {
     const double harmonic_sum = 5.868;
-    bool is_changed = scenario.is_changed && !is_before;
+    bool is_changed = scenario.rise > 0 && !is_before;
     double cost = 1;
     fg_profile_init(run);
     for (int i = 0; i < STACKS; i++) {
@@ -60,7 +60,7 @@ static void simulate(struct fg_profile *run, struct scenario scenario, bool is_b
         double share;
         if (i < CALLERS) {
             stack = extend(run, stack, "risen", -1);
-            share = (is_changed ? 0.12 : 0.10) / CALLERS;
+            share = 0.1 * (is_changed ? 1 + scenario.rise : 1) / CALLERS;
         } else if (i == CALLERS) {
             stack = extend(run, stack, "removed", -1);
             share = is_changed ? 0 : 0.03;
@@ -138,7 +138,7 @@ TEST(two_runs_of_one_program_rarely_differ)
 
 TEST(a_spread_rise_and_a_removal_are_found)
 {
-    struct outcome outcome = judge_pairs((struct scenario){.runs = 1, .is_changed = true});
+    struct outcome outcome = judge_pairs((struct scenario){.runs = 1, .rise = 1});
     assert_usual(outcome.found);
     assert_usual(outcome.scaled);
 }
@@ -146,20 +146,20 @@ TEST(a_spread_rise_and_a_removal_are_found)
 TEST(folded_weights_do_as_well_as_sample_counts)
 {
     assert_rare(judge_pairs((struct scenario){.runs = 1, .is_folded = true}).flagged);
-    assert_usual(
-        judge_pairs((struct scenario){.runs = 1, .is_folded = true, .is_changed = true}).found);
+    assert_usual(judge_pairs((struct scenario){.runs = 1, .is_folded = true, .rise = 1}).found);
 }
 
-TEST(three_runs_a_side_do_as_well_as_one)
+TEST(three_runs_a_side_find_a_smaller_rise)
 {
     assert_rare(judge_pairs((struct scenario){.runs = 3}).flagged);
-    assert_usual(judge_pairs((struct scenario){.runs = 3, .is_changed = true}).found);
+    assert_usual(judge_pairs((struct scenario){.runs = 3, .rise = 0.2}).found);
 }
 
-TEST(variation_between_runs_misleads_one_run_a_side_but_not_three)
+TEST(variation_between_runs_is_not_taken_for_change)
 {
-    assert_in_range(judge_pairs((struct scenario){.runs = 1, .variation = 0.05}).flagged, PAIRS / 4,
-                    PAIRS);
+    assert_rare(judge_pairs((struct scenario){.runs = 1, .variation = 0.05}).flagged);
+    assert_in_range(judge_pairs((struct scenario){.runs = 1, .variation = 0.1}).flagged, 0,
+                    PAIRS / 10);
     assert_rare(judge_pairs((struct scenario){.runs = 3, .variation = 0.05}).flagged);
     assert_rare(judge_pairs((struct scenario){.runs = 3, .variation = 0.2}).flagged);
 }
@@ -176,8 +176,8 @@ int main(void)
         cmocka_unit_test(two_runs_of_one_program_rarely_differ),
         cmocka_unit_test(a_spread_rise_and_a_removal_are_found),
         cmocka_unit_test(folded_weights_do_as_well_as_sample_counts),
-        cmocka_unit_test(three_runs_a_side_do_as_well_as_one),
-        cmocka_unit_test(variation_between_runs_misleads_one_run_a_side_but_not_three),
+        cmocka_unit_test(three_runs_a_side_find_a_smaller_rise),
+        cmocka_unit_test(variation_between_runs_is_not_taken_for_change),
         cmocka_unit_test(a_few_erratic_functions_do_not_mislead_three_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

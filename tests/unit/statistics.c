@@ -20,13 +20,25 @@ TEST(students_test_matches_its_tables)
     assert_near(fg_student_p(3.169, 10), 0.01, 1e-3);
 }
 
-TEST(discoveries_reach_up_to_the_last_rank_that_passes)
+TEST(students_t_is_the_inverse_of_its_p)
 {
-    assert_near(fg_discovery_threshold((double[]){0.9, 0.03, 0.001, 0.036}, 4, 0.05), 0.036, 0);
-    assert_near(fg_discovery_threshold((double[]){0.9, 0.03, 0.02, 0.04}, 4, 0.05), -1, 0);
+    assert_near(fg_student_t(0.05, 4), 2.776, 1e-3);
+    assert_near(fg_student_t(0.01, 10), 3.169, 1e-3);
 }
 
-static double scale_of(const uint64_t *before, const uint64_t *after, size_t count)
+TEST(pairing_cancels_what_both_sides_met)
+{
+    const double before[] = {10, 20, 30}, after[] = {11, 22, 33};
+    struct fg_interval paired = fg_paired_difference(before, after, 3);
+    struct fg_interval unpaired = fg_difference(before, 3, after, 3);
+    assert_near(paired.mean, 2, 1e-9);
+    assert_near(paired.variance, 1.0 / 3, 1e-9);
+    assert_near(paired.freedom, 2, 1e-9);
+    assert_near(unpaired.mean, 2, 1e-9);
+    assert_near(unpaired.variance, 221.0 / 3, 1e-9);
+}
+
+static double scale_of(uint64_t *before, uint64_t *after, size_t count)
 {
     return fg_scale_estimate((struct fg_self_weights){before, 1},
                              (struct fg_self_weights){after, 1}, count)
@@ -35,7 +47,7 @@ static double scale_of(const uint64_t *before, const uint64_t *after, size_t cou
 
 TEST(one_large_optimisation_leaves_the_scale_alone)
 {
-    const uint64_t before[] = {90000, 500, 300, 200}, after[] = {1000, 1000, 600, 400};
+    uint64_t before[] = {90000, 500, 300, 200}, after[] = {1000, 1000, 600, 400};
     assert_near(scale_of(before, after, 4), 2, 1e-9);
 }
 
@@ -90,7 +102,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_binomial_test_is_exact),
         cmocka_unit_test(students_test_matches_its_tables),
-        cmocka_unit_test(discoveries_reach_up_to_the_last_rank_that_passes),
+        cmocka_unit_test(students_t_is_the_inverse_of_its_p),
+        cmocka_unit_test(pairing_cancels_what_both_sides_met),
         cmocka_unit_test(one_large_optimisation_leaves_the_scale_alone),
         cmocka_unit_test(of_two_functions_the_one_that_moved_less_is_the_unchanged),
         cmocka_unit_test(runs_without_a_common_function_have_no_scale),

@@ -161,23 +161,53 @@ static bool decode_columns(struct decoder *decoder, struct fg_error *error)
     return true;
 }
 
-static bool decode_runs(struct decoder *decoder, struct fg_error *error)
+/* Version 1 has a value for every run and every node. */
+static struct fg_run take_dense_run(const struct decoder *decoder, struct fg_cursor *cursor)
 {
-    struct fg_cursor cursor = open_section(decoder, "runs");
+    bool is_baseline = take_below(cursor, 2);
+    struct fg_column weights = {0}, samples = {0};
+    take_nodes(decoder, cursor, &weights, decoder->sections->step);
+    take_nodes(decoder, cursor, &samples, 1);
+    struct fg_run run = fg_run_of_columns(&weights, &samples, NULL, is_baseline);
+    fg_column_clear(&weights);
+    fg_column_clear(&samples);
+    return run;
+}
+
+static struct fg_run take_sparse_run(const struct decoder *decoder, struct fg_cursor *cursor)
+{
+    size_t flags = take_below(cursor, 4), node = 0;
+    struct fg_run run = {.is_baseline = flags & 1, .has_samples = flags & 2};
+    run.blocks = (uint32_t)take_below(cursor, FG_MAX_BLOCKS + 1);
+    cursor->overrun |= !run.blocks;
+    for (enum fg_time_kind clock = 0; clock < FG_TIME_KINDS; clock++)
+        run.times[clock] = fg_cursor_varint(cursor);
+    for (uint64_t left = fg_cursor_varint(cursor); left && !cursor->overrun; left--) {
+        node += take_below(cursor, decoder->stacks.count - node);
+        struct fg_run_entry entry = {.stack = decoder->stacks.items[node]};
+        entry.block = (uint32_t)take_below(cursor, run.blocks);
+        entry.weight = take_weight(cursor, decoder->sections->step);
+        entry.samples = fg_cursor_varint(cursor);
+        cursor->overrun |= !node;
+        fg_vector_push(&run.entries, entry);
+    }
+    return run;
+}
+
+static bool decode_runs(struct decoder *decoder, const char *name,
+                        struct fg_run (*take_run)(const struct decoder *, struct fg_cursor *),
+                        struct fg_error *error)
+{
+    struct fg_cursor cursor = open_section(decoder, name);
     if (cursor.overrun)
         return true;
     struct fg_profile *profile = decoder->profile;
     bool has_side[2] = {false, false};
     for (uint64_t left = fg_cursor_varint(&cursor); left && !cursor.overrun; left--) {
-        bool is_baseline = take_below(&cursor, 2);
-        struct fg_run_columns columns = {0};
-        take_nodes(decoder, &cursor, &columns.weights, decoder->sections->step);
-        take_nodes(decoder, &cursor, &columns.samples, 1);
-        fg_vector_push(&profile->runs, fg_run_pack(columns, is_baseline));
-        fg_run_columns_free(&columns);
-        has_side[is_baseline] = true;
+        fg_vector_push(&profile->runs, take_run(decoder, &cursor));
+        has_side[fg_vector_last(&profile->runs).is_baseline] = true;
     }
-    return (!cursor.overrun && has_side[0] && has_side[1]) || damaged("runs", error);
+    return (!cursor.overrun && has_side[0] && has_side[1]) || damaged(name, error);
 }
 
 static struct fg_cursor take_column(struct fg_cursor *cursor, uint64_t count)
@@ -240,8 +270,9 @@ bool fg_sections_decode(const struct fg_sections *sections, struct fg_profile *p
     struct decoder decoder = {sections, profile};
     bool decoded = decode_names(&decoder, error) && decode_frames(&decoder, error) &&
                    decode_nodes(&decoder, error) && decode_columns(&decoder, error) &&
-                   decode_runs(&decoder, error) && decode_timeline(&decoder, error) &&
-                   decode_cells(&decoder, error);
+                   decode_runs(&decoder, "runs", take_dense_run, error) &&
+                   decode_runs(&decoder, "run-entries", take_sparse_run, error) &&
+                   decode_timeline(&decoder, error) && decode_cells(&decoder, error);
     free(decoder.names.items);
     free(decoder.frames.items);
     free(decoder.stacks.items);

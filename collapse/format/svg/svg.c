@@ -7,7 +7,7 @@
 #include <libxml/parser.h>
 #include <math.h>
 
-enum { FORMAT_VERSION = 1, BLOCK_SIZE = 256 * 1024, MAX_DECIMALS = 18 };
+enum { FORMAT_VERSION = 2, BLOCK_SIZE = 256 * 1024, MAX_DECIMALS = 18 };
 
 struct reading {
     struct fg_profile *profile;
@@ -77,11 +77,16 @@ static struct fg_change_options judgement_of(struct attributes attributes)
         .scale = fmax(real_of(attributes, "scale"), 0),
         .alpha = real_of(attributes, "alpha"),
         .period = real_of(attributes, "period"),
+        .drift = fmax(real_of(attributes, "drift"), 0),
         .untested = !strcmp(text_of(attributes, "test"), "none"),
     };
     while (options.scaling < FG_SCALE_GIVEN &&
            strcmp(text_of(attributes, "scaling"), fg_scaling_name(options.scaling)) != 0)
         options.scaling++;
+    for (enum fg_pairing pairing = 0; pairing < FG_PAIRING_COUNT; pairing++) {
+        if (!strcmp(text_of(attributes, "pairing"), fg_pairing_name(pairing)))
+            options.pairing = pairing;
+    }
     return options;
 }
 
@@ -114,6 +119,9 @@ static void open_fact(struct reading *reading, struct attributes attributes)
         if (!strcmp(text_of(attributes, "label"), derived[i]))
             return;
     }
+    if (reading->profile->origin.judged.pairing &&
+        fg_text_ends(fg_text_of(text_of(attributes, "label")), " time"))
+        return;
     char *label = fg_format("%s", text_of(attributes, "label"));
     fg_profile_add_fact(reading->profile, label, "%s", text_of(attributes, "value"));
     free(label);
@@ -265,9 +273,6 @@ static bool read_svg(struct fg_input *input, struct fg_profile *profile, struct 
     bool done = parse(&reading, input->stream) && decode(&reading);
     /* A profile without a unit came from folded text, which does not mark threads. */
     input->marks_threads = reading.has_profile && profile->unit != FG_UNIT_UNKNOWN;
-    /* --samples replaces the weights of the two totals only, not those of each run. */
-    if (input->options->count_samples)
-        fg_profile_forget_runs(profile);
     fg_buffer_free(&reading.text);
     fg_buffer_free(&reading.title);
     fg_buffer_free(&reading.section_name);

@@ -95,9 +95,10 @@ static bool is_program_driven(const struct perf_event_attr *attr)
 
 static uint64_t frequency_of(const struct fg_record_options *options)
 {
-    return options->frequency  ? options->frequency
-           : options->all_cpus ? WIDE_FREQUENCY
-                               : DEFAULT_FREQUENCY;
+    return options->frequency           ? options->frequency
+           : options->default_frequency ? options->default_frequency
+           : options->all_cpus          ? WIDE_FREQUENCY
+                                        : DEFAULT_FREQUENCY;
 }
 
 uint64_t fg_plan_ring_size(const struct fg_plan *plan, size_t cpu_count)
@@ -139,7 +140,8 @@ static void set_rate(const struct fg_plan *plan, struct fg_evsel *evsel, uint64_
     } else {
         attr->freq = true;
         attr->sample_freq = max_rate ? FG_MIN(frequency, max_rate) : frequency;
-        if (attr->sample_freq < frequency && frequency != UINT64_MAX)
+        if (attr->sample_freq < frequency && frequency != UINT64_MAX &&
+            (options->frequency || !options->default_frequency))
             fg_profile_note(
                 description, FG_HINT,
                 "sampled at %s Hz, the maximum that kernel.perf_event_max_sample_rate allows",

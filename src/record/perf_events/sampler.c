@@ -47,11 +47,16 @@ bool fg_sampler_init(struct fg_sampler *sampler, bool needs_proc, struct fg_erro
 
 static bool open_rings(struct fg_sampler *sampler, struct fg_error *error)
 {
+    const struct fg_record_options *options = sampler->context->options;
     const struct fg_ids *cpus = &sampler->targets.online;
-    uint64_t given = sampler->context->options->ring_size;
-    sampler->rings =
-        fg_rings_open(cpus, given ? given : fg_plan_ring_size(&sampler->plan, cpus->count),
-                      given ? given : MIN_RING_SIZE, error);
+    uint64_t given = options->ring_size;
+    uint64_t wanted = given ? given : fg_plan_ring_size(&sampler->plan, cpus->count);
+    sampler->rings = fg_rings_open(cpus, wanted, given ? given : MIN_RING_SIZE, error);
+    uint64_t size = sampler->rings ? fg_rings_size(sampler->rings) : wanted;
+    if (size < wanted && options->shares_locked_memory) {
+        fg_rings_close(sampler->rings);
+        sampler->rings = fg_rings_open(cpus, size / 2, MIN_RING_SIZE, error);
+    }
     return sampler->rings;
 }
 

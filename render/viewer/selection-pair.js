@@ -1,0 +1,160 @@
+// Two selections of a timeline as the two runs of a comparison, so that they can be tested as
+// `fgraph diff` tests two recordings.
+
+import { eventsOf } from './evidence.js';
+import { bisect, sequence } from './numbers.js';
+import { DEFAULT_ALPHA, isWait } from './profile.js';
+import { MAX_BLOCKS, newEntries } from './runs.js';
+import { sumAll, sumAt } from './sums.js';
+import { sumByNode } from './timeline.js';
+
+/** @import { Block } from './grid.js' */
+/** @import { HeatMap } from './heat-map.js' */
+/** @import { Profile } from './profile.js' */
+/** @import { Model, Run } from './runs.js' */
+/** @import { TimeStrip } from './time-strip.js' */
+/** @import { Timeline } from './timeline.js' */
+
+/** @typedef {{from: number, to: number}} Period in nanoseconds */
+
+/** The drift that src/diff/drift.c assumes between two runs. */
+const SELECTION_DRIFT = 0.05 ** 2 / 2;
+
+export class SelectionPair {
+  /**
+   * @param {Profile} profile
+   * @param {Timeline} timeline the whole of it
+   * @param {HeatMap | TimeStrip} map
+   * @param {Block[]} selections before and after
+   */
+  constructor(profile, timeline, map, selections) {
+    const sides = selections.map((cells) => map.select(timeline, cells));
+    const [before, after] = sides.map((side) => sumByNode(side, profile.shape.size));
+    const recorded = recordedPeriod(profile, timeline);
+    this.own = after.against(before);
+    this.durations = selections.map((cells) => durationOf(map.period(cells), recorded));
+    /** Scaling to equal totals instead would hide that one side is idle. */
+    this.scale = this.durations[1] / this.durations[0];
+    this.model = modelOfSelections(profile, sides, this.durations);
+  }
+}
+
+/**
+ * The time from the start of the first sample or wait to the end of the last.
+ * @param {Profile} profile
+ * @param {Timeline} timeline the whole of it
+ * @returns {Period}
+ */
+function recordedPeriod(profile, { time, node, sums }) {
+  let to = Math.max(profile.duration, time[time.length - 1] + (profile.bucket || 1));
+  for (let entry = 0; profile.hasWaits && !profile.bucket && entry < time.length; entry++) {
+    if (!isWait(profile, node[entry])) continue;
+    to = Math.max(to, time[entry] + sums.weight.values[entry] * profile.quantum);
+  }
+  return { from: time[0], to };
+}
+
+/**
+ * How long a selection lasts. A map's first and last columns reach beyond the recording, and that
+ * part would pass for idle time, so it counts only if nothing else is selected.
+ * @param {Period} selected
+ * @param {Period} recorded
+ */
+function durationOf({ from, to }, recorded) {
+  const inside = Math.min(to, recorded.to) - Math.max(from, recorded.from);
+  return inside > 0 ? inside : to - from;
+}
+
+/**
+ * Returns null if the timeline has no sample counts.
+ * @param {Profile} profile
+ * @param {Timeline[]} sides before and after
+ * @param {number[]} durations of each
+ * @returns {Model | null}
+ */
+function modelOfSelections(profile, sides, durations) {
+  if (!sides[0].sums.samples) return null;
+  const hasSizes = profile.unit === 'bytes' || (profile.unit === 'nanoseconds' && profile.hasWaits);
+  const runs = sides.map((side, r) => runOfSelection(side, r === 0, profile.shape.size));
+  const typical = runs.map((run) => (hasSizes ? 1 : typicalPeriod(run)));
+  // An idle side has no samples to show its period.
+  const periods = typical.map((period) => period || Math.max(...typical, 1));
+  const noise = {
+    runs: runs.map(({ blocks, isBaseline }, r) => ({
+      period: periods[r],
+      length: durations[r] / periods[r],
+      blocks,
+      isBaseline,
+    })),
+    isPaired: false,
+    hasSizes,
+    alpha: DEFAULT_ALPHA,
+    whole: runs.reduce((sum, run, r) => sum + evidenceWeight(run, periods[r], hasSizes), 0),
+    drift: SELECTION_DRIFT,
+    burst: 1,
+    lengthVariance: 0,
+    lengthFreedom: Infinity,
+  };
+  // Between two recordings preemption shows only the machine's load. Within one it can be the stall.
+  return { runs, noise, omitsPreemption: false };
+}
+
+/**
+ * Cuts a selection into blocks that have equally many samples, as src/profile/run.c does.
+ * @param {Timeline} timeline
+ * @param {boolean} isBaseline
+ * @param {number} nodeCount
+ * @returns {Run}
+ */
+function runOfSelection({ entries, node, sums }, isBaseline, nodeCount) {
+  const weights = sums.weight.values;
+  const samples = sums.samples?.values ?? weights;
+  const total = Math.max(sumAt(samples, entries), 1);
+  const blocks = Math.min(total, MAX_BLOCKS);
+  const run = newEntries(entries.length);
+  /** For each node, its latest row of the run. */
+  const latest = new Int32Array(nodeCount).fill(-1);
+  let size = 0;
+  let earlier = 0;
+  for (const entry of entries) {
+    const block = Math.min(Math.floor((earlier * blocks) / total), blocks - 1);
+    let row = latest[node[entry]];
+    if (row < 0 || run.block[row] !== block) row = latest[node[entry]] = size++;
+    run.node[row] = node[entry];
+    run.block[row] = block;
+    run.weight[row] += weights[entry];
+    run.samples[row] += samples[entry];
+    earlier += samples[entry];
+  }
+  return {
+    isBaseline,
+    hasSamples: true,
+    blocks,
+    node: run.node.slice(0, size),
+    block: run.block.slice(0, size),
+    weight: run.weight.slice(0, size),
+    samples: run.samples.slice(0, size),
+  };
+}
+
+/**
+ * The median period by weight, as in src/diff/period.c, or 0 if the run is empty.
+ * @param {Run} run
+ */
+function typicalPeriod({ weight, samples }) {
+  const periods = weight.map((value, entry) => value / Math.max(samples[entry], 1));
+  const order = sequence(periods.length).sort((a, b) => periods[a] - periods[b]);
+  let below = 0;
+  const sums = Float64Array.from(order, (entry) => (below += weight[entry]));
+  return periods[order[bisect(sums.length, (i) => sums[i] >= below / 2)]] ?? 0;
+}
+
+/**
+ * @param {Run} run
+ * @param {number} period
+ * @param {boolean} hasSizes
+ */
+function evidenceWeight(run, period, hasSizes) {
+  const { weight } = run;
+  return sumAll(hasSizes ? weight : weight.map((_, i) => eventsOf(run, i, period, false)));
+}

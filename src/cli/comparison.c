@@ -1,0 +1,173 @@
+#include "cli/comparison.h"
+
+#include "cli/inputs.h"
+#include "cli/messages.h"
+#include "cli/option.h"
+#include "diff/charging.h"
+#include "diff/gate.h"
+#include "diff/inlining.h"
+#include "diff/matching.h"
+#include "diff/verdict.h"
+#include "profile/rewrite.h"
+#include "render/summary/description.h"
+
+bool fg_comparison_check_options(const struct fg_settings *settings, struct fg_error *error)
+{
+    return settings->fail_above >= 0 || !fg_option_is_given(settings, "gate") ||
+           fg_fail(error, "--gate says what --fail-above checks; give that too");
+}
+
+/* --scale total makes the totals of what is left equal. */
+static bool filters_later(const struct fg_settings *settings)
+{
+    const struct fg_filter *filter = &settings->filter;
+    return (filter->focus || filter->ignore || filter->hide) &&
+           settings->change.scaling != FG_SCALE_TOTAL;
+}
+
+/* Stacks are chosen before any frame is left out, so then the whole filter waits. */
+struct fg_filter fg_comparison_early_filter(const struct fg_settings *settings)
+{
+    return filters_later(settings) ? (struct fg_filter){0} : settings->filter;
+}
+
+static void match(struct fg_profile *comparison)
+{
+    fg_profile_match_frames(comparison);
+    fg_profile_charge_to_program(comparison);
+}
+
+void fg_comparison_analyze(struct fg_change *change, struct fg_profile *comparison,
+                           const struct fg_settings *settings)
+{
+    if (!filters_later(settings)) {
+        match(comparison);
+        fg_change_analyze(change, comparison, &settings->change);
+        return;
+    }
+    struct fg_profile whole;
+    struct fg_change of_whole;
+    fg_profile_copy(&whole, comparison);
+    fg_profile_filter(&whole, &(struct fg_filter){.drop_inlined = settings->filter.drop_inlined});
+    match(&whole);
+    fg_change_analyze(&of_whole, &whole, &settings->change);
+    fg_profile_filter(comparison, &settings->filter);
+    match(comparison);
+    fg_change_analyze_part(change, comparison, &of_whole);
+    fg_change_free(&of_whole);
+    fg_profile_free(&whole);
+}
+
+/* A pass must not read as proof that nothing rose. */
+static void qualify_pass(const struct fg_change *change, const struct fg_profile *comparison,
+                         const struct fg_settings *settings)
+{
+    struct fg_change by_size = *change;
+    by_size.test = FG_TEST_NONE;
+    struct fg_regression doubt =
+        fg_gate_check(&by_size, comparison, settings->gate, settings->fail_above);
+    struct fg_buffer text = {0};
+    if (fg_change_may_hide_uniform_change(change) && change->total_ratio > 1) {
+        fg_describe_total(change, &text);
+        fg_say("--fail-above passed after scaling, but %s", fg_buffer_string(&text));
+    } else if (doubt.share > 0) {
+        fg_describe_culprit(change, doubt, &text);
+        fg_say("--fail-above passed, but %s rose by %.2f%% of the total before, which may be "
+               "noise; more runs would tell",
+               fg_buffer_string(&text), 100 * doubt.share);
+    }
+    fg_buffer_free(&text);
+}
+
+/* Says where the regression is if the gate trips, and returns the exit status. */
+static int report_gate(const struct fg_change *change, const struct fg_profile *comparison,
+                       const struct fg_settings *settings)
+{
+    struct fg_regression found =
+        fg_gate_check(change, comparison, settings->gate, settings->fail_above);
+    struct fg_buffer text = {0};
+    if (!change->test)
+        fg_say("--fail-above goes by size alone, since sample counts are unknown");
+    if (found.share > 0) {
+        fg_describe_regression(change, comparison, found, settings->fail_above, &text);
+        fg_complain("%s", fg_buffer_string(&text));
+    } else {
+        qualify_pass(change, comparison, settings);
+    }
+    fg_buffer_free(&text);
+    return found.share > 0 ? FG_EXIT_REGRESSION : FG_EXIT_DONE;
+}
+
+/* As difffolded.pl does, this scales the side before and rounds it down. */
+static void scale_baseline(struct fg_profile *comparison, const struct fg_change *change)
+{
+    struct fg_column *columns = comparison->columns, before = columns[FG_BASELINE_WEIGHTS];
+    columns[FG_BASELINE_WEIGHTS] = (struct fg_column){0};
+    for (fg_stack_id id = 0; id < before.count; id++) {
+        long double weight = before.items[id];
+        weight = change->options.scaling == FG_SCALE_TOTAL
+                     ? weight * columns[FG_WEIGHTS].total / before.total
+                     : weight * change->scale;
+        fg_column_add(&columns[FG_BASELINE_WEIGHTS], id,
+                      weight < UINT64_MAX ? (uint64_t)weight : UINT64_MAX);
+    }
+    free(before.items);
+}
+
+static int write_and_gate(struct fg_destination *destination, const struct fg_settings *settings,
+                          struct fg_profile *shown, const struct fg_change *change,
+                          const struct fg_profile *analyzed, struct fg_error *error)
+{
+    if (!fg_check_stacks(settings, shown, error) ||
+        !fg_destination_write(destination, settings, shown, shown == analyzed ? change : NULL,
+                              error))
+        return fg_failed(error);
+    return settings->fail_above >= 0 ? report_gate(change, analyzed, settings) : FG_EXIT_DONE;
+}
+
+static int show_change(struct fg_destination *destination, const struct fg_settings *settings,
+                       struct fg_profile *comparison, struct fg_error *error)
+{
+    struct fg_change change;
+    fg_comparison_analyze(&change, comparison, settings);
+    if (comparison->origin.judged.scale <= 0) /* A saved comparison has its warnings already. */
+        fg_note_inlining(comparison, &change);
+    if (!change.test && !settings->change.untested && !destination->writer->is_readable)
+        fg_profile_note(comparison, FG_HINT,
+                        "sample counts are unknown, so every change is coloured and none is "
+                        "called significant; if the weights are samples, give their --period");
+    int status = write_and_gate(destination, settings, comparison, &change, comparison, error);
+    fg_change_free(&change);
+    return status;
+}
+
+/* Folded text keeps the names as they are, so the scale and the gate use a copy with matched names.
+ */
+static int show_sides(struct fg_destination *destination, const struct fg_settings *settings,
+                      struct fg_profile *comparison, struct fg_error *error)
+{
+    struct fg_profile copy = {0};
+    struct fg_change change = {.options.scaling = FG_SCALE_NONE};
+    if (settings->scale_given || settings->fail_above >= 0) {
+        fg_profile_copy(&copy, comparison);
+        fg_comparison_analyze(&change, &copy, settings);
+    }
+    if (filters_later(settings))
+        fg_profile_filter(comparison, &settings->filter);
+    if (settings->strip_addresses)
+        fg_profile_strip_addresses(comparison);
+    if (settings->scale_given && change.options.scaling != FG_SCALE_NONE)
+        scale_baseline(comparison, &change);
+    int status = write_and_gate(destination, settings, comparison, &change, &copy, error);
+    fg_change_free(&change);
+    fg_profile_free(&copy);
+    return status;
+}
+
+int fg_comparison_report(struct fg_destination *destination, const struct fg_settings *settings,
+                         struct fg_profile *comparison)
+{
+    struct fg_error error;
+    return (destination->writer->shows_change ? show_change : show_sides)(destination, settings,
+                                                                          comparison, &error);
+}
