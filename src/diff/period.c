@@ -1,7 +1,5 @@
 #include "diff/period.h"
 
-#include "base/map.h"
-
 enum {
     /* The kernel's clock fires at most every 10,000 ns. */
     MIN_CLOCK_PERIOD = 10000,
@@ -21,13 +19,15 @@ enum {
 /* Counts the distinct weights, up to MIN_DISTINCT_WEIGHTS. */
 static size_t count_distinct(const struct fg_column *weights)
 {
-    struct fg_map seen = {0};
-    for (size_t i = 0; i < weights->count && seen.entries.count < MIN_DISTINCT_WEIGHTS; i++) {
-        if (weights->items[i])
-            fg_map_at(&seen, weights->items[i]);
+    uint64_t seen[MIN_DISTINCT_WEIGHTS];
+    size_t count = 0;
+    for (size_t i = 0; i < weights->count && count < MIN_DISTINCT_WEIGHTS; i++) {
+        size_t known = 0;
+        while (known < count && seen[known] != weights->items[i])
+            known++;
+        if (weights->items[i] && known == count)
+            seen[count++] = weights->items[i];
     }
-    size_t count = seen.entries.count;
-    fg_map_free(&seen);
     return count;
 }
 

@@ -2,6 +2,7 @@
 # What fgraph compare and fgraph diff find in real runs.
 
 # bats file_tags=unsanitized
+# shellcheck disable=SC2016 # for the shells that the tests start
 
 load common
 load recording

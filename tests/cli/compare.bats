@@ -2,6 +2,7 @@
 # fgraph compare: how it runs its two commands, and what it does when they fail.
 
 # bats file_tags=parallel
+# shellcheck disable=SC2016 # for the shells that the tests start
 
 load common
 load recording
@@ -34,8 +35,8 @@ compare() {
 }
 
 @test "the commands get no input, and their output stays out of the report" {
-  echo secret | compare -q --runs 1 'cat >>read; echo loud' 'echo louder >&2' >report 2>said
-  is_empty <read
+  echo secret | compare -q --runs 1 'cat >>input; echo loud' 'echo louder >&2' >report 2>said
+  is_empty <input
   is_empty <said
   lacks '^loud' <report
 }
