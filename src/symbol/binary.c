@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 #include "base/files.h"
 #include "symbol/elf_symbols.h"
+#include "symbol/go_table.h"
 #include "symbol/inlines.h"
 
 #include <dwarf.h>
@@ -16,11 +17,12 @@ struct fg_binary {
     struct stat status;
     FG_VECTOR(GElf_Phdr) segments;
 
-    bool has_debug, has_symbols, has_stubs, has_dwarf;
+    bool has_debug, has_symbols, has_stubs, has_dwarf, has_go_table;
     struct fg_ranges symbols, stubs;
     struct fg_arena stub_names;
     struct fg_dwarf_file dwarf;
     struct fg_inlines *inlines;
+    struct fg_go_table *go_table;
 
     bool has_frames;
     Dwarf_CFI *frames;
@@ -61,6 +63,7 @@ void fg_binary_free(struct fg_binary *binary)
 {
     if (!binary)
         return;
+    fg_go_table_free(binary->go_table);
     fg_inlines_free(binary->inlines);
     fg_dwarf_close(&binary->dwarf);
     dwarf_cfi_end(binary->frames);
@@ -171,6 +174,14 @@ static struct fg_dwarf_file *dwarf_of(struct fg_binary *binary)
     return &binary->dwarf;
 }
 
+struct fg_go_table *fg_binary_go_table(struct fg_binary *binary)
+{
+    if (!binary->has_go_table)
+        binary->go_table = fg_go_table_new(&binary->file);
+    binary->has_go_table = true;
+    return binary->go_table;
+}
+
 static void load_frames(struct fg_binary *binary)
 {
     binary->has_frames = true;
@@ -245,6 +256,8 @@ static struct fg_text without_version(const char *symbol)
 void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
                          struct fg_symbols *symbols)
 {
+    if (fg_go_symbolize(fg_binary_go_table(binary), address, detail, symbols))
+        return;
     const struct fg_range *symbol = find_symbol(binary, address);
     if (symbol)
         symbols->calls.items[0].name = without_version(symbol->name);

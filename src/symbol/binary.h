@@ -32,14 +32,15 @@ bool fg_binary_offset(const struct fg_binary *binary, uint64_t address, uint64_t
 /* Finds the function of this name, if there is just one. It takes a pass over all symbols. */
 bool fg_binary_find_function(struct fg_binary *binary, struct fg_text name, uint64_t *address);
 
-enum fg_detail { FG_DETAIL_FUNCTION, FG_DETAIL_INLINES, FG_DETAIL_LINES };
-
 /* Fills in `symbols`, which must have been reset with an empty name. */
 void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
                          struct fg_symbols *symbols);
 
 /* Returns the name of a debug file that an inline lookup needed but did not find, or NULL. */
 const char *fg_binary_missing_file(const struct fg_binary *binary);
+
+/* Returns NULL unless it is a Go program. */
+struct fg_go_table *fg_binary_go_table(struct fg_binary *binary);
 
 /* Returns the call-frame information for the address, for the caller to free, or NULL. */
 Dwarf_Frame *fg_binary_frame(struct fg_binary *binary, uint64_t address);

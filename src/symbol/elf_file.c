@@ -5,6 +5,7 @@
 #include <elfutils/libdwelf.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <unistd.h>
 
 struct fg_build_id fg_build_id_of(struct fg_text bytes)
 {
@@ -96,6 +97,34 @@ struct fg_text fg_elf_contents(Elf_Scn *section)
 {
     const Elf_Data *data = section ? elf_rawdata(section, NULL) : NULL;
     return data && data->d_buf ? (struct fg_text){data->d_buf, data->d_size} : FG_TEXT("");
+}
+
+static size_t read_at_offset(const struct fg_elf_file *file, uint64_t offset, void *bytes,
+                             size_t size)
+{
+    if (!file->image) {
+        ssize_t length = pread(file->descriptor, bytes, size, (off_t)offset);
+        return (size_t)FG_MAX(length, 0);
+    }
+    size_t image_size = 0;
+    elf_rawfile(file->elf, &image_size);
+    if (offset >= image_size)
+        return 0;
+    size = FG_MIN(size, image_size - offset);
+    memcpy(bytes, file->image + offset, size);
+    return size;
+}
+
+size_t fg_elf_read(const struct fg_elf_file *file, uint64_t address, void *bytes, size_t size)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+        uint64_t within = address - segment.p_vaddr;
+        if (segment.p_type == PT_LOAD && within < segment.p_filesz)
+            return read_at_offset(file, segment.p_offset + within, bytes,
+                                  FG_MIN(size, segment.p_filesz - within));
+    }
+    return 0;
 }
 
 bool fg_elf_is_swapped(const struct fg_elf_file *file)

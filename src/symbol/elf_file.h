@@ -42,6 +42,9 @@ Elf_Scn *fg_elf_section(const struct fg_elf_file *file, const char *name, GElf_S
 /* The section's bytes, or none for NULL. */
 struct fg_text fg_elf_contents(Elf_Scn *section);
 
+/* Copies what the file has at an address, up to the end of its segment. Returns how many bytes. */
+size_t fg_elf_read(const struct fg_elf_file *file, uint64_t address, void *bytes, size_t size);
+
 bool fg_elf_is_swapped(const struct fg_elf_file *file);
 
 #endif

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "base/vector.h"
 
+enum fg_detail { FG_DETAIL_FUNCTION, FG_DETAIL_INLINES, FG_DETAIL_LINES };
+
 /* The strings are borrowed from the symbol table or debug information. */
 struct fg_symbol {
     struct fg_text name; /* not demangled; empty if unknown */
