@@ -19,14 +19,15 @@ INCLUDES := -Isrc -I. -isystem $(BUILD) \
 DEFINES := -std=c11 -D_GNU_SOURCE -DFG_VERSION='"$(VERSION)"' -DFG_BUILD='"$(BUILD)"'
 COMPILE = $(CC) $(DEFINES) $(INCLUDES) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -pthread
 LINK = $(CC) $(LINK_HARDENING) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread
-LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -llzma -ltraceevent -ljson-c -lprotobuf-c -lresolv -lm
+LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -llzma -ltraceevent -ljson-c -lprotobuf-c \
+             -lcapstone -lresolv -lm
 
 # A header of each library, and the Debian package that has it.
 REQUIREMENTS := stdio.h:libc6-dev libxml/xmlwriter.h:libxml2-dev zlib.h:zlib1g-dev \
                 gelf.h:libelf-dev elfutils/libdwfl.h:libdw-dev libiberty/demangle.h:libiberty-dev \
                 zstd.h:libzstd-dev lzma.h:liblzma-dev traceevent/event-parse.h:libtraceevent-dev \
                 xxhash.h:libxxhash-dev json-c/json.h:libjson-c-dev \
-                protobuf-c/protobuf-c.h:libprotobuf-c-dev
+                protobuf-c/protobuf-c.h:libprotobuf-c-dev capstone/capstone.h:libcapstone-dev
 
 SOURCES := $(sort $(shell find src collapse render -name '*.c'))
 SCHEMAS := $(patsubst src/%.proto,$(BUILD)/%.pb-c,$(wildcard src/*/*.proto))

@@ -148,7 +148,7 @@ static void insert_leaf_caller(struct resolver *resolver, size_t leaf)
     if (!arch || !arch->has_link_register || !frames->items[leaf].dso ||
         !fg_perf_record_register(resolver->record, arch->perf_numbers[arch->return_address],
                                  &caller) ||
-        !fg_cfi_is_leaf(fg_unwinder_row(unwinder, &frames->items[leaf]), arch))
+        !fg_cfi_is_leaf(fg_unwinder_row(unwinder, &frames->items[leaf], false, 0), arch))
         return;
     fg_vector_extend(frames, frames->count + 1);
     memmove(frames->items + leaf + 2, frames->items + leaf + 1,

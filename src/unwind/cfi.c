@@ -32,8 +32,7 @@ static bool reduce_register(struct fg_cfi_row *row, Dwarf_Frame *frame, unsigned
         (location.count == 2 &&
          (operations[1].atom != DW_OP_plus_uconst || !fits(operations[1].number))))
         return false;
-    row->saved[row->saved_count].number = (uint8_t)number;
-    row->saved[row->saved_count++].offset = location.count == 2 ? (int32_t)operations[1].number : 0;
+    fg_cfi_add_saved(row, number, location.count == 2 ? (int32_t)operations[1].number : 0);
     return true;
 }
 
@@ -75,8 +74,6 @@ static struct fg_cfi_row row_without_cfi(const struct fg_arch *arch, const struc
 struct fg_cfi_row fg_cfi_row_at(const struct fg_arch *arch, struct fg_binary *binary,
                                 uint64_t address)
 {
-    if (fg_binary_file(binary)->header.e_machine != arch->elf_machine)
-        return (struct fg_cfi_row){FG_CFI_NONE};
     Dwarf_Frame *frame = fg_binary_frame(binary, address);
     if (!frame)
         return row_without_cfi(arch, fg_binary_file(binary), address);
@@ -176,7 +173,7 @@ bool fg_cfi_is_leaf(const struct fg_cfi_row *row, const struct fg_arch *arch)
 bool fg_cfi_keeps_frame_pointer(const struct fg_cfi_row *row, const struct fg_arch *arch)
 {
     int32_t pointer, caller;
-    return row->kind == FG_CFI_NONE ||
+    return row->kind == FG_CFI_NONE || row->has_frame_record ||
            (find_saved(row, arch->frame_pointer, &pointer) &&
             find_saved(row, arch->return_address, &caller) && (int64_t)caller - pointer == 8 &&
             (arch->has_link_register || row->base == arch->frame_pointer));

@@ -1,4 +1,4 @@
-/* cfi.h: CFI rows, which recover a caller's registers. Each is computed once per address. */
+/* cfi.h: CFI rows, which recover a caller's registers. */
 #ifndef FG_UNWIND_CFI_H
 #define FG_UNWIND_CFI_H
 
@@ -12,11 +12,23 @@ enum fg_cfi_kind {
     FG_CFI_GENERAL,   /* needs DWARF expressions */
 };
 
+/* How a function that moves to another stack, as Go's runtime does, can be followed back. */
+enum fg_stack_switch {
+    FG_NO_SWITCH,
+    FG_SWITCH_WITH_RECORD,    /* the frame pointer leads to its own frame record */
+    FG_SWITCH_WITHOUT_RECORD, /* it leads to that of its caller */
+    FG_SWITCH_WITHOUT_TRACE,
+};
+
 enum { FG_MAX_SAVED = 12 };
 
 struct fg_cfi_row {
     enum fg_cfi_kind kind;
+    enum fg_stack_switch stack_switch;
     bool is_signal_frame;
+    bool is_inferred;      /* from the instructions, which can mislead */
+    bool has_frame_record; /* although the CFA is not found from it */
+    bool may_be_root;      /* it starts a stack of its own, and may have let go of its caller's */
     uint8_t base, saved_count; /* the CFA is register `base` plus `offset` */
     int32_t offset;
     struct {
@@ -26,6 +38,13 @@ struct fg_cfi_row {
     Dwarf_Frame *frame; /* of a general row; owned */
 };
 
+static inline void fg_cfi_add_saved(struct fg_cfi_row *row, unsigned number, int32_t offset)
+{
+    row->saved[row->saved_count].number = (uint8_t)number;
+    row->saved[row->saved_count++].offset = offset;
+}
+
+/* The binary must be of the architecture. */
 struct fg_cfi_row fg_cfi_row_at(const struct fg_arch *arch, struct fg_binary *binary,
                                 uint64_t address);
 

@@ -5,39 +5,6 @@
 /* A saved call chain must fit in a record of 64 KiB. */
 enum { MAX_FRAMES = 4096 };
 
-void fg_unwinder_free(struct fg_unwinder *unwinder)
-{
-    for (size_t i = 0; i < unwinder->rows.count; i++) {
-        struct fg_map *rows = &unwinder->rows.items[i];
-        for (size_t k = 0; k < rows->entries.count; k++) {
-            struct fg_cfi_row *row = rows->entries.items[k].value.pointer;
-            free(row->frame);
-            free(row);
-        }
-        fg_map_free(rows);
-    }
-    free(unwinder->rows.items);
-}
-
-const struct fg_cfi_row *fg_unwinder_row(struct fg_unwinder *unwinder,
-                                         const struct fg_raw_frame *frame)
-{
-    static const struct fg_cfi_row none = {.kind = FG_CFI_NONE};
-    assert(frame->dso);
-    struct fg_binary *binary = fg_dso_binary(unwinder->dsos, frame->dso);
-    if (!binary)
-        return &none;
-    fg_vector_extend(&unwinder->rows, (size_t)frame->dso->index + 1);
-    union fg_value *cached = fg_map_at(&unwinder->rows.items[frame->dso->index], frame->offset);
-    if (!cached->pointer) {
-        struct fg_cfi_row *row = cached->pointer = FG_NEW(struct fg_cfi_row, 1);
-        uint64_t address;
-        if (fg_binary_address(binary, frame->offset, &address))
-            *row = fg_cfi_row_at(unwinder->arch, binary, address);
-    }
-    return cached->pointer;
-}
-
 struct walk {
     struct fg_unwinder *unwinder;
     const struct fg_arch *arch;
@@ -51,6 +18,22 @@ struct walk {
 static struct fg_raw_frame locate(const struct walk *walk, uint64_t address)
 {
     return walk->target->locate(walk->target->context, address);
+}
+
+static const struct fg_cfi_row *row_of(const struct walk *walk, const struct fg_raw_frame *frame,
+                                       bool is_caller)
+{
+    return fg_unwinder_row(walk->unwinder, frame, is_caller, walk->target->pid);
+}
+
+/* The frame that a word on the stack would return to. It has no DSO if the word is no such thing.
+ */
+static struct fg_raw_frame caller_saved_at(const struct walk *walk, uint64_t slot)
+{
+    uint64_t caller;
+    return fg_stack_read(&walk->state->stack, slot, &caller)
+               ? locate(walk, (caller & walk->arch->address_mask) - 1)
+               : (struct fg_raw_frame){0};
 }
 
 static enum fg_step follow_frame_pointer(struct walk *walk)
@@ -76,6 +59,35 @@ static enum fg_step follow_frame_pointer(struct walk *walk)
     return FG_STEP_TO_CALLER;
 }
 
+/* Start code that has no CFI never returns, so its frame size is unknown. It is small, though, and
+ * the first return address above it must be that of the outermost frame. */
+static enum fg_step step_to_outermost(struct walk *walk, uint64_t top)
+{
+    enum { MAX_START_FRAME_SIZE = 96 };
+    for (uint64_t slot = top + 8; slot < top + MAX_START_FRAME_SIZE; slot += 16) {
+        struct fg_raw_frame caller = caller_saved_at(walk, slot);
+        if (!caller.dso)
+            continue;
+        if (row_of(walk, &caller, true)->kind != FG_CFI_OUTERMOST)
+            break;
+        fg_vector_push(walk->frames, caller);
+        return FG_STEP_AT_ROOT;
+    }
+    return FG_STEP_FAILED;
+}
+
+/* Code in a file may use the frame pointer's register for anything. */
+static enum fg_step step_without_row(struct walk *walk)
+{
+    uint64_t top, record;
+    if (fg_vector_last(walk->frames).dso->kind != FG_DSO_FILE || walk->used_frame_pointer ||
+        !fg_registers_get(&walk->registers, walk->arch->stack_pointer, &top))
+        return follow_frame_pointer(walk);
+    fg_registers_get(&walk->registers, walk->arch->frame_pointer, &record);
+    return record >= top && caller_saved_at(walk, record + 8).dso ? follow_frame_pointer(walk)
+                                                                  : step_to_outermost(walk, top);
+}
+
 /* The stack pointer must rise with each step. Only an interrupted function can have no frame yet,
  * and a signal handler may run on another stack. */
 static enum fg_step step_native(struct walk *walk, const struct fg_cfi_row *row,
@@ -86,10 +98,13 @@ static enum fg_step step_native(struct walk *walk, const struct fg_cfi_row *row,
     if (row->kind == FG_CFI_OUTERMOST)
         return FG_STEP_AT_ROOT;
     bool has_top = fg_registers_get(&walk->registers, arch->stack_pointer, &top);
-    if (row->kind == FG_CFI_NONE || (!has_top && fg_cfi_keeps_frame_pointer(row, arch)))
+    if (row->kind == FG_CFI_NONE)
+        return step_without_row(walk);
+    if (!has_top && fg_cfi_keeps_frame_pointer(row, arch))
         return follow_frame_pointer(walk);
     walk->used_frame_pointer = false;
-    if (!fg_cfi_apply(row, arch, &walk->state->stack, &walk->registers))
+    if (!fg_cfi_apply(row, arch, &walk->state->stack, &walk->registers) ||
+        (row->is_inferred && !walk->registers.values[arch->program_counter]))
         return FG_STEP_FAILED;
     uint64_t new_top = walk->registers.values[arch->stack_pointer];
     bool has_progressed = new_top > top || (new_top == top && was_interrupted);
@@ -118,21 +133,64 @@ static struct fg_cursor chain_from_record(const struct walk *walk, uint64_t want
     return chain;
 }
 
-/* Past the end of the stack copy, the kernel's chain is right as long as each function keeps a
- * frame pointer. */
-static enum fg_step follow_kernel_chain(struct walk *walk, const struct fg_cfi_row *row,
-                                        uint64_t record)
+/* Outside the stack copy, the kernel's chain is right as long as each function keeps a frame
+ * pointer. The last frame so far must keep one. */
+static enum fg_step follow_kernel_chain(struct walk *walk, struct fg_cursor chain)
 {
-    struct fg_cursor chain = chain_from_record(walk, record);
-    while (fg_cursor_left(&chain) && fg_cfi_keeps_frame_pointer(row, walk->arch)) {
+    for (bool is_kept = true; is_kept && fg_cursor_left(&chain);) {
         struct fg_raw_frame caller = locate(walk, fg_cursor_u64(&chain) - 1);
         if (!caller.dso)
             break;
         fg_vector_push(walk->frames, caller);
-        if ((row = fg_unwinder_row(walk->unwinder, &caller))->kind == FG_CFI_OUTERMOST)
+        const struct fg_cfi_row *row = row_of(walk, &caller, true);
+        if (row->kind == FG_CFI_OUTERMOST)
             return FG_STEP_AT_ROOT;
+        is_kept = fg_cfi_keeps_frame_pointer(row, walk->arch);
     }
     return FG_STEP_FAILED;
+}
+
+/* A function has not switched stacks if the frame pointer is where its frame size puts its own
+ * record, or its caller's. */
+static bool has_switched(const struct walk *walk, const struct fg_cfi_row *row, uint64_t record)
+{
+    uint64_t top;
+    if (walk->arch->has_link_register ||
+        !fg_registers_get(&walk->registers, walk->arch->stack_pointer, &top))
+        return true;
+    uint64_t cfa = top + (uint64_t)row->offset;
+    if (row->has_frame_record && record == cfa - 16)
+        return row->stack_switch == FG_SWITCH_WITHOUT_TRACE;
+    struct fg_raw_frame caller = caller_saved_at(walk, cfa - 8);
+    const struct fg_cfi_row *outer = caller.dso ? row_of(walk, &caller, true) : NULL;
+    return !outer || !outer->has_frame_record || record != cfa + (uint64_t)outer->offset - 16;
+}
+
+static bool add_skipped_caller(struct walk *walk, struct fg_cursor chain)
+{
+    const struct fg_raw_frame *last = &fg_vector_last(walk->frames);
+    struct fg_raw_frame caller, around[] = {walk->frames->count > 1 ? last[-1] : *last, *last,
+                                            locate(walk, fg_cursor_u64(&chain) - 1)};
+    if (chain.overrun || !fg_unwinder_find_skipped_caller(walk->unwinder, around, &caller))
+        return false;
+    fg_vector_push(walk->frames, caller);
+    return true;
+}
+
+/* The other stack is not in the copy, but the kernel's chain leads through it. */
+static enum fg_step follow_stack_switch(struct walk *walk, const struct fg_cfi_row *row,
+                                        uint64_t record)
+{
+    size_t count = walk->frames->count;
+    struct fg_cursor chain = chain_from_record(walk, record);
+    bool can_follow =
+        row->stack_switch == FG_SWITCH_WITH_RECORD ||
+        (row->stack_switch == FG_SWITCH_WITHOUT_RECORD && add_skipped_caller(walk, chain));
+    enum fg_step outcome = can_follow ? follow_kernel_chain(walk, chain) : FG_STEP_FAILED;
+    if (outcome == FG_STEP_AT_ROOT || !row->may_be_root)
+        return outcome;
+    walk->frames->count = count;
+    return FG_STEP_AT_ROOT;
 }
 
 /* `was_interrupted` says that the program counter is exact, and not a return address. */
@@ -143,17 +201,20 @@ static enum fg_step step(struct walk *walk, struct fg_raw_frame frame, bool *was
         *was_interrupted = walk->used_frame_pointer = false;
         return outcome;
     }
-    const struct fg_cfi_row *row = fg_unwinder_row(walk->unwinder, &frame);
+    const struct fg_cfi_row *row = row_of(walk, &frame, !*was_interrupted);
     /* A signal handler returns to the first instruction of the trampoline, not after a call. */
     fg_vector_push(walk->frames, row->is_signal_frame && !*was_interrupted
                                      ? locate(walk, frame.address + 1)
                                      : frame);
     uint64_t record;
     bool has_record = fg_registers_get(&walk->registers, walk->arch->frame_pointer, &record);
+    if (row->stack_switch && has_switched(walk, row, record))
+        return follow_stack_switch(walk, row, record);
     outcome = step_native(walk, row, *was_interrupted);
     *was_interrupted = row->is_signal_frame;
-    return outcome == FG_STEP_FAILED && has_record ? follow_kernel_chain(walk, row, record)
-                                                   : outcome;
+    return outcome == FG_STEP_FAILED && has_record && fg_cfi_keeps_frame_pointer(row, walk->arch)
+               ? follow_kernel_chain(walk, chain_from_record(walk, record))
+               : outcome;
 }
 
 /* Returns whether it reached the root. `depth` is the number of frames that are done. */
@@ -185,7 +246,7 @@ static bool walk_from_frameless_leaf(struct walk walk)
     uint64_t *values = walk.registers.values, caller;
     struct fg_raw_frame leaf = locate(&walk, values[arch->program_counter]);
     if (!leaf.dso || leaf.dso->kind != FG_DSO_FILE ||
-        fg_unwinder_row(walk.unwinder, &leaf)->kind != FG_CFI_NONE)
+        row_of(&walk, &leaf, false)->kind != FG_CFI_NONE)
         return false;
     bool has_caller = arch->has_link_register
                           ? fg_registers_get(&walk.registers, arch->return_address, &caller)
@@ -206,6 +267,7 @@ void fg_unwind(struct fg_unwinder *unwinder, const struct fg_unwind_target *targ
                const struct fg_thread_state *state, struct fg_raw_frames *frames)
 {
     assert(unwinder->arch);
+    fg_unwinder_trim(unwinder);
     struct walk walk = {.unwinder = unwinder,
                         .arch = unwinder->arch,
                         .target = target,

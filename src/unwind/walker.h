@@ -2,22 +2,7 @@
 #ifndef FG_UNWIND_WALKER_H
 #define FG_UNWIND_WALKER_H
 
-#include "symbol/dso.h"
-#include "symbol/raw_frame.h"
-#include "unwind/cfi.h"
-
-/* A zeroed unwinder needs only its first two fields. */
-struct fg_unwinder {
-    const struct fg_arch *arch; /* NULL if the recorded one cannot be unwound */
-    struct fg_dsos *dsos;
-    FG_VECTOR(struct fg_map) rows; /* by DSO index: the CFI row of each offset that was needed */
-};
-
-void fg_unwinder_free(struct fg_unwinder *unwinder);
-
-/* Returns the CFI row of a frame that has a DSO. */
-const struct fg_cfi_row *fg_unwinder_row(struct fg_unwinder *unwinder,
-                                         const struct fg_raw_frame *frame);
+#include "unwind/unwinder.h"
 
 enum fg_step {
     FG_STEP_TO_CALLER, /* the registers are now the caller's */
@@ -41,6 +26,7 @@ struct fg_unwind_target {
     /* Returns the user frame at an address. It has no DSO if no code is mapped there. */
     struct fg_raw_frame (*locate)(void *context, uint64_t address);
     void *context;
+    int32_t pid;
     struct fg_stepper stepper; /* its `step` may be NULL */
 };
 
