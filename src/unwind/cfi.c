@@ -173,7 +173,7 @@ bool fg_cfi_is_leaf(const struct fg_cfi_row *row, const struct fg_arch *arch)
 bool fg_cfi_keeps_frame_pointer(const struct fg_cfi_row *row, const struct fg_arch *arch)
 {
     int32_t pointer, caller;
-    return row->kind == FG_CFI_NONE || row->has_frame_record ||
+    return row->kind == FG_CFI_NONE || row->go.has_frame_record ||
            (find_saved(row, arch->frame_pointer, &pointer) &&
             find_saved(row, arch->return_address, &caller) && (int64_t)caller - pointer == 8 &&
             (arch->has_link_register || row->base == arch->frame_pointer));

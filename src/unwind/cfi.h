@@ -12,23 +12,22 @@ enum fg_cfi_kind {
     FG_CFI_GENERAL,   /* needs DWARF expressions */
 };
 
-/* How a function that moves to another stack, as Go's runtime does, can be followed back. */
-enum fg_stack_switch {
-    FG_NO_SWITCH,
-    FG_SWITCH_WITH_RECORD,    /* the frame pointer leads to its own frame record */
-    FG_SWITCH_WITHOUT_RECORD, /* it leads to that of its caller */
-    FG_SWITCH_WITHOUT_TRACE,
-};
-
 enum { FG_MAX_SAVED = 12 };
+
+/* What DWARF cannot say about a Go function. */
+struct fg_go_traits {
+    bool is_go;
+    bool has_frame_record; /* although the CFA is not found from it */
+    bool switches_stack;   /* it may run on another stack than its caller */
+    bool loses_caller;     /* then not even the frame pointer leads back */
+    bool may_be_root;      /* what it calls goes on without its caller */
+};
 
 struct fg_cfi_row {
     enum fg_cfi_kind kind;
-    enum fg_stack_switch stack_switch;
     bool is_signal_frame;
-    bool is_inferred;      /* from the instructions, which can mislead */
-    bool has_frame_record; /* although the CFA is not found from it */
-    bool may_be_root;      /* it starts a stack of its own, and may have let go of its caller's */
+    bool is_inferred; /* from the instructions, which can mislead */
+    struct fg_go_traits go;
     uint8_t base, saved_count; /* the CFA is register `base` plus `offset` */
     int32_t offset;
     struct {

@@ -26,7 +26,8 @@ struct path {
     int64_t untouched; /* the stack is as it was at the start from this height up */
     int64_t last_call; /* the height of rsp then */
     int64_t slots[FG_COUNT(preserved)]; /* where each was popped from */
-    bool has_popped_rbp, is_after_syscall;
+    unsigned previous;                  /* the id of the last instruction */
+    bool has_called, has_popped_rbp;
 };
 
 enum outcome { GOES_ON, ENDS, RETURNS, EXITS };
@@ -111,32 +112,34 @@ static bool is_own_return(const struct path *path)
     return path->stack == path->untouched && path->stack != path->last_call;
 }
 
+/* A switch adds a table's entry to its base and jumps there. Its cases are unknown, but the code
+ * that follows is of the same function. */
 static enum outcome jump(struct search *search, struct path *path, const cs_insn *instruction)
 {
     const cs_x86_op *target = &instruction->detail->x86.operands[0];
-    if (target->type == X86_OP_IMM) {
-        struct path taken = *path;
+    struct path taken = *path;
+    if (target->type == X86_OP_IMM)
         taken.address = (uint64_t)target->imm;
+    if (target->type == X86_OP_IMM ||
+        (path->previous == X86_INS_ADD && path->stack <= 0 && path->base == RSP))
         fg_vector_push(&search->queue, taken);
-    }
     return instruction->id == X86_INS_JMP || instruction->id == X86_INS_LJMP ? ENDS : GOES_ON;
 }
 
 static enum outcome execute(struct search *search, struct path *path, const cs_insn *instruction)
 {
     const cs_x86 *details = &instruction->detail->x86;
-    bool was_after_syscall = path->is_after_syscall;
-    path->is_after_syscall = instruction->id == X86_INS_SYSCALL;
     switch (instruction->id) {
     case X86_INS_RET:
         return !details->op_count && is_own_return(path) ? RETURNS : ENDS;
     case X86_INS_HLT:
-        return was_after_syscall && path->last_call == UNKNOWN ? EXITS : ENDS;
+        return path->previous == X86_INS_SYSCALL && !path->has_called ? EXITS : ENDS;
     case X86_INS_INT3:
     case X86_INS_UD2:
         return ENDS;
     case X86_INS_CALL:
         path->last_call = path->stack;
+        path->has_called = true;
         return GOES_ON;
     case X86_INS_PUSH:
     case X86_INS_PUSHFQ:
@@ -189,6 +192,7 @@ static enum outcome follow(struct search *search, struct path *path)
             !decode(search, &path->address))
             return ENDS;
         outcome = execute(search, path, search->instruction);
+        path->previous = search->instruction->id;
     }
     return outcome;
 }

@@ -29,15 +29,17 @@ static bool starts_with_prologue(struct fg_binary *binary, const struct fg_go_fu
 }
 
 /* While a stack is being moved, or the next goroutine resumed, nothing leads back. */
-static enum fg_stack_switch kind_of_switch(const struct fg_arch *arch,
-                                           const struct fg_go_function *function, bool has_record)
+static struct fg_go_traits traits_of(const struct fg_go_function *function, bool has_frame_record)
 {
-    if (!function->switches_stack)
-        return function->is_top_frame ? FG_SWITCH_WITHOUT_TRACE : FG_NO_SWITCH;
-    if (fg_text_find(function->name, "morestack") || fg_text_ends(function->name, "gogo") ||
-        (!has_record && arch->has_link_register))
-        return FG_SWITCH_WITHOUT_TRACE;
-    return has_record ? FG_SWITCH_WITH_RECORD : FG_SWITCH_WITHOUT_RECORD;
+    return (struct fg_go_traits){
+        .is_go = true,
+        .has_frame_record = has_frame_record,
+        .switches_stack = function->switches_stack || function->is_top_frame,
+        .loses_caller = function->is_top_frame ||
+                        fg_text_starts(function->name, "runtime.morestack") ||
+                        fg_text_is(function->name, "gogo"),
+        .may_be_root = fg_text_is(function->name, "runtime.mcall"),
+    };
 }
 
 /* On x86 the frame record is at the top of the frame. On Arm the link register is at its bottom,
@@ -56,9 +58,7 @@ struct fg_cfi_row fg_go_row(const struct fg_arch *arch, struct fg_binary *binary
     struct fg_cfi_row row = {.kind = FG_CFI_OFFSETS,
                              .base = arch->stack_pointer,
                              .offset = size + (arch->has_link_register ? 0 : 8),
-                             .has_frame_record = has_record,
-                             .stack_switch = kind_of_switch(arch, &function, has_record),
-                             .may_be_root = fg_text_is(function.name, "runtime.mcall")};
+                             .go = traits_of(&function, has_record)};
     int32_t return_slot = arch->has_link_register ? -size : -8;
     if (return_slot)
         fg_cfi_add_saved(&row, arch->return_address, return_slot);
@@ -119,7 +119,8 @@ uint64_t fg_go_find_skipped_caller(struct fg_binary *binary, struct fg_go_gap ga
 {
     const struct fg_go_table *table = fg_binary_go_table(binary);
     struct fg_go_function frameless, caller;
-    if (!fg_go_function_at(table, gap.frameless, &frameless))
+    if (fg_binary_file(binary)->header.e_machine != EM_X86_64 ||
+        !fg_go_function_at(table, gap.frameless, &frameless))
         return 0;
     uint64_t found = find_called_from(binary, gap.outer, &caller)
                          ? find_call(binary, &caller, frameless.start)

@@ -26,8 +26,8 @@ const struct fg_cfi_row *fg_unwinder_row(struct fg_unwinder *unwinder,
 /* Bounds the memory for JIT code. The rows that were returned so far may be freed. */
 void fg_unwinder_trim(struct fg_unwinder *unwinder);
 
-/* Takes three consecutive frames of a frame-pointer chain, of which the middle one is
- * FG_SWITCH_WITHOUT_RECORD. Finds that one's caller, which the chain lacks. */
+/* Takes three consecutive frames of a frame-pointer chain, of which the middle one is a Go
+ * function without a frame record. Finds that one's caller, which the chain lacks. */
 bool fg_unwinder_find_skipped_caller(struct fg_unwinder *unwinder,
                                      const struct fg_raw_frame frames[3],
                                      struct fg_raw_frame *caller);

@@ -133,21 +133,37 @@ static struct fg_cursor chain_from_record(const struct walk *walk, uint64_t want
     return chain;
 }
 
-/* Outside the stack copy, the kernel's chain is right as long as each function keeps a frame
- * pointer. The last frame so far must keep one. */
-static enum fg_step follow_kernel_chain(struct walk *walk, struct fg_cursor chain)
+static bool add_skipped_caller(struct walk *walk, struct fg_raw_frame outer)
 {
-    for (bool is_kept = true; is_kept && fg_cursor_left(&chain);) {
+    const struct fg_raw_frame *last = &fg_vector_last(walk->frames);
+    struct fg_raw_frame caller,
+        around[] = {walk->frames->count > 1 ? last[-1] : *last, *last, outer};
+    if (!fg_unwinder_find_skipped_caller(walk->unwinder, around, &caller))
+        return false;
+    fg_vector_push(walk->frames, caller);
+    return true;
+}
+
+/* Outside the stack copy, the kernel's chain is right as long as each function keeps a frame
+ * pointer. `row` is that of the last frame so far. */
+static enum fg_step follow_kernel_chain(struct walk *walk, const struct fg_cfi_row *row,
+                                        uint64_t record)
+{
+    size_t count_at_root = 0;
+    for (struct fg_cursor chain = chain_from_record(walk, record); row->kind != FG_CFI_OUTERMOST;) {
+        if (row->go.may_be_root)
+            count_at_root = walk->frames->count;
         struct fg_raw_frame caller = locate(walk, fg_cursor_u64(&chain) - 1);
-        if (!caller.dso)
-            break;
+        if (!caller.dso || row->go.loses_caller ||
+            !(fg_cfi_keeps_frame_pointer(row, walk->arch) ||
+              (row->go.is_go && add_skipped_caller(walk, caller)))) {
+            walk->frames->count = count_at_root ? count_at_root : walk->frames->count;
+            return count_at_root ? FG_STEP_AT_ROOT : FG_STEP_FAILED;
+        }
         fg_vector_push(walk->frames, caller);
-        const struct fg_cfi_row *row = row_of(walk, &caller, true);
-        if (row->kind == FG_CFI_OUTERMOST)
-            return FG_STEP_AT_ROOT;
-        is_kept = fg_cfi_keeps_frame_pointer(row, walk->arch);
+        row = row_of(walk, &caller, true);
     }
-    return FG_STEP_FAILED;
+    return FG_STEP_AT_ROOT;
 }
 
 /* A function has not switched stacks if the frame pointer is where its frame size puts its own
@@ -155,42 +171,15 @@ static enum fg_step follow_kernel_chain(struct walk *walk, struct fg_cursor chai
 static bool has_switched(const struct walk *walk, const struct fg_cfi_row *row, uint64_t record)
 {
     uint64_t top;
-    if (walk->arch->has_link_register ||
+    if (walk->arch->has_link_register || row->go.loses_caller ||
         !fg_registers_get(&walk->registers, walk->arch->stack_pointer, &top))
         return true;
     uint64_t cfa = top + (uint64_t)row->offset;
-    if (row->has_frame_record && record == cfa - 16)
-        return row->stack_switch == FG_SWITCH_WITHOUT_TRACE;
+    if (row->go.has_frame_record && record == cfa - 16)
+        return false;
     struct fg_raw_frame caller = caller_saved_at(walk, cfa - 8);
     const struct fg_cfi_row *outer = caller.dso ? row_of(walk, &caller, true) : NULL;
-    return !outer || !outer->has_frame_record || record != cfa + (uint64_t)outer->offset - 16;
-}
-
-static bool add_skipped_caller(struct walk *walk, struct fg_cursor chain)
-{
-    const struct fg_raw_frame *last = &fg_vector_last(walk->frames);
-    struct fg_raw_frame caller, around[] = {walk->frames->count > 1 ? last[-1] : *last, *last,
-                                            locate(walk, fg_cursor_u64(&chain) - 1)};
-    if (chain.overrun || !fg_unwinder_find_skipped_caller(walk->unwinder, around, &caller))
-        return false;
-    fg_vector_push(walk->frames, caller);
-    return true;
-}
-
-/* The other stack is not in the copy, but the kernel's chain leads through it. */
-static enum fg_step follow_stack_switch(struct walk *walk, const struct fg_cfi_row *row,
-                                        uint64_t record)
-{
-    size_t count = walk->frames->count;
-    struct fg_cursor chain = chain_from_record(walk, record);
-    bool can_follow =
-        row->stack_switch == FG_SWITCH_WITH_RECORD ||
-        (row->stack_switch == FG_SWITCH_WITHOUT_RECORD && add_skipped_caller(walk, chain));
-    enum fg_step outcome = can_follow ? follow_kernel_chain(walk, chain) : FG_STEP_FAILED;
-    if (outcome == FG_STEP_AT_ROOT || !row->may_be_root)
-        return outcome;
-    walk->frames->count = count;
-    return FG_STEP_AT_ROOT;
+    return !outer || !outer->go.has_frame_record || record != cfa + (uint64_t)outer->offset - 16;
 }
 
 /* `was_interrupted` says that the program counter is exact, and not a return address. */
@@ -208,13 +197,12 @@ static enum fg_step step(struct walk *walk, struct fg_raw_frame frame, bool *was
                                      : frame);
     uint64_t record;
     bool has_record = fg_registers_get(&walk->registers, walk->arch->frame_pointer, &record);
-    if (row->stack_switch && has_switched(walk, row, record))
-        return follow_stack_switch(walk, row, record);
+    if (row->go.switches_stack && has_switched(walk, row, record))
+        return follow_kernel_chain(walk, row, record);
     outcome = step_native(walk, row, *was_interrupted);
     *was_interrupted = row->is_signal_frame;
-    return outcome == FG_STEP_FAILED && has_record && fg_cfi_keeps_frame_pointer(row, walk->arch)
-               ? follow_kernel_chain(walk, chain_from_record(walk, record))
-               : outcome;
+    return outcome == FG_STEP_FAILED && has_record ? follow_kernel_chain(walk, row, record)
+                                                   : outcome;
 }
 
 /* Returns whether it reached the root. `depth` is the number of frames that are done. */
