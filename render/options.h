@@ -48,6 +48,8 @@ struct fg_render_options {
     bool addresses; /* folded text shows the addresses of unnamed frames */
     unsigned limit; /* the maximum number of rows in a table */
     enum fg_extent sort_by;
+    const char *gate_message; /* what --fail-above found, or NULL if there is no gate */
+    bool has_gate_tripped;
     unsigned jobs;
 };
 

@@ -67,7 +67,10 @@ void fg_describe_regression(const struct fg_change *change, const struct fg_prof
         fg_cause_find(change, comparison, regression.function, regression.extent);
     if (cause.stack == FG_ROOT_STACK)
         return;
-    fg_buffer_printf(text, "; %+.2f%% is under ", 100 * cause.share);
+    if (fabs(cause.share - regression.share) < 1e-4)
+        fg_buffer_printf(text, "; all of it is under ");
+    else
+        fg_buffer_printf(text, "; %+.2f%% is under ", 100 * cause.share);
     fg_cause_spell(cause, comparison, text);
 }
 
@@ -113,8 +116,6 @@ static void describe_one_run_a_side(const struct fg_change *change, struct fg_bu
                      runs[0].blocks > 1 || runs[1].blocks > 1 ? "the variation within each run"
                                                               : "that of sampling",
                      100 * fg_drift_margin(&change->noise));
-    if (change->omits_preemption)
-        fg_buffer_printf(text, "; time preempted is no evidence");
 }
 
 void fg_describe_test(const struct fg_change *change, struct fg_buffer *text)
@@ -132,6 +133,8 @@ void fg_describe_test(const struct fg_change *change, struct fg_buffer *text)
     else
         fg_buffer_printf(text, "tested against the variation between %zu + %zu runs",
                          change->runs_before, change->runs_after);
+    if (change->omits_preemption)
+        fg_buffer_printf(text, "; time preempted is no evidence");
     if (change->max_guessed_period == 1)
         fg_buffer_printf(text, "; weights taken for sample counts");
     else if (change->max_guessed_period)

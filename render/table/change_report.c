@@ -18,6 +18,8 @@ static void write_timings(struct fg_report *report)
     }
 }
 
+static const char *const change_headings[] = {"Of all", "Of itself", "Before", "After", "Function"};
+
 static void add_changed(struct fg_report *report, const struct fg_ranked *row,
                         enum fg_extent extent)
 {
@@ -42,7 +44,6 @@ static void add_changed(struct fg_report *report, const struct fg_ranked *row,
 /* Returns how many it found. `is_explained` marks the functions to leave out, and may be NULL. */
 static size_t write_changes(struct fg_report *report, bool rises, const bool *is_explained)
 {
-    static const char *const headings[] = {"Of all", "Of itself", "Before", "After", "Function"};
     const struct fg_change *change = report->subject->change;
     const struct fg_ranking *ranking = &report->ranking;
     enum fg_extent extent = report->subject->options->sort_by;
@@ -62,6 +63,8 @@ static size_t write_changes(struct fg_report *report, bool rises, const bool *is
     if (count)
         fg_buffer_printf(text, "%zu %s%s%s in %s weight", count, kind, what, fg_plural(count),
                          extent == FG_SELF ? "self" : "total");
+    else if (rises && fg_change_whole_rise(change, report->subject->profile) > 0)
+        fg_buffer_printf(text, "No single function rose significantly");
     else
         fg_buffer_printf(text, "No %s%ss", kind, what);
     if (callers)
@@ -70,7 +73,7 @@ static size_t write_changes(struct fg_report *report, bool rises, const bool *is
     fg_buffer_printf(text, count ? ":" : ".");
     fg_page_end_paragraph(&report->page);
     if (count)
-        fg_page_end_table(&report->page, headings, FG_COUNT(headings), 4);
+        fg_page_end_table(&report->page, change_headings, FG_COUNT(change_headings), 4);
     fg_report_note_rest(report, count);
     return count;
 }
@@ -98,6 +101,15 @@ static void write_whole_rise(struct fg_report *report)
     fg_page_end_table(&report->page, headings, FG_COUNT(headings), 1);
 }
 
+static void write_one_change(struct fg_report *report, const char *title,
+                             const struct fg_ranked *row, enum fg_extent extent)
+{
+    fg_buffer_printf(&report->page.text, "%s", title);
+    fg_page_end_paragraph(&report->page);
+    add_changed(report, row, extent);
+    fg_page_end_table(&report->page, change_headings, FG_COUNT(change_headings), 4);
+}
+
 /* A large change that may be noise must not read as no change. */
 static void write_largest_doubt(struct fg_report *report)
 {
@@ -109,28 +121,44 @@ static void write_largest_doubt(struct fg_report *report)
             fabs(row->shares[FG_SELF]) > (largest ? fabs(largest->shares[FG_SELF]) : min_share))
             largest = row;
     }
-    if (!largest)
-        return;
-    static const char *const headings[] = {"Of all", "Of itself", "Before", "After", "Function"};
-    fg_buffer_printf(&report->page.text, "The largest change that may be noise:");
-    fg_page_end_paragraph(&report->page);
-    add_changed(report, largest, FG_SELF);
-    fg_page_end_table(&report->page, headings, FG_COUNT(headings), 4);
+    if (largest)
+        write_one_change(report, "The largest change that may be noise:", largest, FG_SELF);
+}
+
+/* A rise can be spread over so many callees that self weight hardly shows it. */
+static size_t write_largest_spread_rise(struct fg_report *report, const bool *is_explained)
+{
+    const struct fg_ranked *largest = NULL;
+    double of_self = 0;
+    for (size_t i = 0; i < report->ranking.count; i++) {
+        const struct fg_ranked *row = &report->ranking.items[i];
+        of_self += row->is_reported[FG_SELF] ? fmax(row->shares[FG_SELF], 0) : 0;
+        if (row->is_reported[FG_TOTAL] &&
+            !is_explained[row->function - report->subject->change->functions.items] &&
+            row->shares[FG_TOTAL] > (largest ? largest->shares[FG_TOTAL] : 0))
+            largest = row;
+    }
+    if (!largest || largest->shares[FG_TOTAL] < 2 * of_self)
+        return 0;
+    write_one_change(report,
+                     "The largest rise in total weight (--sort total lists the others):", largest,
+                     FG_TOTAL);
+    return 1;
 }
 
 static void write_sensitivity(struct fg_report *report)
 {
     const struct fg_change *change = report->subject->change;
-    if (!change->test || change->noise.has_sizes)
+    if (!change->test)
         return;
     const double max_rise = 10;
-    double rise = fg_noise_detectable_rise(&change->noise, FG_TYPICAL_SHARE);
+    double rise = fg_noise_detectable_rise(&change->noise, change->events, FG_TYPICAL_SHARE);
     if (rise < max_rise)
         fg_buffer_printf(&report->page.text,
                          "In a typical function with %g%% of the %s, a rise of about %.0f%% would "
                          "have been found.",
-                         100 * FG_TYPICAL_SHARE, change->is_part ? "unfiltered total" : "total",
-                         ceil(100 * rise));
+                         100 * FG_TYPICAL_SHARE,
+                         change->lacks_stacks ? "unfiltered total" : "total", ceil(100 * rise));
     else
         fg_buffer_printf(&report->page.text, "There are too few samples to find any but the "
                                              "largest changes; record for longer.");
@@ -146,8 +174,8 @@ static void write_advice(struct fg_report *report)
     if (!change->noise.has_sizes && fg_timing_points_to_waits(profile, change->options.alpha))
         fg_buffer_printf(&report->page.text, "CPU time does not explain the change in wall time. "
                                              "--wall compares the waits too.");
-    else if (change->options.pairing == FG_PAIRED_IN_TURN && isfinite(cpu.spread) &&
-             cpu.spread > noisy_spread && cpu.error > fabs(cpu.change) / 2)
+    else if (change->options.pairing == FG_PAIRED_IN_TURN && !change->noise.has_sizes &&
+             isfinite(cpu.spread) && cpu.spread > noisy_spread && cpu.error > fabs(cpu.change) / 2)
         fg_buffer_printf(&report->page.text,
                          "The difference in CPU time varies by %.0f%% from pair to pair. If the "
                          "commands can run side by side, --together gives both the same noise.",
@@ -171,16 +199,28 @@ static void write_method(struct fg_report *report)
 static void write_functions(struct fg_report *report)
 {
     const struct fg_subject *subject = report->subject;
-    bool *is_explained = subject->options->sort_by == FG_TOTAL
-                             ? fg_cause_mark_callers(subject->change, subject->profile)
-                             : NULL;
+    bool is_by_total = subject->options->sort_by == FG_TOTAL;
+    bool *is_explained = fg_cause_mark_callers(subject->change, subject->profile);
     write_whole_rise(report);
-    size_t found = write_changes(report, true, is_explained);
-    found += write_changes(report, false, is_explained);
+    size_t found = write_changes(report, true, is_by_total ? is_explained : NULL);
+    if (!is_by_total)
+        found += write_largest_spread_rise(report, is_explained);
+    found += write_changes(report, false, is_by_total ? is_explained : NULL);
     write_largest_doubt(report);
     if (!found)
         write_sensitivity(report);
     free(is_explained);
+}
+
+/* Markdown is read where standard error is not. */
+static void write_gate(struct fg_report *report)
+{
+    const struct fg_render_options *options = report->subject->options;
+    if (!options->gate_message || !report->page.is_markdown)
+        return;
+    fg_buffer_printf(&report->page.text, "%s%s.",
+                     options->has_gate_tripped ? "The gate failed: " : "", options->gate_message);
+    fg_page_end_paragraph(&report->page);
 }
 
 /* Timed runs have a plain answer, which comes first. Otherwise all depends on the scale. */
@@ -188,10 +228,12 @@ void fg_report_changes(struct fg_report *report)
 {
     if (!fg_timing_is_known(report->subject->profile)) {
         write_method(report);
+        write_gate(report);
         write_functions(report);
         return;
     }
     write_timings(report);
+    write_gate(report);
     write_functions(report);
     write_advice(report);
     write_method(report);

@@ -56,6 +56,12 @@ static void write_method(struct fg_json *json, const struct fg_subject *subject)
         fg_json_real(json, "margin", fg_drift_margin(&change->noise));
     fg_json_fixed(json, "runs_before", change->runs_before, 0);
     fg_json_fixed(json, "runs_after", change->runs_after, 0);
+    if (subject->options->gate_message) {
+        fg_json_open_object(json, "gate");
+        fg_json_boolean(json, "failed", subject->options->has_gate_tripped);
+        fg_json_string(json, "message", fg_text_of(subject->options->gate_message));
+        fg_json_close_object(json);
+    }
     if (fg_timing_is_known(subject->profile)) {
         write_timing(json, subject, "wall_time", FG_WALL_TIME);
         write_timing(json, subject, "cpu_time", FG_CPU_TIME);

@@ -25,7 +25,7 @@ struct experiment {
     uint64_t start_time, budget;
     size_t pairs;
     double parallelism; /* the most CPUs that a warm-up run kept busy */
-    bool was_interrupted;
+    bool was_interrupted, is_out_of_time;
     struct fg_error error;
 };
 
@@ -192,7 +192,7 @@ static bool run_pairs(struct experiment *experiment)
             return true;
         uint64_t now = fg_now(), pair_time = (now - first_start) / experiment->pairs;
         if (!runs && now + pair_time - experiment->start_time > experiment->budget)
-            return true;
+            return experiment->is_out_of_time = true;
     }
 }
 
@@ -221,6 +221,11 @@ static void describe(struct experiment *experiment)
         fg_profile_note(comparison, FG_HINT,
                         "interrupted; this is the result of %zu pair%s of runs", experiment->pairs,
                         fg_plural(experiment->pairs));
+    else if (experiment->is_out_of_time && !fg_stopping_has_looked(experiment->pairs))
+        fg_profile_note(comparison, FG_WARNING,
+                        "the time ran out after %zu pair%s of runs, which show only large changes; "
+                        "give a longer --duration, or --runs 6",
+                        experiment->pairs, fg_plural(experiment->pairs));
 }
 
 static int compare_and_report(struct fg_destination *destination,
@@ -241,11 +246,10 @@ static int compare_and_report(struct fg_destination *destination,
         describe(&experiment);
     else if (experiment.was_interrupted)
         fg_error_set(&experiment.error, "interrupted before both commands had been recorded");
-    int status = done ? fg_comparison_report(destination, settings, &experiment.comparison)
+    struct fg_settings outcome = *settings;
+    outcome.compare.was_interrupted = experiment.was_interrupted;
+    int status = done ? fg_comparison_report(destination, &outcome, &experiment.comparison)
                       : fg_failed(&experiment.error);
-    /* A gate must not pass on the strength of a comparison that was cut short. */
-    if (!status && experiment.was_interrupted && settings->fail_above >= 0)
-        status = FG_EXIT_FAILED;
     fg_profile_free(&experiment.comparison);
     fg_kernel_free(&experiment.kernel);
     return status;

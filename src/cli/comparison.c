@@ -60,42 +60,52 @@ void fg_comparison_analyze(struct fg_change *change, struct fg_profile *comparis
 
 /* A pass must not read as proof that nothing rose. */
 static void qualify_pass(const struct fg_change *change, const struct fg_profile *comparison,
-                         const struct fg_settings *settings)
+                         const struct fg_settings *settings, struct fg_buffer *text)
 {
     struct fg_change by_size = *change;
     by_size.test = FG_TEST_NONE;
     struct fg_regression doubt =
         fg_gate_check(&by_size, comparison, settings->gate, settings->fail_above);
-    struct fg_buffer text = {0};
-    if (fg_change_may_hide_uniform_change(change) && change->total_ratio > 1) {
-        fg_describe_total(change, &text);
-        fg_say("--fail-above passed after scaling, but %s", fg_buffer_string(&text));
+    if (fg_change_may_hide_uniform_change(change) &&
+        100 * (change->total_ratio - 1) > settings->fail_above) {
+        fg_buffer_printf(text, " after scaling, but ");
+        fg_describe_total(change, text);
     } else if (doubt.share > 0) {
-        fg_describe_culprit(change, doubt, &text);
-        fg_say("--fail-above passed, but %s rose by %.2f%% of the total before, which may be "
-               "noise; more runs would tell",
-               fg_buffer_string(&text), 100 * doubt.share);
+        fg_buffer_printf(text, ", but ");
+        fg_describe_culprit(change, doubt, text);
+        fg_buffer_printf(
+            text, " rose by %.2f%% of the total before, which may be noise; more runs would tell",
+            100 * doubt.share);
     }
-    fg_buffer_free(&text);
 }
 
-/* Says where the regression is if the gate trips, and returns the exit status. */
-static int report_gate(const struct fg_change *change, const struct fg_profile *comparison,
-                       const struct fg_settings *settings)
+struct gate_result {
+    int status;
+    struct fg_buffer message;
+    bool is_plain_pass;
+};
+
+static struct gate_result check_gate(const struct fg_change *change,
+                                     const struct fg_profile *comparison,
+                                     const struct fg_settings *settings)
 {
+    struct gate_result result = {FG_EXIT_DONE};
     struct fg_regression found =
         fg_gate_check(change, comparison, settings->gate, settings->fail_above);
-    struct fg_buffer text = {0};
-    if (!change->test)
-        fg_say("--fail-above goes by size alone, since sample counts are unknown");
     if (found.share > 0) {
-        fg_describe_regression(change, comparison, found, settings->fail_above, &text);
-        fg_complain("%s", fg_buffer_string(&text));
+        result.status = FG_EXIT_REGRESSION;
+        fg_describe_regression(change, comparison, found, settings->fail_above, &result.message);
+    } else if (settings->compare.was_interrupted) {
+        result.status = FG_EXIT_FAILED;
+        fg_buffer_printf(&result.message,
+                         "--fail-above cannot pass, since the runs were interrupted");
     } else {
-        qualify_pass(change, comparison, settings);
+        fg_buffer_printf(&result.message, "--fail-above passed");
+        size_t length = result.message.count;
+        qualify_pass(change, comparison, settings, &result.message);
+        result.is_plain_pass = result.message.count == length;
     }
-    fg_buffer_free(&text);
-    return found.share > 0 ? FG_EXIT_REGRESSION : FG_EXIT_DONE;
+    return result;
 }
 
 /* As difffolded.pl does, this scales the side before and rounds it down. */
@@ -118,11 +128,23 @@ static int write_and_gate(struct fg_destination *destination, const struct fg_se
                           struct fg_profile *shown, const struct fg_change *change,
                           const struct fg_profile *analyzed, struct fg_error *error)
 {
-    if (!fg_check_stacks(settings, shown, error) ||
-        !fg_destination_write(destination, settings, shown, shown == analyzed ? change : NULL,
-                              error))
+    if (!fg_check_stacks(settings, shown, error))
         return fg_failed(error);
-    return settings->fail_above >= 0 ? report_gate(change, analyzed, settings) : FG_EXIT_DONE;
+    struct fg_settings judged = *settings;
+    struct gate_result gate = {FG_EXIT_DONE, .is_plain_pass = true};
+    if (settings->fail_above >= 0) {
+        gate = check_gate(change, analyzed, settings);
+        judged.render.gate_message = fg_buffer_string(&gate.message);
+        judged.render.has_gate_tripped = gate.status != FG_EXIT_DONE;
+    }
+    bool is_written =
+        fg_destination_write(destination, &judged, shown, shown == analyzed ? change : NULL, error);
+    if (is_written && settings->fail_above >= 0 && !change->test)
+        fg_say("--fail-above goes by size alone, since sample counts are unknown");
+    if (is_written && !gate.is_plain_pass)
+        (gate.status ? fg_complain : fg_say)("%s", judged.render.gate_message);
+    fg_buffer_free(&gate.message);
+    return is_written ? gate.status : fg_failed(error);
 }
 
 static int show_change(struct fg_destination *destination, const struct fg_settings *settings,

@@ -18,6 +18,7 @@ struct fg_compare_options {
     unsigned warm_ups;
     struct fg_strings prepare;
     bool together;
+    bool was_interrupted; /* set once the runs are over */
 };
 
 struct fg_given_option {

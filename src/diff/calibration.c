@@ -108,6 +108,9 @@ static void choose_scale(const struct calibration *calibration)
     double before = (double)calibration->profile->columns[FG_BASELINE_WEIGHTS].total;
     double after = (double)calibration->profile->columns[FG_WEIGHTS].total;
     double runs = (double)change->runs_after / (double)change->runs_before;
+    if (options->scaling == FG_SCALE_AUTO && calibration->unchanged.is_doubtful &&
+        fabs(log(after / before / runs)) < fabs(log(calibration->unchanged.factor / runs)))
+        options->scaling = FG_SCALE_TOTAL;
     if ((options->scaling == FG_SCALE_AUTO && calibration->unchanged.factor <= 0) ||
         (options->scaling == FG_SCALE_TOTAL && (before <= 0 || after <= 0)))
         options->scaling = FG_SCALE_NONE;
@@ -214,8 +217,11 @@ void fg_change_calibrate(struct fg_change *change, const struct fg_profile *comp
         .sides = {{FG_NEW(uint64_t, count)}, {FG_NEW(uint64_t, count)}},
     };
     list_runs(&calibration);
-    change->omits_preemption = change->test == FG_TEST_SAMPLES && calibration.has_unpreempted &&
-                               has_weight(comparison, true);
+    /* One run cannot tell the machine's load from change, and commands that run together preempt
+     * each other. */
+    change->omits_preemption =
+        (change->test == FG_TEST_SAMPLES || change->options.pairing == FG_PAIRED_TOGETHER) &&
+        calibration.has_unpreempted && has_weight(comparison, true);
     for (size_t r = 0; r < comparison->runs.count; r++)
         add_votes(&calibration, r, &calibration.sides[comparison->runs.items[r].is_baseline]);
     calibration.unchanged =

@@ -44,7 +44,9 @@ static void test(struct fg_change *change, struct fg_evidence *evidence)
 void fg_change_analyze(struct fg_change *change, const struct fg_profile *comparison,
                        const struct fg_change_options *options)
 {
-    *change = (struct fg_change){.options = *options};
+    *change = (struct fg_change){.options = *options,
+                                 .weight = comparison->columns[FG_WEIGHTS].total +
+                                           comparison->columns[FG_BASELINE_WEIGHTS].total};
     prepare(change, comparison);
     fg_change_calibrate(change, comparison);
     if (!change->test)
@@ -52,6 +54,7 @@ void fg_change_analyze(struct fg_change *change, const struct fg_profile *compar
     struct fg_evidence *evidence = gather_evidence(change, comparison);
     struct fg_count all = fg_evidence_sum(evidence);
     change->noise.whole = all.weight;
+    change->events = all.events;
     change->noise.drift =
         options->drift > 0 ? options->drift
                            : fg_drift_estimate(&change->noise, evidence, change->functions.count);
@@ -66,6 +69,8 @@ void fg_change_analyze_part(struct fg_change *change, const struct fg_profile *p
     *change = *whole;
     change->is_part = true;
     prepare(change, part);
+    change->lacks_stacks |=
+        part->columns[FG_WEIGHTS].total + part->columns[FG_BASELINE_WEIGHTS].total < whole->weight;
     change->noise.runs = FG_NEW(struct fg_noise_run, whole->noise.run_count);
     memcpy(change->noise.runs, whole->noise.runs,
            whole->noise.run_count * sizeof *whole->noise.runs);

@@ -13,10 +13,13 @@ struct fg_change {
     struct fg_functions functions;
     double scale;       /* the baseline is multiplied by this */
     double total_ratio; /* of a mean run after to a mean run before, unscaled */
+    uint64_t weight;    /* of both sides of the whole */
+    double events;      /* in its evidence */
     enum fg_test test;
     /* The range of the periods inferred from the runs' weights, or 0. Plain counts have 1. */
     uint64_t min_guessed_period, max_guessed_period;
     bool is_part;          /* the scale is that of a profile with more stacks */
+    bool lacks_stacks;     /* it is a part, and has less weight than the whole */
     bool omits_preemption; /* from the evidence */
     struct fg_noise noise;
     size_t runs_before, runs_after;

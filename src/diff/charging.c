@@ -38,6 +38,14 @@ static fg_frame_id with_charge(struct fg_frames *frames, fg_frame_id id, bool is
     return fg_frames_intern(frames, frame);
 }
 
+static bool enters_kernel(const struct fg_profile *profile, struct fg_stack stack)
+{
+    fg_frame_id caller = fg_stacks_get(&profile->stacks, stack.parent).frame;
+    struct fg_frame outer = fg_frames_get(&profile->frames, caller);
+    return fg_frames_get(&profile->frames, stack.frame).kind == FG_KIND_KERNEL &&
+           caller != FG_ROOT_FRAME && fg_frame_is_function(outer) && outer.kind != FG_KIND_KERNEL;
+}
+
 /* A frame of system code is charged in the stacks that end in such code, and not in those that it
  * calls back from. So each stack has two images. */
 struct image {
@@ -65,6 +73,10 @@ void fg_profile_charge_to_program(struct fg_profile *comparison)
         fg_frame_id plain = with_charge(frames, stack.frame, false);
         own->plain = fg_stacks_child(&stacks, parent.plain, plain);
         own->charged = FG_NO_STACK;
+        /* A library's own thread has no function of the program. It is charged where it enters the
+         * kernel. */
+        if (parent.charged == FG_NO_STACK && enters_kernel(comparison, stack))
+            parent.charged = parent.plain;
         if (!is_system[stack.frame] && fg_frame_is_function(fg_frames_get(frames, plain)))
             own->charged = own->plain;
         else if (is_system[stack.frame] && parent.charged != FG_NO_STACK)

@@ -103,15 +103,22 @@ static struct fg_regression largest_rise(const struct rises *rises, size_t count
     return largest;
 }
 
-/* Commands that ran together slowed each other, so their wall times say little. */
+/* The times are those of whole commands, and with probes on malloc they are mostly the probes'.
+ * Commands that ran together slowed each other, so their wall time counts only where it shows
+ * waits.
+ */
 static double timed_rise(const struct fg_change *change, const struct fg_profile *comparison,
                          enum fg_gate_rule rule, enum fg_time_kind clock)
 {
-    if (rule == FG_GATE_SELF || change->is_part || !fg_timing_is_known(comparison) ||
-        (clock == FG_WALL_TIME && change->options.pairing == FG_PAIRED_TOGETHER))
+    double alpha = change->options.alpha;
+    if (rule == FG_GATE_SELF || change->lacks_stacks || comparison->unit == FG_UNIT_BYTES ||
+        !fg_timing_is_known(comparison))
         return 0;
-    struct fg_timing timing = fg_timing_of(comparison, clock, change->options.alpha);
-    return fg_timing_is_significant(timing) ? timing.change : 0;
+    struct fg_timing timing = fg_timing_of(comparison, clock, alpha);
+    bool is_shared = clock == FG_WALL_TIME && change->options.pairing == FG_PAIRED_TOGETHER;
+    bool counts = !change->test || (is_shared ? fg_timing_points_to_waits(comparison, alpha)
+                                              : fg_timing_is_significant(timing));
+    return counts ? timing.change : 0;
 }
 
 struct fg_regression fg_gate_check(const struct fg_change *change,

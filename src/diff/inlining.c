@@ -48,8 +48,10 @@ void fg_note_inlining(struct fg_profile *comparison, const struct fg_change *cha
     size_t worst = 0, found = 0;
     for (size_t i = 0; i < change->functions.count; i++) {
         double own = fg_change_share(change, comparison, i, FG_SELF), moved = fabs(rows[i].share);
-        if (moved < MIN_SHARE || fabs(own + rows[i].share) > moved / 2 ||
-            !fg_change_is_reported(change, i, FG_SELF, own))
+        /* Inlining can also make the code much faster. */
+        double taken_over = moved < MIN_SHARE ? 0 : -own / rows[i].share;
+        bool is_sure = fg_change_is_reported(change, i, FG_SELF, own) || fabs(own) > 10 * MIN_SHARE;
+        if (taken_over < 0.2 || taken_over > 5 || !is_sure)
             continue;
         if (!found++ || moved > fabs(rows[worst].share))
             worst = i;
@@ -57,9 +59,8 @@ void fg_note_inlining(struct fg_profile *comparison, const struct fg_change *cha
     if (found)
         fg_profile_note(
             comparison, FG_WARNING,
-            "%.*s is on one side only, and the self weight of %.*s moved by about as much the "
-            "other "
-            "way, so the builds may inline differently; compare totals with --sort total",
+            "%.*s is on one side only, and the self weight of %.*s moved the other way, so the "
+            "builds may inline differently; compare totals with --sort total",
             FG_PRINTED(change->functions.items[rows[worst].largest].name),
             FG_PRINTED(change->functions.items[worst].name));
     free(rows);

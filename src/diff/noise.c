@@ -291,12 +291,13 @@ int8_t fg_noise_test(const struct fg_noise *noise, const struct fg_count *tally,
     return (int8_t)(p <= threshold ? FG_COMPARE(shift.log_ratio, 0) : 0);
 }
 
-double fg_noise_detectable_rise(const struct fg_noise *noise, double share)
+double fg_noise_detectable_rise(const struct fg_noise *noise, double events, double share)
 {
     const double deviations_for_power = 1.645;
-    double samples = share * noise->whole, runs = (double)noise->run_count;
+    double samples = share * events, runs = (double)noise->run_count;
     struct fg_shift shift = {0};
-    add_variance(&shift, 4 / samples, INFINITY);
+    double deviation = noise->has_sizes ? MIN_SIZE_DEVIATION : 1; /* of one event */
+    add_variance(&shift, 4 * deviation * deviation / samples, INFINITY);
     if (fg_noise_has_replicates(noise))
         add_variance(&shift, 4 * noise->drift / runs, PRIOR_FREEDOM + runs / 2 - 1);
     add_model_variance(&shift, noise);
@@ -304,5 +305,5 @@ double fg_noise_detectable_rise(const struct fg_noise *noise, double share)
     double deviations = fg_student_t(threshold_of(noise, share), freedom) + deviations_for_power;
     double of_bursts = (fg_student_t(threshold_of(noise, share), 1000) + deviations_for_power) *
                        sqrt(4 * noise->burst / samples);
-    return expm1(fmax(deviations * sqrt(shift.variance), of_bursts));
+    return expm1(fmax(deviations * sqrt(shift.variance), noise->has_sizes ? 0 : of_bursts));
 }

@@ -71,7 +71,8 @@ int8_t fg_noise_test(const struct fg_noise *noise, const struct fg_count *tally,
 #define FG_TYPICAL_SHARE 0.1
 
 /* The smallest rise of a typical function with this share of the samples that would be found 19
- * times in 20, as a share of that function. */
-double fg_noise_detectable_rise(const struct fg_noise *noise, double share);
+ * times in 20, as a share of that function. With sizes it is a rise in those. All runs together
+ * have `events`. */
+double fg_noise_detectable_rise(const struct fg_noise *noise, double events, double share);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/vector.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 struct vote {
     double ratio, weight;
@@ -14,7 +13,8 @@ static int by_ratio(const void *left, const void *right)
     return FG_COMPARE(((const struct vote *)left)->ratio, ((const struct vote *)right)->ratio);
 }
 
-/* The hottest function is the likeliest to have been worked on, so it must not outvote the rest. */
+/* The hottest function is the likeliest to have been worked on, so it must not outvote the rest,
+ * unless they have next to no samples. */
 static void cap_largest(struct vote *votes, size_t count)
 {
     size_t largest = 0;
@@ -23,8 +23,9 @@ static void cap_largest(struct vote *votes, size_t count)
         second = fmax(second, fmin(votes[i].weight, votes[largest].weight));
         largest = votes[i].weight > votes[largest].weight ? i : largest;
     }
+    const double weight_of_few_samples = 3;
     if (count > 1)
-        votes[largest].weight = second;
+        votes[largest].weight = fmin(votes[largest].weight, fmax(second, weight_of_few_samples));
 }
 
 /* A tie goes to the ratio that is closer to 1. */
@@ -53,17 +54,34 @@ static double precision(double a, double b, struct fg_self_weights before,
     return 1 / sqrt(before.period / a + after.period / b + variation * variation);
 }
 
-/* Each function votes for its ratio, with a weight that follows the ratio's precision. */
+static struct vote vote_of(double a, double b, struct fg_self_weights before,
+                           struct fg_self_weights after)
+{
+    return (struct vote){b / a, precision(a, b, before, after)};
+}
+
+/* Each function votes for its ratio, with a weight that follows the ratio's precision. Those with a
+ * handful of samples have ratios such as 2 to 3 by chance, so they share one vote. */
 static double median_ratio(struct fg_self_weights before, struct fg_self_weights after,
                            size_t count)
 {
+    const double handful = 8;
     struct vote *votes = FG_NEW(struct vote, count);
     size_t voters = 0;
+    double small_before = 0, small_after = 0;
     for (size_t i = 0; i < count; i++) {
         double a = (double)before.weights[i], b = (double)after.weights[i];
-        if (a > 0 && b > 0)
-            votes[voters++] = (struct vote){b / a, precision(a, b, before, after)};
+        if (a <= 0 || b <= 0)
+            continue;
+        if (a < handful * before.period && b < handful * after.period) {
+            small_before += a;
+            small_after += b;
+        } else {
+            votes[voters++] = vote_of(a, b, before, after);
+        }
     }
+    if (small_before > 0)
+        votes[voters++] = vote_of(small_before, small_after, before, after);
     cap_largest(votes, voters);
     double ratio = weighted_median(votes, voters);
     free(votes);
@@ -79,6 +97,23 @@ static bool is_unchanged(double a, double b, double factor, struct fg_self_weigh
         return fabs(b - factor * a) <= tolerance_without_periods * factor * expected;
     double variance = factor * expected * (after.period + factor * before.period);
     return fabs(b - factor * a) <= deviations * sqrt(variance);
+}
+
+/* Whether the unchanged functions are in effect one, which is a small part of a run. */
+static bool rests_on_one_function(double factor, struct fg_self_weights before,
+                                  struct fg_self_weights after, size_t count)
+{
+    double all_before = 0, all_after = 0, unchanged = 0, largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        double a = (double)before.weights[i], b = (double)after.weights[i];
+        all_before += a;
+        all_after += b;
+        if (is_unchanged(a, b, factor, before, after)) {
+            unchanged += a;
+            largest = fmax(largest, a);
+        }
+    }
+    return largest > 0.8 * unchanged && unchanged < fmax(all_before, all_after / factor) / 3;
 }
 
 /* The median is robust but noisy, so it only picks the functions whose sums give the answer. */
@@ -101,5 +136,7 @@ struct fg_scale fg_scale_estimate(struct fg_self_weights before, struct fg_self_
         scale.factor = sum_after / sum_before;
         scale.variance = before.period / sum_before + after.period / sum_after;
     }
+    scale.is_doubtful =
+        scale.factor > 0 && rests_on_one_function(scale.factor, before, after, count);
     return scale;
 }

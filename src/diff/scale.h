@@ -2,6 +2,7 @@
 #ifndef FG_DIFF_SCALE_H
 #define FG_DIFF_SCALE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,8 +13,9 @@ struct fg_self_weights {
 };
 
 struct fg_scale {
-    double factor;   /* after / before, or 0 if the runs share no function */
-    double variance; /* of its logarithm, from sampling noise */
+    double factor;    /* after / before, or 0 if the runs share no function */
+    double variance;  /* of its logarithm, from sampling noise */
+    bool is_doubtful; /* no second function agrees with it */
 };
 
 struct fg_scale fg_scale_estimate(struct fg_self_weights before, struct fg_self_weights after,

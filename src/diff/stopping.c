@@ -14,6 +14,11 @@ bool fg_stopping_is_due(size_t pairs)
     return due == pairs;
 }
 
+bool fg_stopping_has_looked(size_t pairs)
+{
+    return pairs >= MIN_PAIRS;
+}
+
 double fg_stopping_alpha(double alpha)
 {
     return alpha / 100;
@@ -48,5 +53,6 @@ bool fg_stopping_is_sure(const struct fg_change *look, const struct fg_profile *
     return is_time_precise &&
            (has_sizes ||
             (look->test &&
-             fg_noise_detectable_rise(&final, FG_TYPICAL_SHARE) * FG_TYPICAL_SHARE <= resolution));
+             fg_noise_detectable_rise(&final, look->events, FG_TYPICAL_SHARE) * FG_TYPICAL_SHARE <=
+                 resolution));
 }

@@ -6,6 +6,7 @@
 
 /* Looks get rarer, so that they are few however many pairs there are. */
 bool fg_stopping_is_due(size_t pairs);
+bool fg_stopping_has_looked(size_t pairs);
 
 /* The alpha to analyze with for a look. It is so small that all looks together add next to nothing
  * to the chance of a false alarm. */

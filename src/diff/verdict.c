@@ -39,8 +39,7 @@ bool fg_change_may_hide_uniform_change(const struct fg_change *change)
 {
     const double tolerance = 1.1;
     double per_run = change->scale * (double)change->runs_before / (double)change->runs_after;
-    return change->options.scaling == FG_SCALE_AUTO && fmax(per_run, 1 / per_run) > tolerance &&
-           fabs(change->total_ratio - 1) > (tolerance - 1) / 2;
+    return change->options.scaling == FG_SCALE_AUTO && fmax(per_run, 1 / per_run) > tolerance;
 }
 
 /* Samples may differ in weight, so their number can rise where the weight falls. */

@@ -10,6 +10,7 @@ enum { MAX_OUTPUT_KEPT = 4096, UNRECORDED_PAUSE = 10 * 1000 * 1000 };
 
 struct runner {
     struct fg_trial *trial;
+    char *script;
     const char *words[4];
     struct fg_record_options options;
     FILE *output;
@@ -18,10 +19,34 @@ struct runner {
     bool is_held, is_running, is_recording;
 };
 
+static bool is_program(struct fg_text name)
+{
+    const char *path = getenv("PATH");
+    bool is_found = fg_text_first(name, '/');
+    for (struct fg_text rest = fg_text_of(path ? path : ""); !is_found && rest.length;) {
+        struct fg_text directory = fg_text_take_until(&rest, ':');
+        char *file = fg_format("%.*s/%.*s", FG_PRINTED(directory), FG_PRINTED(name));
+        is_found = access(file, X_OK) == 0;
+        free(file);
+    }
+    return is_found;
+}
+
+/* A shell that waits for one program would double each of its waits, so it gives way to it. */
+static char *script_for(const char *command)
+{
+    struct fg_text rest = fg_text_of(command), first = fg_text_take_word(&rest);
+    bool is_simple = !strpbrk(command, ";|(\n") && !fg_text_first(first, '=') && is_program(first);
+    for (const char *at = command; is_simple && (at = strchr(at, '&')); at++)
+        is_simple = at > command && strchr("<>", at[-1]);
+    return fg_format("%s%s", is_simple ? "exec " : "", command);
+}
+
 static bool hold(struct runner *runner, struct fg_trial *trial,
                  const struct fg_record_options *options, struct fg_error *error)
 {
-    *runner = (struct runner){trial, {"/bin/sh", "-c", trial->command}, *options, tmpfile()};
+    char *script = script_for(trial->command);
+    *runner = (struct runner){trial, script, {"/bin/sh", "-c", script}, *options, tmpfile()};
     if (!runner->output)
         return fg_fail(error, "cannot make a file for the command's output: %s", strerror(errno));
     runner->options.command = (char *const *)runner->words;
@@ -111,6 +136,7 @@ static void close_runner(struct runner *runner)
         fg_child_finish(&runner->child);
     if (runner->output)
         fclose(runner->output);
+    free(runner->script);
 }
 
 /* All are forked before any session starts a thread or raises fgraph's priority, and all have ended

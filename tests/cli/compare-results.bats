@@ -33,6 +33,18 @@ changed() {
   has ' --wall compares the waits' <report.txt
 }
 
+@test "a longer sleep trips the gate when both run together, and under --hide" {
+  run -3 fgraph compare --together --hide parse --runs 4 -F 999 -o report.txt --fail-above 50 \
+    './request 0 0' './request 0 40'
+  has 'the wall time regressed' <<<"$output"
+}
+
+@test "the shell does not wait beside a single program" {
+  needs_root
+  fgraph compare -q --off-cpu --runs 1 -w 0 --format json 'sleep 0.2 2>&1' 'sleep 0.2' >report
+  between "$(jq .total_before report)" 190000000 350000000
+}
+
 @test "a longer wait is charged to the function that waits, and to no other" {
   needs_root
   for mode in --wall --off-cpu; do

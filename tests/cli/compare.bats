@@ -77,11 +77,15 @@ compare() {
   has 'interrupted' <said
   rm runs
   run -1 fgraph compare -F 999 -w 0 --fail-above 1000 "$command" "$command"
+  has 'cannot pass' <<<"$output"
   refuses 1 'interrupted before' compare "$command" "$command"
 }
 
 @test "a spent --duration ends it after one pair" {
   compare --duration 1ms --format json : : | jq -c '[.runs_before, .runs_after, .scale]' | is '[1,1,1]'
+  compare --duration 1ms --fail-above 400 -o report.txt : 'sleep 1' 2>said || (($? == 3))
+  has 'the time ran out after 1 pair' <said
+  has 'passed, but .* may be noise|regressed' <said
 }
 
 @test "its SVG gives the same report again" {

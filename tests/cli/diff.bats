@@ -356,3 +356,34 @@ cycles() {
   refuses 1 'before: it is one profile' diff before
   refuses 1 'missing: cannot open it' diff before missing
 }
+
+@test "two functions that trade places do not set the scale" {
+  write before 'main;a 900' 'main;b 101'
+  write after 'main;a 100' 'main;b 901'
+  flagged before after | is '+b -a'
+  write after 'main;a 90' 'main;b 101'
+  flagged before after | is -a
+}
+
+@test "functions with a handful of samples do not outvote a large one" {
+  write before 'main;serve 57001' 'main;a 3' 'main;b 3' 'main;c 1'
+  write after 'main;serve 57002' 'main;a 2' 'main;b 2' 'main;c 1'
+  between "$(field .scale before after)" 0.99 1.01
+}
+
+@test "the report shows a rise that is spread over many callees" {
+  { seq -f 'main;parse;f%g 21' 100 && echo 'main;idle 5000'; } >before
+  { seq -f 'main;parse;f%g 31' 100 && echo 'main;idle 4000'; } >after
+  fgraph diff --format text --scale none before after | has '^\+14.08% +\+47.6% +2,100 +3,100 +parse$'
+}
+
+@test "a library's own thread is charged where it enters the kernel" {
+  wait_in() {
+    sample "app 7 1.000000: $1 offcpu-time:" "${@:2}" 'futex_wait ([kernel.kallsyms])' \
+      'pthread_cond_wait (/lib/libc.so.6)' 'start_thread (/lib/libc.so.6)'
+  }
+  wait_in 2000000000 >before
+  wait_in 2000000000 'schedule ([kernel.kallsyms])' >after
+  field '[.functions[] | select(.self_after > 0) | [.name, .change]]' before after |
+    is '[["pthread_cond_wait",0]]'
+}

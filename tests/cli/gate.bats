@@ -124,3 +124,12 @@ gate() {
   run -3 gate --focus audit
   has 'regressed by 100.00%' <<<"$output"
 }
+
+@test "Markdown and JSON carry the verdict" {
+  run -3 fgraph diff --fail-above 10 -o report.md before after
+  has '^The gate failed: slower regressed by 11.11%' <report.md
+  run -3 fgraph diff --fail-above 10 -o report.json before after
+  jq -r '.gate | "\(.failed) \(.message)"' report.json | has '^true slower regressed'
+  fgraph diff --fail-above 12 --format json before before | jq -c .gate |
+    is '{"failed":false,"message":"--fail-above passed"}'
+}
