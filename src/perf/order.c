@@ -2,9 +2,28 @@
 
 struct fg_order_entry {
     uint64_t time;
-    size_t offset;
+    union {
+        size_t offset; /* in its round's bytes */
+        const char *borrowed;
+    };
     uint32_t size, round;
 };
+
+enum { BORROWED = 2 }; /* in place of a round */
+
+void fg_order_borrow(struct fg_order *order, uint64_t time, struct fg_text record)
+{
+    fg_vector_push(&order->queue, (struct fg_order_entry){.time = time,
+                                                          .borrowed = record.data,
+                                                          .size = (uint32_t)record.length,
+                                                          .round = BORROWED});
+    order->latest = FG_MAX(order->latest, time);
+}
+
+static const char *bytes_of(const struct fg_order *order, struct fg_order_entry entry)
+{
+    return entry.round == BORROWED ? entry.borrowed : order->rounds[entry.round].items + entry.offset;
+}
 
 void fg_order_add(struct fg_order *order, uint64_t time, struct fg_text record)
 {
@@ -54,11 +73,9 @@ void fg_order_end_round(struct fg_order *order)
     for (; done < queue->count && queue->items[done].time <= order->safe; done++) {
         struct fg_order_entry record = queue->items[done],
                               ahead = queue->items[FG_MIN(done + 4, queue->count - 1)];
-        __builtin_prefetch(order->rounds[ahead.round].items + ahead.offset);
-        __builtin_prefetch(order->rounds[ahead.round].items + ahead.offset + 64);
-        order->deliver(
-            order->context,
-            (struct fg_text){order->rounds[record.round].items + record.offset, record.size});
+        __builtin_prefetch(bytes_of(order, ahead));
+        __builtin_prefetch(bytes_of(order, ahead) + 64);
+        order->deliver(order->context, (struct fg_text){bytes_of(order, record), record.size});
     }
     queue->count -= done;
     if (done)

@@ -24,6 +24,9 @@ struct fg_order {
 /* Keeps a copy of the record. Records of equal time stay in the order in which they were added. */
 void fg_order_add(struct fg_order *order, uint64_t time, struct fg_text record);
 
+/* The same without a copy. The record must stay valid until the end of the next round. */
+void fg_order_borrow(struct fg_order *order, uint64_t time, struct fg_text record);
+
 static inline size_t fg_order_round_size(const struct fg_order *order)
 {
     return order->rounds[order->current].count;

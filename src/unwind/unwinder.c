@@ -85,30 +85,43 @@ static struct fg_cfi_row *keep(struct fg_cfi_row row)
     return memcpy(FG_NEW(struct fg_cfi_row, 1), &row, sizeof row);
 }
 
+/* Returns NULL for a DSO that has no rows yet. */
+static struct fg_map *rows_of(struct fg_unwinder *unwinder, const struct fg_dso *dso)
+{
+    if (dso->kind == FG_DSO_JIT)
+        return &unwinder->jit_rows;
+    if (!unwinder->is_read_only)
+        fg_vector_extend(&unwinder->rows, (size_t)dso->index + 1);
+    return dso->index < unwinder->rows.count ? &unwinder->rows.items[dso->index] : NULL;
+}
+
 const struct fg_cfi_row *fg_unwinder_row(struct fg_unwinder *unwinder,
                                          const struct fg_raw_frame *frame, bool is_caller,
                                          int32_t pid)
 {
     assert(frame->dso);
-    uint64_t key = frame->offset << 1 | is_caller;
-    if (frame->dso->kind == FG_DSO_JIT) {
-        union fg_value *cached = fg_map_at(&unwinder->jit_rows, fg_hash_pair(key, (uint32_t)pid));
-        if (!cached->pointer)
-            cached->pointer = keep(row_in_jit(unwinder, frame, is_caller, pid));
-        return cached->pointer;
-    }
-    if (frame->dso->kind != FG_DSO_FILE && frame->dso->kind != FG_DSO_VDSO)
+    bool is_jit = frame->dso->kind == FG_DSO_JIT;
+    if (!is_jit && frame->dso->kind != FG_DSO_FILE && frame->dso->kind != FG_DSO_VDSO)
         return &no_row;
-    fg_vector_extend(&unwinder->rows, (size_t)frame->dso->index + 1);
-    union fg_value *cached = fg_map_at(&unwinder->rows.items[frame->dso->index], key);
-    if (!cached->pointer)
-        cached->pointer = keep(row_in_file(unwinder, frame, is_caller));
-    return cached->pointer;
+    uint64_t key = frame->offset << 1 | is_caller;
+    if (is_jit)
+        key = fg_hash_pair(key, (uint32_t)pid);
+    struct fg_map *rows = rows_of(unwinder, frame->dso);
+    const union fg_value *cached = rows ? fg_map_find(rows, key) : NULL;
+    if (cached)
+        return cached->pointer;
+    if (unwinder->is_read_only) {
+        unwinder->has_missed = true;
+        return &no_row;
+    }
+    struct fg_cfi_row *row = keep(is_jit ? row_in_jit(unwinder, frame, is_caller, pid)
+                                         : row_in_file(unwinder, frame, is_caller));
+    return fg_map_at(rows, key)->pointer = row;
 }
 
 void fg_unwinder_trim(struct fg_unwinder *unwinder)
 {
-    if (unwinder->jit_rows.entries.count > MAX_JIT_ROWS)
+    if (!unwinder->is_read_only && unwinder->jit_rows.entries.count > MAX_JIT_ROWS)
         free_rows(&unwinder->jit_rows);
 }
 
@@ -134,7 +147,12 @@ bool fg_unwinder_find_skipped_caller(struct fg_unwinder *unwinder,
     uint64_t key = frames[1].dso->index;
     for (size_t i = 0; i < 3; i++)
         key = fg_hash_pair(key, frames[i].dso == frames[1].dso ? frames[i].offset : 0);
-    if (!fg_map_find(&unwinder->skipped_callers, key))
+    bool is_known = fg_map_find(&unwinder->skipped_callers, key);
+    if (!is_known && unwinder->is_read_only) {
+        unwinder->has_missed = true;
+        return false;
+    }
+    if (!is_known)
         fg_map_at(&unwinder->skipped_callers, key)->number = find_skipped_caller(unwinder, frames);
     *caller = frames[1];
     caller->offset = fg_map_find(&unwinder->skipped_callers, key)->number;

@@ -13,6 +13,10 @@ struct fg_unwinder {
     struct fg_dsos *dsos;
     FG_VECTOR(struct fg_map) rows; /* by DSO index: the CFI row of each offset that was needed */
     struct fg_map jit_rows, skipped_callers;
+
+    /* Read-only copies can be used on several threads at once. They learn nothing, and what they
+     * give is wrong once they have missed. */
+    bool is_read_only, has_missed;
 };
 
 void fg_unwinder_free(struct fg_unwinder *unwinder);

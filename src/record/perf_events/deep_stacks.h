@@ -1,0 +1,33 @@
+/* deep_stacks.h: completing a stack that goes on past its copy, from the thread's memory.
+ *
+ * That is read some milliseconds after the sample. It is used only if the thread's recent samples
+ * were all deeper than the end of the copy, and the last return addresses in the copy are still there.
+ *
+ * The kernel also ends a copy at a page that was never touched, as in a large buffer. Reading such a
+ * page maps the shared zero page, which costs the process nothing and lets later copies get past. */
+#ifndef FG_PERF_EVENTS_DEEP_STACKS_H
+#define FG_PERF_EVENTS_DEEP_STACKS_H
+
+#include "perf/record.h"
+#include "process/pipeline.h"
+
+/* A zeroed one is ready. */
+struct fg_deep_stacks {
+    struct fg_map threads; /* by tid: those that have had a truncated stack */
+    size_t bytes_held;
+    struct fg_buffer joined;
+    struct fg_raw_frames frames;
+    uint64_t completed;
+};
+
+/* Takes each unwound sample, and may give it a longer stack, which is valid until the next call. */
+void fg_deep_stacks_take(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline,
+                         const struct fg_perf_record *record, struct fg_event *sample);
+
+/* Drops the memory that was read. Call it before taking samples that are newer than the reads. */
+void fg_deep_stacks_expire(struct fg_deep_stacks *deep);
+
+void fg_deep_stacks_forget_thread(struct fg_deep_stacks *deep, int32_t tid);
+void fg_deep_stacks_free(struct fg_deep_stacks *deep);
+
+#endif
