@@ -22,6 +22,12 @@ bool fg_ids_parse(struct fg_text list, struct fg_ids *ids)
     return true;
 }
 
+void fg_ids_add_all(struct fg_ids *ids, const struct fg_ids *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        fg_vector_push(ids, more->items[i]);
+}
+
 bool fg_ids_contain(const struct fg_ids *ids, int32_t id)
 {
     for (size_t i = 0; i < ids->count; i++) {

@@ -12,6 +12,7 @@ struct fg_ids {
 
 /* Appends the numbers of a list such as "0-3,8". */
 bool fg_ids_parse(struct fg_text list, struct fg_ids *ids);
+void fg_ids_add_all(struct fg_ids *ids, const struct fg_ids *more);
 bool fg_ids_contain(const struct fg_ids *ids, int32_t id);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -99,6 +100,21 @@ int32_t fg_proc_pid_of_thread(int32_t tid)
 int32_t fg_proc_namespace_pid(int32_t pid)
 {
     return status_id(pid, "NSpid:");
+}
+
+bool fg_proc_has_name(int32_t pid, const char *name)
+{
+    struct fg_buffer comm = {0};
+    char *link = fg_format("/proc/%d/exe", pid), target[PATH_MAX];
+    ssize_t length = readlink(link, target, sizeof target);
+    struct fg_text path = {target, (size_t)FG_MAX(length, 0)};
+    fg_text_drop_suffix(&path, " (deleted)");
+    bool has_name = fg_text_is(fg_text_basename(path), name) ||
+                    fg_text_equal(fg_proc_read(&comm, "/proc/%d/comm", pid),
+                                  (struct fg_text){name, strnlen(name, FG_MAX_COMM_LENGTH)});
+    free(link);
+    fg_buffer_free(&comm);
+    return has_name;
 }
 
 /* Field 22 of stat counts ticks since boot. Field 2 is the name, which may contain anything. */

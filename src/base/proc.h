@@ -23,6 +23,11 @@ void fg_list_children(int32_t pid, struct fg_ids *processes);
 int32_t fg_proc_pid_of_thread(int32_t tid);
 int32_t fg_proc_namespace_pid(int32_t pid); /* the pid that the process itself sees */
 
+enum { FG_MAX_COMM_LENGTH = 15 };
+
+/* Whether that is the process's comm, as far as a comm goes, or the name of its executable. */
+bool fg_proc_has_name(int32_t pid, const char *name);
+
 /* When the process started, in nanoseconds since 1970; or 0. */
 uint64_t fg_proc_start_time(int32_t pid);
 

@@ -72,6 +72,9 @@ static void free_settings(struct fg_settings *settings)
     free(settings->skip_after.items);
     free(settings->events.items);
     free(settings->compare.prepare.items);
+    for (size_t i = 0; i < settings->record.process_names.count; i++)
+        free(settings->record.process_names.items[i]);
+    free(settings->record.process_names.items);
     free(settings->record.processes.items);
     free(settings->record.threads.items);
     free(settings->record.cpus.items);

@@ -16,6 +16,8 @@ static bool check_choices(const struct fg_settings *settings, struct fg_error *e
         return fg_fail(error, "say what to record: a command, -p PID, or -a for the whole machine");
     if (fg_record_attaches(options) && (options->all_cpus || options->cgroups))
         return fg_fail(error, "-p and -t exclude -a and -G");
+    if (options->excludes_children && fg_record_is_wide(options))
+        return fg_fail(error, "--no-inherit needs a command or -p, and not whole CPUs or cgroups");
     if (settings->read.measure && options->cpus.count)
         return fg_fail(error, "-C cannot time waits, since a thread may come back on another CPU");
     return fg_check_sampling(settings, error);

@@ -13,6 +13,23 @@ static bool parse_ids(const struct fg_option *option, const char *value, void *f
                    option->letter == 'C' ? "0,2-3" : "1234,5678");
 }
 
+/* An item is a name unless it has only the characters of a pid or a range. */
+static bool parse_processes(const struct fg_option *option, const char *value, void *field,
+                            struct fg_error *error)
+{
+    (void)option;
+    struct fg_record_options *options = field;
+    struct fg_text list = fg_text_of(value);
+    do {
+        struct fg_text item = fg_text_trim(fg_text_take_until(&list, ','));
+        if (strspn(item.data, "0123456789- ") < item.length)
+            fg_vector_push(&options->process_names, fg_text_copy(item));
+        else if (!fg_ids_parse(item, &options->processes) || fg_ids_contain(&options->processes, 0))
+            return fg_fail(error, "'%s' is not a list such as 1234,5678 or nginx", value);
+    } while (list.length);
+    return true;
+}
+
 /* A suffix of K, M or G multiplies by so many times `step`. */
 static bool read_scaled(const char *value, double step, uint64_t *result, const char **rest)
 {
@@ -97,9 +114,10 @@ static bool parse_warm_ups(const struct fg_option *option, const char *value, vo
 
 // clang-format off
 const struct fg_option fg_record_options[] = {
-    {"pid", 'p', "PID,...", parse_ids, FG_FIELD(record.processes), "record running processes; a command then only sets the duration",
+    {"pid", 'p', "PID,...", parse_processes, FG_FIELD(record), "record running processes, by pid or name, and their descendants; a command then only sets the duration",
      .common = FG_RECORD},
     {"tid", 't', "TID,...", parse_ids, FG_FIELD(record.threads), "record running threads"},
+    {"no-inherit", 0, NULL, fg_parse_flag, FG_FIELD(record.excludes_children), "leave out child processes, but not threads"},
     {"all-cpus", 'a', NULL, fg_parse_flag, FG_FIELD(record.all_cpus), "record the whole machine",
      .common = FG_RECORD},
     {"cpu", 'C', "CPU,...", parse_ids, FG_FIELD(record.cpus), "record these CPUs, such as 0,2-3"},

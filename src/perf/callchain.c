@@ -7,7 +7,12 @@
 /* In a chain that fgraph saved, this marks a truncated stack. No code can have this address. */
 #define TRUNCATED_MARKER ((uint64_t)INT64_MAX)
 
-enum { DEFAULT_DEPTH_LIMIT = 127, MAX_FIXED_FIELDS_SIZE = 128 };
+enum {
+    DEFAULT_DEPTH_LIMIT = 127,
+    DEFAULT_LBR_DEPTH = 32,
+    BRANCH_SIZE = 24,
+    MAX_FIXED_FIELDS_SIZE = 128
+};
 
 struct resolver {
     struct fg_pipeline *pipeline;
@@ -88,6 +93,17 @@ static struct fg_cursor split_user_part(struct fg_cursor *chain, enum fg_raw_kin
     return rest;
 }
 
+static bool is_marked_truncated(const struct fg_raw_frames *frames)
+{
+    return frames->count && fg_vector_last(frames).kind == FG_RAW_TRUNCATED;
+}
+
+static void mark_truncated(struct fg_raw_frames *frames)
+{
+    if (!is_marked_truncated(frames))
+        fg_vector_push(frames, (struct fg_raw_frame){.kind = FG_RAW_TRUNCATED});
+}
+
 /* The LBR call stack lists where each call came from, and where it went. The sampled address is a
  * better leaf than the start of its function. */
 static void add_branches(struct resolver *resolver, struct fg_cursor user_part)
@@ -103,6 +119,10 @@ static void add_branches(struct resolver *resolver, struct fg_cursor user_part)
         fg_vector_push(resolver->frames, locate(resolver, FG_RAW_USER, from));
         has_leaf = true;
     }
+    uint32_t depth = resolver->record->evsel->lbr_depth;
+    if (fg_cursor_left(&resolver->record->branches) / BRANCH_SIZE >=
+        (depth ? depth : DEFAULT_LBR_DEPTH))
+        mark_truncated(resolver->frames);
 }
 
 static bool read_thread_state(struct fg_thread_state *state, const struct fg_arch *arch,
@@ -162,14 +182,17 @@ static void add_frame_pointer_chain(struct resolver *resolver, struct fg_cursor 
     struct fg_raw_frames *frames = resolver->frames;
     size_t leaf = frames->count;
     add_chain(resolver, user_part, FG_RAW_USER);
-    if (frames->count == (attr->sample_max_stack ? attr->sample_max_stack : DEFAULT_DEPTH_LIMIT))
+    size_t depth = frames->count - is_marked_truncated(frames);
+    bool has_user_part = frames->count > leaf;
+    if (depth == (attr->sample_max_stack ? attr->sample_max_stack : DEFAULT_DEPTH_LIMIT)) {
         resolver->defects |= FG_DEFECT_DEPTH_LIMIT;
-    if (frames->count == leaf)
+        mark_truncated(frames);
+    }
+    if (!has_user_part)
         return;
     insert_leaf_caller(resolver, leaf);
     /* In code without frame pointers the kernel's walk ends at once, or leaves the mapped code. */
-    if (fg_vector_last(frames).kind != FG_RAW_TRUNCATED &&
-        (frames->count == leaf + 1 || !frames->items[leaf + 1].dso))
+    if (!is_marked_truncated(frames) && (frames->count == leaf + 1 || !frames->items[leaf + 1].dso))
         resolver->defects |= FG_DEFECT_NO_CALLERS;
 }
 
@@ -203,6 +226,9 @@ void fg_callchain_resolve(struct fg_pipeline *pipeline, const struct fg_perf_rec
             fg_vector_push(storage, locate(&resolver, kind, record->ip));
     }
     event->stack = fg_raw_stack_of(storage, resolver.defects);
+    /* The depth limit has its own warning and remedy. */
+    if (resolver.defects & FG_DEFECT_DEPTH_LIMIT)
+        event->stack.defects &= ~(unsigned)FG_DEFECT_TRUNCATED;
 }
 
 bool fg_callchain_is_deferred(const struct fg_perf_record *record, uint64_t *cookie)

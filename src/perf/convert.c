@@ -9,6 +9,7 @@
 
 enum {
     MISC_MMAP_BUILD_ID = 1 << 14,
+    MISC_LOST_SAMPLES_BPF = 1 << 15, /* perf record --filter dropped them, as it was asked to */
     KSYMBOL_UNREGISTER = 1,
     TASK_DEAD_OR_ZOMBIE = 0x30, /* in sched_switch's prev_state */
     TASK_NOT_RUNNABLE = 0xff,
@@ -124,7 +125,7 @@ static bool code_body(struct fg_coder coder, const struct fg_perf_record *record
         return true;
     case PERF_RECORD_LOST_SAMPLES:
         fg_code_u64(coder, &event->count);
-        return true;
+        return !(record->misc & MISC_LOST_SAMPLES_BPF);
     case PERF_RECORD_THROTTLE:
     case PERF_RECORD_UNTHROTTLE:
         fg_code_u64(coder, &time);

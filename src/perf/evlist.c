@@ -29,6 +29,7 @@ void fg_evlist_free(struct fg_evlist *evlist)
     for (size_t i = 0; i < evlist->count; i++) {
         free(evlist->items[i]->name);
         free(evlist->items[i]->ids.items);
+        free(evlist->items[i]->cpus.items);
         free(evlist->items[i]);
     }
     free(evlist->items);

@@ -5,6 +5,7 @@
 #define FG_PERF_EVLIST_H
 
 #include "base/cursor.h"
+#include "base/ids.h"
 #include "base/map.h"
 #include "process/payload.h"
 
@@ -36,6 +37,11 @@ struct fg_evsel {
     char *name;
     FG_VECTOR(uint64_t) ids;        /* one for each time that it was opened */
     const struct fg_fields *fields; /* of a tracepoint whose format is known; borrowed */
+    uint32_t lbr_depth;             /* how many branches the CPU keeps, or 0 if unknown */
+
+    /* For opening it: */
+    struct fg_ids cpus;   /* those that have the event; none if all do */
+    bool is_group_member; /* in the group of the evsel before it */
 };
 
 /* A zeroed list is empty. */
@@ -55,6 +61,11 @@ void fg_evlist_free(struct fg_evlist *evlist);
 /* These two return NULL if there is no such evsel. */
 struct fg_evsel *fg_evlist_find(const struct fg_evlist *evlist, uint64_t id);
 struct fg_evsel *fg_evlist_find_named(const struct fg_evlist *evlist, struct fg_text name);
+
+static inline bool fg_evsel_is_on_cpu(const struct fg_evsel *evsel, int32_t cpu)
+{
+    return !evsel->cpus.count || fg_ids_contain(&evsel->cpus, cpu);
+}
 
 static inline bool fg_perf_attr_is_clock(const struct perf_event_attr *attr)
 {

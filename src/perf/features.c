@@ -78,6 +78,26 @@ static void take_event_names(struct fg_perf_file *file, struct fg_cursor cursor)
     }
 }
 
+static void take_capabilities(const struct fg_evlist *evlist, struct fg_cursor *cursor)
+{
+    for (uint32_t count = fg_cursor_u32(cursor); count && !cursor->overrun; count--) {
+        struct fg_text name = take_string(cursor), value = take_string(cursor);
+        uint64_t depth;
+        if (!fg_text_is(name, "branches") || !fg_text_to_decimal(value, &depth))
+            continue;
+        for (size_t i = 0; i < evlist->count; i++)
+            evlist->items[i]->lbr_depth = (uint32_t)depth;
+    }
+}
+
+static void take_capabilities_by_pmu(const struct fg_evlist *evlist, struct fg_cursor cursor)
+{
+    for (uint32_t count = fg_cursor_u32(&cursor); count && !cursor.overrun; count--) {
+        take_capabilities(evlist, &cursor);
+        take_string(&cursor); /* the PMU's name */
+    }
+}
+
 void fg_perf_file_free(struct fg_perf_file *file)
 {
     fg_evlist_free(&file->evlist);
@@ -88,6 +108,7 @@ void fg_perf_file_free(struct fg_perf_file *file)
 bool fg_feature_is_used(uint64_t feature)
 {
     return feature <= FG_FEATURE_EVENTS || feature == FG_FEATURE_DIRECTORY ||
+           feature == FG_FEATURE_CPU_PMU_CAPS || feature == FG_FEATURE_PMU_CAPS ||
            feature == FG_FEATURE_FGRAPH;
 }
 
@@ -120,6 +141,12 @@ bool fg_feature_take(struct fg_perf_file *file, uint64_t feature, struct fg_text
         break;
     case FG_FEATURE_DIRECTORY:
         file->is_split = true;
+        break;
+    case FG_FEATURE_CPU_PMU_CAPS:
+        take_capabilities(&file->evlist, &cursor);
+        break;
+    case FG_FEATURE_PMU_CAPS:
+        take_capabilities_by_pmu(&file->evlist, cursor);
         break;
     case FG_FEATURE_FGRAPH:
         return fg_extension_decode(file->pipeline, bytes, error);

@@ -18,6 +18,8 @@ enum fg_feature {
     FG_FEATURE_EVENTS = 12,
     FG_FEATURE_DIRECTORY = 24,
     FG_FEATURE_COMPRESSED = 27,
+    FG_FEATURE_CPU_PMU_CAPS = 28,
+    FG_FEATURE_PMU_CAPS = 31,
     FG_FEATURE_FGRAPH = 250, /* see extension.h */
     FG_FEATURE_COUNT = 256,
 };

@@ -16,6 +16,17 @@ static struct fg_dso *module_dso(struct fg_dsos *dsos, const struct fg_mmap *mma
     return module;
 }
 
+/* Since Linux 6.4 a module's size includes data that lies elsewhere, so its range can cover the
+ * text of other modules. It ends where the next one starts. */
+static void clip_module(struct fg_mapping *mapping, const struct fg_dsos *dsos)
+{
+    for (size_t i = 0; i < dsos->list.count; i++) {
+        const struct fg_dso *other = dsos->list.items[i];
+        if (other->kind == FG_DSO_MODULE && other->module_start > mapping->start)
+            mapping->end = FG_MIN(mapping->end, other->module_start);
+    }
+}
+
 /* The kernel's own mapping is named after a symbol, and its offset is that symbol's address. */
 static void resolve_kernel(struct fg_mapping *mapping, const struct fg_mmap *mmap,
                            struct fg_dsos *dsos)
@@ -24,6 +35,7 @@ static void resolve_kernel(struct fg_mapping *mapping, const struct fg_mmap *mma
     if (!fg_text_drop_prefix(&symbol, "[kernel.kallsyms]")) {
         mapping->dso = module_dso(dsos, mmap);
         mapping->bias = mapping->start;
+        clip_module(mapping, dsos);
         return;
     }
     struct fg_kernel *kernel = &dsos->kernel;

@@ -17,6 +17,8 @@ struct fg_record_options {
     int output;             /* or else a file that takes all its output, and it gets no input */
     unsigned confined_cpus; /* it runs on only so many CPUs, the same for every command */
     struct fg_ids processes, threads, cpus;
+    FG_VECTOR(char *) process_names;
+    bool excludes_children; /* child processes, but not threads */
     bool all_cpus;
     const char *cgroups; /* with commas between */
     uint64_t duration;
@@ -37,7 +39,7 @@ struct fg_record_options {
 
 static inline bool fg_record_attaches(const struct fg_record_options *options)
 {
-    return options->processes.count || options->threads.count;
+    return options->processes.count || options->process_names.count || options->threads.count;
 }
 
 /* Whether it records whole CPUs or cgroups, and not chosen threads. */

@@ -1,13 +1,14 @@
 #include "record/session.h"
 
-#include "base/proc.h"
 #include "perf/convert.h"
 #include "perf/writer.h"
+#include "record/selection.h"
 #include "record/sources.h"
 #include "runtime/tracker.h"
 
 #include <assert.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 enum {
     MIN_PAUSE = 1000 * 1000,
@@ -32,31 +33,33 @@ struct fg_session {
     bool is_out_of_memory;
 };
 
+static void describe_cpus(const struct fg_ids *cpus, struct fg_buffer *text)
+{
+    enum { MAX_LISTED = 8 };
+    if (cpus->count > MAX_LISTED) {
+        fg_buffer_printf(text, " on %zu CPUs", cpus->count);
+        return;
+    }
+    for (size_t i = 0; i < cpus->count; i++)
+        fg_buffer_printf(text, i ? ",%d" : " on CPU %d", cpus->items[i]);
+}
+
 /* Says what is being recorded, and where. */
 static void describe_origin(const struct fg_record_options *options, struct fg_origin *origin)
 {
-    struct fg_buffer text = {0}, name = {0};
+    struct fg_buffer text = {0};
     for (size_t i = 0; fg_record_launches(options) && options->command[i]; i++)
         fg_buffer_add_words(&text, fg_text_of(options->command[i]));
-    for (size_t i = 0; i < options->processes.count + options->threads.count; i++) {
-        bool is_process = i < options->processes.count;
-        int32_t id = is_process ? options->processes.items[i]
-                                : options->threads.items[i - options->processes.count];
-        fg_buffer_printf(&text, "%s%s (%s %d)", i ? ", " : "",
-                         fg_proc_read(&name, "/proc/%d/comm", id).data, is_process ? "pid" : "tid",
-                         id);
-    }
+    fg_selection_describe(options, &text);
     if (fg_record_is_wide(options))
         fg_buffer_printf(&text, options->cgroups ? "cgroup %s" : "all processes%s",
                          options->cgroups ? options->cgroups : "");
-    for (size_t i = 0; i < options->cpus.count; i++)
-        fg_buffer_printf(&text, i ? ",%d" : " on CPU %d", options->cpus.items[i]);
+    describe_cpus(&options->cpus, &text);
     origin->command = fg_text_copy(fg_buffer_text(&text));
     struct utsname system;
     if (uname(&system) == 0)
         origin->host = fg_format("%s", system.nodename);
     fg_buffer_free(&text);
-    fg_buffer_free(&name);
 }
 
 static void raise_file_limit(void)
@@ -181,9 +184,10 @@ static void add_notes(struct fg_session *session)
             "and it has no inlined calls; raise the limit, or sample less often",
             fg_number_duration((double)(recording->end_time - recording->start_time)).text);
     if (recording->lost_records && !session->has_priority)
-        fg_profile_note(description, FG_HINT,
-                        "without root fgraph has small buffers and no priority; run it with sudo, "
-                        "or the program with nice -n 19");
+        fg_profile_note(
+            description, FG_HINT, "%s, or the program with nice -n 19",
+            geteuid() ? "without root fgraph has small buffers and no priority; run it with sudo"
+                      : "fgraph could not raise its priority; run it with CAP_SYS_NICE");
     if (recording->defaults.event && !session->writer)
         fg_profile_note(description, FG_HINT,
                         "drew only %s; to keep every event, save with -o FILE.data",

@@ -4,6 +4,7 @@
 #include "symbol/debug_file.h"
 
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #define GIVE_KALLSYMS "give its /proc/kallsyms with --kallsyms"
 
@@ -36,8 +37,11 @@ static const char *load_running(struct fg_kernel *kernel)
     if (!kernel->is_running && !may_be_running(kernel))
         return other;
     if (!fg_kallsyms_load(&kernel->kallsyms, fg_open_regular(AT_FDCWD, "/proc/kallsyms")))
-        return "/proc/kallsyms hides its addresses from this user, so run fgraph as root, or with "
-               "CAP_SYSLOG";
+        return geteuid() ? "/proc/kallsyms hides its addresses from this user, so run fgraph as "
+                           "root, or with "
+                           "CAP_SYSLOG"
+                         : "/proc/kallsyms hides its addresses, so run fgraph with CAP_SYSLOG, and "
+                           "with kernel.kptr_restrict below 2";
     fg_read_and_close(fg_open_regular(AT_FDCWD, "/proc/modules"), &kernel->modules);
     kernel->is_of_this_boot = true;
     return kernel->is_running || is_same_build(kernel) ? NULL : other;

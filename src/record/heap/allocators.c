@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/proc.h"
+#include "record/selection.h"
 
 #include <glob.h>
 #include <sys/stat.h>
@@ -84,10 +85,12 @@ static void add_command(struct fg_elf_files *files, const char *command)
 
 void fg_list_allocators(const struct fg_record_options *options, struct fg_elf_files *files)
 {
-    for (size_t i = 0; i < options->processes.count; i++)
-        add_mapped(files, options->processes.items[i]);
-    for (size_t i = 0; i < options->threads.count; i++)
-        add_mapped(files, options->threads.items[i]);
+    struct fg_ids tasks = {0};
+    fg_selection_list(options, &tasks);
+    fg_ids_add_all(&tasks, &options->threads);
+    for (size_t i = 0; i < tasks.count; i++)
+        add_mapped(files, tasks.items[i]);
+    free(tasks.items);
     if (!files->count)
         add_default(files);
     if (fg_record_launches(options))

@@ -220,9 +220,9 @@ static bool define_all(struct fg_probes *probes, const struct fg_record_options 
         binaries[i] = fg_binary_new(&files.items[i], "", (struct fg_search){AT_FDCWD});
         if (ok && !probe_file(probes, tracefs, binaries[i]))
             ok = fg_fail(error,
-                         "cannot set a probe on malloc: %s; --alloc needs root, and Linux "
+                         "cannot set a probe on malloc: %s; --alloc needs %s, and Linux "
                          "5.4 with CONFIG_UPROBE_EVENTS",
-                         strerror(errno));
+                         strerror(errno), geteuid() ? "root" : "a writable tracefs");
     }
     for (size_t i = 0; i < files.count; i++)
         fg_binary_free(binaries[i]);

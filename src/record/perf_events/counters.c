@@ -1,11 +1,12 @@
 #include "record/perf_events/counters.h"
 
 #include "base/number.h"
+#include "record/perf_events/multiplexing.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-enum { CPU_TIME, SWITCHES };
+enum { CPU_TIME, SWITCHES, FAULTS, CYCLES, INSTRUCTIONS };
 
 static const struct {
     const char *label;
@@ -18,23 +19,44 @@ static const struct {
     [SWITCHES] = {.label = "context switches",
                   .type = PERF_TYPE_SOFTWARE,
                   .config = PERF_COUNT_SW_CONTEXT_SWITCHES},
-    {.label = "page faults", .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS},
-    {.label = "cycles", .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES},
-    {.label = "instructions", .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_INSTRUCTIONS},
+    [FAULTS] = {.label = "page faults",
+                .type = PERF_TYPE_SOFTWARE,
+                .config = PERF_COUNT_SW_PAGE_FAULTS},
+    [CYCLES] = {.label = "cycles", .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES},
+    [INSTRUCTIONS] = {.label = "instructions",
+                      .type = PERF_TYPE_HARDWARE,
+                      .config = PERF_COUNT_HW_INSTRUCTIONS},
 };
 
-/* A sum that lacks some threads would mislead, so a failure closes every counter of the kind. */
-static void open_kind(struct fg_descriptors *descriptors, const struct fg_targets *targets,
-                      struct perf_event_attr attr)
+static struct perf_event_attr attr_of(const struct fg_plan *plan, size_t kind)
 {
-    bool is_by_cpu = fg_record_is_wide(targets->options) || targets->options->cpus.count;
+    struct perf_event_attr attr = fg_perf_attr(kinds[kind].type, kinds[kind].config);
+    attr.exclude_kernel = !plan->sees_kernel;
+    attr.read_format = FG_READING_FORMAT;
+    return attr;
+}
+
+/* Whether a counter is opened on each CPU, and so stops while its thread is on another. */
+static bool is_opened_by_cpu(const struct fg_targets *targets, size_t kind)
+{
+    return fg_record_is_wide(targets->options) || targets->options->cpus.count ||
+           (kinds[kind].type == PERF_TYPE_HARDWARE && targets->plan->cores.count);
+}
+
+/* A sum that lacks some threads would mislead, so a failure closes every counter of the kind. */
+static void open_kind(struct fg_counters *counters, size_t kind)
+{
+    const struct fg_targets *targets = counters->targets;
+    struct fg_descriptors *descriptors = &counters->by_kind[kind];
+    struct perf_event_attr attr = attr_of(targets->plan, kind);
+    bool is_by_cpu = is_opened_by_cpu(targets, kind);
     for (size_t i = 0; i < targets->ids.count; i++) {
         for (size_t k = 0; k < (is_by_cpu ? targets->cpus->count : 1); k++) {
             int counter = fg_targets_open_one(targets, attr, targets->ids.items[i],
-                                              is_by_cpu ? targets->cpus->items[k] : -1);
+                                              is_by_cpu ? targets->cpus->items[k] : -1, -1);
             if (counter >= 0) {
                 fg_vector_push(descriptors, counter);
-            } else if (errno != ESRCH && errno != ENOENT) {
+            } else if (errno != ESRCH) {
                 fg_descriptors_close(descriptors);
                 return;
             }
@@ -42,25 +64,20 @@ static void open_kind(struct fg_descriptors *descriptors, const struct fg_target
     }
 }
 
-void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets,
-                      const struct fg_plan *plan)
+void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets)
 {
-    *counters = (struct fg_counters){.targets = targets,
-                                     .scales_multiplexed =
-                                         !plan->core_types.count && !targets->options->cpus.count};
+    const struct fg_plan *plan = targets->plan;
+    *counters = (struct fg_counters){.targets = targets};
     /* A CPU-wide clock also counts idle time. Context switches count only in kernel mode. */
-    bool has_clock = !fg_record_is_wide(targets->options) || targets->options->cgroups;
-    for (size_t kind = has_clock ? CPU_TIME : SWITCHES; kind < FG_COUNTER_KINDS; kind++) {
-        struct perf_event_attr attr = fg_perf_attr(kinds[kind].type, kinds[kind].config);
-        attr.exclude_kernel = !plan->sees_kernel;
-        attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-        size_t core_types = attr.type == PERF_TYPE_HARDWARE ? plan->core_types.count : 0;
-        for (size_t i = 0; i < FG_MAX(core_types, 1) && (kind != SWITCHES || plan->sees_kernel);
-             i++) {
-            attr.config =
-                kinds[kind].config | (core_types ? (uint64_t)plan->core_types.items[i] << 32 : 0);
-            open_kind(&counters->by_kind[kind], targets, attr);
-        }
+    if (!fg_record_is_wide(targets->options) || targets->options->cgroups)
+        open_kind(counters, CPU_TIME);
+    if (plan->sees_kernel)
+        open_kind(counters, SWITCHES);
+    open_kind(counters, FAULTS);
+    struct perf_event_attr hardware[] = {attr_of(plan, CYCLES), attr_of(plan, INSTRUCTIONS)};
+    if (fg_has_spare_counters(plan, hardware, FG_COUNT(hardware))) {
+        open_kind(counters, CYCLES);
+        open_kind(counters, INSTRUCTIONS);
     }
 }
 
@@ -94,18 +111,17 @@ void fg_counters_start(struct fg_counters *counters)
 }
 
 /* A counter that was multiplexed with others is scaled up to the whole time. */
-static uint64_t sum_of(const struct fg_counters *counters, const struct fg_descriptors *descriptors)
+static uint64_t sum_of(const struct fg_counters *counters, size_t kind)
 {
+    const struct fg_descriptors *descriptors = &counters->by_kind[kind];
+    bool scales =
+        fg_record_is_wide(counters->targets->options) || !is_opened_by_cpu(counters->targets, kind);
     double sum = 0;
     for (size_t i = 0; i < descriptors->count; i++) {
-        struct {
-            uint64_t count, enabled, running;
-        } reading;
-        if (read(descriptors->items[i], &reading, sizeof reading) == sizeof reading &&
-            reading.running)
-            sum += (double)reading.count * (counters->scales_multiplexed
-                                                ? (double)reading.enabled / (double)reading.running
-                                                : 1);
+        struct fg_reading reading;
+        if (fg_reading_take(descriptors->items[i], &reading) && reading.running)
+            sum += (double)reading.count *
+                   (scales ? (double)reading.enabled / (double)reading.running : 1);
     }
     return (uint64_t)sum;
 }
@@ -135,7 +151,7 @@ void fg_counters_report(const struct fg_counters *counters, const struct rusage 
         const struct fg_descriptors *descriptors = &counters->by_kind[kind];
         if (!descriptors->count && !(kind == SWITCHES && usage))
             continue;
-        uint64_t sum = descriptors->count ? sum_of(counters, descriptors)
+        uint64_t sum = descriptors->count ? sum_of(counters, kind)
                                           : (uint64_t)(usage->ru_nvcsw + usage->ru_nivcsw);
         fg_profile_add_fact(
             profile, kinds[kind].label, "%s",
@@ -149,7 +165,7 @@ uint64_t fg_counters_missed_time(const struct fg_counters *counters, const struc
     enum { SLACK = 20 * 1000 * 1000 };
     uint64_t used =
         (uint64_t)usage->ru_utime.tv_sec * FG_SECOND + (uint64_t)usage->ru_utime.tv_usec * 1000;
-    uint64_t seen = sum_of(counters, &counters->by_kind[CPU_TIME]);
+    uint64_t seen = sum_of(counters, CPU_TIME);
     return counters->by_kind[CPU_TIME].count && used > seen + seen / 10 + SLACK ? used - seen : 0;
 }
 

@@ -16,13 +16,12 @@ struct fg_cpu_times {
 struct fg_counters {
     const struct fg_targets *targets;
     struct fg_descriptors by_kind[FG_COUNTER_KINDS]; /* none of a kind that cannot be counted */
-    bool scales_multiplexed; /* time that a counter did not run was due to multiplexing */
     struct fg_cpu_times at_start;
 };
 
-/* Opens as many counters as it can. A recording works without them. */
-void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets,
-                      const struct fg_plan *plan);
+/* Opens as many counters as it can without displacing a sampled event. A recording works without
+ * them. */
+void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets);
 void fg_counters_start(struct fg_counters *counters);
 
 /* Adds them to the profile as facts. `usage` is that of a command that was recorded to its end, or

@@ -21,11 +21,21 @@ static bool has_seccomp_filter(void)
     return has_filter;
 }
 
+const char *fg_sudo(void)
+{
+    return geteuid() ? "sudo " : "";
+}
+
+const char *fg_sudo_or(void)
+{
+    return geteuid() ? "sudo, or with " : "";
+}
+
 char *fg_permission_advice(int level)
 {
     if (geteuid() == 0)
         return fg_format("root lacks CAP_PERFMON here, so start the container with " IN_CONTAINER
-                         "; or on the host: sudo sysctl kernel.perf_event_paranoid=%d",
+                         "; or on the host: sysctl kernel.perf_event_paranoid=%d",
                          level);
     char *self = realpath("/proc/self/exe", NULL);
     char *advice = fg_format(
@@ -43,14 +53,14 @@ static bool explain_paranoid(const char *action, int level, struct fg_error *err
         return fg_fail(
             error,
             "%s is denied, though kernel.perf_event_paranoid allows it, so the cause is SELinux, "
-            "AppArmor or lockdown; look for the denial with sudo dmesg",
-            action);
+            "AppArmor or lockdown; look for the denial with %sdmesg",
+            action, fg_sudo());
     /* At Debian's levels above 2, only CAP_SYS_ADMIN gives permission. */
     char *advice = paranoid > 2
-                       ? fg_format("run fgraph with sudo, or in a container with --cap-add "
-                                   "SYS_ADMIN; or allow it for all users: "
-                                   "sudo sysctl kernel.perf_event_paranoid=%d",
-                                   level)
+                       ? fg_format("run fgraph with %sCAP_SYS_ADMIN, which a container gets from "
+                                   "--cap-add SYS_ADMIN; or allow it for all users: "
+                                   "%ssysctl kernel.perf_event_paranoid=%d",
+                                   fg_sudo_or(), fg_sudo(), level)
                        : fg_permission_advice(level);
     fg_error_set(error, "%s is not allowed while kernel.perf_event_paranoid is %ld; %s", action,
                  paranoid, advice);
@@ -65,8 +75,8 @@ static bool explain_other(int number, const char *what, struct fg_error *error)
         return fg_fail(error,
                        "recording needs a descriptor per thread and CPU, and the limit is %llu; "
                        "raise that with "
-                       "sudo prlimit --pid $$ --nofile=1048576",
-                       (unsigned long long)files.rlim_cur);
+                       "%sprlimit --pid $$ --nofile=1048576",
+                       (unsigned long long)files.rlim_cur, fg_sudo());
     return fg_fail(error, "the kernel refuses %s: %s", what, strerror(number));
 }
 
@@ -99,9 +109,10 @@ static bool explain_access(const struct fg_evsel *evsel, int32_t tid, struct fg_
     struct stat status;
     bool is_own = stat(path, &status) == 0 && status.st_uid == geteuid();
     free(path);
-    return fg_fail(
-        error, "process %d %s; run fgraph with sudo, or with CAP_PERFMON and CAP_SYS_PTRACE", tid,
-        is_own ? "has privileges that fgraph lacks, or forbids tracing" : "is another user's");
+    return fg_fail(error, "process %d %s; run fgraph with %sCAP_PERFMON and CAP_SYS_PTRACE", tid,
+                   is_own ? "has privileges that fgraph lacks, or forbids tracing"
+                          : "is another user's",
+                   fg_sudo_or());
 }
 
 bool fg_explain_open_error(int number, const struct fg_evsel *evsel, int32_t tid,
@@ -127,6 +138,11 @@ bool fg_explain_open_error(int number, const struct fg_evsel *evsel, int32_t tid
                        "this machine has no event %s to sample (virtual ones often have no "
                        "counters); use -e cpu-clock",
                        evsel->name);
+    if (number == EINVAL && evsel->is_group_member)
+        return fg_fail(error,
+                       "%s does not fit in its group, whose events must share one PMU and have a "
+                       "counter each; leave the braces out",
+                       evsel->name);
     if (number == EBUSY)
         return fg_fail(error,
                        "another program holds the CPU's counters; stop it, or use -e cpu-clock");
@@ -141,7 +157,7 @@ bool fg_explain_ring_error(int number, uint64_t size, size_t cpu_count, struct f
     return fg_fail(error,
                    "a buffer of %s for each CPU is over the limit on locked memory "
                    "(kernel.perf_event_mlock_kb, which this user's "
-                   "recorders share, plus ulimit -l); ask for less with -m, or raise it with sudo "
-                   "prlimit --pid $$ --memlock=%" PRIu64,
-                   fg_number_bytes((double)size).text, 2 * size * cpu_count);
+                   "recorders share, plus ulimit -l); ask for less with -m, or raise it with "
+                   "%sprlimit --pid $$ --memlock=%" PRIu64,
+                   fg_number_bytes((double)size).text, fg_sudo(), 2 * size * cpu_count);
 }

@@ -16,6 +16,11 @@ bool fg_explain_open_error(int number, const struct fg_evsel *evsel, int32_t tid
 
 bool fg_explain_ring_error(int number, uint64_t size, size_t cpu_count, struct fg_error *error);
 
+/* For advice: "sudo " to put before a command, and "sudo, or with " before a capability. Both are
+ * empty for root. */
+const char *fg_sudo(void);
+const char *fg_sudo_or(void);
+
 /* Returns advice on getting the permissions of perf_event_paranoid `level`. The caller frees it. */
 char *fg_permission_advice(int level);
 

@@ -1,79 +1,221 @@
 #include "record/perf_events/event_list.h"
 
-#include <errno.h>
+#include "record/perf_events/event_support.h"
+#include "record/perf_events/event_terms.h"
 
-static bool has_modifier(struct fg_text modifiers, char letter)
-{
-    return fg_text_first(modifiers, letter);
-}
+/* One event of a list: NAME[:MODIFIERS], or NAME/TERMS/[MODIFIERS]. */
+struct spelling {
+    struct fg_text whole, name, terms, modifiers;
+    struct fg_text group_modifiers;
+    bool has_slashes;
+};
 
-static bool apply_modifiers(const struct fg_plan *plan, struct fg_text modifiers,
-                            struct perf_event_attr *attr)
+static bool are_modifiers(struct fg_text text)
 {
-    bool has_level = has_modifier(modifiers, 'u') || has_modifier(modifiers, 'k');
-    attr->exclude_user = has_level && !has_modifier(modifiers, 'u');
-    attr->exclude_kernel = has_level ? !has_modifier(modifiers, 'k')
-                                     : !plan->sees_kernel && attr->type != PERF_TYPE_TRACEPOINT;
-    attr->exclude_callchain_kernel = attr->exclude_kernel;
-    for (size_t i = 0; i < modifiers.length; i++) {
-        if (modifiers.data[i] == 'p' && attr->precise_ip < 3)
-            attr->precise_ip++;
-        else if (!strchr("ukP", modifiers.data[i]))
+    for (size_t i = 0; i < text.length; i++) {
+        if (!strchr("ukpP", text.data[i]))
             return false;
     }
     return true;
 }
 
-/* A hybrid CPU needs one evsel per core type. They share a name, and so are drawn as one event. */
-static void add_for_each_core_type(struct fg_plan *plan, struct perf_event_attr attr)
+static bool check_modifiers(struct fg_text modifiers, struct fg_text whole, struct fg_error *error)
 {
-    if (!plan->core_types.count ||
-        (attr.type != PERF_TYPE_HARDWARE && attr.type != PERF_TYPE_HW_CACHE)) {
-        fg_evlist_add(&plan->evlist, &attr);
-        return;
-    }
-    for (size_t i = 0; i < plan->core_types.count; i++) {
-        attr.config = (uint32_t)attr.config | (uint64_t)plan->core_types.items[i] << 32;
-        fg_evlist_add(&plan->evlist, &attr);
-    }
+    return are_modifiers(modifiers) ||
+           fg_fail(error, "'%.*s' has an unknown modifier; they are u, k, p and P",
+                   FG_PRINTED(whole));
 }
 
-static bool add_event(struct fg_plan *plan, struct fg_text spelling, struct fg_error *error)
+static unsigned count_modifier(const struct spelling *spelling, char letter)
 {
-    struct perf_event_attr attr = fg_perf_attr(PERF_TYPE_TRACEPOINT, 0);
-    struct fg_text rest = spelling, first = fg_text_take_until(&rest, ':'), name = first;
-    if (fg_text_first(spelling, '*') || fg_text_first(spelling, '{') || fg_text_is(first, "dummy"))
-        return fg_fail(error,
-                       "-e takes no patterns, groups or dummy, as in '%.*s'; list the events to "
-                       "sample, with commas",
-                       FG_PRINTED(spelling));
-    if (!fg_perf_attr_parse(first, &attr)) {
-        if (!rest.length || fg_text_first(spelling, '/') || apply_modifiers(plan, rest, &attr))
-            return fg_fail(error,
-                           "there is no event '%.*s'; -e takes names such as cycles, cpu-clock, "
-                           "page-faults and LLC-load-misses, "
-                           "raw codes such as r01c4, and tracepoints such as sched:sched_switch",
-                           FG_PRINTED(spelling));
-        struct fg_text second = fg_text_take_until(&rest, ':');
-        uint64_t id;
-        if (!fg_tracefs_find(&plan->tracefs, first, second, &id, error))
+    unsigned count = 0;
+    for (size_t i = 0; i < spelling->modifiers.length; i++)
+        count += spelling->modifiers.data[i] == letter;
+    for (size_t i = 0; i < spelling->group_modifiers.length; i++)
+        count += spelling->group_modifiers.data[i] == letter;
+    return count;
+}
+
+static void apply_modifiers(const struct fg_plan *plan, const struct spelling *spelling,
+                            struct perf_event_attr *attr)
+{
+    bool has_user = count_modifier(spelling, 'u'), has_kernel = count_modifier(spelling, 'k');
+    attr->exclude_user = has_kernel && !has_user;
+    attr->exclude_kernel =
+        !has_kernel && (has_user || (!plan->sees_kernel && attr->type != PERF_TYPE_TRACEPOINT));
+    attr->exclude_callchain_kernel = attr->exclude_kernel;
+    attr->precise_ip = FG_MIN(count_modifier(spelling, 'p'), 3) & 3;
+}
+
+/* A rate that is given as a term is never adjusted. */
+static bool check_evsel(const struct fg_evsel *evsel, struct fg_error *error)
+{
+    const struct perf_event_attr *attr = &evsel->attr;
+    long max_rate = fg_perf_setting("max_sample_rate");
+    if (fg_evsel_is_tracker(evsel))
+        return fg_fail(error, "the dummy event has no samples");
+    if (attr->freq && max_rate > 0 && attr->sample_freq > (uint64_t)max_rate)
+        return fg_fail(error, "freq is above kernel.perf_event_max_sample_rate, which is %ld",
+                       max_rate);
+    if (!attr->freq && attr->sample_period && attr->sample_period < FG_MIN_CLOCK_PERIOD &&
+        fg_perf_attr_is_clock(attr))
+        return fg_fail(error, "the period of a clock is at least %d nanoseconds",
+                       FG_MIN_CLOCK_PERIOD);
+    return true;
+}
+
+/* `name` is empty for an event that is named after its attr. */
+static bool add_evsel(struct fg_plan *plan, const struct spelling *spelling,
+                      const struct fg_pmu *pmu, struct perf_event_attr attr, struct fg_text name,
+                      struct fg_error *error)
+{
+    bool ok = fg_event_terms_apply(spelling->terms, pmu, &attr, &name, error);
+    apply_modifiers(plan, spelling, &attr);
+    struct fg_evsel *evsel = fg_evlist_add(&plan->evlist, &attr);
+    if (!ok || !check_evsel(evsel, error)) {
+        fg_error_locate(error, "%.*s", FG_PRINTED(spelling->whole));
+        return false;
+    }
+    if (pmu && plan->cores.count)
+        fg_ids_add_all(&evsel->cpus, &pmu->cpus);
+    fg_evsel_fit_to_cores(evsel, &plan->cores, count_modifier(spelling, 'P'));
+    free(evsel->name);
+    evsel->name = name.length ? fg_text_copy(name) : fg_perf_attr_name(&evsel->attr);
+    return true;
+}
+
+/* `name` is SYSTEM:NAME. */
+static bool add_tracepoint(struct fg_plan *plan, const struct spelling *spelling,
+                           struct fg_text name, struct fg_error *error)
+{
+    struct fg_text rest = name, system = fg_text_take_until(&rest, ':');
+    uint64_t id;
+    return fg_tracefs_find(&plan->tracefs, system, rest, &id, error) &&
+           add_evsel(plan, spelling, NULL, fg_perf_attr(PERF_TYPE_TRACEPOINT, id), name, error);
+}
+
+static bool is_glob(struct fg_text name)
+{
+    return fg_text_first(name, '*') || fg_text_first(name, '?') || fg_text_first(name, '[');
+}
+
+static bool add_tracepoints(struct fg_plan *plan, const struct spelling *spelling,
+                            struct fg_error *error)
+{
+    if (!is_glob(spelling->name))
+        return add_tracepoint(plan, spelling, spelling->name, error);
+    struct fg_buffer matches = {0};
+    bool ok = fg_tracefs_match(&plan->tracefs, spelling->name, &matches, error);
+    for (struct fg_text lines = fg_buffer_text(&matches); ok && lines.length;)
+        ok = add_tracepoint(plan, spelling, fg_text_take_until(&lines, '\n'), error);
+    fg_buffer_free(&matches);
+    return ok;
+}
+
+/* NAME is a PMU, or else an event that PMUs list. The evsels of several PMUs share a name, and so
+ * are drawn as one event. */
+static bool add_pmu_events(struct fg_plan *plan, struct spelling spelling, struct fg_error *error)
+{
+    struct fg_pmus pmus = {0};
+    struct fg_buffer terms = {0};
+    if (spelling.terms.length)
+        fg_pmus_match(&pmus, spelling.name);
+    if (!pmus.count && spelling.name.length && !is_glob(spelling.name)) {
+        fg_pmus_find(&pmus, "events/", spelling.name);
+        fg_buffer_printf(&terms, "%.*s,%.*s", FG_PRINTED(spelling.name),
+                         FG_PRINTED(spelling.terms));
+        spelling.terms = fg_buffer_text(&terms);
+    }
+    bool ok =
+        pmus.count ||
+        fg_fail(error,
+                "there is no event '%.*s'; -e takes names such as cycles, cpu-clock, "
+                "page-faults and LLC-load-misses, raw codes such as r01c4, tracepoints such "
+                "as sched:sched_switch or 'sched:*', and PMU/TERMS/ for those in " FG_PMU_DIRECTORY,
+                FG_PRINTED(spelling.whole));
+    for (size_t i = 0; ok && i < pmus.count; i++)
+        ok = add_evsel(plan, &spelling, &pmus.items[i], fg_perf_attr(pmus.items[i].type, 0),
+                       spelling.whole, error);
+    fg_buffer_free(&terms);
+    fg_pmus_free(&pmus);
+    return ok;
+}
+
+/* What follows a colon is a tracepoint's name, unless it can only be modifiers. */
+static void split_at_colon(struct spelling *spelling)
+{
+    struct perf_event_attr attr;
+    struct fg_text rest = spelling->whole, last = fg_text_take_until(&rest, ':');
+    if (!are_modifiers(rest) && !fg_perf_attr_parse(last, &attr))
+        last = fg_text_take_until(&rest, ':');
+    spelling->name = fg_text_before(spelling->whole, fg_text_end(last));
+    spelling->modifiers = rest;
+}
+
+static bool split(struct spelling *spelling, struct fg_error *error)
+{
+    struct fg_text whole = spelling->whole;
+    const char *open = fg_text_first(whole, '/'), *close = fg_text_last(whole, '/');
+    if (open && open == close)
+        return fg_fail(error, "'%.*s' lacks the slash that ends its terms", FG_PRINTED(whole));
+    spelling->has_slashes = open;
+    if (open) {
+        spelling->name = fg_text_before(whole, open);
+        spelling->terms = fg_text_between(open + 1, close);
+        spelling->modifiers = fg_text_from(whole, close + 1);
+        fg_text_drop_prefix(&spelling->modifiers, ":");
+    } else {
+        split_at_colon(spelling);
+    }
+    return check_modifiers(spelling->modifiers, whole, error);
+}
+
+static bool add_evsels(struct fg_plan *plan, const struct spelling *spelling,
+                       struct fg_error *error)
+{
+    struct perf_event_attr attr = fg_perf_attr(0, 0);
+    if (fg_perf_attr_parse(spelling->name, &attr))
+        return add_evsel(plan, spelling, NULL, attr,
+                         spelling->has_slashes ? spelling->whole : FG_TEXT(""), error);
+    return fg_text_first(spelling->name, ':') ? add_tracepoints(plan, spelling, error)
+                                              : add_pmu_events(plan, *spelling, error);
+}
+
+static bool add_event(struct fg_plan *plan, struct spelling spelling, struct fg_error *error)
+{
+    const struct fg_evlist *evlist = &plan->evlist;
+    size_t first = evlist->count;
+    if (!split(&spelling, error) || !add_evsels(plan, &spelling, error))
+        return false;
+    for (size_t i = 0; i < first; i++) {
+        for (size_t k = first; k < evlist->count; k++) {
+            if (!strcmp(evlist->items[i]->name, evlist->items[k]->name))
+                return fg_fail(error, "-e names %s twice", evlist->items[k]->name);
+        }
+    }
+    return true;
+}
+
+/* [NAME]{EVENT,...}[:MODIFIERS] */
+static bool add_group(struct fg_plan *plan, struct fg_text group, struct fg_error *error)
+{
+    const char *open = fg_text_first(group, '{'), *close = fg_text_last(group, '}');
+    if (!close || close < open)
+        return fg_fail(error, "'%.*s' lacks the brace that ends its group", FG_PRINTED(group));
+    struct fg_text members = fg_text_between(open + 1, close);
+    struct fg_text modifiers = fg_text_from(group, close + 1);
+    fg_text_drop_prefix(&modifiers, ":");
+    if (!check_modifiers(modifiers, group, error))
+        return false;
+    size_t leader = plan->evlist.count;
+    do {
+        struct spelling member = {.whole = fg_event_list_take(&members),
+                                  .group_modifiers = modifiers};
+        if (!add_event(plan, member, error))
             return false;
-        attr = fg_perf_attr(PERF_TYPE_TRACEPOINT, id);
-        name = fg_text_between(first.data, fg_text_end(second));
-    }
-    if (!apply_modifiers(plan, rest, &attr))
-        return fg_fail(error, "'%.*s' has an unknown modifier; they are u, k and p",
-                       FG_PRINTED(spelling));
-    /* Apple's PMUs require exclude_guest, and some others refuse it. */
-    attr.exclude_guest = attr.type != PERF_TYPE_TRACEPOINT && !fg_perf_event_is_accepted(&attr) &&
-                         errno == EOPNOTSUPP;
-    for (size_t i = 0; i < plan->evlist.count; i++) {
-        if (!memcmp(&plan->evlist.items[i]->attr, &attr, sizeof attr))
-            return fg_fail(error, "-e names %.*s twice", FG_PRINTED(spelling));
-    }
-    add_for_each_core_type(plan, attr);
-    if (attr.type == PERF_TYPE_TRACEPOINT)
-        fg_evsel_rename(fg_vector_last(&plan->evlist), name);
+    } while (members.length);
+    for (size_t i = leader + 1; i < plan->evlist.count; i++)
+        plan->evlist.items[i]->is_group_member = true;
     return true;
 }
 
@@ -81,7 +223,9 @@ bool fg_plan_add_event_list(struct fg_plan *plan, const char *list, struct fg_er
 {
     struct fg_text rest = fg_text_of(list);
     do {
-        if (!add_event(plan, fg_text_trim(fg_text_take_until(&rest, ',')), error))
+        struct fg_text item = fg_event_list_take(&rest);
+        if (!(fg_text_first(item, '{') ? add_group(plan, item, error)
+                                       : add_event(plan, (struct spelling){.whole = item}, error)))
             return false;
     } while (rest.length);
     return true;

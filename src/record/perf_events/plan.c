@@ -3,12 +3,10 @@
 #include "base/number.h"
 
 #include "record/perf_events/errors.h"
+#include "record/perf_events/pmu.h"
 #include "unwind/arch.h"
 
 #include <errno.h>
-#include <glob.h>
-
-#define PMUS "/sys/bus/event_source/devices"
 
 /* Odd rates, so that sampling does not run in lockstep with a timer of the program. */
 enum { DEFAULT_FREQUENCY = 999, WIDE_FREQUENCY = 99 };
@@ -19,7 +17,6 @@ enum {
     ALL_RINGS_SIZE = 512 << 20,
     MIN_STACK_COPY = 8192,
     MIN_SAMPLES_IN_RING = 32,
-    MIN_CLOCK_PERIOD = 10 * 1000,
 };
 
 /* The newer kinds of record are requested only if the kernel knows them. */
@@ -39,27 +36,12 @@ void fg_plan_add_tracking(struct fg_plan *plan)
     struct fg_evsel *evsel = plan->evlist.items[0];
     evsel->attr.context_switch |= options->keeps_switches;
     /* A process may map its code on a CPU or in a cgroup where the first event does not count. */
-    if (options->cpus.count || options->cgroups || plan->core_types.count) {
+    if (options->cpus.count || options->cgroups || evsel->cpus.count) {
         struct perf_event_attr attr = fg_perf_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
         attr.exclude_kernel = !plan->sees_kernel;
         evsel = fg_evlist_add(&plan->evlist, &attr);
     }
     ask_for_tasks(&evsel->attr);
-}
-
-/* Only the PMU of a core type has a `cpus` file. */
-static void find_core_types(struct fg_plan *plan)
-{
-    glob_t found;
-    struct fg_buffer type = {0};
-    bool is_hybrid = glob(PMUS "/*/cpus", 0, NULL, &found) == 0 && found.gl_pathc > 1;
-    for (size_t i = 0; is_hybrid && i < found.gl_pathc; i++) {
-        const char *path = found.gl_pathv[i];
-        fg_ids_parse(fg_proc_read(&type, "%.*stype", (int)(strlen(path) - strlen("cpus")), path),
-                     &plan->core_types);
-    }
-    fg_buffer_free(&type);
-    globfree(&found);
 }
 
 bool fg_plan_init(struct fg_plan *plan, const struct fg_record_options *options,
@@ -73,7 +55,7 @@ bool fg_plan_init(struct fg_plan *plan, const struct fg_record_options *options,
     plan->sees_kernel = fg_perf_event_is_accepted(&trial);
     if (options->call_graph == FG_CALL_GRAPH_DWARF && !fg_arch_native())
         return fg_fail(error, "fgraph unwinds only on 64-bit x86 and Arm; use --call-graph fp");
-    find_core_types(plan);
+    fg_cores_find(&plan->cores);
     return true;
 }
 
@@ -82,7 +64,7 @@ void fg_plan_free(struct fg_plan *plan)
 
     fg_tracefs_close(&plan->tracefs);
     fg_evlist_free(&plan->evlist);
-    free(plan->core_types.items);
+    fg_cores_free(&plan->cores);
 }
 
 /* Whether the event fires on the program's actions, so that nothing bounds its rate. */
@@ -106,7 +88,8 @@ uint64_t fg_plan_ring_size(const struct fg_plan *plan, size_t cpu_count)
     const struct fg_record_options *options = plan->options;
     bool may_flood = options->period;
     for (size_t i = 0; i < plan->evlist.count; i++)
-        may_flood |= is_program_driven(&plan->evlist.items[i]->attr);
+        may_flood |= plan->evlist.items[i]->attr.sample_period ||
+                     is_program_driven(&plan->evlist.items[i]->attr);
     /* An eighth of a second of the largest samples. */
     uint64_t wanted = may_flood
                           ? MAX_RING_SIZE
@@ -127,7 +110,7 @@ static void set_rate(const struct fg_plan *plan, struct fg_evsel *evsel, uint64_
     if (options->period) {
         /* A clock fires no more often than this, but would report the period that was asked for. */
         attr->sample_period =
-            FG_MAX(options->period, fg_perf_attr_is_clock(attr) ? MIN_CLOCK_PERIOD : 1);
+            FG_MAX(options->period, fg_perf_attr_is_clock(attr) ? FG_MIN_CLOCK_PERIOD : 1);
         if (attr->sample_period > options->period)
             fg_profile_note(description, FG_HINT,
                             "sampled every 10 microseconds, the minimum period of a clock event");
@@ -199,7 +182,7 @@ void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, struct fg_profile *de
                              PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
                              (attr->type == PERF_TYPE_TRACEPOINT ? PERF_SAMPLE_RAW : 0);
         attr->sample_id_all = true;
-        attr->read_format = counts_losses ? FG_FORMAT_LOST : 0;
+        attr->read_format = FG_READING_FORMAT | (counts_losses ? FG_FORMAT_LOST : 0);
         if (fg_evsel_is_tracker(evsel))
             continue;
         if (!attr->sample_period)
@@ -209,6 +192,9 @@ void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, struct fg_profile *de
             attr->sample_type |= PERF_SAMPLE_PERIOD;
         if (attr->sample_type & PERF_SAMPLE_CALLCHAIN)
             ask_for_stacks(options, attr, ring_size);
+        attr->sample_max_stack = (uint16_t)FG_MIN(fg_perf_setting("max_stack"), UINT16_MAX);
+        if (attr->branch_sample_type)
+            evsel->lbr_depth = fg_pmu_lbr_depth();
     }
     note_rate(&plan->evlist.items[0]->attr, description);
 }

@@ -8,13 +8,15 @@
 #include "perf/evlist.h"
 #include "profile/profile.h"
 #include "record/options.h"
-#include "record/perf_events/syscall.h"
+#include "record/perf_events/cores.h"
 #include "record/perf_events/tracefs.h"
+
+enum { FG_MIN_CLOCK_PERIOD = 10 * 1000 };
 
 struct fg_plan {
     const struct fg_record_options *options;
-    struct fg_evlist evlist;  /* those that sample; then, if there is one, the tracker */
-    struct fg_ids core_types; /* of a hybrid CPU, as the types of their PMUs; or none */
+    struct fg_evlist evlist; /* those that sample; then, if there is one, the tracker */
+    struct fg_cores cores;
     bool sees_kernel;
     struct fg_tracefs tracefs;
 };

@@ -3,7 +3,9 @@
 #include "perf/callchain.h"
 #include "perf/convert.h"
 #include "record/perf_events/errors.h"
+#include "record/perf_events/multiplexing.h"
 #include "record/perf_events/synthesize.h"
+#include "record/selection.h"
 
 #include <unistd.h>
 
@@ -42,7 +44,7 @@ bool fg_sampler_init(struct fg_sampler *sampler, bool needs_proc, struct fg_erro
     const struct fg_record_options *options = sampler->context->options;
     sampler->order = (struct fg_order){.deliver = take_in_order, .context = sampler};
     return ((fg_record_launches(options) && !needs_proc) || check_proc(error)) &&
-           fg_plan_init(&sampler->plan, options, error);
+           fg_selection_check(options, error) && fg_plan_init(&sampler->plan, options, error);
 }
 
 static bool open_rings(struct fg_sampler *sampler, struct fg_error *error)
@@ -76,12 +78,12 @@ bool fg_sampler_open(struct fg_sampler *sampler, struct fg_error *error)
     const struct fg_source_context *context = sampler->context;
     struct fg_plan *plan = &sampler->plan;
     fg_plan_add_tracking(plan);
-    if (!fg_targets_init(&sampler->targets, context->options, error) || !open_rings(sampler, error))
+    if (!fg_targets_init(&sampler->targets, plan, error) || !open_rings(sampler, error))
         return false;
     fg_plan_fit(plan, fg_rings_size(sampler->rings), &context->pipeline->recording.description);
-    if (!fg_targets_open(&sampler->targets, context->child->pid, plan, sampler->rings, error))
+    if (!fg_targets_open(&sampler->targets, context->child->pid, sampler->rings, error))
         return false;
-    fg_counters_open(&sampler->counters, &sampler->targets, plan);
+    fg_counters_open(&sampler->counters, &sampler->targets);
     describe_tracepoints(sampler);
     return true;
 }
@@ -92,7 +94,6 @@ void fg_sampler_announce(struct fg_sampler *sampler, const char *name, struct pe
     struct fg_evlist *sampled = &sampler->context->sampled;
     if (fg_evlist_find_named(sampled, fg_text_of(name)))
         return;
-    attr.sample_max_stack = (uint16_t)fg_perf_setting("max_stack");
     struct fg_evsel *evsel = fg_evlist_add(sampled, &attr);
     fg_evsel_rename(evsel, fg_text_of(name));
     evsel->fields = fields;
@@ -103,10 +104,10 @@ static void list_running_processes(const struct fg_record_options *options,
 {
     if (fg_record_is_wide(options))
         fg_list_processes(processes);
-    for (size_t i = 0; i < options->processes.count + options->threads.count; i++) {
-        int32_t pid = fg_proc_pid_of_thread(
-            i < options->processes.count ? options->processes.items[i]
-                                         : options->threads.items[i - options->processes.count]);
+    else
+        fg_selection_list(options, processes);
+    for (size_t i = 0; i < options->threads.count; i++) {
+        int32_t pid = fg_proc_pid_of_thread(options->threads.items[i]);
         if (!fg_ids_contain(processes, pid))
             fg_vector_push(processes, pid);
     }
@@ -221,13 +222,15 @@ static void note_gaps(const struct fg_sampler *sampler, struct fg_recording *rec
         fg_profile_note(
             description, FG_WARNING,
             "%s of CPU time is missing, since the kernel stops recording a program that "
-            "is setuid, has capabilities or cannot be read; record with sudo",
-            fg_number_duration((double)sampler->missed_time).text);
+            "is setuid, has capabilities or cannot be read; %s",
+            fg_number_duration((double)sampler->missed_time).text,
+            geteuid() ? "record with sudo" : "record the whole machine with -a");
     if (sampler->unreadable)
         fg_profile_note(description, FG_WARNING,
                         "%s of the samples are of processes whose maps cannot be read, and so have "
-                        "no names; run fgraph with sudo, or with CAP_SYS_PTRACE",
-                        fg_number_share(sampler->unreadable, recording->samples).text);
+                        "no names; run fgraph with %sCAP_SYS_PTRACE",
+                        fg_number_share(sampler->unreadable, recording->samples).text,
+                        fg_sudo_or());
     if (sampler->not_unwound)
         fg_profile_note(description, FG_WARNING,
                         "%s of the stacks are of 32-bit code, which is followed by frame pointer "
@@ -245,7 +248,9 @@ bool fg_sampler_stop(struct fg_source *source, struct fg_error *error)
     const struct fg_child *child = sampler->context->child;
     struct fg_recording *recording = &sampler->context->pipeline->recording;
     fg_descriptors_enable(&sampler->targets.events, false);
-    bool has_exited = fg_record_launches(sampler->context->options) && !child->pid;
+    /* The command's usage includes that of its children. */
+    const struct fg_record_options *options = sampler->context->options;
+    bool has_exited = fg_record_launches(options) && !child->pid && !options->excludes_children;
     fg_counters_report(&sampler->counters, has_exited ? &child->usage : NULL,
                        &recording->description);
     sampler->missed_time =
@@ -259,6 +264,8 @@ bool fg_sampler_stop(struct fg_source *source, struct fg_error *error)
     fg_order_flush(&sampler->order);
     emit_unreported_losses(sampler);
     note_gaps(sampler, recording);
+    fg_targets_note_denied(&sampler->targets, &recording->description);
+    fg_note_partial_events(&sampler->targets, &recording->description);
     return true;
 }
 

@@ -8,8 +8,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MAX_COMM_LENGTH = 15 };
-
 /* These events have a time of 0, as perf's do. */
 static void emit_mmap(struct fg_pipeline *pipeline, int32_t pid, struct fg_mmap mmap)
 {
@@ -53,7 +51,7 @@ static void emit_comms(struct fg_pipeline *pipeline, int32_t pid, struct fg_buff
     fg_list_threads(pid, &threads);
     for (size_t i = 0; i < threads.count; i++) {
         struct fg_text comm = fg_proc_read(buffer, "/proc/%d/task/%d/comm", pid, threads.items[i]);
-        comm.length = FG_MIN(comm.length, MAX_COMM_LENGTH);
+        comm.length = FG_MIN(comm.length, FG_MAX_COMM_LENGTH);
         if (comm.length)
             fg_pipeline_emit(pipeline, &(struct fg_event){.kind = FG_EVENT_COMM,
                                                           .fields = FG_HAS_PID | FG_HAS_TID,

@@ -20,11 +20,23 @@ struct perf_event_attr fg_perf_attr(uint32_t type, uint64_t config)
     };
 }
 
+int fg_perf_event_open_in(const struct perf_event_attr *attr, int32_t pid, int32_t cpu, int leader,
+                          unsigned long flags)
+{
+    struct perf_event_attr copy = *attr; /* which the kernel may write to */
+    return (int)syscall(SYS_perf_event_open, &copy, pid, cpu, leader, flags | PERF_FLAG_FD_CLOEXEC);
+}
+
 int fg_perf_event_open(const struct perf_event_attr *attr, int32_t pid, int32_t cpu,
                        unsigned long flags)
 {
-    struct perf_event_attr copy = *attr; /* which the kernel may write to */
-    return (int)syscall(SYS_perf_event_open, &copy, pid, cpu, -1, flags | PERF_FLAG_FD_CLOEXEC);
+    return fg_perf_event_open_in(attr, pid, cpu, -1, flags);
+}
+
+bool fg_reading_take(int event, struct fg_reading *reading)
+{
+    *reading = (struct fg_reading){0};
+    return read(event, reading, sizeof *reading) > 0;
 }
 
 bool fg_perf_event_is_accepted(const struct perf_event_attr *attr)

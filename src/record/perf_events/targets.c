@@ -1,7 +1,9 @@
 #include "record/perf_events/targets.h"
 
 #include "base/files.h"
+#include "base/number.h"
 #include "record/perf_events/errors.h"
+#include "record/selection.h"
 
 #include <errno.h>
 #include <mntent.h>
@@ -10,7 +12,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-/* Bounds the rescans of a process that starts threads faster than their events are opened. */
+/* Bounds the rescans when threads start faster than their events are opened. */
 enum { MAX_SCANS = 8 };
 
 /* The controller is in the unified hierarchy, unless a cgroup v1 hierarchy has it. */
@@ -82,10 +84,18 @@ bool fg_targets_cgroups_contain(const struct fg_targets *targets, int32_t pid)
     return is_member;
 }
 
-bool fg_targets_init(struct fg_targets *targets, const struct fg_record_options *options,
-                     struct fg_error *error)
+static bool can_inherit_by_thread(void)
 {
+    struct perf_event_attr trial = fg_perf_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
+    trial.inherit = trial.inherit_thread = true;
+    return fg_perf_event_is_accepted(&trial);
+}
+
+bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan, struct fg_error *error)
+{
+    const struct fg_record_options *options = plan->options;
     *targets = (struct fg_targets){.options = options,
+                                   .plan = plan,
                                    .cpus = options->cpus.count ? &options->cpus : &targets->online};
     fg_list_online_cpus(&targets->online);
     for (size_t i = 0; i < options->cpus.count; i++) {
@@ -93,6 +103,8 @@ bool fg_targets_init(struct fg_targets *targets, const struct fg_record_options 
             return fg_fail(error, "there is no CPU %d online; see /sys/devices/system/cpu/online",
                            options->cpus.items[i]);
     }
+    if (options->excludes_children && !can_inherit_by_thread())
+        return fg_fail(error, "--no-inherit needs Linux 5.13; name the threads with -t instead");
     return !options->cgroups || open_cgroups(targets, error);
 }
 
@@ -103,102 +115,173 @@ void fg_targets_free(struct fg_targets *targets)
     fg_descriptors_close(&targets->events);
     free(targets->online.items);
     free(targets->ids.items);
+    free(targets->denied.items);
 }
 
 int fg_targets_open_one(const struct fg_targets *targets, struct perf_event_attr attr, int32_t id,
-                        int32_t cpu)
+                        int32_t cpu, int leader)
 {
     const struct fg_record_options *options = targets->options;
+    attr = fg_cores_address(&targets->plan->cores, attr, cpu);
     attr.inherit = !fg_record_is_wide(options) && !fg_ids_contain(&options->threads, id);
+    attr.inherit_thread = attr.inherit && options->excludes_children;
     attr.enable_on_exec = fg_record_launches(options);
-    return fg_perf_event_open(&attr, id, cpu,
-                              options->cgroups && id >= 0 ? PERF_FLAG_PID_CGROUP : 0);
+    return fg_perf_event_open_in(&attr, id, cpu, leader,
+                                 options->cgroups && id >= 0 ? PERF_FLAG_PID_CGROUP : 0);
 }
 
-/* Returns 0 or an errno. An event of one type of core does not exist on the others. */
-static int open_on_cpus(struct fg_targets *targets, int32_t id, struct fg_plan *plan,
-                        struct fg_evsel *evsel, const struct fg_rings *rings)
+/* Zeroed if nothing failed. */
+struct failure {
+    int number; /* an errno */
+    const struct fg_evsel *evsel;
+    int32_t id;
+};
+
+/* The tracker is on every CPU. For cgroups it is opened once, on the whole machine. */
+static bool is_wanted(const struct fg_targets *targets, const struct fg_evsel *evsel, int32_t id,
+                      int32_t cpu)
 {
-    const struct fg_ids *cpus = fg_evsel_is_tracker(evsel) ? &targets->online : targets->cpus;
-    if (fg_evsel_is_tracker(evsel) && targets->options->cgroups && id != targets->ids.items[0])
-        return 0;
-    size_t before = targets->events.count;
-    for (size_t i = 0; i < cpus->count; i++) {
-        int descriptor = fg_targets_open_one(
-            targets, evsel->attr, fg_evsel_is_tracker(evsel) && targets->options->cgroups ? -1 : id,
-            cpus->items[i]);
-        if (descriptor < 0 && errno == ENOENT && plan->core_types.count)
+    if (fg_evsel_is_tracker(evsel))
+        return !targets->options->cgroups || id == targets->ids.items[0];
+    return fg_ids_contain(targets->cpus, cpu) && fg_evsel_is_on_cpu(evsel, cpu);
+}
+
+static struct failure open_on_cpu(struct fg_targets *targets, int32_t id, int32_t cpu,
+                                  const struct fg_rings *rings)
+{
+    struct fg_evlist *evlist = &targets->plan->evlist;
+    int leader = -1;
+    for (size_t i = 0; i < evlist->count; i++) {
+        struct fg_evsel *evsel = evlist->items[i];
+        if (!evsel->is_group_member)
+            leader = -1;
+        if (!is_wanted(targets, evsel, id, cpu))
             continue;
-        if (descriptor < 0)
-            return errno;
-        fg_vector_push(&targets->events, descriptor);
+        bool is_global = fg_evsel_is_tracker(evsel) && targets->options->cgroups;
+        int descriptor =
+            fg_targets_open_one(targets, evsel->attr, is_global ? -1 : id, cpu, leader);
+        if (descriptor >= 0)
+            fg_vector_push(&targets->events, descriptor);
         uint64_t event_id;
-        if (!fg_rings_connect(rings, descriptor, cpus->items[i]) ||
+        if (descriptor < 0 || !fg_rings_connect(rings, descriptor, cpu) ||
             ioctl(descriptor, PERF_EVENT_IOC_ID, &event_id) != 0)
-            return errno;
-        fg_evlist_add_id(&plan->evlist, evsel, event_id);
+            return (struct failure){.number = errno, .evsel = evsel, .id = id};
+        fg_evlist_add_id(evlist, evsel, event_id);
+        if (leader < 0)
+            leader = descriptor;
     }
-    return targets->events.count > before || targets->options->cpus.count ? 0 : ENOENT;
+    return (struct failure){0};
 }
 
-/* `is_gone` is set for a thread that has exited, which is no failure. */
-static bool open_events(struct fg_targets *targets, int32_t id, struct fg_plan *plan,
-                        const struct fg_rings *rings, bool *is_gone, struct fg_error *error)
+static struct failure open_events(struct fg_targets *targets, int32_t id,
+                                  const struct fg_rings *rings)
 {
-    for (size_t i = 0; i < plan->evlist.count; i++) {
-        struct fg_evsel *evsel = plan->evlist.items[i];
-        int failure = open_on_cpus(targets, id, plan, evsel, rings);
-        if (failure && is_gone && (*is_gone = failure == ESRCH))
-            return true;
-        if (failure)
-            return fg_explain_open_error(failure, evsel,
-                                         fg_record_is_wide(targets->options) ? -1 : id, error);
+    struct failure failure = {0};
+    for (size_t i = 0; !failure.number && i < targets->online.count; i++)
+        failure = open_on_cpu(targets, id, targets->online.items[i], rings);
+    return failure;
+}
+
+static bool explain(const struct fg_targets *targets, struct failure failure,
+                    struct fg_error *error)
+{
+    return fg_explain_open_error(failure.number, failure.evsel,
+                                 fg_record_is_wide(targets->options) ? -1 : failure.id, error);
+}
+
+/* Opens the threads that have no events yet. Fails with ESRCH if no thread is alive. */
+static struct failure open_process(struct fg_targets *targets, int32_t pid,
+                                   const struct fg_rings *rings)
+{
+    struct failure result = {.number = ESRCH, .evsel = targets->plan->evlist.items[0], .id = pid};
+    struct fg_ids threads = {0};
+    fg_list_threads(pid, &threads);
+    for (size_t i = 0; i < threads.count && (!result.number || result.number == ESRCH); i++) {
+        int32_t tid = threads.items[i];
+        bool is_new = !fg_ids_contain(&targets->ids, tid);
+        struct failure failure = is_new ? open_events(targets, tid, rings) : (struct failure){0};
+        if (is_new && !failure.number)
+            fg_vector_push(&targets->ids, tid);
+        if (failure.number != ESRCH)
+            result = failure;
+    }
+    free(threads.items);
+    return result;
+}
+
+/* A descendant, or a match of a name, may have exited or be another user's. That is an error only
+ * if no process is left. */
+static bool open_selection(struct fg_targets *targets, const struct fg_rings *rings,
+                           struct fg_error *error)
+{
+    struct fg_ids processes = {0};
+    struct failure fatal = {0}, skipped = {0};
+    fg_selection_list(targets->options, &processes);
+    for (size_t i = 0; !fatal.number && i < processes.count; i++) {
+        int32_t pid = processes.items[i];
+        struct failure failure = open_process(targets, pid, rings);
+        bool is_denied = failure.number == EACCES || failure.number == EPERM;
+        if (is_denied && !fg_ids_contain(&targets->denied, pid))
+            fg_vector_push(&targets->denied, pid);
+        if (is_denied || failure.number == ESRCH)
+            skipped = failure;
+        else
+            fatal = failure;
+    }
+    free(processes.items);
+    if (fatal.number)
+        return explain(targets, fatal, error);
+    if (targets->ids.count)
+        return true;
+    return skipped.number ? explain(targets, skipped, error)
+                          : fg_fail(error, "the processes exited before they could be recorded");
+}
+
+/* Only threads and processes that start later inherit an event, so rescan until none is new. */
+static bool open_processes(struct fg_targets *targets, const struct fg_rings *rings,
+                           struct fg_error *error)
+{
+    const struct fg_ids *given = &targets->options->processes;
+    for (size_t i = 0; i < given->count; i++) {
+        struct failure failure = open_process(targets, given->items[i], rings);
+        if (failure.number)
+            return explain(targets, failure, error);
+    }
+    for (int scan = 0; scan < MAX_SCANS; scan++) {
+        size_t before = targets->ids.count;
+        if (!open_selection(targets, rings, error))
+            return false;
+        if (targets->ids.count == before)
+            break;
+        targets->may_overlap = true;
     }
     return true;
 }
 
-/* Only threads that start later inherit an event, so rescan until no new thread appears. */
-static bool open_process(struct fg_targets *targets, int32_t pid, struct fg_plan *plan,
-                         const struct fg_rings *rings, struct fg_error *error)
-{
-    struct fg_ids threads = {0};
-    bool ok = true, is_alive = false, has_new = true;
-    for (int scan = 0; ok && has_new && scan < MAX_SCANS; scan++) {
-        threads.count = 0;
-        fg_list_threads(pid, &threads);
-        has_new = false;
-        for (size_t i = 0; ok && i < threads.count; i++) {
-            bool is_gone = false;
-            if (!fg_ids_contain(&targets->ids, threads.items[i])) {
-                fg_vector_push(&targets->ids, threads.items[i]);
-                ok = open_events(targets, threads.items[i], plan, rings, &is_gone, error);
-                has_new = true;
-            }
-            is_alive |= !is_gone && !scan;
-        }
-        targets->may_overlap |= scan && has_new;
-    }
-    free(threads.items);
-    return ok && (is_alive || fg_explain_open_error(ESRCH, plan->evlist.items[0], pid, error));
-}
-
-bool fg_targets_open(struct fg_targets *targets, int32_t child, struct fg_plan *plan,
-                     const struct fg_rings *rings, struct fg_error *error)
+bool fg_targets_open(struct fg_targets *targets, int32_t child, const struct fg_rings *rings,
+                     struct fg_error *error)
 {
     const struct fg_record_options *options = targets->options;
-    for (size_t i = 0; i < options->threads.count; i++)
-        fg_vector_push(&targets->ids, options->threads.items[i]);
+    fg_ids_add_all(&targets->ids, &options->threads);
     if (!fg_record_attaches(options) && !targets->ids.count)
         fg_vector_push(&targets->ids, fg_record_is_wide(options) ? -1 : child);
     for (size_t i = 0; i < targets->ids.count; i++) {
-        if (!open_events(targets, targets->ids.items[i], plan, rings, NULL, error))
-            return false;
+        struct failure failure = open_events(targets, targets->ids.items[i], rings);
+        if (failure.number)
+            return explain(targets, failure, error);
     }
-    for (size_t i = 0; i < options->processes.count; i++) {
-        if (!open_process(targets, options->processes.items[i], plan, rings, error))
-            return false;
-    }
-    return true;
+    return open_processes(targets, rings, error);
+}
+
+void fg_targets_note_denied(const struct fg_targets *targets, struct fg_profile *description)
+{
+    const struct fg_ids *denied = &targets->denied;
+    if (denied->count)
+        fg_profile_note(description, FG_WARNING,
+                        "left out %s process%s that fgraph may not record, such as pid %d; run it "
+                        "with %sCAP_PERFMON and CAP_SYS_PTRACE",
+                        fg_number_grouped(denied->count).text, denied->count > 1 ? "es" : "",
+                        denied->items[0], fg_sudo_or());
 }
 
 void fg_descriptors_enable(const struct fg_descriptors *events, bool enabled)
@@ -229,10 +312,8 @@ uint64_t fg_targets_losses(const struct fg_targets *targets)
 {
     uint64_t losses = 0;
     for (size_t i = 0; i < targets->events.count; i++) {
-        struct {
-            uint64_t count, lost;
-        } reading;
-        if (read(targets->events.items[i], &reading, sizeof reading) == sizeof reading)
+        struct fg_reading reading;
+        if (fg_reading_take(targets->events.items[i], &reading))
             losses += reading.lost;
     }
     return losses;

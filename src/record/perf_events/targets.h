@@ -12,28 +12,31 @@ struct fg_descriptors {
 
 struct fg_targets {
     const struct fg_record_options *options;
+    struct fg_plan *plan;
     struct fg_ids online;
     const struct fg_ids *cpus; /* those to sample */
-    struct fg_ids ids; /* as perf_event_open takes them: tids, cgroups' descriptors, or -1 */
+    struct fg_ids ids;    /* as perf_event_open takes them: tids, cgroups' descriptors, or -1 */
+    struct fg_ids denied; /* processes that -p selects, but that may not be recorded */
     struct fg_descriptors events;
     size_t first_alive; /* among `events` */
     bool may_overlap;   /* some thread may have both inherited an event and had its own opened */
 };
 
 /* The targets must be freed even if this fails, and must not move. */
-bool fg_targets_init(struct fg_targets *targets, const struct fg_record_options *options,
-                     struct fg_error *error);
+bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan, struct fg_error *error);
 void fg_targets_free(struct fg_targets *targets);
 
 /* Opens each event of the plan, disabled, and records its ids. `child` is the pid of the command,
  * which waits to exec. */
-bool fg_targets_open(struct fg_targets *targets, int32_t child, struct fg_plan *plan,
-                     const struct fg_rings *rings, struct fg_error *error);
+bool fg_targets_open(struct fg_targets *targets, int32_t child, const struct fg_rings *rings,
+                     struct fg_error *error);
 
-/* Opens one more event on one target, with the options' inheritance. Returns a descriptor, or -1
- * with errno set. */
+/* Opens one more event on one target, with the options' inheritance. `leader` is the descriptor of
+ * its group, or -1. Returns a descriptor, or -1 with errno set. */
 int fg_targets_open_one(const struct fg_targets *targets, struct perf_event_attr attr, int32_t id,
-                        int32_t cpu);
+                        int32_t cpu, int leader);
+
+void fg_targets_note_denied(const struct fg_targets *targets, struct fg_profile *description);
 
 void fg_descriptors_enable(const struct fg_descriptors *events, bool enabled);
 void fg_descriptors_close(struct fg_descriptors *events);

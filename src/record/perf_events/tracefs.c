@@ -3,7 +3,9 @@
 #include "base/files.h"
 #include "base/proc.h"
 #include "perf/coder.h"
+#include "record/perf_events/errors.h"
 
+#include <fnmatch.h>
 #include <linux/mount.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -32,7 +34,8 @@ bool fg_tracefs_open(struct fg_tracefs *tracefs, struct fg_error *error)
            fg_fail(
                error,
                "tracepoints and probes need tracefs, which this user can neither read nor mount; "
-               "run fgraph with sudo, or in a container with --cap-add SYS_ADMIN");
+               "run fgraph with %sCAP_SYS_ADMIN, which a container gets from --cap-add SYS_ADMIN",
+               fg_sudo_or());
 }
 
 void fg_tracefs_close(struct fg_tracefs *tracefs)
@@ -45,6 +48,14 @@ static void add_file(struct fg_buffer *data, const struct fg_buffer *contents)
 {
     fg_put_u64(data, contents->count);
     fg_buffer_add(data, fg_buffer_text(contents));
+}
+
+static bool explain_missing(struct fg_text system, struct fg_text name, struct fg_error *error)
+{
+    return fg_fail(error,
+                   "this kernel has no tracepoint %.*s:%.*s; list them with %scat "
+                   "/sys/kernel/tracing/available_events",
+                   FG_PRINTED(system), FG_PRINTED(name), fg_sudo());
 }
 
 bool fg_tracefs_find(struct fg_tracefs *tracefs, struct fg_text system, struct fg_text name,
@@ -65,10 +76,27 @@ bool fg_tracefs_find(struct fg_tracefs *tracefs, struct fg_text system, struct f
         tracefs->format_count++;
     }
     fg_buffer_free(&format);
-    return exists || fg_fail(error,
-                             "this kernel has no tracepoint %.*s:%.*s; list them with sudo cat "
-                             "/sys/kernel/tracing/available_events",
-                             FG_PRINTED(system), FG_PRINTED(name));
+    return exists || explain_missing(system, name, error);
+}
+
+bool fg_tracefs_match(struct fg_tracefs *tracefs, struct fg_text pattern, struct fg_buffer *matches,
+                      struct fg_error *error)
+{
+    if (!fg_tracefs_open(tracefs, error))
+        return false;
+    struct fg_buffer available = {0};
+    char *glob = fg_text_copy(pattern);
+    fg_read_and_close(fg_open_regular(tracefs->root, "available_events"), &available);
+    for (struct fg_text lines = fg_buffer_text(&available); lines.length;) {
+        char *name = fg_text_copy(fg_text_take_until(&lines, '\n'));
+        if (fnmatch(glob, name, 0) == 0)
+            fg_buffer_printf(matches, "%s\n", name);
+        free(name);
+    }
+    free(glob);
+    fg_buffer_free(&available);
+    struct fg_text system = fg_text_take_until(&pattern, ':');
+    return matches->count || explain_missing(system, pattern, error);
 }
 
 void fg_tracefs_tracing_data(const struct fg_tracefs *tracefs, struct fg_buffer *data)

@@ -21,6 +21,10 @@ void fg_tracefs_close(struct fg_tracefs *tracefs);
 bool fg_tracefs_find(struct fg_tracefs *tracefs, struct fg_text system, struct fg_text name,
                      uint64_t *id, struct fg_error *error);
 
+/* Appends a line of SYSTEM:NAME for each tracepoint that matches a glob. Fails if none does. */
+bool fg_tracefs_match(struct fg_tracefs *tracefs, struct fg_text pattern, struct fg_buffer *matches,
+                      struct fg_error *error);
+
 /* Appends perf's tracing data for the tracepoints that were found, if there are any. */
 void fg_tracefs_tracing_data(const struct fg_tracefs *tracefs, struct fg_buffer *data);
 

@@ -29,6 +29,9 @@ static bool check_named_event(const struct fg_plan *plan, enum fg_measure measur
     if (measure && !is_switch && !(measure == FG_MEASURE_WALL && fg_perf_attr_is_clock(attr)))
         return fg_fail(error, "%s is no measure of time, for %s; leave -e out", evsel->name,
                        measure == FG_MEASURE_WALL ? "--wall" : "--off-cpu");
+    if (measure && is_switch && attr->sample_period)
+        return fg_fail(error, "timing waits takes every %s; leave its period or freq out",
+                       evsel->name);
     bool is_in_kernel = is_switch || (attr->type == PERF_TYPE_SOFTWARE &&
                                       attr->config == PERF_COUNT_SW_CPU_MIGRATIONS);
     if (!is_in_kernel || !attr->exclude_kernel || measure)
