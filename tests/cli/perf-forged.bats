@@ -10,7 +10,7 @@ forged() {
   write root/tmp/perf-4242.map '10000 100 main' '10100 100 outer' '0x10200 0x100 leaf'
   write kallsyms 'ffffffff81000000 T _text' 'ffffffff810000f0 T __pfx_vfs_read' \
     'ffffffff81000100 T vfs_read' 'ffffffff81001000 T _etext' \
-    $'ffffffffc0000000 t play\t[snd_hda]'
+    $'ffffffffc0000000 t play\t[snd_hda]' $'ffffffffc0002000 t ext4_read\t[ext4]'
   node "$PROGRAMS/forge.js" "$1" snapshot >forged.data
   fgraph collapse --symfs root --kallsyms kallsyms forged.data "${@:2}" >folded
 }
@@ -34,6 +34,30 @@ forged() {
 @test "LBR call stacks" {
   forged lbr
   is 'app;main;outer;leaf 5' <folded
+}
+
+@test "a stack that fills the LBR is marked as cut" {
+  for kind in full-lbr full-hybrid-lbr; do
+    forged $kind
+    is 'app;[truncated];outer;outer;leaf 5' 'app;main;leaf 7' <folded
+  done
+}
+
+@test "a stack at the kernel's depth limit is marked as cut, with one warning" {
+  forged depth-limit 2>said
+  sed -E 's/(outer;)+/outer;/' folded | is 'app;[truncated];outer;leaf 15' 'app;main;outer;leaf 7'
+  has "75(.0+)?% of the stacks reach the kernel's limit" <said
+  lacks 'could not be followed' <said
+}
+
+@test "samples that perf record --filter dropped are not lost" {
+  forged filtered 2>said
+  has 'lost 3 records' <said
+}
+
+@test "a module whose range covers the next one ends where that starts" {
+  forged overlapping-modules
+  is 'app;play;ext4_read 5' <folded
 }
 
 @test "deferred call chains, and one that never comes" {

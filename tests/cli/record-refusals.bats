@@ -14,7 +14,7 @@ refuses_nobody() {
   refuses 2 'say what to record' record
   refuses 2 '-F and -c' record -F 9 -c 9 true
   refuses 2 '-p and -t exclude' record -a -p 1
-  refuses 2 'not a list' record -p me
+  refuses 2 'not a list' record -p 1,,2
   refuses 2 'not fp, lbr, dwarf' record --call-graph dwarf,70000 true
   refuses 2 'neither pages' record -m lots true
   refuses 2 'counts every call' record --alloc -e cycles true
@@ -89,7 +89,7 @@ refuses_nobody() {
 
 @test "what would fail after the recording fails before it" {
   needs_permission
-  refuses 1 'no patterns, groups or dummy' record -e dummy touch ran
+  refuses 1 'dummy event has no samples' record -e dummy touch ran
   refuses 1 'cpu-clock twice' record -e cpu-clock,cpu-clock touch ran
   refuses 1 'no measure of time' record --wall -e page-faults touch ran
   refuses 1 'only tracepoints have fields' record --weight size touch ran

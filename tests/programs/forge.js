@@ -90,6 +90,21 @@ function aarch64() {
   ];
 }
 
+const string = (value) => [u32(text(value).length), text(value)];
+
+// A stack of two branches fills the LBR, and one of a single branch does not.
+function shallowLbr(feature) {
+  return [
+    event(1, 'cycles', { fields: BRANCHES, branches: 2 ** 11 }),
+    feature(u32(1), string('branches'), string('2')),
+    process_,
+    sample(1, 10, 5, [USER, LEAF], u64(2, OUTER, 0x10200, 0, OUTER, 0x10100, 0)),
+    sample(1, 20, 7, [USER, LEAF], u64(1, MAIN, 0x10200, 0)),
+  ];
+}
+
+const outers = (count) => Array(count).fill(OUTER);
+
 const kinds = {
   'big-endian': () => [event(1, 'cycles'), plain],
   compressed2: () => [event(1, 'cycles'), compressed()],
@@ -104,6 +119,28 @@ const kinds = {
     event(1, 'cycles', { fields: BRANCHES, branches: 2 ** 11 }),
     process_,
     sample(1, 10, 5, [USER, LEAF], u64(2, OUTER, 0x10200, 0, MAIN, 0x10100, 0)),
+  ],
+  'full-lbr': () => shallowLbr((...caps) => record(80, 0, u64(28), caps)),
+  'full-hybrid-lbr': () =>
+    shallowLbr((...caps) => record(80, 0, u64(31), u32(1), caps, string('cpu_core'))),
+  'depth-limit': () => [
+    event(1, 'cycles'),
+    process_,
+    [10, 11, 12].map((time) => sample(1, time, 5, [USER, LEAF, ...outers(126)])),
+    sample(1, 20, 7, [USER, LEAF, ...outers(124), MAIN]),
+  ],
+  filtered: () => [
+    event(1, 'cycles'),
+    plain,
+    record(13, 2 ** 15, u64(900), trailer(30)),
+    record(13, 0, u64(3), trailer(40)),
+  ],
+  'overlapping-modules': () => [
+    event(1, 'cycles'),
+    process_,
+    mapping('[ext4]', MODULE + 0x2000n, 0x3000, 0, -1),
+    mapping('[snd_hda]', MODULE, 0x8000, 0, -1),
+    sample(1, 10, 5, [KERNEL, MODULE + 0x2010n, MODULE + 0x10n]),
   ],
   deferred: () => [
     event(1, 'cycles'),
