@@ -14,16 +14,15 @@ static const struct defect_message {
         .min_percent = 1,
         .problem = "could not be followed to their root, and are drawn under " FG_TRUNCATED,
         .perf_remedy = "copy more of each with --call-graph dwarf,65528, or use fgraph record",
-        .own_remedy = "if they are very deep or in JIT code, keep frame pointers "
-                      "(-fno-omit-frame-pointer, java -XX:+PreserveFramePointer)",
+        .own_remedy = "", /* The recorder knows the cause, and saves its advice. */
     },
     {
         .defect = FG_DEFECT_DEPTH_LIMIT,
         .min_percent = 1,
         .problem = "reach the kernel's limit on depth, and so lack their root",
-        .perf_remedy = "raise it with sudo sysctl kernel.perf_event_max_stack=1024, and give perf "
+        .perf_remedy = "raise it with sysctl kernel.perf_event_max_stack=1024, and give perf "
                        "no lower one",
-        .own_remedy = "raise it with sudo sysctl kernel.perf_event_max_stack=1024",
+        .own_remedy = "raise it with sysctl kernel.perf_event_max_stack=1024",
     },
     {
         .defect = FG_DEFECT_NO_CALLERS,
@@ -51,16 +50,35 @@ static bool is_notable(uint64_t count, uint64_t all, unsigned min_percent)
     return min_percent ? count / min_percent > FG_MAX(all / 100, 2) : count > 0;
 }
 
+static uint64_t truncated_weight(const struct fg_profile *profile)
+{
+    uint64_t *totals = fg_profile_totals(profile, &profile->columns[FG_WEIGHTS]), weight = 0;
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        fg_frame_id frame = fg_stacks_get(&profile->stacks, id).frame;
+        weight += fg_frames_get(&profile->frames, frame).flags & FG_FRAME_CUT ? totals[id] : 0;
+    }
+    free(totals);
+    return weight;
+}
+
 void fg_note_stack_defects(struct fg_profile *profile, const struct fg_stack_stats *stats,
-                           bool is_own)
+                           bool is_own, bool measures_waits)
 {
     for (size_t i = 0; i < FG_COUNT(defect_messages); i++) {
         const struct defect_message *message = &defect_messages[i];
         const char *remedy = is_own ? message->own_remedy : message->perf_remedy;
-        uint64_t count = stats->with_defect[__builtin_ctz(message->defect)];
-        if (remedy && is_notable(count, stats->stacks, message->min_percent))
-            fg_profile_note(profile, FG_WARNING, "%s of the stacks %s; %s",
-                            fg_number_share(count, stats->stacks).text, message->problem, remedy);
+        uint64_t count = stats->with_defect[__builtin_ctz(message->defect)], all = stats->stacks;
+        /* One wait can outweigh thousands. */
+        bool is_by_time = count && message->defect == FG_DEFECT_TRUNCATED && measures_waits;
+        if (is_by_time) {
+            count = truncated_weight(profile);
+            all = profile->columns[FG_WEIGHTS].total;
+        }
+        if (remedy && is_notable(count, all, message->min_percent))
+            fg_profile_note(profile, FG_WARNING, "%s of the %s %s%s%s",
+                            fg_number_share(count, all).text,
+                            is_by_time ? "time is in stacks that" : "stacks", message->problem,
+                            *remedy ? "; " : "", remedy);
     }
 }
 

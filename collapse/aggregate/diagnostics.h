@@ -21,7 +21,7 @@ static inline void fg_stack_stats_add(struct fg_stack_stats *stats,
 
 /* `is_own` says that fgraph made the recording, and so chooses between its advice and perf's. */
 void fg_note_stack_defects(struct fg_profile *profile, const struct fg_stack_stats *stats,
-                           bool is_own);
+                           bool is_own, bool measures_waits);
 
 /* The profile must have its unit. */
 void fg_note_losses(struct fg_profile *profile, const struct fg_recording *recording,

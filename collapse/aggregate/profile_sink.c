@@ -177,7 +177,8 @@ static bool snapshot(struct fg_sink *base, struct fg_profile *profile, struct fg
                     describe_weight(sink, profile, error);
     free(stacks);
     fg_note_losses(profile, recording, &sink->aggregator);
-    fg_note_stack_defects(profile, &sink->stats, symbolizer->dsos->is_own);
+    fg_note_stack_defects(profile, &sink->stats, symbolizer->dsos->is_own,
+                          sink->aggregator.measures_waits);
     fg_symbolizer_report(symbolizer, profile);
     thin_timeline(sink, profile);
     return is_valid;

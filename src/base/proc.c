@@ -6,7 +6,6 @@
 #include <dirent.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 struct fg_text fg_proc_read(struct fg_buffer *buffer, const char *format, ...)
@@ -134,11 +133,14 @@ uint64_t fg_proc_start_time(int32_t pid)
                     : 0;
 }
 
+/* Unlike process_vm_readv, a read of this file never waits for a userfaultfd handler. */
 size_t fg_proc_read_memory(int32_t pid, uint64_t address, void *bytes, size_t size)
 {
-    struct iovec here = {bytes, size},
-                 there = {(void *)(uintptr_t)address, size}; // NOLINT(performance-no-int-to-ptr)
-    ssize_t count = process_vm_readv(pid, &here, 1, &there, 1, 0);
+    char *path = fg_format("/proc/%d/mem", pid);
+    int memory = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t count = pread(memory, bytes, size, (off_t)address);
+    fg_close(memory);
+    free(path);
     return (size_t)FG_MAX(count, 0);
 }
 

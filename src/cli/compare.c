@@ -58,6 +58,7 @@ static bool run_trials(struct experiment *experiment, struct fg_trial *trials, s
                      .min_wait = read->min_wait,
                      .wait_state = read->wait_state},
         .weight_field = read->weight_field,
+        .jobs = read->jobs,
         .kernel = &experiment->kernel,
     };
     bool done = fg_trials_run(trials, count, &config, &experiment->error);

@@ -130,6 +130,7 @@ static bool record(const struct fg_settings *settings, struct fg_destination *de
                      .wait_state = given->wait_state},
         .weight_field = given->weight_field,
         .child = child,
+        .jobs = given->jobs,
         .aggregator = fg_profile_sink_new(&options),
         .data = destination->writer ? NULL : destination->output.stream,
     };

@@ -4,8 +4,10 @@
 
 #include <assert.h>
 
-/* In a chain that fgraph saved, this marks a truncated stack. No code can have this address. */
+/* In a chain that fgraph saved, these stand for frames that have no address. No code can be there.
+ */
 #define TRUNCATED_MARKER ((uint64_t)INT64_MAX)
+#define UNSAMPLED_MARKER (TRUNCATED_MARKER - 1)
 
 enum {
     DEFAULT_DEPTH_LIMIT = 127,
@@ -66,8 +68,9 @@ static void add_chain(struct resolver *resolver, struct fg_cursor chain, enum fg
             adjustment = 0;
             continue;
         }
-        *next++ = word == TRUNCATED_MARKER ? (struct fg_raw_frame){.kind = FG_RAW_TRUNCATED}
-                                           : locate(resolver, kind, word ? word - adjustment : 0);
+        *next++ = word == TRUNCATED_MARKER   ? (struct fg_raw_frame){.kind = FG_RAW_TRUNCATED}
+                  : word == UNSAMPLED_MARKER ? (struct fg_raw_frame){.kind = FG_RAW_UNSAMPLED}
+                                             : locate(resolver, kind, word ? word - adjustment : 0);
         adjustment = 1;
     }
     frames->count = (size_t)(next - frames->items);
@@ -264,8 +267,9 @@ void fg_callchain_encode(const struct fg_raw_stack *stack, struct fg_perf_record
     for (size_t i = 0; i < stack->count; i++) {
         const struct fg_raw_frame *frame = &stack->frames[i];
         assert(frame->kind != FG_RAW_RUNTIME);
-        if (frame->kind == FG_RAW_TRUNCATED || storage->count >= room) {
-            fg_put_u64(storage, TRUNCATED_MARKER);
+        if (frame->kind >= FG_RAW_TRUNCATED || storage->count >= room) {
+            fg_put_u64(storage,
+                       frame->kind == FG_RAW_UNSAMPLED ? UNSAMPLED_MARKER : TRUNCATED_MARKER);
             break;
         }
         bool is_first = !i || frame->kind != frame[-1].kind;

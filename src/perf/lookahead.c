@@ -20,8 +20,8 @@ struct work {
 
 /* Lookups update caches, so they go through copies of the pipeline and of the process. A runtime's
  * stepper has state of its own. */
-static struct fg_lookahead_result unwind(struct fg_pipeline *view, const struct fg_perf_record *record,
-                                         struct fg_raw_frames *frames)
+static struct fg_lookahead_result
+unwind(struct fg_pipeline *view, const struct fg_perf_record *record, struct fg_raw_frames *frames)
 {
     const struct fg_process *process = fg_processes_find(&view->processes, record->pid);
     if (!process || process->stepper.step)
@@ -98,9 +98,10 @@ bool fg_lookahead_get(const struct fg_lookahead *lookahead, size_t index, struct
         fg_map_find(&lookahead->remapped, (uint32_t)sample->pid))
         return false;
     const struct fg_raw_frames *frames = &lookahead->frames.items[index / RECORDS_PER_TASK];
-    sample->stack = (struct fg_raw_stack){.frames = result->frame_count ? frames->items + result->first_frame : NULL,
-                                          .count = result->frame_count,
-                                          .defects = result->defects};
+    sample->stack = (struct fg_raw_stack){
+        .frames = result->frame_count ? frames->items + result->first_frame : NULL,
+        .count = result->frame_count,
+        .defects = result->defects};
     return true;
 }
 

@@ -1,8 +1,8 @@
 /* lookahead.h: unwinding samples on several threads, ahead of their turn.
  *
- * The threads change nothing. They use the mappings and the CFI rows that are known when they start,
- * and a stack is used only if it needed no other row and its process has mapped nothing since. The
- * caller unwinds the rest as usual, which adds the rows that were missing. */
+ * The threads change nothing. They use the mappings and the CFI rows that are known when they
+ * start, and a stack is used only if it needed no other row and its process has mapped nothing
+ * since. The caller unwinds the rest as usual, which adds the rows that were missing. */
 #ifndef FG_PERF_LOOKAHEAD_H
 #define FG_PERF_LOOKAHEAD_H
 

@@ -22,7 +22,8 @@ void fg_order_borrow(struct fg_order *order, uint64_t time, struct fg_text recor
 
 static const char *bytes_of(const struct fg_order *order, struct fg_order_entry entry)
 {
-    return entry.round == BORROWED ? entry.borrowed : order->rounds[entry.round].items + entry.offset;
+    return entry.round == BORROWED ? entry.borrowed
+                                   : order->rounds[entry.round].items + entry.offset;
 }
 
 void fg_order_add(struct fg_order *order, uint64_t time, struct fg_text record)

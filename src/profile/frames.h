@@ -28,6 +28,7 @@ enum fg_frame_flag {
 };
 
 #define FG_TRUNCATED "[truncated]"
+#define FG_UNSAMPLED "[unsampled]"
 #define FG_BLOCKED "[blocked]"
 #define FG_PREEMPTED "[preempted]"
 

@@ -75,6 +75,7 @@ static bool open_source(struct fg_session *session, struct fg_error *error)
     struct fg_source_context *context = &session->context;
     *context = (struct fg_source_context){.options = config->options,
                                           .child = config->child,
+                                          .jobs = config->jobs,
                                           .pipeline = &session->pipeline,
                                           .pins = &session->pins};
     session->source = config->options->allocations ? fg_heap_source_new(context)

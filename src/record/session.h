@@ -20,6 +20,7 @@ struct fg_session_config {
     struct fg_child *child;     /* held; it may still run afterwards */
     struct fg_sink *aggregator; /* which gives the snapshots */
     struct fg_kernel *kernel;   /* keeps the kernel's symbols from session to session; or NULL */
+    unsigned jobs;              /* the threads that may unwind */
     FILE *data;                 /* where to save the recording, or NULL */
 };
 

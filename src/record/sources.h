@@ -11,6 +11,7 @@
 struct fg_source_context {
     const struct fg_record_options *options;
     const struct fg_child *child;
+    unsigned jobs;
     struct fg_pipeline *pipeline;
     struct fg_pins *pins;
 

@@ -12,6 +12,7 @@ enum fg_raw_kind {
     FG_RAW_GUEST,     /* in a virtual machine or a hypervisor, whose mappings are unknown */
     FG_RAW_RUNTIME,   /* a function of an interpreter or a VM; the offset is the runtime's own id */
     FG_RAW_TRUNCATED, /* stands for the callers that could not be unwound */
+    FG_RAW_UNSAMPLED, /* the whole stack of CPU time that no sample saw */
 };
 
 struct fg_raw_frame {

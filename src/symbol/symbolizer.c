@@ -268,11 +268,14 @@ fg_location_id fg_symbolizer_locate(struct fg_symbolizer *symbolizer, fg_raw_id 
                                     struct fg_locations *locations)
 {
     const struct fg_symbolizer_row *row = row_of(symbolizer, id);
-    if (row->kind == FG_RAW_TRUNCATED)
-        return fg_locations_add(locations,
-                                (struct fg_location){.function = fg_frames_add_spelled(
-                                                         builder->frames, FG_TEXT(FG_TRUNCATED)),
-                                                     .inlined_into = FG_NO_LOCATION});
+    if (row->kind == FG_RAW_TRUNCATED || row->kind == FG_RAW_UNSAMPLED)
+        return fg_locations_add(
+            locations,
+            (struct fg_location){
+                .function = fg_frames_add_spelled(
+                    builder->frames,
+                    fg_text_of(row->kind == FG_RAW_TRUNCATED ? FG_TRUNCATED : FG_UNSAMPLED)),
+                .inlined_into = FG_NO_LOCATION});
     const struct fg_dso *dso = row->dso;
     struct fg_text module = fg_text_of(!dso                          ? ""
                                        : dso->kind == FG_DSO_KSYMBOL ? "[bpf]"

@@ -53,7 +53,7 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
     while (kind < FG_PROBE_FREE && source->probes.evsels[kind] != record->evsel)
         kind++;
     if (kind == FG_PROBE_ENTER && fg_allocator_calls_is_outermost(&source->calls, event))
-        fg_sampler_unwind(sampler, record, event);
+        fg_intake_unwind(&sampler->intake, record, event);
     fg_allocator_calls_take_probe(&source->calls, kind, event, record->stack);
 }
 

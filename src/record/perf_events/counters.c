@@ -159,6 +159,11 @@ void fg_counters_report(const struct fg_counters *counters, const struct rusage 
     }
 }
 
+uint64_t fg_counters_cpu_time(const struct fg_counters *counters)
+{
+    return sum_of(counters, CPU_TIME);
+}
+
 /* rusage also includes the time before the exec and in teardown at each exit, hence the slack. */
 uint64_t fg_counters_missed_time(const struct fg_counters *counters, const struct rusage *usage)
 {

@@ -29,6 +29,9 @@ void fg_counters_start(struct fg_counters *counters);
 void fg_counters_report(const struct fg_counters *counters, const struct rusage *usage,
                         struct fg_profile *profile);
 
+/* In nanoseconds, or 0 if it was not counted. */
+uint64_t fg_counters_cpu_time(const struct fg_counters *counters);
+
 /* The command's CPU time that its events missed, in nanoseconds, or 0 if it is insignificant. */
 uint64_t fg_counters_missed_time(const struct fg_counters *counters, const struct rusage *usage);
 

@@ -1,19 +1,19 @@
 #include "record/perf_events/deep_stacks.h"
 
-#include "base/stack_memory.h"
 #include "perf/callchain.h"
+#include "record/perf_events/truncation.h"
 
 enum {
     RECENT_SAMPLES = 8,
     CHECKED_CALLERS = 4,
     MAX_STACK_SIZE = 2 << 20,
     MAX_BYTES_HELD = 16 << 20,
+    PAUSE = 20 * 1000 * 1000,
 };
 
 struct thread {
     uint64_t tops[RECENT_SAMPLES], samples; /* the stack pointers of its latest samples */
-    uint64_t idle_until;                    /* since more memory gave no more frames */
-    struct fg_stack_mapping mapping;
+    uint64_t idle_until;                    /* since reading its memory did not help */
     uint64_t memory_start;
     struct fg_buffer memory;
 };
@@ -31,15 +31,19 @@ static void drop_memory(struct fg_deep_stacks *deep, struct thread *thread)
 }
 
 /* Returns whether the thread's memory from `top` up is held. */
-static bool read_memory(struct fg_deep_stacks *deep, struct thread *thread, int32_t tid, uint64_t top)
+static bool read_memory(struct fg_deep_stacks *deep, struct thread *thread,
+                        const struct fg_event *sample, uint64_t top)
 {
     if (top - thread->memory_start < thread->memory.count)
         return true;
     drop_memory(deep, thread);
     if (deep->bytes_held < MAX_BYTES_HELD && fg_memory_has_room(4 * MAX_STACK_SIZE))
-        fg_read_stack(tid, &thread->mapping, top, MAX_STACK_SIZE, &thread->memory);
+        fg_read_stack(&deep->mappings, sample->pid, sample->tid, top, MAX_STACK_SIZE,
+                      &thread->memory);
     thread->memory_start = top;
     deep->bytes_held += thread->memory.count;
+    if (!thread->memory.count)
+        thread->idle_until = sample->time + PAUSE;
     return thread->memory.count;
 }
 
@@ -74,8 +78,9 @@ static bool has_same_callers(const struct fg_raw_stack *stack, const struct fg_s
     return !left;
 }
 
-static void complete(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline, struct thread *thread,
-                     struct fg_perf_record record, struct fg_event *sample, uint64_t top)
+static void complete(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline,
+                     struct thread *thread, struct fg_perf_record record, struct fg_event *sample,
+                     uint64_t top)
 {
     struct fg_stack_copy copy = {top, record.stack}, now = memory_of(thread);
     uint64_t end = top + fg_cursor_left(&copy.bytes);
@@ -93,33 +98,25 @@ static void complete(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline, 
         sample->stack = longer.stack;
         deep->completed++;
     } else {
-        thread->idle_until = sample->time + FG_SECOND / 10;
+        thread->idle_until = sample->time + PAUSE;
     }
-}
-
-/* Go code and JIT code are truncated for other reasons. */
-static bool may_go_on_past_copy(struct fg_pipeline *pipeline, const struct fg_raw_stack *stack)
-{
-    if (!(stack->defects & FG_DEFECT_TRUNCATED) || stack->count < 2)
-        return false;
-    struct fg_dso *outermost = stack->frames[stack->count - 2].dso;
-    struct fg_binary *binary = outermost ? fg_dso_binary(&pipeline->dsos, outermost) : NULL;
-    return binary && !fg_binary_go_table(binary);
 }
 
 void fg_deep_stacks_take(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline,
                          const struct fg_perf_record *record, struct fg_event *sample)
 {
     const struct fg_arch *arch = pipeline->unwinder.arch;
-    bool is_cut = may_go_on_past_copy(pipeline, &sample->stack);
+    bool is_cut = sample->stack.defects & FG_DEFECT_TRUNCATED &&
+                  fg_truncation_cause_of(pipeline, record, sample) == FG_CUT_BY_COPY;
     uint64_t top;
     if ((!is_cut && !fg_map_find(&deep->threads, (uint32_t)sample->tid)) || sample->tid <= 0 ||
         !(record->fields & PERF_SAMPLE_STACK_USER) ||
         !fg_perf_record_register(record, arch->perf_numbers[arch->stack_pointer], &top))
         return;
     union fg_value *slot = fg_map_at(&deep->threads, (uint32_t)sample->tid);
-    struct thread *thread = slot->pointer = slot->pointer ? slot->pointer : FG_NEW(struct thread, 1);
-    if (is_cut && sample->time >= thread->idle_until && read_memory(deep, thread, sample->tid, top))
+    struct thread *thread = slot->pointer =
+        slot->pointer ? slot->pointer : FG_NEW(struct thread, 1);
+    if (is_cut && sample->time >= thread->idle_until && read_memory(deep, thread, sample, top))
         complete(deep, pipeline, thread, *record, sample, top);
     thread->tops[thread->samples++ % RECENT_SAMPLES] = top;
 }
@@ -145,4 +142,5 @@ void fg_deep_stacks_free(struct fg_deep_stacks *deep)
     fg_map_free(&deep->threads);
     fg_buffer_free(&deep->joined);
     free(deep->frames.items);
+    free(deep->mappings.items);
 }

@@ -1,19 +1,23 @@
 /* deep_stacks.h: completing a stack that goes on past its copy, from the thread's memory.
  *
  * That is read some milliseconds after the sample. It is used only if the thread's recent samples
- * were all deeper than the end of the copy, and the last return addresses in the copy are still there.
+ * were all deeper than the end of the copy, and the last return addresses in the copy are still
+ * there.
  *
- * The kernel also ends a copy at a page that was never touched, as in a large buffer. Reading such a
- * page maps the shared zero page, which costs the process nothing and lets later copies get past. */
+ * The kernel also ends a copy at a page that was never touched, as in a large buffer. Reading such
+ * a page maps the shared zero page, which costs the process nothing and lets later copies get past.
+ */
 #ifndef FG_PERF_EVENTS_DEEP_STACKS_H
 #define FG_PERF_EVENTS_DEEP_STACKS_H
 
+#include "base/stack_memory.h"
 #include "perf/record.h"
 #include "process/pipeline.h"
 
 /* A zeroed one is ready. */
 struct fg_deep_stacks {
     struct fg_map threads; /* by tid: those that have had a truncated stack */
+    struct fg_stack_mappings mappings;
     size_t bytes_held;
     struct fg_buffer joined;
     struct fg_raw_frames frames;

@@ -72,8 +72,8 @@ static void drain_group(struct group *group)
 
 /* A low nice value gives a share of the CPU, but does not bound the wait for it. Among a thousand
  * threads that wait is longer than a ring buffer lasts. So a watcher, which only copies, takes
- * real-time priority. Where that is denied it asks for short time slices, which Linux 6.12 and later
- * run sooner. */
+ * real-time priority. Where that is denied it asks for short time slices, which Linux 6.12 and
+ * later run sooner. */
 static void ask_to_run_promptly(void)
 {
     struct sched_param lowest = {.sched_priority = sched_get_priority_min(SCHED_FIFO)};
@@ -99,7 +99,8 @@ static void *watch(void *context)
     size_t count = group->ring_count;
     struct pollfd *waiting = FG_NEW(struct pollfd, count + 1);
     for (size_t i = 0; i <= count; i++)
-        waiting[i] = (struct pollfd){i < count ? group->rings[i].holder : group->drain->stop, POLLIN};
+        waiting[i] =
+            (struct pollfd){i < count ? group->rings[i].holder : group->drain->stop, POLLIN};
     ask_to_run_promptly();
     while (poll(waiting, count + 1, -1) < 0 || !waiting[count].revents) {
         pthread_mutex_lock(&group->lock);

@@ -7,6 +7,7 @@
 #include "unwind/arch.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
 /* Odd rates, so that sampling does not run in lockstep with a timer of the program. */
 enum { DEFAULT_FREQUENCY = 999, WIDE_FREQUENCY = 99 };
@@ -16,7 +17,10 @@ enum {
     MAX_RING_SIZE = 64 << 20,
     ALL_RINGS_SIZE = 512 << 20,
     MIN_STACK_COPY = 8192,
-    MIN_SAMPLES_IN_RING = 32,
+    /* A ring buffer must hold about 16 ms of samples, within these bounds. */
+    RING_FILLS_PER_SECOND = 64,
+    MIN_SAMPLES_IN_RING = 8,
+    MAX_SAMPLES_IN_RING = 32,
 };
 
 /* The newer kinds of record are requested only if the kernel knows them. */
@@ -132,9 +136,53 @@ static void set_rate(const struct fg_plan *plan, struct fg_evsel *evsel, uint64_
     }
 }
 
-/* The kernel's own walk is requested too, for the frames beyond the end of the stack copy. */
-static void ask_for_stacks(const struct fg_record_options *options, struct perf_event_attr *attr,
+static uint64_t samples_in_ring(const struct perf_event_attr *attr)
+{
+    uint64_t samples = attr->freq ? attr->sample_freq / RING_FILLS_PER_SECOND + 1 : UINT64_MAX;
+    return FG_MIN(FG_MAX(samples, MIN_SAMPLES_IN_RING), MAX_SAMPLES_IN_RING);
+}
+
+/* Where a ring buffer is too small, a lower rate costs less than truncated stacks. So a default
+ * rate is lowered first, and then the copy. */
+static void fit_stack_copy(const struct fg_record_options *options, struct perf_event_attr *attr,
                            uint64_t ring_size)
+{
+    bool is_default_rate = attr->freq && !options->frequency && !options->default_frequency &&
+                           attr->sample_freq == frequency_of(options);
+    while (is_default_rate && samples_in_ring(attr) > MIN_SAMPLES_IN_RING &&
+           samples_in_ring(attr) * FG_STACK_COPY_LIMIT > ring_size)
+        attr->sample_freq /= 2;
+    uint64_t fitting =
+        FG_MAX(ring_size / samples_in_ring(attr), FG_MIN(MIN_STACK_COPY, ring_size / 4));
+    attr->sample_stack_user = (uint32_t)FG_MIN(fitting, FG_STACK_COPY_LIMIT) & ~7U;
+}
+
+static void note_small_rings(const struct fg_record_options *options,
+                             const struct perf_event_attr *wanted,
+                             const struct perf_event_attr *attr, size_t cpu_count,
+                             struct fg_profile *description)
+{
+    struct fg_buffer text = {0};
+    if (attr->sample_freq < wanted->sample_freq)
+        fg_buffer_printf(&text, "sampled at %s Hz", fg_number_grouped(attr->sample_freq).text);
+    if (attr->sample_stack_user < FG_STACK_COPY_LIMIT)
+        fg_buffer_printf(&text, "%scopied only %u KiB of each stack", text.count ? " and " : "",
+                         attr->sample_stack_user >> 10);
+    uint64_t kibibytes = MIN_RING_SIZE / 2 >> 10;
+    while (kibibytes << 10 < samples_in_ring(wanted) * FG_STACK_COPY_LIMIT)
+        kibibytes *= 2;
+    if (text.count && options->ring_size)
+        fg_profile_note(description, FG_HINT, "%s, since -m is below %" PRIu64 "K",
+                        fg_buffer_string(&text), kibibytes);
+    else if (text.count)
+        fg_profile_note(description, FG_HINT,
+                        "%s, since locked memory is short; raise it with ulimit -l %" PRIu64,
+                        fg_buffer_string(&text), kibibytes * cpu_count);
+    fg_buffer_free(&text);
+}
+
+/* The kernel's own walk is requested too, for the frames beyond the end of the stack copy. */
+static void ask_for_stacks(const struct fg_record_options *options, struct perf_event_attr *attr)
 {
     const struct fg_arch *arch = fg_arch_native();
 
@@ -151,11 +199,8 @@ static void ask_for_stacks(const struct fg_record_options *options, struct perf_
         attr->sample_regs_user |= 1ULL << arch->perf_numbers[number];
     if (options->call_graph == FG_CALL_GRAPH_FP)
         return;
-    uint64_t fitting =
-        FG_MAX(ring_size / MIN_SAMPLES_IN_RING, FG_MIN(MIN_STACK_COPY, ring_size / 4));
     attr->sample_type |= PERF_SAMPLE_STACK_USER;
-    attr->sample_stack_user =
-        options->stack_size ? options->stack_size : (uint32_t)FG_MIN(fitting, FG_STACK_COPY_LIMIT);
+    attr->sample_stack_user = options->stack_size;
     attr->exclude_callchain_user = options->call_graph == FG_CALL_GRAPH_DWARF;
 }
 
@@ -169,7 +214,8 @@ static void note_rate(const struct perf_event_attr *attr, struct fg_profile *des
                             fg_number_grouped(attr->sample_period).text);
 }
 
-void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, struct fg_profile *description)
+void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, size_t cpu_count,
+                 struct fg_profile *description)
 {
     const struct fg_record_options *options = plan->options;
     struct perf_event_attr trial = fg_perf_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
@@ -191,7 +237,12 @@ void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, struct fg_profile *de
         if (attr->freq || attr->sample_period == 1)
             attr->sample_type |= PERF_SAMPLE_PERIOD;
         if (attr->sample_type & PERF_SAMPLE_CALLCHAIN)
-            ask_for_stacks(options, attr, ring_size);
+            ask_for_stacks(options, attr);
+        if (attr->sample_type & PERF_SAMPLE_STACK_USER && !options->stack_size) {
+            const struct perf_event_attr wanted = *attr;
+            fit_stack_copy(options, attr, ring_size);
+            note_small_rings(options, &wanted, attr, cpu_count, description);
+        }
         attr->sample_max_stack = (uint16_t)FG_MIN(fg_perf_setting("max_stack"), UINT16_MAX);
         if (attr->branch_sample_type)
             evsel->lbr_depth = fg_pmu_lbr_depth();

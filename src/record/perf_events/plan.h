@@ -33,7 +33,8 @@ void fg_plan_add_tracking(struct fg_plan *plan);
 uint64_t fg_plan_ring_size(const struct fg_plan *plan, size_t cpu_count);
 
 /* Sets the rates and the stack copies to suit the ring buffers, and notes them in `description`. */
-void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, struct fg_profile *description);
+void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, size_t cpu_count,
+                 struct fg_profile *description);
 
 /* Whether it is the dummy event that only tracks mappings and tasks, on every CPU and cgroup. */
 static inline bool fg_evsel_is_tracker(const struct fg_evsel *evsel)

@@ -1,7 +1,5 @@
 #include "record/perf_events/sampler.h"
 
-#include "perf/callchain.h"
-#include "perf/convert.h"
 #include "record/perf_events/errors.h"
 #include "record/perf_events/multiplexing.h"
 #include "record/perf_events/synthesize.h"
@@ -11,22 +9,16 @@
 
 enum { MIN_RING_SIZE = 64 * 1024 };
 
-static void take_in_order(void *context, struct fg_text bytes)
+static bool admit(void *context, const struct fg_perf_record *sample)
 {
     struct fg_sampler *sampler = context;
-    struct fg_perf_record record;
-    struct fg_event event;
-    fg_perf_record_open(&record, bytes, false);
-    if (!fg_perf_record_decode(&record, &sampler->plan.evlist)) {
-        sampler->damaged++;
-        return;
-    }
-    if (!fg_perf_record_to_event(&record, &event) ||
-        (sampler->targets.may_overlap &&
-         fg_duplicates_check(&sampler->duplicates, &record, &event)))
-        return;
-    fg_pipeline_prepare(sampler->context->pipeline, &event);
-    sampler->take(sampler, &record, &event);
+    return !sampler->admit || sampler->admit(sampler, sample);
+}
+
+static void take(void *context, const struct fg_perf_record *record, struct fg_event *event)
+{
+    struct fg_sampler *sampler = context;
+    sampler->take(sampler, record, event);
 }
 
 static bool check_proc(struct fg_error *error)
@@ -42,7 +34,13 @@ static bool check_proc(struct fg_error *error)
 bool fg_sampler_init(struct fg_sampler *sampler, bool needs_proc, struct fg_error *error)
 {
     const struct fg_record_options *options = sampler->context->options;
-    sampler->order = (struct fg_order){.deliver = take_in_order, .context = sampler};
+    sampler->intake = (struct fg_intake){.pipeline = sampler->context->pipeline,
+                                         .pins = sampler->context->pins,
+                                         .evlist = &sampler->plan.evlist,
+                                         .jobs = sampler->context->jobs,
+                                         .admit = admit,
+                                         .take = take,
+                                         .context = sampler};
     return ((fg_record_launches(options) && !needs_proc) || check_proc(error)) &&
            fg_selection_check(options, error) && fg_plan_init(&sampler->plan, options, error);
 }
@@ -53,13 +51,13 @@ static bool open_rings(struct fg_sampler *sampler, struct fg_error *error)
     const struct fg_ids *cpus = &sampler->targets.online;
     uint64_t given = options->ring_size;
     uint64_t wanted = given ? given : fg_plan_ring_size(&sampler->plan, cpus->count);
-    sampler->rings = fg_rings_open(cpus, wanted, given ? given : MIN_RING_SIZE, error);
-    uint64_t size = sampler->rings ? fg_rings_size(sampler->rings) : wanted;
-    if (size < wanted && options->shares_locked_memory) {
-        fg_rings_close(sampler->rings);
-        sampler->rings = fg_rings_open(cpus, size / 2, MIN_RING_SIZE, error);
-    }
-    return sampler->rings;
+    if (!fg_rings_open(&sampler->rings, cpus, wanted, given ? given : MIN_RING_SIZE, error))
+        return false;
+    uint64_t size = sampler->rings.size;
+    if (size >= wanted || !options->shares_locked_memory)
+        return true;
+    fg_rings_close(&sampler->rings);
+    return fg_rings_open(&sampler->rings, cpus, size / 2, MIN_RING_SIZE, error);
 }
 
 static void describe_tracepoints(struct fg_sampler *sampler)
@@ -80,9 +78,11 @@ bool fg_sampler_open(struct fg_sampler *sampler, struct fg_error *error)
     fg_plan_add_tracking(plan);
     if (!fg_targets_init(&sampler->targets, plan, error) || !open_rings(sampler, error))
         return false;
-    fg_plan_fit(plan, fg_rings_size(sampler->rings), &context->pipeline->recording.description);
-    if (!fg_targets_open(&sampler->targets, context->child->pid, sampler->rings, error))
+    fg_plan_fit(plan, sampler->rings.size, sampler->rings.count,
+                &context->pipeline->recording.description);
+    if (!fg_targets_open(&sampler->targets, context->child->pid, &sampler->rings, error))
         return false;
+    sampler->intake.may_overlap = sampler->targets.may_overlap;
     fg_counters_open(&sampler->counters, &sampler->targets);
     describe_tracepoints(sampler);
     return true;
@@ -119,7 +119,7 @@ void fg_sampler_start(struct fg_source *source)
 {
     struct fg_sampler *sampler = (struct fg_sampler *)source;
     const struct fg_source_context *context = sampler->context;
-    fg_rings_watch(sampler->rings, &sampler->plan.evlist);
+    sampler->drain = fg_drain_start(&sampler->rings, &sampler->plan.evlist);
     if (fg_record_launches(context->options))
         return;
     fg_descriptors_enable(&sampler->targets.events, true);
@@ -129,66 +129,10 @@ void fg_sampler_start(struct fg_source *source)
         fg_synthesize_process(context->pipeline, sampler->processes.items[i]);
 }
 
-/* The kernel's copy of a stack ends at the first page that was never touched, as in the middle of a
- * large buffer. Reading such pages maps the shared zero page, which costs the process nothing and
- * lets later copies get past them. */
-static void fill_stack_hole(struct fg_sampler *sampler, const struct fg_perf_record *record)
-{
-    const struct fg_arch *arch = sampler->context->pipeline->unwinder.arch;
-    size_t copied = fg_cursor_left(&record->stack), wanted = record->evsel->attr.sample_stack_user;
-    uint64_t top, page = (uint64_t)sysconf(_SC_PAGESIZE);
-    if (copied >= wanted ||
-        !fg_perf_record_register(record, arch->perf_numbers[arch->stack_pointer], &top) ||
-        (copied && (top + copied) % page))
-        return;
-    uint64_t hole = fg_hash_pair((uint32_t)record->tid, (top + copied) / page);
-    if (sampler->recent_holes[hole % FG_RECENT_HOLES] == hole)
-        return;
-    sampler->recent_holes[hole % FG_RECENT_HOLES] = hole;
-    char *scratch = fg_reallocate(NULL, wanted, 1);
-    fg_proc_read_memory(record->tid, top, scratch, wanted);
-    free(scratch);
-}
-
-void fg_sampler_unwind(struct fg_sampler *sampler, const struct fg_perf_record *record,
-                       struct fg_event *sample)
-{
-    fg_callchain_resolve(sampler->context->pipeline, record, sample, &sampler->frames);
-    if (sample->stack.defects & FG_DEFECT_TRUNCATED)
-        fill_stack_hole(sampler, record);
-    sampler->not_unwound += (sample->stack.defects & FG_DEFECT_NOT_UNWOUND) != 0;
-    sampler->unreadable += sample->process->has_unreadable_maps;
-}
-
-/* Files are pinned before any sample is unwound, while their processes are most likely alive. */
-static void pin_mapped_files(struct fg_sampler *sampler, struct fg_text records)
-{
-    struct fg_event event;
-    for (struct fg_perf_record record; fg_perf_record_take(&records, false, &record);) {
-        if (record.type == PERF_RECORD_MMAP2 &&
-            fg_perf_record_decode(&record, &sampler->plan.evlist) &&
-            fg_perf_record_to_event(&record, &event))
-            fg_pins_add(sampler->context->pins, &event);
-    }
-}
-
-void fg_sampler_take_records(struct fg_sampler *sampler, struct fg_text records)
-{
-    pin_mapped_files(sampler, records);
-    for (struct fg_perf_record record; fg_perf_record_take(&records, false, &record);) {
-        if (record.type == FG_RECORD_FINISHED_ROUND)
-            fg_order_end_round(&sampler->order);
-        else if (fg_perf_record_identify(&record, &sampler->plan.evlist))
-            fg_order_add(&sampler->order, record.time, record.bytes);
-        else
-            sampler->damaged++;
-    }
-}
-
 bool fg_sampler_poll(struct fg_source *source)
 {
     struct fg_sampler *sampler = (struct fg_sampler *)source;
-    fg_sampler_take_records(sampler, fg_rings_take(sampler->rings));
+    fg_intake_add(&sampler->intake, fg_drain_take(sampler->drain));
     return !fg_record_attaches(sampler->context->options) ||
            !fg_targets_have_exited(&sampler->targets);
 }
@@ -200,7 +144,7 @@ static void emit_unreported_losses(struct fg_sampler *sampler)
     struct fg_pipeline *pipeline = sampler->context->pipeline;
     const struct fg_recording *recording = &pipeline->recording;
     uint64_t lost = fg_targets_losses(&sampler->targets);
-    bool is_real = fg_rings_have_filled(sampler->rings) || lost > recording->samples / 100;
+    bool is_real = fg_drain_has_seen_full_ring(sampler->drain) || lost > recording->samples / 100;
     if (is_real && lost > recording->lost_records)
         fg_pipeline_emit(pipeline, &(struct fg_event){.kind = FG_EVENT_LOST,
                                                       .fields = FG_HAS_TIME | FG_HAS_CPU,
@@ -225,20 +169,7 @@ static void note_gaps(const struct fg_sampler *sampler, struct fg_recording *rec
             "is setuid, has capabilities or cannot be read; %s",
             fg_number_duration((double)sampler->missed_time).text,
             geteuid() ? "record with sudo" : "record the whole machine with -a");
-    if (sampler->unreadable)
-        fg_profile_note(description, FG_WARNING,
-                        "%s of the samples are of processes whose maps cannot be read, and so have "
-                        "no names; run fgraph with %sCAP_SYS_PTRACE",
-                        fg_number_share(sampler->unreadable, recording->samples).text,
-                        fg_sudo_or());
-    if (sampler->not_unwound)
-        fg_profile_note(description, FG_WARNING,
-                        "%s of the stacks are of 32-bit code, which is followed by frame pointer "
-                        "alone; build it with -fno-omit-frame-pointer",
-                        fg_number_share(sampler->not_unwound, recording->samples).text);
-    if (sampler->damaged)
-        fg_profile_note(description, FG_WARNING, "skipped %s record%s that could not be decoded",
-                        fg_number_grouped(sampler->damaged).text, fg_plural(sampler->damaged));
+    fg_intake_report(&sampler->intake);
 }
 
 bool fg_sampler_stop(struct fg_source *source, struct fg_error *error)
@@ -253,6 +184,8 @@ bool fg_sampler_stop(struct fg_source *source, struct fg_error *error)
     bool has_exited = fg_record_launches(options) && !child->pid && !options->excludes_children;
     fg_counters_report(&sampler->counters, has_exited ? &child->usage : NULL,
                        &recording->description);
+    sampler->cpu_time =
+        has_exited ? fg_child_cpu_time(child) : fg_counters_cpu_time(&sampler->counters);
     sampler->missed_time =
         has_exited ? fg_counters_missed_time(&sampler->counters, &child->usage) : 0;
     if (has_exited && !fg_targets_have_exited(&sampler->targets))
@@ -260,8 +193,8 @@ bool fg_sampler_stop(struct fg_source *source, struct fg_error *error)
                         "the recording ended with the command, though some processes that it "
                         "started run on; record those with -p");
 
-    fg_sampler_take_records(sampler, fg_rings_take(sampler->rings));
-    fg_order_flush(&sampler->order);
+    fg_intake_add(&sampler->intake, fg_drain_take(sampler->drain));
+    fg_intake_flush(&sampler->intake);
     emit_unreported_losses(sampler);
     note_gaps(sampler, recording);
     fg_targets_note_denied(&sampler->targets, &recording->description);
@@ -279,8 +212,9 @@ bool fg_sampler_explain_no_samples(const struct fg_sampler *sampler, struct fg_e
 
 void fg_sampler_close(struct fg_sampler *sampler)
 {
-    fg_rings_close(sampler->rings);
-    sampler->rings = NULL;
+    fg_drain_free(sampler->drain);
+    sampler->drain = NULL;
+    fg_rings_close(&sampler->rings);
     fg_counters_close(&sampler->counters);
     fg_descriptors_close(&sampler->targets.events);
 }
@@ -289,10 +223,8 @@ void fg_sampler_free(struct fg_sampler *sampler)
 {
     fg_sampler_close(sampler);
     fg_targets_free(&sampler->targets);
-    fg_order_free(&sampler->order);
-    fg_duplicates_free(&sampler->duplicates);
+    fg_intake_free(&sampler->intake);
     fg_tracepoints_free(&sampler->tracepoints);
     fg_plan_free(&sampler->plan);
     free(sampler->processes.items);
-    free(sampler->frames.items);
 }

@@ -5,36 +5,33 @@
 #ifndef FG_PERF_EVENTS_SAMPLER_H
 #define FG_PERF_EVENTS_SAMPLER_H
 
-#include "perf/order.h"
 #include "perf/tracepoints.h"
 #include "record/perf_events/counters.h"
-#include "record/perf_events/duplicates.h"
+#include "record/perf_events/intake.h"
 #include "record/sources.h"
 
-enum { FG_RECENT_HOLES = 1024 };
-
-/* A source embeds this as its first member, and sets the first three fields. */
+/* A source embeds this as its first member, and sets the first four fields. */
 struct fg_sampler {
     struct fg_source source;
     struct fg_source_context *context;
     /* Takes a prepared event without its stack, and delivers whatever it makes of it. */
     void (*take)(struct fg_sampler *sampler, const struct fg_perf_record *record,
                  struct fg_event *event);
+    /* May refuse a sample before its thread becomes known; or NULL. */
+    bool (*admit)(struct fg_sampler *sampler, const struct fg_perf_record *sample);
 
     struct fg_plan plan;
     struct fg_tracepoints tracepoints;
     struct fg_targets targets;
     struct fg_ids processes; /* those that were running at the start */
-    struct fg_rings *rings;
+    struct fg_rings rings;
+    struct fg_drain *drain; /* once it has started */
+    struct fg_intake intake;
     struct fg_counters counters;
 
-    struct fg_order order;
-    struct fg_duplicates duplicates;
-    struct fg_raw_frames frames;
-    uint64_t recent_holes[FG_RECENT_HOLES]; /* hashes of the stack pages that were touched */
-
-    uint64_t damaged, not_unwound, unreadable; /* records; samples; samples */
-    uint64_t missed_time;                      /* CPU time of the command that no event saw */
+    /* Once it has stopped: the CPU time that the kernel charged to the targets, or 0 if that is
+     * unknown, and the part of it that no event saw. */
+    uint64_t cpu_time, missed_time;
 };
 
 /* Checks the permissions and prepares an empty plan. `needs_proc` says that the source reads /proc
@@ -47,13 +44,6 @@ bool fg_sampler_open(struct fg_sampler *sampler, struct fg_error *error);
 /* Tells the session that samples of this name will come. A name that it knows is passed over. */
 void fg_sampler_announce(struct fg_sampler *sampler, const char *name, struct perf_event_attr attr,
                          const struct fg_fields *fields);
-
-/* Sets the stack of a sample that was given to `take`. It is valid until the next call. */
-void fg_sampler_unwind(struct fg_sampler *sampler, const struct fg_perf_record *record,
-                       struct fg_event *sample);
-
-/* Takes what fg_rings_take returned. */
-void fg_sampler_take_records(struct fg_sampler *sampler, struct fg_text records);
 
 /* Sets the error and returns true if lost records or missed time explain a lack of samples. */
 bool fg_sampler_explain_no_samples(const struct fg_sampler *sampler, struct fg_error *error);

@@ -1,5 +1,6 @@
 #include "record/sampling/blocked_threads.h"
 
+#include "base/stack_memory.h"
 #include "perf/convert.h"
 
 enum { MAX_STACK_SIZE = 1 << 20 };
@@ -14,6 +15,7 @@ struct survey {
     FG_VECTOR(struct blocked_thread) threads;
     struct fg_map kernel_functions; /* from the hash of a name to its address */
     struct fg_buffer buffer;
+    struct fg_stack_mappings mappings; /* of the process being surveyed */
 };
 
 /* Returns 0 for a name that is not known. */
@@ -64,11 +66,12 @@ static void add_user_frames(struct survey *survey, struct blocked_thread *thread
         return;
     fg_registers_set(&state.registers, unwinder->arch->program_counter, counter);
     fg_registers_set(&state.registers, unwinder->arch->stack_pointer, state.stack.start);
-    char *copy = fg_reallocate(NULL, MAX_STACK_SIZE, 1);
-    size_t size = fg_proc_read_memory(thread->tid, state.stack.start, copy, MAX_STACK_SIZE);
-    state.stack.bytes = fg_cursor_over((struct fg_text){copy, size}, false);
+    struct fg_buffer copy = {0};
+    fg_read_stack(&survey->mappings, thread->pid, thread->tid, state.stack.start, MAX_STACK_SIZE,
+                  &copy);
+    state.stack.bytes = fg_cursor_over(fg_buffer_text(&copy), false);
     fg_process_unwind(process, unwinder, &state, &thread->frames);
-    free(copy);
+    fg_buffer_free(&copy);
 }
 
 static void survey_thread(struct survey *survey, int32_t pid, int32_t tid)
@@ -131,18 +134,20 @@ void fg_synthesize_blocked_threads(struct fg_sampler *sampler, const struct fg_e
     for (size_t i = 0; i < sampler->processes.count; i++)
         survey_process(&survey, &sampler->targets, sampler->processes.items[i]);
 
-    struct fg_text records = fg_rings_take(sampler->rings);
+    const struct fg_batch *batch = fg_drain_take(sampler->drain);
     struct fg_map switched = {0};
-    find_switched(records, &sampler->plan.evlist, &switched);
+    for (size_t i = 0; i < batch->count; i++)
+        find_switched(batch->items[i], &sampler->plan.evlist, &switched);
     for (size_t i = 0; i < survey.threads.count; i++) {
         if (!fg_map_find(&switched, (uint32_t)survey.threads.items[i].tid))
             begin_wait(survey.pipeline, &survey.threads.items[i], evsel);
         free(survey.threads.items[i].frames.items);
     }
-    fg_sampler_take_records(sampler, records);
+    fg_intake_add(&sampler->intake, batch);
 
     fg_map_free(&switched);
     fg_map_free(&survey.kernel_functions);
     fg_buffer_free(&survey.buffer);
+    free(survey.mappings.items);
     free(survey.threads.items);
 }

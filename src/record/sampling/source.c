@@ -5,11 +5,13 @@
 #include "record/perf_events/synthesize.h"
 #include "record/sampling/blocked_threads.h"
 #include "record/sampling/idle.h"
+#include "record/sampling/short_tasks.h"
 
 struct sampling_source {
     struct fg_sampler sampler;
     const struct fg_evsel *switches; /* the event whose samples are the stacks of waits, or NULL */
     struct fg_idle idle;
+    struct fg_short_tasks short_tasks;
     uint64_t idle_samples, foreign_samples;
 };
 
@@ -104,6 +106,7 @@ static bool open_source(struct fg_source *base, struct fg_error *error)
     fg_tracefs_tracing_data(&plan->tracefs, &context->tracing_data);
     if (context->sampled.count > 1 && !defaults->measure)
         defaults->event = fg_format("%s", context->sampled.items[0]->name);
+    fg_short_tasks_open(&source->short_tasks, sampler);
     /* Reading kallsyms is slow, so it is done before the clock starts. */
     if (plan->sees_kernel)
         fg_kernel_load(source->idle.kernel);
@@ -125,6 +128,13 @@ static bool has_user_frames(const struct fg_raw_stack *stack)
     return stack->count && stack->frames[stack->count - 1].kind != FG_RAW_KERNEL;
 }
 
+static bool admit_sample(struct fg_sampler *sampler, const struct fg_perf_record *sample)
+{
+    const struct sampling_source *source = (const struct sampling_source *)sampler;
+    return fg_short_tasks_admit(&source->short_tasks, &sampler->context->pipeline->processes,
+                                sample);
+}
+
 /* Thread 0 is the idle loop, but also any thread outside fgraph's pid namespace. */
 static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *record,
                        struct fg_event *event)
@@ -133,7 +143,7 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
     struct fg_pipeline *pipeline = sampler->context->pipeline;
     bool is_sample = fg_event_is_sample(event), may_be_idle = is_sample && !event->tid;
     if (may_be_idle || (is_sample && fg_pipeline_wants_stack(pipeline, event)))
-        fg_sampler_unwind(sampler, record, event);
+        fg_intake_unwind(&sampler->intake, record, event);
     if (may_be_idle && has_user_frames(&event->stack)) {
         source->foreign_samples++;
     } else if (may_be_idle && !sampler->context->options->keeps_idle &&
@@ -141,6 +151,7 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
         source->idle_samples++;
         return;
     }
+    fg_short_tasks_see(&source->short_tasks, record, event);
     fg_pipeline_deliver(pipeline, event);
 }
 
@@ -148,8 +159,10 @@ static bool stop_source(struct fg_source *base, struct fg_error *error)
 {
     struct sampling_source *source = (struct sampling_source *)base;
     struct fg_recording *recording = &source->sampler.context->pipeline->recording;
+    fg_descriptors_close(&source->short_tasks.events);
     if (!fg_sampler_stop(base, error))
         return false;
+    fg_short_tasks_finish(&source->short_tasks, &source->sampler);
     if (source->foreign_samples)
         fg_profile_note(&recording->description, FG_WARNING,
                         "%s of the samples are of processes outside this pid namespace, and are "
@@ -167,6 +180,9 @@ static void explain_no_samples(const struct fg_source *base, struct fg_error *er
         return;
     if (source->idle_samples)
         fg_error_set(error, "no samples: the CPUs were idle throughout; --idle draws that too");
+    else if (context->options->excludes_children)
+        fg_error_set(error,
+                     "no samples: it used next to no CPU time itself; leave out --no-inherit");
     else if (context->options->event_count)
         fg_error_set(error, "no samples of %s; record a longer run, or sample more often",
                      context->sampled.items[0]->name);
@@ -178,6 +194,7 @@ static void explain_no_samples(const struct fg_source *base, struct fg_error *er
 static void free_source(struct fg_source *base)
 {
     struct sampling_source *source = (struct sampling_source *)base;
+    fg_short_tasks_free(&source->short_tasks);
     fg_sampler_free(&source->sampler);
     fg_map_free(&source->idle.verdicts);
     free(source);
@@ -192,7 +209,8 @@ struct fg_source *fg_sampling_source_new(struct fg_source_context *context)
                                              .explain_no_samples = explain_no_samples,
                                              .free = free_source};
     struct sampling_source *source = FG_NEW(struct sampling_source, 1);
-    source->sampler = (struct fg_sampler){.source = {&ops}, .context = context, .take = take_event};
+    source->sampler = (struct fg_sampler){
+        .source = {&ops}, .context = context, .take = take_event, .admit = admit_sample};
     source->idle.kernel = &context->pipeline->dsos.kernel;
     return &source->sampler.source;
 }

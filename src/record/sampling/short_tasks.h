@@ -1,0 +1,41 @@
+/* short_tasks.h: sampling threads and processes that are over within a few sampling periods.
+ *
+ * Each new task starts a fresh period, so on average the last half period of each is never sampled.
+ * While that loses much, a standby event takes the place of the usual one. It samples whole CPUs
+ * where that is allowed, and otherwise each task at a higher rate. */
+#ifndef FG_SAMPLING_SHORT_TASKS_H
+#define FG_SAMPLING_SHORT_TASKS_H
+
+#include "record/perf_events/sampler.h"
+
+/* A zeroed one does nothing. */
+struct fg_short_tasks {
+    const struct fg_evsel *usual, *standby; /* the standby may be NULL */
+    struct fg_descriptors events;           /* of the standby */
+    bool is_by_cpu;
+    FG_VECTOR(uint64_t) switch_times; /* when the standby was turned on, off, on and so on */
+
+    uint64_t window_start, window_exits;
+    double window_periods; /* the CPU time that was sampled, in periods of the usual event */
+    uint64_t last_needed;  /* when too much was last being lost, or 0 */
+    uint64_t sampled_weight;
+};
+
+/* Call it once the sampler is open, and before it starts. */
+void fg_short_tasks_open(struct fg_short_tasks *tasks, struct fg_sampler *sampler);
+
+/* Refuses the samples of other programs, and those of whichever event is not in use. */
+bool fg_short_tasks_admit(const struct fg_short_tasks *tasks, const struct fg_processes *processes,
+                          const struct fg_perf_record *sample);
+
+/* Must see each event that is delivered. */
+void fg_short_tasks_see(struct fg_short_tasks *tasks, const struct fg_perf_record *record,
+                        const struct fg_event *event);
+
+/* Call it once the sampler has stopped. It states the CPU time that is still missing, and emits
+ * that as one sample. */
+void fg_short_tasks_finish(const struct fg_short_tasks *tasks, struct fg_sampler *sampler);
+
+void fg_short_tasks_free(struct fg_short_tasks *tasks);
+
+#endif
