@@ -2,10 +2,15 @@
 
 .PHONY: bench
 
-BENCH ?= text perf-data viewer diff growth $(notdir $(wildcard tests/bench/merge tests/bench/record))
+BENCH ?= text perf-data viewer diff growth unwinding $(notdir $(wildcard tests/bench/merge tests/bench/record))
 CORPUS ?= $(BUILD)/corpus
 
-bench: $(BUILD)/fgraph
+$(BUILD)/tests/bench/replay: %: %.o $(CORE)
+	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
+
+bench: $(BUILD)/fgraph $(BUILD)/tests/bench/replay
 	@status=0; for name in $(BENCH); do \
 	    FGRAPH=$(abspath $<) CORPUS=$(abspath $(CORPUS)) tests/bench/$$name || status=1; \
 	done; exit $$status
+
+-include $(BUILD)/tests/bench/replay.d

@@ -1,6 +1,7 @@
 #include "record/perf_events/drain.h"
 
 #include "base/files.h"
+#include "base/parallel.h"
 #include "perf/record.h"
 
 #include <poll.h>
@@ -9,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MAX_GROUPS = 32, PASSES = 2 };
+enum { MAX_GROUPS = 32, RINGS_PER_JOB = 32, PASSES = 2 };
 
 struct group {
     struct fg_drain *drain;
@@ -30,7 +31,8 @@ struct group {
 struct fg_drain {
     const struct fg_evlist *evlist;
     struct group *groups;
-    size_t group_count;
+    size_t group_count, ring_count;
+    size_t pass;
     int stop; /* an eventfd, or -1 */
     struct fg_batch batch;
 };
@@ -140,7 +142,7 @@ struct fg_drain *fg_drain_start(const struct fg_rings *rings, const struct fg_ev
     size_t count = FG_MIN(rings->count, MAX_GROUPS);
     *drain = (struct fg_drain){.evlist = evlist,
                                .groups = FG_NEW(struct group, count),
-                               .group_count = count,
+                               .group_count = count, .ring_count = rings->count,
                                .stop = eventfd(0, EFD_CLOEXEC)};
     for (size_t i = 0; i < count; i++) {
         struct group *group = &drain->groups[i];
@@ -173,8 +175,11 @@ void fg_drain_free(struct fg_drain *drain)
     free(drain);
 }
 
-static void take_pass(struct group *group, size_t pass)
+static void take_pass(void *context, size_t index)
 {
+    const struct fg_drain *drain = context;
+    struct group *group = &drain->groups[index];
+    size_t pass = drain->pass;
     pthread_mutex_lock(&group->lock);
     drain_group(group);
     group->pass_ends[pass] = group->backlog.count;
@@ -191,10 +196,9 @@ static void take_pass(struct group *group, size_t pass)
 const struct fg_batch *fg_drain_take(struct fg_drain *drain)
 {
     static const struct perf_event_header round = {FG_RECORD_FINISHED_ROUND, 0, sizeof round};
-    for (size_t pass = 0; pass < PASSES; pass++) {
-        for (size_t i = 0; i < drain->group_count; i++)
-            take_pass(&drain->groups[i], pass);
-    }
+    unsigned jobs = (unsigned)FG_MAX(drain->ring_count / RINGS_PER_JOB, 1);
+    for (drain->pass = 0; drain->pass < PASSES; drain->pass++)
+        fg_parallel_run(jobs, drain->group_count, take_pass, drain);
     drain->batch.count = 0;
     for (size_t pass = 0; pass < PASSES; pass++) {
         for (size_t i = 0; i < drain->group_count; i++) {

@@ -46,6 +46,9 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
         fg_unwinder_row(&pipeline->unwinder, outermost, stack->count > 2, 0);
     if (row->go.is_go)
         return is_in_cgo_call(binary, outermost) ? FG_CUT_IN_CGO : FG_CUT_IN_GO_RUNTIME;
+    const struct fg_raw_frame *callee = stack->count > 2 ? outermost - 1 : outermost;
+    if (callee->dso && fg_unwinder_row(&pipeline->unwinder, callee, true, 0)->is_signal_frame)
+        return FG_CUT_IN_NATIVE;
     /* A JIT compiler's own assembly has no CFI either. */
     if (row->kind == FG_CFI_NONE)
         return sample->process->jit ? FG_CUT_IN_JIT : FG_CUT_IN_NATIVE;
