@@ -226,7 +226,8 @@ static const struct fg_option choosing[] = {
 static const struct fg_option naming[] = {
     {"no-inline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.no_inline), "leave out inlined calls",
      .common = FG_COLLAPSE},
-    {"no-demangle", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.no_demangle), "do not demangle C++ and Rust symbols"},
+    {"no-demangle", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.no_demangle), "do not demangle C++, Rust, D and OCaml symbols"},
+    {"signatures", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.signatures), "keep argument lists, so that overloads stay apart"},
     {"srcline", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.source_lines), "add the file and line to each name"},
     {"addrs", 0, NULL, fg_parse_flag, FG_FIELD(read.naming.addresses), "distinguish frames without a symbol by their address"},
     {"kernel", 0, NULL, fg_parse_flag, FG_FIELD(filter.mark_kernel), "mark kernel frames with _[k] in folded text",

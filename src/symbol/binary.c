@@ -88,7 +88,7 @@ uint64_t fg_binary_keep_in_memory(struct fg_binary *binary, uint64_t limit)
     /* A package manager replaces files by renaming. */
     bool is_packaged = !strncmp(binary->path, "/usr/", 5) || !strncmp(binary->path, "/lib", 4);
     uint64_t size = (uint64_t)binary->status.st_size;
-    if (is_packaged || size > limit)
+    if (is_packaged || binary->file.image || size > limit)
         return 0;
     struct fg_buffer image = {0};
     struct fg_elf_file copy;
@@ -186,17 +186,22 @@ static void load_frames(struct fg_binary *binary)
 {
     binary->has_frames = true;
     binary->frames = dwarf_getcfi_elf(binary->file.elf);
-    GElf_Shdr header;
-    Elf_Scn *section = fg_elf_section(&binary->file, ".eh_frame_hdr", &header);
-    struct fg_cursor cursor =
-        fg_cursor_over(fg_elf_contents(section), fg_elf_is_swapped(&binary->file));
+    GElf_Phdr segment;
+    const Elf_Data *table =
+        fg_elf_segment(&binary->file, PT_GNU_EH_FRAME, &segment)
+            ? fg_elf_data_at(&binary->file, segment.p_vaddr, segment.p_filesz, ELF_T_BYTE)
+            : NULL;
+    if (!table)
+        return;
+    struct fg_cursor cursor = fg_cursor_over((struct fg_text){table->d_buf, table->d_size},
+                                             fg_elf_is_swapped(&binary->file));
     static const char standard_encodings[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
                                               DW_EH_PE_datarel | DW_EH_PE_sdata4};
     if (!fg_text_equal(fg_cursor_bytes(&cursor, 4), (struct fg_text){standard_encodings, 4}))
         return;
     fg_cursor_u32(&cursor);
     binary->function_starts = fg_cursor_array(&cursor, fg_cursor_u32(&cursor), 8);
-    binary->table_base = header.sh_addr;
+    binary->table_base = segment.p_vaddr;
 }
 
 Dwarf_Frame *fg_binary_frame(struct fg_binary *binary, uint64_t address)
@@ -272,6 +277,11 @@ void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_det
 const char *fg_binary_missing_file(const struct fg_binary *binary)
 {
     return binary && binary->inlines ? binary->dwarf.missing : NULL;
+}
+
+bool fg_binary_has_damaged_dwarf(const struct fg_binary *binary)
+{
+    return binary && binary->inlines && binary->dwarf.is_damaged;
 }
 
 bool fg_binary_find_function(struct fg_binary *binary, struct fg_text name, uint64_t *address)

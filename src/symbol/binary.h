@@ -39,6 +39,9 @@ void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_det
 /* Returns the name of a debug file that an inline lookup needed but did not find, or NULL. */
 const char *fg_binary_missing_file(const struct fg_binary *binary);
 
+/* Whether an inline lookup needed DWARF that is there but cannot be read. */
+bool fg_binary_has_damaged_dwarf(const struct fg_binary *binary);
+
 /* Returns NULL unless it is a Go program. */
 struct fg_go_table *fg_binary_go_table(struct fg_binary *binary);
 

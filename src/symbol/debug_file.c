@@ -147,6 +147,16 @@ bool fg_find_shared_debug_file(struct fg_elf_file *shared, const struct fg_share
            (search.debuginfod && try_build(shared, download(id, "debuginfod_find_debuginfo"), id));
 }
 
+int fg_open_package(const char *path, int root)
+{
+    char *name = fg_format("%s.dwp", fg_text_basename(fg_text_of(path)).data);
+    int descriptor = -1;
+    for (size_t i = 0; descriptor < 0 && i < FG_COUNT(debug_directories); i++)
+        descriptor = open_near(root, path, i, name);
+    free(name);
+    return descriptor;
+}
+
 bool fg_open_mini_debug_file(struct fg_elf_file *mini, const struct fg_elf_file *program)
 {
     enum { SIZE_LIMIT = 256 << 20, BLOCK_SIZE = 256 << 10 };

@@ -29,6 +29,9 @@ struct fg_shared_link {
 bool fg_find_shared_debug_file(struct fg_elf_file *shared, const struct fg_shared_link *link,
                                const char *path, struct fg_search search);
 
+/* Opens the .dwp of the program at `path`, or returns -1. Each unit in it has an id to match. */
+int fg_open_package(const char *path, int root);
+
 /* Unpacks the small symbol table of .gnu_debugdata. */
 bool fg_open_mini_debug_file(struct fg_elf_file *mini, const struct fg_elf_file *program);
 

@@ -27,11 +27,70 @@ static void mangle_path(struct fg_text path, struct fg_buffer *mangled)
     fg_vector_push(mangled, 'E');
 }
 
-struct fg_text fg_demangle(struct fg_text symbol, struct fg_buffer *storage)
+/* The parts into which GCC splits a function, such as "f() [clone .cold]", get its name. */
+static char *demangle_cxx(const char *symbol, int options)
+{
+    char *readable = cplus_demangle_v3(symbol, options);
+    char *clone = readable ? strstr(readable, " [clone ") : NULL;
+    if (clone)
+        *clone = '\0';
+    return readable;
+}
+
+/* "camlStdlib__List__map_123" is "Stdlib.List.map_123", as in perf. The number tells apart
+ * functions of one name. "$2b" is an escaped "+". */
+static char *demangle_ocaml(struct fg_text symbol)
+{
+    if (!fg_text_find(symbol, "__") && !fg_text_first(symbol, '.'))
+        return NULL;
+    struct fg_buffer name = {0};
+    fg_text_drop_prefix(&symbol, "caml");
+    while (symbol.length) {
+        uint64_t byte = (unsigned char)symbol.data[0], escaped;
+        size_t length = 1;
+        if (fg_text_starts(symbol, "__")) {
+            byte = '.';
+            length = 2;
+        } else if (byte == '$' && symbol.length >= 3 &&
+                   fg_text_to_hex((struct fg_text){symbol.data + 1, 2}, &escaped) && escaped) {
+            byte = escaped;
+            length = 3;
+        }
+        fg_vector_push(&name, (char)byte);
+        symbol = fg_text_from(symbol, symbol.data + length);
+    }
+    fg_vector_push(&name, '\0');
+    return name.items;
+}
+
+static bool is_ocaml(struct fg_text symbol)
+{
+    return fg_text_drop_prefix(&symbol, "caml") && symbol.length && symbol.data[0] >= 'A' &&
+           symbol.data[0] <= 'Z';
+}
+
+static bool is_mangled(struct fg_text symbol)
+{
+    return fg_text_starts(symbol, "_Z") || fg_text_starts(symbol, "_R") ||
+           fg_text_starts(symbol, "_D") || is_ocaml(symbol);
+}
+
+/* Returns a name for the caller to free, or NULL. */
+static char *demangle_any(const char *symbol, int cxx_options)
+{
+    if (symbol[0] != '_')
+        return demangle_ocaml(fg_text_of(symbol));
+    if (symbol[1] == 'D')
+        return dlang_demangle(symbol, DMGL_NO_OPTS);
+    char *readable = rust_demangle(symbol, DMGL_NO_OPTS);
+    return readable || symbol[1] != 'Z' ? readable : demangle_cxx(symbol, cxx_options);
+}
+
+static struct fg_text demangle(struct fg_text symbol, int cxx_options, struct fg_buffer *storage)
 {
     struct fg_text version = FG_TEXT("");
     storage->count = 0;
-    if (fg_text_starts(symbol, "_Z") || fg_text_starts(symbol, "_R")) {
+    if (is_mangled(symbol)) {
         const char *at = fg_text_first(symbol, '@');
         version = at ? fg_text_from(symbol, at) : version;
         fg_buffer_add_bytes(storage, symbol.data, symbol.length - version.length);
@@ -41,9 +100,7 @@ struct fg_text fg_demangle(struct fg_text symbol, struct fg_buffer *storage)
     } else {
         return symbol;
     }
-    char *readable = rust_demangle(fg_buffer_string(storage), DMGL_NO_OPTS);
-    if (!readable && fg_text_starts(symbol, "_Z"))
-        readable = cplus_demangle_v3(storage->items, DMGL_NO_OPTS);
+    char *readable = demangle_any(fg_buffer_string(storage), cxx_options);
     if (!readable)
         return symbol;
     storage->count = 0;
@@ -51,4 +108,14 @@ struct fg_text fg_demangle(struct fg_text symbol, struct fg_buffer *storage)
     fg_buffer_add(storage, version);
     free(readable);
     return fg_buffer_text(storage);
+}
+
+struct fg_text fg_demangle(struct fg_text symbol, struct fg_buffer *storage)
+{
+    return demangle(symbol, DMGL_NO_OPTS, storage);
+}
+
+struct fg_text fg_demangle_signature(struct fg_text symbol, struct fg_buffer *storage)
+{
+    return demangle(symbol, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP, storage);
 }

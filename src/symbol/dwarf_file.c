@@ -1,6 +1,7 @@
 #include "symbol/dwarf_file.h"
 
 #include "base/files.h"
+#include "symbol/dwarf_zstd.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
@@ -25,6 +26,15 @@ static bool are_strings_terminated(const struct fg_elf_file *file)
 __attribute__((noreturn)) static void out_of_memory(void)
 {
     fg_memory_exhausted();
+}
+
+/* Returns the file, or if it uses zstd, `plain`, which is not open if that failed. */
+static const struct fg_elf_file *readable(const struct fg_elf_file *file, struct fg_elf_file *plain)
+{
+    if (!fg_dwarf_uses_zstd(file))
+        return file;
+    fg_dwarf_decompress(plain, file);
+    return plain;
 }
 
 static Dwarf *begin(const struct fg_elf_file *file)
@@ -67,7 +77,7 @@ static bool join_shared(struct fg_dwarf_file *dwarf, const struct fg_elf_file *f
     if (!(link.name = shared_name(dwarf->dwarf, &link.id)))
         return true;
     fg_find_shared_debug_file(&dwarf->shared_file, &link, path, search);
-    dwarf->shared = begin_linked(&dwarf->shared_file);
+    dwarf->shared = begin_linked(readable(&dwarf->shared_file, &dwarf->shared_plain));
     dwarf_setalt(dwarf->dwarf, dwarf->shared);
     dwarf->missing = dwarf->shared ? NULL : link.name;
     return dwarf->shared;
@@ -104,20 +114,34 @@ static void prepare_splits(struct fg_dwarf_file *dwarf, int descriptor, int root
     free(link);
 }
 
+static bool has_first_unit(Dwarf *dwarf)
+{
+    return dwarf_get_units(dwarf, NULL, &(Dwarf_CU *){0}, NULL, NULL, NULL, NULL) == 0;
+}
+
 void fg_dwarf_open(struct fg_dwarf_file *dwarf, const struct fg_elf_file *file, const char *path,
                    struct fg_search search)
 {
-    *dwarf = (struct fg_dwarf_file){.dwarf = begin(file)};
+    *dwarf = (struct fg_dwarf_file){0};
+    dwarf->file = readable(file, &dwarf->plain);
+    dwarf->dwarf = begin(dwarf->file);
     dwarf->has_units = dwarf->dwarf && join_shared(dwarf, file, path, search);
-    if (dwarf->has_units)
-        prepare_splits(dwarf, file->descriptor, search.root);
+    dwarf->is_damaged = !dwarf->missing && !has_first_unit(dwarf->dwarf) &&
+                        fg_elf_section(file, ".debug_info", &(GElf_Shdr){0});
+    if (!dwarf->has_units)
+        return;
+    prepare_splits(dwarf, file->descriptor, search.root);
+    dwarf->package = fg_dwarf_package_open(fg_open_package(path, search.root));
 }
 
 void fg_dwarf_close(struct fg_dwarf_file *dwarf)
 {
     dwarf_end(dwarf->dwarf);
     dwarf_end(dwarf->shared);
+    fg_dwarf_package_free(dwarf->package);
+    fg_elf_close(&dwarf->plain);
     fg_elf_close(&dwarf->shared_file);
+    fg_elf_close(&dwarf->shared_plain);
     free(dwarf->directory);
 }
 
@@ -137,17 +161,20 @@ static bool is_safe_split(const char *beside, const char *compiled, const char *
     return !compiled || !base || is_safe_path(fg_format("%s%s/%s", base, compiled, name));
 }
 
-Dwarf_Die fg_dwarf_full_unit(struct fg_dwarf_file *dwarf, Dwarf_Die *unit)
+struct fg_dwarf_unit fg_dwarf_full_unit(struct fg_dwarf_file *dwarf, Dwarf_Die *unit)
 {
     const char *name =
         string_of(unit, dwarf_hasattr(unit, DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
     if (!name)
-        return *unit;
+        return (struct fg_dwarf_unit){.die = *unit};
+    struct fg_dwarf_unit packaged;
+    if (dwarf->package && fg_dwarf_package_find(dwarf->package, dwarf->file, unit, &packaged))
+        return packaged;
     Dwarf_Die split;
     if (dwarf->follows_splits &&
         is_safe_split(dwarf->directory, string_of(unit, DW_AT_comp_dir), name) &&
         dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) == 0 && split.cu)
-        return split;
+        return (struct fg_dwarf_unit){.die = split};
     dwarf->missing = name;
-    return *unit;
+    return (struct fg_dwarf_unit){.die = *unit};
 }

@@ -99,6 +99,44 @@ struct fg_text fg_elf_contents(Elf_Scn *section)
     return data && data->d_buf ? (struct fg_text){data->d_buf, data->d_size} : FG_TEXT("");
 }
 
+struct fg_text fg_elf_decompressed(Elf_Scn *section)
+{
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) && header.sh_flags & SHF_COMPRESSED &&
+        elf_compress(section, 0, 0) < 0)
+        return FG_TEXT("");
+    const Elf_Data *data = elf_getdata(section, NULL);
+    return data && data->d_buf ? (struct fg_text){data->d_buf, data->d_size} : FG_TEXT("");
+}
+
+bool fg_elf_segment(const struct fg_elf_file *file, uint32_t type, GElf_Phdr *segment)
+{
+    for (int i = 0; gelf_getphdr(file->elf, i, segment); i++) {
+        if (segment->p_type == type)
+            return true;
+    }
+    return false;
+}
+
+bool fg_elf_segment_at(const struct fg_elf_file *file, uint64_t address, GElf_Phdr *segment)
+{
+    for (int i = 0; gelf_getphdr(file->elf, i, segment); i++) {
+        if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_filesz)
+            return true;
+    }
+    return false;
+}
+
+Elf_Data *fg_elf_data_at(const struct fg_elf_file *file, uint64_t address, uint64_t size,
+                         Elf_Type type)
+{
+    GElf_Phdr segment;
+    if (!size || !fg_elf_segment_at(file, address, &segment))
+        return NULL;
+    return elf_getdata_rawchunk(file->elf, (int64_t)(address - segment.p_vaddr + segment.p_offset),
+                                size, type);
+}
+
 static size_t read_at_offset(const struct fg_elf_file *file, uint64_t offset, void *bytes,
                              size_t size)
 {
@@ -118,13 +156,11 @@ static size_t read_at_offset(const struct fg_elf_file *file, uint64_t offset, vo
 size_t fg_elf_read(const struct fg_elf_file *file, uint64_t address, void *bytes, size_t size)
 {
     GElf_Phdr segment;
-    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
-        uint64_t within = address - segment.p_vaddr;
-        if (segment.p_type == PT_LOAD && within < segment.p_filesz)
-            return read_at_offset(file, segment.p_offset + within, bytes,
-                                  FG_MIN(size, segment.p_filesz - within));
-    }
-    return 0;
+    if (!fg_elf_segment_at(file, address, &segment))
+        return 0;
+    uint64_t within = address - segment.p_vaddr;
+    return read_at_offset(file, segment.p_offset + within, bytes,
+                          FG_MIN(size, segment.p_filesz - within));
 }
 
 bool fg_elf_is_swapped(const struct fg_elf_file *file)

@@ -42,6 +42,17 @@ Elf_Scn *fg_elf_section(const struct fg_elf_file *file, const char *name, GElf_S
 /* The section's bytes, or none for NULL. */
 struct fg_text fg_elf_contents(Elf_Scn *section);
 
+/* The same, after undoing any compression that libelf knows. */
+struct fg_text fg_elf_decompressed(Elf_Scn *section);
+
+/* These find the first segment of a type, and the loaded one that has an address in the file. */
+bool fg_elf_segment(const struct fg_elf_file *file, uint32_t type, GElf_Phdr *segment);
+bool fg_elf_segment_at(const struct fg_elf_file *file, uint64_t address, GElf_Phdr *segment);
+
+/* Returns `size` bytes at an address, which the file owns, or NULL. */
+Elf_Data *fg_elf_data_at(const struct fg_elf_file *file, uint64_t address, uint64_t size,
+                         Elf_Type type);
+
 /* Copies what the file has at an address, up to the end of its segment. Returns how many bytes. */
 size_t fg_elf_read(const struct fg_elf_file *file, uint64_t address, void *bytes, size_t size);
 

@@ -6,11 +6,12 @@
 #include "symbol/elf_file.h"
 #include "symbol/ranges.h"
 
-/* Adds .symtab and .dynsym, whose names stay in the file. Does nothing if it is not open. */
+/* Adds .symtab and .dynsym, or without sections the dynamic symbols. The names stay in the file.
+ * Does nothing if it is not open. */
 void fg_elf_add_symbols(struct fg_ranges *symbols, const struct fg_elf_file *file);
 
-/* At each address, keeps the alias that perf would choose. Extends each symbol without a size to
- * the next symbol or the end of its section. */
+/* At each address, keeps the alias that callers most likely use. Extends each symbol without a size
+ * to the next symbol or the end of its section. */
 void fg_elf_settle_symbols(struct fg_ranges *symbols);
 
 /* Whether the symbol's end comes from st_size, rather than being inferred. */

@@ -74,7 +74,8 @@ static fg_frame_id name_function(struct fg_frame_builder *builder, struct fg_tex
     /* A class outside any package keeps its "L", as in the folded text that people have. */
     if (starts_with_descriptor(symbol, kind) && fg_text_first(symbol, '/'))
         fg_text_drop_prefix(&symbol, "L");
-    symbol = fg_without_arguments(symbol);
+    if (!builder->options->signatures)
+        symbol = fg_without_arguments(symbol);
     unsigned flags = 0;
     if (chained || fg_text_ends(symbol, "_[i]")) {
         fg_text_drop_suffix(&symbol, "_[i]");
@@ -107,7 +108,8 @@ void fg_frame_builder_add(struct fg_frame_builder *builder, struct fg_text symbo
                           struct fg_text module, enum fg_kind kind, struct fg_frame_list *list)
 {
     if (!builder->options->no_demangle)
-        symbol = fg_demangle(symbol, &builder->demangled);
+        symbol = (builder->options->signatures ? fg_demangle_signature
+                                               : fg_demangle)(symbol, &builder->demangled);
     bool chained = false;
     if (kind == FG_KIND_JIT || starts_with_descriptor(symbol, kind)) {
         for (const char *arrow; (arrow = find_chain_arrow(symbol)); chained = true) {

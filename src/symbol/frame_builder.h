@@ -22,8 +22,8 @@ void fg_frame_builder_free(struct fg_frame_builder *builder);
 /* Whether a module holds the kernel, JIT code or ordinary code. */
 enum fg_kind fg_module_kind(struct fg_text module);
 
-/* Appends the symbol's frame: demangled, without its argument list, and safe in folded text. A JIT
- * compiler's name for an inlined chain, "outer->inner", gives several. */
+/* Appends the symbol's frame: demangled, by default without its argument list, and safe in folded
+ * text. A JIT compiler's name for an inlined chain, "outer->inner", gives several. */
 void fg_frame_builder_add(struct fg_frame_builder *builder, struct fg_text symbol,
                           struct fg_text module, enum fg_kind kind, struct fg_frame_list *list);
 

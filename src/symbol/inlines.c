@@ -10,6 +10,7 @@ enum { MAX_NESTING = 1024 };
 struct entries {
     FG_VECTOR(Dwarf_Die) dies;
     struct fg_ranges ranges; /* whose values index `dies` */
+    uint64_t base;           /* what to add to the addresses in `dies` */
     bool is_built;
 };
 
@@ -25,6 +26,8 @@ static void add_entry(struct entries *entries, Dwarf_Die *covering, Dwarf_Die di
     size_t before = entries->ranges.count;
     Dwarf_Addr base, start, end;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(covering, next, &base, &start, &end)) > 0;) {
+        start += entries->base;
+        end += entries->base;
         /* Linkers move the code that they discard to 0, or to 1 in a list. */
         if (start > 1 && end > start)
             fg_vector_push(
@@ -73,11 +76,12 @@ void fg_inlines_free(struct fg_inlines *inlines)
 }
 
 /* Functions nest in namespaces, types and each other, so the whole unit is walked. */
-static void index_functions(struct entries *functions, Dwarf_Die unit)
+static void index_functions(struct entries *functions, struct fg_dwarf_unit unit)
 {
+    functions->base = unit.base;
     FG_VECTOR(Dwarf_Die) path = {0};
     Dwarf_Die die;
-    for (bool has_die = dwarf_child(&unit, &die) == 0; has_die || path.count;) {
+    for (bool has_die = dwarf_child(&unit.die, &die) == 0; has_die || path.count;) {
         Dwarf_Die child;
         if (has_die && dwarf_tag(&die) == DW_TAG_subprogram)
             add_entry(functions, &die, die);
@@ -159,7 +163,7 @@ void fg_inlines_symbolize(struct fg_inlines *inlines, uint64_t address, bool wit
         Dwarf_Die *function = &functions->dies.items[range->value];
         if (!symbols->calls.items[0].name.length)
             symbols->calls.items[0].name = name_of(function);
-        add_inlined_calls(*function, with_lines ? unit : NULL, address, symbols);
+        add_inlined_calls(*function, with_lines ? unit : NULL, address - functions->base, symbols);
     }
     Dwarf_Line *line = with_lines ? dwarf_getsrc_die(unit, address) : NULL;
     int number;

@@ -6,6 +6,7 @@
 
 struct fg_symbol_options {
     bool no_demangle;
+    bool signatures; /* keep argument lists */
     bool no_inline;
     bool source_lines;
     bool addresses;      /* show where unnamed frames are */
