@@ -146,18 +146,27 @@ static bool take_pair(struct fg_text *line, char separator, uint64_t *first, uin
            fg_text_to_hex(word, second);
 }
 
-bool fg_proc_next_mapping(struct fg_text *maps, struct fg_proc_mapping *mapping)
+bool fg_proc_next_any_mapping(struct fg_text *maps, struct fg_proc_mapping *mapping)
 {
     while (maps->length) {
         struct fg_text line = fg_text_take_until(maps, '\n');
-        if (take_pair(&line, '-', &mapping->start, &mapping->end) &&
-            fg_text_first(fg_text_take_word(&line), 'x') &&
-            fg_text_to_hex(fg_text_take_word(&line), &mapping->offset) &&
+        bool has_range = take_pair(&line, '-', &mapping->start, &mapping->end);
+        mapping->is_executable = fg_text_first(fg_text_take_word(&line), 'x');
+        if (has_range && fg_text_to_hex(fg_text_take_word(&line), &mapping->offset) &&
             take_pair(&line, ':', &mapping->major, &mapping->minor) &&
             fg_text_to_decimal(fg_text_take_word(&line), &mapping->inode)) {
             mapping->path = fg_text_trim(line);
             return true;
         }
+    }
+    return false;
+}
+
+bool fg_proc_next_mapping(struct fg_text *maps, struct fg_proc_mapping *mapping)
+{
+    while (fg_proc_next_any_mapping(maps, mapping)) {
+        if (mapping->is_executable)
+            return true;
     }
     return false;
 }

@@ -29,16 +29,18 @@ uint64_t fg_proc_start_time(int32_t pid);
 /* Reads another process's memory. Returns the number of bytes read before the first fault. */
 size_t fg_proc_read_memory(int32_t pid, uint64_t address, void *bytes, size_t size);
 
-/* An executable mapping, as /proc/PID/maps lists it. */
+/* A mapping, as /proc/PID/maps lists it. */
 struct fg_proc_mapping {
     uint64_t start, end, offset, major, minor, inode;
     struct fg_text path; /* empty for anonymous memory */
+    bool is_executable;
 };
 
 /* Returns the text of the process's maps, which is empty if it has none or they are unreadable. */
 struct fg_text fg_proc_read_maps(struct fg_buffer *buffer, int32_t pid);
 
-/* Takes the next executable mapping from that text. */
+/* These take the next mapping from that text, and the next executable one. */
+bool fg_proc_next_any_mapping(struct fg_text *maps, struct fg_proc_mapping *mapping);
 bool fg_proc_next_mapping(struct fg_text *maps, struct fg_proc_mapping *mapping);
 
 /* Opens the mapped file, even if it is deleted. Needs root. Returns -1 on failure. */

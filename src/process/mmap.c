@@ -1,5 +1,9 @@
 #include "process/mmap.h"
 
+#include "symbol/zip.h"
+
+#include <limits.h>
+
 /* "/lib/modules/6.1/kernel/snd-hda.ko.xz" is "[snd_hda]" in kallsyms. */
 static struct fg_dso *module_dso(struct fg_dsos *dsos, const struct fg_mmap *mmap)
 {
@@ -46,7 +50,12 @@ struct fg_text fg_mmap_path(const struct fg_mmap *mmap)
     return path;
 }
 
-static bool is_anonymous(const struct fg_mmap *mmap)
+bool fg_mmap_is_memfd(const struct fg_mmap *mmap)
+{
+    return fg_text_starts(mmap->path, "/memfd:");
+}
+
+bool fg_mmap_is_anonymous(const struct fg_mmap *mmap)
 {
     static const char *const prefixes[] = {"//anon", "/anon_hugepage", "/dev/zero", "/SYSV",
                                            "[heap]", "[stack",         "[anon"};
@@ -56,7 +65,8 @@ static bool is_anonymous(const struct fg_mmap *mmap)
             return true;
     }
     /* Runtimes that never write and execute through one mapping keep their code in a memfd. */
-    return !path.length || (fg_text_starts(path, "/memfd:") && !mmap->identity.id.length);
+    return !path.length || (fg_mmap_is_memfd(mmap) && !mmap->identity.id.length &&
+                            !fg_identity_stamp(&mmap->identity));
 }
 
 bool fg_mmap_is_jitdump(const struct fg_mmap *mmap)
@@ -67,14 +77,14 @@ bool fg_mmap_is_jitdump(const struct fg_mmap *mmap)
 
 bool fg_mmap_is_jit(const struct fg_mmap *mmap)
 {
-    return !mmap->in_kernel && (is_anonymous(mmap) || fg_mmap_is_jitdump(mmap));
+    return !mmap->in_kernel && (fg_mmap_is_anonymous(mmap) || fg_mmap_is_jitdump(mmap));
 }
 
 static void resolve_user(struct fg_mapping *mapping, const struct fg_mmap *mmap,
                          struct fg_dsos *dsos)
 {
     struct fg_text path = fg_mmap_path(mmap);
-    if (is_anonymous(mmap)) {
+    if (fg_mmap_is_anonymous(mmap)) {
         mapping->bias = 0;
     } else if (fg_text_is(path, "[vdso]")) {
         /* A 32-bit process has another vDSO than fgraph's own. */
@@ -86,6 +96,22 @@ static void resolve_user(struct fg_mapping *mapping, const struct fg_mmap *mmap,
         mapping->dso =
             fg_dsos_get(dsos, is_file ? FG_DSO_FILE : FG_DSO_OTHER, path, &mmap->identity);
     }
+}
+
+bool fg_mmap_enter_archive(struct fg_mmap *mmap, struct fg_dsos *dsos, int descriptor)
+{
+    struct fg_buffer path = {0};
+    fg_buffer_printf(&path, "%.*s" FG_ZIP_SEPARATOR, FG_PRINTED(fg_mmap_path(mmap)));
+    uint64_t start;
+    bool is_member = !fg_is_elf(descriptor) &&
+                     fg_zip_find(descriptor, mmap->offset, &path, &start) && path.count < PATH_MAX;
+    if (is_member) {
+        mmap->offset -= start;
+        mmap->path = fg_text_of(
+            fg_dsos_get(dsos, FG_DSO_FILE, fg_buffer_text(&path), &mmap->identity)->path);
+    }
+    fg_buffer_free(&path);
+    return is_member;
 }
 
 struct fg_mapping fg_mmap_resolve(const struct fg_mmap *mmap, struct fg_dsos *dsos)

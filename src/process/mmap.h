@@ -8,6 +8,13 @@
 /* Adds the DSO if it is new. It may be called more than once for an event. */
 struct fg_mapping fg_mmap_resolve(const struct fg_mmap *mmap, struct fg_dsos *dsos);
 
+/* If the descriptor is of a zip archive, makes the mapping one of the member at its offset. */
+bool fg_mmap_enter_archive(struct fg_mmap *mmap, struct fg_dsos *dsos, int descriptor);
+
+/* Whether no file is behind it. A memfd counts unless it is known to hold a library. */
+bool fg_mmap_is_anonymous(const struct fg_mmap *mmap);
+bool fg_mmap_is_memfd(const struct fg_mmap *mmap);
+
 /* A runtime announces its jitdump by mapping the file. */
 bool fg_mmap_is_jitdump(const struct fg_mmap *mmap);
 

@@ -1,9 +1,13 @@
 #include "process/pins.h"
 
 #include "base/files.h"
-#include "base/proc.h"
+#include "process/loaded_image.h"
+#include "process/mapped_file.h"
 #include "process/mmap.h"
 #include "process/processes.h"
+#include "symbol/advice.h"
+
+#define ONLY_EXPORTS "its file is gone, and memory has only the names that it exports, so "
 
 enum { MAX_FILE_IN_MEMORY = 16 << 20, MAX_ALL_IN_MEMORY = 128 << 20 };
 
@@ -14,55 +18,61 @@ struct pin {
     uint64_t time; /* when it was last mapped */
 };
 
-static int directory_of(const struct fg_root *root)
-{
-    return root ? root->directory : AT_FDCWD;
-}
-
-static bool try_path(struct fg_pins *pins, struct fg_dso *dso, const struct fg_root *root)
-{
-    return fg_dso_try_file(pins->dsos, dso, fg_open_regular(directory_of(root), dso->path),
-                           directory_of(root));
-}
+struct attempt {
+    struct fg_dsos *dsos;
+    struct fg_dso *dso;
+    struct fg_root *root;
+};
 
 /* Each candidate is checked against the recorded identity, so none can be a wrong file. */
-static bool open_file(struct fg_pins *pins, int32_t pid, const struct fg_mapping *mapping,
-                      struct fg_root **root)
+static bool try_file(void *context, int descriptor, struct fg_root *root)
 {
-    struct fg_dso *dso = mapping->dso;
-    *root = fg_roots_get(&pins->roots, pid);
-    if (fg_dso_try_file(pins->dsos, dso, fg_proc_open_mapping(pid, mapping->start, mapping->end),
-                        directory_of(*root)) ||
-        try_path(pins, dso, *root) ||
-        fg_dso_try_file(pins->dsos, dso, fg_open_formatted(AT_FDCWD, "/proc/%d/exe", pid),
-                        directory_of(*root)))
-        return true;
-    /* A short-lived process is gone by now, but others in its container may have been seen. */
-    for (size_t i = 0; i < pins->roots.count; i++) {
-        if (try_path(pins, dso, *root = pins->roots.items[i]))
-            return true;
-    }
-    return false;
+    struct attempt *attempt = context;
+    attempt->root = root;
+    return fg_dso_try_file(attempt->dsos, attempt->dso, descriptor, fg_root_directory(root));
 }
 
-static void pin_file(struct fg_pins *pins, int32_t pid, const struct fg_mapping *mapping)
+/* Memory shows what a file holds now, so it is no source for one that has been overwritten. */
+static bool try_memory(struct attempt *attempt, struct fg_roots *roots, int32_t pid,
+                       const struct fg_mmap *mmap)
 {
-    struct fg_dso *dso = mapping->dso;
-    struct fg_root *root;
-    bool is_open = open_file(pins, pid, mapping, &root);
-    dso->diagnostic = !is_open && fg_out_of_descriptors() ? FG_OUT_OF_DESCRIPTORS : NULL;
-    if (!is_open)
+    uint32_t stamp = fg_identity_stamp(&mmap->identity);
+    struct fg_elf_file file;
+    if ((stamp && stamp != FG_STAMP_IN_MEMORY) || !fg_open_loaded_image(&file, pid, mmap))
+        return false;
+    attempt->root = fg_roots_get(roots, pid);
+    fg_dso_adopt(attempt->dsos, attempt->dso, &file, fg_root_directory(attempt->root));
+    attempt->dso->diagnostic =
+        fg_advice_by_user(ONLY_EXPORTS "keep the file, or give fgraph CAP_SYS_ADMIN",
+                          ONLY_EXPORTS "keep the file, or record as root");
+    return true;
+}
+
+static bool open_file(struct attempt *attempt, struct fg_roots *roots, int32_t pid,
+                      const struct fg_mmap *mmap)
+{
+    if (fg_find_mapped_file(roots, pid, mmap, try_file, attempt))
+        return true;
+    attempt->dso->diagnostic = fg_out_of_descriptors() ? FG_OUT_OF_DESCRIPTORS : NULL;
+    return !attempt->dso->diagnostic && try_memory(attempt, roots, pid, mmap);
+}
+
+static void pin_file(struct fg_pins *pins, struct fg_dso *dso, int32_t pid,
+                     const struct fg_mmap *mmap)
+{
+    struct attempt attempt = {.dsos = pins->dsos, .dso = dso};
+    if (!open_file(&attempt, &pins->roots, pid, mmap))
         return;
     struct pin *pin = fg_map_at(&pins->pins, dso->index)->pointer = FG_NEW(struct pin, 1);
-    *pin = (struct pin){.dso = dso, .root = root};
-    if (root)
-        root->users++;
+    *pin = (struct pin){.dso = dso, .root = attempt.root};
+    if (pin->root)
+        pin->root->users++;
     if (pins->bytes_in_memory <= MAX_ALL_IN_MEMORY && fg_memory_has_room(4 * MAX_FILE_IN_MEMORY))
         pin->bytes_in_memory = fg_binary_keep_in_memory(dso->binary, MAX_FILE_IN_MEMORY);
     pins->bytes_in_memory += pin->bytes_in_memory;
 }
 
-void fg_pins_add(struct fg_pins *pins, const struct fg_event *event)
+static void pin_mapping(struct fg_pins *pins, const struct fg_event *event)
 {
     if (event->mmap.in_kernel)
         return;
@@ -70,10 +80,17 @@ void fg_pins_add(struct fg_pins *pins, const struct fg_event *event)
     if (!mapping.dso || mapping.dso->kind != FG_DSO_FILE)
         return;
     if (!mapping.dso->binary)
-        pin_file(pins, event->pid, &mapping);
+        pin_file(pins, mapping.dso, event->pid, &event->mmap);
     union fg_value *pin = fg_map_find(&pins->pins, mapping.dso->index);
     if (pin)
         ((struct pin *)pin->pointer)->time = event->time;
+}
+
+void fg_pins_add(struct fg_pins *pins, const struct fg_event *event)
+{
+    struct fg_event corrected = *event;
+    corrected.mmap = fg_backing_look_ahead(&pins->backing, event);
+    pin_mapping(pins, &corrected);
 }
 
 static void unpin(struct fg_pins *pins, const struct pin *pin)
@@ -108,13 +125,14 @@ static void take_event(struct fg_sink *sink, const struct fg_event *event)
         return;
     if (!pins->keeps_all && event->time > pins->last_sweep + FG_SECOND)
         sweep(pins, event->time);
-    fg_pins_add(pins, event);
+    pin_mapping(pins, event);
 }
 
 void fg_pins_init(struct fg_pins *pins, struct fg_dsos *dsos)
 {
     static const struct fg_sink_ops ops = {.take = take_event};
-    *pins = (struct fg_pins){.sink = {&ops}, .dsos = dsos};
+    *pins = (struct fg_pins){
+        .sink = {&ops}, .dsos = dsos, .backing = {.dsos = dsos, .roots = &pins->roots}};
 }
 
 void fg_pins_free(struct fg_pins *pins)
@@ -122,5 +140,6 @@ void fg_pins_free(struct fg_pins *pins)
     for (size_t i = 0; i < pins->pins.entries.count; i++)
         free(pins->pins.entries.items[i].value.pointer);
     fg_map_free(&pins->pins);
+    fg_backing_free(&pins->backing);
     fg_roots_free(&pins->roots);
 }

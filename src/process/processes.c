@@ -1,6 +1,8 @@
 #include "process/processes.h"
 
+#include "base/files.h"
 #include "process/mmap.h"
+#include "symbol/advice.h"
 #include "symbol/jit.h"
 
 #include <stdio.h>
@@ -16,6 +18,9 @@ static void drop_mappings(struct fg_process *process)
     fg_address_space_clear(&process->space);
     fg_dso_unref(process->jit);
     process->jit = NULL;
+    process->jit_advice = NULL;
+    process->program = (struct fg_mapping){0};
+    process->awaits_program = false;
 }
 
 void fg_processes_free(struct fg_processes *processes)
@@ -116,10 +121,15 @@ static void inherit_mappings(struct fg_processes *processes, struct fg_process *
 {
     drop_mappings(child);
     child->has_unreadable_maps = parent && parent->has_unreadable_maps;
-    if (parent)
-        fg_address_space_copy(&child->space, &parent->space);
-    if (parent && parent->jit)
+    if (!parent)
+        return;
+    fg_address_space_copy(&child->space, &parent->space);
+    child->program = parent->program;
+    child->jit_advice = parent->jit_advice;
+    if (parent->jit) {
         child->jit = fg_dso_new_jit(processes->dsos, child->pid, parent->jit);
+        child->jit->advice = child->jit_advice;
+    }
 }
 
 /* The ids may have belonged to an earlier thread, which this replaces. */
@@ -150,19 +160,70 @@ static void apply_exec(struct fg_processes *processes, struct fg_thread *thread,
     set_exited(processes, thread, false, event->time);
     drop_mappings(event->process);
     event->process->has_unreadable_maps = false;
+    event->process->awaits_program = true;
 }
 
-static void apply_mmap(struct fg_processes *processes, const struct fg_event *event)
+/* A program is never unloaded, so anonymous code in its place is its own text, moved there. */
+static void keep_program_text(struct fg_mmap *mmap, const struct fg_mapping *program)
 {
-    const struct fg_mmap *mmap = &event->mmap;
+    if (!program->dso || !fg_mmap_is_anonymous(mmap) || mmap->start < program->start ||
+        mmap->start >= program->end || mmap->length > program->end - mmap->start)
+        return;
+    mmap->offset = mmap->start - program->bias;
+    mmap->path = fg_text_of(program->dso->path);
+    mmap->identity = program->dso->identity;
+}
+
+/* perf records the archive that a library was mapped from. Its members never start at offset 0. */
+static void enter_recorded_archive(struct fg_mmap *mmap, struct fg_dsos *dsos)
+{
+    struct fg_dso *dso = fg_mmap_resolve(mmap, dsos).dso;
+    if (!dso || dso->kind != FG_DSO_FILE || dso->is_no_archive || !mmap->offset ||
+        mmap->identity.id.length)
+        return;
+    int descriptor = fg_open_regular(dsos->symfs, dso->path);
+    dso->is_no_archive = !fg_mmap_enter_archive(mmap, dsos, descriptor);
+    fg_close(descriptor);
+}
+
+static void correct_mmap(struct fg_processes *processes, struct fg_event *event)
+{
     struct fg_process *process = event->process;
-    struct fg_dsos *dsos = processes->dsos;
-    fg_address_space_map(mmap->in_kernel ? &processes->kernel : &process->space,
-                         fg_mmap_resolve(mmap, dsos));
+    const struct fg_mapping *old = fg_address_space_search(&process->space, event->mmap.start);
+    if (processes->backing)
+        fg_backing_correct(processes->backing, event, old && old->dso);
+    else if (!processes->dsos->is_own)
+        enter_recorded_archive(&event->mmap, processes->dsos);
+    keep_program_text(&event->mmap, &process->program);
+}
+
+static void apply_user_mmap(struct fg_process *process, const struct fg_mmap *mmap,
+                            struct fg_dsos *dsos)
+{
+    struct fg_mapping mapping = fg_mmap_resolve(mmap, dsos);
+    fg_address_space_map(&process->space, mapping);
+    if (process->awaits_program && mapping.dso && mapping.dso->kind == FG_DSO_FILE) {
+        process->program = mapping;
+        process->awaits_program = false;
+    }
+    if (!process->jit_advice)
+        process->jit_advice = fg_jit_advice(fg_mmap_path(mmap));
     if (!process->jit && fg_mmap_is_jit(mmap))
         process->jit = fg_dso_new_jit(dsos, process->pid, NULL);
+    if (process->jit)
+        process->jit->advice = process->jit_advice;
     if (fg_mmap_is_jitdump(mmap) && !dsos->is_live && process->jit)
         fg_jit_set_dump(process->jit->jit, dsos->symfs, fg_mmap_path(mmap));
+}
+
+static void apply_mmap(struct fg_processes *processes, struct fg_event *event)
+{
+    if (event->mmap.in_kernel) {
+        fg_address_space_map(&processes->kernel, fg_mmap_resolve(&event->mmap, processes->dsos));
+        return;
+    }
+    correct_mmap(processes, event);
+    apply_user_mmap(event->process, &event->mmap, processes->dsos);
 }
 
 static void apply_ksymbol(struct fg_processes *processes, const struct fg_mmap *function)

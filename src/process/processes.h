@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "process/address_space.h"
+#include "process/backing.h"
 #include "process/event.h"
 #include "unwind/walker.h"
 
@@ -27,7 +28,10 @@ struct fg_thread {
 struct fg_process {
     int32_t pid;
     struct fg_address_space space;
-    struct fg_dso *jit; /* its anonymous code, or NULL while it has none */
+    struct fg_dso *jit;        /* its anonymous code, or NULL while it has none */
+    struct fg_mapping program; /* the first code that exec mapped; without a DSO if unknown */
+    bool awaits_program;
+    const char *jit_advice; /* for the runtime that it has loaded, or NULL */
     LIST_HEAD(, fg_thread) threads;
     size_t running_threads;
     struct fg_stepper stepper; /* of the runtimes that are attached to it */
@@ -36,6 +40,7 @@ struct fg_process {
 
 struct fg_processes {
     struct fg_dsos *dsos;
+    struct fg_backing *backing;       /* NULL unless the processes are running */
     struct fg_map threads, processes; /* by tid and by pid */
     TAILQ_HEAD(, fg_thread) exited;   /* by `last_time` */
     struct fg_address_space kernel;
@@ -49,7 +54,7 @@ void fg_processes_free(struct fg_processes *processes);
 struct fg_process *fg_processes_find(const struct fg_processes *processes, int32_t pid);
 
 /* Applies any change that the event makes, and gives it its `process` and `comm`. A thread or
- * process that is not known yet is added. */
+ * process that is not known yet is added. A mapping is corrected to name the file behind it. */
 void fg_processes_update(struct fg_processes *processes, struct fg_event *event);
 
 /* Frees one thread that exited long enough before `now`, and its process with the last one. Returns

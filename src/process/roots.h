@@ -7,6 +7,7 @@
 
 #include "base/vector.h"
 
+#include <fcntl.h>
 #include <stdint.h>
 
 struct fg_root {
@@ -14,6 +15,12 @@ struct fg_root {
     uint64_t key;
     size_t users; /* kept by the callers; a root without users may be closed */
 };
+
+/* NULL stands for fgraph's own root. */
+static inline int fg_root_directory(const struct fg_root *root)
+{
+    return root ? root->directory : AT_FDCWD;
+}
 
 /* A zeroed set is empty. The oldest root comes first. */
 struct fg_roots {

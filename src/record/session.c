@@ -113,6 +113,7 @@ struct fg_session *fg_session_open(const struct fg_session_config *config, struc
     pipeline->recording.defaults = config->defaults;
     describe_origin(config->options, &pipeline->recording.description.origin);
     fg_pins_init(&session->pins, &pipeline->dsos);
+    pipeline->processes.backing = &session->pins.backing;
     fg_runtime_tracker_init(&session->runtimes, fg_runtime_table, pipeline, &session->pins.roots);
     raise_file_limit();
     if (is_ready && open_source(session, error) && connect_sinks(session, error))

@@ -2,18 +2,19 @@
 
 #include "base/files.h"
 #include "base/number.h"
+#include "symbol/advice.h"
 #include "symbol/jit.h"
+#include "symbol/zip.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <linux/fs.h>
 #include <sys/auxv.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #define GIVE_SYMFS "give a copy of the recorded machine's files with --symfs"
+#define WAS_GONE "it was replaced, or could not be opened while its process lived"
 
 bool fg_dsos_init(struct fg_dsos *dsos, const struct fg_symbol_options *options,
                   struct fg_error *error)
@@ -152,17 +153,6 @@ static bool is_this_kernel(const struct fg_dsos *dsos)
                              !strcmp(system.release, dsos->kernel.release));
 }
 
-/* An overlay file system has a device of its own, and may put its layer in an inode's high bits. */
-static bool is_same_inode(const struct fg_file_identity *identity, int descriptor)
-{
-    struct stat status;
-    long generation = 0;
-    return fstat(descriptor, &status) == 0 &&
-           (uint32_t)status.st_ino == (uint32_t)identity->inode &&
-           (!identity->generation || ioctl(descriptor, FS_IOC_GETVERSION, &generation) != 0 ||
-            (uint32_t)generation == (uint32_t)identity->generation);
-}
-
 static uint64_t modified_at(int descriptor)
 {
     struct stat status;
@@ -176,36 +166,71 @@ static bool is_newer_than_recording(const struct fg_dsos *dsos, int descriptor)
 }
 
 static const char *explain_mismatch(const struct fg_dsos *dsos, const struct fg_dso *dso,
-                                    const struct fg_elf_file *file)
+                                    const struct fg_build_id *id, int descriptor)
 {
     const struct fg_file_identity *identity = &dso->identity;
     if (identity->id.length)
-        return fg_build_id_equal(&identity->id, &file->id)
+        return fg_build_id_equal(&identity->id, id)
                    ? NULL
                    : "the file here has another build id than the one recorded, so " GIVE_SYMFS;
-    if (dsos->options->symfs || fg_text_find(fg_text_of(dso->path), "/jitted-") ||
-        (!is_newer_than_recording(dsos, file->descriptor) &&
-         (identity->inode ? is_same_inode(identity, file->descriptor) : is_this_kernel(dsos))))
+    if (dsos->options->symfs || fg_text_find(fg_text_of(dso->path), "/jitted-"))
+        return NULL;
+    if (!is_newer_than_recording(dsos, descriptor) &&
+        !fg_identity_is_outdated(identity, descriptor) &&
+        (identity->inode ? fg_identity_has_inode(identity, descriptor) : is_this_kernel(dsos)))
         return NULL;
     return "no build id was recorded and the file here seems to be another, so " GIVE_SYMFS
            ", or trust these with --symfs /";
 }
 
+static bool is_doubtful(const struct fg_dsos *dsos, const struct fg_dso *dso, int descriptor)
+{
+    return dso->identity.inode && dso->identity.id.length && dsos->is_this_host && !dsos->is_own &&
+           !dsos->options->symfs && !fg_identity_has_inode(&dso->identity, descriptor) &&
+           !is_newer_than_recording(dsos, descriptor);
+}
+
+int fg_dso_open_path(int root, const char *path)
+{
+    int descriptor = fg_open_regular(root, path);
+    const char *separator = strstr(path, FG_ZIP_SEPARATOR);
+    return descriptor < 0 && separator
+               ? fg_open_formatted(root, "%.*s", (int)(separator - path), path)
+               : descriptor;
+}
+
+/* Opens the file itself, or the member that the path names. The descriptor stays the caller's. */
+static bool open_elf(struct fg_elf_file *file, const char *path, int descriptor)
+{
+    const char *separator = strstr(path, FG_ZIP_SEPARATOR);
+    if (!separator || fg_is_elf(descriptor))
+        return fg_elf_open(file, fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+    struct fg_buffer image = {0};
+    bool is_open =
+        fg_zip_read(descriptor, fg_text_of(separator + strlen(FG_ZIP_SEPARATOR)), &image) &&
+        fg_elf_open_image(file, &image);
+    fg_buffer_free(&image);
+    return is_open;
+}
+
+void fg_dso_adopt(struct fg_dsos *dsos, struct fg_dso *dso, struct fg_elf_file *file, int root)
+{
+    struct fg_search search = {.root = root, .debuginfod = dsos->options->debuginfod};
+    dso->binary = fg_binary_new(file, dso->path, search);
+    dso->diagnostic = NULL;
+}
+
 bool fg_dso_try_file(struct fg_dsos *dsos, struct fg_dso *dso, int descriptor, int root)
 {
-    struct fg_elf_file file;
-    if (!fg_elf_open(&file, descriptor))
-        return false;
-    dso->diagnostic = explain_mismatch(dsos, dso, &file);
-    dso->is_doubtful = !dso->diagnostic && dso->identity.inode && dso->identity.id.length &&
-                       dsos->is_this_host && !dsos->is_own && !dsos->options->symfs &&
-                       !is_same_inode(&dso->identity, file.descriptor) &&
-                       !is_newer_than_recording(dsos, file.descriptor);
-    if (!dso->diagnostic)
-        dso->binary = fg_binary_new(
-            &file, dso->path,
-            (struct fg_search){.root = root, .debuginfod = dsos->options->debuginfod});
+    struct fg_elf_file file = {0};
+    if (descriptor >= 0 && open_elf(&file, dso->path, descriptor)) {
+        dso->diagnostic = explain_mismatch(dsos, dso, &file.id, descriptor);
+        dso->is_doubtful = !dso->diagnostic && is_doubtful(dsos, dso, descriptor);
+        if (!dso->diagnostic)
+            fg_dso_adopt(dsos, dso, &file, root);
+    }
     fg_elf_close(&file);
+    fg_close(descriptor);
     return dso->binary;
 }
 
@@ -234,20 +259,23 @@ static void search_for_binary(struct fg_dsos *dsos, struct fg_dso *dso)
         dso->identity.id = dsos->listed_ids.items[row];
     bool is_file = dso->kind == FG_DSO_FILE;
     const char *pinning = dso->diagnostic; /* why it could not be opened while its process ran */
-    if (is_file && fg_dso_try_file(dsos, dso, fg_open_regular(dsos->symfs, dso->path), dsos->symfs))
+    if (is_file &&
+        fg_dso_try_file(dsos, dso, fg_dso_open_path(dsos->symfs, dso->path), dsos->symfs))
         return;
     struct fg_search search = {.root = dsos->symfs, .debuginfod = dsos->options->debuginfod};
     struct fg_elf_file file = {0};
     if ((!is_file && open_own_vdso(dsos, dso, &file)) ||
         fg_find_program(&file, &dso->identity.id, search)) {
-        dso->binary = fg_binary_new(&file, dso->path, search);
-        dso->diagnostic = NULL;
+        fg_dso_adopt(dsos, dso, &file, dsos->symfs);
+    } else if (fg_identity_stamp(&dso->identity) == FG_STAMP_OVERWRITTEN) {
+        dso->diagnostic = FG_OVERWRITTEN;
     } else if (is_file && fg_out_of_descriptors()) {
         dso->diagnostic = FG_OUT_OF_DESCRIPTORS;
     } else if (dsos->is_live) {
-        dso->diagnostic = pinning ? pinning
-                                  : "it was replaced, or could not be opened while its process "
-                                    "lived, so record as root";
+        dso->diagnostic =
+            pinning ? pinning
+                    : fg_advice_by_user(WAS_GONE ", so keep it in place while recording",
+                                        WAS_GONE ", so keep it in place or record as root");
     } else if (!dso->diagnostic) {
         dso->diagnostic =
             is_file ? "the file is not here or cannot be read, so " GIVE_SYMFS

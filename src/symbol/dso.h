@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "symbol/binary.h"
+#include "symbol/identity.h"
 #include "symbol/kernel.h"
 #include "symbol/options.h"
 
@@ -24,12 +25,6 @@ enum fg_dso_kind {
     FG_DSO_RUNTIME, /* the functions of one process's interpreter or VM */
 };
 
-/* What a recording says about a mapped file. A field that is unknown is 0. */
-struct fg_file_identity {
-    struct fg_build_id id;
-    uint64_t device, inode, generation;
-};
-
 struct fg_dso {
     enum fg_dso_kind kind;
     char *key;        /* "KIND IDENTITY PATH", by which saved recordings refer to it */
@@ -42,9 +37,10 @@ struct fg_dso {
     size_t references; /* to a private DSO, which is freed with the last */
 
     struct fg_binary *binary; /* of a file or the vDSO, once found */
-    bool was_searched_for;
+    bool was_searched_for, is_no_archive;
     bool is_doubtful;       /* perf listed its build id, but may have read that from another file */
     const char *diagnostic; /* why it has no symbols, with the remedy; or NULL */
+    const char *advice;     /* how to get names for JIT code, if the runtime is known */
     struct fg_jit *jit;     /* of JIT code */
 
     /* The symbolizer's: the ids of the frames that were sampled in it, and its row in that list. */
@@ -71,6 +67,9 @@ struct fg_dsos {
 #define FG_OUT_OF_DESCRIPTORS                                                                      \
     "fgraph had too many files open to open it; raise the limit with ulimit -n"
 
+#define FG_OVERWRITTEN                                                                             \
+    "it was overwritten while it was being recorded, so replace it by renaming instead"
+
 /* The table must be freed even if this fails. */
 bool fg_dsos_init(struct fg_dsos *dsos, const struct fg_symbol_options *options,
                   struct fg_error *error);
@@ -96,8 +95,15 @@ void fg_dso_unref(struct fg_dso *dso);
 /* Returns the DSO's ELF file, or NULL if the recorded build cannot be found. */
 struct fg_binary *fg_dso_binary(struct fg_dsos *dsos, struct fg_dso *dso);
 
+/* Opens a DSO's path under `root`, or the archive that the path leads into. Returns -1 on failure.
+ */
+int fg_dso_open_path(int root, const char *path);
+
 /* Adopts the file if it is the recorded build. It takes over the descriptor, which may be -1.
  * Debug files will be searched for under `root`, which must stay open. */
 bool fg_dso_try_file(struct fg_dsos *dsos, struct fg_dso *dso, int descriptor, int root);
+
+/* The same for an open file that is known to be the right one. */
+void fg_dso_adopt(struct fg_dsos *dsos, struct fg_dso *dso, struct fg_elf_file *file, int root);
 
 #endif

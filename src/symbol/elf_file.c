@@ -55,6 +55,12 @@ static bool begin(struct fg_elf_file *file, size_t image_size)
     return true;
 }
 
+bool fg_is_elf(int descriptor)
+{
+    char magic[SELFMAG];
+    return pread(descriptor, magic, SELFMAG, 0) == SELFMAG && !memcmp(magic, ELFMAG, SELFMAG);
+}
+
 bool fg_elf_open(struct fg_elf_file *file, int descriptor)
 {
     *file = (struct fg_elf_file){.descriptor = descriptor};

@@ -31,6 +31,8 @@ struct fg_elf_file {
     struct fg_build_id id;
 };
 
+bool fg_is_elf(int descriptor);
+
 /* These two take over the descriptor, which may be -1, or the image, even if they fail. */
 bool fg_elf_open(struct fg_elf_file *file, int descriptor);
 bool fg_elf_open_image(struct fg_elf_file *file, struct fg_buffer *image);

@@ -1,5 +1,6 @@
 #include "symbol/inlines.h"
 
+#include "base/arena.h"
 #include "symbol/ranges.h"
 
 #include <dwarf.h>
@@ -19,6 +20,7 @@ struct fg_inlines {
     struct fg_dwarf_file *file;
     struct entries units;
     struct entries *functions; /* by unit, each built when it is first needed */
+    struct fg_arena names;
 };
 
 static void add_entry(struct entries *entries, Dwarf_Die *covering, Dwarf_Die die)
@@ -70,6 +72,7 @@ void fg_inlines_free(struct fg_inlines *inlines)
         return;
     for (size_t i = 0; i < inlines->units.dies.count; i++)
         free_entries(&inlines->functions[i]);
+    fg_arena_free(&inlines->names);
     free(inlines->functions);
     free_entries(&inlines->units);
     free(inlines);
@@ -131,22 +134,69 @@ static bool is_block(Dwarf_Die *die)
            tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
 }
 
-/* `unit` is NULL if lines are not wanted. */
-static void add_inlined_calls(Dwarf_Die die, Dwarf_Die *unit, uint64_t address,
-                              struct fg_symbols *symbols)
+/* Moves to the block within the entry that holds the address. */
+static bool enter_block(Dwarf_Die *die, uint64_t address)
 {
-    for (int status = dwarf_child(&die, &die); status == 0;) {
-        if (!is_block(&die) || dwarf_haspc(&die, address) != 1) {
-            status = dwarf_siblingof(&die, &die);
-            continue;
-        }
-        if (dwarf_tag(&die) == DW_TAG_inlined_subroutine && name_of(&die).length) {
-            if (unit)
-                set_call_site(&fg_vector_last(&symbols->calls), unit, &die);
-            fg_vector_push(&symbols->calls, (struct fg_symbol){.name = name_of(&die)});
-        }
-        status = dwarf_child(&die, &die);
+    int status = dwarf_child(die, die);
+    while (status == 0 && (!is_block(die) || dwarf_haspc(die, address) != 1))
+        status = dwarf_siblingof(die, die);
+    return status == 0;
+}
+
+/* The same for an inlined call, which may lie within other blocks. */
+static bool enter_call(Dwarf_Die *die, uint64_t address)
+{
+    while (enter_block(die, address)) {
+        if (dwarf_tag(die) == DW_TAG_inlined_subroutine && name_of(die).length)
+            return true;
     }
+    return false;
+}
+
+static void set_line(struct fg_symbol *symbol, Dwarf_Die *unit, uint64_t address)
+{
+    Dwarf_Line *line = dwarf_getsrc_die(unit, address);
+    int number;
+    if (line && dwarf_lineno(line, &number) == 0) {
+        symbol->file = dwarf_linesrc(line, NULL, NULL);
+        symbol->line = (unsigned)number;
+    }
+}
+
+/* The lowest line of an inlined function at which one of its ranges starts. */
+static struct fg_symbol first_line(Dwarf_Die *call, Dwarf_Die *unit, uint64_t unit_base)
+{
+    struct fg_symbol first = {0};
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(call, next, &base, &start, &end)) > 0;) {
+        struct fg_symbol position = {0};
+        Dwarf_Die inner = *call;
+        if (enter_call(&inner, start))
+            set_call_site(&position, unit, &inner);
+        else
+            set_line(&position, unit, start + unit_base);
+        if (position.file && position.line && (!first.line || position.line < first.line))
+            first = position;
+    }
+    return first;
+}
+
+/* With line tables only, rustc calls every inlined async function "{async_fn#0}", and records
+ * neither its path nor its declaration. Its place in the source is all that tells it apart. */
+static struct fg_text name_of_call(struct fg_inlines *inlines, Dwarf_Die *call, Dwarf_Die *unit,
+                                   uint64_t unit_base)
+{
+    struct fg_text name = name_of(call);
+    if (!fg_text_starts(name, "{async_"))
+        return name;
+    struct fg_symbol first = first_line(call, unit, unit_base);
+    if (!first.file)
+        return name;
+    char *placed = fg_format("%s at %s:%u", name.data,
+                             fg_text_basename(fg_text_of(first.file)).data, first.line);
+    name = fg_arena_copy(&inlines->names, fg_text_of(placed));
+    free(placed);
+    return name;
 }
 
 void fg_inlines_symbolize(struct fg_inlines *inlines, uint64_t address, bool with_lines,
@@ -160,15 +210,16 @@ void fg_inlines_symbolize(struct fg_inlines *inlines, uint64_t address, bool wit
     if (!functions->is_built)
         index_functions(functions, fg_dwarf_full_unit(inlines->file, unit));
     if ((range = fg_ranges_find(&functions->ranges, address, NULL))) {
-        Dwarf_Die *function = &functions->dies.items[range->value];
+        Dwarf_Die die = functions->dies.items[range->value];
         if (!symbols->calls.items[0].name.length)
-            symbols->calls.items[0].name = name_of(function);
-        add_inlined_calls(*function, with_lines ? unit : NULL, address - functions->base, symbols);
+            symbols->calls.items[0].name = name_of(&die);
+        while (enter_call(&die, address - functions->base)) {
+            if (with_lines)
+                set_call_site(&fg_vector_last(&symbols->calls), unit, &die);
+            struct fg_text name = name_of_call(inlines, &die, unit, functions->base);
+            fg_vector_push(&symbols->calls, (struct fg_symbol){.name = name});
+        }
     }
-    Dwarf_Line *line = with_lines ? dwarf_getsrc_die(unit, address) : NULL;
-    int number;
-    if (line && dwarf_lineno(line, &number) == 0) {
-        fg_vector_last(&symbols->calls).file = dwarf_linesrc(line, NULL, NULL);
-        fg_vector_last(&symbols->calls).line = (unsigned)number;
-    }
+    if (with_lines)
+        set_line(&fg_vector_last(&symbols->calls), unit, address);
 }

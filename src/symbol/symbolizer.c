@@ -1,7 +1,6 @@
 #include "symbol/symbolizer.h"
 
 #include "base/parallel.h"
-#include "symbol/unnamed.h"
 
 #include <assert.h>
 
@@ -143,8 +142,7 @@ static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *d
     struct fg_binary *binary = fg_dso_binary(symbolizer->dsos, dso);
     uint64_t address;
     if (binary && symbolizer->dsos->is_live && fg_binary_has_changed(binary))
-        dso->diagnostic =
-            "it was overwritten while it was being recorded, so replace it by renaming instead";
+        dso->diagnostic = FG_OVERWRITTEN;
     else if (binary && fg_binary_address(binary, offset, &address))
         fg_binary_symbolize(binary, address, detail, symbols);
 }
@@ -337,40 +335,7 @@ void fg_symbolizer_save(struct fg_symbolizer *symbolizer, struct fg_saved_symbol
     }
 }
 
-static const char *explain(const void *context, struct fg_text module)
+const struct fg_dso *fg_symbolizer_sampled_dso(const struct fg_symbolizer *symbolizer, size_t index)
 {
-    const struct fg_symbolizer *symbolizer = context;
-    for (size_t i = 0; i < symbolizer->sampled.count; i++) {
-        const struct fg_dso *dso = symbolizer->sampled.items[i].dso;
-        if (dso->diagnostic && module.length && fg_text_is(module, dso->path))
-            return dso->diagnostic;
-    }
-    return NULL;
-}
-
-/* Each kind of problem is reported for one DSO only. */
-void fg_symbolizer_report(const struct fg_symbolizer *symbolizer, struct fg_profile *profile)
-{
-    fg_note_unnamed(profile, explain, symbolizer);
-    const struct fg_dso *doubtful = NULL, *incomplete = NULL;
-    for (size_t i = symbolizer->sampled.count; i--;) {
-        const struct fg_dso *dso = symbolizer->sampled.items[i].dso;
-        const struct fg_build_id *id = &dso->identity.id;
-        if (dso->kind == FG_DSO_FILE)
-            fg_builds_add(
-                &profile->builds, fg_text_of(dso->path),
-                (struct fg_text){(const char *)id->bytes, dso->is_doubtful ? 0 : id->length});
-        doubtful = dso->is_doubtful ? dso : doubtful;
-        incomplete = fg_binary_missing_file(dso->binary) ? dso : incomplete;
-    }
-    if (doubtful)
-        fg_profile_note(profile, FG_WARNING,
-                        "names in %s may be wrong: the file here is not the one that ran, and perf "
-                        "may have listed its build id in error; record with --buildid-mmap",
-                        doubtful->path);
-    if (incomplete)
-        fg_profile_note(profile, FG_HINT,
-                        "inlined calls in %s are left out: they are in %s, which is missing or "
-                        "cannot be opened safely",
-                        incomplete->path, fg_binary_missing_file(incomplete->binary));
+    return symbolizer->sampled.items[index].dso;
 }

@@ -68,6 +68,10 @@ void fg_symbolizer_retire_jit(struct fg_symbolizer *symbolizer, struct fg_dso *d
 /* Looks up every frame, and adds it to a table that can be saved. */
 void fg_symbolizer_save(struct fg_symbolizer *symbolizer, struct fg_saved_symbols *saved);
 
+/* The index is below `sampled.count`. */
+const struct fg_dso *fg_symbolizer_sampled_dso(const struct fg_symbolizer *symbolizer,
+                                               size_t index);
+
 /* Notes in a symbolized profile which builds it saw, which frames have no names or doubtful ones,
  * and why. */
 void fg_symbolizer_report(const struct fg_symbolizer *symbolizer, struct fg_profile *profile);

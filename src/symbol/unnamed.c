@@ -1,6 +1,7 @@
 #include "symbol/unnamed.h"
 
 #include "base/number.h"
+#include "symbol/advice.h"
 #include "symbol/frame_builder.h"
 
 enum { MAX_MODULES = 4, MIN_PERCENT = 5, MIN_SAMPLES = 10 };
@@ -9,7 +10,7 @@ struct tally {
     struct fg_text module;
     uint64_t leaf_samples;  /* samples whose leaf is an unnamed frame of the module */
     uint64_t stack_samples; /* samples with such a frame anywhere in the stack */
-    const char *reason;
+    const char *reason, *advice;
 };
 
 fg_stack_id fg_stack_or_unknown(struct fg_profile *profile, fg_stack_id stack)
@@ -21,14 +22,38 @@ fg_stack_id fg_stack_or_unknown(struct fg_profile *profile, fg_stack_id stack)
     return fg_stacks_child(&profile->stacks, stack, unknown);
 }
 
-static const char *default_advice(struct fg_text module, bool can_look_up)
+static bool may_be_jit(struct fg_text module)
 {
-    if (!module.length || fg_text_starts(module, "//anon") || fg_module_kind(module) == FG_KIND_JIT)
-        return "if that is JIT code, have the runtime write a perf map (node --perf-basic-prof, "
-               "java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions "
-               "-XX:+DumpPerfMapAtExit, python -X perf)";
+    return !module.length || fg_text_starts(module, "//anon") ||
+           fg_module_kind(module) == FG_KIND_JIT;
+}
+
+/* Text does not say what each process has loaded, so go by the one runtime that has frames. */
+static const char *advice_by_modules(const struct fg_frames *frames)
+{
+    const char *found = NULL;
+    for (fg_frame_id id = 1; id < frames->rows.count; id++) {
+        const char *advice = fg_jit_advice(fg_frames_module(frames, id));
+        if (advice && found && strcmp(advice, found) != 0)
+            return NULL;
+        found = advice ? advice : found;
+    }
+    return found;
+}
+
+static const char *default_advice(const struct fg_frames *frames, struct fg_text module,
+                                  bool can_look_up)
+{
+    if (may_be_jit(module)) {
+        const char *advice = can_look_up ? NULL : advice_by_modules(frames);
+        return advice ? advice
+                      : "if that is generated code, have the program list its functions in "
+                        "/tmp/perf-PID.map";
+    }
     if (fg_module_kind(module) == FG_KIND_KERNEL)
-        return "read the recording as root on the machine that made it, or give --kallsyms";
+        return fg_advice_by_user(
+            "read the recording on the machine that made it, or give --kallsyms",
+            "read the recording as root on the machine that made it, or give --kallsyms");
     return can_look_up ? "install its debug symbols, or fetch them with --debuginfod"
                        : "install its debug symbols, or build it without stripping";
 }
@@ -88,7 +113,10 @@ void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, const vo
         if (!(frame.flags & FG_FRAME_UNNAMED) || tally->module.data)
             continue;
         tally->module = fg_frames_module(frames, id);
-        tally->reason = explain ? explain(context, tally->module) : NULL;
+        struct fg_explanation known =
+            explain ? explain(context, tally->module) : (struct fg_explanation){0};
+        tally->reason = known.reason;
+        tally->advice = known.reason ? known.reason : known.advice;
         tally->stack_samples =
             tally->reason ? count_stack_samples(profile, frame.module) : tally->leaf_samples;
         if (tally->reason ? tally->stack_samples > 0
@@ -103,7 +131,8 @@ void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, const vo
                         fg_number_share(tally.stack_samples, all).text,
                         tally.reason ? "have unnamed frames" : "end in unnamed code",
                         tally.module.length ? tally.module.data : "no known file",
-                        tally.reason ? tally.reason : default_advice(tally.module, explain));
+                        tally.advice ? tally.advice
+                                     : default_advice(frames, tally.module, explain));
     }
     if (reported.count > MAX_MODULES)
         fg_profile_note(profile, FG_WARNING, "%zu more module%s unnamed frames",

@@ -7,10 +7,15 @@
 /* Returns the stack, or that of "[unknown]" if it is empty, so that its weight has a frame. */
 fg_stack_id fg_stack_or_unknown(struct fg_profile *profile, fg_stack_id stack);
 
-/* Returns why a module's frames are unnamed, with the remedy, or NULL for the default advice. */
-typedef const char *fg_explainer(const void *context, struct fg_text module);
+/* What is known about a module's unnamed frames. Either may be NULL. */
+struct fg_explanation {
+    const char *reason; /* a fault, with its remedy, that is worth a warning however few they are */
+    const char *advice; /* in place of the default */
+};
 
-/* Warns of the modules in which many samples end unnamed, and of any with an explanation. `explain`
+typedef struct fg_explanation fg_explainer(const void *context, struct fg_text module);
+
+/* Warns of the modules in which many samples end unnamed, and of any with a reason. `explain`
  * may be NULL. */
 void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, const void *context);
 
