@@ -7,6 +7,7 @@
 #include "process/mmap.h"
 #include "process/moved_text.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 void fg_backing_free(struct fg_backing *backing)
@@ -15,6 +16,7 @@ void fg_backing_free(struct fg_backing *backing)
         free(backing->early.entries.items[i].value.pointer);
     fg_map_free(&backing->early);
     fg_map_free(&backing->jit_memfds);
+    fg_map_free(&backing->unfilled);
     fg_maps_free(&backing->maps);
 }
 
@@ -90,12 +92,20 @@ struct fg_mmap fg_backing_look_ahead(struct fg_backing *backing, const struct fg
     return *(struct fg_mmap *)early->pointer = corrected.mmap;
 }
 
-/* The mappings that a process had before the recording come together, without a time. */
-static void find_moved_text(struct fg_backing *backing, struct fg_event *event)
+/* The mappings that a process had before the recording come together, without a time. Text may be
+ * copied in only after its mapping is reported, so that is looked at again when it is protected. */
+static void find_moved_text(struct fg_backing *backing, struct fg_event *event, bool replaces_file)
 {
+    struct fg_mmap *mmap = &event->mmap;
+    uint64_t key = fg_hash_pair((uint32_t)event->pid, mmap->start);
+    bool was_unfilled = fg_map_remove(&backing->unfilled, key).number;
+    if (event->time && !replaces_file && !was_unfilled)
+        return;
     if (event->time || backing->maps.pid != event->pid)
         fg_maps_read(&backing->maps, event->pid);
-    fg_find_moved_text(&event->mmap, &backing->maps, backing->roots);
+    fg_find_moved_text(mmap, &backing->maps, backing->roots);
+    if (replaces_file && mmap->protection & PROT_WRITE && fg_mmap_is_anonymous(mmap))
+        fg_map_at(&backing->unfilled, key)->number = true;
 }
 
 void fg_backing_correct(struct fg_backing *backing, struct fg_event *event, bool replaces_file)
@@ -106,8 +116,8 @@ void fg_backing_correct(struct fg_backing *backing, struct fg_event *event, bool
         free(early);
         return;
     }
-    if (fg_mmap_is_anonymous(&event->mmap) && (replaces_file || !event->time))
-        find_moved_text(backing, event);
+    if (fg_mmap_is_anonymous(&event->mmap))
+        find_moved_text(backing, event, replaces_file);
     if (needs_identifying(&event->mmap))
         identify(backing, event);
 }

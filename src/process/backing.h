@@ -15,6 +15,8 @@ struct fg_backing {
     struct fg_roots *roots;
     struct fg_map early;      /* the corrected mmaps of events whose turn has not come */
     struct fg_map jit_memfds; /* the inodes of those that hold no library */
+    struct fg_map
+        unfilled; /* writable anonymous mappings over a file, which may yet get its text */
     struct fg_maps maps;
 };
 

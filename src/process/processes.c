@@ -19,7 +19,7 @@ static void drop_mappings(struct fg_process *process)
     fg_dso_unref(process->jit);
     process->jit = NULL;
     process->jit_advice = NULL;
-    process->program = (struct fg_mapping){0};
+    process->program = NULL;
     process->awaits_program = false;
 }
 
@@ -164,14 +164,19 @@ static void apply_exec(struct fg_processes *processes, struct fg_thread *thread,
 }
 
 /* A program is never unloaded, so anonymous code in its place is its own text, moved there. */
-static void keep_program_text(struct fg_mmap *mmap, const struct fg_mapping *program)
+static bool keep_program_text(struct fg_mmap *mmap, const struct fg_process *process)
 {
-    if (!program->dso || !fg_mmap_is_anonymous(mmap) || mmap->start < program->start ||
-        mmap->start >= program->end || mmap->length > program->end - mmap->start)
-        return;
-    mmap->offset = mmap->start - program->bias;
-    mmap->path = fg_text_of(program->dso->path);
-    mmap->identity = program->dso->identity;
+    if (!process->program || !fg_mmap_is_anonymous(mmap))
+        return false;
+    const struct fg_mapping *first = fg_address_space_search(&process->space, mmap->start);
+    const struct fg_mapping *last =
+        fg_address_space_search(&process->space, mmap->start + mmap->length - 1);
+    if (!first || !last || first->dso != process->program || last->dso != process->program)
+        return false;
+    mmap->offset = mmap->start - first->bias;
+    mmap->path = fg_text_of(process->program->path);
+    mmap->identity = process->program->identity;
+    return true;
 }
 
 /* perf records the archive that a library was mapped from. Its members never start at offset 0. */
@@ -189,12 +194,13 @@ static void enter_recorded_archive(struct fg_mmap *mmap, struct fg_dsos *dsos)
 static void correct_mmap(struct fg_processes *processes, struct fg_event *event)
 {
     struct fg_process *process = event->process;
+    if (keep_program_text(&event->mmap, process))
+        return;
     const struct fg_mapping *old = fg_address_space_search(&process->space, event->mmap.start);
     if (processes->backing)
         fg_backing_correct(processes->backing, event, old && old->dso);
     else if (!processes->dsos->is_own)
         enter_recorded_archive(&event->mmap, processes->dsos);
-    keep_program_text(&event->mmap, &process->program);
 }
 
 static void apply_user_mmap(struct fg_process *process, const struct fg_mmap *mmap,
@@ -203,7 +209,7 @@ static void apply_user_mmap(struct fg_process *process, const struct fg_mmap *mm
     struct fg_mapping mapping = fg_mmap_resolve(mmap, dsos);
     fg_address_space_map(&process->space, mapping);
     if (process->awaits_program && mapping.dso && mapping.dso->kind == FG_DSO_FILE) {
-        process->program = mapping;
+        process->program = mapping.dso;
         process->awaits_program = false;
     }
     if (!process->jit_advice)

@@ -28,8 +28,8 @@ struct fg_thread {
 struct fg_process {
     int32_t pid;
     struct fg_address_space space;
-    struct fg_dso *jit;        /* its anonymous code, or NULL while it has none */
-    struct fg_mapping program; /* the first code that exec mapped; without a DSO if unknown */
+    struct fg_dso *jit;           /* its anonymous code, or NULL while it has none */
+    const struct fg_dso *program; /* the first file that exec mapped, or NULL if unknown */
     bool awaits_program;
     const char *jit_advice; /* for the runtime that it has loaded, or NULL */
     LIST_HEAD(, fg_thread) threads;

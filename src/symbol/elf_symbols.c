@@ -22,17 +22,22 @@ static bool is_obsolete(const struct fg_symbol_table *table, int index, const ch
     return at ? at[1] != '@' : gelf_getversym(table->versions, index, &version) && version & HIDDEN;
 }
 
+/* Leading underscores mark a name as internal, except in the vDSO. */
+static uint64_t count_underscores(const char *name)
+{
+    return !strncmp(name, "__vdso_", 7) ? 0 : strspn(name, "_");
+}
+
 /* Of public names the shortest wins, as open over open64. Of others the longest, as in perf. */
 static uint64_t rank_of(const GElf_Sym *symbol, const char *name, bool is_old, size_t index)
 {
-    uint64_t binding = GELF_ST_BIND(symbol->st_info), underscores = strspn(name, "_");
+    uint64_t binding = GELF_ST_BIND(symbol->st_info), underscores = count_underscores(name);
     uint64_t length = FG_MIN(strcspn(name, "@"), 0xff);
-    bool is_public = !underscores && binding != STB_LOCAL;
     return (uint64_t)!symbol->st_size << UNSIZED_BIT |
            (uint64_t)(binding == STB_LOCAL) << LOCAL_BIT | (uint64_t)is_old << OBSOLETE_BIT |
            FG_MIN(underscores, 0xff) << UNDERSCORES_BIT |
            (uint64_t)(binding == STB_WEAK) << WEAK_BIT |
-           (is_public ? length : 0xff - length) << LENGTH_BIT | (uint32_t)index;
+           (underscores ? 0xff - length : length) << LENGTH_BIT | (uint32_t)index;
 }
 
 bool fg_elf_symbol_has_size(const struct fg_range *symbol)

@@ -60,6 +60,8 @@ without_root() {
   build_both
   record ./loader moved ./nested 0.4
   mostly "$WHOLE"
+  record ./loader refilled ./nested 0.4
+  mostly "$WHOLE"
   attach ./loader moved ./nested 20
   mostly "$WHOLE"
 }

@@ -6,6 +6,7 @@
  *   memfd         from a memfd, which stays open
  *   closed-memfd  from one that is closed
  *   moved         and moves its text to anonymous memory, as is done for huge pages
+ *   refilled      the same, by mapping over the text and copying it back a while later
  *   replaced      and unloads it, to run generated x86-64 code at its address instead
  *   zip           by mapping it from OFFSET in the file
  */
@@ -92,6 +93,18 @@ static void move(struct text text)
     mprotect(text.start, text.size, PROT_READ | PROT_EXEC);
 }
 
+static void refill(struct text text)
+{
+    char *copy = memcpy(malloc(text.size), text.start, text.size);
+    require(mmap(text.start, text.size, PROT_READ | PROT_WRITE | PROT_EXEC,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == text.start,
+            "mmap");
+    usleep(200000);
+    memcpy(text.start, copy, text.size);
+    mprotect(text.start, text.size, PROT_READ | PROT_EXEC);
+    free(copy);
+}
+
 static void replace(entry *outer, void *library)
 {
     /* mov $1000000, %ecx; 1: dec %ecx; jnz 1b; ret */
@@ -116,6 +129,8 @@ static entry *load(const char *how, const char *path, off_t offset)
         unlink(path);
     else if (!strcmp(how, "moved"))
         move(text_of(outer));
+    else if (!strcmp(how, "refilled"))
+        refill(text_of(outer));
     else if (!strcmp(how, "replaced"))
         replace(outer, library);
     return outer;
