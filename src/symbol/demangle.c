@@ -2,6 +2,9 @@
 
 #include <libiberty/demangle.h>
 
+/* libiberty limits the recursion of its other demanglers, but not that of D's. */
+enum { MAX_D_LENGTH = 2048 };
+
 enum { RUST_HASH_LENGTH = sizeof "::h0123456789abcdef" - 1 };
 
 static bool has_rust_hash(struct fg_text symbol)
@@ -81,7 +84,7 @@ static char *demangle_any(const char *symbol, int cxx_options)
     if (symbol[0] != '_')
         return demangle_ocaml(fg_text_of(symbol));
     if (symbol[1] == 'D')
-        return dlang_demangle(symbol, DMGL_NO_OPTS);
+        return strlen(symbol) <= MAX_D_LENGTH ? dlang_demangle(symbol, DMGL_NO_OPTS) : NULL;
     char *readable = rust_demangle(symbol, DMGL_NO_OPTS);
     return readable || symbol[1] != 'Z' ? readable : demangle_cxx(symbol, cxx_options);
 }

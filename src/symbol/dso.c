@@ -16,6 +16,8 @@
 #define GIVE_SYMFS "give a copy of the recorded machine's files with --symfs"
 #define WAS_GONE "it was replaced, or could not be opened while its process lived"
 
+static const char not_elf[] = "it is neither an ELF file nor a zip archive that stores one there";
+
 bool fg_dsos_init(struct fg_dsos *dsos, const struct fg_symbol_options *options,
                   struct fg_error *error)
 {
@@ -228,6 +230,9 @@ bool fg_dso_try_file(struct fg_dsos *dsos, struct fg_dso *dso, int descriptor, i
         dso->is_doubtful = !dso->diagnostic && is_doubtful(dsos, dso, descriptor);
         if (!dso->diagnostic)
             fg_dso_adopt(dsos, dso, &file, root);
+    } else if (descriptor >= 0 && !fg_is_elf(descriptor) &&
+               fg_identity_has_inode(&dso->identity, descriptor)) {
+        dso->diagnostic = not_elf;
     }
     fg_elf_close(&file);
     fg_close(descriptor);
@@ -271,7 +276,7 @@ static void search_for_binary(struct fg_dsos *dsos, struct fg_dso *dso)
         dso->diagnostic = FG_OVERWRITTEN;
     } else if (is_file && fg_out_of_descriptors()) {
         dso->diagnostic = FG_OUT_OF_DESCRIPTORS;
-    } else if (dsos->is_live) {
+    } else if (dsos->is_live && dso->diagnostic != not_elf) {
         dso->diagnostic =
             pinning ? pinning
                     : fg_advice_by_user(WAS_GONE ", so keep it in place while recording",

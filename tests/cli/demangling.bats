@@ -24,6 +24,11 @@ stacks_of() {
   named --no-demangle -- _Dmain | is _Dmain
 }
 
+@test "a D symbol that nests too deeply is kept as it is" {
+  symbol=_D1aF$(repeated 500000 A | tr -d '\n')iZv
+  [[ $(named -- "$symbol") == "$symbol" ]]
+}
+
 @test "a D program" {
   needs_permission
   needs gdc

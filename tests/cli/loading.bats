@@ -134,6 +134,14 @@ zip_library() {
   mostly "$WHOLE"
 }
 
+@test "code that is mapped from any other file is unnamed, and the warning says why" {
+  zip_library
+  head -c -22 app.zip >cut.zip
+  record ./loader zip cut.zip 0.2 65536
+  mostly '\[cut.zip\]'
+  has 'cut.zip; it is neither an ELF file nor a zip' <said
+}
+
 @test "a file without section headers is unwound, and has its exported names" {
   for hash in gnu sysv; do
     build_both -Wl,--hash-style=$hash

@@ -9,7 +9,7 @@ load recording
 # Removes the known differences from perf, which docs/perf-data.md lists.
 normalise() {
   sed -E 's/@@?GLIBC_[0-9.]+//g; s/;(\[truncated\]|\[unknown\])//; s/__restore_rt/[libc.so.6]/; s/;_dl_start_user;/;_start;/
-    s/;(_init|[^;]*@plt|\[\[vdso\]\]) /;[stub] /'
+    s/;(_init|[^;]*@plt|\[\[vdso\]\]) /;[stub] /; s/;(__GI_)?__(libc_)?/;/g'
 }
 
 # Records a command, and fails unless 99% of the weight is in stacks equal to perf's.
