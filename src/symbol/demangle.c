@@ -92,18 +92,18 @@ static char *demangle_any(const char *symbol, int cxx_options)
 static struct fg_text demangle(struct fg_text symbol, int cxx_options, struct fg_buffer *storage)
 {
     struct fg_text version = FG_TEXT("");
+    char *readable = NULL;
     storage->count = 0;
     if (is_mangled(symbol)) {
         const char *at = fg_text_first(symbol, '@');
         version = at ? fg_text_from(symbol, at) : version;
         fg_buffer_add_bytes(storage, symbol.data, symbol.length - version.length);
+        readable = demangle_any(fg_buffer_string(storage), cxx_options);
     } else if (has_rust_hash(symbol)) {
         mangle_path(symbol, storage);
         symbol.length -= RUST_HASH_LENGTH;
-    } else {
-        return symbol;
+        readable = rust_demangle(fg_buffer_string(storage), DMGL_NO_OPTS);
     }
-    char *readable = demangle_any(fg_buffer_string(storage), cxx_options);
     if (!readable)
         return symbol;
     storage->count = 0;
