@@ -10,14 +10,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MAX_GROUPS = 32, RINGS_PER_JOB = 32, PASSES = 2 };
+enum { MAX_GROUPS = 32, MAX_WATCHERS_PER_GROUP = 6, RINGS_PER_JOB = 32, PASSES = 2 };
 
 struct group {
     struct fg_drain *drain;
     const struct fg_cpu_ring *rings;
     size_t ring_count;
-    pthread_t watcher;
-    bool has_watcher;
+    pthread_t watchers[MAX_WATCHERS_PER_GROUP];
+    size_t watcher_count;
 
     pthread_mutex_t lock; /* of the next three, and of reading the rings */
     struct fg_buffer backlog;
@@ -124,15 +124,18 @@ static void init_lock(pthread_mutex_t *lock)
     pthread_mutexattr_destroy(&attr);
 }
 
-/* If a watcher cannot be started, fg_drain_take still drains its rings. */
-static void start_watcher(struct group *group)
+/* Without priority, each watcher gets no more CPU time than any one of the program's threads, so
+ * several take turns. If none can be started, fg_drain_take still drains the rings. */
+static void start_watchers(struct group *group)
 {
-    enum { STACK_SIZE = 256 << 10 };
+    enum { STACK_SIZE = 128 << 10 };
+    size_t wanted = geteuid() ? FG_MIN(MAX_GROUPS / group->drain->group_count, MAX_WATCHERS_PER_GROUP) : 1;
     pthread_attr_t attr;
     pthread_attr_init(&attr);
     pthread_attr_setstacksize(&attr, STACK_SIZE);
-    group->has_watcher =
-        group->drain->stop >= 0 && pthread_create(&group->watcher, &attr, watch, group) == 0;
+    while (group->drain->stop >= 0 && group->watcher_count < wanted &&
+           pthread_create(&group->watchers[group->watcher_count], &attr, watch, group) == 0)
+        group->watcher_count++;
     pthread_attr_destroy(&attr);
 }
 
@@ -151,7 +154,7 @@ struct fg_drain *fg_drain_start(const struct fg_rings *rings, const struct fg_ev
         group->rings = rings->items + first;
         group->ring_count = (i + 1) * rings->count / count - first;
         init_lock(&group->lock);
-        start_watcher(group);
+        start_watchers(group);
     }
     return drain;
 }
@@ -162,8 +165,8 @@ void fg_drain_free(struct fg_drain *drain)
         return;
     eventfd_write(drain->stop, 1);
     for (struct group *group = drain->groups; group < drain->groups + drain->group_count; group++) {
-        if (group->has_watcher)
-            pthread_join(group->watcher, NULL);
+        for (size_t i = 0; i < group->watcher_count; i++)
+            pthread_join(group->watchers[i], NULL);
         pthread_mutex_destroy(&group->lock);
         fg_buffer_free(&group->backlog);
         fg_buffer_free(&group->taken[0]);

@@ -130,6 +130,30 @@ static void use_standby(struct fg_short_tasks *tasks, bool is_wanted)
     fg_vector_push(&tasks->switch_times, is_wanted ? fg_now() : before);
 }
 
+/* A pool of threads that all exit at the end is no reason to change anything. */
+static void count_task(struct fg_short_tasks *tasks, const struct fg_event *event)
+{
+    if (event->kind == FG_EVENT_FORK)
+        fg_map_at(&tasks->start_times, (uint32_t)event->tid)->number = event->time;
+    if (event->kind != FG_EVENT_EXIT)
+        return;
+    uint64_t start = fg_map_remove(&tasks->start_times, (uint32_t)event->tid).number;
+    tasks->window_exits += event->time - start < WINDOW;
+    tasks->exits++;
+}
+
+/* A higher rate is no help while fgraph loses records, or lags behind them. */
+static void end_window(struct fg_short_tasks *tasks, const struct fg_event *event)
+{
+    bool is_overloaded = event->kind == FG_EVENT_LOST || fg_now() > event->time + WINDOW;
+    if (is_overloaded && !tasks->is_by_cpu)
+        tasks->barred_until = fg_now() + FG_SECOND;
+    use_standby(tasks, event->time >= tasks->barred_until && event->time < tasks->needed_until);
+    tasks->window_start = event->time;
+    tasks->window_periods = 0;
+    tasks->window_exits = 0;
+}
+
 void fg_short_tasks_see(struct fg_short_tasks *tasks, const struct fg_perf_record *record,
                         const struct fg_event *event)
 {
@@ -141,17 +165,13 @@ void fg_short_tasks_see(struct fg_short_tasks *tasks, const struct fg_perf_recor
         tasks->window_periods +=
             (double)tasks->usual->attr.sample_freq / (double)record->evsel->attr.sample_freq;
     }
-    tasks->window_exits += event->kind == FG_EVENT_EXIT;
+    count_task(tasks, event);
     bool is_needed = tasks->window_exits >= MIN_EXITS &&
                      tasks->window_periods < (double)(MIN_PERIODS_PER_TASK * tasks->window_exits);
-    if (!is_needed && event->time < tasks->window_start + WINDOW)
-        return;
     if (is_needed)
-        tasks->last_needed = event->time;
-    use_standby(tasks, tasks->last_needed && event->time < tasks->last_needed + FG_SECOND);
-    tasks->window_start = event->time;
-    tasks->window_periods = 0;
-    tasks->window_exits = 0;
+        tasks->needed_until = event->time + FG_SECOND;
+    if (is_needed || event->kind == FG_EVENT_LOST || event->time >= tasks->window_start + WINDOW)
+        end_window(tasks, event);
 }
 
 static void emit_unsampled(const struct fg_short_tasks *tasks, struct fg_sampler *sampler,
@@ -185,8 +205,10 @@ void fg_short_tasks_finish(const struct fg_short_tasks *tasks, struct fg_sampler
         fg_profile_add_fact(description, "short tasks", "%s Hz",
                             fg_number_grouped(tasks->standby->attr.sample_freq).text);
     uint64_t charged = sampler->cpu_time;
-    if (!tasks->last_needed || !fg_perf_attr_is_clock(&tasks->usual->attr) ||
-        tasks->sampled_weight >= charged / 100 * (100 - min_percent))
+    uint64_t negligible = charged / 100 * min_percent;
+    if (tasks->exits < 4 * MIN_EXITS || !fg_perf_attr_is_clock(&tasks->usual->attr) ||
+        tasks->exits * (FG_SECOND / tasks->usual->attr.sample_freq / 2) < negligible ||
+        tasks->sampled_weight + negligible >= charged)
         return;
     uint64_t missing = charged - tasks->sampled_weight;
     bool is_drawn = !recording->defaults.measure;
@@ -205,4 +227,5 @@ void fg_short_tasks_free(struct fg_short_tasks *tasks)
 {
     fg_descriptors_close(&tasks->events);
     free(tasks->switch_times.items);
+    fg_map_free(&tasks->start_times);
 }

@@ -15,10 +15,11 @@ struct fg_short_tasks {
     bool is_by_cpu;
     FG_VECTOR(uint64_t) switch_times; /* when the standby was turned on, off, on and so on */
 
+    struct fg_map start_times; /* of the running tasks, by tid */
     uint64_t window_start, window_exits;
     double window_periods; /* the CPU time that was sampled, in periods of the usual event */
-    uint64_t last_needed;  /* when too much was last being lost, or 0 */
-    uint64_t sampled_weight;
+    uint64_t needed_until, barred_until;
+    uint64_t exits, sampled_weight;
 };
 
 /* Call it once the sampler is open, and before it starts. */
