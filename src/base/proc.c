@@ -169,7 +169,10 @@ bool fg_proc_next_any_mapping(struct fg_text *maps, struct fg_proc_mapping *mapp
     while (maps->length) {
         struct fg_text line = fg_text_take_until(maps, '\n');
         bool has_range = take_pair(&line, '-', &mapping->start, &mapping->end);
-        mapping->is_executable = fg_text_first(fg_text_take_word(&line), 'x');
+        struct fg_text permissions = fg_text_take_word(&line);
+        mapping->is_executable = fg_text_first(permissions, 'x');
+        mapping->is_writable = fg_text_first(permissions, 'w');
+        mapping->is_private = fg_text_first(permissions, 'p');
         if (has_range && fg_text_to_hex(fg_text_take_word(&line), &mapping->offset) &&
             take_pair(&line, ':', &mapping->major, &mapping->minor) &&
             fg_text_to_decimal(fg_text_take_word(&line), &mapping->inode)) {

@@ -38,7 +38,7 @@ size_t fg_proc_read_memory(int32_t pid, uint64_t address, void *bytes, size_t si
 struct fg_proc_mapping {
     uint64_t start, end, offset, major, minor, inode;
     struct fg_text path; /* empty for anonymous memory */
-    bool is_executable;
+    bool is_executable, is_writable, is_private;
 };
 
 /* Returns the text of the process's maps, which is empty if it has none or they are unreadable. */

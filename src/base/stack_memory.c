@@ -3,23 +3,16 @@
 #include "base/number.h"
 #include "base/proc.h"
 
-/* A line is "START-END rw-p OFFSET DEVICE INODE PATH". */
 static void list_mappings(struct fg_stack_mappings *mappings, int32_t pid, int32_t tid)
 {
     struct fg_buffer buffer = {0};
     mappings->count = 0;
-    for (struct fg_text lines = fg_proc_read(&buffer, "/proc/%d/maps", tid); lines.length;) {
-        struct fg_text line = fg_text_take_until(&lines, '\n'), range = fg_text_take_word(&line);
-        struct fg_text permissions = fg_text_take_word(&line);
-        fg_text_take_word(&line);
-        fg_text_take_word(&line);
-        struct fg_stack_mapping mapping = {.is_private_anonymous =
-                                               fg_text_ends(permissions, "p") &&
-                                               fg_text_is(fg_text_take_word(&line), "0")};
-        if (fg_text_starts(permissions, "rw") &&
-            fg_text_to_hex(fg_text_take_until(&range, '-'), &mapping.start) &&
-            fg_text_to_hex(range, &mapping.end))
-            fg_vector_push(mappings, mapping);
+    struct fg_text maps = fg_proc_read(&buffer, "/proc/%d/maps", tid);
+    for (struct fg_proc_mapping mapping; fg_proc_next_any_mapping(&maps, &mapping);) {
+        if (mapping.is_writable)
+            fg_vector_push(mappings,
+                           (struct fg_stack_mapping){mapping.start, mapping.end,
+                                                     mapping.is_private && !mapping.inode});
     }
     mappings->pid = pid;
     mappings->time = fg_now();

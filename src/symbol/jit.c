@@ -19,6 +19,7 @@ void fg_jit_free(struct fg_jit *jit)
         return;
     fg_jit_close(jit);
     fg_jit_map_free(&jit->symbols);
+    free(jit->frames.functions.items);
     free(jit);
 }
 
@@ -80,6 +81,15 @@ const struct fg_jit_map *fg_jit_symbols(struct fg_jit *jit)
     fg_jit_map_load_perf_map(&jit->symbols, map);
     fg_jit_map_load_jitdump(&jit->symbols, dump);
     return &jit->symbols;
+}
+
+bool fg_jit_open_frames(struct fg_jit *jit, uint64_t address, uint16_t elf_machine,
+                        struct fg_elf_file *image)
+{
+    if (jit->has_dump)
+        fg_jit_pin(jit);
+    return jit->dump >= 0 &&
+           fg_jit_frames_open(&jit->frames, jit->dump, address, elf_machine, image);
 }
 
 void fg_jit_refresh(struct fg_jit *jit)

@@ -4,6 +4,7 @@
 #ifndef FG_SYMBOL_JIT_H
 #define FG_SYMBOL_JIT_H
 
+#include "symbol/jit_frames.h"
 #include "symbol/jit_map.h"
 
 struct fg_jit {
@@ -18,6 +19,7 @@ struct fg_jit {
     uint64_t not_before; /* an older perf map was left by an earlier process with this pid */
     bool has_dump;
 
+    struct fg_jit_frames frames;
     struct fg_jit_map symbols;
     bool is_loaded;
     uint64_t loaded_size; /* of both files */
@@ -36,6 +38,10 @@ void fg_jit_pin(struct fg_jit *jit);
 
 /* Returns the symbols, and reads them if that has not been done. */
 const struct fg_jit_map *fg_jit_symbols(struct fg_jit *jit);
+
+/* As fg_jit_frames_open, for the process's own jitdump. */
+bool fg_jit_open_frames(struct fg_jit *jit, uint64_t address, uint16_t elf_machine,
+                        struct fg_elf_file *image);
 
 /* Drops the symbols if the files have changed since they were read. */
 void fg_jit_refresh(struct fg_jit *jit);

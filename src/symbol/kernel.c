@@ -53,9 +53,9 @@ static const char *load(struct fg_kernel *kernel)
         return fg_kallsyms_load(&kernel->kallsyms, fg_open_regular(AT_FDCWD, kernel->given))
                    ? NULL
                    : "the file of --kallsyms cannot be read or has no addresses, so copy "
-                     "/proc/kallsyms as root";
+                     "/proc/kallsyms with CAP_SYSLOG";
     if (!kernel->is_running && !kernel->reference)
-        return "the kernel's address was hidden from the recorder, so record as root, "
+        return "the kernel's address was hidden from the recorder, so record with CAP_SYSLOG, "
                "or " GIVE_KALLSYMS;
     if (!kernel->is_running &&
         fg_kallsyms_load(&kernel->kallsyms, fg_open_cached(&kernel->id, "kallsyms")))

@@ -71,12 +71,9 @@ static struct fg_cfi_row row_without_cfi(const struct fg_arch *arch, const struc
                                .saved = {{arch->return_address, -8}}};
 }
 
-struct fg_cfi_row fg_cfi_row_at(const struct fg_arch *arch, struct fg_binary *binary,
-                                uint64_t address)
+/* Takes over the frame. */
+static struct fg_cfi_row row_of_frame(const struct fg_arch *arch, Dwarf_Frame *frame)
 {
-    Dwarf_Frame *frame = fg_binary_frame(binary, address);
-    if (!frame)
-        return row_without_cfi(arch, fg_binary_file(binary), address);
     struct fg_cfi_row row = {FG_CFI_OFFSETS};
     struct location caller;
     dwarf_frame_info(frame, NULL, NULL, &row.is_signal_frame);
@@ -88,6 +85,32 @@ struct fg_cfi_row fg_cfi_row_at(const struct fg_arch *arch, struct fg_binary *bi
             .kind = FG_CFI_GENERAL, .is_signal_frame = row.is_signal_frame, .frame = frame};
     free(frame);
     return row;
+}
+
+struct fg_cfi_row fg_cfi_row_at(const struct fg_arch *arch, struct fg_binary *binary,
+                                uint64_t address)
+{
+    Dwarf_Frame *frame = fg_binary_frame(binary, address);
+    return frame ? row_of_frame(arch, frame)
+                 : row_without_cfi(arch, fg_binary_file(binary), address);
+}
+
+/* A general row would need the image to stay open. */
+struct fg_cfi_row fg_cfi_row_in_jitdump(const struct fg_arch *arch, struct fg_jit *jit,
+                                        uint64_t address)
+{
+    struct fg_elf_file image;
+    struct fg_cfi_row row = {FG_CFI_NONE};
+    if (!fg_jit_open_frames(jit, address, arch->elf_machine, &image))
+        return row;
+    Dwarf_CFI *frames = dwarf_getcfi_elf(image.elf);
+    Dwarf_Frame *frame;
+    if (dwarf_cfi_addrframe(frames, address, &frame) == 0)
+        row = row_of_frame(arch, frame);
+    free(row.frame);
+    dwarf_cfi_end(frames);
+    fg_elf_close(&image);
+    return row.kind == FG_CFI_OFFSETS ? row : (struct fg_cfi_row){FG_CFI_NONE};
 }
 
 static void restore(struct fg_registers *registers, unsigned number, bool is_known, uint64_t value)

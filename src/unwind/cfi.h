@@ -3,6 +3,7 @@
 #define FG_UNWIND_CFI_H
 
 #include "symbol/binary.h"
+#include "symbol/jit.h"
 #include "unwind/arch.h"
 
 enum fg_cfi_kind {
@@ -46,6 +47,9 @@ static inline void fg_cfi_add_saved(struct fg_cfi_row *row, unsigned number, int
 /* The binary must be of the architecture. */
 struct fg_cfi_row fg_cfi_row_at(const struct fg_arch *arch, struct fg_binary *binary,
                                 uint64_t address);
+
+struct fg_cfi_row fg_cfi_row_in_jitdump(const struct fg_arch *arch, struct fg_jit *jit,
+                                        uint64_t address);
 
 /* Turns the registers into the caller's, whose program counter is the return address. */
 bool fg_cfi_apply(const struct fg_cfi_row *row, const struct fg_arch *arch,

@@ -71,10 +71,14 @@ static struct fg_cfi_row row_in_file(const struct fg_unwinder *unwinder,
 static struct fg_cfi_row row_in_jit(const struct fg_unwinder *unwinder,
                                     const struct fg_raw_frame *frame, bool is_caller, int32_t pid)
 {
-    if (!unwinder->dsos->is_live || unwinder->arch->elf_machine != EM_X86_64)
-        return no_row;
-    struct fg_cfi_row row = fg_epilogue_row(
-        (struct fg_code){read_process, &pid, MAX_JIT_INSTRUCTIONS}, frame->address, is_caller);
+    struct fg_cfi_row row = no_row;
+    for (struct fg_dso *dso = frame->dso; dso && row.kind == FG_CFI_NONE; dso = dso->jit->parent)
+        row = fg_cfi_row_in_jitdump(unwinder->arch, dso->jit, frame->address);
+    if (row.kind != FG_CFI_NONE || !unwinder->dsos->is_live ||
+        unwinder->arch->elf_machine != EM_X86_64)
+        return row;
+    row = fg_epilogue_row((struct fg_code){read_process, &pid, MAX_JIT_INSTRUCTIONS},
+                          frame->address, is_caller);
     return row.kind == FG_CFI_OFFSETS && row.saved_count == 1 ? row : no_row;
 }
 

@@ -101,8 +101,10 @@ int main(int count, char **words)
     static struct bench bench;
     struct fg_read_options read = {.jobs = 1};
     struct fg_record_options options = {.command = words + 1};
-    struct fg_source_context context = {
-        .options = &options, .child = &bench.child, .pipeline = &bench.pipeline, .pins = &bench.pins};
+    struct fg_source_context context = {.options = &options,
+                                        .child = &bench.child,
+                                        .pipeline = &bench.pipeline,
+                                        .pins = &bench.pins};
     struct fg_error error = {.message = "usage: replay COMMAND..."};
     struct fg_dsos *dsos = &bench.pipeline.dsos;
     if (count > 1 && fg_pipeline_init(&bench.pipeline, &read.naming, &error)) {

@@ -129,7 +129,8 @@ static void init_lock(pthread_mutex_t *lock)
 static void start_watchers(struct group *group)
 {
     enum { STACK_SIZE = 128 << 10 };
-    size_t wanted = geteuid() ? FG_MIN(MAX_GROUPS / group->drain->group_count, MAX_WATCHERS_PER_GROUP) : 1;
+    size_t wanted =
+        geteuid() ? FG_MIN(MAX_GROUPS / group->drain->group_count, MAX_WATCHERS_PER_GROUP) : 1;
     pthread_attr_t attr;
     pthread_attr_init(&attr);
     pthread_attr_setstacksize(&attr, STACK_SIZE);
@@ -145,7 +146,8 @@ struct fg_drain *fg_drain_start(const struct fg_rings *rings, const struct fg_ev
     size_t count = FG_MIN(rings->count, MAX_GROUPS);
     *drain = (struct fg_drain){.evlist = evlist,
                                .groups = FG_NEW(struct group, count),
-                               .group_count = count, .ring_count = rings->count,
+                               .group_count = count,
+                               .ring_count = rings->count,
                                .stop = eventfd(0, EFD_CLOEXEC)};
     for (size_t i = 0; i < count; i++) {
         struct group *group = &drain->groups[i];

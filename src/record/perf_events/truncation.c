@@ -47,7 +47,8 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
     if (row->go.is_go)
         return is_in_cgo_call(binary, outermost) ? FG_CUT_IN_CGO : FG_CUT_IN_GO_RUNTIME;
     const struct fg_raw_frame *callee = stack->count > 2 ? outermost - 1 : outermost;
-    if (callee->dso && fg_unwinder_row(&pipeline->unwinder, callee, true, 0)->is_signal_frame)
+    if (callee->dso && callee->dso->kind == FG_DSO_FILE &&
+        fg_unwinder_row(&pipeline->unwinder, callee, true, 0)->is_signal_frame)
         return FG_CUT_IN_NATIVE;
     /* A JIT compiler's own assembly has no CFI either. */
     if (row->kind == FG_CFI_NONE)
