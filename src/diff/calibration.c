@@ -4,6 +4,7 @@
 #include "diff/period.h"
 #include "diff/scale.h"
 #include "diff/statistics.h"
+#include "diff/timing.h"
 
 #include <math.h>
 
@@ -155,19 +156,23 @@ static void measure_side(const struct calibration *calibration, bool is_baseline
         runs[r].length /= runs[r].is_baseline == is_baseline ? sum : 1;
 }
 
-/* The uncertainty in the ratio of the sides' mean lengths, from the spread within them. */
-static struct fg_interval spread_of_lengths(const struct fg_noise *noise)
+/* The uncertainty in the ratio of the sides' mean lengths, from the spread within them. It is not
+ * taken of logarithms, in which one very slow run would count for less than it does in the sums. */
+static struct fg_interval spread_of_lengths(const struct fg_change *change)
 {
-    FG_VECTOR(double) logs[2] = {0};
-    for (size_t r = 0; r < noise->run_count; r++)
-        fg_vector_push(&logs[noise->runs[r].is_baseline], log(noise->runs[r].length));
+    const struct fg_noise *noise = &change->noise;
+    FG_VECTOR(double) before = {0}, after = {0};
+    for (size_t r = 0; r < noise->run_count; r++) {
+        if (noise->runs[r].is_baseline)
+            fg_vector_push(&before, noise->runs[r].length * (double)change->runs_before);
+        else
+            fg_vector_push(&after, noise->runs[r].length * (double)change->runs_after);
+    }
     struct fg_interval spread =
-        noise->is_paired
-            ? fg_paired_difference(logs[true].items, logs[false].items, logs[true].count)
-            : fg_difference(logs[true].items, logs[true].count, logs[false].items,
-                            logs[false].count);
-    free(logs[true].items);
-    free(logs[false].items);
+        noise->is_paired ? fg_paired_difference(before.items, after.items, before.count)
+                         : fg_difference(before.items, before.count, after.items, after.count);
+    free(before.items);
+    free(after.items);
     return spread;
 }
 
@@ -176,8 +181,8 @@ static struct fg_interval spread_of_lengths(const struct fg_noise *noise)
  * divided out too, which shows a change in one function far more sharply. */
 static double choose_null_ratio(const struct calibration *calibration)
 {
-    const double chance = 0.05;
     struct fg_change *change = calibration->change;
+    const double chance = 1 - fg_timing_confidence(change->options.alpha);
     struct fg_noise *noise = &change->noise;
     struct fg_scale unchanged = calibration->unchanged;
     if (change->options.scaling == FG_SCALE_AUTO)
@@ -185,7 +190,7 @@ static double choose_null_ratio(const struct calibration *calibration)
     if (change->options.scaling == FG_SCALE_AUTO || change->options.scaling == FG_SCALE_TOTAL ||
         !fg_noise_has_replicates(noise))
         return change->scale;
-    struct fg_interval spread = spread_of_lengths(noise);
+    struct fg_interval spread = spread_of_lengths(change);
     if (unchanged.factor > 0 && spread.variance > unchanged.variance &&
         fg_student_p(log(unchanged.factor / change->scale) / sqrt(spread.variance),
                      spread.freedom) > chance) {

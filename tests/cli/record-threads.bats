@@ -2,6 +2,7 @@
 # fgraph record: the recorder's own threads.
 
 # bats file_tags=tsan
+# shellcheck disable=SC2016 # for the shell that a test starts
 
 load common
 load recording
@@ -11,4 +12,15 @@ load recording
   build threads
   fgraph record -e cpu-clock -o threads.data ./threads 4 0.4
   between "$(fgraph collapse threads.data | weight ';worker')" 0.2e9 0.8e9
+}
+
+# A stopped recorder finds thousands of samples at once, which it unwinds on several threads.
+@test "a backlog is unwound on several threads, into whole stacks" {
+  needs_root
+  build threads
+  fgraph record -q -e cpu-clock -F 2999 -m 64M --jobs 4 --format folded -- sh -c \
+    './threads 2 1 & for pause in 1 2; do sleep 0.1; kill -STOP $PPID; sleep 0.2; kill -CONT $PPID; done; wait' >stacks
+  grep '^threads' stacks >own
+  between "$(share own ';start_thread;.*worker')" 95 100
+  between "$(weight <own)" 0.5e9 1.5e9
 }

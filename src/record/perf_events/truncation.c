@@ -53,7 +53,7 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
     /* A JIT compiler's own assembly has no CFI either. */
     if (row->kind == FG_CFI_NONE)
         return sample->process->jit ? FG_CUT_IN_JIT : FG_CUT_IN_NATIVE;
-    return row->kind == FG_CFI_OFFSETS && !row->is_inferred ? FG_CUT_BY_COPY : FG_CUT_IN_NATIVE;
+    return FG_CUT_BY_COPY;
 }
 
 void fg_truncation_count(struct fg_truncation_stats *stats, struct fg_pipeline *pipeline,
