@@ -84,7 +84,7 @@ static void complete(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline,
 {
     struct fg_stack_copy copy = {top, record.stack}, now = memory_of(thread);
     uint64_t end = top + fg_cursor_left(&copy.bytes);
-    if (!has_stayed_below(thread, end) ||
+    if (deep->keeps_to_copy || !has_stayed_below(thread, end) ||
         !has_same_callers(&sample->stack, &copy, &now, pipeline->unwinder.arch->address_mask))
         return;
     fg_cursor_bytes(&now.bytes, end - now.start);

@@ -16,6 +16,7 @@
 
 /* A zeroed one is ready. */
 struct fg_deep_stacks {
+    bool keeps_to_copy;    /* the user chose its size, so memory is read only to fill holes */
     struct fg_map threads; /* by tid: those that have had a truncated stack */
     struct fg_stack_mappings mappings;
     size_t bytes_held;

@@ -38,6 +38,7 @@ bool fg_sampler_init(struct fg_sampler *sampler, bool needs_proc, struct fg_erro
                                          .pins = sampler->context->pins,
                                          .evlist = &sampler->plan.evlist,
                                          .jobs = sampler->context->jobs,
+                                         .deep_stacks.keeps_to_copy = options->stack_size,
                                          .admit = admit,
                                          .take = take,
                                          .context = sampler};

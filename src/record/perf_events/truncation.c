@@ -12,8 +12,8 @@ static const char *const advice[FG_CUT_CAUSE_COUNT] = {
                       "with CGO_CFLAGS='-O2 -fno-omit-frame-pointer'",
     [FG_CUT_IN_GO_RUNTIME] = "end in Go's runtime, which keeps no trace of the goroutine while it "
                              "grows a stack, preempts, or handles a signal",
-    [FG_CUT_BY_COPY] = "are deeper than their copy, and changed too fast to be read later; build "
-                       "with -fno-omit-frame-pointer",
+    [FG_CUT_BY_COPY] =
+        "are deeper than their copy; for frames beyond it, build with -fno-omit-frame-pointer",
     [FG_CUT_IN_NATIVE] =
         "end at a coroutine or a signal handler that has its own stack, or in code "
         "without call-frame information",
