@@ -73,6 +73,10 @@ void fg_pipeline_deliver(struct fg_pipeline *pipeline, const struct fg_event *ev
     assert(pipeline->has_begun);
     struct fg_recording *recording = &pipeline->recording;
     recording->samples += fg_event_is_sample(event) || event->kind == FG_EVENT_FREE;
+    if (event->kind == FG_EVENT_FORK || event->kind == FG_EVENT_MMAP ||
+        event->kind == FG_EVENT_ALLOC ||
+        (event->kind == FG_EVENT_SAMPLE && event->stack.defects & FG_DEFECT_TRUNCATED))
+        recording->last_change = event->time;
     recording->throttles += event->kind == FG_EVENT_THROTTLE;
     recording->lost_records += event->kind == FG_EVENT_LOST ? event->count : 0;
     recording->lost_samples += event->kind == FG_EVENT_LOST_SAMPLES ? event->count : 0;

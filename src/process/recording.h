@@ -33,6 +33,7 @@ struct fg_recording {
 
     /* Counted by the pipeline. */
     uint64_t samples, throttles;
+    uint64_t last_change; /* the time of the last new task, mapping, truncated stack or block */
     uint64_t lost_records, lost_samples; /* perf repeats the first in the second */
 };
 

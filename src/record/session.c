@@ -12,7 +12,8 @@
 
 enum {
     MIN_PAUSE = 1000 * 1000,
-    MAX_PAUSE = 10 * 1000 * 1000,
+    MAX_PAUSE_WHILE_CHANGING = 10 * 1000 * 1000,
+    MAX_PAUSE = 50 * 1000 * 1000,
     HIGHEST_PRIORITY = -20,
     MIN_MEMORY_TO_FINISH = 8 << 20,
 };
@@ -148,13 +149,21 @@ static bool has_memory_to_finish(const struct fg_session *session)
     return fg_memory_has_room(MIN_MEMORY_TO_FINISH + (session->writer ? 2 : 8) * size);
 }
 
-/* Pauses start short, because a program maps its files and first deepens its stack early on. */
+/* Files must be pinned, and deep stacks read, while their processes are as they were. Most of that
+ * happens early on. At other times each wake-up only takes CPU time from the program. */
+static uint64_t choose_pause(const struct fg_recording *recording, uint64_t now)
+{
+    uint64_t calm = now - FG_MIN(now, FG_MAX(recording->last_change, recording->start_time));
+    uint64_t while_changing = FG_MIN((now - recording->start_time) / 32, MAX_PAUSE_WHILE_CHANGING);
+    return FG_MIN(FG_MAX(FG_MAX(while_changing, calm / 4), MIN_PAUSE), MAX_PAUSE);
+}
+
 bool fg_session_poll(struct fg_session *session)
 {
     const struct fg_record_options *options = session->config.options;
     uint64_t elapsed = fg_now() - session->pipeline.recording.start_time;
     uint64_t duration = options->duration ? options->duration : UINT64_MAX;
-    uint64_t pause = FG_MIN(FG_MAX(elapsed / 32, MIN_PAUSE), MAX_PAUSE);
+    uint64_t pause = choose_pause(&session->pipeline.recording, fg_now());
     if (elapsed >= duration ||
         !fg_child_wait(session->config.child, FG_MIN(pause, duration - elapsed)) ||
         !session->source->ops->poll(session->source))

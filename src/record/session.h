@@ -32,7 +32,7 @@ struct fg_session *fg_session_open(const struct fg_session_config *config, struc
 /* Starts recording, and lets the command run. */
 bool fg_session_start(struct fg_session *session, struct fg_error *error);
 
-/* Waits for at most 10 ms, and passes on the events that have come. Returns false when the
+/* Waits for at most 50 ms, and passes on the events that have come. Returns false when the
  * recording should end: the command or the processes have exited, the time is up, a signal has
  * come, the file cannot be written, or memory is running out. */
 bool fg_session_poll(struct fg_session *session);
