@@ -31,7 +31,6 @@ unwind(struct fg_pipeline *view, const struct fg_perf_record *record, struct fg_
     view->unwinder.has_missed = false;
     fg_callchain_resolve(view, record, &event, frames);
     return (struct fg_lookahead_result){.process = view->unwinder.has_missed ? NULL : process,
-                                        .frame_count = event.stack.count,
                                         .defects = event.stack.defects};
 }
 
@@ -53,9 +52,9 @@ static void run_task(void *context, size_t task)
                         record.fields & PERF_SAMPLE_STACK_USER;
         *result = has_copy ? unwind(&view, &record, &scratch) : (struct fg_lookahead_result){0};
         result->first_frame = kept.count;
-        fg_vector_reserve(&kept, kept.count + result->frame_count);
+        result->frame_count = result->process ? scratch.count : 0;
         for (size_t k = 0; k < result->frame_count; k++)
-            kept.items[kept.count++] = scratch.items[k];
+            fg_vector_push(&kept, scratch.items[k]);
     }
     lookahead->frames.items[task] = kept;
     free(scratch.items);

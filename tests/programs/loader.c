@@ -76,8 +76,7 @@ static struct text text_of(entry *function)
     while (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
         segment++;
     size_t page = (size_t)getpagesize(), slack = segment->p_vaddr % page;
-    char *bias = header->e_type == ET_DYN ? file.dli_fbase : NULL;
-    return (struct text){bias + segment->p_vaddr - slack,
+    return (struct text){(char *)file.dli_fbase + segment->p_offset - slack,
                          (slack + segment->p_memsz + page - 1) / page * page};
 }
 
