@@ -106,7 +106,9 @@ fg_frame_id fg_frames_add_spelled(struct fg_frames *frames, struct fg_text spell
     if (!flags && (fg_text_is(spelling, FG_BLOCKED) || fg_text_is(spelling, FG_PREEMPTED)))
         kind = FG_KIND_STATE;
     else if (fg_text_starts(spelling, "[") && fg_text_ends(spelling, "]"))
-        flags |= fg_text_is(spelling, FG_TRUNCATED) ? FG_FRAME_CUT : FG_FRAME_UNNAMED;
+        flags |= fg_text_is(spelling, FG_TRUNCATED)   ? FG_FRAME_CUT
+                 : fg_text_is(spelling, FG_UNSAMPLED) ? 0
+                                                      : FG_FRAME_UNNAMED;
     return fg_frames_add(frames, spelling, FG_TEXT(""), kind, flags);
 }
 

@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 #include "base/files.h"
 #include "symbol/elf_symbols.h"
+#include "symbol/extent.h"
 #include "symbol/go_table.h"
 #include "symbol/inlines.h"
 
@@ -238,11 +239,21 @@ static uint64_t function_start(struct fg_binary *binary, uint64_t address)
     return start;
 }
 
+/* A symbol without a size reaches to the next one. Among exported symbols alone, that would take in
+ * hidden functions. */
+static bool is_within_unsized(struct fg_binary *binary, uint64_t start, uint64_t address)
+{
+    uint64_t function = function_start(binary, address);
+    return function ? function <= start
+                    : has_section(debug_file_of(binary), ".symtab") ||
+                          !fg_code_ends_before(&binary->file, start, address);
+}
+
 static const struct fg_range *find_symbol(struct fg_binary *binary, uint64_t address)
 {
     const struct fg_range *symbol = fg_ranges_find(symbols_of(binary), address, NULL);
     if (symbol &&
-        (fg_elf_symbol_has_size(symbol) || function_start(binary, address) <= symbol->start))
+        (fg_elf_symbol_has_size(symbol) || is_within_unsized(binary, symbol->start, address)))
         return symbol;
     if (!fg_elf_is_stub(&binary->file, address))
         return NULL;

@@ -44,14 +44,17 @@ static bool read_whole(const struct fg_elf_file *file, uint64_t address, uint64_
     return bytes->count == size;
 }
 
-static bool load_parts(struct fg_go_module *module, const struct fg_elf_file *file,
-                       const struct moduledata *data)
+static bool read_header(const struct fg_elf_file *file, uint64_t address,
+                        struct pclntab_header *header)
 {
-    struct pclntab_header header;
-    if (fg_elf_read(file, data->header, &header, sizeof header) != sizeof header ||
-        (header.magic != MAGIC_1_18 && header.magic != MAGIC_1_20) || header.pointer_size != 8 ||
-        !header.instruction_unit)
-        return false;
+    return fg_elf_read(file, address, header, sizeof *header) == sizeof *header &&
+           (header->magic == MAGIC_1_18 || header->magic == MAGIC_1_20) &&
+           header->pointer_size == 8 && header->instruction_unit;
+}
+
+static bool load_parts(struct fg_go_module *module, const struct fg_elf_file *file,
+                       const struct moduledata *data, struct pclntab_header header)
+{
     for (size_t i = 0; i < FG_GO_PART_COUNT; i++) {
         uint64_t size = data->parts[i].length * (i == FG_GO_UNITS ? sizeof(uint32_t) : 1);
         if (!read_whole(file, data->parts[i].address, size, &module->parts[i]))
@@ -65,12 +68,16 @@ static bool load_parts(struct fg_go_module *module, const struct fg_elf_file *fi
     return header.function_count < module->parts[FG_GO_FUNCTIONS].count / 8;
 }
 
-static bool find_moduledata(struct fg_text bytes, struct moduledata *data)
+/* Other data can have the same shape, but does not lead to the header. */
+static bool search_data(struct fg_go_module *module, const struct fg_elf_file *file,
+                        struct fg_text bytes)
 {
-    for (size_t at = 0; at + sizeof *data <= bytes.length; at += sizeof(uint64_t)) {
-        memcpy(data, bytes.data + at, sizeof *data);
-        if (is_plausible(data))
-            return true;
+    struct moduledata data;
+    for (size_t at = 0; at + sizeof data <= bytes.length; at += sizeof(uint64_t)) {
+        memcpy(&data, bytes.data + at, sizeof data);
+        struct pclntab_header header;
+        if (is_plausible(&data) && read_header(file, data.header, &header))
+            return load_parts(module, file, &data, header);
     }
     return false;
 }
@@ -88,15 +95,14 @@ bool fg_go_module_load(struct fg_go_module *module, const struct fg_elf_file *fi
     if ((file->header.e_shnum && !fg_go_module_is_marked(file)) || fg_elf_is_swapped(file))
         return false;
     struct fg_buffer bytes = {0};
-    struct moduledata data;
     bool is_found = false;
     GElf_Phdr segment;
     for (int i = 0; !is_found && gelf_getphdr(file->elf, i, &segment); i++)
         is_found = segment.p_type == PT_LOAD && segment.p_flags & PF_W &&
                    read_whole(file, segment.p_vaddr, segment.p_filesz, &bytes) &&
-                   find_moduledata(fg_buffer_text(&bytes), &data);
+                   search_data(module, file, fg_buffer_text(&bytes));
     fg_buffer_free(&bytes);
-    return is_found && load_parts(module, file, &data);
+    return is_found;
 }
 
 void fg_go_module_free(struct fg_go_module *module)

@@ -15,7 +15,7 @@ go_build() {
 setup_file() {
   command -v "$GO" >/dev/null || return 0
   go_build -o "$BATS_FILE_TMPDIR/full" "$PROGRAMS/modes.go"
-  go_build -ldflags='-s -w' -o "$BATS_FILE_TMPDIR/stripped" "$PROGRAMS/modes.go"
+  go_build -buildmode=pie -ldflags='-s -w' -o "$BATS_FILE_TMPDIR/stripped" "$PROGRAMS/modes.go"
 }
 
 setup() {

@@ -42,7 +42,10 @@ of_charged() {
   as_nobody ./fgraph record -e cpu-clock -F 999 -o run.data ./short_tasks processes 2>said
   has 'of the CPU time .* was not sampled, since tasks were short' <said
   fgraph collapse -q run.data >stacks
-  between "$(of_charged '^short_tasks;\[unsampled\] ')" 80 105
+  between "$(of_charged '^\[other\];\[unsampled\] ')" 80 105
+  lacks 'unnamed' <said
+  fgraph collapse -q --samples --time 0,0.3 run.data >early
+  between "$(share early '\[unsampled\]')" 70 100
 }
 
 @test "a pool of threads that exit together is not taken for short tasks" {

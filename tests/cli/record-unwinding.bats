@@ -19,6 +19,7 @@ setup() {
     between "$(share stacks '^libc_calls;_start;[^;]*;main;copying;memcpy')" 15 50
     between "$(share stacks '^libc_calls;_start;[^;]*;main;sorting;')" 15 50
     between "$(share stacks '^libc_calls;[^;]*;[^;]*;worker;printing;snprintf;vsnprintf;vfprintf;')" 15 50
+    lacks '^libc_calls;mem' <stacks
     lacks ';(main|worker);(memcpy|v?snprintf|vfprintf)' <stacks
   done
 }
@@ -44,8 +45,8 @@ setup() {
 @test "a stack that is deeper than its copy is completed from memory, and that is said" {
   build far_stacks
   fgraph record --no-inline --format folded ./far_stacks deep >stacks 2>said
-  between "$(share stacks ';main;deep;descend')" 85 100
-  has 'outer frames were read a moment later' <said
+  between "$(share stacks ';main;deep;descend')" 70 100
+  has 'outer frames were read from memory' <said
 }
 
 @test "a deep stack does not get the callers that the thread has moved on to" {
@@ -53,6 +54,9 @@ setup() {
   fgraph record -q --no-inline --format folded ./far_stacks flipping >stacks
   between "$(share stacks descend)" 25 75
   lacks 'shallow;descend' <stacks
+  fgraph record -q --no-inline --format folded ./far_stacks phases >stacks
+  between "$(share stacks 'first_leaf')" 25 75
+  between "$(share stacks 'first_phase.*second_leaf|second_phase.*first_leaf')" 0 5
 }
 
 @test "reading a stack touches nothing beyond its mapping" {

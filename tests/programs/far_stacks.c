@@ -2,6 +2,7 @@
  *
  *     far_stacks deep         200 KB of recursion
  *     far_stacks flipping     the same for a moment, in turn with shallow work under another caller
+ *     far_stacks phases       two callers in turn, each with its own leaf under the same recursion
  *     far_stacks coroutine    a small stack just below pages that userfaultfd fills
  *     far_stacks shared       a small stack just below untouched shared pages
  *
@@ -17,6 +18,19 @@
 
 enum { SIZE = 1 << 16, SKIPPED = 77 };
 
+static OWN_FRAME void first_leaf(double seconds)
+{
+    burn(seconds);
+}
+
+static OWN_FRAME void second_leaf(double seconds)
+{
+    burn(seconds);
+    stay();
+}
+
+static void (*volatile leaf)(double) = first_leaf;
+
 static OWN_FRAME void descend(int levels, double seconds) // NOLINT(misc-no-recursion)
 {
     volatile char frame[2000];
@@ -24,13 +38,27 @@ static OWN_FRAME void descend(int levels, double seconds) // NOLINT(misc-no-recu
     if (levels)
         descend(levels - 1, seconds);
     else
-        burn(seconds);
+        leaf(seconds);
     sink += (uint64_t)frame[0];
 }
 
 static OWN_FRAME void deep(double seconds)
 {
     descend(100, seconds);
+    stay();
+}
+
+static OWN_FRAME void first_phase(void)
+{
+    leaf = first_leaf;
+    deep(0.003);
+    stay();
+}
+
+static OWN_FRAME void second_phase(void)
+{
+    leaf = second_leaf;
+    deep(0.003);
     stay();
 }
 
@@ -92,6 +120,10 @@ int main(int count, char **words)
     for (int i = 0; !strcmp(mode, "flipping") && i < 150; i++) {
         deep(0.001);
         shallow(0.001);
+    }
+    for (int i = 0; !strcmp(mode, "phases") && i < 100; i++) {
+        first_phase();
+        second_phase();
     }
     return 0;
 }

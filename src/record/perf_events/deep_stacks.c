@@ -5,46 +5,52 @@
 
 enum {
     RECENT_SAMPLES = 8,
-    CHECKED_CALLERS = 4,
+    MIN_AGREEING_READS = 4,
+    MAX_DOUBT = 12,
     MAX_STACK_SIZE = 2 << 20,
-    MAX_BYTES_HELD = 16 << 20,
-    PAUSE = 20 * 1000 * 1000,
+    MAX_BYTES_HELD = 32 << 20,
+    PAUSE = 5 * 1000 * 1000,
+};
+
+enum { BEFORE, AFTER };
+
+struct memory {
+    uint64_t start, time;
+    struct fg_buffer bytes;
 };
 
 struct thread {
     uint64_t tops[RECENT_SAMPLES], samples; /* the stack pointers of its latest samples */
-    uint64_t idle_until;                    /* since reading its memory did not help */
-    uint64_t memory_start;
-    struct fg_buffer memory;
+    uint64_t idle_until;                    /* since its memory could not be read */
+    struct memory reads[2];
+    bool does_read_agree; /* the latest, with the one before */
+    /* Each time that its callers change unseen, twice as many reads must agree. */
+    unsigned agreeing_reads, doubt;
 };
 
-static struct fg_stack_copy memory_of(const struct thread *thread)
+static bool holds(const struct memory *memory, uint64_t address)
 {
-    return (struct fg_stack_copy){thread->memory_start,
-                                  fg_cursor_over(fg_buffer_text(&thread->memory), false)};
+    return address - memory->start < memory->bytes.count;
 }
 
-static void drop_memory(struct fg_deep_stacks *deep, struct thread *thread)
+static void drop(struct fg_deep_stacks *deep, struct memory *memory)
 {
-    deep->bytes_held -= thread->memory.count;
-    fg_buffer_free(&thread->memory);
+    deep->bytes_held -= memory->bytes.count;
+    fg_buffer_free(&memory->bytes);
 }
 
-/* Returns whether the thread's memory from `top` up is held. */
-static bool read_memory(struct fg_deep_stacks *deep, struct thread *thread,
+static void read_memory(struct fg_deep_stacks *deep, struct thread *thread,
                         const struct fg_event *sample, uint64_t top)
 {
-    if (top - thread->memory_start < thread->memory.count)
-        return true;
-    drop_memory(deep, thread);
-    if (deep->bytes_held < MAX_BYTES_HELD && fg_memory_has_room(4 * MAX_STACK_SIZE))
+    struct memory *memory = &thread->reads[AFTER];
+    drop(deep, memory);
+    *memory = (struct memory){.start = top, .time = fg_now()};
+    if (deep->bytes_held < MAX_BYTES_HELD && fg_memory_has_room(4 * (size_t)MAX_STACK_SIZE))
         fg_read_stack(&deep->mappings, sample->pid, sample->tid, top, MAX_STACK_SIZE,
-                      &thread->memory);
-    thread->memory_start = top;
-    deep->bytes_held += thread->memory.count;
-    if (!thread->memory.count)
+                      &memory->bytes);
+    deep->bytes_held += memory->bytes.count;
+    if (!memory->bytes.count)
         thread->idle_until = sample->time + PAUSE;
-    return thread->memory.count;
 }
 
 static bool has_stayed_below(const struct thread *thread, uint64_t end)
@@ -55,59 +61,69 @@ static bool has_stayed_below(const struct thread *thread, uint64_t end)
     return has_stayed;
 }
 
-/* The inner half of the frames is expected to have changed. The last frame marks the truncation. */
-static bool has_same_callers(const struct fg_raw_stack *stack, const struct fg_stack_copy *copy,
-                             const struct fg_stack_copy *now, uint64_t address_mask)
+/* Unwinds the copy, which ends at `end`, joined to the memory beyond it. */
+static struct fg_raw_stack unwind_with(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline,
+                                       struct fg_perf_record record, struct fg_event sample,
+                                       const struct memory *memory, uint64_t end,
+                                       struct fg_raw_frames *frames)
 {
-    size_t user_frames = 0;
-    for (size_t i = 0; i < stack->count; i++)
-        user_frames += stack->frames[i].kind == FG_RAW_USER;
-    size_t left = user_frames < 2 ? 0 : FG_MIN(CHECKED_CALLERS, FG_MAX(user_frames / 3, 1));
-    const struct fg_raw_frame *frame = stack->frames + stack->count - 1;
-    for (uint64_t at = fg_cursor_left(&copy->bytes) & ~UINT64_C(7); left && at;) {
-        uint64_t then, later;
-        at -= 8;
-        if (!fg_stack_read(copy, copy->start + at, &then) ||
-            (then & address_mask) != frame[-1].address + 1)
-            continue;
-        if (!fg_stack_read(now, copy->start + at, &later) || later != then)
+    size_t skipped = end - memory->start;
+    deep->joined.count = 0;
+    fg_buffer_add(&deep->joined, fg_text_between(record.stack.at, record.stack.end));
+    fg_buffer_add_bytes(&deep->joined, memory->bytes.items + skipped,
+                        memory->bytes.count - skipped);
+    record.stack = fg_cursor_over(fg_buffer_text(&deep->joined), false);
+    fg_callchain_resolve(pipeline, &record, &sample, frames);
+    return sample.stack;
+}
+
+static bool starts_with(struct fg_raw_stack stack, const struct fg_raw_frame *frames, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i == stack.count || stack.frames[i].address != frames[i].address)
             return false;
-        frame--;
-        left--;
     }
-    return !left;
+    return true;
 }
 
 static void complete(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline,
-                     struct thread *thread, struct fg_perf_record record, struct fg_event *sample,
-                     uint64_t top)
+                     struct thread *thread, const struct fg_perf_record *record,
+                     struct fg_event *sample, uint64_t end)
 {
-    struct fg_stack_copy copy = {top, record.stack}, now = memory_of(thread);
-    uint64_t end = top + fg_cursor_left(&copy.bytes);
-    if (deep->keeps_to_copy || !has_stayed_below(thread, end) ||
-        !has_same_callers(&sample->stack, &copy, &now, pipeline->unwinder.arch->address_mask))
+    struct fg_raw_stack stacks[2];
+    for (size_t i = 0; i < 2; i++)
+        stacks[i] =
+            unwind_with(deep, pipeline, *record, *sample, &thread->reads[i], end, &deep->frames[i]);
+    /* Frame pointers may have led past the copy already. The last frame marks the truncation. */
+    if (!starts_with(stacks[AFTER], stacks[BEFORE].frames, stacks[BEFORE].count) ||
+        !starts_with(stacks[AFTER], sample->stack.frames, sample->stack.count - 1)) {
+        thread->doubt += thread->agreeing_reads && thread->doubt < MAX_DOUBT;
+        thread->agreeing_reads = 0;
+        thread->does_read_agree = false;
         return;
-    fg_cursor_bytes(&now.bytes, end - now.start);
-    deep->joined.count = 0;
-    fg_buffer_add(&deep->joined, fg_text_between(copy.bytes.at, copy.bytes.end));
-    fg_buffer_add(&deep->joined, fg_text_between(now.bytes.at, now.bytes.end));
-    record.stack = fg_cursor_over(fg_buffer_text(&deep->joined), false);
-    struct fg_event longer = *sample;
-    fg_callchain_resolve(pipeline, &record, &longer, &deep->frames);
-    if (!(longer.stack.defects & FG_DEFECT_TRUNCATED)) {
-        sample->stack = longer.stack;
-        deep->completed++;
-    } else {
-        thread->idle_until = sample->time + PAUSE;
     }
+    thread->does_read_agree = true;
+    if (thread->agreeing_reads >= (unsigned)MIN_AGREEING_READS << thread->doubt &&
+        !(stacks[AFTER].defects & FG_DEFECT_TRUNCATED)) {
+        sample->stack = stacks[AFTER];
+        deep->completed++;
+    }
+}
+
+static bool goes_on_past_copy(struct fg_pipeline *pipeline, const struct fg_perf_record *record,
+                              const struct fg_event *sample)
+{
+    if (!(sample->stack.defects & FG_DEFECT_TRUNCATED))
+        return false;
+    enum fg_truncation_cause cause = fg_truncation_cause_of(pipeline, record, sample);
+    return cause == FG_CUT_BY_COPY || cause == FG_CUT_BY_HOLE;
 }
 
 void fg_deep_stacks_take(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline,
                          const struct fg_perf_record *record, struct fg_event *sample)
 {
     const struct fg_arch *arch = pipeline->unwinder.arch;
-    bool is_cut = sample->stack.defects & FG_DEFECT_TRUNCATED &&
-                  fg_truncation_cause_of(pipeline, record, sample) == FG_CUT_BY_COPY;
+    bool is_cut = goes_on_past_copy(pipeline, record, sample);
     uint64_t top;
     if ((!is_cut && !fg_map_find(&deep->threads, (uint32_t)sample->tid)) || sample->tid <= 0 ||
         !(record->fields & PERF_SAMPLE_STACK_USER) ||
@@ -116,22 +132,37 @@ void fg_deep_stacks_take(struct fg_deep_stacks *deep, struct fg_pipeline *pipeli
     union fg_value *slot = fg_map_at(&deep->threads, (uint32_t)sample->tid);
     struct thread *thread = slot->pointer =
         slot->pointer ? slot->pointer : FG_NEW(struct thread, 1);
-    if (is_cut && sample->time >= thread->idle_until && read_memory(deep, thread, sample, top))
-        complete(deep, pipeline, thread, *record, sample, top);
+    const struct memory *reads = thread->reads;
+    uint64_t end = top + fg_cursor_left(&record->stack);
+    if (is_cut && sample->time >= thread->idle_until && !holds(&reads[AFTER], top))
+        read_memory(deep, thread, sample, top);
+    if (is_cut && !deep->keeps_to_copy && has_stayed_below(thread, end) &&
+        holds(&reads[BEFORE], end) && holds(&reads[AFTER], end) &&
+        reads[BEFORE].time <= sample->time)
+        complete(deep, pipeline, thread, record, sample, end);
     thread->tops[thread->samples++ % RECENT_SAMPLES] = top;
 }
 
-void fg_deep_stacks_expire(struct fg_deep_stacks *deep)
+void fg_deep_stacks_advance(struct fg_deep_stacks *deep)
 {
-    for (size_t i = 0; deep->bytes_held && i < deep->threads.entries.count; i++)
-        drop_memory(deep, deep->threads.entries.items[i].value.pointer);
+    for (size_t i = 0; deep->bytes_held && i < deep->threads.entries.count; i++) {
+        struct thread *thread = deep->threads.entries.items[i].value.pointer;
+        if (!thread->reads[AFTER].bytes.count &&
+            fg_now() < thread->reads[BEFORE].time + 4 * (uint64_t)PAUSE)
+            continue;
+        thread->agreeing_reads += thread->does_read_agree;
+        thread->does_read_agree = false;
+        drop(deep, &thread->reads[BEFORE]);
+        thread->reads[BEFORE] = thread->reads[AFTER];
+        thread->reads[AFTER] = (struct memory){0};
+    }
 }
 
 void fg_deep_stacks_forget_thread(struct fg_deep_stacks *deep, int32_t tid)
 {
     struct thread *thread = fg_map_remove(&deep->threads, (uint32_t)tid).pointer;
-    if (thread)
-        drop_memory(deep, thread);
+    for (size_t i = 0; thread && i < 2; i++)
+        drop(deep, &thread->reads[i]);
     free(thread);
 }
 
@@ -141,6 +172,7 @@ void fg_deep_stacks_free(struct fg_deep_stacks *deep)
         fg_deep_stacks_forget_thread(deep, (int32_t)fg_vector_last(&deep->threads.entries).key);
     fg_map_free(&deep->threads);
     fg_buffer_free(&deep->joined);
-    free(deep->frames.items);
+    free(deep->frames[BEFORE].items);
+    free(deep->frames[AFTER].items);
     free(deep->mappings.items);
 }

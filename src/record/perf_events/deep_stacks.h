@@ -1,8 +1,8 @@
 /* deep_stacks.h: completing a stack that goes on past its copy, from the thread's memory.
  *
- * That is read some milliseconds after the sample. It is used only if the thread's recent samples
- * were all deeper than the end of the copy, and the last return addresses in the copy are still
- * there.
+ * That can only be read between samples, and the thread may have moved on. So a stack is completed
+ * only if the reads before and after its sample give the same callers, as the last few reads did
+ * too, and the thread's recent samples were all deeper than the end of the copy.
  *
  * The kernel also ends a copy at a page that was never touched, as in a large buffer. Reading such
  * a page maps the shared zero page, which costs the process nothing and lets later copies get past.
@@ -21,7 +21,7 @@ struct fg_deep_stacks {
     struct fg_stack_mappings mappings;
     size_t bytes_held;
     struct fg_buffer joined;
-    struct fg_raw_frames frames;
+    struct fg_raw_frames frames[2]; /* by the read before, and by the one after */
     uint64_t completed;
 };
 
@@ -29,8 +29,8 @@ struct fg_deep_stacks {
 void fg_deep_stacks_take(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline,
                          const struct fg_perf_record *record, struct fg_event *sample);
 
-/* Drops the memory that was read. Call it before taking samples that are newer than the reads. */
-void fg_deep_stacks_expire(struct fg_deep_stacks *deep);
+/* Call it before taking samples that are newer than the latest reads. */
+void fg_deep_stacks_advance(struct fg_deep_stacks *deep);
 
 void fg_deep_stacks_forget_thread(struct fg_deep_stacks *deep, int32_t tid);
 void fg_deep_stacks_free(struct fg_deep_stacks *deep);

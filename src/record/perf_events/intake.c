@@ -41,7 +41,7 @@ static void take_ready(struct fg_intake *intake)
             take_record(intake, records[intake->current]);
     }
     intake->ready.count = 0;
-    fg_deep_stacks_expire(&intake->deep_stacks);
+    fg_deep_stacks_advance(&intake->deep_stacks);
 }
 
 /* A hash picks the samples, since a counter could fall into step with the CPUs. */
@@ -122,7 +122,7 @@ void fg_intake_report(const struct fg_intake *intake)
     if (intake->deep_stacks.completed > samples / 100)
         fg_profile_note(description, FG_HINT,
                         "%s of the stacks were deeper than their copy, and their outer frames were "
-                        "read a moment later",
+                        "read from memory between samples",
                         fg_number_share(intake->deep_stacks.completed, samples).text);
     if (intake->thinned)
         fg_profile_note(description, FG_HINT,

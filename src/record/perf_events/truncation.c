@@ -8,12 +8,14 @@ static const char *const advice[FG_CUT_CAUSE_COUNT] = {
     [FG_CUT_IN_JIT] = "end in JIT code without frame pointers; have its runtime keep them, which "
                       "for a JVM is -XX:+PreserveFramePointer",
     [FG_CUT_IN_MISSING_FILE] = "end in a file that could not be read",
-    [FG_CUT_IN_CGO] = "end where Go calls C, since that C code reuses the frame pointer; build it "
+    [FG_CUT_IN_CGO] = "end between Go and C, since the C code has no frame pointers; build it "
                       "with CGO_CFLAGS='-O2 -fno-omit-frame-pointer'",
     [FG_CUT_IN_GO_RUNTIME] = "end in Go's runtime, which keeps no trace of the goroutine while it "
                              "grows a stack, preempts, or handles a signal",
     [FG_CUT_BY_COPY] =
         "are deeper than their copy; for frames beyond it, build with -fno-omit-frame-pointer",
+    [FG_CUT_BY_HOLE] =
+        "could be copied only in part, as when a task starts or first uses more stack",
     [FG_CUT_IN_NATIVE] =
         "end at a coroutine or a signal handler that has its own stack, or in code "
         "without call-frame information",
@@ -46,6 +48,8 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
         fg_unwinder_row(&pipeline->unwinder, outermost, stack->count > 2, 0);
     if (row->go.is_go)
         return is_in_cgo_call(binary, outermost) ? FG_CUT_IN_CGO : FG_CUT_IN_GO_RUNTIME;
+    if (fg_binary_go_table(binary))
+        return FG_CUT_IN_CGO;
     const struct fg_raw_frame *callee = stack->count > 2 ? outermost - 1 : outermost;
     if (callee->dso && callee->dso->kind == FG_DSO_FILE &&
         fg_unwinder_row(&pipeline->unwinder, callee, true, 0)->is_signal_frame)
@@ -53,7 +57,10 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
     /* A JIT compiler's own assembly has no CFI either. */
     if (row->kind == FG_CFI_NONE)
         return sample->process->jit ? FG_CUT_IN_JIT : FG_CUT_IN_NATIVE;
-    return FG_CUT_BY_COPY;
+    /* The kernel shortens the largest copies by the size of the rest of the record. */
+    size_t copied = fg_cursor_left(&record->stack);
+    return copied >= record->evsel->attr.sample_stack_user / 8 * 7 ? FG_CUT_BY_COPY
+                                                                   : FG_CUT_BY_HOLE;
 }
 
 void fg_truncation_count(struct fg_truncation_stats *stats, struct fg_pipeline *pipeline,

@@ -12,6 +12,7 @@ enum fg_truncation_cause {
     FG_CUT_IN_CGO,
     FG_CUT_IN_GO_RUNTIME,
     FG_CUT_BY_COPY,
+    FG_CUT_BY_HOLE,
     FG_CUT_IN_NATIVE,
     FG_CUT_CAUSE_COUNT,
 };

@@ -140,6 +140,10 @@ static void count_task(struct fg_short_tasks *tasks, const struct fg_event *even
     uint64_t start = fg_map_remove(&tasks->start_times, (uint32_t)event->tid).number;
     tasks->window_exits += event->time - start < WINDOW;
     tasks->exits++;
+    if (!tasks->spells.count || event->time >= fg_vector_last(&tasks->spells).start + WINDOW / 2)
+        fg_vector_push(&tasks->spells, (struct fg_exit_spell){.start = event->time});
+    fg_vector_last(&tasks->spells).end = event->time;
+    fg_vector_last(&tasks->spells).exits++;
 }
 
 /* A higher rate is no help while fgraph loses records, or lags behind them. */
@@ -161,6 +165,7 @@ void fg_short_tasks_see(struct fg_short_tasks *tasks, const struct fg_perf_recor
         return;
     if (fg_event_is_sample(event) &&
         (record->evsel == tasks->usual || record->evsel == tasks->standby)) {
+        tasks->samples++;
         tasks->sampled_weight += event->weight;
         tasks->window_periods +=
             (double)tasks->usual->attr.sample_freq / (double)record->evsel->attr.sample_freq;
@@ -174,23 +179,38 @@ void fg_short_tasks_see(struct fg_short_tasks *tasks, const struct fg_perf_recor
         end_window(tasks, event);
 }
 
-static void emit_unsampled(const struct fg_short_tasks *tasks, struct fg_sampler *sampler,
+/* The time belongs to no thread that is known. It is spread over the times at which tasks exited,
+ * in samples as heavy as the real ones, so that any selection or count of samples has its share. */
+static void emit_unsampled(const struct fg_short_tasks *tasks, struct fg_pipeline *pipeline,
                            uint64_t weight)
 {
-    struct fg_pipeline *pipeline = sampler->context->pipeline;
-    int32_t tid = sampler->targets.ids.items[0];
-    fg_pipeline_emit(pipeline, &(struct fg_event){
-                                   .kind = FG_EVENT_SAMPLE,
-                                   .fields = FG_HAS_PID | FG_HAS_TID | FG_HAS_CPU | FG_HAS_TIME |
-                                             FG_HAS_WEIGHT | FG_HAS_NAME | FG_HAS_CHAIN,
-                                   .pid = fg_proc_pid_of_thread(tid),
-                                   .tid = tid,
-                                   .time = pipeline->recording.end_time,
-                                   .count = 1,
-                                   .name = fg_text_of(tasks->usual->name),
-                                   .weight = weight,
-                                   .stack = {&(struct fg_raw_frame){.kind = FG_RAW_UNSAMPLED}, 1},
-                               });
+    const unsigned ids = FG_HAS_PID | FG_HAS_TID;
+    fg_pipeline_emit(pipeline, &(struct fg_event){.kind = FG_EVENT_COMM,
+                                                  .fields = ids,
+                                                  .comm = FG_TEXT("[other]"),
+                                                  .pid = -1,
+                                                  .tid = -1});
+    uint64_t period = tasks->samples ? tasks->sampled_weight / tasks->samples
+                                     : FG_SECOND / tasks->usual->attr.sample_freq;
+    for (size_t i = 0; i < tasks->spells.count; i++) {
+        struct fg_exit_spell spell = tasks->spells.items[i];
+        uint64_t share = (uint64_t)((double)weight * (double)spell.exits / (double)tasks->exits);
+        uint64_t count = share / FG_MAX(period, 1) + 1;
+        for (uint64_t k = 0; k < count; k++)
+            fg_pipeline_emit(pipeline,
+                             &(struct fg_event){
+                                 .kind = FG_EVENT_SAMPLE,
+                                 .fields = ids | FG_HAS_CPU | FG_HAS_TIME | FG_HAS_WEIGHT |
+                                           FG_HAS_NAME | FG_HAS_CHAIN,
+                                 .pid = -1,
+                                 .tid = -1,
+                                 .time = spell.start + (spell.end - spell.start) * k / count,
+                                 .count = 1,
+                                 .name = fg_text_of(tasks->usual->name),
+                                 .weight = share / count,
+                                 .stack = {&(struct fg_raw_frame){.kind = FG_RAW_UNSAMPLED}, 1},
+                             });
+    }
 }
 
 /* Only a clock's weights can be held against the CPU time. */
@@ -213,7 +233,7 @@ void fg_short_tasks_finish(const struct fg_short_tasks *tasks, struct fg_sampler
     uint64_t missing = charged - tasks->sampled_weight;
     bool is_drawn = !recording->defaults.measure;
     if (is_drawn)
-        emit_unsampled(tasks, sampler, missing);
+        emit_unsampled(tasks, sampler->context->pipeline, missing);
     fg_profile_note(description, FG_WARNING,
                     "%s of the CPU time (%s) was not sampled, since tasks were short%s%s%s",
                     fg_number_share(missing, charged).text,
@@ -227,5 +247,6 @@ void fg_short_tasks_free(struct fg_short_tasks *tasks)
 {
     fg_descriptors_close(&tasks->events);
     free(tasks->switch_times.items);
+    free(tasks->spells.items);
     fg_map_free(&tasks->start_times);
 }

@@ -8,6 +8,10 @@
 
 #include "record/perf_events/sampler.h"
 
+struct fg_exit_spell {
+    uint64_t start, end, exits;
+};
+
 /* A zeroed one does nothing. */
 struct fg_short_tasks {
     const struct fg_evsel *usual, *standby; /* the standby may be NULL */
@@ -19,7 +23,8 @@ struct fg_short_tasks {
     uint64_t window_start, window_exits;
     double window_periods; /* the CPU time that was sampled, in periods of the usual event */
     uint64_t needed_until, barred_until;
-    uint64_t exits, sampled_weight;
+    uint64_t exits, samples, sampled_weight;
+    FG_VECTOR(struct fg_exit_spell) spells;
 };
 
 /* Call it once the sampler is open, and before it starts. */
@@ -34,7 +39,7 @@ void fg_short_tasks_see(struct fg_short_tasks *tasks, const struct fg_perf_recor
                         const struct fg_event *event);
 
 /* Call it once the sampler has stopped. It states the CPU time that is still missing, and emits
- * that as one sample. */
+ * that as samples. */
 void fg_short_tasks_finish(const struct fg_short_tasks *tasks, struct fg_sampler *sampler);
 
 void fg_short_tasks_free(struct fg_short_tasks *tasks);
