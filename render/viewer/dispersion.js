@@ -13,6 +13,7 @@ const PHASE_EDGES = 4;
 const KEPT_BY_CAPPING = 0.75;
 /** The weight of the typical variance when it is pooled with one item's own. */
 const PRIOR_FREEDOM = 6;
+const FEW_RUNS_FREEDOM = 4;
 
 /**
  * The squared steps from block to block, over what sampling alone would give. Unlike deviations
@@ -106,7 +107,9 @@ function pooledDispersion(item) {
   const { noise } = item;
   const typical = 1 + (noise.drift * both(item.events)) / noise.runs.length;
   const { dispersion, freedom: ownFreedom } = runDispersion(item);
-  const own = Math.max(dispersion, typical);
+  // It takes more than a few runs to show that an item is steadier than most.
+  const doubt = Math.min(1, (FEW_RUNS_FREEDOM / ownFreedom) ** 2);
+  const own = Math.max(dispersion, 1 + (typical - 1) * doubt);
   const similarity = Math.min(1, (2 * typical) / own);
   const priorFreedom = PRIOR_FREEDOM * similarity * similarity;
   const freedom = ownFreedom + priorFreedom;

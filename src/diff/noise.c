@@ -13,6 +13,7 @@ enum {
     PHASE_EDGES = 4,
     /* The weight of the typical variance when it is pooled with one item's own. */
     PRIOR_FREEDOM = 6,
+    FEW_RUNS_FREEDOM = 4,
     /* Drift has heavy tails, like a t distribution with so many degrees of freedom. */
     DRIFT_FREEDOM = 8,
     /* The self and the total weights of functions and of stacks. */
@@ -145,7 +146,9 @@ static double pooled_dispersion(const struct item *item, double *freedom)
 {
     const struct fg_noise *noise = item->noise;
     double typical = 1 + noise->drift * both(item->events) / (double)noise->run_count;
-    double own_freedom, own = fmax(run_dispersion(item, &own_freedom), typical);
+    double own_freedom, own = run_dispersion(item, &own_freedom);
+    /* It takes more than a few runs to show that an item is steadier than most. */
+    own = fmax(own, 1 + (typical - 1) * fmin(1, pow(FEW_RUNS_FREEDOM / own_freedom, 2)));
     double similarity = fmin(1, 2 * typical / own);
     double prior_freedom = PRIOR_FREEDOM * similarity * similarity;
     *freedom = own_freedom + prior_freedom;
