@@ -42,9 +42,10 @@ record() {
   "${ON_FAKE[@]}" --format text "$@" taskset -c "${CPU:-0}" ./shares 0.05 >table 2>said
 }
 
-# The hardware events that were opened to sample on CPUs 0 and 1.
+# The hardware events that were opened to sample on CPUs 0 and 1. The standby event for short tasks
+# repeats the first.
 sampled() {
-  sed -n 's/^sample \(cpu=[01] \)/\1/p' opened
+  sed -n 's/^sample \(cpu=[01] \)/\1/p' opened | awk '!seen[$0]++'
 }
 
 @test "on a hybrid CPU, cycles go to the PMU of each core" {
