@@ -155,7 +155,7 @@ static uint64_t choose_pause(const struct fg_recording *recording, uint64_t now)
 {
     uint64_t calm = now - FG_MIN(now, FG_MAX(recording->last_change, recording->start_time));
     uint64_t while_changing = FG_MIN((now - recording->start_time) / 32, MAX_PAUSE_WHILE_CHANGING);
-    return FG_MIN(FG_MAX(FG_MAX(while_changing, calm / 4), MIN_PAUSE), MAX_PAUSE);
+    return FG_MIN(FG_MAX(FG_MAX(while_changing, calm / 64), MIN_PAUSE), MAX_PAUSE);
 }
 
 bool fg_session_poll(struct fg_session *session)
