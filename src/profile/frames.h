@@ -20,11 +20,12 @@ enum fg_kind {
 };
 
 enum fg_frame_flag {
-    FG_FRAME_MARKED = 1,   /* folded text shows its kind, as in "read_[k]" */
-    FG_FRAME_UNNAMED = 2,  /* it has no symbol, and is called "[gzip]" or "gzip+0x4a10" */
-    FG_FRAME_CUT = 4,      /* it stands for the missing root end of a stack */
-    FG_FRAME_WAITING = 8,  /* among samples of running code, it is part of a wait */
-    FG_FRAME_CHARGED = 16, /* in a comparison, its weight is self weight of its caller */
+    FG_FRAME_MARKED = 1,    /* folded text shows its kind, as in "read_[k]" */
+    FG_FRAME_UNNAMED = 2,   /* it has no symbol, and is called "[gzip]" or "gzip+0x4a10" */
+    FG_FRAME_CUT = 4,       /* it stands for the missing root end of a stack */
+    FG_FRAME_WAITING = 8,   /* among samples of running code, it is part of a wait */
+    FG_FRAME_CHARGED = 16,  /* in a comparison, its weight is self weight of its caller */
+    FG_FRAME_INTERNAL = 32, /* it only runs a language's code, as an interpreter's loop does */
 };
 
 #define FG_TRUNCATED "[truncated]"
