@@ -20,16 +20,18 @@ DEFINES := -std=c11 -D_GNU_SOURCE -DFG_VERSION='"$(VERSION)"' -DFG_BUILD='"$(BUI
 COMPILE = $(CC) $(DEFINES) $(INCLUDES) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -pthread
 LINK = $(CC) $(LINK_HARDENING) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread
 LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -llzma -ltraceevent -ljson-c -lprotobuf-c \
-             -lcapstone -lresolv -lm
+             -lcapstone -lbpf -lresolv -lm
 
 # A header of each library, and the Debian package that has it.
 REQUIREMENTS := stdio.h:libc6-dev libxml/xmlwriter.h:libxml2-dev zlib.h:zlib1g-dev \
                 gelf.h:libelf-dev elfutils/libdwfl.h:libdw-dev libiberty/demangle.h:libiberty-dev \
                 zstd.h:libzstd-dev lzma.h:liblzma-dev traceevent/event-parse.h:libtraceevent-dev \
                 xxhash.h:libxxhash-dev json-c/json.h:libjson-c-dev \
-                protobuf-c/protobuf-c.h:libprotobuf-c-dev capstone/capstone.h:libcapstone-dev
+                protobuf-c/protobuf-c.h:libprotobuf-c-dev capstone/capstone.h:libcapstone-dev \
+                bpf/libbpf.h:libbpf-dev
 
-SOURCES := $(sort $(shell find src collapse render -name '*.c'))
+SOURCES := $(sort $(shell find src collapse render -name '*.c' ! -name '*.bpf.c'))
+BPF_SOURCES := $(sort $(shell find src -name '*.bpf.c'))
 SCHEMAS := $(patsubst src/%.proto,$(BUILD)/%.pb-c,$(wildcard src/*/*.proto))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(SCHEMAS:=.o)
 CORE := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
@@ -47,6 +49,17 @@ $(BUILD)/%.o: %.c | $(BUILD)/requirements $(SCHEMAS:=.h)
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
+# A BPF program is embedded by the C file of the same name. The kernel's headers need the machine's asm/.
+BPF_CC ?= clang
+BPF_FLAGS := -target bpf -O2 -g -std=gnu11 -Isrc -idirafter /usr/include/$(shell $(CC) -print-multiarch) \
+             -ffreestanding -fdebug-prefix-map=$(CURDIR)=.
+
+$(BPF_SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c | $(BUILD)/requirements
+	@mkdir -p $(@D)
+	$(BPF_CC) $(BPF_FLAGS) -Wall $(if $(WERROR),-Werror) -MMD -MP -c -o $@ $<
+
+$(BPF_SOURCES:%.bpf.c=$(BUILD)/%.o): %.o: %.bpf.o
+
 $(BUILD)/%.pb-c.c $(BUILD)/%.pb-c.h: src/%.proto | $(BUILD)/requirements
 	protoc-c -Isrc --c_out=$(BUILD) $<
 
@@ -56,6 +69,7 @@ $(BUILD)/%.pb-c.o: $(BUILD)/%.pb-c.c
 $(BUILD)/requirements: Makefile
 	@missing=; command -v pkg-config >/dev/null || missing=' pkg-config'; \
 	command -v protoc-c >/dev/null || missing="$$missing protobuf-c-compiler"; \
+	command -v $(BPF_CC) >/dev/null || missing="$$missing clang"; \
 	for pair in $(REQUIREMENTS); do \
 	    echo "#include <$${pair%:*}>" | $(CC) $(INCLUDES) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
 	        { echo "missing <$${pair%:*}>, of $${pair#*:}" >&2; missing="$$missing $${pair#*:}"; }; \
@@ -81,4 +95,4 @@ clean:
 
 include src/packaging/packaging.mk samples/samples.mk tests/tests.mk
 
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(BPF_SOURCES:%.c=$(BUILD)/%.d)

@@ -151,12 +151,14 @@ check-layers: $(OBJECTS)
 # up any budget. Clang's default of 225000 takes five times as long, and reaches hardly any more code.
 TIDY_NODES ?= 30000
 
+TIDY_FLAGS = $(if $(filter %.bpf.c,$<),$(BPF_FLAGS),$(DEFINES) $(INCLUDES))
+
 # clang-tidy cannot write a dependency file, so the compiler does.
 $(BUILD)/%.tidy: %.c .clang-tidy | $(SCHEMAS:=.h)
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
-	@$(CC) $(DEFINES) $(INCLUDES) -MM -MP -MT $@ -MF $@.d $<
-	@clang-tidy --quiet $< -- $(DEFINES) $(INCLUDES) -fno-caret-diagnostics \
+	@clang $(TIDY_FLAGS) -MM -MP -MT $@ -MF $@.d $<
+	@clang-tidy --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics \
 	    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 	@touch $@
 

@@ -5,6 +5,8 @@
 #include "collapse/aggregate/stack_builder.h"
 #include "collapse/aggregate/summary.h"
 #include "profile/timeline.h"
+#include "runtime/internals.h"
+#include "runtime/others.h"
 
 /* Raw stacks differ by address, so summing them shrinks a timeline less than it will once they are
  * symbolized. Until then it may be this much longer. */
@@ -179,7 +181,10 @@ static bool snapshot(struct fg_sink *base, struct fg_profile *profile, struct fg
     fg_note_losses(profile, recording, &sink->aggregator);
     fg_note_stack_defects(profile, &sink->stats, symbolizer->dsos->is_own,
                           sink->aggregator.measures_waits);
+    if (symbolizer->dsos->runtime)
+        fg_mark_internal_frames(profile);
     fg_symbolizer_report(symbolizer, profile);
+    fg_note_other_runtimes(profile);
     thin_timeline(sink, profile);
     return is_valid;
 }

@@ -1,8 +1,6 @@
 #include "render/svg/embedded.h"
 
-#define EMBED(symbol, file)                                                                        \
-    __asm__(".pushsection .rodata\n.global " #symbol "\n" #symbol ":\n"                            \
-            ".incbin \"" FG_BUILD "/" file "\"\n.byte 0\n.popsection")
+#include "base/embed.h"
 
-EMBED(fg_viewer_script, "viewer.js");
-EMBED(fg_viewer_style, "viewer.css");
+FG_EMBED(fg_viewer_script, "viewer.js");
+FG_EMBED(fg_viewer_style, "viewer.css");

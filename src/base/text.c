@@ -124,3 +124,13 @@ const char *fg_text_find(struct fg_text text, const char *needle)
     }
     return NULL;
 }
+
+bool fg_text_starts_any(struct fg_text text, const char *prefixes)
+{
+    for (struct fg_text rest = fg_text_of(prefixes); rest.length;) {
+        struct fg_text prefix = fg_text_take_until(&rest, ' ');
+        if (fg_text_common_prefix(text, prefix) == prefix.length)
+            return true;
+    }
+    return false;
+}

@@ -74,6 +74,9 @@ static inline bool fg_text_ends(struct fg_text text, const char *suffix)
     return text.length >= length && !memcmp(fg_text_end(text) - length, suffix, length);
 }
 
+/* `prefixes` has them with spaces between. */
+bool fg_text_starts_any(struct fg_text text, const char *prefixes);
+
 /* These two remove the prefix or suffix, and tell whether it was there. */
 static inline bool fg_text_drop_prefix(struct fg_text *text, const char *prefix)
 {

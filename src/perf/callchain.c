@@ -2,12 +2,11 @@
 
 #include "perf/coder.h"
 
-#include <assert.h>
-
 /* In a chain that fgraph saved, these stand for frames that have no address. No code can be there.
  */
 #define TRUNCATED_MARKER ((uint64_t)INT64_MAX)
 #define UNSAMPLED_MARKER (TRUNCATED_MARKER - 1)
+#define RUNTIME_BASE (UINT64_C(0x7f) << 56) /* plus the frame's offset */
 
 enum {
     DEFAULT_DEPTH_LIMIT = 127,
@@ -54,6 +53,18 @@ static inline struct fg_raw_frame locate(const struct resolver *resolver, enum f
     return (struct fg_raw_frame){.kind = kind, .address = address, .offset = address};
 }
 
+static inline struct fg_raw_frame decode(const struct resolver *resolver, enum fg_raw_kind kind,
+                                         uint64_t word, uint64_t adjustment)
+{
+    struct fg_dsos *dsos = &resolver->pipeline->dsos;
+    if (word == TRUNCATED_MARKER || word == UNSAMPLED_MARKER)
+        return (struct fg_raw_frame){.kind = word == TRUNCATED_MARKER ? FG_RAW_TRUNCATED
+                                                                      : FG_RAW_UNSAMPLED};
+    if (word - RUNTIME_BASE <= UINT32_MAX && dsos->is_own && !dsos->is_live)
+        return fg_runtime_raw_frame(dsos, word - RUNTIME_BASE);
+    return locate(resolver, kind, word ? word - adjustment : 0);
+}
+
 /* The first address of each context is where the thread was. The others are return addresses, and
  * are looked up one byte earlier, within the call. */
 static void add_chain(struct resolver *resolver, struct fg_cursor chain, enum fg_raw_kind kind)
@@ -68,9 +79,7 @@ static void add_chain(struct resolver *resolver, struct fg_cursor chain, enum fg
             adjustment = 0;
             continue;
         }
-        *next++ = word == TRUNCATED_MARKER   ? (struct fg_raw_frame){.kind = FG_RAW_TRUNCATED}
-                  : word == UNSAMPLED_MARKER ? (struct fg_raw_frame){.kind = FG_RAW_UNSAMPLED}
-                                             : locate(resolver, kind, word ? word - adjustment : 0);
+        *next++ = decode(resolver, kind, word, adjustment);
         adjustment = 1;
     }
     frames->count = (size_t)(next - frames->items);
@@ -133,6 +142,8 @@ static bool read_thread_state(struct fg_thread_state *state, const struct fg_arc
 {
     if (!arch || record->register_abi != PERF_SAMPLE_REGS_ABI_64)
         return false;
+    state->tid = record->tid;
+    state->time = record->time;
     state->registers.known = 0;
     for (unsigned number = 0; number < arch->register_count; number++) {
         uint64_t value;
@@ -157,7 +168,7 @@ static bool unwind(struct resolver *resolver, struct fg_cursor user_part)
     /* In the middle of an exec, the user registers are still those of the old program. */
     uint64_t counter = state.registers.values[unwinder->arch->program_counter];
     if (!resolver->frames->count || locate(resolver, FG_RAW_USER, counter).dso)
-        fg_process_unwind(resolver->process, unwinder, &state, resolver->frames);
+        resolver->defects |= fg_process_unwind(resolver->process, unwinder, &state, resolver->frames);
     return true;
 }
 
@@ -264,21 +275,25 @@ void fg_callchain_encode(const struct fg_raw_stack *stack, struct fg_perf_record
     };
     size_t room = FG_RECORD_SIZE_LIMIT - MAX_FIXED_FIELDS_SIZE - fg_cursor_left(&record->raw);
     record->misc = PERF_RECORD_MISC_USER;
+    enum fg_raw_kind context = FG_RAW_USER;
     for (size_t i = 0; i < stack->count; i++) {
         const struct fg_raw_frame *frame = &stack->frames[i];
-        assert(frame->kind != FG_RAW_RUNTIME);
         if (frame->kind >= FG_RAW_TRUNCATED || storage->count >= room) {
             fg_put_u64(storage,
                        frame->kind == FG_RAW_UNSAMPLED ? UNSAMPLED_MARKER : TRUNCATED_MARKER);
             break;
         }
-        bool is_first = !i || frame->kind != frame[-1].kind;
+        bool is_runtime = frame->kind == FG_RAW_RUNTIME;
+        enum fg_raw_kind kind = is_runtime ? FG_RAW_USER : frame->kind;
+        bool is_first = !i || kind != context;
+        context = kind;
         if (is_first)
-            fg_put_u64(storage, (uint64_t)contexts[frame->kind].marker);
-        fg_put_u64(storage, frame->address + !is_first);
+            fg_put_u64(storage, (uint64_t)contexts[kind].marker);
+        uint64_t word = is_runtime ? RUNTIME_BASE + frame->offset : frame->address + !is_first;
+        fg_put_u64(storage, word);
         if (!i) {
-            record->ip = frame->address;
-            record->misc = contexts[frame->kind].cpu_mode;
+            record->ip = word;
+            record->misc = contexts[kind].cpu_mode;
         }
     }
     record->chain = fg_cursor_over(fg_buffer_text(storage), false);

@@ -130,9 +130,11 @@ bool fg_extension_decode(struct fg_pipeline *pipeline, struct fg_text bytes, str
     /* Should perf ever use this feature number, its section will not have the signature. */
     if (!fg_text_is(fg_cursor_string(&cursor), SIGNATURE))
         return true;
-    if (fg_cursor_varint(&cursor) > FG_DATA_VERSION)
+    uint64_t version = fg_cursor_varint(&cursor);
+    if (version > FG_DATA_VERSION)
         return fg_fail(error, "a later fgraph wrote it; upgrade this one");
     pipeline->dsos.is_own = true;
+    pipeline->symbolizer.saved.lacks_lines = version < 2;
     while (fg_cursor_left(&cursor)) {
         uint64_t kind = fg_cursor_varint(&cursor);
         struct fg_text value = fg_cursor_bytes(&cursor, fg_cursor_varint(&cursor));

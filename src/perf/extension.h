@@ -7,7 +7,7 @@
 
 #include "process/pipeline.h"
 
-enum { FG_DATA_VERSION = 1 };
+enum { FG_DATA_VERSION = 2 };
 
 /* `symbols` may be NULL. */
 void fg_extension_encode(const struct fg_recording *recording,

@@ -1,7 +1,7 @@
 /* writer.h: the sink that saves every event in a .data file. docs/data-format.md says what it
  * holds.
  *
- * Version 1 has no place for a runtime's frames, a waker, or a sample that stands for several. */
+ * The format has no place for a waker, or for a sample that stands for several. */
 #ifndef FG_PERF_WRITER_H
 #define FG_PERF_WRITER_H
 

@@ -49,17 +49,6 @@ enum fg_event_field {
 /* Why a thread left its CPU. */
 enum fg_prev_state { FG_STATE_BLOCKED, FG_STATE_PREEMPTED, FG_STATE_DEAD };
 
-/* What is wrong with a stack, in bits. */
-enum fg_stack_defect {
-    FG_DEFECT_TRUNCATED = 1 << 0,    /* unwinding stopped before the root */
-    FG_DEFECT_DEPTH_LIMIT = 1 << 1,  /* the kernel's walk stopped at its limit */
-    FG_DEFECT_NO_CALLERS = 1 << 2,   /* the code has no frame pointers for that walk */
-    FG_DEFECT_NOT_UNWOUND = 1 << 3,  /* fgraph cannot unwind its architecture */
-    FG_DEFECT_NO_USER_PART = 1 << 4, /* the kernel deferred that part, and never wrote it */
-};
-
-enum { FG_DEFECT_COUNT = 5 };
-
 struct fg_raw_stack {
     const struct fg_raw_frame *frames; /* from the leaf to the root */
     size_t count;

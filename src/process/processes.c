@@ -286,12 +286,12 @@ static struct fg_raw_frame locate_for_walker(void *process, uint64_t address)
     return fg_process_locate(process, address);
 }
 
-void fg_process_unwind(struct fg_process *process, struct fg_unwinder *unwinder,
+unsigned fg_process_unwind(struct fg_process *process, struct fg_unwinder *unwinder,
                        const struct fg_thread_state *state, struct fg_raw_frames *frames)
 {
     struct fg_unwind_target target = {.locate = locate_for_walker,
                                       .context = process,
                                       .pid = process->pid,
                                       .stepper = process->stepper};
-    fg_unwind(unwinder, &target, state, frames);
+    return fg_unwind(unwinder, &target, state, frames);
 }

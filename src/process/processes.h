@@ -84,8 +84,8 @@ static inline struct fg_raw_frame fg_kernel_locate(struct fg_processes *processe
     return frame;
 }
 
-/* Appends the user frames of one of the process's threads. */
-void fg_process_unwind(struct fg_process *process, struct fg_unwinder *unwinder,
+/* As fg_unwind, for one of the process's threads. */
+unsigned fg_process_unwind(struct fg_process *process, struct fg_unwinder *unwinder,
                        const struct fg_thread_state *state, struct fg_raw_frames *frames);
 
 #endif

@@ -27,24 +27,34 @@ void fg_locations_list_frames(const struct fg_locations *locations, fg_location_
     }
 }
 
+/* Takes over the label. */
+static fg_frame_id relabel(struct fg_frames *frames, fg_frame_id function, char *label)
+{
+    struct fg_buffer name = {0};
+    fg_add_foldable(&name, fg_text_of(label));
+    struct fg_frame frame = fg_frames_get(frames, function);
+    frame.name = fg_names_intern(&frames->names, fg_buffer_text(&name));
+    fg_buffer_free(&name);
+    free(label);
+    return fg_frames_intern(frames, frame);
+}
+
 fg_frame_id fg_frames_at_position(struct fg_frames *frames, fg_frame_id function,
                                   struct fg_text position)
 {
-    struct fg_buffer label = {0};
-    fg_buffer_add(&label, fg_frames_name(frames, function));
-    fg_vector_push(&label, ':');
-    fg_add_foldable(&label, position);
-    struct fg_frame frame = fg_frames_get(frames, function);
-    frame.name = fg_names_intern(&frames->names, fg_buffer_text(&label));
-    fg_buffer_free(&label);
-    return fg_frames_intern(frames, frame);
+    struct fg_text name = fg_frames_name(frames, function);
+    return relabel(frames, function,
+                   fg_format("%.*s:%.*s", FG_PRINTED(name), FG_PRINTED(position)));
 }
 
 fg_frame_id fg_frames_at_line(struct fg_frames *frames, fg_frame_id function, struct fg_text file,
                               uint64_t line)
 {
-    char *position = fg_format("%.*s:%" PRIu64, FG_PRINTED(fg_text_basename(file)), line);
-    fg_frame_id frame = fg_frames_at_position(frames, function, fg_text_of(position));
-    free(position);
-    return frame;
+    struct fg_text name = fg_frames_name(frames, function), base = fg_text_basename(file);
+    char *suffix = fg_format(" (%.*s)", FG_PRINTED(base));
+    bool has_file = fg_text_drop_suffix(&name, suffix);
+    free(suffix);
+    return relabel(frames, function,
+                   fg_format(has_file ? "%.*s (%.*s:%" PRIu64 ")" : "%.*s:%.*s:%" PRIu64,
+                             FG_PRINTED(name), FG_PRINTED(base), line));
 }

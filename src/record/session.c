@@ -78,7 +78,8 @@ static bool open_source(struct fg_session *session, struct fg_error *error)
                                           .child = config->child,
                                           .jobs = config->jobs,
                                           .pipeline = &session->pipeline,
-                                          .pins = &session->pins};
+                                          .pins = &session->pins,
+ .runtimes = &session->runtimes};
     session->source = config->options->allocations ? fg_heap_source_new(context)
                                                    : fg_sampling_source_new(context);
     if (!session->source->ops->open(session->source, error))
@@ -163,7 +164,8 @@ bool fg_session_poll(struct fg_session *session)
     const struct fg_record_options *options = session->config.options;
     uint64_t elapsed = fg_now() - session->pipeline.recording.start_time;
     uint64_t duration = options->duration ? options->duration : UINT64_MAX;
-    uint64_t pause = choose_pause(&session->pipeline.recording, fg_now());
+    uint64_t pause = FG_MIN(choose_pause(&session->pipeline.recording, fg_now()),
+                            fg_runtime_tracker_max_pause(&session->runtimes));
     if (elapsed >= duration ||
         !fg_child_wait(session->config.child, FG_MIN(pause, duration - elapsed)) ||
         !session->source->ops->poll(session->source))
@@ -224,6 +226,7 @@ static bool stop(struct fg_session *session, struct fg_error *no_samples, struct
     fg_child_stop(session->config.child, session->is_out_of_memory);
     setpriority(PRIO_PROCESS, 0, session->old_priority);
     close_source(session);
+    fg_runtime_tracker_report(&session->runtimes);
     fg_runtime_tracker_detach_all(&session->runtimes);
     session->pipeline.symbolizer.skips_dwarf = session->is_out_of_memory;
     add_notes(session);

@@ -7,6 +7,7 @@
 #include "process/pipeline.h"
 #include "process/source.h"
 #include "record/child.h"
+#include "runtime/tracker.h"
 
 struct fg_source_context {
     const struct fg_record_options *options;
@@ -14,6 +15,7 @@ struct fg_source_context {
     unsigned jobs;
     struct fg_pipeline *pipeline;
     struct fg_pins *pins;
+    struct fg_runtime_tracker *runtimes;
 
     /* A source fills these in as it opens: an evsel for each name that its samples will have, and
      * the formats of any tracepoints among them. */

@@ -6,45 +6,69 @@
 
 #include "process/pipeline.h"
 #include "process/roots.h"
+#include "runtime/remote.h"
+
+#include <linux/perf_event.h>
+
+/* One runtime in one recording. */
+struct fg_runtime_context {
+    void *state; /* the runtime's own, for all its processes */
+    struct fg_symbols symbols; /* of the frame being named */
+    struct fg_names texts;     /* which those point to */
+    uint64_t last_read;        /* the time of the last sample that had its frames */
+    uint64_t patience;         /* for how long after that sample they stay readable */
+    uint64_t samples, approximate, unread;
+};
 
 /* One runtime in one process. */
 struct fg_runtime_instance {
     const struct fg_runtime *runtime;
+    struct fg_runtime_context *context;
     struct fg_process *process;
     struct fg_pipeline *pipeline;
     struct fg_roots *roots;
-    struct fg_dso *dso; /* of the FG_RAW_RUNTIME frames that `step` makes */
-    void *state;        /* the runtime's own */
+    struct fg_remote memory;
+    void *state; /* the runtime's own */
 };
 
+/* Only `name`, `detect`, `attach` and `detach` are required. */
 struct fg_runtime {
-    const char *name;
+    const char *name; /* of its language */
 
-    /* Whether a mapping shows that the process contains this runtime. */
-    bool (*detect)(const struct fg_mmap *mmap);
+    /* Whether a mapping shows that the process contains this runtime. `dso` is NULL for anonymous
+     * code. It is asked once for each file. */
+    bool (*detect)(const struct fg_mmap *mmap, const struct fg_dso *dso);
 
     /* Called with each mapping that `detect` accepts, and with NULL in the child of a fork, where
      * `parent` is the parent's instance. The state is NULL the first time. */
     void (*attach)(struct fg_runtime_instance *instance, const struct fg_mmap *mmap,
                    const struct fg_runtime_instance *parent);
 
-    /* As fg_stepper's. NULL if the runtime's frames unwind like native ones. */
+    /* As fg_stepper's. Frames are named here, while the process runs. */
     enum fg_step (*step)(struct fg_runtime_instance *instance, const struct fg_raw_frame *frame,
-                         struct fg_registers *registers, const struct fg_stack_copy *stack,
-                         struct fg_raw_frames *frames);
-
-    /* Names a frame that `step` made, by its offset. It is called at once, while the process runs,
-     * and once for each offset. `symbols` comes reset, and its texts are copied afterwards. */
-    void (*symbolize)(struct fg_runtime_instance *instance, uint64_t offset,
-                      struct fg_symbols *symbols);
+                         struct fg_walk *walk);
+    void (*finish)(struct fg_runtime_instance *instance, struct fg_walk *walk, bool is_whole);
 
     /* Frees the state, when the process exits or calls exec, or the recording ends. */
     void (*detach)(struct fg_runtime_instance *instance);
+
+    /* Is shown each event that will copy stacks, before it is enabled. */
+    void (*watch)(struct fg_runtime_context *context, int event, const struct perf_event_attr *attr);
+
+    /* Says what would make approximate stacks exact. */
+    const char *(*advise)(const struct fg_runtime_context *context);
+
+    /* Frees the context's state, after the last `detach`. */
+    void (*free)(struct fg_runtime_context *context);
+
+    /* Whether a native frame only runs the language's code. `file` is the base name of its DSO. */
+    bool (*is_internal)(struct fg_text file, struct fg_text name);
 };
 
 /* The runtimes that fgraph knows, up to a NULL. Earlier ones step first. */
 extern const struct fg_runtime *const fg_runtime_table[];
 
-extern const struct fg_runtime fg_perf_map_runtime;
+extern const struct fg_runtime fg_cpython_runtime, fg_hotspot_runtime, fg_v8_runtime,
+    fg_perf_map_runtime;
 
 #endif

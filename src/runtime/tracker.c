@@ -1,45 +1,40 @@
 #include "runtime/tracker.h"
 
+#include "process/mmap.h"
+#include "runtime/instance.h"
+#include "symbol/advice.h"
+
+#include <assert.h>
+#include <errno.h>
+
 /* The runtimes of one process. */
 struct attached {
-    struct fg_runtime_tracker *tracker;
     size_t count;
     struct fg_runtime_instance instances[]; /* by row of the table; `runtime` is NULL if absent */
 };
 
-/* Only the running process can name a runtime's frames, so that is done as they are found. */
-static void symbolize_new_frames(struct fg_runtime_tracker *tracker,
-                                 struct fg_runtime_instance *instance,
-                                 const struct fg_raw_frames *frames, size_t first)
-{
-    struct fg_symbolizer *symbolizer = &tracker->pipeline->symbolizer;
-    for (const struct fg_raw_frame *frame = frames->items + first;
-         frame < frames->items + frames->count; frame++) {
-        fg_raw_id id = frame->kind == FG_RAW_RUNTIME ? fg_symbolizer_add(symbolizer, frame, 0) : 0;
-        if (!id || fg_symbolizer_is_defined(symbolizer, id))
-            continue;
-        fg_symbols_reset(&tracker->symbols, FG_TEXT(""));
-        instance->runtime->symbolize(instance, frame->offset, &tracker->symbols);
-        fg_symbolizer_define(symbolizer, id, &tracker->symbols);
-    }
-}
-
-static enum fg_step step(void *context, const struct fg_raw_frame *frame,
-                         struct fg_registers *registers, const struct fg_stack_copy *stack,
-                         struct fg_raw_frames *frames)
+static enum fg_step step(void *context, const struct fg_raw_frame *frame, struct fg_walk *walk)
 {
     struct attached *attached = context;
     enum fg_step outcome = FG_STEP_NATIVE;
     for (size_t i = 0; i < attached->count && outcome == FG_STEP_NATIVE; i++) {
         struct fg_runtime_instance *instance = &attached->instances[i];
-        if (!instance->runtime || !instance->runtime->step)
-            continue;
-        size_t first = frames->count;
-        outcome = instance->runtime->step(instance, frame, registers, stack, frames);
-        if (frames->count > first)
-            symbolize_new_frames(attached->tracker, instance, frames, first);
+        instance->memory.not_before = walk->thread->time;
+        if (instance->runtime && instance->runtime->step)
+            outcome = instance->runtime->step(instance, frame, walk);
     }
     return outcome;
+}
+
+static void finish(void *context, struct fg_walk *walk, bool is_whole)
+{
+    struct attached *attached = context;
+    for (size_t i = 0; i < attached->count; i++) {
+        struct fg_runtime_instance *instance = &attached->instances[i];
+        instance->memory.not_before = walk->thread->time;
+        if (instance->runtime && instance->runtime->finish)
+            instance->runtime->finish(instance, walk, is_whole);
+    }
 }
 
 static struct attached *get_attached(struct fg_runtime_tracker *tracker, struct fg_process *process)
@@ -47,13 +42,9 @@ static struct attached *get_attached(struct fg_runtime_tracker *tracker, struct 
     union fg_value *slot = fg_map_at(&tracker->attached, (uint32_t)process->pid);
     if (slot->pointer)
         return slot->pointer;
-    size_t count = 0;
-    while (tracker->table[count])
-        count++;
     struct attached *attached = slot->pointer =
-        fg_allocate(1, sizeof *attached + count * sizeof *attached->instances);
-    attached->tracker = tracker;
-    attached->count = count;
+        fg_allocate(1, sizeof *attached + tracker->count * sizeof *attached->instances);
+    attached->count = tracker->count;
     return attached;
 }
 
@@ -63,17 +54,28 @@ static void attach(struct fg_runtime_tracker *tracker, struct fg_process *proces
     const struct fg_runtime *runtime = tracker->table[row];
     struct attached *attached = get_attached(tracker, process);
     struct fg_runtime_instance *instance = &attached->instances[row];
-    if (!instance->runtime)
-        *instance = (struct fg_runtime_instance){
-            .runtime = runtime,
-            .process = process,
-            .pipeline = tracker->pipeline,
-            .roots = tracker->roots,
-            .dso = runtime->step ? fg_dso_new_runtime(runtime->name) : NULL,
-        };
+    if (!instance->runtime) {
+        *instance = (struct fg_runtime_instance){.runtime = runtime,
+                                                 .context = &tracker->contexts[row],
+                                                 .process = process,
+                                                 .pipeline = tracker->pipeline,
+                                                 .roots = tracker->roots};
+        fg_remote_init(&instance->memory, &tracker->cache, process->pid);
+    }
     if (runtime->step)
-        process->stepper = (struct fg_stepper){.step = step, .context = attached};
+        process->stepper = (struct fg_stepper){.step = step, .finish = finish, .context = attached};
     runtime->attach(instance, mmap, parent);
+}
+
+static void explain_unreadable_memory(struct fg_runtime_instance *instance)
+{
+    int error = instance->memory.error;
+    if (error == EACCES || error == EPERM)
+        fg_runtime_warn(instance, "fgraph may not read the process's memory; %s",
+                        fg_advice_by_user("give it CAP_SYS_PTRACE",
+                                          "run it with sudo, or let it start the program"));
+    else if (error == EMFILE || error == ENFILE)
+        fg_runtime_warn(instance, "fgraph had too many files open; raise the limit with ulimit -n");
 }
 
 static void detach(struct fg_runtime_tracker *tracker, int32_t pid)
@@ -83,9 +85,11 @@ static void detach(struct fg_runtime_tracker *tracker, int32_t pid)
         return;
     for (size_t i = 0; i < attached->count; i++) {
         struct fg_runtime_instance *instance = &attached->instances[i];
-        if (instance->runtime)
-            instance->runtime->detach(instance);
-        fg_dso_unref(instance->dso);
+        if (!instance->runtime)
+            continue;
+        explain_unreadable_memory(instance);
+        instance->runtime->detach(instance);
+        fg_remote_close(&instance->memory);
     }
     struct fg_process *process = fg_processes_find(&tracker->pipeline->processes, pid);
     if (process)
@@ -103,6 +107,22 @@ static void inherit(struct fg_runtime_tracker *tracker, const struct fg_event *f
     }
 }
 
+/* Returns a bit for each row of the table. */
+static uint64_t detect(struct fg_runtime_tracker *tracker, const struct fg_mmap *mmap)
+{
+    const struct fg_dso *dso = fg_mmap_resolve(mmap, &tracker->pipeline->dsos).dso;
+    bool is_file = dso && dso->binary;
+    const union fg_value *known = is_file ? fg_map_find(&tracker->detected, dso->index) : NULL;
+    if (known)
+        return known->number;
+    uint64_t rows = 0;
+    for (size_t row = 0; row < tracker->count; row++)
+        rows |= (uint64_t)tracker->table[row]->detect(mmap, dso) << row;
+    if (is_file)
+        fg_map_at(&tracker->detected, dso->index)->number = rows;
+    return rows;
+}
+
 static void take_event(struct fg_sink *sink, const struct fg_event *event)
 {
     struct fg_runtime_tracker *tracker = (struct fg_runtime_tracker *)sink;
@@ -114,8 +134,11 @@ static void take_event(struct fg_sink *sink, const struct fg_event *event)
         detach(tracker, event->pid);
     if (is_new_process)
         inherit(tracker, event);
-    for (size_t row = 0; event->kind == FG_EVENT_MMAP && tracker->table[row]; row++) {
-        if (tracker->table[row]->detect(&event->mmap))
+    if (event->kind != FG_EVENT_MMAP || event->mmap.in_kernel)
+        return;
+    uint64_t rows = detect(tracker, &event->mmap);
+    for (size_t row = 0; row < tracker->count; row++) {
+        if (rows >> row & 1)
             attach(tracker, event->process, row, &event->mmap, NULL);
     }
 }
@@ -127,13 +150,71 @@ void fg_runtime_tracker_init(struct fg_runtime_tracker *tracker,
     static const struct fg_sink_ops ops = {.take = take_event};
     *tracker = (struct fg_runtime_tracker){
         .sink = {&ops}, .table = table, .pipeline = pipeline, .roots = roots};
+    while (table[tracker->count])
+        tracker->count++;
+    assert(tracker->count <= FG_MAX_RUNTIMES);
+}
+
+void fg_runtime_tracker_watch(struct fg_runtime_tracker *tracker, int event,
+                              const struct perf_event_attr *attr)
+{
+    for (size_t row = 0; attr->sample_type & PERF_SAMPLE_STACK_USER && row < tracker->count; row++) {
+        if (tracker->table[row]->watch)
+            tracker->table[row]->watch(&tracker->contexts[row], event, attr);
+    }
+}
+
+/* Polling often costs CPU time, so it stops when a runtime has been idle for long. */
+uint64_t fg_runtime_tracker_max_pause(const struct fg_runtime_tracker *tracker)
+{
+    uint64_t pause = UINT64_MAX, now = fg_now();
+    for (size_t row = 0; row < tracker->count; row++) {
+        const struct fg_runtime_context *context = &tracker->contexts[row];
+        if (context->samples && now < context->last_read + 10 * FG_SECOND)
+            pause = FG_MIN(pause, context->patience);
+    }
+    return pause;
+}
+
+static bool is_notable(uint64_t count, uint64_t all)
+{
+    return count > FG_MAX(all / 50, 4);
+}
+
+void fg_runtime_tracker_report(const struct fg_runtime_tracker *tracker)
+{
+    struct fg_profile *description = &tracker->pipeline->recording.description;
+    for (size_t row = 0; row < tracker->count; row++) {
+        const struct fg_runtime *runtime = tracker->table[row];
+        const struct fg_runtime_context *context = &tracker->contexts[row];
+        if (is_notable(context->approximate, context->samples))
+            fg_profile_note(description, FG_WARNING,
+                            "%s of the %s stacks are approximate: they had changed before they "
+                            "could be read, so their callers are those seen at other times; %s",
+                            fg_number_share(context->approximate, context->samples).text,
+                            runtime->name, runtime->advise(context));
+        if (is_notable(context->unread, context->samples))
+            fg_profile_note(description, FG_WARNING,
+                            "%s of the %s stacks have frames that could not be read in time, which "
+                            "are drawn as [unknown %s]",
+                            fg_number_share(context->unread, context->samples).text, runtime->name,
+                            runtime->name);
+    }
 }
 
 void fg_runtime_tracker_detach_all(struct fg_runtime_tracker *tracker)
 {
     while (tracker->attached.entries.count)
         detach(tracker, (int32_t)fg_vector_last(&tracker->attached.entries).key);
+    for (size_t row = 0; row < tracker->count; row++) {
+        struct fg_runtime_context *context = &tracker->contexts[row];
+        if (context->state)
+            tracker->table[row]->free(context);
+        free(context->symbols.calls.items);
+        fg_names_free(&context->texts);
+        *context = (struct fg_runtime_context){0};
+    }
     fg_map_free(&tracker->attached);
-    free(tracker->symbols.calls.items);
-    tracker->symbols = (struct fg_symbols){0};
+    fg_map_free(&tracker->detected);
+    fg_remote_cache_free(&tracker->cache);
 }

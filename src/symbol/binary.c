@@ -217,8 +217,7 @@ Dwarf_Frame *fg_binary_frame(struct fg_binary *binary, uint64_t address)
     return more && dwarf_cfi_addrframe(dwarf_getcfi(more), address, &frame) == 0 ? frame : NULL;
 }
 
-/* Even a stripped file says where its functions start, for the sake of exceptions. */
-static uint64_t function_start(struct fg_binary *binary, uint64_t address)
+uint64_t fg_binary_function_start(struct fg_binary *binary, uint64_t address)
 {
     Dwarf_Frame *frame = fg_binary_frame(binary, address);
     uint64_t start = 0;
@@ -243,7 +242,7 @@ static uint64_t function_start(struct fg_binary *binary, uint64_t address)
  * hidden functions. */
 static bool is_within_unsized(struct fg_binary *binary, uint64_t start, uint64_t address)
 {
-    uint64_t function = function_start(binary, address);
+    uint64_t function = fg_binary_function_start(binary, address);
     return function ? function <= start
                     : has_section(debug_file_of(binary), ".symtab") ||
                           !fg_code_ends_before(&binary->file, start, address);
@@ -282,7 +281,7 @@ void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_det
     if (detail != FG_DETAIL_FUNCTION)
         fg_inlines_symbolize(binary->inlines, address, detail == FG_DETAIL_LINES, symbols);
     if (!symbols->calls.items[0].name.length)
-        symbols->function_start = function_start(binary, address);
+        symbols->function_start = fg_binary_function_start(binary, address);
 }
 
 const char *fg_binary_missing_file(const struct fg_binary *binary)

@@ -48,4 +48,8 @@ struct fg_go_table *fg_binary_go_table(struct fg_binary *binary);
 /* Returns the call-frame information for the address, for the caller to free, or NULL. */
 Dwarf_Frame *fg_binary_frame(struct fg_binary *binary, uint64_t address);
 
+/* Returns where the function at an address starts, or 0. Even a stripped file says that, for the
+ * sake of exceptions. */
+uint64_t fg_binary_function_start(struct fg_binary *binary, uint64_t address);
+
 #endif

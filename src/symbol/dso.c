@@ -101,25 +101,22 @@ struct fg_dso *fg_dsos_get(struct fg_dsos *dsos, enum fg_dso_kind kind, struct f
     return dsos->list.items[index];
 }
 
-static struct fg_dso *new_private_dso(enum fg_dso_kind kind, const char *path)
+struct fg_raw_frame fg_runtime_raw_frame(struct fg_dsos *dsos, uint64_t number)
 {
-    struct fg_buffer key = {0};
-    make_key(&key, kind, fg_text_of(path), NULL);
-    struct fg_dso *dso = new_dso(kind, fg_buffer_text(&key), strlen(path));
-    dso->references = 1;
-    fg_buffer_free(&key);
-    return dso;
-}
-
-struct fg_dso *fg_dso_new_runtime(const char *name)
-{
-    return new_private_dso(FG_DSO_RUNTIME, name);
+    if (!dsos->runtime)
+        dsos->runtime = fg_dsos_get(dsos, FG_DSO_RUNTIME, FG_TEXT("[runtime]"), NULL);
+    return (struct fg_raw_frame){
+        .kind = FG_RAW_RUNTIME, .dso = dsos->runtime, .offset = number, .address = number};
 }
 
 struct fg_dso *fg_dso_new_jit(const struct fg_dsos *dsos, int32_t pid, struct fg_dso *parent)
 {
     char *path = fg_format("/tmp/perf-%d.map", pid);
-    struct fg_dso *dso = new_private_dso(FG_DSO_JIT, path);
+    struct fg_buffer key = {0};
+    make_key(&key, FG_DSO_JIT, fg_text_of(path), NULL);
+    struct fg_dso *dso = new_dso(FG_DSO_JIT, fg_buffer_text(&key), strlen(path));
+    fg_buffer_free(&key);
+    dso->references = 1;
     dso->jit = fg_jit_new(fg_dso_ref(parent));
     if (parent)
         parent->jit->children++;

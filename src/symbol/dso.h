@@ -11,6 +11,7 @@
 #include "symbol/identity.h"
 #include "symbol/kernel.h"
 #include "symbol/options.h"
+#include "symbol/raw_frame.h"
 
 /* Saved recordings store these values. An offset in a file, the vDSO or a module counts from its
  * start. In the others it is the address itself. */
@@ -22,7 +23,7 @@ enum fg_dso_kind {
     FG_DSO_MODULE,
     FG_DSO_KSYMBOL, /* one kernel function, such as a BPF program; its path is its name */
     FG_DSO_OTHER,   /* has no symbols */
-    FG_DSO_RUNTIME, /* the functions of one process's interpreter or VM */
+    FG_DSO_RUNTIME, /* the one DSO for the functions of all interpreters and VMs */
 };
 
 struct fg_dso {
@@ -58,6 +59,7 @@ struct fg_dsos {
     bool is_this_host, has_monotonic_times;
     uint64_t recorded_at; /* the modification time of the recording's file, or 0 */
 
+    struct fg_dso *runtime; /* NULL until a frame needs it */
     struct fg_names keys;
     FG_VECTOR(struct fg_dso *) list;          /* the shared DSOs, by id in `keys` */
     struct fg_names listed_paths;             /* those that the recording lists a build id for */
@@ -82,10 +84,11 @@ void fg_dsos_list_build_id(struct fg_dsos *dsos, struct fg_text path, struct fg_
 struct fg_dso *fg_dsos_get(struct fg_dsos *dsos, enum fg_dso_kind kind, struct fg_text path,
                            const struct fg_file_identity *identity);
 
-/* Returns a DSO that is private to one process, with one reference. */
-struct fg_dso *fg_dso_new_runtime(const char *name);
+/* Returns the frame with this number in the DSO of kind FG_DSO_RUNTIME. */
+struct fg_raw_frame fg_runtime_raw_frame(struct fg_dsos *dsos, uint64_t number);
 
-/* The same for JIT code. What its own symbols lack is looked up in `parent`, which may be NULL. */
+/* Returns a DSO that is private to one process, with one reference. What its own symbols lack is
+ * looked up in `parent`, which may be NULL. */
 struct fg_dso *fg_dso_new_jit(const struct fg_dsos *dsos, int32_t pid, struct fg_dso *parent);
 
 /* These accept NULL. They apply to private DSOs, and do nothing to shared ones. */

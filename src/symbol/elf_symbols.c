@@ -123,6 +123,39 @@ void fg_elf_add_symbols(struct fg_ranges *symbols, const struct fg_elf_file *fil
     }
 }
 
+static struct fg_symbol_table exported_table(const struct fg_elf_file *file)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = fg_elf_section(file, ".dynsym", &header);
+    return section ? table_of(file, section, &header) : fg_elf_dynamic_symbols(file);
+}
+
+void fg_elf_list_exports(struct fg_ranges *exports, const struct fg_elf_file *file,
+                         const char *prefix)
+{
+    struct fg_symbol_table table = exported_table(file);
+    size_t length = strlen(prefix);
+    GElf_Sym symbol;
+    for (int i = 1; gelf_getsym(table.symbols, i, &symbol); i++) {
+        const char *name = string_at(table.strings, symbol.st_name);
+        if (symbol.st_shndx != SHN_UNDEF && !strncmp(name, prefix, length))
+            fg_vector_push(exports, (struct fg_range){.start = symbol.st_value,
+                                                      .end = symbol.st_value + symbol.st_size,
+                                                      .name = name});
+    }
+}
+
+struct fg_range fg_elf_find_export(const struct fg_elf_file *file, const char *name)
+{
+    struct fg_ranges exports = {0};
+    struct fg_range found = {0};
+    fg_elf_list_exports(&exports, file, name);
+    for (size_t i = 0; i < exports.count; i++)
+        found = strcmp(exports.items[i].name, name) ? found : exports.items[i];
+    free(exports.items);
+    return found;
+}
+
 void fg_elf_settle_symbols(struct fg_ranges *symbols)
 {
     fg_ranges_sort(symbols);

@@ -10,6 +10,13 @@
  * Does nothing if it is not open. */
 void fg_elf_add_symbols(struct fg_ranges *symbols, const struct fg_elf_file *file);
 
+/* Appends the functions and variables that the file exports under names with this prefix. */
+void fg_elf_list_exports(struct fg_ranges *exports, const struct fg_elf_file *file,
+                         const char *prefix);
+
+/* The result is zeroed if there is no such export. */
+struct fg_range fg_elf_find_export(const struct fg_elf_file *file, const char *name);
+
 /* At each address, keeps the alias that callers most likely use. Extends each symbol without a size
  * to the next symbol or the end of its section. */
 void fg_elf_settle_symbols(struct fg_ranges *symbols);

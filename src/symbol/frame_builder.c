@@ -161,6 +161,15 @@ static void add_cached(struct fg_frame_builder *builder, struct fg_text symbol,
         known->number = builder->list.items[0];
 }
 
+static void set_position(struct fg_frame_builder *builder, const struct fg_symbol *symbol,
+                         struct fg_location *location)
+{
+    if (!symbol->file)
+        return;
+    location->file = fg_names_intern(&builder->frames->names, fg_text_of(symbol->file));
+    location->line = symbol->line;
+}
+
 fg_location_id fg_frame_builder_locate(struct fg_frame_builder *builder,
                                        const struct fg_symbols *symbols, struct fg_text module,
                                        enum fg_kind kind, uint64_t address,
@@ -186,11 +195,42 @@ fg_location_id fg_frame_builder_locate(struct fg_frame_builder *builder,
             id = fg_locations_add(locations, (struct fg_location){.function = list->items[k],
                                                                   .inlined_into = id,
                                                                   .address = address});
-        if (symbol->file) {
-            locations->items[id].file =
-                fg_names_intern(&builder->frames->names, fg_text_of(symbol->file));
-            locations->items[id].line = symbol->line;
-        }
+        set_position(builder, symbol, &locations->items[id]);
+    }
+    return id;
+}
+
+/* "com.acme.Order.place(int)" becomes "Order.place". A script's "place (order.py)" stays. */
+static struct fg_text without_package_and_arguments(struct fg_text name)
+{
+    const char *list = fg_text_first(name, '(');
+    if (!list || list == name.data || list[-1] == ' ' || fg_text_find(name, " ("))
+        return name;
+    name = fg_text_before(name, list);
+    const char *method = fg_text_last(name, '.');
+    const char *class = method ? fg_text_last(fg_text_before(name, method), '.') : NULL;
+    return class ? fg_text_from(name, class + 1) : name;
+}
+
+fg_location_id fg_frame_builder_locate_runtime(struct fg_frame_builder *builder,
+                                               const struct fg_symbols *symbols,
+                                               struct fg_locations *locations)
+{
+    const struct fg_symbol_options *options = builder->options;
+    fg_location_id id = FG_NO_LOCATION;
+    for (size_t i = 0; i < (options->no_inline ? 1 : symbols->calls.count); i++) {
+        const struct fg_symbol *symbol = &symbols->calls.items[i];
+        struct fg_text name = symbol->name.length ? symbol->name : FG_TEXT("[unknown]");
+        builder->name.count = 0;
+        fg_add_foldable(&builder->name,
+                        options->signatures ? name : without_package_and_arguments(name));
+        bool is_unnamed = !symbol->file && fg_text_starts(name, "[unknown");
+        fg_frame_id function = fg_frames_add(builder->frames, fg_buffer_text(&builder->name),
+                                             fg_text_of(symbol->file ? symbol->file : ""),
+                                             FG_KIND_JIT, is_unnamed ? FG_FRAME_UNNAMED : 0);
+        id = fg_locations_add(locations,
+                              (struct fg_location){.function = function, .inlined_into = id});
+        set_position(builder, symbol, &locations->items[id]);
     }
     return id;
 }

@@ -38,4 +38,10 @@ fg_location_id fg_frame_builder_locate(struct fg_frame_builder *builder,
                                        enum fg_kind kind, uint64_t address,
                                        struct fg_locations *locations);
 
+/* The same for the functions of an interpreter or a VM. Their module is their source file, and an
+ * inlined call has the same frame as any other. */
+fg_location_id fg_frame_builder_locate_runtime(struct fg_frame_builder *builder,
+                                               const struct fg_symbols *symbols,
+                                               struct fg_locations *locations);
+
 #endif

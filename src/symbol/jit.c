@@ -71,6 +71,13 @@ static int open_map(const struct fg_jit *jit)
     return -1;
 }
 
+bool fg_jit_has_files(const struct fg_jit *jit)
+{
+    int map = open_map(jit);
+    fg_close(map);
+    return map >= 0 || jit->has_dump;
+}
+
 const struct fg_jit_map *fg_jit_symbols(struct fg_jit *jit)
 {
     if (jit->is_loaded)

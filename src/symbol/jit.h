@@ -36,6 +36,9 @@ void fg_jit_set_dump(struct fg_jit *jit, int directory, struct fg_text path);
 /* Opens the files that exist by now, in case the process deletes them. */
 void fg_jit_pin(struct fg_jit *jit);
 
+/* Whether the process has a perf map or a jitdump by now. */
+bool fg_jit_has_files(const struct fg_jit *jit);
+
 /* Returns the symbols, and reads them if that has not been done. */
 const struct fg_jit_map *fg_jit_symbols(struct fg_jit *jit);
 

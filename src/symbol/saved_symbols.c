@@ -10,8 +10,13 @@ void fg_saved_symbols_add(struct fg_saved_symbols *saved, const char *dso_key, u
     fg_buffer_add_varint(entries, offset);
     fg_buffer_add_varint(entries, symbols->function_start);
     fg_buffer_add_varint(entries, symbols->calls.count);
-    for (size_t i = 0; i < symbols->calls.count; i++)
-        fg_buffer_add_varint(entries, fg_names_intern(&saved->texts, symbols->calls.items[i].name));
+    for (size_t i = 0; i < symbols->calls.count; i++) {
+        const struct fg_symbol *symbol = &symbols->calls.items[i];
+        fg_buffer_add_varint(entries, fg_names_intern(&saved->texts, symbol->name));
+        fg_buffer_add_varint(
+            entries, symbol->file ? fg_names_intern(&saved->texts, fg_text_of(symbol->file)) + 1 : 0);
+        fg_buffer_add_varint(entries, symbol->line);
+    }
     saved->count++;
 }
 
@@ -37,10 +42,16 @@ static void take_symbols(const struct fg_saved_symbols *saved, struct fg_cursor 
     }
     for (; count && !cursor->overrun; count--) {
         uint64_t id = fg_cursor_varint(cursor);
-        cursor->overrun |= id >= saved->texts.texts.count;
+        uint64_t file = saved->lacks_lines ? 0 : fg_cursor_varint(cursor);
+        uint64_t line = saved->lacks_lines ? 0 : fg_cursor_varint(cursor);
+        const struct fg_names *texts = &saved->texts;
+        cursor->overrun |= id >= texts->texts.count || file > texts->texts.count;
         if (symbols)
-            fg_vector_push(&symbols->calls, (struct fg_symbol){.name = fg_names_text(
-                                                                   &saved->texts, (fg_name_id)id)});
+            fg_vector_push(&symbols->calls,
+                           (struct fg_symbol){
+                               .name = fg_names_text(texts, (fg_name_id)id),
+                               .file = file ? fg_names_text(texts, (fg_name_id)file - 1).data : NULL,
+                               .line = (unsigned)line});
     }
 }
 

@@ -31,6 +31,7 @@ void fg_symbolizer_free(struct fg_symbolizer *symbolizer)
     }
     fg_saved_symbols_free(&symbolizer->saved);
     fg_map_free(&symbolizer->unmapped_ids);
+    fg_map_free(&symbolizer->runtime_frames);
     free(symbolizer->rows.items);
     free(symbolizer->sampled.items);
 }
@@ -241,16 +242,9 @@ void fg_symbolizer_lookup_all(struct fg_symbolizer *symbolizer, unsigned jobs)
     fg_parallel_run(jobs, symbolizer->sampled.count + 1, look_up_task, symbolizer);
 }
 
-bool fg_symbolizer_is_defined(const struct fg_symbolizer *symbolizer, fg_raw_id id)
-{
-    return row_of(symbolizer, id)->symbols.calls.count;
-}
-
-void fg_symbolizer_define(struct fg_symbolizer *symbolizer, fg_raw_id id,
-                          const struct fg_symbols *symbols)
+static void define(struct fg_symbolizer *symbolizer, fg_raw_id id, const struct fg_symbols *symbols)
 {
     struct fg_symbolizer_row *row = row_of(symbolizer, id);
-    assert(row->dso && symbols->calls.count);
     struct fg_arena *arena = &sampled_of(symbolizer, row->dso)->arena;
     store(row, arena, symbols);
     for (size_t i = 0; i < symbols->calls.count; i++) {
@@ -259,6 +253,24 @@ void fg_symbolizer_define(struct fg_symbolizer *symbolizer, fg_raw_id id,
         if (symbol->file)
             symbol->file = fg_arena_copy(arena, fg_text_of(symbol->file)).data;
     }
+}
+
+uint32_t fg_symbolizer_intern(struct fg_symbolizer *symbolizer, const struct fg_symbols *symbols)
+{
+    assert(symbols->calls.count);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < symbols->calls.count; i++) {
+        const struct fg_symbol *symbol = &symbols->calls.items[i];
+        hash = fg_hash_pair(hash + symbol->line, fg_hash_text(symbol->name));
+        hash = fg_hash_pair(hash, symbol->file ? fg_hash_text(fg_text_of(symbol->file)) : 0);
+    }
+    union fg_value *number = fg_map_at(&symbolizer->runtime_frames, hash);
+    if (!number->number) {
+        number->number = symbolizer->runtime_frames.entries.count;
+        struct fg_raw_frame frame = fg_runtime_raw_frame(symbolizer->dsos, number->number);
+        define(symbolizer, fg_symbolizer_add(symbolizer, &frame, 0), symbols);
+    }
+    return (uint32_t)number->number;
 }
 
 fg_location_id fg_symbolizer_locate(struct fg_symbolizer *symbolizer, fg_raw_id id,
@@ -274,14 +286,14 @@ fg_location_id fg_symbolizer_locate(struct fg_symbolizer *symbolizer, fg_raw_id 
                     builder->frames,
                     fg_text_of(row->kind == FG_RAW_TRUNCATED ? FG_TRUNCATED : FG_UNSAMPLED)),
                 .inlined_into = FG_NO_LOCATION});
+    struct fg_symbols symbols = fg_symbolizer_lookup(symbolizer, id);
+    if (row->kind == FG_RAW_RUNTIME)
+        return fg_frame_builder_locate_runtime(builder, &symbols, locations);
     const struct fg_dso *dso = row->dso;
     struct fg_text module = fg_text_of(!dso                          ? ""
                                        : dso->kind == FG_DSO_KSYMBOL ? "[bpf]"
                                                                      : dso->path);
-    enum fg_kind kind = row->kind == FG_RAW_KERNEL    ? FG_KIND_KERNEL
-                        : row->kind == FG_RAW_RUNTIME ? FG_KIND_JIT
-                                                      : fg_module_kind(module);
-    struct fg_symbols symbols = fg_symbolizer_lookup(symbolizer, id);
+    enum fg_kind kind = row->kind == FG_RAW_KERNEL ? FG_KIND_KERNEL : fg_module_kind(module);
     return fg_frame_builder_locate(builder, &symbols, module, kind, row->offset, locations);
 }
 

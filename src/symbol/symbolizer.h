@@ -28,6 +28,7 @@ struct fg_symbolizer {
     FG_VECTOR(struct fg_symbolizer_row) rows; /* by id, less one */
     FG_VECTOR(struct fg_sampled_dso) sampled; /* the DSOs that have frames */
     struct fg_map unmapped_ids;
+    struct fg_map runtime_frames; /* from the hash of symbols to their number */
 };
 
 void fg_symbolizer_free(struct fg_symbolizer *symbolizer);
@@ -53,10 +54,9 @@ fg_location_id fg_symbolizer_locate(struct fg_symbolizer *symbolizer, fg_raw_id 
                                     struct fg_frame_builder *builder,
                                     struct fg_locations *locations);
 
-/* For frames that only a running process can name: `define` stores a copy of the symbols. */
-bool fg_symbolizer_is_defined(const struct fg_symbolizer *symbolizer, fg_raw_id id);
-void fg_symbolizer_define(struct fg_symbolizer *symbolizer, fg_raw_id id,
-                          const struct fg_symbols *symbols);
+/* For functions that only a running process can name: returns the number of the runtime frame that
+ * has these symbols, and copies them if they are new. Numbers count from 1. */
+uint32_t fg_symbolizer_intern(struct fg_symbolizer *symbolizer, const struct fg_symbols *symbols);
 
 /* Makes later lookups see the JIT symbols that running processes have written since. */
 void fg_symbolizer_refresh(struct fg_symbolizer *symbolizer);

@@ -58,12 +58,18 @@ static const char *default_advice(const struct fg_frames *frames, struct fg_text
                        : "install its debug symbols, or build it without stripping";
 }
 
+/* A runtime explains its own unnamed frames, which have no module. Its internals need no names. */
+static bool lacks_symbol(struct fg_frame frame)
+{
+    return (frame.flags & (FG_FRAME_UNNAMED | FG_FRAME_INTERNAL)) == FG_FRAME_UNNAMED && (frame.kind != FG_KIND_JIT || frame.module);
+}
+
 static fg_name_id unnamed_module(const struct fg_profile *profile, fg_stack_id stack,
                                  bool *is_unnamed)
 {
     struct fg_frame frame =
         fg_frames_get(&profile->frames, fg_stacks_get(&profile->stacks, stack).frame);
-    *is_unnamed = frame.flags & FG_FRAME_UNNAMED;
+    *is_unnamed = lacks_symbol(frame);
     return frame.module;
 }
 
@@ -110,7 +116,7 @@ void fg_note_unnamed(struct fg_profile *profile, fg_explainer *explain, const vo
     for (fg_frame_id id = 1; id < frames->rows.count; id++) {
         struct fg_frame frame = fg_frames_get(frames, id);
         struct tally *tally = &tallies[frame.module];
-        if (!(frame.flags & FG_FRAME_UNNAMED) || tally->module.data)
+        if (!lacks_symbol(frame) || tally->module.data)
             continue;
         tally->module = fg_frames_module(frames, id);
         struct fg_explanation known =

@@ -13,6 +13,7 @@ struct walk {
     struct fg_raw_frames *frames;
     struct fg_registers registers;
     bool used_frame_pointer; /* in the last step */
+    unsigned defects;
 };
 
 static struct fg_raw_frame locate(const struct walk *walk, uint64_t address)
@@ -111,12 +112,26 @@ static enum fg_step step_native(struct walk *walk, const struct fg_cfi_row *row,
     return has_progressed || row->is_signal_frame ? FG_STEP_TO_CALLER : FG_STEP_FAILED;
 }
 
-static enum fg_step step_runtime(struct walk *walk, const struct fg_raw_frame *frame)
+static struct fg_walk view_of(const struct walk *walk, bool was_interrupted)
+{
+    return (struct fg_walk){.thread = walk->state,
+                            .registers = walk->registers,
+                            .was_interrupted = was_interrupted,
+                            .frames = walk->frames,
+                            .defects = walk->defects};
+}
+
+static enum fg_step step_runtime(struct walk *walk, const struct fg_raw_frame *frame,
+                                 bool was_interrupted)
 {
     const struct fg_stepper *stepper = &walk->target->stepper;
-    return stepper->step ? stepper->step(stepper->context, frame, &walk->registers,
-                                         &walk->state->stack, walk->frames)
-                         : FG_STEP_NATIVE;
+    if (!stepper->step)
+        return FG_STEP_NATIVE;
+    struct fg_walk view = view_of(walk, was_interrupted);
+    enum fg_step outcome = stepper->step(stepper->context, frame, &view);
+    walk->registers = view.registers;
+    walk->defects = view.defects;
+    return outcome;
 }
 
 /* Returns the kernel's chain from the return address in the frame record at `wanted` onwards. */
@@ -185,7 +200,7 @@ static bool has_switched(const struct walk *walk, const struct fg_cfi_row *row, 
 /* `was_interrupted` says that the program counter is exact, and not a return address. */
 static enum fg_step step(struct walk *walk, struct fg_raw_frame frame, bool *was_interrupted)
 {
-    enum fg_step outcome = step_runtime(walk, &frame);
+    enum fg_step outcome = step_runtime(walk, &frame, *was_interrupted);
     if (outcome != FG_STEP_NATIVE) {
         *was_interrupted = walk->used_frame_pointer = false;
         return outcome;
@@ -251,8 +266,17 @@ static bool walk_from_frameless_leaf(struct walk walk)
     return false;
 }
 
-void fg_unwind(struct fg_unwinder *unwinder, const struct fg_unwind_target *target,
-               const struct fg_thread_state *state, struct fg_raw_frames *frames)
+static bool walk_from_leaf(struct walk *walk)
+{
+    struct fg_raw_frame leaf = locate(walk, walk->registers.values[walk->arch->program_counter]);
+    enum fg_step outcome = leaf.dso ? step_runtime(walk, &leaf, true) : FG_STEP_NATIVE;
+    if (outcome == FG_STEP_NATIVE)
+        return walk_from_frameless_leaf(*walk) || walk_to_root(walk, 0);
+    return outcome == FG_STEP_TO_CALLER ? walk_to_root(walk, 1) : outcome == FG_STEP_AT_ROOT;
+}
+
+unsigned fg_unwind(struct fg_unwinder *unwinder, const struct fg_unwind_target *target,
+                   const struct fg_thread_state *state, struct fg_raw_frames *frames)
 {
     assert(unwinder->arch);
     fg_unwinder_trim(unwinder);
@@ -262,6 +286,13 @@ void fg_unwind(struct fg_unwinder *unwinder, const struct fg_unwind_target *targ
                         .state = state,
                         .frames = frames,
                         .registers = state->registers};
-    if (!walk_from_frameless_leaf(walk) && !walk_to_root(&walk, 0))
+    bool is_whole = walk_from_leaf(&walk);
+    if (target->stepper.finish) {
+        struct fg_walk view = view_of(&walk, false);
+        target->stepper.finish(target->stepper.context, &view, is_whole);
+        walk.defects = view.defects;
+    }
+    if (!is_whole)
         fg_vector_push(frames, (struct fg_raw_frame){.kind = FG_RAW_TRUNCATED});
+    return walk.defects;
 }

@@ -11,13 +11,32 @@ enum fg_step {
     FG_STEP_NATIVE, /* the frame is left to call-frame information and frame pointers */
 };
 
+struct fg_thread_state {
+    int32_t tid;
+    uint64_t time;
+    struct fg_registers registers;
+    struct fg_stack_copy stack;
+    /* The kernel's own walk of frame pointers: the program counter, then return addresses, as
+     * 64-bit words. It may be empty. */
+    struct fg_cursor frame_pointer_chain;
+};
+
+/* A walk in progress, as a language runtime sees it. */
+struct fg_walk {
+    const struct fg_thread_state *thread;
+    struct fg_registers registers; /* of the frame that is next */
+    bool was_interrupted;          /* their program counter is exact, and not a return address */
+    struct fg_raw_frames *frames;
+    unsigned defects; /* enum fg_stack_defect */
+};
+
 /* Unwinds the frames that only a language runtime understands. `step` is offered each native frame
- * first. It appends any frames of its own. Unless it returns FG_STEP_NATIVE, those replace the
- * native one. */
+ * first, perhaps more than once. It either appends frames in its place, or changes nothing and
+ * returns FG_STEP_NATIVE. `finish` comes last, before a truncation is marked, and may insert frames
+ * anywhere. */
 struct fg_stepper {
-    enum fg_step (*step)(void *context, const struct fg_raw_frame *frame,
-                         struct fg_registers *registers, const struct fg_stack_copy *stack,
-                         struct fg_raw_frames *frames);
+    enum fg_step (*step)(void *context, const struct fg_raw_frame *frame, struct fg_walk *walk);
+    void (*finish)(void *context, struct fg_walk *walk, bool is_whole);
     void *context;
 };
 
@@ -27,19 +46,12 @@ struct fg_unwind_target {
     struct fg_raw_frame (*locate)(void *context, uint64_t address);
     void *context;
     int32_t pid;
-    struct fg_stepper stepper; /* its `step` may be NULL */
+    struct fg_stepper stepper; /* zeroed if no runtime is attached */
 };
 
-struct fg_thread_state {
-    struct fg_registers registers;
-    struct fg_stack_copy stack;
-    /* The kernel's own walk of frame pointers: the program counter, then return addresses, as
-     * 64-bit words. It may be empty. */
-    struct fg_cursor frame_pointer_chain;
-};
-
-/* Appends the thread's frames, and one of kind FG_RAW_TRUNCATED if they do not reach the root. */
-void fg_unwind(struct fg_unwinder *unwinder, const struct fg_unwind_target *target,
-               const struct fg_thread_state *state, struct fg_raw_frames *frames);
+/* Appends the thread's frames, and one of kind FG_RAW_TRUNCATED if they do not reach the root.
+ * Returns the defects that a runtime found. */
+unsigned fg_unwind(struct fg_unwinder *unwinder, const struct fg_unwind_target *target,
+                   const struct fg_thread_state *state, struct fg_raw_frames *frames);
 
 #endif

@@ -91,11 +91,12 @@ static bool can_inherit_by_thread(void)
     return fg_perf_event_is_accepted(&trial);
 }
 
-bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan, struct fg_error *error)
+bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan, struct fg_runtime_tracker *runtimes, struct fg_error *error)
 {
     const struct fg_record_options *options = plan->options;
     *targets = (struct fg_targets){.options = options,
                                    .plan = plan,
+.runtimes = runtimes,
                                    .cpus = options->cpus.count ? &options->cpus : &targets->online};
     fg_list_online_cpus(&targets->online);
     for (size_t i = 0; i < options->cpus.count; i++) {
@@ -167,6 +168,7 @@ static struct failure open_on_cpu(struct fg_targets *targets, int32_t id, int32_
             ioctl(descriptor, PERF_EVENT_IOC_ID, &event_id) != 0)
             return (struct failure){.number = errno, .evsel = evsel, .id = id};
         fg_evlist_add_id(evlist, evsel, event_id);
+        fg_runtime_tracker_watch(targets->runtimes, descriptor, &evsel->attr);
         if (leader < 0)
             leader = descriptor;
     }

@@ -4,6 +4,7 @@
 
 #include "record/perf_events/plan.h"
 #include "record/perf_events/rings.h"
+#include "runtime/tracker.h"
 
 struct fg_descriptors {
     int *items;
@@ -13,6 +14,7 @@ struct fg_descriptors {
 struct fg_targets {
     const struct fg_record_options *options;
     struct fg_plan *plan;
+    struct fg_runtime_tracker *runtimes; /* which is shown each event */
     struct fg_ids online;
     const struct fg_ids *cpus; /* those to sample */
     struct fg_ids ids;    /* as perf_event_open takes them: tids, cgroups' descriptors, or -1 */
@@ -23,7 +25,7 @@ struct fg_targets {
 };
 
 /* The targets must be freed even if this fails, and must not move. */
-bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan, struct fg_error *error);
+bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan, struct fg_runtime_tracker *runtimes, struct fg_error *error);
 void fg_targets_free(struct fg_targets *targets);
 
 /* Opens each event of the plan, disabled, and records its ids. `child` is the pid of the command,

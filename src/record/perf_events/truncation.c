@@ -7,6 +7,9 @@ static const char *const advice[FG_CUT_CAUSE_COUNT] = {
     [FG_CUT_BY_LBR] = "are deeper than the CPU's branch record; leave out --call-graph lbr",
     [FG_CUT_IN_JIT] = "end in JIT code without frame pointers; have its runtime keep them, which "
                       "for a JVM is -XX:+PreserveFramePointer",
+    [FG_CUT_IN_RUNTIME] = "end in a runtime's frame that was being built or taken down, or could "
+                          "be copied only in part",
+    [FG_CUT_BY_COPY_IN_RUNTIME] = "are deeper than their copy, and lack their outer frames",
     [FG_CUT_IN_MISSING_FILE] = "end in a file that could not be read",
     [FG_CUT_IN_CGO] = "end between Go and C, since the C code has no frame pointers; build it "
                       "with CGO_CFLAGS='-O2 -fno-omit-frame-pointer'",
@@ -41,6 +44,10 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
         return FG_CUT_BY_LBR;
     if (!outermost || !outermost->dso || outermost->dso->kind == FG_DSO_JIT)
         return outermost && outermost->dso ? FG_CUT_IN_JIT : FG_CUT_IN_NATIVE;
+    /* The kernel shortens the largest copies by the size of the rest of the record. */
+    bool is_full = fg_cursor_left(&record->stack) >= record->evsel->attr.sample_stack_user / 8 * 7;
+    if (outermost->kind == FG_RAW_RUNTIME)
+        return is_full ? FG_CUT_BY_COPY_IN_RUNTIME : FG_CUT_IN_RUNTIME;
     struct fg_binary *binary = fg_dso_binary(&pipeline->dsos, outermost->dso);
     if (!binary)
         return FG_CUT_IN_MISSING_FILE;
@@ -57,10 +64,7 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
     /* A JIT compiler's own assembly has no CFI either. */
     if (row->kind == FG_CFI_NONE)
         return sample->process->jit ? FG_CUT_IN_JIT : FG_CUT_IN_NATIVE;
-    /* The kernel shortens the largest copies by the size of the rest of the record. */
-    size_t copied = fg_cursor_left(&record->stack);
-    return copied >= record->evsel->attr.sample_stack_user / 8 * 7 ? FG_CUT_BY_COPY
-                                                                   : FG_CUT_BY_HOLE;
+    return is_full ? FG_CUT_BY_COPY : FG_CUT_BY_HOLE;
 }
 
 void fg_truncation_count(struct fg_truncation_stats *stats, struct fg_pipeline *pipeline,

@@ -8,6 +8,8 @@
 enum fg_truncation_cause {
     FG_CUT_BY_LBR,
     FG_CUT_IN_JIT,
+    FG_CUT_IN_RUNTIME,
+    FG_CUT_BY_COPY_IN_RUNTIME,
     FG_CUT_IN_MISSING_FILE,
     FG_CUT_IN_CGO,
     FG_CUT_IN_GO_RUNTIME,

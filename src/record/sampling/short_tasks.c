@@ -29,6 +29,7 @@ static bool add_event(struct fg_short_tasks *tasks, struct fg_sampler *sampler, 
         ioctl(descriptor, PERF_EVENT_IOC_ID, &event_id) != 0)
         return false;
     fg_evlist_add_id(&sampler->plan.evlist, standby, event_id);
+    fg_runtime_tracker_watch(sampler->context->runtimes, descriptor, &attr);
     return true;
 }
 

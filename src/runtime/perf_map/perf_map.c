@@ -67,9 +67,15 @@ static void detach(struct fg_runtime_instance *instance)
     free(state);
 }
 
+static bool detect(const struct fg_mmap *mmap, const struct fg_dso *dso)
+{
+    (void)dso;
+    return fg_mmap_is_jit(mmap);
+}
+
 const struct fg_runtime fg_perf_map_runtime = {
     .name = "perf map",
-    .detect = fg_mmap_is_jit,
+    .detect = detect,
     .attach = attach,
     .detach = detach,
 };

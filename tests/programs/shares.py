@@ -1,0 +1,109 @@
+"""Spends known shares of its CPU time in three functions. Usage: shares.py MODE SECONDS"""
+
+import gc
+import os
+import sys
+import threading
+import time
+import zlib
+
+
+def spin(count):
+    total = 0
+    for i in range(count):
+        total += i * i % 7
+    return total
+
+
+def half(count):
+    return spin(5 * count)
+
+
+class Order:
+    def place(self, count):
+        return spin(3 * count)
+
+
+def fifth(count):
+    # sorted() is C, and calls back into Python.
+    return sorted([2 * count], key=spin)
+
+
+def shares():
+    half(1000)
+    Order().place(1000)
+    fifth(1000)
+
+
+def compute():
+    return spin(8000)
+
+
+def nap():
+    time.sleep(0.001)
+
+
+def naps():
+    compute()
+    nap()
+
+
+def compress(data=os.urandom(1 << 16)):
+    zlib.compress(data)
+
+
+def cycles(kept=[]):
+    kept[:] = kept or [[i] for i in range(200000)]
+    gc.collect()
+
+
+def größe():
+    return spin(1000)
+
+
+def reused(names=iter(range(1 << 60))):
+    """Frees each function before it makes the next, so that they share addresses."""
+    name, count = (("odd", 30000), ("even", 10000))[next(names) % 2]
+    scope = {"spin": spin}
+    exec(compile(f"def {name}():\n    spin({count})", name + ".py", "exec"), scope)
+    scope.pop(name)()
+
+
+def recurse(depth=300):
+    return recurse(depth - 1) if depth else spin(20000)
+
+
+def worker():
+    spin(100000)
+
+
+def threads():
+    thread = threading.Thread(target=worker)
+    thread.start()
+    thread.join()
+
+
+def forks():
+    if not os.fork():
+        for _ in range(10):
+            worker()
+        os._exit(0)
+    os.wait()
+
+
+def allocate():
+    return bytes(1 << 16) + b"x"
+
+
+def blocks():
+    allocate()
+    spin(5000)
+
+
+def main():
+    work, end = globals()[sys.argv[1]], time.monotonic() + float(sys.argv[2])
+    while time.monotonic() < end:
+        work()
+
+
+main()
