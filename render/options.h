@@ -33,6 +33,7 @@ struct fg_render_options {
     struct fg_min_width min_width;
     bool icicle, reverse, chart;
     bool no_javascript;
+    bool native; /* the frames of interpreters are not folded away */
 
     const char *palette, *background;
     bool random_colors;

@@ -22,6 +22,8 @@ struct fg_writer {
     bool is_readable;  /* it is text that may go to a terminal */
     bool shows_change; /* it shows what changed in a comparison, and not just both sides */
     bool has_times;
+    bool is_for_people; /* no program depends on its names, so they may be made easier to read */
+    bool applies_view;  /* it takes native frames and folds them itself, except in a comparison */
 };
 
 extern const struct fg_writer fg_svg_writer;

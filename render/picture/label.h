@@ -4,8 +4,9 @@
 
 #include "base/buffer.h"
 
-/* Sets `label` to at most `room` printable characters. It drops template arguments first, then
- * outer scopes, and cuts the function's own name last. Returns whether that name is whole. */
+/* Sets `label` to at most `room` printable characters. It drops the file, then template
+ * arguments, then outer scopes, and cuts the function's own name last. Returns whether that name is
+ * whole. */
 bool fg_label_fit(struct fg_buffer *label, struct fg_text name, size_t room);
 
 /* The same, keeping the start. */

@@ -70,7 +70,7 @@ static struct category classify_by_kind(const struct palette *palette, struct fg
     if (frame.kind == FG_KIND_KERNEL)
         return (struct category){palette->family == MEMORY ? STEEL : AQUA, "kernel"};
     if (frame.kind == FG_KIND_JIT)
-        return (struct category){palette->family == MEMORY ? YELLOW : GREEN, "JIT"};
+        return (struct category){palette->family == MEMORY ? YELLOW : GREEN, "interpreted or JIT"};
     if (frame.kind == FG_KIND_INLINED)
         return (struct category){palette->family == IO ? STEEL : SAND, "inlined"};
     return (struct category){palette->family, "user"};
@@ -113,7 +113,9 @@ static struct category classify_javascript(const struct palette *palette, struct
     const char *path = fg_text_first(name, '/');
     if (frame.kind != FG_KIND_JIT && fg_text_find(name, "::"))
         return classify_runtime(frame, name);
-    if (path && (frame.kind == FG_KIND_JIT || fg_text_find(fg_text_from(name, path), ".js")))
+    bool has_file = path || (fg_text_ends(name, ")") && fg_text_find(name, " ("));
+    if (frame.kind == FG_KIND_JIT ? has_file
+                                  : path && fg_text_find(fg_text_from(name, path), ".js"))
         return (struct category){palette->family, "JavaScript"};
     if (frame.kind == FG_KIND_JIT || fg_text_first(name, ':'))
         return (struct category){AQUA, "built-in"};

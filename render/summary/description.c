@@ -31,10 +31,12 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
                                  columns[FG_SAMPLES].total);
     if (origin->duration)
         fg_buffer_printf(text, " · over %s", fg_number_duration((double)origin->duration).text);
-    for (size_t i = 0; i < profile->facts.count; i++) {
-        if (!strcmp(profile->facts.items[i].label, FG_INPUTS_FACT))
-            fg_buffer_printf(text, " · %s", profile->facts.items[i].value);
-    }
+    const char *inputs = fg_profile_fact(profile, FG_INPUTS_FACT),
+               *folded = fg_profile_fact(profile, FG_FOLDED_FACT);
+    if (inputs)
+        fg_buffer_printf(text, " · %s", inputs);
+    if (folded)
+        fg_buffer_printf(text, " · " FG_FOLDED_FACT " %s", folded);
 }
 
 void fg_describe_total(const struct fg_change *change, struct fg_buffer *text)

@@ -6,14 +6,16 @@
 #include "render/picture/palette.h"
 #include "render/picture/shades.h"
 #include "render/picture/xml.h"
+#include "render/svg/folding.h"
 
 struct fg_document {
     const struct fg_subject *subject;
     const struct fg_tree *tree;
     struct fg_numbering used;
     struct fg_coloring coloring;
-    struct fg_shades shades;         /* in a comparison */
-    const struct fg_heat_grid *grid; /* in a heat map */
+    struct fg_shades shades;          /* in a comparison */
+    const struct fg_heat_grid *grid;  /* in a heat map */
+    const struct fg_folding *folding; /* if there are frames to fold away or rename */
 };
 
 enum { FG_MAX_SECTIONS = 20 };

@@ -143,6 +143,7 @@ static void write_view(struct fg_xml *xml, const struct fg_document *document, c
     write_flag(xml, "icicle", options->icicle);
     write_flag(xml, "reverse", options->reverse);
     write_flag(xml, "chart", options->chart);
+    write_flag(xml, "native", options->native && document->folding);
     fg_xml_attribute(xml, "count-name", options->count_name);
     fg_xml_attribute(xml, "name-type", options->name_type);
     write_real(xml, "factor", options->factor);

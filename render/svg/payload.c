@@ -36,6 +36,15 @@ static void add_frames(struct fg_payload *payload, const struct fg_document *doc
     fg_names_free(&names);
 }
 
+static void add_shown(struct fg_payload *payload, const struct fg_document *document)
+{
+    struct fg_buffer *section = add_section(payload, "shown");
+    const struct fg_numbering *used = &document->used;
+    for (size_t i = 0; i < used->frames.count; i++)
+        fg_buffer_add_varint(section,
+                             used->numbers[document->folding->shown[used->frames.items[i]]]);
+}
+
 static void add_column(struct fg_buffer *section, const struct fg_tree *tree,
                        const struct fg_column *column, uint64_t step)
 {
@@ -116,6 +125,8 @@ void fg_payload_build(struct fg_payload *payload, const struct fg_document *docu
         (subject->profile->origin.timed || subject->options->chart))
         add_timeline(payload, document);
     add_frames(payload, document);
+    if (document->folding)
+        add_shown(payload, document);
     if (subject->change)
         fg_runs_encode(add_section(payload, "run-entries"), document, payload->step);
     if (document->grid)

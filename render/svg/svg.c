@@ -6,8 +6,8 @@
 #include "render/svg/document.h"
 #include "render/svg/embedded.h"
 
-/* What the static picture draws. With --reverse it is a reversed copy of the profile, and only the
- * scale and the test of the subject's change apply to it. */
+/* What the static picture draws: the profile, or its folding. With --reverse it is a reversed copy
+ * of that, and only the scale and the test of the subject's change apply to it. */
 struct scene {
     struct fg_subject subject;
     struct fg_profile reversed;
@@ -47,8 +47,7 @@ static void write_viewer(struct fg_xml *xml, const struct fg_document *document,
 static void plan_reversed(struct scene *scene, struct fg_canvas *canvas,
                           const struct fg_document *document)
 {
-    const struct fg_profile *profile = document->subject->profile;
-    fg_profile_reverse(&scene->reversed, profile);
+    fg_profile_reverse(&scene->reversed, scene->subject.profile);
     if (document->subject->change)
         fg_shades_reverse(&scene->shades, &scene->reversed, document->subject->change);
     scene->subject.profile = &scene->reversed;
@@ -62,7 +61,12 @@ static void write_document(struct fg_document *document, struct fg_working_copy 
     struct fg_xml xml;
     struct fg_canvas canvas;
     struct scene scene = {.subject = *subject};
-    fg_canvas_init(&canvas, &xml, subject);
+    const struct fg_tree *tree = document->tree;
+    if (document->folding && !subject->options->native && !document->grid) {
+        scene.subject.profile = &document->folding->profile;
+        tree = &document->folding->tree;
+    }
+    fg_canvas_init(&canvas, &xml, &scene.subject);
     if (subject->change)
         fg_flame_note_change(&canvas, subject);
     if (document->grid)
@@ -70,7 +74,7 @@ static void write_document(struct fg_document *document, struct fg_working_copy 
     else if (subject->options->reverse)
         plan_reversed(&scene, &canvas, document);
     else
-        fg_flame_plan(&scene.flame, &canvas, subject, document->tree, &document->shades);
+        fg_flame_plan(&scene.flame, &canvas, &scene.subject, tree, &document->shades);
 
     fg_xml_begin(&xml, stream);
     write_head(&xml, &canvas);
@@ -104,12 +108,15 @@ static bool write_copy(const struct fg_subject *subject, struct fg_working_copy 
     struct fg_tree tree = {0};
     if (!subject->change)
         fg_tree_build(&tree, profile);
+    struct fg_folding folding = {0};
     struct fg_document document = {
         .subject = subject,
         .tree = subject->change ? &subject->change->tree : &tree,
         .grid = options->is_heat_map ? &grid : NULL,
+        .folding = !subject->change && fg_folding_build(&folding, copy) ? &folding : NULL,
     };
     fg_numbering_build(&document.used, profile, document.tree);
+    fg_numbering_extend(&document.used, &folding.profile, &folding.tree);
     fg_coloring_build(&document.coloring, subject, document.used.frames.items,
                       document.used.frames.count);
     if (subject->change)
@@ -119,6 +126,7 @@ static bool write_copy(const struct fg_subject *subject, struct fg_working_copy 
     fg_shades_free(&document.shades);
     free(document.coloring.of_frame);
     fg_numbering_free(&document.used);
+    fg_folding_free(&folding);
     fg_tree_free(&tree);
     fg_heat_grid_free(&grid);
     return true;
@@ -145,4 +153,6 @@ const struct fg_writer fg_svg_writer = {
     .write = write_svg,
     .shows_change = true,
     .has_times = true,
+    .is_for_people = true,
+    .applies_view = true,
 };

@@ -79,6 +79,7 @@ const struct fg_writer fg_text_writer = {
     .name = "text",
     .extension = ".txt",
     .write = write_text,
+    .is_for_people = true,
     .is_readable = true,
     .shows_change = true,
 };
@@ -87,6 +88,7 @@ const struct fg_writer fg_markdown_writer = {
     .name = "markdown",
     .extension = ".md",
     .write = write_markdown,
+    .is_for_people = true,
     .is_readable = true,
     .shows_change = true,
 };

@@ -65,6 +65,12 @@ const SWITCHES = [
   { key: 'r', field: 'reverse', label: 'Callers first', implies: { zoom: '' } },
   { key: 'm', field: 'mergeThreads', label: 'Merge threads' },
   { key: 'u', field: 'foldRecursion', label: 'Fold recursion' },
+  {
+    key: 'I',
+    field: 'native',
+    label: 'Interpreter frames',
+    applies: ({ profile }) => profile.canFold,
+  },
 ];
 
 /** @param {Scene} scene */

@@ -44,7 +44,7 @@ export function describeBox(box, scene) {
   const frame = profile.frames[box.frame];
   const link = settings.links.get(box.frame);
   const tags = [
-    frame.kind !== 'native' && frame.kind,
+    frame.kind !== 'native' && (frame.kind === 'JIT' ? 'interpreted or JIT' : frame.kind),
     frame.isUnnamed && 'unnamed',
     frame.isWaiting && 'waiting',
     scene.presence(box),

@@ -17,6 +17,7 @@ import { hexColor } from './colors.js';
  * @property {number} functionId the first frame with this name and module, whatever its kind; 0 for
  *   the root, threads, states, charged frames and the [truncated] frame
  * @property {string} color
+ * @property {number} shownAs the frame that stands for it unless the view is native; 0 for none
  */
 
 /** @typedef {(typeof FRAME_KINDS)[number]} FrameKind */
@@ -40,9 +41,10 @@ const FLAG_CHARGED = 16;
  * @param {Section} nameSection
  * @param {Section} frameSection
  * @param {Section} colorSection
+ * @param {Section} [shownSection]
  * @returns {Frame[]}
  */
-export function readFrames(nameSection, frameSection, colorSection) {
+export function readFrames(nameSection, frameSection, colorSection, shownSection) {
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   const bytes = Array.from({ length: nameSection.count() }, () =>
     nameSection.take(nameSection.number()),
@@ -51,7 +53,8 @@ export function readFrames(nameSection, frameSection, colorSection) {
   /** @type {Map<number, number>} */
   const functionIds = new Map();
 
-  return Array.from({ length: frameSection.count() }, (_, id) => {
+  const length = frameSection.count();
+  return Array.from({ length }, (_, id) => {
     const nameId = frameSection.index(names.length);
     const moduleId = frameSection.index(names.length);
     const kind = FRAME_KINDS[frameSection.number()] ?? 'native';
@@ -71,6 +74,7 @@ export function readFrames(nameSection, frameSection, colorSection) {
       isCharged: (flags & FLAG_CHARGED) !== 0,
       functionId: isFunction ? (functionIds.get(identity) ?? id) : 0,
       color: hexColor([...colorSection.take(3)]),
+      shownAs: shownSection?.index(length) ?? id,
     };
   });
 }

@@ -165,7 +165,7 @@ export class Graph {
     const { zoomed, span } = this.#shown;
     const { clientWidth, clientHeight } = this.scroller;
     const { frameHeight, fontSize } = this.scene.settings;
-    const fitting = Math.floor(clientHeight / (this.scene.profile.shape.height + 1));
+    const fitting = Math.floor(clientHeight / (this.scene.shape.height + 1));
     this.#rowHeight =
       frameHeight ||
       clamp(fitting, Math.max(MIN_ROW_HEIGHT, Math.ceil(fontSize) + 7), MAX_ROW_HEIGHT);

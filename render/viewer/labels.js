@@ -8,7 +8,8 @@ const CLOSERS = '>)]}';
 const OPERATOR = /operator\s*(?:\(\)|\[\]|<=>|->\*?|(?:<<?|>>?)=?|[-+*/%^&|~!=,]+)/y;
 const SCOPE_SEPARATOR =
   /::|\/|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
-const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$/;
+const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$| \([^()]+\)$/;
+const ANONYMOUS_IN_FILE = /^<anonymous>(:\d+)? \(([^()]+)\)$/;
 const V8_TAG =
   /^(?:JS|LazyCompile|Function|InterpretedFunction|Script|Eval|Builtin|BytecodeHandler):(?!:)[*~^+']*/;
 const IMPLEMENTING_TYPE = /^<(?:[&*]|mut |dyn |impl |\w+::)*(\w+)[^]*[ <:]/;
@@ -20,6 +21,7 @@ const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
  * @param {string} name
  */
 function abbreviations(name) {
+  if (ANONYMOUS_IN_FILE.test(name)) return [name, name.replace(ANONYMOUS_IN_FILE, '$2$1')];
   const withoutLocation = name.replace(SOURCE_LOCATION, '');
   const bare = withoutLocation.replace(V8_TAG, '');
   if (bare === '') return [name, `${ANONYMOUS} ${name.split(/[ /]/).at(-1)}`, ANONYMOUS];

@@ -20,10 +20,11 @@ export class Legend {
   }
 
   render() {
-    const { comparison, settings } = this.scene;
+    const { comparison, settings, isFolded } = this.scene;
     const entries = comparison
       ? this.#changeEntries(comparison)
       : settings.keys.map(({ color, label }) => [swatch(color), label]);
+    if (isFolded) entries.push(['Interpreter frames are folded']);
     setContent(
       this.element,
       entries.map((entry) => entry.length > 0 && html('li', {}, ...entry)),

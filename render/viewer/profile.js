@@ -26,7 +26,12 @@ export async function readProfile(source) {
   const sections = await inflateSections(source);
   const { required, optional } = sections;
   const description = readDescription(source);
-  const frames = readFrames(required('names'), required('frames'), required('colors'));
+  const frames = readFrames(
+    required('names'),
+    required('frames'),
+    required('colors'),
+    optional('shown'),
+  );
   const shape = readShape(required('shape'), required('nodes'), frames.length);
   const own = new Sums(
     required('weights').column(shape.size),
@@ -42,6 +47,7 @@ export async function readProfile(source) {
     shape,
     own,
     hasThreads: frames.some((frame) => frame.kind === 'thread'),
+    canFold: frames.some((frame, id) => frame.shownAs !== id),
     hasCharged: frames.some((frame) => frame.isCharged),
     hasWaits: description.waits || frames.some((frame) => frame.isWaiting),
     timeline: timeline ? readTimeline(timeline, optional('timeline-samples'), own) : null,

@@ -16,7 +16,7 @@ import { SelectionPair } from './selection-pair.js';
 import { parseNumbers } from './state.js';
 import { TimeStrip } from './time-strip.js';
 import { sumByNode } from './timeline.js';
-import { CallTree, widthOf } from './tree.js';
+import { CallTree, foldShape, widthOf } from './tree.js';
 import { formatShare, Units } from './units.js';
 
 /** @import { Box, Layout } from './box.js' */
@@ -125,14 +125,25 @@ export class Scene {
     };
   }
 
+  /** Whether the interpreter's frames are folded away. */
+  get isFolded() {
+    return this.profile.canFold && !this.state.native;
+  }
+
+  /** The nodes, with the frames that are shown for them. */
+  get shape() {
+    const { profile, isFolded } = this;
+    return isFolded ? this.#memo.get('folded', [], () => foldShape(profile)) : profile.shape;
+  }
+
   get tree() {
-    const { own, profile } = this;
+    const { own, profile, shape } = this;
     const { focus, ignore, hide, mergeThreads, foldRecursion, widths } = this.state;
     const filters = { focus, ignore, hide, mergeThreads, foldRecursion, widths };
     return this.#memo.get(
       'tree',
-      [own, JSON.stringify(filters)],
-      () => new CallTree(profile, own, this.scale, filters),
+      [own, shape, JSON.stringify(filters)],
+      () => new CallTree(profile, shape, own, this.scale, filters),
     );
   }
 

@@ -17,6 +17,7 @@ function initialState(settings, isComparison) {
     order: 'name',
     mergeThreads: false,
     foldRecursion: false,
+    native: settings.native,
     focus: /** @type {string[]} */ ([]),
     ignore: /** @type {string[]} */ ([]),
     hide: /** @type {string[]} */ ([]),

@@ -222,9 +222,10 @@ class FunctionTable {
  * Where a function is from, in a word. An unnamed frame is called after its module already.
  * @param {Frame} frame
  */
-function originOf({ kind, isUnnamed, module }) {
-  if (isUnnamed) return '';
-  return kind === 'kernel' || kind === 'JIT' ? kind : module.split('/').at(-1);
+function originOf({ name, kind, isUnnamed, module }) {
+  const file = module.split('/').at(-1);
+  if (isUnnamed || name.endsWith(` (${file})`)) return '';
+  return kind === 'kernel' ? kind : file;
 }
 
 /**

@@ -5,6 +5,7 @@
 
 import { markFrames } from './frames.js';
 
+/** @import { Frame } from './frames.js' */
 /** @import { Amounts, Sums } from './sums.js' */
 /** @import { Profile, Shape } from './profile.js' */
 
@@ -24,17 +25,18 @@ export class CallTree {
 
   /**
    * @param {Profile} profile
+   * @param {Shape} shape the profile's own, or the folded one
    * @param {Sums} own each node's weight before filtering
    * @param {number} scale for the baseline, in a comparison
    * @param {Filters} filters
    */
-  constructor(profile, own, scale, filters) {
-    this.shape = profile.shape;
+  constructor(profile, shape, own, scale, filters) {
+    this.shape = shape;
     this.frames = profile.frames;
     /** For each node, 1 if stacks that end there count. Null if all do. */
     this.kept = keptStacks(profile, filters);
 
-    const host = findHosts(profile, filters);
+    const host = findHosts(profile, shape, filters);
     /** For each node, the one that stands for it: itself or, if it is skipped, an ancestor. */
     this.host = host ?? this.shape.nodes;
     this.self = host || this.kept ? own.map((values) => this.#moveToHosts(values)) : own;
@@ -114,6 +116,24 @@ export class CallTree {
 }
 
 /**
+ * The same nodes, each with the frame that is shown for it. Those that are folded away have frame 0.
+ * @param {Profile} profile
+ * @returns {Shape}
+ */
+export function foldShape({ shape, frames }) {
+  const shownAs = Int32Array.from(frames, (frame) => frame.shownAs);
+  const frame = new Int32Array(shape.size);
+  const depth = new Int32Array(shape.size);
+  let height = 0;
+  for (let node = 1; node < shape.size; node++) {
+    frame[node] = shownAs[shape.frame[node]];
+    depth[node] = depth[shape.parent[node]] + Number(frame[node] !== 0);
+    height = Math.max(height, depth[node]);
+  }
+  return { ...shape, frame, height };
+}
+
+/**
  * Adds to each node's value those of its descendants, in place.
  * @param {Shape} shape
  * @param {Float64Array} sums
@@ -161,6 +181,16 @@ function widthsOf({ weight, baseline }, widths, scale) {
 }
 
 /**
+ * A frame goes by its own name and by the one shown for it, so a filter outlasts a change of view.
+ * @param {Frame[]} frames
+ * @param {Frame} frame
+ * @param {string[]} names
+ */
+function isCalled(frames, { name, shownAs }, names) {
+  return names.includes(name) || (shownAs !== 0 && names.includes(frames[shownAs].name));
+}
+
+/**
  * @param {Profile} profile
  * @param {Filters} filters
  */
@@ -174,7 +204,7 @@ function keptStacks({ shape, frames }, { focus, ignore }) {
    * @param {number} wanted 1 to keep the stacks through them, 0 to keep the others
    */
   const narrow = (names, wanted) => {
-    const marks = markFrames(frames, (frame) => names.includes(frame.name));
+    const marks = markFrames(frames, (frame) => isCalled(frames, frame, names));
     for (let node = 0; node < shape.size; node++) {
       through[node] = marks[shape.frame[node]] | through[shape.parent[node]];
       if (through[node] !== wanted) kept[node] = 0;
@@ -187,13 +217,18 @@ function keptStacks({ shape, frames }, { focus, ignore }) {
 
 /**
  * @param {Profile} profile
+ * @param {Shape} shape
  * @param {Filters} filters
  */
-function findHosts({ shape, frames, hasThreads }, { hide, mergeThreads, foldRecursion }) {
-  if (hide.length === 0 && !mergeThreads && !foldRecursion) return null;
+function findHosts(
+  { shape: native, frames, hasThreads },
+  shape,
+  { hide, mergeThreads, foldRecursion },
+) {
+  if (shape === native && hide.length === 0 && !mergeThreads && !foldRecursion) return null;
   const hidden = markFrames(
     frames,
-    (frame) => hide.includes(frame.name) || (mergeThreads && frame.kind === 'thread'),
+    (frame) => isCalled(frames, frame, hide) || (mergeThreads && frame.kind === 'thread'),
   );
   // Folded text does not say which frames are threads, but by custom the first one is.
   const skipsFirst = mergeThreads && !hasThreads;
@@ -204,7 +239,8 @@ function findHosts({ shape, frames, hasThreads }, { hide, mergeThreads, foldRecu
     const frame = shape.frame[node];
     const caller = host[shape.parent[node]];
     const isSkipped =
-      hidden[frame] ||
+      frame === 0 ||
+      hidden[native.frame[node]] ||
       (skipsFirst && shape.parent[node] === 0) ||
       (foldRecursion && functionOf[frame] === functionOf[shape.frame[caller]]);
     host[node] = isSkipped ? caller : node;

@@ -21,7 +21,7 @@ bool fg_comparison_check_options(const struct fg_settings *settings, struct fg_e
 static bool filters_later(const struct fg_settings *settings)
 {
     const struct fg_filter *filter = &settings->filter;
-    return (filter->focus || filter->ignore || filter->hide) &&
+    return (filter->focus || filter->ignore || filter->hide || filter->show) &&
            settings->change.scaling != FG_SCALE_TOTAL;
 }
 
@@ -31,8 +31,9 @@ struct fg_filter fg_comparison_early_filter(const struct fg_settings *settings)
     return filters_later(settings) ? (struct fg_filter){0} : settings->filter;
 }
 
-static void match(struct fg_profile *comparison)
+static void match(struct fg_profile *comparison, const struct fg_settings *settings)
 {
+    fg_profile_apply_view(comparison, settings->filter.view);
     fg_profile_match_frames(comparison);
     fg_profile_charge_to_program(comparison);
 }
@@ -41,7 +42,7 @@ void fg_comparison_analyze(struct fg_change *change, struct fg_profile *comparis
                            const struct fg_settings *settings)
 {
     if (!filters_later(settings)) {
-        match(comparison);
+        match(comparison, settings);
         fg_change_analyze(change, comparison, &settings->change);
         return;
     }
@@ -49,10 +50,10 @@ void fg_comparison_analyze(struct fg_change *change, struct fg_profile *comparis
     struct fg_change of_whole;
     fg_profile_copy(&whole, comparison);
     fg_profile_filter(&whole, &(struct fg_filter){.drop_inlined = settings->filter.drop_inlined});
-    match(&whole);
+    match(&whole, settings);
     fg_change_analyze(&of_whole, &whole, &settings->change);
     fg_profile_filter(comparison, &settings->filter);
-    match(comparison);
+    match(comparison, settings);
     fg_change_analyze_part(change, comparison, &of_whole);
     fg_change_free(&of_whole);
     fg_profile_free(&whole);
@@ -176,6 +177,7 @@ static int show_sides(struct fg_destination *destination, const struct fg_settin
     }
     if (filters_later(settings))
         fg_profile_filter(comparison, &settings->filter);
+    fg_profile_apply_view(comparison, settings->filter.view);
     if (settings->strip_addresses)
         fg_profile_strip_addresses(comparison);
     if (settings->scale_given && change.options.scaling != FG_SCALE_NONE)

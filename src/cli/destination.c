@@ -121,6 +121,8 @@ bool fg_destination_choose(struct fg_destination *destination, const struct fg_c
                                    !(command->bit & (FG_DIFF | FG_COMPARE_COMMAND)) &&
                                    (!render->no_javascript || render->chart || render->is_heat_map);
     settings->read.keep_order = settings->read.keep_timeline && render->chart;
+    if (writer && !render->native)
+        settings->filter.view = writer->is_for_people ? FG_VIEW_RENAMED : FG_VIEW_FOLDED;
     return true;
 }
 
@@ -205,9 +207,11 @@ static void analyze_saved(struct fg_change *change, const struct fg_settings *se
 }
 
 bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
-                          const struct fg_profile *profile, const struct fg_change *change,
+                          struct fg_profile *profile, const struct fg_change *change,
                           struct fg_error *error)
 {
+    if (!change && (profile->is_comparison || !destination->writer->applies_view))
+        fg_profile_apply_view(profile, settings->filter.view);
     struct fg_render_options render = settings->render;
     render.links = destination->links;
     render.color_map = destination->color_map;

@@ -23,10 +23,11 @@ bool fg_destination_choose(struct fg_destination *destination, const struct fg_c
 bool fg_destination_open(struct fg_destination *destination, const struct fg_settings *settings,
                          struct fg_error *error);
 
-/* Writes the profile, and prints its notes and the writer's. A comparison is tested for
- * significance first if the format shows that and `change` is NULL. */
+/* Writes the profile, and prints its notes and the writer's. If `change` is NULL, the profile is
+ * first rewritten in the view that the format shows, and a comparison is tested for significance if
+ * the format shows that. */
 bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
-                          const struct fg_profile *profile, const struct fg_change *change,
+                          struct fg_profile *profile, const struct fg_change *change,
                           struct fg_error *error);
 
 /* Renames the temporary file into place. For callers that write the stream themselves. */

@@ -82,6 +82,7 @@ static void free_settings(struct fg_settings *settings)
     fg_pattern_free(settings->filter.focus);
     fg_pattern_free(settings->filter.ignore);
     fg_pattern_free(settings->filter.hide);
+    fg_pattern_free(settings->filter.show);
 }
 
 static int finish_printing(void)

@@ -10,8 +10,8 @@ static const char *const kind_names[FG_KIND_COUNT] = {
     [FG_KIND_STATE] = "state",
 };
 
-/* By the number of the flag's bit. */
-static const char *const flag_names[] = {"marked", "unnamed", "cut", "waiting"};
+/* By the number of the flag's bit. FG_FRAME_CHARGED is not saved. */
+static const char *const flag_names[] = {"marked", "unnamed", "cut", "waiting", NULL, "internal"};
 
 static void annotate(struct fg_names *annotations, const char *key, const char *value)
 {
@@ -81,7 +81,7 @@ void fg_traits_spell(struct fg_frame frame, struct fg_buffer *traits)
         return;
     fg_buffer_printf(traits, "<%s", kind_names[frame.kind]);
     for (unsigned bit = 0; bit < FG_COUNT(flag_names); bit++) {
-        if (frame.flags & 1u << bit)
+        if (flag_names[bit] && frame.flags & 1u << bit)
             fg_buffer_printf(traits, " %s", flag_names[bit]);
     }
     fg_vector_push(traits, '>');
@@ -98,7 +98,7 @@ fg_frame_id fg_frames_add_with_traits(struct fg_frames *frames, struct fg_text n
         for (enum fg_kind other = 0; other < FG_KIND_COUNT; other++)
             kind = fg_text_is(word, kind_names[other]) ? other : kind;
         for (unsigned bit = 0; bit < FG_COUNT(flag_names); bit++)
-            flags |= (unsigned)fg_text_is(word, flag_names[bit]) << bit;
+            flags |= (unsigned)(flag_names[bit] && fg_text_is(word, flag_names[bit])) << bit;
     }
     struct fg_buffer foldable = {0};
     fg_add_foldable(&foldable, name);

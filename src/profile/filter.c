@@ -5,20 +5,45 @@
 /* Which of the filter's rules match a frame. A stack inherits the first two from its parent. */
 enum match { FOCUSED = 1, IGNORED = 2, HIDDEN = 4, NEW_ROOT = 8 };
 
-static uint8_t match_frame(const struct fg_filter *filter, const struct fg_frames *frames,
-                           fg_frame_id id)
+/* A frame's name or module, and that of the frame that the view shows for it. */
+struct aliases {
+    struct fg_text own, shown;
+};
+
+static bool matches_either(const struct fg_pattern *pattern, struct aliases aliases)
 {
-    struct fg_text name = fg_frames_name(frames, id);
+    return pattern &&
+           (fg_pattern_matches(pattern, aliases.own) ||
+            (aliases.shown.data != aliases.own.data && fg_pattern_matches(pattern, aliases.shown)));
+}
+
+/* Threads, states and the mark of a truncated stack are not code, and tell what a stack is. */
+static bool is_code(struct fg_frame frame)
+{
+    frame.flags &= (uint8_t)~FG_FRAME_CHARGED;
+    return fg_frame_is_function(frame);
+}
+
+static uint8_t match_frame(const struct fg_filter *filter, const struct fg_frames *frames,
+                           fg_frame_id id, fg_frame_id shown)
+{
+    struct fg_frame frame = fg_frames_get(frames, id);
+    struct aliases names = {fg_frames_name(frames, id), fg_frames_name(frames, shown)},
+                   modules = {fg_frames_module(frames, id), fg_frames_module(frames, shown)};
     uint8_t match = 0;
-    if (!filter->focus || fg_pattern_matches(filter->focus, name))
+    if (!filter->focus || matches_either(filter->focus, names))
         match |= FOCUSED;
-    if (filter->ignore && fg_pattern_matches(filter->ignore, name))
+    if (matches_either(filter->ignore, names))
         match |= IGNORED;
-    if ((filter->hide && fg_pattern_matches(filter->hide, name)) ||
-        (filter->drop_inlined && fg_frames_get(frames, id).kind == FG_KIND_INLINED))
+    if (matches_either(filter->hide, names) ||
+        (filter->drop_inlined && frame.kind == FG_KIND_INLINED))
+        match |= HIDDEN;
+    if (filter->show && is_code(frame) && !matches_either(filter->show, names) &&
+        !matches_either(filter->show, modules))
         match |= HIDDEN;
     for (size_t i = 0; i < filter->skip_after_count; i++) {
-        if (fg_text_is(name, filter->skip_after[i]))
+        if (fg_text_is(names.own, filter->skip_after[i]) ||
+            fg_text_is(names.shown, filter->skip_after[i]))
             match |= NEW_ROOT;
     }
     return match;
@@ -45,19 +70,23 @@ static uint8_t match_root(const struct fg_filter *filter, struct fg_text name)
 static bool calls_itself(const struct fg_frames *frames, fg_frame_id caller, fg_frame_id callee)
 {
     struct fg_frame outer = fg_frames_get(frames, caller), inner = fg_frames_get(frames, callee);
-    return caller != FG_ROOT_FRAME && outer.kind != FG_KIND_THREAD && outer.name == inner.name &&
-           outer.module == inner.module;
+    return caller != FG_ROOT_FRAME && callee != FG_ROOT_FRAME && outer.kind != FG_KIND_THREAD &&
+           outer.name == inner.name && outer.module == inner.module;
 }
 
 /* Fills in each stack's trimmed path and the rules that it matches. */
-static void trim_stacks(const struct fg_profile *profile, const struct fg_filter *filter,
+static void trim_stacks(struct fg_profile *profile, const struct fg_filter *filter,
                         struct fg_stacks *trimmed, fg_stack_id *targets, uint8_t *matches)
 {
-    const struct fg_frames *frames = &profile->frames;
-    uint8_t *frame_matches = FG_NEW(uint8_t, frames->rows.count);
-    for (fg_frame_id id = 1; id < frames->rows.count; id++)
-        frame_matches[id] = match_frame(filter, frames, id);
+    struct fg_frames *frames = &profile->frames;
+    size_t frame_count = frames->rows.count;
+    fg_frame_id *shown = fg_view_map(frames, fg_view_needed(profile, filter->view));
+    uint8_t *frame_matches = FG_NEW(uint8_t, frame_count);
+    for (fg_frame_id id = 1; id < frame_count; id++)
+        frame_matches[id] = match_frame(filter, frames, id, shown[id] ? shown[id] : id);
 
+    /* By trimmed stack: its longest prefix that ends in a frame that the view shows. */
+    fg_stack_id *visible = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
         struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
         uint8_t match = frame_matches[stack.frame];
@@ -66,12 +95,21 @@ static void trim_stacks(const struct fg_profile *profile, const struct fg_filter
         matches[id] = (match | matches[stack.parent]) & (FOCUSED | IGNORED);
 
         fg_stack_id parent = match & NEW_ROOT ? FG_ROOT_STACK : targets[stack.parent];
-        bool repeats = filter->fold_recursion &&
-                       calls_itself(frames, fg_stacks_get(trimmed, parent).frame, stack.frame);
-        targets[id] =
-            match & HIDDEN || repeats ? parent : fg_stacks_child(trimmed, parent, stack.frame);
+        fg_stack_id caller = visible[parent];
+        if (match & HIDDEN) {
+            targets[id] = parent;
+        } else if (filter->fold_recursion &&
+                   calls_itself(frames, shown[fg_stacks_get(trimmed, caller).frame],
+                                shown[stack.frame])) {
+            targets[id] = caller;
+        } else {
+            targets[id] = fg_stacks_child(trimmed, parent, stack.frame);
+            visible[targets[id]] = shown[stack.frame] ? targets[id] : caller;
+        }
     }
+    free(visible);
     free(frame_matches);
+    free(shown);
 }
 
 static void filter_stacks(struct fg_profile *profile, const struct fg_filter *filter)
@@ -82,17 +120,11 @@ static void filter_stacks(struct fg_profile *profile, const struct fg_filter *fi
     fg_stack_id *targets = FG_NEW(fg_stack_id, count);
     uint8_t *matches = FG_NEW(uint8_t, count);
     trim_stacks(profile, filter, &trimmed, targets, matches);
-
-    /* A stack with no frame left keeps its weight, so that shares stay true. */
-    fg_frame_id hidden =
-        fg_frames_add(&profile->frames, FG_TEXT("[hidden]"), FG_TEXT(""), FG_KIND_NATIVE, 0);
     for (fg_stack_id id = 1; id < count; id++) {
         if (matches[id] != FOCUSED)
             targets[id] = FG_NO_STACK;
-        else if (targets[id] == FG_ROOT_STACK)
-            targets[id] = fg_stacks_child(&trimmed, FG_ROOT_STACK, hidden);
     }
-    fg_profile_replace_stacks(profile, &trimmed, targets);
+    fg_profile_trim_stacks(profile, &trimmed, targets);
     free(matches);
     free(targets);
 }
@@ -118,8 +150,8 @@ static bool has_inlined_frames(const struct fg_frames *frames)
 
 void fg_profile_filter(struct fg_profile *profile, const struct fg_filter *filter)
 {
-    if (filter->focus || filter->ignore || filter->hide || filter->skip_after_count ||
-        filter->roots || filter->drop_roots || filter->fold_recursion ||
+    if (filter->focus || filter->ignore || filter->hide || filter->show ||
+        filter->skip_after_count || filter->roots || filter->drop_roots || filter->fold_recursion ||
         (filter->drop_inlined && has_inlined_frames(&profile->frames)))
         filter_stacks(profile, filter);
     if (filter->mark_kernel || filter->mark_jit)

@@ -173,6 +173,15 @@ void fg_profile_add_fact(struct fg_profile *profile, const char *label, const ch
     fg_vector_push(&profile->facts, fact);
 }
 
+const char *fg_profile_fact(const struct fg_profile *profile, const char *label)
+{
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        if (!strcmp(profile->facts.items[i].label, label))
+            return profile->facts.items[i].value;
+    }
+    return NULL;
+}
+
 void fg_profile_forget_facts(struct fg_profile *profile)
 {
     for (; profile->facts.count; profile->facts.count--) {

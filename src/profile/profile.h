@@ -104,6 +104,7 @@ struct fg_fact {
 };
 
 #define FG_INPUTS_FACT "inputs" /* the label of the files that a comparison was made of */
+#define FG_FOLDED_FACT "interpreter frames" /* the label of the fact that they are folded away */
 
 struct fg_profile {
     struct fg_frames frames;
@@ -180,6 +181,8 @@ void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other)
 void fg_profile_drop_similar_notes(struct fg_profile *profile, const struct fg_profile *other);
 void fg_profile_add_fact(struct fg_profile *profile, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* Returns the value of the fact with that label, or NULL. */
+const char *fg_profile_fact(const struct fg_profile *profile, const char *label);
 void fg_profile_forget_facts(struct fg_profile *profile);
 
 /* Gives an empty profile the command, host, notes and facts of another. */

@@ -40,6 +40,19 @@ void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *sta
     fg_profile_free(&old);
 }
 
+void fg_profile_trim_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
+                            fg_stack_id *targets)
+{
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        if (targets[id] != FG_ROOT_STACK)
+            continue;
+        fg_frame_id hidden =
+            fg_frames_add(&profile->frames, FG_TEXT("[hidden]"), FG_TEXT(""), FG_KIND_NATIVE, 0);
+        targets[id] = fg_stacks_child(stacks, FG_ROOT_STACK, hidden);
+    }
+    fg_profile_replace_stacks(profile, stacks, targets);
+}
+
 /* `replacements` may be NULL, and `root` FG_ROOT_FRAME, for no change. */
 static void replace_frames(struct fg_profile *profile, const fg_frame_id *replacements,
                            fg_frame_id root)
@@ -52,9 +65,10 @@ static void replace_frames(struct fg_profile *profile, const fg_frame_id *replac
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
         struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
         fg_frame_id frame = replacements ? replacements[stack.frame] : stack.frame;
-        targets[id] = fg_stacks_child(&stacks, targets[stack.parent], frame);
+        fg_stack_id parent = targets[stack.parent];
+        targets[id] = frame == FG_ROOT_FRAME ? parent : fg_stacks_child(&stacks, parent, frame);
     }
-    fg_profile_replace_stacks(profile, &stacks, targets);
+    fg_profile_trim_stacks(profile, &stacks, targets);
     free(targets);
 }
 

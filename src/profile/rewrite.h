@@ -14,7 +14,13 @@ void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *fro
 void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
                                const fg_stack_id *targets);
 
-/* Replaces each frame by the result of `replace`. Stacks that become equal are merged. */
+/* The same for stacks from which frames were left out. A stack with no frame left, whose target is
+ * the root, becomes "[hidden]" and keeps its weight, so that shares stay true. */
+void fg_profile_trim_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
+                            fg_stack_id *targets);
+
+/* Replaces each frame by the result of `replace`, or leaves it out if that is FG_ROOT_FRAME. Stacks
+ * that become equal are merged. */
 void fg_profile_map_frames(struct fg_profile *profile,
                            fg_frame_id (*replace)(struct fg_frames *, fg_frame_id, void *context),
                            void *context);
