@@ -1,5 +1,6 @@
 /* names.c: what becomes of the symbols of each language. */
 #include "diff/matching.h"
+#include "profile/v8.h"
 #include "render/picture/label.h"
 #include "symbol/demangle.h"
 #include "symbol/signature.h"
@@ -138,11 +139,49 @@ TEST(a_short_label_keeps_the_functions_own_name)
     static const struct example examples[] = {
         {"shop::handle"},
         {"JS:*checkSourceFile /app/tsc.js:1:2", "checkSourceFil.."},
+        {"serve (app.py)"},
+        {"handle_request (app.py)", "handle_request"},
+        {"OrderService.place (orders.py)", "place"},
+        {"com.acme.Orders.place", "Orders.place"},
+        {"<anonymous>:12 (app.js)", "app.js:12"},
+        {"copy_page_range.isra.0", "copy_page_rang.."},
+        {"main.serveAll.func1", "serveAll.func1"},
+        {"[libpython3.so.debug]", "[libpython3.so.."},
         {"std::vector<std::pair<int, int> >::clear", "vector<>::clear"},
         {"a::very::long::path::operator<<", "path::operator<<"},
         {"ääääääääääääääääää", "ääääääääääääää.."},
     };
     check(label, examples, FG_COUNT(examples));
+}
+
+/* Gives "name|path|line", or nothing for a name that is not that of a function. */
+static struct fg_text v8_parts(struct fg_text name, struct fg_buffer *storage)
+{
+    struct fg_v8_function function;
+    if (!fg_v8_parse_function(name, &function))
+        return FG_TEXT("");
+    fg_buffer_printf(storage, "%.*s|%.*s|%.*s", FG_PRINTED(function.name),
+                     FG_PRINTED(function.path), FG_PRINTED(function.line));
+    return fg_buffer_text(storage);
+}
+
+TEST(v8_s_names_are_split_into_function_path_and_line)
+{
+    static const struct example examples[] = {
+        {"JS:*parse /app/main.js:12:3", "parse|/app/main.js|12"},
+        {"LazyCompile:~parse /app/main.js:14", "parse|/app/main.js|14"},
+        {"JS:^get size /my app/a b.js:1:2", "get size|/my app/a b.js|1"},
+        {"JS:~get size node:fs:7:2", "get size|node:fs|7"},
+        {"JS:~./src/a.js file:///app/b.mjs:7:2", "./src/a.js|/app/b.mjs|7"},
+        {"Script:~ /app/main.js:1:1", "|/app/main.js|1"},
+        {"Eval:~ :1:1", "||1"},
+        {"JS:parse /app/main.js", "parse|/app/main.js|"},
+        {"JS:*get size", "get size||"},
+        {"Script:update", ""},
+        {"Function::call", ""},
+        {"Builtin:Add", ""},
+    };
+    check(v8_parts, examples, FG_COUNT(examples));
 }
 
 int main(void)
@@ -151,6 +190,7 @@ int main(void)
         cmocka_unit_test(only_the_last_argument_list_is_dropped),
         cmocka_unit_test(cxx_and_rust_are_demangled),
         cmocka_unit_test(what_differs_between_builds_is_left_out_of_a_comparison),
+        cmocka_unit_test(v8_s_names_are_split_into_function_path_and_line),
         cmocka_unit_test(a_short_label_keeps_the_functions_own_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
