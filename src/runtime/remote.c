@@ -9,7 +9,7 @@
 #include <libxml/parserInternals.h>
 #include <unistd.h>
 
-enum { BLOCK_SIZE = 512, BLOCK_COUNT = 4096, FIRST_PAGE_END = 4096, ADDRESS_BITS = 57 };
+enum { BLOCK_SIZE = 512, BLOCK_COUNT = 4096, PAGE = 4096, ADDRESS_BITS = 57 };
 
 struct fg_remote_block {
     uint64_t serial, start, time;
@@ -66,33 +66,42 @@ static void list_shared_mappings(struct fg_remote *memory)
     fg_buffer_free(&buffer);
 }
 
+static bool is_shared(const struct fg_remote *memory, uint64_t address, size_t size)
+{
+    for (size_t done = 0; done < size + address % PAGE; done += PAGE) {
+        if (fg_ranges_find(&memory->shared, address - address % PAGE + done, NULL))
+            return true;
+    }
+    return false;
+}
+
 /* Unlike process_vm_readv, /proc/PID/mem fails where it would have to wait for userfaultfd. */
-static void fill(struct fg_remote *memory, struct fg_remote_block *block, uint64_t start)
+static bool read_now(struct fg_remote *memory, uint64_t address, void *bytes, size_t size)
 {
     if (memory->descriptor < 0 && !memory->error)
         open_memory(memory);
-    block->serial = memory->serial;
-    block->start = start;
-    block->time = fg_now();
-    if (!memory->error && block->time > memory->listed_at + FG_SECOND)
+    if (!memory->error && fg_now() > memory->listed_at + FG_SECOND)
         list_shared_mappings(memory);
-    block->is_readable =
-        !memory->error && !fg_ranges_find(&memory->shared, start, NULL) &&
-        pread(memory->descriptor, block->bytes, BLOCK_SIZE, (off_t)start) == BLOCK_SIZE;
+    return !memory->error && !is_shared(memory, address, size) &&
+           pread(memory->descriptor, bytes, size, (off_t)address) == (ssize_t)size;
 }
 
 static const char *block_at(struct fg_remote *memory, uint64_t start)
 {
     struct fg_remote_cache *cache = memory->cache;
-    if (start < FIRST_PAGE_END || start >> ADDRESS_BITS)
+    if (start < PAGE || start >> ADDRESS_BITS)
         return NULL;
     if (!cache->blocks)
         cache->blocks = FG_NEW(struct fg_remote_block, BLOCK_COUNT);
     struct fg_remote_block *block =
         &cache->blocks[fg_hash_pair(start, memory->serial) % BLOCK_COUNT];
     if (block->start != start || block->serial != memory->serial ||
-        block->time < memory->not_before)
-        fill(memory, block, start);
+        block->time < memory->not_before) {
+        block->serial = memory->serial;
+        block->start = start;
+        block->time = fg_now();
+        block->is_readable = read_now(memory, start, block->bytes, BLOCK_SIZE);
+    }
     return block->is_readable ? block->bytes : NULL;
 }
 
@@ -116,7 +125,7 @@ bool fg_remote_copy(struct fg_remote *memory, uint64_t address, size_t size,
                     struct fg_buffer *bytes)
 {
     fg_vector_reserve(bytes, size);
-    bool is_read = fg_remote_read(memory, address, bytes->items, size);
+    bool is_read = (size > PAGE ? read_now : fg_remote_read)(memory, address, bytes->items, size);
     bytes->count = is_read ? size : 0;
     return is_read;
 }

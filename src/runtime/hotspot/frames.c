@@ -4,6 +4,7 @@
 enum { SENDER_SP = -8, METHOD = -24, BYTECODE_POINTER = -64 };
 
 enum { MAX_FRAMES = 2048, MAX_SCANNED = 512, MAX_GUESSES = 8 + MAX_SCANNED / 8, NEAR = 4096 };
+enum { MAX_STUB_FRAME_SIZE = 80 }; /* below the call stub's, so that the two are told apart */
 enum { CALL_STUB_REACH = 256 }; /* of its code, on either side of its call */
 
 struct frame {
@@ -205,7 +206,7 @@ static bool guess_in_transition(struct walker *walker, struct frame frame)
     guess(walker, (struct frame){slot(walker, frame.sp), sender, frame.fp});
     guess(walker, (struct frame){register_value(walker, FG_RAX), sender, frame.fp});
     guess(walker, (struct frame){slot(walker, frame.sp + 8), sender, frame.fp});
-    return true;
+    return walker->guess_count;
 }
 
 /* On the way out, rbx has that stack pointer, and r13 takes the return address. */
@@ -229,8 +230,11 @@ static void guess_in_stub(struct walker *walker, const struct fg_hotspot_blob *b
     if (blob->frame_size && frame.pc >= blob->frame_complete)
         guess(walker, caller_by_size(walker, frame, blob->frame_size));
     guess_at_depth(walker, frame, 0);
-    if (blob->kind == FG_BLOB_ADAPTER)
+    if (blob->kind == FG_BLOB_ADAPTER) {
         guess_in_transition(walker, frame);
+        /* While it patches its caller, r13 keeps the stack pointer. */
+        guess_at_depth(walker, frame, register_value(walker, FG_R13) - frame.sp);
+    }
     if (frame.fp - frame.sp < NEAR && !name_interpreted(walker, frame, 0))
         guess(walker, caller_by_frame_pointer(walker, frame));
     for (uint64_t depth = 8; depth < MAX_SCANNED; depth += 8)
@@ -271,13 +275,26 @@ static void add_first(struct walker *walker, struct frame frame)
     }
 }
 
+/* The JVM's C code calls some stubs too, such as those that copy arrays. */
+static bool leave_stub_to_native(struct walker *walker, struct frame frame)
+{
+    if (!walker->walk->was_interrupted || fg_hotspot_is_in_interpreter(walker->cache, frame.pc))
+        return false;
+    struct fg_hotspot_blob blob = fg_hotspot_blob_at(walker->cache, frame.pc);
+    return blob.kind == FG_BLOB_STUB && !blob.frame_size &&
+           (return_to_native(walker, caller_by_size(walker, frame, 8)) ||
+            (frame.fp - frame.sp < MAX_STUB_FRAME_SIZE &&
+             return_to_native(walker, caller_by_frame_pointer(walker, frame)))) &&
+           add(walker, blob.label);
+}
+
 enum fg_step fg_hotspot_walk(struct fg_hotspot_code_cache *cache, struct fg_walk *walk)
 {
     struct walker walker = {.cache = cache, .jvm = cache->jvm, .walk = walk};
     struct frame first = {register_value(&walker, FG_RIP), register_value(&walker, FG_RSP),
                           register_value(&walker, FG_RBP)};
-    if (first.pc + CALL_STUB_REACH - cache->call_stub_return < 2 * CALL_STUB_REACH &&
-        leave_call_stub(&walker, first))
+    bool is_in_call_stub = first.pc + CALL_STUB_REACH - cache->call_stub_return < 2 * CALL_STUB_REACH;
+    if ((is_in_call_stub && leave_call_stub(&walker, first)) || leave_stub_to_native(&walker, first))
         return FG_STEP_TO_CALLER;
     size_t before = walk->frames->count;
     add_first(&walker, first);

@@ -2,7 +2,7 @@
 #include "runtime/hotspot/frames.h"
 
 /* Code is freed only after a collection has found it unused. */
-enum { PATIENCE = 20 * FG_MILLISECOND };
+enum { PATIENCE = 10 * FG_MILLISECOND };
 
 struct state {
     struct fg_dso *library;

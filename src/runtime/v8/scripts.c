@@ -1,0 +1,85 @@
+#include "runtime/v8/scripts.h"
+
+enum { SOURCE = 8, NAME = 16, LINE_OFFSET = 24, ID = 64, DEBUG_INFO_SCRIPT = 24 };
+enum { MAX_SOURCE_LENGTH = 64 << 20, MAX_LINES = 4 << 20 };
+
+/* V8 itself lists these only for a debugger. */
+struct line_ends {
+    uint32_t *items;
+    size_t count, capacity;
+};
+
+uint64_t fg_v8_script_of(struct fg_v8 *v8, uint64_t shared)
+{
+    uint64_t script = fg_v8_field(v8, shared, v8->at->shared.script);
+    if (fg_v8_type_of(v8, script) == v8->at->types.debug_info)
+        script = fg_v8_field(v8, script, DEBUG_INFO_SCRIPT);
+    return fg_v8_type_of(v8, script) == v8->at->types.script ? script : 0;
+}
+
+/* Each worker thread has a heap of its own, and counts ids for itself. */
+uint64_t fg_v8_script_identity(struct fg_v8 *v8, uint64_t script)
+{
+    return fg_hash_pair(script + fg_v8_field(v8, script, ID), fg_v8_field(v8, script, SOURCE));
+}
+
+void fg_v8_add_script_name(struct fg_v8 *v8, uint64_t script, struct fg_buffer *text)
+{
+    struct fg_buffer name = {0};
+    bool is_named = fg_v8_add_string(v8, fg_v8_field(v8, script, NAME), &name) && name.count;
+    struct fg_text path = is_named ? fg_buffer_text(&name) : FG_TEXT("<eval>");
+    fg_text_drop_prefix(&path, "file://");
+    fg_buffer_add(text, path);
+    fg_buffer_free(&name);
+}
+
+static struct line_ends *list_line_ends(struct fg_v8 *v8, uint64_t script)
+{
+    struct fg_v8_characters source;
+    struct fg_buffer bytes = {0};
+    struct line_ends *ends = FG_NEW(struct line_ends, 1);
+    if (fg_v8_find_characters(v8, fg_v8_field(v8, script, SOURCE), &source) &&
+        source.count <= MAX_SOURCE_LENGTH && fg_memory_has_room(8 * (size_t)source.count) &&
+        fg_remote_copy(v8->memory, source.address, (size_t)source.count * source.width, &bytes)) {
+        for (uint32_t i = 0; i < source.count; i++) {
+            const char *character = bytes.items + (size_t)i * source.width;
+            if (character[0] == '\n' && (source.width == 1 || !character[1]))
+                fg_vector_push(ends, i);
+        }
+        fg_vector_push(ends, source.count);
+    }
+    fg_buffer_free(&bytes);
+    return ends;
+}
+
+unsigned fg_v8_line_at(struct fg_v8 *v8, uint64_t script, uint32_t position)
+{
+    if (v8->script_lines > MAX_LINES)
+        fg_v8_forget_scripts(v8);
+    union fg_value *slot = fg_map_at(&v8->scripts, fg_v8_script_identity(v8, script));
+    struct line_ends *ends = slot->pointer;
+    if (!ends) {
+        ends = slot->pointer = list_line_ends(v8, script);
+        v8->script_lines += ends->capacity + sizeof *ends;
+    }
+    size_t low = 0;
+    for (size_t high = ends->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (ends->items[middle] < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < ends->count ? (unsigned)(low + 1 + (fg_v8_field(v8, script, LINE_OFFSET) >> 32)) : 0;
+}
+
+void fg_v8_forget_scripts(struct fg_v8 *v8)
+{
+    for (size_t i = 0; i < v8->scripts.entries.count; i++) {
+        struct line_ends *ends = v8->scripts.entries.items[i].value.pointer;
+        free(ends->items);
+        free(ends);
+    }
+    fg_map_free(&v8->scripts);
+    v8->script_lines = 0;
+}
