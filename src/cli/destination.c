@@ -121,8 +121,10 @@ bool fg_destination_choose(struct fg_destination *destination, const struct fg_c
                                    !(command->bit & (FG_DIFF | FG_COMPARE_COMMAND)) &&
                                    (!render->no_javascript || render->chart || render->is_heat_map);
     settings->read.keep_order = settings->read.keep_timeline && render->chart;
+    /* A gate must not depend on the format. */
+    bool compares = command->bit & (FG_DIFF | FG_COMPARE_COMMAND);
     if (writer && !render->native)
-        settings->filter.view = writer->is_for_people ? FG_VIEW_RENAMED : FG_VIEW_FOLDED;
+        settings->filter.view = writer->is_for_people && !compares ? FG_VIEW_RENAMED : FG_VIEW_FOLDED;
     return true;
 }
 

@@ -115,7 +115,7 @@ rows() {
   fgraph collapse node | fgraph top | rows | has '^46.67% parse \(a.js\)$'
   fgraph top --native node | rows | has '^13.33% JS:\*parse /srv/lib/a.js:3:9$'
   fgraph render --colors js node | hue 'parse (a.js)' | is green
-  fgraph diff node node | names | has '^parse \(a.js\)$'
+  fgraph diff node node | names | has '^Builtins_'
 }
 
 @test "output for programs keeps V8's names, also from an SVG" {

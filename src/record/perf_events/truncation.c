@@ -7,8 +7,8 @@ static const char *const advice[FG_CUT_CAUSE_COUNT] = {
     [FG_CUT_BY_LBR] = "are deeper than the CPU's branch record; leave out --call-graph lbr",
     [FG_CUT_IN_JIT] = "end in JIT code without frame pointers; have its runtime keep them, which "
                       "for a JVM is -XX:+PreserveFramePointer",
-    [FG_CUT_IN_RUNTIME] = "end in a runtime's frame that was being built or taken down, or could "
-                          "be copied only in part",
+    [FG_CUT_IN_RUNTIME] = "end in a runtime's frame that was half built, or whose code was gone "
+                          "before it could be read",
     [FG_CUT_BY_COPY_IN_RUNTIME] = "are deeper than their copy, and lack their outer frames",
     [FG_CUT_IN_MISSING_FILE] = "end in a file that could not be read",
     [FG_CUT_IN_CGO] = "end between Go and C, since the C code has no frame pointers; build it "
@@ -47,7 +47,7 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
     /* The kernel shortens the largest copies by the size of the rest of the record. */
     bool is_full = fg_cursor_left(&record->stack) >= record->evsel->attr.sample_stack_user / 8 * 7;
     if (outermost->kind == FG_RAW_RUNTIME)
-        return is_full ? FG_CUT_BY_COPY_IN_RUNTIME : FG_CUT_IN_RUNTIME;
+        return is_full && !(stack->defects & FG_DEFECT_UNREAD) ? FG_CUT_BY_COPY_IN_RUNTIME : FG_CUT_IN_RUNTIME;
     struct fg_binary *binary = fg_dso_binary(&pipeline->dsos, outermost->dso);
     if (!binary)
         return FG_CUT_IN_MISSING_FILE;

@@ -42,7 +42,6 @@ struct fg_cpython_build *fg_cpython_build_new(struct fg_dso *dso)
         .dso = dso,
         .runtime = fg_elf_find_export(file, "_PyRuntime").start,
         .code_type = fg_elf_find_export(file, "PyCode_Type").start,
-        .frame_type = fg_elf_find_export(file, "PyFrame_Type").start,
         .unicode_type = fg_elf_find_export(file, "PyUnicode_Type").start,
         .bytes_type = fg_elf_find_export(file, "PyBytes_Type").start,
         .evaluator = fg_split_function_at(

@@ -11,7 +11,7 @@ struct fg_cpython_build {
     struct fg_dso *dso;
     char *unsupported; /* which Python it is, if its layout is not known; otherwise NULL */
     struct fg_cpython_layout layout;
-    uint64_t runtime, code_type, frame_type, unicode_type, bytes_type;
+    uint64_t runtime, code_type, unicode_type, bytes_type;
     struct fg_split_function evaluator;
     struct fg_split_function collector; /* known only where the file has no symbol for it */
     struct fg_map roles;                /* by offset */

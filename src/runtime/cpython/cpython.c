@@ -99,7 +99,7 @@ static enum fg_step step(struct fg_runtime_instance *instance, const struct fg_r
         fg_vector_last(&shared->evaluators).frame_end = walk->registers.values[FG_RSP];
     if (fg_cpython_role_of(state->python.build, frame) == FG_PY_EVALUATOR)
         fg_vector_push(&shared->evaluators, (struct fg_cpython_evaluator){
-                                                .index = index, .registers = walk->registers});
+                                                .index = index, .offset = frame->offset, .was_interrupted = walk->was_interrupted, .registers = walk->registers, .stack = &walk->thread->stack});
     return FG_STEP_NATIVE;
 }
 
@@ -177,17 +177,20 @@ static void add_instant_frames(struct fg_cpython *python, const struct fg_cpytho
     fg_runtime_count(python->instance, walk, INSTANT_PATIENCE);
 }
 
-static void add_late_frames(struct state *state, struct shared *shared, struct fg_walk *walk)
+static void add_late_frames(struct state *state, struct shared *shared, struct fg_walk *walk, bool is_whole)
 {
     struct fg_cpython_frames *frames = &shared->python_frames;
     fg_vector_reserve(frames, 1);
     frames->count = 0;
-    if (shared->evaluators.count &&
-        !fg_cpython_late_read(&state->late, walk->thread, shared->evaluators.items,
-                              shared->evaluators.count, frames))
-        walk->defects |= FG_DEFECT_APPROXIMATE;
-    interleave(&state->python, (struct groups){frames->items, frames->items + frames->count}, false,
-               walk);
+    struct fg_cpython_verdict verdict = {.is_exact = true};
+    if (shared->evaluators.count)
+        verdict = fg_cpython_late_read(&state->late, walk->thread, shared->evaluators.items,
+                                       shared->evaluators.count, is_whole, frames);
+    walk->defects |= verdict.is_exact ? 0 : FG_DEFECT_APPROXIMATE;
+    struct groups groups = {.next = frames->items,
+                            .end = frames->items + frames->count,
+                            .skips_first_evaluator = verdict.skips_first};
+    interleave(&state->python, groups, false, walk);
     fg_runtime_count(state->python.instance, walk, LATE_PATIENCE);
 }
 
@@ -206,7 +209,7 @@ static void finish(struct fg_runtime_instance *instance, struct fg_walk *walk, b
     else if (runs_python && stack && (stack->count || evaluators == 1))
         add_instant_frames(&state->python, stack, evaluators, walk);
     else if (runs_python)
-        add_late_frames(state, shared, walk);
+        add_late_frames(state, shared, walk, is_whole);
     shared->evaluators.count = 0;
 }
 
@@ -236,6 +239,7 @@ static void free_shared(struct fg_runtime_context *context)
     for (size_t i = 0; i < shared->builds.entries.count; i++) {
         struct known_build *known = shared->builds.entries.items[i].value.pointer;
         fg_cpython_build_free(known->build);
+        fg_cpython_places_free(&known->places);
         free(known);
     }
     fg_map_free(&shared->builds);

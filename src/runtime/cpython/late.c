@@ -1,10 +1,11 @@
 #include "runtime/cpython/late.h"
 
-enum { MAX_ROUNDS = 2000, MAX_HISTORY = 1 << 16, MAX_CODE_SIZE = 16 << 10, PAGE = 4096 };
+enum { MAX_HISTORY = 1 << 16, MAX_CODE_SIZE = 16 << 10, PAGE = 4096, ANY_DEPTH = 1 };
 
 struct fg_cpython_live_frame {
     struct fg_cpython_frame frame;
     uint64_t address;
+    size_t level;        /* of its group, from the root */
     uint64_t caller_key; /* 0 for an entry frame */
 };
 
@@ -19,28 +20,6 @@ struct reading {
     struct fg_cpython_frames *frames;
 };
 
-/* Returns 0 for a place that the sample does not have. */
-static uint64_t value_at(const struct reading *reading,
-                         const struct fg_cpython_evaluator *evaluator, size_t place)
-{
-    uint64_t value = 0, slot = evaluator->frame_end - 8 * (place - FG_CPYTHON_REGISTER_PLACES + 1);
-    if (place < FG_CPYTHON_REGISTER_PLACES)
-        fg_registers_get(&evaluator->registers, place, &value);
-    else if (evaluator->frame_end && slot >= evaluator->registers.values[FG_RSP])
-        fg_stack_read(&reading->sample->stack, slot, &value);
-    return value;
-}
-
-static bool holds(const struct reading *reading, const struct fg_cpython_evaluator *evaluator,
-                  uint64_t value)
-{
-    for (size_t place = 0; value && place < FG_CPYTHON_PLACES; place++) {
-        if (value_at(reading, evaluator, place) == value)
-            return true;
-    }
-    return false;
-}
-
 /* An evaluator always holds the state of its thread. Returns 0 if that is gone. */
 static uint64_t find_thread_state(const struct reading *reading,
                                   const struct fg_cpython_evaluator *evaluator)
@@ -50,14 +29,14 @@ static uint64_t find_thread_state(const struct reading *reading,
     uint64_t runtime = reading->python->build->runtime + reading->python->bias;
     uint64_t interpreter = fg_remote_u64(reading->memory, runtime + at->interpreters_head);
     uint64_t thread = 0;
-    if (holds(reading, evaluator, *known))
+    if (fg_cpython_holds(evaluator, *known))
         return *known;
     for (size_t i = 0; i < FG_CPYTHON_MAX_THREADS && (thread || interpreter); i++) {
         if (!thread) {
             thread = fg_remote_u64(reading->memory, interpreter + at->threads_head);
             interpreter = fg_remote_u64(reading->memory, interpreter + at->interpreter_next);
         }
-        if (holds(reading, evaluator, thread))
+        if (fg_cpython_holds(evaluator, thread))
             return *known = thread;
         thread = fg_remote_u64(reading->memory, thread + at->thread_next);
     }
@@ -66,12 +45,13 @@ static uint64_t find_thread_state(const struct reading *reading,
 
 /* Frames lie one above the other in chunks of whole pages, so the offset in a page stands for the
  * depth, in any thread. A generator's frame is within its object instead. */
-static uint64_t key_of(const struct reading *reading, uint64_t address,
+static uint64_t key_of(const struct reading *reading, uint64_t address, size_t level,
                        struct fg_cpython_frame frame)
 {
     enum { FLAGS = 48, GENERATOR_OR_COROUTINE = 0x2a0 };
     bool has_depth = !(fg_remote_u32(reading->memory, frame.code + FLAGS) & GENERATOR_OR_COROUTINE);
-    return fg_hash_pair(frame.code, (uint64_t)frame.fingerprint << 32 | (has_depth ? address % PAGE : 0));
+    return fg_hash_pair(frame.code ^ (uint64_t)frame.fingerprint << 32,
+                        level * PAGE + (has_depth ? address % PAGE : 0));
 }
 
 static void remember(struct fg_cpython_late *late, uint64_t key, struct fg_cpython_live_frame live)
@@ -88,59 +68,73 @@ static void remember(struct fg_cpython_late *late, uint64_t key, struct fg_cpyth
     late->history.items[row->number - 1] = live;
 }
 
-/* Lists nothing if the thread changed its frames while they were being read. */
+static const struct fg_cpython_live_frame *recall(const struct fg_cpython_late *late, uint64_t key)
+{
+    const union fg_value *row = fg_map_find(&late->seen, key);
+    return row ? &late->history.items[row->number - 1] : NULL;
+}
+
+/* The links are followed first, which brings the frames into the cache in the least time. */
+static bool list_frames(const struct reading *reading, uint64_t thread,
+                        struct fg_cpython_live_frames *list)
+{
+    const struct fg_cpython_offsets *at = reading->at;
+    struct fg_remote *memory = reading->memory;
+    memory->not_before = fg_now();
+    uint64_t address = fg_cpython_current_frame(at, fg_cpython_read, memory, thread);
+    for (uint64_t i = 0, next = address; next && i < FG_CPYTHON_MAX_FRAMES; i++)
+        next = fg_remote_u64(memory, next + at->previous);
+    memory->not_before = reading->sample->time;
+    if (fg_cpython_is_shim(at, fg_cpython_read, memory, address))
+        address = fg_remote_u64(memory, address + at->previous);
+    for (list->count = 0; address && list->count < FG_CPYTHON_MAX_FRAMES;) {
+        struct fg_cpython_live_frame live = {.address = address};
+        address = fg_cpython_read_frame(at, fg_cpython_read, memory, address, &live.frame);
+        fg_vector_push(list, live);
+    }
+    return !address && list->count && fg_vector_last(list).frame.is_entry;
+}
+
+/* The thread runs on while it is read. So only those frames count that two reads agree on. */
 static void list_live_frames(const struct reading *reading, uint64_t thread)
 {
+    enum { MAX_READS = 4 };
     struct fg_cpython_late *late = reading->late;
-    const struct fg_cpython_offsets *at = reading->at;
-    uint64_t address = fg_cpython_current_frame(at, fg_cpython_read, reading->memory, thread);
-    if (fg_cpython_is_shim(at, fg_cpython_read, reading->memory, address))
-        address = fg_remote_u64(reading->memory, address + at->previous);
-    for (late->live.count = 0; address && late->live.count < FG_CPYTHON_MAX_FRAMES;) {
-        struct fg_cpython_live_frame live = {.address = address};
-        address = fg_cpython_read_frame(at, fg_cpython_read, reading->memory, address, &live.frame);
-        if (!fg_cpython_is_a(reading->python, live.frame.code, reading->python->build->code_type))
+    struct fg_cpython_live_frames *lists[] = {&late->live, &late->check};
+    size_t done = 0, agreed = 0;
+    for (size_t reads = 0; reads < MAX_READS && done < 2; reads++)
+        done += list_frames(reading, thread, lists[done]);
+    for (; done == 2 && agreed < FG_MIN(late->live.count, late->check.count); agreed++) {
+        const struct fg_cpython_live_frame *one = &fg_vector_last(&late->live) - agreed;
+        const struct fg_cpython_live_frame *other = &fg_vector_last(&late->check) - agreed;
+        if (one->address != other->address || one->frame.code != other->frame.code ||
+            !fg_cpython_is_a(reading->python, one->frame.code, reading->python->build->code_type))
             break;
-        fg_vector_push(&late->live, live);
-        if (!address && live.frame.is_entry)
-            return;
     }
-    late->live.count = 0;
+    if (agreed)
+        memmove(late->live.items, late->live.items + late->live.count - agreed,
+                agreed * sizeof *late->live.items);
+    late->live.count = agreed;
 }
 
-static void remember_live_frames(const struct reading *reading)
+static void update_live_frames(const struct reading *reading, uint64_t thread)
 {
     struct fg_cpython_late *late = reading->late;
-    uint64_t key = 0;
-    for (size_t i = reading->at->bytecode ? late->live.count : 0; i--;) {
-        struct fg_cpython_live_frame *live = &late->live.items[i];
-        live->caller_key = live->frame.is_entry ? 0 : key;
-        key = key_of(reading, live->address, live->frame);
-        remember(late, key, *live);
-    }
-}
-
-static void add_vote(uint32_t *votes, size_t place, size_t *best)
-{
-    if (++votes[place] > votes[*best])
-        *best = place;
-}
-
-/* A pointer to the start of the bytecode need not be the one that moves. */
-static void vote(const struct reading *reading, const struct fg_cpython_evaluator *evaluator,
-                 const struct fg_cpython_live_frame *live)
-{
-    struct fg_cpython_places *places = reading->late->places;
-    if (!holds(reading, evaluator, live->address))
+    if (late->live_thread == thread && late->live_time >= reading->sample->time)
         return;
-    places->rounds++;
-    for (size_t place = 0; place < FG_CPYTHON_PLACES; place++) {
-        uint64_t value = value_at(reading, evaluator, place);
-        uint32_t offset;
-        if (value == live->address)
-            add_vote(places->frame_votes, place, &places->frame);
-        if (fg_cpython_is_in_code(reading->python, live->frame.code, value, &offset) && offset)
-            add_vote(places->instruction_votes, place, &places->instruction);
+    late->live_thread = thread;
+    late->live_time = fg_now();
+    list_live_frames(reading, thread);
+    uint64_t key = 0;
+    for (size_t i = late->live.count, level = 0; i--;) {
+        struct fg_cpython_live_frame *live = &late->live.items[i];
+        live->level = level += live->frame.is_entry;
+        live->caller_key = live->frame.is_entry ? 0 : key;
+        uint16_t bytes = reading->python->build->layout.bytecode_object;
+        key = bytes ? fg_remote_u64(reading->memory, live->frame.code + bytes)
+                    : key_of(reading, live->address, level, live->frame);
+        remember(late, key, *live);
+        remember(late, key_of(reading, ANY_DEPTH, level, live->frame), *live);
     }
 }
 
@@ -149,80 +143,87 @@ static void learn_places(const struct reading *reading,
                          const struct fg_cpython_evaluator *evaluators, size_t count)
 {
     const struct fg_cpython_late *late = reading->late;
-    for (size_t i = late->live.count; i-- && count && late->places->rounds < MAX_ROUNDS;) {
+    for (size_t i = late->live.count; i-- && count;) {
         if (!i || late->live.items[i - 1].frame.is_entry)
-            vote(reading, &evaluators[--count], &late->live.items[i]);
+            fg_cpython_places_learn(late->places, reading->python, &evaluators[--count], late->live.items[i].address, late->live.items[i].frame.code);
     }
 }
 
-/* From 3.11 the bytecode is within its code object, whose header can be found from there. */
-static uint64_t find_code_around(const struct reading *reading, uint64_t instruction,
-                                 uint32_t *offset)
+/* The bytecode follows the header of its code object, or before 3.11 that of a bytes object. */
+static uint64_t find_code_around(const struct reading *reading, uint64_t instruction)
 {
-    uint64_t code = (instruction - reading->at->bytecode) & ~UINT64_C(7);
-    for (size_t i = 0; reading->at->bytecode && i < MAX_CODE_SIZE / 8; i++, code -= 8) {
-        if (fg_cpython_is_a(reading->python, code, reading->python->build->code_type))
-            return fg_cpython_is_in_code(reading->python, code, instruction, offset) ? code : 0;
+    const struct fg_cpython_build *build = reading->python->build;
+    bool is_inline = reading->at->bytecode;
+    uint64_t header = (instruction - (is_inline ? reading->at->bytecode : FG_PY_BYTES_DATA)) & ~UINT64_C(7);
+    for (size_t i = 0; i < MAX_CODE_SIZE / 8; i++, header -= 8) {
+        if (!fg_cpython_is_a(reading->python, header, is_inline ? build->code_type : build->bytes_type))
+            continue;
+        const struct fg_cpython_live_frame *seen = is_inline ? NULL : recall(reading->late, header);
+        return seen ? seen->frame.code : header;
     }
     return 0;
 }
 
-/* Returns a frame without code if the instruction is in none. */
-static struct fg_cpython_frame running_frame(const struct reading *reading, uint64_t address,
-                                             uint64_t instruction)
+/* Returns a frame without code unless the instruction is in that code. */
+static struct fg_cpython_frame frame_at(const struct reading *reading, uint64_t code,
+                                        uint64_t instruction)
 {
-    struct fg_cpython_frame frame;
-    uint32_t offset = 0;
-    fg_cpython_read_frame(reading->at, fg_cpython_read, reading->memory, address, &frame);
-    if (!fg_cpython_is_in_code(reading->python, frame.code, instruction, &offset)) {
-        frame.code = find_code_around(reading, instruction, &offset);
-        frame.fingerprint =
-            fg_cpython_fingerprint(reading->at, fg_cpython_read, reading->memory, frame.code);
-    }
+    uint32_t offset;
+    if (!fg_cpython_is_in_code(reading->python, code, instruction, &offset))
+        return unknown;
     /* The pointer has moved past the instruction. */
-    frame.offset = (offset - FG_MIN(offset, 2)) & INT32_MAX;
+    return (struct fg_cpython_frame){
+        .code = code,
+        .fingerprint = fg_cpython_fingerprint(reading->at, fg_cpython_read, reading->memory, code),
+        .offset = (offset - FG_MIN(offset, 2)) & INT32_MAX,
+        .is_entry = true};
+}
+
+/* The pointer moves between a register and the C frame, where an old value stays behind. So
+ * registers come first, and a pointer that agrees with the frame's own code is best. */
+static struct fg_cpython_frame find_running_frame(const struct reading *reading,
+                                                  const struct fg_cpython_evaluator *evaluator,
+                                                  uint64_t code_in_frame)
+{
+    const struct fg_cpython_tally *tally = fg_cpython_places_of(reading->late->places, evaluator);
+    struct fg_cpython_frame frame = unknown;
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t place = 0; place < FG_CPYTHON_PLACES && !frame.code; place++) {
+            uint64_t instruction = fg_cpython_value_at(evaluator, place);
+            bool trusts_frame = !pass && place >= FG_CPYTHON_REGISTER_PLACES;
+            if (!instruction || tally->instruction.counts[place] <= tally->frame.most / 3)
+                continue;
+            frame = frame_at(reading, code_in_frame, instruction);
+            if (!frame.code && !trusts_frame)
+                frame = frame_at(reading, find_code_around(reading, instruction), instruction);
+        }
+    }
     return frame;
 }
 
-/* Before 3.11 a group is one frame. It stays with its code object after it returns, for reuse. */
-static bool add_frame_object(const struct reading *reading, uint64_t address,
-                             struct fg_cpython_frame running)
-{
-    bool is_frame = fg_cpython_is_a(reading->python, address, reading->python->build->frame_type);
-    struct fg_cpython_frame frame = running.code ? running : unknown;
-    if (!running.code && is_frame)
-        fg_cpython_read_frame(reading->at, fg_cpython_read, reading->memory, address, &frame);
-    fg_vector_push(reading->frames, frame);
-    return true;
-}
-
-static bool add_live_group(const struct reading *reading, uint64_t address,
+static bool add_live_group(const struct reading *reading, uint64_t address, size_t level,
                            struct fg_cpython_frame running)
 {
     const struct fg_cpython_late *late = reading->late;
     const struct fg_cpython_live_frame *live = late->live.items, *end = live + late->live.count;
     while (live < end && live->address != address)
         live++;
-    if (live == end || (running.code && running.code != live->frame.code))
+    if (live == end || (level && level != live->level) || running.code != live->frame.code)
         return false;
     running.is_entry = live->frame.is_entry;
-    fg_vector_push(reading->frames, running.code ? running : live->frame);
+    fg_vector_push(reading->frames, running);
     while (!live->frame.is_entry)
         fg_vector_push(reading->frames, (++live)->frame);
     return true;
 }
 
-static const struct fg_cpython_live_frame *recall(const struct fg_cpython_late *late, uint64_t key)
-{
-    const union fg_value *row = fg_map_find(&late->seen, key);
-    return row ? &late->history.items[row->number - 1] : NULL;
-}
-
-static void add_remembered_group(const struct reading *reading, uint64_t address,
+static void add_remembered_group(const struct reading *reading, uint64_t address, size_t level,
                                  struct fg_cpython_frame running)
 {
     const struct fg_cpython_live_frame *seen =
-        running.code ? recall(reading->late, key_of(reading, address, running)) : NULL;
+        recall(reading->late, key_of(reading, address, level, running));
+    if (!seen)
+        seen = recall(reading->late, key_of(reading, ANY_DEPTH, level, running));
     running.is_entry = seen && seen->frame.is_entry;
     if (running.code)
         fg_vector_push(reading->frames, running);
@@ -234,23 +235,60 @@ static void add_remembered_group(const struct reading *reading, uint64_t address
         fg_vector_push(reading->frames, unknown);
 }
 
-static bool add_group(const struct reading *reading, const struct fg_cpython_evaluator *evaluator)
+/* This pointer too may have several places, of which the registers are the most current. */
+static uint64_t frame_address(const struct reading *reading,
+                              const struct fg_cpython_evaluator *evaluator)
 {
-    const struct fg_cpython_places *places = reading->late->places;
-    uint64_t address = places->rounds ? value_at(reading, evaluator, places->frame) : 0;
-    struct fg_cpython_frame running =
-        running_frame(reading, address, value_at(reading, evaluator, places->instruction));
-    if (!reading->at->bytecode)
-        return add_frame_object(reading, address, running);
-    if (add_live_group(reading, address, running))
-        return running.code;
-    add_remembered_group(reading, address, running);
-    return false;
+    const struct fg_cpython_votes *votes = &fg_cpython_places_of(reading->late->places, evaluator)->frame;
+    uint64_t usual = 0;
+    for (size_t place = 0; votes->most && place < FG_CPYTHON_PLACES; place++) {
+        if (4 * votes->counts[place] <= 3 * votes->most)
+            continue;
+        uint64_t address = fg_cpython_value_at(evaluator, place);
+        uint64_t code = fg_remote_u64(reading->memory, address + reading->at->code) & ~UINT64_C(1);
+        if (fg_cpython_is_a(reading->python, code, reading->python->build->code_type))
+            return address;
+        usual = votes->counts[place] == votes->most ? address : usual;
+    }
+    return usual;
 }
 
-bool fg_cpython_late_read(struct fg_cpython_late *late, const struct fg_thread_state *sample,
+/* `level` counts the evaluators from the root, and is 0 if that is unknown. Before 3.11 a group is
+ * one frame, which usually stays with its code object after it returns. */
+static bool add_group(const struct reading *reading, const struct fg_cpython_evaluator *evaluator,
+                      size_t level)
+{
+    uint64_t address = frame_address(reading, evaluator);
+    struct fg_cpython_frame stored;
+    fg_cpython_read_frame(reading->at, fg_cpython_read, reading->memory, address, &stored);
+    struct fg_cpython_frame running = find_running_frame(reading, evaluator, stored.code);
+    bool is_confirmed = running.code;
+    if (!is_confirmed && fg_cpython_is_a(reading->python, stored.code, reading->python->build->code_type))
+        running = stored;
+    if (!reading->at->bytecode)
+        fg_vector_push(reading->frames, running);
+    else if (!add_live_group(reading, address, level, running)) {
+        add_remembered_group(reading, address, level, running);
+        return false;
+    }
+    return is_confirmed;
+}
+
+/* In its first and last instructions, the innermost evaluator has only a part of its C frame, or
+ * still has the registers of the next one. */
+static bool is_between_frames(const struct reading *reading,
+                              const struct fg_cpython_evaluator evaluators[2])
+{
+    uint64_t sizes[2], address = frame_address(reading, evaluators);
+    for (size_t i = 0; i < 2; i++)
+        sizes[i] = evaluators[i].frame_end - evaluators[i].registers.values[FG_RSP];
+    return (address && address == frame_address(reading, evaluators + 1)) ||
+           (evaluators[0].frame_end && evaluators[1].frame_end && sizes[0] < sizes[1] / 2);
+}
+
+struct fg_cpython_verdict fg_cpython_late_read(struct fg_cpython_late *late, const struct fg_thread_state *sample,
                           const struct fg_cpython_evaluator *evaluators, size_t count,
-                          struct fg_cpython_frames *frames)
+                          bool is_whole, struct fg_cpython_frames *frames)
 {
     struct reading reading = {.late = late,
                               .python = late->python,
@@ -258,13 +296,14 @@ bool fg_cpython_late_read(struct fg_cpython_late *late, const struct fg_thread_s
                               .memory = &late->python->instance->memory,
                               .sample = sample,
                               .frames = frames};
-    list_live_frames(&reading, find_thread_state(&reading, &evaluators[count - 1]));
-    remember_live_frames(&reading);
+    update_live_frames(&reading, find_thread_state(&reading, &evaluators[count - 1]));
     learn_places(&reading, evaluators, count);
-    bool is_exact = true;
-    for (size_t i = 0; i < count; i++)
-        is_exact &= add_group(&reading, &evaluators[i]);
-    return is_exact;
+    struct fg_cpython_verdict verdict = {
+        .is_exact = true,
+        .skips_first = count > 1 && is_between_frames(&reading, evaluators)};
+    for (size_t i = verdict.skips_first; i < count; i++)
+        verdict.is_exact &= add_group(&reading, &evaluators[i], is_whole ? count - i : 0);
+    return verdict;
 }
 
 void fg_cpython_late_free(struct fg_cpython_late *late)
@@ -272,5 +311,6 @@ void fg_cpython_late_free(struct fg_cpython_late *late)
     fg_map_free(&late->thread_states);
     fg_map_free(&late->seen);
     free(late->live.items);
+    free(late->check.items);
     free(late->history.items);
 }

@@ -1,0 +1,80 @@
+// Spends known shares of its CPU time in three functions. Usage: shares.cjs MODE SECONDS
+const { Worker, isMainThread } = require('node:worker_threads');
+const zlib = require('node:zlib');
+
+let sink = 1;
+
+function spin(count) {
+  let value = sink;
+  for (let i = 0; i < count; i++) value = (Math.imul(value, 1103515245) + (value >>> 7)) | 0;
+  return value;
+}
+
+function half(count) {
+  sink = spin(5 * count);
+}
+
+class Order {
+  place(count) {
+    sink = spin(3 * count);
+  }
+}
+
+function fifth(count) {
+  [2 * count].forEach((each) => (sink = spin(each)));
+}
+
+function shares() {
+  half(2000);
+  new Order().place(2000);
+  fifth(2000);
+}
+
+// Its closures are young, so the collector moves them while they run.
+function churn() {
+  const young = () => {
+    globalThis.kept = Array.from({ length: 300 }, (_, index) => ({ index }));
+    shares();
+  };
+  young();
+}
+
+// Frees each function before it makes the next, so that they share addresses.
+function once(name) {
+  const run = new Function(`return function ${name}(value) {
+    for (let i = 0; i < 30000; i++) value = (value * 31 + (value >>> 7)) | 0;
+    return value;
+  } // ${Math.random()}`)();
+  for (let i = 0; i < 200; i++) sink = run(sink);
+  globalThis.gc();
+}
+
+const tick = () => once('Tick');
+const tock = () => once('Tock');
+
+function reused() {
+  tick();
+  tock();
+}
+
+const data = require('node:crypto').randomBytes(1 << 16);
+
+function compress() {
+  zlib.deflateSync(data);
+}
+
+function naps() {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+}
+
+function größe() {
+  sink += /(a|ab)*c$/.test('ab'.repeat(300));
+}
+
+function main(mode, seconds) {
+  if (mode === 'worker' && isMainThread) return new Worker(__filename, { argv: [mode, seconds] });
+  const work = { shares, churn, reused, compress, naps, größe, worker: shares }[mode];
+  for (const end = Date.now() + 1000 * seconds; Date.now() < end; ) work();
+}
+
+main(process.argv[2], process.argv[3]);
