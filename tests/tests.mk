@@ -1,7 +1,7 @@
 # The targets that test, check and measure. The top Makefile includes this.
 
 .PHONY: test test-fast test-parallel test-unit test-cli test-cli-parallel test-cli-serial test-install \
-        test-layers test-browser test-peers test-sanitized test-sanitized-parallel test-sanitized-serial \
+        test-layers test-browser test-peers test-runtimes test-sanitized test-sanitized-parallel test-sanitized-serial \
         test-asan-parallel test-tsan-parallel check check-format check-scripts check-viewer check-layers \
         check-tidy
 
@@ -80,6 +80,10 @@ test-layers:
 # Other programs read what fgraph writes. Few machines have them, so make test leaves this out.
 test-peers: $(BUILD)/fgraph
 	FGRAPH=$(abspath $<) $(BATS) tests/peers
+
+# The other versions of Python, Java and Node.js, which it installs from conda-forge.
+test-runtimes: $(BUILD)/fgraph
+	FGRAPH=$(abspath $<) tests/runtimes/run $(BUILD)/runtimes $(RUNTIMES)
 
 HAS_NODE = test -d tests/node_modules && \
            node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)' 2>/dev/null

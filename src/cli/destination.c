@@ -124,7 +124,8 @@ bool fg_destination_choose(struct fg_destination *destination, const struct fg_c
     /* A gate must not depend on the format. */
     bool compares = command->bit & (FG_DIFF | FG_COMPARE_COMMAND);
     if (writer && !render->native)
-        settings->filter.view = writer->is_for_people && !compares ? FG_VIEW_RENAMED : FG_VIEW_FOLDED;
+        settings->filter.view =
+            writer->is_for_people && !compares ? FG_VIEW_RENAMED : FG_VIEW_FOLDED;
     return true;
 }
 

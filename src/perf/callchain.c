@@ -168,7 +168,8 @@ static bool unwind(struct resolver *resolver, struct fg_cursor user_part)
     /* In the middle of an exec, the user registers are still those of the old program. */
     uint64_t counter = state.registers.values[unwinder->arch->program_counter];
     if (!resolver->frames->count || locate(resolver, FG_RAW_USER, counter).dso)
-        resolver->defects |= fg_process_unwind(resolver->process, unwinder, &state, resolver->frames);
+        resolver->defects |=
+            fg_process_unwind(resolver->process, unwinder, &state, resolver->frames);
     return true;
 }
 

@@ -287,7 +287,7 @@ static struct fg_raw_frame locate_for_walker(void *process, uint64_t address)
 }
 
 unsigned fg_process_unwind(struct fg_process *process, struct fg_unwinder *unwinder,
-                       const struct fg_thread_state *state, struct fg_raw_frames *frames)
+                           const struct fg_thread_state *state, struct fg_raw_frames *frames)
 {
     struct fg_unwind_target target = {.locate = locate_for_walker,
                                       .context = process,

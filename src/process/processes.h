@@ -86,6 +86,6 @@ static inline struct fg_raw_frame fg_kernel_locate(struct fg_processes *processe
 
 /* As fg_unwind, for one of the process's threads. */
 unsigned fg_process_unwind(struct fg_process *process, struct fg_unwinder *unwinder,
-                       const struct fg_thread_state *state, struct fg_raw_frames *frames);
+                           const struct fg_thread_state *state, struct fg_raw_frames *frames);
 
 #endif

@@ -33,7 +33,8 @@ void fg_locations_list_frames(const struct fg_locations *locations, fg_location_
                               struct fg_frames *frames, struct fg_frame_list *list);
 
 /* These return the frame of one source line of a function, labelled "function:file:line" without
- * the file's directory, or "function (file:line)" if its name has the file. The second takes "file:line" as another profiler printed it. */
+ * the file's directory, or "function (file:line)" if its name has the file. The second takes
+ * "file:line" as another profiler printed it. */
 fg_frame_id fg_frames_at_line(struct fg_frames *frames, fg_frame_id function, struct fg_text file,
                               uint64_t line);
 fg_frame_id fg_frames_at_position(struct fg_frames *frames, fg_frame_id function,

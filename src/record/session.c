@@ -79,7 +79,7 @@ static bool open_source(struct fg_session *session, struct fg_error *error)
                                           .jobs = config->jobs,
                                           .pipeline = &session->pipeline,
                                           .pins = &session->pins,
- .runtimes = &session->runtimes};
+                                          .runtimes = &session->runtimes};
     session->source = config->options->allocations ? fg_heap_source_new(context)
                                                    : fg_sampling_source_new(context);
     if (!session->source->ops->open(session->source, error))

@@ -59,6 +59,21 @@ uint32_t fg_runtime_label(struct fg_runtime_instance *instance, const char *name
 struct fg_raw_frame fg_runtime_frame(struct fg_runtime_instance *instance, struct fg_walk *walk,
                                      uint32_t number);
 
+/* Whether the sample in hand is of the code that is at an address now, as far as can be told. */
+static inline bool fg_runtime_is_settled(struct fg_runtime_instance *instance, uint64_t address,
+                                         uint64_t identity)
+{
+    return fg_reuse_is_settled(&instance->reuse, address, identity, instance->memory.not_before);
+}
+
+/* The same for machine code. New code often starts where the old did, but is hot elsewhere. */
+static inline bool fg_runtime_is_code_settled(struct fg_runtime_instance *instance, uint64_t start,
+                                              uint64_t address, uint64_t identity)
+{
+    bool is_start_settled = fg_runtime_is_settled(instance, start, identity);
+    return fg_runtime_is_settled(instance, address, identity) && is_start_settled;
+}
+
 /* Returns a cache's slot, which is 0 if it is new. A full cache is emptied first. */
 static inline uint64_t *fg_cache_at(struct fg_map *cache, uint64_t key)
 {

@@ -35,8 +35,9 @@ void fg_remote_cache_free(struct fg_remote_cache *cache)
     cache->blocks = NULL;
 }
 
-/* The first thread may have exited, so others come first. An open descriptor stays with the program that it was opened
- * for, so it never reads that of a later exec, or of another process with the same pid. */
+/* The first thread may have exited, so others come first. An open descriptor stays with the program
+ * that it was opened for, so it never reads that of a later exec, or of another process with the
+ * same pid. */
 static void open_memory(struct fg_remote *memory)
 {
     struct fg_ids threads = {0};
@@ -144,7 +145,8 @@ bool fg_remote_add_characters(struct fg_remote *memory, uint64_t address, size_t
     for (size_t i = 0; i < count; i++) {
         uint32_t code = (uint32_t)fg_remote_number(memory, address + i * width, width);
         if (width == 2 && code >> 10 == 0xd800 >> 10 && ++i < count)
-            code = 0x10000 + ((code & 0x3ff) << 10 | (fg_remote_u16(memory, address + i * 2) & 0x3ff));
+            code =
+                0x10000 + ((code & 0x3ff) << 10 | (fg_remote_u16(memory, address + i * 2) & 0x3ff));
         if (!code || code > 0x10ffff)
             return false;
         xmlChar bytes[4];

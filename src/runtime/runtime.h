@@ -7,12 +7,13 @@
 #include "process/pipeline.h"
 #include "process/roots.h"
 #include "runtime/remote.h"
+#include "runtime/reuse.h"
 
 #include <linux/perf_event.h>
 
 /* One runtime in one recording. */
 struct fg_runtime_context {
-    void *state; /* the runtime's own, for all its processes */
+    void *state;               /* the runtime's own, for all its processes */
     struct fg_symbols symbols; /* of the frame being named */
     struct fg_names texts;     /* which those point to */
     uint64_t last_read;        /* the time of the last sample that had its frames */
@@ -28,6 +29,7 @@ struct fg_runtime_instance {
     struct fg_pipeline *pipeline;
     struct fg_roots *roots;
     struct fg_remote memory;
+    struct fg_reuse reuse;
     void *state; /* the runtime's own */
 };
 
@@ -53,7 +55,8 @@ struct fg_runtime {
     void (*detach)(struct fg_runtime_instance *instance);
 
     /* Is shown each event that will copy stacks, before it is enabled. */
-    void (*watch)(struct fg_runtime_context *context, int event, const struct perf_event_attr *attr);
+    void (*watch)(struct fg_runtime_context *context, int event,
+                  const struct perf_event_attr *attr);
 
     /* Says what would make approximate stacks exact. */
     const char *(*advise)(const struct fg_runtime_context *context);

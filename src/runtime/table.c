@@ -2,11 +2,8 @@
 #include "runtime/runtime.h"
 
 const struct fg_runtime *const fg_runtime_table[] = {
-    &fg_cpython_runtime,
-&fg_hotspot_runtime,
-&fg_v8_runtime,
+    &fg_cpython_runtime,  &fg_hotspot_runtime,
+    &fg_v8_runtime,
 
-
-    &fg_perf_map_runtime,
-    NULL,
+    &fg_perf_map_runtime, NULL,
 };

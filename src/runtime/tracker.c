@@ -90,6 +90,7 @@ static void detach(struct fg_runtime_tracker *tracker, int32_t pid)
         explain_unreadable_memory(instance);
         instance->runtime->detach(instance);
         fg_remote_close(&instance->memory);
+        free(instance->reuse.slots);
     }
     struct fg_process *process = fg_processes_find(&tracker->pipeline->processes, pid);
     if (process)
@@ -158,7 +159,8 @@ void fg_runtime_tracker_init(struct fg_runtime_tracker *tracker,
 void fg_runtime_tracker_watch(struct fg_runtime_tracker *tracker, int event,
                               const struct perf_event_attr *attr)
 {
-    for (size_t row = 0; attr->sample_type & PERF_SAMPLE_STACK_USER && row < tracker->count; row++) {
+    for (size_t row = 0; attr->sample_type & PERF_SAMPLE_STACK_USER && row < tracker->count;
+         row++) {
         if (tracker->table[row]->watch)
             tracker->table[row]->watch(&tracker->contexts[row], event, attr);
     }

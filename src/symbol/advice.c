@@ -4,14 +4,17 @@
 
 #include <unistd.h>
 
-#define FOR_NODE "for the names of JavaScript functions, run node with --perf-basic-prof"
+#define FOR_NODE                                                                                   \
+    "for the names of JavaScript functions, run node with --perf-basic-prof, "                     \
+    "or let fgraph record Node.js 18 to 24"
 
 static const struct {
     const char *file; /* its name up to the first dot */
     const char *advice;
 } runtimes[] = {
     {"libjvm", "for the names of Java methods, run java with -XX:+PreserveFramePointer "
-               "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit"},
+               "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, or let fgraph record JDK "
+               "11, 17, 21 or 25"},
     {"node", FOR_NODE},
     {"nodejs", FOR_NODE},
     {"libnode", FOR_NODE},

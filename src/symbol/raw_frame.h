@@ -9,8 +9,8 @@
 enum fg_raw_kind {
     FG_RAW_USER,
     FG_RAW_KERNEL,
-    FG_RAW_GUEST,     /* in a virtual machine or a hypervisor, whose mappings are unknown */
-    FG_RAW_RUNTIME,   /* a function of an interpreter or a VM; the offset is its number in the DSO */
+    FG_RAW_GUEST,   /* in a virtual machine or a hypervisor, whose mappings are unknown */
+    FG_RAW_RUNTIME, /* a function of an interpreter or a VM; the offset is its number in the DSO */
     FG_RAW_TRUNCATED, /* stands for the callers that could not be unwound */
     FG_RAW_UNSAMPLED, /* the whole stack of CPU time that no sample saw */
 };
@@ -35,10 +35,11 @@ enum fg_stack_defect {
     FG_DEFECT_NO_CALLERS = 1 << 2,   /* the code has no frame pointers for that walk */
     FG_DEFECT_NOT_UNWOUND = 1 << 3,  /* fgraph cannot unwind its architecture */
     FG_DEFECT_NO_USER_PART = 1 << 4, /* the kernel deferred that part, and never wrote it */
-    FG_DEFECT_APPROXIMATE = 1 << 5, /* a runtime's frames had changed before they were read */
-    FG_DEFECT_UNREAD = 1 << 6, /* some of a runtime's frames could not be read */
+    FG_DEFECT_APPROXIMATE = 1 << 5,  /* a runtime's frames had changed before they were read */
+    FG_DEFECT_UNREAD = 1 << 6,       /* some of a runtime's frames could not be read */
+    FG_DEFECT_PAST_COPY = 1 << 7,    /* they go on past the end of the stack copy */
 };
 
-enum { FG_DEFECT_COUNT = 7 };
+enum { FG_DEFECT_COUNT = 8 };
 
 #endif

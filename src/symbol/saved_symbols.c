@@ -14,7 +14,8 @@ void fg_saved_symbols_add(struct fg_saved_symbols *saved, const char *dso_key, u
         const struct fg_symbol *symbol = &symbols->calls.items[i];
         fg_buffer_add_varint(entries, fg_names_intern(&saved->texts, symbol->name));
         fg_buffer_add_varint(
-            entries, symbol->file ? fg_names_intern(&saved->texts, fg_text_of(symbol->file)) + 1 : 0);
+            entries,
+            symbol->file ? fg_names_intern(&saved->texts, fg_text_of(symbol->file)) + 1 : 0);
         fg_buffer_add_varint(entries, symbol->line);
     }
     saved->count++;
@@ -47,11 +48,12 @@ static void take_symbols(const struct fg_saved_symbols *saved, struct fg_cursor 
         const struct fg_names *texts = &saved->texts;
         cursor->overrun |= id >= texts->texts.count || file > texts->texts.count;
         if (symbols)
-            fg_vector_push(&symbols->calls,
-                           (struct fg_symbol){
-                               .name = fg_names_text(texts, (fg_name_id)id),
-                               .file = file ? fg_names_text(texts, (fg_name_id)file - 1).data : NULL,
-                               .line = (unsigned)line});
+            fg_vector_push(
+                &symbols->calls,
+                (struct fg_symbol){.name = fg_names_text(texts, (fg_name_id)id),
+                                   .file = file ? fg_names_text(texts, (fg_name_id)file - 1).data
+                                                : NULL,
+                                   .line = (unsigned)line});
     }
 }
 

@@ -13,7 +13,7 @@ struct fg_saved_symbols {
     struct fg_names texts;    /* symbols' names and DSOs' keys */
     struct fg_buffer entries; /* as they are stored */
     uint64_t count;
-    bool lacks_lines; /* the layout is that of version 1; set before decoding */
+    bool lacks_lines;        /* the layout is that of version 1; set before decoding */
     struct fg_map positions; /* from the hash of a key's id and an offset to its entry's symbols */
 };
 

@@ -61,7 +61,8 @@ static const char *default_advice(const struct fg_frames *frames, struct fg_text
 /* A runtime explains its own unnamed frames, which have no module. Its internals need no names. */
 static bool lacks_symbol(struct fg_frame frame)
 {
-    return (frame.flags & (FG_FRAME_UNNAMED | FG_FRAME_INTERNAL)) == FG_FRAME_UNNAMED && (frame.kind != FG_KIND_JIT || frame.module);
+    return (frame.flags & (FG_FRAME_UNNAMED | FG_FRAME_INTERNAL)) == FG_FRAME_UNNAMED &&
+           (frame.kind != FG_KIND_JIT || frame.module);
 }
 
 static fg_name_id unnamed_module(const struct fg_profile *profile, fg_stack_id stack,

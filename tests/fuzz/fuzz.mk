@@ -3,7 +3,8 @@
 .PHONY: fuzz fuzzer test-findings
 
 FUZZ ?= any perf perf-script folded folded-diff values bpftrace bcc dtrace systemtap jstack gdb \
-        cpuprofile speedscope pprof svg svg-data perf-map jitdump kallsyms elf unwind nameattr palette
+        cpuprofile speedscope pprof svg svg-data perf-map jitdump kallsyms elf unwind nameattr palette \
+        runtime-tables
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
 FUZZ_CFLAGS ?= -O1 -g -fno-omit-frame-pointer

@@ -4,6 +4,9 @@
 #include "collapse/collapse.h"
 #include "render/picture/color_map.h"
 #include "render/picture/links.h"
+#include "runtime/cpython/lines.h"
+#include "runtime/hotspot/encodings.h"
+#include "runtime/v8/positions.h"
 #include "symbol/jit_map.h"
 #include "symbol/kallsyms.h"
 
@@ -58,6 +61,22 @@ static void try_palette(const struct trial *trial)
     fg_color_map_free(fg_color_map_load(trial->path, &(struct fg_error){0}));
 }
 
+/* The tables that are copied out of a runtime's memory. */
+static void try_runtime_tables(const struct trial *trial)
+{
+    struct fg_buffer bytes = {0}, name = {0};
+    fg_read_and_close(fg_open_regular(AT_FDCWD, trial->path), &bytes);
+    struct fg_text table = fg_buffer_text(&bytes);
+    uint32_t offset = 1U << 2 * trial->variant;
+    fg_cpython_line_at(trial->variant % 3, table, 1, offset);
+    fg_hotspot_line_at(table, trial->variant % 2, offset);
+    fg_hotspot_add_class(&name, table);
+    fg_hotspot_add_arguments(&name, table);
+    fg_v8_position_at(table, offset);
+    fg_buffer_free(&name);
+    fg_buffer_free(&bytes);
+}
+
 static const struct target targets[] = {
     {"any", try_command},
     {.name = "svg-data", .run = try_command, .format = "svg", .mutates_sections = true},
@@ -66,6 +85,7 @@ static const struct target targets[] = {
     {"kallsyms", try_kallsyms},
     {"elf", try_elf},
     {"unwind", try_unwind},
+    {"runtime-tables", try_runtime_tables},
     {"nameattr", try_nameattr},
     {"palette", try_palette},
 };

@@ -38,7 +38,7 @@ public class Shares {
         fifth(2000);
     }
 
-    // The same, while the collector runs and compiled code is thrown away.
+    // The same, while the collector runs.
     public static void churn() {
         for (int i = 0; i < 50; i++) shares();
         List<int[]> garbage = new ArrayList<>();
@@ -86,12 +86,12 @@ public class Shares {
 
     static void tick() throws Exception {
         Method run = new Loader().load("Tick");
-        for (int i = 0; i < 300; i++) sink = (Long) run.invoke(null, sink);
+        for (int i = 0; i < 1000; i++) sink = (Long) run.invoke(null, sink);
     }
 
     static void tock() throws Exception {
         Method run = new Loader().load("Tock");
-        for (int i = 0; i < 300; i++) sink = (Long) run.invoke(null, sink);
+        for (int i = 0; i < 1000; i++) sink = (Long) run.invoke(null, sink);
     }
 
     // Unloads each class before it loads the other, so that they share addresses.
@@ -100,6 +100,21 @@ public class Shares {
         System.gc();
         tock();
         System.gc();
+    }
+
+    static long rounds;
+
+    // A branch that was never taken makes the JVM deoptimize the frames that are running.
+    static void surprise(long round) {
+        for (int i = 0; i < 200; i++) {
+            shares();
+            if (round == 40 && i == 100) sink++;
+            if (round == 80 && i == 100) kept = new Order() {};
+        }
+    }
+
+    public static void deoptimized() {
+        surprise(rounds++);
     }
 
     static void resumed() {

@@ -1,6 +1,7 @@
 /* pipeline.c: made-up events, through the process table and the runtimes to snapshots. */
 #include "collapse/aggregate/profile_sink.h"
 #include "process/pins.h"
+#include "runtime/instance.h"
 #include "runtime/tracker.h"
 #include "tests/unit/folded.h"
 
@@ -235,11 +236,12 @@ TEST(a_pinned_file_is_closed_once_it_is_unmapped_unless_it_has_samples)
 
 /* A runtime whose interpreter keeps the ids of its functions on the stack, up to a 0. */
 static struct {
-    int attached, inherited, detached, symbolized;
+    int attached, inherited, detached;
 } toy;
 
-static bool toy_detect(const struct fg_mmap *mmap)
+static bool toy_detect(const struct fg_mmap *mmap, const struct fg_dso *dso)
 {
+    (void)dso;
     return fg_text_is(mmap->path, "[toy]");
 }
 
@@ -252,25 +254,17 @@ static void toy_attach(struct fg_runtime_instance *instance, const struct fg_mma
 }
 
 static enum fg_step toy_step(struct fg_runtime_instance *instance, const struct fg_raw_frame *frame,
-                             struct fg_registers *registers, const struct fg_stack_copy *stack,
-                             struct fg_raw_frames *frames)
+                             struct fg_walk *walk)
 {
-    (void)frame, (void)registers;
-    for (uint64_t at = stack->start, id; fg_stack_read(stack, at, &id) && id; at += 8)
-        fg_vector_push(frames, (struct fg_raw_frame){
-                                   .kind = FG_RAW_RUNTIME, .dso = instance->dso, .offset = id});
+    (void)frame;
+    const struct fg_stack_copy *stack = &walk->thread->stack;
+    for (uint64_t at = stack->start, id; fg_stack_read(stack, at, &id) && id; at += 8) {
+        char name[] = {'f', (char)('0' + id), 0};
+        fg_runtime_add_script_call(instance, fg_text_of(name), FG_TEXT("/srv/app.toy"),
+                                   10 * (unsigned)id);
+        fg_vector_push(walk->frames, fg_runtime_frame(instance, walk, fg_runtime_intern(instance)));
+    }
     return FG_STEP_AT_ROOT;
-}
-
-static void toy_symbolize(struct fg_runtime_instance *instance, uint64_t offset,
-                          struct fg_symbols *symbols)
-{
-    (void)instance;
-    static char name[] = "f?"; /* which the next call overwrites */
-    name[1] = (char)('0' + offset);
-    symbols->calls.items[0] = (struct fg_symbol){
-        .name = fg_text_of(name), .file = "/srv/app.toy", .line = 10 * (unsigned)offset};
-    toy.symbolized++;
 }
 
 static void toy_detach(struct fg_runtime_instance *instance)
@@ -302,7 +296,6 @@ TEST(a_runtimes_frames_have_names_and_lines_that_outlive_its_process)
                                               .detect = toy_detect,
                                               .attach = toy_attach,
                                               .step = toy_step,
-                                              .symbolize = toy_symbolize,
                                               .detach = toy_detach};
     struct rig rig;
     set_up(&rig, FG_MEASURE_SAMPLES, (const struct fg_runtime *const[]){&runtime, NULL});
@@ -312,7 +305,7 @@ TEST(a_runtimes_frames_have_names_and_lines_that_outlive_its_process)
     assert_int_equal(toy.attached, 1);
     sample_interpreter(&rig, 10);
     sample_interpreter(&rig, 20);
-    assert_int_equal(toy.symbolized, 2);
+    assert_int_equal(rig.pipeline.symbolizer.rows.count, 2);
 
     emit_task(&rig, FG_EVENT_FORK, 200, 200, 30);
     assert_int_equal(toy.inherited, 1);
@@ -321,7 +314,7 @@ TEST(a_runtimes_frames_have_names_and_lines_that_outlive_its_process)
     emit_task(&rig, FG_EVENT_EXIT, PID, PID, 50);
     assert_int_equal(toy.detached, 2);
     emit_task(&rig, FG_EVENT_COMM, 200, 200, 2 * FG_REAP_DELAY);
-    assert_snapshot(&rig, 0, "app;f1:app.toy:10;f2:app.toy:20 2\n");
+    assert_snapshot(&rig, 0, "app;f1 (app.toy:10);f2 (app.toy:20) 2\n");
     tear_down(&rig);
 }
 

@@ -116,7 +116,7 @@ static bool goes_on_past_copy(struct fg_pipeline *pipeline, const struct fg_perf
     if (!(sample->stack.defects & FG_DEFECT_TRUNCATED))
         return false;
     enum fg_truncation_cause cause = fg_truncation_cause_of(pipeline, record, sample);
-    return cause == FG_CUT_BY_COPY || cause == FG_CUT_BY_HOLE || cause == FG_CUT_BY_COPY_IN_RUNTIME || cause == FG_CUT_IN_RUNTIME;
+    return cause == FG_CUT_BY_COPY || cause == FG_CUT_BY_HOLE || cause == FG_CUT_BY_COPY_IN_RUNTIME;
 }
 
 void fg_deep_stacks_take(struct fg_deep_stacks *deep, struct fg_pipeline *pipeline,

@@ -77,7 +77,8 @@ bool fg_sampler_open(struct fg_sampler *sampler, struct fg_error *error)
     const struct fg_source_context *context = sampler->context;
     struct fg_plan *plan = &sampler->plan;
     fg_plan_add_tracking(plan);
-    if (!fg_targets_init(&sampler->targets, plan, context->runtimes, error) || !open_rings(sampler, error))
+    if (!fg_targets_init(&sampler->targets, plan, context->runtimes, error) ||
+        !open_rings(sampler, error))
         return false;
     fg_plan_fit(plan, sampler->rings.size, sampler->rings.count,
                 &context->pipeline->recording.description);

@@ -91,12 +91,13 @@ static bool can_inherit_by_thread(void)
     return fg_perf_event_is_accepted(&trial);
 }
 
-bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan, struct fg_runtime_tracker *runtimes, struct fg_error *error)
+bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan,
+                     struct fg_runtime_tracker *runtimes, struct fg_error *error)
 {
     const struct fg_record_options *options = plan->options;
     *targets = (struct fg_targets){.options = options,
                                    .plan = plan,
-.runtimes = runtimes,
+                                   .runtimes = runtimes,
                                    .cpus = options->cpus.count ? &options->cpus : &targets->online};
     fg_list_online_cpus(&targets->online);
     for (size_t i = 0; i < options->cpus.count; i++) {

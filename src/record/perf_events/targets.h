@@ -25,7 +25,8 @@ struct fg_targets {
 };
 
 /* The targets must be freed even if this fails, and must not move. */
-bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan, struct fg_runtime_tracker *runtimes, struct fg_error *error);
+bool fg_targets_init(struct fg_targets *targets, struct fg_plan *plan,
+                     struct fg_runtime_tracker *runtimes, struct fg_error *error);
 void fg_targets_free(struct fg_targets *targets);
 
 /* Opens each event of the plan, disabled, and records its ids. `child` is the pid of the command,

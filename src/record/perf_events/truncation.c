@@ -9,7 +9,7 @@ static const char *const advice[FG_CUT_CAUSE_COUNT] = {
                       "for a JVM is -XX:+PreserveFramePointer",
     [FG_CUT_IN_RUNTIME] = "end in a runtime's frame that was half built, or whose code was gone "
                           "before it could be read",
-    [FG_CUT_BY_COPY_IN_RUNTIME] = "are deeper than their copy, and lack their outer frames",
+    [FG_CUT_BY_COPY_IN_RUNTIME] = "go on past their copy, and lack their outer frames",
     [FG_CUT_IN_MISSING_FILE] = "end in a file that could not be read",
     [FG_CUT_IN_CGO] = "end between Go and C, since the C code has no frame pointers; build it "
                       "with CGO_CFLAGS='-O2 -fno-omit-frame-pointer'",
@@ -42,12 +42,12 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
         stack->count > 1 ? &stack->frames[stack->count - 2] : NULL;
     if (record->evsel->attr.branch_sample_type)
         return FG_CUT_BY_LBR;
+    if (stack->defects & FG_DEFECT_PAST_COPY)
+        return FG_CUT_BY_COPY_IN_RUNTIME;
     if (!outermost || !outermost->dso || outermost->dso->kind == FG_DSO_JIT)
         return outermost && outermost->dso ? FG_CUT_IN_JIT : FG_CUT_IN_NATIVE;
-    /* The kernel shortens the largest copies by the size of the rest of the record. */
-    bool is_full = fg_cursor_left(&record->stack) >= record->evsel->attr.sample_stack_user / 8 * 7;
     if (outermost->kind == FG_RAW_RUNTIME)
-        return is_full && !(stack->defects & FG_DEFECT_UNREAD) ? FG_CUT_BY_COPY_IN_RUNTIME : FG_CUT_IN_RUNTIME;
+        return FG_CUT_IN_RUNTIME;
     struct fg_binary *binary = fg_dso_binary(&pipeline->dsos, outermost->dso);
     if (!binary)
         return FG_CUT_IN_MISSING_FILE;
@@ -64,6 +64,8 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
     /* A JIT compiler's own assembly has no CFI either. */
     if (row->kind == FG_CFI_NONE)
         return sample->process->jit ? FG_CUT_IN_JIT : FG_CUT_IN_NATIVE;
+    /* The kernel shortens the largest copies by the size of the rest of the record. */
+    bool is_full = fg_cursor_left(&record->stack) >= record->evsel->attr.sample_stack_user / 8 * 7;
     return is_full ? FG_CUT_BY_COPY : FG_CUT_BY_HOLE;
 }
 

@@ -59,7 +59,9 @@ static void add_user_frames(struct survey *survey, struct blocked_thread *thread
     struct fg_process *process = fg_processes_find(&survey->pipeline->processes, thread->pid);
     struct fg_text line =
         fg_proc_read(&survey->buffer, "/proc/%d/task/%d/syscall", thread->pid, thread->tid);
-    struct fg_thread_state state = {.tid = thread->tid, .time = fg_now(), .frame_pointer_chain = fg_cursor_over(FG_TEXT(""), false)};
+    struct fg_thread_state state = {.tid = thread->tid,
+                                    .time = fg_now(),
+                                    .frame_pointer_chain = fg_cursor_over(FG_TEXT(""), false)};
     uint64_t counter;
     if (!unwinder->arch || !process || !take_last_hex(&line, &counter) || !counter ||
         !take_last_hex(&line, &state.stack.start))

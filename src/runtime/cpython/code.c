@@ -81,7 +81,8 @@ static uint32_t read_name(struct fg_cpython *python, struct fg_cpython_frame fra
         number = fg_runtime_intern(instance);
     }
     /* From 3.13 a frame of the first kind lies under each __init__, to check what it returns. */
-    if (fg_text_is(fg_buffer_text(&file), "__init__") || fg_text_is(fg_buffer_text(&file), "<shim>"))
+    if (fg_text_is(fg_buffer_text(&file), "__init__") ||
+        fg_text_is(fg_buffer_text(&file), "<shim>"))
         *lineless = number = FG_CPYTHON_NO_FUNCTION;
     fg_buffer_free(&name);
     fg_buffer_free(&file);
@@ -91,7 +92,8 @@ static uint32_t read_name(struct fg_cpython *python, struct fg_cpython_frame fra
 /* A function that was read before keeps its name when its code object or its process is gone. */
 uint32_t fg_cpython_name(struct fg_cpython *python, struct fg_cpython_frame frame)
 {
-    uint64_t function = fg_hash_pair(frame.code, frame.fingerprint), key = function + 1 + frame.offset;
+    uint64_t function = fg_hash_pair(frame.code, frame.fingerprint),
+             key = function + 1 + frame.offset;
     uint64_t number = *fg_cache_at(&python->names, key);
     if (number)
         return (uint32_t)number;

@@ -98,8 +98,12 @@ static enum fg_step step(struct fg_runtime_instance *instance, const struct fg_r
     if (shared->evaluators.count && fg_vector_last(&shared->evaluators).index + 1 == index)
         fg_vector_last(&shared->evaluators).frame_end = walk->registers.values[FG_RSP];
     if (fg_cpython_role_of(state->python.build, frame) == FG_PY_EVALUATOR)
-        fg_vector_push(&shared->evaluators, (struct fg_cpython_evaluator){
-                                                .index = index, .offset = frame->offset, .was_interrupted = walk->was_interrupted, .registers = walk->registers, .stack = &walk->thread->stack});
+        fg_vector_push(&shared->evaluators,
+                       (struct fg_cpython_evaluator){.index = index,
+                                                     .offset = frame->offset,
+                                                     .was_interrupted = walk->was_interrupted,
+                                                     .registers = walk->registers,
+                                                     .stack = &walk->thread->stack});
     return FG_STEP_NATIVE;
 }
 
@@ -150,14 +154,16 @@ static void interleave(struct fg_cpython *python, struct groups groups, bool has
     for (size_t i = 0; i < native.count; i++) {
         enum fg_cpython_role role = fg_cpython_role_of(python->build, &native.items[i]);
         if (role == FG_PY_COLLECTOR)
-            fg_vector_push(&merged, fg_runtime_frame(python->instance, walk,
-                                                     fg_runtime_label(python->instance, "gc_collect_main")));
+            fg_vector_push(&merged,
+                           fg_runtime_frame(python->instance, walk,
+                                            fg_runtime_label(python->instance, "gc_collect_main")));
         else if (role == FG_PY_EVALUATOR && groups.skips_first_evaluator)
             groups.skips_first_evaluator = false;
         else if (role == FG_PY_EVALUATOR && (groups.next < groups.end || !has_all_groups))
             add_group(python, &groups, walk, &merged);
         fg_vector_push(&merged, native.items[i]);
     }
+    walk->defects |= groups.next < groups.end ? FG_DEFECT_PAST_COPY : 0;
     while (groups.next < groups.end)
         add_group(python, &groups, walk, &merged);
     *walk->frames = merged;
@@ -172,12 +178,14 @@ static void add_instant_frames(struct fg_cpython *python, const struct fg_cpytho
         group_count += stack->frames[i].is_entry;
     struct groups groups = {.next = stack->frames,
                             .end = stack->frames + stack->count,
-                            .skips_first_evaluator = stack->is_whole && evaluators == group_count + 1};
+                            .skips_first_evaluator =
+                                stack->is_whole && evaluators == group_count + 1};
     interleave(python, groups, stack->is_whole, walk);
     fg_runtime_count(python->instance, walk, INSTANT_PATIENCE);
 }
 
-static void add_late_frames(struct state *state, struct shared *shared, struct fg_walk *walk, bool is_whole)
+static void add_late_frames(struct state *state, struct shared *shared, struct fg_walk *walk,
+                            bool is_whole)
 {
     struct fg_cpython_frames *frames = &shared->python_frames;
     fg_vector_reserve(frames, 1);
@@ -255,12 +263,13 @@ static void free_shared(struct fg_runtime_context *context)
 static bool is_internal(struct fg_text file, struct fg_text name)
 {
     static const char *const shown =
-        "Py_BytesMain Py_Initialize Py_Finalize take_gil gc_collect_main collect. "
+        "_start Py_BytesMain Py_Initialize Py_Finalize take_gil gc_collect_main collect. "
         "_PyAST_Compile PyAST_CompileObject _PyPegen_run_parser PyParser_ASTFrom "
         "sre_search sre_ucs scan_once encoder_listencode sqlite3 SSL_ EVP_ inflate deflate BZ2_ "
         "lzma_ ZSTD_ XML_ mpd_ ffi_call";
     if (!fg_text_starts_any(file, "python libpython") || fg_text_find(file, ".cpython-"))
-        return fg_text_starts_any(name, "_PyEval_ PyEval_Eval _PyFunction_ _PyObject_ PyObject_Call");
+        return fg_text_starts_any(name,
+                                  "_PyEval_ PyEval_Eval _PyFunction_ _PyObject_ PyObject_Call");
     return !fg_text_starts_any(name, shown) && !fg_text_is(name, "collect");
 }
 

@@ -97,9 +97,9 @@ FG_CPYTHON_INLINE __u64 fg_cpython_read_frame(const struct fg_cpython_offsets *a
     int has_shim = fg_cpython_is_shim(at, read, context, previous);
     frame->code = code;
     frame->fingerprint = fg_cpython_fingerprint(at, read, context, code);
-    frame->offset = (at->bytecode ? instruction - code - at->bytecode
-                                  : instruction * at->instruction_size) &
-                    0x7fffffff;
+    frame->offset =
+        (at->bytecode ? instruction - code - at->bytecode : instruction * at->instruction_size) &
+        0x7fffffff;
     frame->is_entry =
         !at->bytecode || has_shim ||
         (at->is_entry && (__u8)fg_cpython_word(read, context, address + at->is_entry));

@@ -55,7 +55,7 @@ static bool load(struct fg_cpython_instant *instant, const char *name)
     struct stat namespace;
     if (stat("/proc/self/ns/pid", &namespace) != 0 ||
         bpf_map__set_initial_value(bpf_object__find_map_by_name(object, ".rodata"),
-                                   &(uint32_t){(uint32_t)namespace.st_ino}, sizeof(uint32_t)) ||
+                                   &(uint32_t){(uint32_t) namespace.st_ino}, sizeof(uint32_t)) ||
         bpf_object__load(object))
         return false;
     instant->program = bpf_program__fd(bpf_object__find_program_by_name(object, name));
@@ -75,7 +75,8 @@ struct fg_cpython_instant *fg_cpython_instant_new(const struct perf_event_attr *
     struct fg_cpython_instant *instant = FG_NEW(struct fg_cpython_instant, 1);
     instant->object = bpf_object__open_mem(
         fg_cpython_program, (size_t)(fg_cpython_program_end - fg_cpython_program), NULL);
-    if (instant->object && load(instant, attr->type == PERF_TYPE_TRACEPOINT ? "on_probe" : "on_sample"))
+    if (instant->object &&
+        load(instant, attr->type == PERF_TYPE_TRACEPOINT ? "on_probe" : "on_sample"))
         return instant;
     fg_cpython_instant_free(instant);
     errno = ENOTSUP;
@@ -125,7 +126,8 @@ static void drain(struct fg_cpython_instant *instant)
 
 static uint64_t distance(const struct fg_cpython_stack *stack, uint64_t time)
 {
-    return time < stack->start_time ? stack->start_time - time : time - FG_MIN(time, stack->end_time);
+    return time < stack->start_time ? stack->start_time - time
+                                    : time - FG_MIN(time, stack->end_time);
 }
 
 const struct fg_cpython_stack *fg_cpython_instant_find(struct fg_cpython_instant *instant,

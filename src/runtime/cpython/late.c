@@ -145,7 +145,8 @@ static void learn_places(const struct reading *reading,
     const struct fg_cpython_late *late = reading->late;
     for (size_t i = late->live.count; i-- && count;) {
         if (!i || late->live.items[i - 1].frame.is_entry)
-            fg_cpython_places_learn(late->places, reading->python, &evaluators[--count], late->live.items[i].address, late->live.items[i].frame.code);
+            fg_cpython_places_learn(late->places, reading->python, &evaluators[--count],
+                                    late->live.items[i].address, late->live.items[i].frame.code);
     }
 }
 
@@ -154,9 +155,11 @@ static uint64_t find_code_around(const struct reading *reading, uint64_t instruc
 {
     const struct fg_cpython_build *build = reading->python->build;
     bool is_inline = reading->at->bytecode;
-    uint64_t header = (instruction - (is_inline ? reading->at->bytecode : FG_PY_BYTES_DATA)) & ~UINT64_C(7);
+    uint64_t header =
+        (instruction - (is_inline ? reading->at->bytecode : FG_PY_BYTES_DATA)) & ~UINT64_C(7);
     for (size_t i = 0; i < MAX_CODE_SIZE / 8; i++, header -= 8) {
-        if (!fg_cpython_is_a(reading->python, header, is_inline ? build->code_type : build->bytes_type))
+        if (!fg_cpython_is_a(reading->python, header,
+                             is_inline ? build->code_type : build->bytes_type))
             continue;
         const struct fg_cpython_live_frame *seen = is_inline ? NULL : recall(reading->late, header);
         return seen ? seen->frame.code : header;
@@ -239,7 +242,8 @@ static void add_remembered_group(const struct reading *reading, uint64_t address
 static uint64_t frame_address(const struct reading *reading,
                               const struct fg_cpython_evaluator *evaluator)
 {
-    const struct fg_cpython_votes *votes = &fg_cpython_places_of(reading->late->places, evaluator)->frame;
+    const struct fg_cpython_votes *votes =
+        &fg_cpython_places_of(reading->late->places, evaluator)->frame;
     uint64_t usual = 0;
     for (size_t place = 0; votes->most && place < FG_CPYTHON_PLACES; place++) {
         if (4 * votes->counts[place] <= 3 * votes->most)
@@ -263,7 +267,8 @@ static bool add_group(const struct reading *reading, const struct fg_cpython_eva
     fg_cpython_read_frame(reading->at, fg_cpython_read, reading->memory, address, &stored);
     struct fg_cpython_frame running = find_running_frame(reading, evaluator, stored.code);
     bool is_confirmed = running.code;
-    if (!is_confirmed && fg_cpython_is_a(reading->python, stored.code, reading->python->build->code_type))
+    if (!is_confirmed &&
+        fg_cpython_is_a(reading->python, stored.code, reading->python->build->code_type))
         running = stored;
     if (!reading->at->bytecode)
         fg_vector_push(reading->frames, running);
@@ -286,9 +291,11 @@ static bool is_between_frames(const struct reading *reading,
            (evaluators[0].frame_end && evaluators[1].frame_end && sizes[0] < sizes[1] / 2);
 }
 
-struct fg_cpython_verdict fg_cpython_late_read(struct fg_cpython_late *late, const struct fg_thread_state *sample,
-                          const struct fg_cpython_evaluator *evaluators, size_t count,
-                          bool is_whole, struct fg_cpython_frames *frames)
+struct fg_cpython_verdict fg_cpython_late_read(struct fg_cpython_late *late,
+                                               const struct fg_thread_state *sample,
+                                               const struct fg_cpython_evaluator *evaluators,
+                                               size_t count, bool is_whole,
+                                               struct fg_cpython_frames *frames)
 {
     struct reading reading = {.late = late,
                               .python = late->python,
@@ -299,8 +306,7 @@ struct fg_cpython_verdict fg_cpython_late_read(struct fg_cpython_late *late, con
     update_live_frames(&reading, find_thread_state(&reading, &evaluators[count - 1]));
     learn_places(&reading, evaluators, count);
     struct fg_cpython_verdict verdict = {
-        .is_exact = true,
-        .skips_first = count > 1 && is_between_frames(&reading, evaluators)};
+        .is_exact = true, .skips_first = count > 1 && is_between_frames(&reading, evaluators)};
     for (size_t i = verdict.skips_first; i < count; i++)
         verdict.is_exact &= add_group(&reading, &evaluators[i], is_whole ? count - i : 0);
     return verdict;

@@ -41,7 +41,8 @@ bool fg_hotspot_is_in_interpreter(struct fg_hotspot_code_cache *cache, uint64_t 
 {
     struct fg_remote *memory = cache->jvm->memory;
     uint64_t queue = fg_remote_u64(memory, cache->jvm->at.interpreter);
-    return address - cache->interpreter_start < fg_remote_u32(memory, queue + cache->jvm->at.queue.size);
+    return address - cache->interpreter_start <
+           fg_remote_u32(memory, queue + cache->jvm->at.queue.size);
 }
 
 const struct fg_hotspot_heap *fg_hotspot_heap_at(const struct fg_hotspot_code_cache *cache,
@@ -74,13 +75,13 @@ static uint64_t find_blob(struct fg_hotspot *jvm, const struct fg_hotspot_heap *
 
 static enum fg_hotspot_blob_kind kind_named(struct fg_text name)
 {
-    return !name.length                         ? FG_BLOB_NONE
-           : fg_text_is(name, "nmethod")        ? FG_BLOB_METHOD
-           : fg_text_is(name, "native nmethod") ? FG_BLOB_NATIVE_METHOD
-           : fg_text_find(name, "adapters")     ? FG_BLOB_ADAPTER
+    return !name.length                          ? FG_BLOB_NONE
+           : fg_text_is(name, "nmethod")         ? FG_BLOB_METHOD
+           : fg_text_is(name, "native nmethod")  ? FG_BLOB_NATIVE_METHOD
+           : fg_text_find(name, "adapters")      ? FG_BLOB_ADAPTER
            : fg_text_starts(name, "upcall_stub") ? FG_BLOB_UPCALL
-           : fg_text_find(name, "continuation") ? FG_BLOB_CONTINUATION
-                                                : FG_BLOB_STUB;
+           : fg_text_find(name, "continuation")  ? FG_BLOB_CONTINUATION
+                                                 : FG_BLOB_STUB;
 }
 
 static void classify(struct fg_hotspot_code_cache *cache, struct fg_hotspot_blob *blob)
@@ -151,7 +152,8 @@ static struct debug_info debug_info_of(struct fg_hotspot *jvm, uint64_t blob)
     uint32_t start = fg_remote_u32(memory, blob + at->nmethod.pcs_offset);
     return (struct debug_info){
         .pcs = base + start,
-        .pc_count = (fg_remote_u32(memory, blob + at->nmethod.pcs_end_offset) - start) / PC_DESC_SIZE,
+        .pc_count =
+            (fg_remote_u32(memory, blob + at->nmethod.pcs_end_offset) - start) / PC_DESC_SIZE,
         .scopes = part_of(jvm, blob, at->nmethod.scopes, base, at->nmethod.scopes_offset),
         .metadata = is_apart ? fg_remote_u64(memory, blob + at->blob.mutable_data) +
                                    fg_remote_u32(memory, blob + at->blob.relocation_size)
@@ -232,6 +234,8 @@ uint32_t fg_hotspot_name_compiled(struct fg_hotspot *jvm, const struct fg_hotspo
                                   uint64_t pc, bool is_return_address)
 {
     uint64_t id = fg_remote_u32(jvm->memory, blob->address + jvm->at.nmethod.compile_id);
+    if (!fg_runtime_is_code_settled(jvm->instance, blob->code, pc, id))
+        return 0;
     uint64_t *number = fg_cache_at(&jvm->names, fg_hash_pair(pc, id << 1 | is_return_address));
     if (!*number)
         *number = read_name(jvm, blob, pc, is_return_address);

@@ -5,7 +5,7 @@ enum { SENDER_SP = -8, METHOD = -24, BYTECODE_POINTER = -64 };
 
 enum { MAX_FRAMES = 2048, MAX_SCANNED = 512, MAX_GUESSES = 8 + MAX_SCANNED / 8, NEAR = 4096 };
 enum { MAX_STUB_FRAME_SIZE = 80 }; /* below the call stub's, so that the two are told apart */
-enum { CALL_STUB_REACH = 256 }; /* of its code, on either side of its call */
+enum { CALL_STUB_REACH = 256 };    /* of its code, on either side of its call */
 
 struct frame {
     uint64_t pc, sp, fp;
@@ -80,6 +80,17 @@ static uint32_t name_interpreted(struct walker *walker, struct frame frame, uint
         (uint64_t[]){bytecode, slot(walker, frame.fp + (uint64_t)BYTECODE_POINTER)}, false);
 }
 
+/* Returns its caller. The method of a well-formed frame may have been unloaded since the sample. */
+static struct frame add_interpreted(struct walker *walker, struct frame frame, uint32_t number)
+{
+    struct frame caller = caller_of_interpreted(walker, frame);
+    if (!number && (caller.sp - frame.fp > NEAR || !fg_hotspot_heap_at(walker->cache, caller.pc)))
+        return (struct frame){0};
+    fg_vector_push(walker->walk->frames,
+                   fg_runtime_frame(walker->jvm->instance, walker->walk, number));
+    return caller;
+}
+
 static uint32_t name_caller(struct walker *walker, const struct fg_hotspot_blob *blob,
                             struct frame frame)
 {
@@ -109,8 +120,7 @@ static struct frame pass_return_barrier(struct walker *walker, struct frame fram
 static struct frame step_over(struct walker *walker, struct frame frame)
 {
     if (fg_hotspot_is_in_interpreter(walker->cache, frame.pc))
-        return add(walker, name_interpreted(walker, frame, 0)) ? caller_of_interpreted(walker, frame)
-                                                               : (struct frame){0};
+        return add_interpreted(walker, frame, name_interpreted(walker, frame, 0));
     struct fg_hotspot_blob blob = fg_hotspot_blob_at(walker->cache, frame.pc);
     if (blob.kind == FG_BLOB_CONTINUATION)
         return pass_return_barrier(walker, frame);
@@ -183,7 +193,8 @@ static void guess_in_method(struct walker *walker, const struct fg_hotspot_blob 
         guess_at_depth(walker, frame, 0);
         guess(walker, caller_by_size(walker, frame, blob->frame_size + 8));
     } else if ((code & 0xff) == POP_RBP ||
-               (is_in_prologue && (code == SUB_RSP || code == SUB_RSP_BYTE || code == MOV_RBP_RSP))) {
+               (is_in_prologue &&
+                (code == SUB_RSP || code == SUB_RSP_BYTE || code == MOV_RBP_RSP))) {
         guess(walker, caller_by_size(walker, frame, 16));
     } else {
         if (is_in_prologue)
@@ -252,8 +263,9 @@ static void add_first_interpreted(struct walker *walker, struct frame frame)
                               : slot(walker, frame.fp + (uint64_t)METHOD);
         uint64_t bytecode[] = {register_value(walker, FG_R13),
                                slot(walker, frame.fp + (uint64_t)BYTECODE_POINTER)};
-        if (add(walker, fg_hotspot_name_interpreted(walker->jvm, method, bytecode, true)))
-            guess(walker, caller_of_interpreted(walker, frame));
+        guess(walker,
+              add_interpreted(walker, frame,
+                              fg_hotspot_name_interpreted(walker->jvm, method, bytecode, true)));
     }
 }
 
@@ -293,19 +305,25 @@ enum fg_step fg_hotspot_walk(struct fg_hotspot_code_cache *cache, struct fg_walk
     struct walker walker = {.cache = cache, .jvm = cache->jvm, .walk = walk};
     struct frame first = {register_value(&walker, FG_RIP), register_value(&walker, FG_RSP),
                           register_value(&walker, FG_RBP)};
-    bool is_in_call_stub = first.pc + CALL_STUB_REACH - cache->call_stub_return < 2 * CALL_STUB_REACH;
-    if ((is_in_call_stub && leave_call_stub(&walker, first)) || leave_stub_to_native(&walker, first))
+    bool is_in_call_stub =
+        first.pc + CALL_STUB_REACH - cache->call_stub_return < 2 * CALL_STUB_REACH;
+    if ((is_in_call_stub && leave_call_stub(&walker, first)) ||
+        leave_stub_to_native(&walker, first))
         return FG_STEP_TO_CALLER;
     size_t before = walk->frames->count;
     add_first(&walker, first);
     size_t after_first = walk->frames->count;
+    unsigned defects = walk->defects;
     for (size_t i = 0; i < walker.guess_count; i++) {
         walker.has_left_copy = false;
         if (walk_to_native(&walker, walker.guesses[i]))
             return FG_STEP_TO_CALLER;
-        if (walker.has_left_copy)
+        if (walker.has_left_copy) {
+            walk->defects |= FG_DEFECT_PAST_COPY;
             return FG_STEP_FAILED;
+        }
         walk->frames->count = after_first;
+        walk->defects = defects;
     }
     if (after_first == before)
         fg_vector_push(walk->frames, fg_runtime_frame(cache->jvm->instance, walk, 0));

@@ -12,7 +12,8 @@ struct method {
 static struct method read_method(struct fg_hotspot *jvm, uint64_t address)
 {
     const struct fg_hotspot_layout *at = &jvm->at;
-    struct method method = {.constant_part = fg_remote_u64(jvm->memory, address + at->method.constant_part)};
+    struct method method = {.constant_part =
+                                fg_remote_u64(jvm->memory, address + at->method.constant_part)};
     method.pool = fg_remote_u64(jvm->memory, method.constant_part + at->method.pool);
     method.holder = fg_remote_u64(jvm->memory, method.pool + at->pool.holder);
     method.bytecode = method.constant_part + at->method.size;
@@ -21,7 +22,8 @@ static struct method read_method(struct fg_hotspot *jvm, uint64_t address)
 }
 
 /* Returns the Symbol in the method's constant pool whose index is at an address, or 0. */
-static uint64_t pooled_symbol(struct fg_hotspot *jvm, const struct method *method, uint64_t index_at)
+static uint64_t pooled_symbol(struct fg_hotspot *jvm, const struct method *method,
+                              uint64_t index_at)
 {
     uint64_t index = fg_remote_u16(jvm->memory, index_at);
     return index && index < fg_remote_u32(jvm->memory, method->pool + jvm->at.pool.length)
@@ -33,14 +35,16 @@ static uint64_t pooled_symbol(struct fg_hotspot *jvm, const struct method *metho
 static struct fg_text read_symbol(struct fg_hotspot *jvm, uint64_t symbol, struct fg_buffer *buffer)
 {
     size_t length = fg_remote_u16(jvm->memory, symbol + jvm->at.symbol.length);
-    fg_remote_copy(jvm->memory, symbol + jvm->at.symbol.body, FG_MIN(length, FG_MAX_NAME_LENGTH), buffer);
+    fg_remote_copy(jvm->memory, symbol + jvm->at.symbol.body, FG_MIN(length, FG_MAX_NAME_LENGTH),
+                   buffer);
     return fg_text_first(fg_buffer_text(buffer), '\0') ? FG_TEXT("") : fg_buffer_text(buffer);
 }
 
 /* Its length is not stored, and the memory after it may be unreadable. */
 static unsigned read_line(struct fg_hotspot *jvm, const struct method *method, uint32_t index)
 {
-    if (!(fg_remote_u16(jvm->memory, method->constant_part + jvm->at.method.flags) & HAS_LINE_TABLE))
+    if (!(fg_remote_u16(jvm->memory, method->constant_part + jvm->at.method.flags) &
+          HAS_LINE_TABLE))
         return 0;
     struct fg_buffer table = {0};
     size_t size = FG_MIN(4 * (size_t)method->code_size + 16, MAX_LINE_TABLE_SIZE);
@@ -114,7 +118,10 @@ uint32_t fg_hotspot_name_interpreted(struct fg_hotspot *jvm, uint64_t address,
     if (!method.holder || (!is_within && method.code_size && !may_be_starting))
         return 0;
     index = is_within ? index : 0;
-    uint64_t *number = fg_cache_at(&jvm->names, identity_of(jvm, &method) + index);
+    uint64_t identity = identity_of(jvm, &method);
+    if (!fg_runtime_is_settled(jvm->instance, address, identity))
+        return 0;
+    uint64_t *number = fg_cache_at(&jvm->names, identity + index);
     if (!*number && fg_hotspot_add_call(jvm, address, (uint32_t)index))
         *number = fg_runtime_intern(jvm->instance);
     return (uint32_t)*number;

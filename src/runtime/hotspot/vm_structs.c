@@ -106,7 +106,8 @@ static void define(struct tables *tables, uint64_t value)
 
 static void read_fields(struct tables *tables)
 {
-    uint64_t entry = exported(tables, "Structs"), stride = exported(tables, "StructEntryArrayStride");
+    uint64_t entry = exported(tables, "Structs"),
+             stride = exported(tables, "StructEntryArrayStride");
     uint64_t type = exported(tables, "StructEntryTypeNameOffset");
     uint64_t field = exported(tables, "StructEntryFieldNameOffset");
     uint64_t is_static = exported(tables, "StructEntryIsStaticOffset");

@@ -54,7 +54,8 @@ struct fg_hotspot_layout {
 
 enum fg_hotspot_status { FG_HOTSPOT_STARTING, FG_HOTSPOT_READY, FG_HOTSPOT_UNSUPPORTED };
 
-/* Reads the tables of the libjvm that is loaded with this bias. `major` is 0 if they do not tell. */
+/* Reads the tables of the libjvm that is loaded with this bias. `major` is 0 if they do not tell.
+ */
 enum fg_hotspot_status fg_hotspot_read_layout(struct fg_remote *memory,
                                               const struct fg_elf_file *file, uint64_t bias,
                                               struct fg_hotspot_layout *layout, unsigned *major);

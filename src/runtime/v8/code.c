@@ -38,7 +38,8 @@ static uint64_t search_stream(struct fg_v8 *v8, uint64_t address)
             break;
         }
     }
-    for (uint64_t at = address - address % STRETCH; at > start && address - at < MAX_CODE_SIZE; at -= STRETCH)
+    for (uint64_t at = address - address % STRETCH; at > start && address - at < MAX_CODE_SIZE;
+         at -= STRETCH)
         *fg_cache_at(&v8->streams, ~at) = found;
     return found;
 }
@@ -98,7 +99,8 @@ static bool add_calls(struct fg_v8 *v8, const struct fg_v8_code *code, uint64_t 
     const struct fg_v8_layout *at = v8->at;
     uint64_t inlinings = deoptimization_entry(v8, code->object, at->deoptimization.inlinings);
     uint64_t literals = deoptimization_entry(v8, code->object, at->deoptimization.literals);
-    uint64_t inlining_count = (fg_v8_field(v8, inlinings, FG_V8_ARRAY_LENGTH) >> 32) / INLINING_SIZE;
+    uint64_t inlining_count =
+        (fg_v8_field(v8, inlinings, FG_V8_ARRAY_LENGTH) >> 32) / INLINING_SIZE;
     struct {
         uint64_t shared;
         uint32_t offset;
@@ -108,8 +110,9 @@ static bool add_calls(struct fg_v8 *v8, const struct fg_v8_code *code, uint64_t 
     for (; position.inlining < inlining_count && count < MAX_INLINING_DEPTH; count++) {
         uint64_t entry = FG_V8_ARRAY_DATA + (uint64_t)position.inlining * INLINING_SIZE;
         uint32_t literal = (uint32_t)fg_v8_field(v8, inlinings, entry + 8);
-        calls[count].shared =
-            literal == UINT32_MAX ? code->shared : fg_v8_element(v8, literals, literal) & ~UINT64_C(2);
+        calls[count].shared = literal == UINT32_MAX
+                                  ? code->shared
+                                  : fg_v8_element(v8, literals, literal) & ~UINT64_C(2);
         calls[count].offset = position.offset;
         position = fg_v8_unpack_position(fg_v8_field(v8, inlinings, entry));
     }
@@ -124,6 +127,8 @@ static bool add_calls(struct fg_v8 *v8, const struct fg_v8_code *code, uint64_t 
 uint32_t fg_v8_name_optimized(struct fg_v8 *v8, const struct fg_v8_code *code, uint64_t address)
 {
     uint64_t id = deoptimization_entry(v8, code->object, v8->at->deoptimization.id);
+    if (!fg_runtime_is_code_settled(v8->instance, code->instructions, address, id))
+        return 0;
     uint64_t *number = fg_cache_at(&v8->names, fg_hash_pair(address, id + code->shared));
     if (!*number)
         *number = add_calls(v8, code, address) ? fg_runtime_intern(v8->instance)

@@ -8,7 +8,7 @@
  * in place of a context. */
 enum { CONTEXT = -8, FUNCTION = -16, BYTECODE = -32, WASM_MARKER = 4 << 1 };
 
-enum { MAX_SCANNED = 64 };
+enum { MAX_SCANNED = 64, MAX_FRAME_SIZE = 1 << 20 };
 
 struct step {
     struct fg_v8 *v8;
@@ -66,7 +66,8 @@ static void add_label(const struct step *step, const char *name)
 /* Returns the function of the frame at the frame pointer, or 0. */
 static uint64_t shared_in_frame(const struct step *step)
 {
-    return frame_slot(step, CONTEXT) & 1 ? fg_v8_shared_of(step->v8, frame_slot(step, FUNCTION)) : 0;
+    return frame_slot(step, CONTEXT) & 1 ? fg_v8_shared_of(step->v8, frame_slot(step, FUNCTION))
+                                         : 0;
 }
 
 /* A young closure's memory is soon reused, perhaps for another closure. The bytecode in the frame
@@ -81,7 +82,8 @@ static void add_unoptimized(const struct step *step, bool may_be_optimized)
         return;
     uint64_t key = fg_hash_pair(bytecode, fg_v8_bytecode_identity(v8, bytecode));
     bool is_confirmed = shared && fg_v8_has_bytecode(v8, shared, bytecode);
-    uint32_t number = is_confirmed || (shared && may_be_optimized) ? fg_v8_name_function(v8, shared) : 0;
+    uint32_t number =
+        is_confirmed || (shared && may_be_optimized) ? fg_v8_name_function(v8, shared) : 0;
     if (is_confirmed && number)
         *fg_cache_at(&v8->names, key) = number;
     const union fg_value *known = number ? NULL : fg_map_find(&v8->names, key);
@@ -160,8 +162,10 @@ enum fg_step fg_v8_step(struct fg_v8 *v8, struct fg_v8_library *library,
         add_builtin(&step, frame);
     else
         add_generated(&step, frame->address);
-    if (step.fp < step.sp || !caller)
+    if (step.fp < step.sp || !caller) {
+        walk->defects |= step.fp - step.sp < MAX_FRAME_SIZE ? FG_DEFECT_PAST_COPY : 0;
         return FG_STEP_FAILED;
+    }
     walk->registers.known = 0;
     fg_registers_set(&walk->registers, FG_RIP, caller);
     fg_registers_set(&walk->registers, FG_RSP, step.fp + 16);

@@ -51,7 +51,9 @@ static bool read_scope(struct fg_v8 *v8, uint64_t scope, struct fg_buffer *name,
         *start = 0;
         return true;
     }
-    *start = (uint32_t)(scope_slot(v8, scope, at->scope.position ? at->scope.position : index + 3) >> 32);
+    *start =
+        (uint32_t)(scope_slot(v8, scope, at->scope.position ? at->scope.position : index + 3) >>
+                   32);
     if (fg_v8_is_object(own) && !fg_v8_add_string(v8, own, name))
         return false;
     if (!name->count && !fg_v8_add_string(v8, inferred, name))
@@ -60,7 +62,8 @@ static bool read_scope(struct fg_v8 *v8, uint64_t scope, struct fg_buffer *name,
 }
 
 /* A function that has not run for long loses its scope, and keeps only its name. */
-static bool read_function(struct fg_v8 *v8, uint64_t shared, struct fg_buffer *name, uint32_t *start)
+static bool read_function(struct fg_v8 *v8, uint64_t shared, struct fg_buffer *name,
+                          uint32_t *start)
 {
     uint64_t holder = fg_v8_field(v8, shared, v8->at->shared.name_or_scope);
     *start = FG_V8_NO_POSITION;
@@ -95,7 +98,10 @@ uint32_t fg_v8_name_function(struct fg_v8 *v8, uint64_t shared)
 {
     uint64_t script = fg_v8_field(v8, shared, v8->at->shared.script);
     uint64_t key = fg_hash_pair(shared, fg_v8_field(v8, shared, v8->at->shared.name_or_scope));
-    uint64_t *number = fg_cache_at(&v8->names, key + fg_v8_script_identity(v8, script));
+    key += fg_v8_script_identity(v8, script);
+    if (!fg_runtime_is_settled(v8->instance, shared, key))
+        return 0;
+    uint64_t *number = fg_cache_at(&v8->names, key);
     if (!*number && fg_v8_add_call(v8, shared, FG_V8_NO_POSITION))
         *number = fg_runtime_intern(v8->instance);
     return (uint32_t)*number;

@@ -9,7 +9,8 @@ enum { LENGTH = 12, FIRST = 16, SECOND = 24, MAX_INDIRECTIONS = 4, MAX_PIECES = 
 unsigned fg_v8_type_of(struct fg_v8 *v8, uint64_t object)
 {
     uint64_t map = fg_v8_field(v8, object, 0);
-    bool is_map = (uint16_t)fg_v8_field(v8, fg_v8_field(v8, map, 0), FG_V8_MAP_TYPE) == v8->at->types.map;
+    bool is_map =
+        (uint16_t)fg_v8_field(v8, fg_v8_field(v8, map, 0), FG_V8_MAP_TYPE) == v8->at->types.map;
     return is_map ? (uint16_t)fg_v8_field(v8, map, FG_V8_MAP_TYPE) : FG_V8_NO_TYPE;
 }
 

@@ -5,7 +5,8 @@
 /* The lowest bit marks a position in V8's own sources. Both fields are stored plus one. */
 struct fg_v8_position fg_v8_unpack_position(uint64_t packed)
 {
-    return (struct fg_v8_position){.offset = (uint32_t)(packed & 1 ? 0 : packed >> 1 & 0x3fffffff) - 1,
+    return (struct fg_v8_position){.offset =
+                                       (uint32_t)(packed & 1 ? 0 : packed >> 1 & 0x3fffffff) - 1,
                                    .inlining = (uint32_t)(packed >> 31 & 0xffff) - 1};
 }
 

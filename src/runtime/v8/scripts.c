@@ -70,7 +70,8 @@ unsigned fg_v8_line_at(struct fg_v8 *v8, uint64_t script, uint32_t position)
         else
             high = middle;
     }
-    return low < ends->count ? (unsigned)(low + 1 + (fg_v8_field(v8, script, LINE_OFFSET) >> 32)) : 0;
+    return low < ends->count ? (unsigned)(low + 1 + (fg_v8_field(v8, script, LINE_OFFSET) >> 32))
+                             : 0;
 }
 
 void fg_v8_forget_scripts(struct fg_v8 *v8)

@@ -1,6 +1,8 @@
-// Spends known shares of its CPU time in three functions. Usage: shares.cjs MODE SECONDS
-const { Worker, isMainThread } = require('node:worker_threads');
-const zlib = require('node:zlib');
+// Spends known shares of its CPU time in three functions. Usage: shares.mjs MODE SECONDS
+import { randomBytes } from 'node:crypto';
+import { runInThisContext } from 'node:vm';
+import { Worker, isMainThread } from 'node:worker_threads';
+import zlib from 'node:zlib';
 
 let sink = 1;
 
@@ -37,14 +39,28 @@ function churn() {
     shares();
   };
   young();
+  deoptimize();
+}
+
+// A new shape of object makes V8 throw the optimized code away.
+let rounds = 0;
+function deoptimize() {
+  if (++rounds % 500 === 0) Order.prototype[`field${rounds}`] = Order.prototype.place = copyOfPlace();
+}
+
+function copyOfPlace() {
+  return function place(count) {
+    sink = spin(3 * count);
+  };
 }
 
 // Frees each function before it makes the next, so that they share addresses.
 function once(name) {
-  const run = new Function(`return function ${name}(value) {
+  const source = `(function ${name}(value) {
     for (let i = 0; i < 30000; i++) value = (value * 31 + (value >>> 7)) | 0;
     return value;
-  } // ${Math.random()}`)();
+  }) // ${Math.random()}`;
+  const run = runInThisContext(source, { filename: `${name}.js` });
   for (let i = 0; i < 200; i++) sink = run(sink);
   globalThis.gc();
 }
@@ -57,7 +73,7 @@ function reused() {
   tock();
 }
 
-const data = require('node:crypto').randomBytes(1 << 16);
+const data = randomBytes(1 << 16);
 
 function compress() {
   zlib.deflateSync(data);
@@ -72,7 +88,7 @@ function größe() {
 }
 
 function main(mode, seconds) {
-  if (mode === 'worker' && isMainThread) return new Worker(__filename, { argv: [mode, seconds] });
+  if (mode === 'worker' && isMainThread) return new Worker(new URL(import.meta.url), { argv: [mode, seconds] });
   const work = { shares, churn, reused, compress, naps, größe, worker: shares }[mode];
   for (const end = Date.now() + 1000 * seconds; Date.now() < end; ) work();
 }

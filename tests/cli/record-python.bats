@@ -1,0 +1,135 @@
+#!/usr/bin/env bats
+# Recording Python. make test-runtimes sets PYTHON to each other version.
+
+load common
+load recording
+load runtimes
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  needs_x86
+  needs "${PYTHON:=/usr/bin/python3}"
+  cp "$PROGRAMS/shares.py" .
+  PROGRAM=("$PYTHON" shares.py)
+}
+
+needs_bpf() {
+  needs_root
+  [[ -e /sys/kernel/btf/vmlinux ]] || skip "needs BTF"
+  printf '%s\n' 5.17 "$(uname -r)" | sort --version-sort --check=quiet || skip "needs Linux 5.17"
+}
+
+IN='\(shares\.py\)'
+MAIN=";<module> $IN;main $IN"
+
+has_python_shares() {
+  has_shares "$1" "$MAIN;shares $IN;half $IN;spin" "$MAIN;shares $IN;(Order\.)?place $IN;spin" \
+    "$MAIN;shares $IN;fifth $IN;spin"
+}
+
+@test "functions have their names and true shares, and the interpreter is folded away" {
+  needs_bpf
+  record_mode shares 1.5
+  has_python_shares 4
+  between "$(share_of "^python[^;]*;_start;.*;spin $IN" 'spin|unknown Python')" 98 100
+  grep -E "$IN" stacks | lacks '_PyEval|_PyObject'
+  is_empty <said
+}
+
+@test "a loop that computes and then sleeps is charged for its computing" {
+  needs_bpf
+  record_mode naps 1
+  between "$(share_of ";compute $IN;spin" ';spin')" 100 100
+  between "$(share_of ";compute $IN" ";naps $IN")" 80 100
+}
+
+@test "a .data keeps the names and lines, and Python's frames lie among the C ones" {
+  needs_bpf
+  fgraph record -o run.data "${PROGRAM[@]}" shares 0.3
+  line=$(line_of shares.py 'total += i') call=$(line_of shares.py 'spin(5 * count)')
+  rm shares.py
+  fgraph collapse --srcline run.data | has ";half \(shares.py:$call\);spin \(shares.py:$line\)"
+  fgraph collapse --native run.data >stacks
+  has ";half $IN;(.*;)?spin $IN" <stacks
+  has ";fifth $IN;.+;_PyEval_EvalFrameDefault;spin $IN" <stacks
+  fgraph render run.data | fgraph collapse --native | diff - stacks
+  fgraph collapse --show '\.py' run.data | has "^[^;]*$MAIN;shares $IN;half $IN;spin $IN [0-9]+$"
+}
+
+@test "a C library, the collector and the kernel stay, on top of the Python that called them" {
+  needs_bpf
+  record_mode compress 0.3
+  between "$(share_of ";compress $IN;(.*;)?deflate" "$MAIN")" 80 100
+  record_mode cycles 0.5
+  between "$(share_of ";cycles $IN;(.*;)?(gc_collect_main|collect)" "$MAIN")" 40 100
+  record_mode naps 0.5 --off-cpu
+  between "$(share_of "$MAIN;naps $IN;nap $IN;.*;schedule" "$MAIN.*blocked")" 95 100
+}
+
+@test "allocations have their Python frames" {
+  needs_bpf
+  record_mode blocks 0.3 --alloc
+  between "$(share_of "$MAIN;blocks $IN;allocate $IN;(m|c)alloc" "$MAIN")" 95 100
+}
+
+@test "short threads and forked workers are named from their first samples" {
+  needs_bpf
+  record_mode threads 0.5
+  between "$(share_of "run \(threading.py\);worker $IN;spin" 'spin|unknown Python')" 95 100
+  record_mode forks 0.5
+  between "$(share_of "$MAIN;forks $IN;worker $IN;spin" 'spin|unknown Python')" 95 100
+}
+
+@test "a function does not get the name of one that had its address" {
+  needs_bpf
+  record_mode reused 1
+  between "$(share_of ';odd \(odd.py\);spin' ';(odd|even) .*;spin')" 65 85
+  lacks 'odd \(even|even \(odd' <stacks
+}
+
+@test "deep recursion and a name beyond ASCII are kept" {
+  needs_bpf
+  record_mode recurse 0.3
+  between "$(share_of "$MAIN$(repeated 301 ";recurse $IN" | tr -d '\n');spin" ';spin')" 95 100
+  record_mode größe 0.2
+  has ";größe $IN;spin" <stacks
+}
+
+@test "without root, a function's own share is still true, and the stacks are called approximate" {
+  without_root
+  record_mode naps 1.5
+  between "$(share_of ";spin $IN" "$IN|unknown Python")" 88 100
+  between "$(share_of "$MAIN;naps $IN;compute $IN;spin" ';spin')" 90 100
+  # Before 3.11 each frame has an evaluator of its own, so the sample itself has them all.
+  "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || return 0
+  has 'of the Python stacks are approximate.*sudo' <said
+}
+
+@test "a running process is read from outside its container" {
+  needs_bpf
+  record_in_container shares.py "${PROGRAM[@]}"
+  between "$(share stacks "$MAIN;shares $IN")" 97 100
+}
+
+@test "a version that is not known gets a message, and no names" {
+  needs_permission
+  cat >python.c <<<'const unsigned long Py_Version = 0x036300f0; char _PyRuntime[4096];
+    void _PyEval_EvalFrameDefault(void) { for (volatile long i = 0; i < 200000000; i++); }
+    int main(void) { _PyEval_EvalFrameDefault(); }'
+  "${CC:-cc}" -rdynamic python.c -o python
+  fgraph record --format folded ./python >stacks 2>said
+  has 'Python functions are not named: .*/python is 3.99' <said
+  between "$(share stacks ';main;_PyEval_EvalFrameDefault')" 90 100
+}
+
+@test "damaged memory does no harm" {
+  without_root
+  survives_damage shares "spin $IN"
+}
+
+@test "Perl is told what would name its functions" {
+  needs_permission
+  needs perl
+  # shellcheck disable=SC2016 # for Perl
+  fgraph record -o run.svg perl -e '$sum += $_ for 1 .. 5e6' 2>&1 | has "Perl's interpreter.*NYTProf"
+}
