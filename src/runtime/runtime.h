@@ -58,8 +58,8 @@ struct fg_runtime {
     void (*watch)(struct fg_runtime_context *context, int event,
                   const struct perf_event_attr *attr);
 
-    /* Says what would make approximate stacks exact. */
-    const char *(*advise)(const struct fg_runtime_context *context);
+    /* Says why stacks are approximate, and what would make them exact. */
+    const char *(*explain)(const struct fg_runtime_context *context);
 
     /* Frees the context's state, after the last `detach`. */
     void (*free)(struct fg_runtime_context *context);

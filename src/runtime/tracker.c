@@ -190,11 +190,9 @@ void fg_runtime_tracker_report(const struct fg_runtime_tracker *tracker)
         const struct fg_runtime *runtime = tracker->table[row];
         const struct fg_runtime_context *context = &tracker->contexts[row];
         if (is_notable(context->approximate, context->samples))
-            fg_profile_note(description, FG_WARNING,
-                            "%s of the %s stacks are approximate: they had changed before they "
-                            "could be read, so their callers are those seen at other times; %s",
+            fg_profile_note(description, FG_WARNING, "%s of the %s stacks are approximate: %s",
                             fg_number_share(context->approximate, context->samples).text,
-                            runtime->name, runtime->advise(context));
+                            runtime->name, runtime->explain(context));
         if (is_notable(context->unread, context->samples))
             fg_profile_note(description, FG_WARNING,
                             "%s of the %s stacks have frames that could not be read in time, which "

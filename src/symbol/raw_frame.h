@@ -35,7 +35,7 @@ enum fg_stack_defect {
     FG_DEFECT_NO_CALLERS = 1 << 2,   /* the code has no frame pointers for that walk */
     FG_DEFECT_NOT_UNWOUND = 1 << 3,  /* fgraph cannot unwind its architecture */
     FG_DEFECT_NO_USER_PART = 1 << 4, /* the kernel deferred that part, and never wrote it */
-    FG_DEFECT_APPROXIMATE = 1 << 5,  /* a runtime's frames had changed before they were read */
+    FG_DEFECT_APPROXIMATE = 1 << 5,  /* a runtime's frames may not be the sample's own */
     FG_DEFECT_UNREAD = 1 << 6,       /* some of a runtime's frames could not be read */
     FG_DEFECT_PAST_COPY = 1 << 7,    /* they go on past the end of the stack copy */
 };

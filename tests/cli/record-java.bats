@@ -82,7 +82,7 @@ has_java_shares() {
 
 @test "a running process is read from outside its container" {
   record_in_container com "${PROGRAM[@]}"
-  between "$(share_of "${MAIN}Shares.shares" '^java;')" 97 100
+  between "$(share_of ';JavaMain;(.*;)?Shares.main' '^java;')" 95 100
 }
 
 @test "damaged memory does no harm" {

@@ -13,7 +13,12 @@ setup() {
   with_options
 }
 
+has_maglev() {
+  node --version | awk '{ exit substr($0, 2) + 0 < 23 }'
+}
+
 with_options() {
+  ! has_maglev || set -- --no-maglev-inlining "$@"
   PROGRAM=(node --expose-gc "$@" shares.mjs)
 }
 
@@ -49,6 +54,14 @@ has_javascript_shares() {
   has_javascript_shares
 }
 
+@test "code that does not say where it inlined calls is called approximate" {
+  needs_permission
+  has_maglev || skip "needs Node.js 24"
+  PROGRAM=(node --no-turbofan shares.mjs)
+  record_mode shares 0.5
+  has 'JavaScript stacks are approximate.*--no-maglev-inlining' <said
+}
+
 @test "a .data keeps the lines" {
   needs_permission
   fgraph record -o run.data "${PROGRAM[@]}" shares 0.5
@@ -79,7 +92,7 @@ has_javascript_shares() {
 
 @test "a running process is read from outside its container" {
   record_in_container shares.mjs "${PROGRAM[@]}"
-  between "$(share_of "$MAIN;shares $IN" ';node::Start;')" 97 100
+  between "$(share_of "$MAIN" ';node::Start;')" 97 100
 }
 
 @test "damaged memory does no harm" {

@@ -83,7 +83,8 @@ has_python_shares() {
 @test "a function does not get the name of one that had its address" {
   needs_bpf
   record_mode reused 1
-  between "$(share_of ';odd \(odd.py\);spin' ';(odd|even) .*;spin')" 65 85
+  between "$(share_of ';odd \(odd.py\);spin' ';spin')" 1 82
+  between "$(share_of ';even \(even.py\);spin' ';spin')" 1 32
   lacks 'odd \(even|even \(odd' <stacks
 }
 

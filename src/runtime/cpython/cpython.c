@@ -230,15 +230,18 @@ static void detach(struct fg_runtime_instance *instance)
     free(state);
 }
 
-static const char *advise(const struct fg_runtime_context *context)
+#define CHANGED                                                                                    \
+    "they had changed before they could be read, so their callers are those seen at other times; "
+
+static const char *explain(const struct fg_runtime_context *context)
 {
     const struct shared *shared = context->state;
     if (shared->instant)
-        return "BPF cannot read them at a tracepoint, or in a process's first milliseconds";
+        return CHANGED "BPF cannot read them at a tracepoint, or in a process's first milliseconds";
     return shared->instant_error == ENOTSUP
-               ? "reading them exactly needs Linux 5.17 with BTF"
-               : fg_advice_by_user("for exact ones, give fgraph CAP_BPF",
-                                   "for exact ones, run fgraph with sudo");
+               ? CHANGED "reading them exactly needs Linux 5.17 with BTF"
+               : fg_advice_by_user(CHANGED "for exact ones, give fgraph CAP_BPF",
+                                   CHANGED "for exact ones, run fgraph with sudo");
 }
 
 static void free_shared(struct fg_runtime_context *context)
@@ -281,7 +284,7 @@ const struct fg_runtime fg_cpython_runtime = {
     .finish = finish,
     .detach = detach,
     .watch = watch,
-    .advise = advise,
+    .explain = explain,
     .free = free_shared,
     .is_internal = is_internal,
 };

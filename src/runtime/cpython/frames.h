@@ -68,14 +68,19 @@ FG_CPYTHON_INLINE __u64 fg_cpython_current_frame(const struct fg_cpython_offsets
     return fg_cpython_word(read, context, holder + at->current_frame);
 }
 
+/* A later code object may get the same strings' addresses too, but hardly their lengths and hashes.
+ */
 FG_CPYTHON_INLINE __u32 fg_cpython_fingerprint(const struct fg_cpython_offsets *at,
                                                fg_cpython_reader *read, void *context, __u64 code)
 {
-    __u64 words[3];
-    read(context, code + at->filename, words, sizeof words);
-    return (__u32)((words[0] * 0x9e3779b97f4a7c15 + words[1] * 0xc2b2ae3d27d4eb4f +
-                    words[2] * 0x165667b19e3779f9) >>
-                   32);
+    enum { LENGTH_AND_HASH = 16 };
+    __u64 words[7], mixed = 0;
+    read(context, code + at->filename, words, 3 * sizeof *words);
+    read(context, words[0] + LENGTH_AND_HASH, words + 3, 2 * sizeof *words);
+    read(context, words[1] + LENGTH_AND_HASH, words + 5, 2 * sizeof *words);
+    for (int i = 0; i < 7; i++)
+        mixed = (mixed + words[i]) * 0x9e3779b97f4a7c15;
+    return (__u32)(mixed >> 32);
 }
 
 /* Whether it is a shim: a frame without code, which follows an entry frame from 3.12 on. */

@@ -54,9 +54,9 @@ struct fg_hotspot_blob fg_hotspot_blob_at(struct fg_hotspot_code_cache *cache, u
 bool fg_hotspot_is_deoptimized(struct fg_hotspot *jvm, const struct fg_hotspot_blob *blob,
                                uint64_t pc, uint32_t *slot);
 
-/* Returns the number of the frame of a compiled method, with its inlined calls. It is 0 if a return
- * address is not one of the method's. */
-uint32_t fg_hotspot_name_compiled(struct fg_hotspot *jvm, const struct fg_hotspot_blob *blob,
-                                  uint64_t pc, bool is_return_address);
+/* A part of a blob is found by a pointer in some versions, and by an offset from `base` in the
+ * others. `pointer` and `offset` are from the layout. */
+uint64_t fg_hotspot_part_of(struct fg_hotspot *jvm, uint64_t blob, uint64_t pointer, uint64_t base,
+                            uint64_t offset);
 
 #endif

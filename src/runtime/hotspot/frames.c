@@ -1,5 +1,7 @@
 #include "runtime/hotspot/frames.h"
 
+#include "runtime/hotspot/scopes.h"
+
 /* Offsets from the frame pointer of an interpreted frame. */
 enum { SENDER_SP = -8, METHOD = -24, BYTECODE_POINTER = -64 };
 

@@ -55,8 +55,11 @@ static void prepare(struct fg_runtime_instance *instance, uint64_t time)
                                state->bias, &state->jvm.at, &major);
     if (state->status == FG_HOTSPOT_READY && !fg_hotspot_open_code_cache(&state->cache))
         state->status = FG_HOTSPOT_STARTING;
-    if (state->status == FG_HOTSPOT_READY)
+    if (state->status == FG_HOTSPOT_READY) {
         state->is_left_to_perf_map = was_started_for_perf_map(&state->jvm);
+        state->jvm.describes_all_code =
+            fg_hotspot_has_flag(&instance->memory, &state->jvm.at, "DebugNonSafepoints");
+    }
     if (state->status == FG_HOTSPOT_UNSUPPORTED && !fg_runtime_has_perf_map(instance))
         fg_runtime_warn(instance,
                         "fgraph reads JDK 11, 17, 21 and 25, and %s is of another version",

@@ -97,14 +97,18 @@ bool fg_hotspot_add_call(struct fg_hotspot *jvm, uint64_t address, uint32_t inde
     return is_method;
 }
 
-/* An unloaded class leaves its addresses to the next one. Each Symbol starts with a random hash, so
- * those of the two names tell the methods apart. */
+static uint64_t symbol_identity(struct fg_hotspot *jvm, uint64_t symbol)
+{
+    return symbol << 16 | fg_remote_u16(jvm->memory, symbol + jvm->at.symbol_hash);
+}
+
+/* An unloaded class leaves its addresses to the next one, so its names tell them apart. */
 static uint64_t identity_of(struct fg_hotspot *jvm, const struct method *method)
 {
     uint64_t class = fg_remote_u64(jvm->memory, method->holder + jvm->at.class.name);
     uint64_t name = pooled_symbol(jvm, method, method->constant_part + jvm->at.method.name);
-    return fg_hash_pair(fg_hash_pair(method->constant_part, fg_remote_u64(jvm->memory, class + 2)),
-                        fg_remote_u64(jvm->memory, name + 2));
+    return fg_hash_pair(symbol_identity(jvm, class) + method->constant_part,
+                        symbol_identity(jvm, name));
 }
 
 uint32_t fg_hotspot_name_interpreted(struct fg_hotspot *jvm, uint64_t address,

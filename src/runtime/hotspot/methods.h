@@ -9,7 +9,8 @@ struct fg_hotspot {
     struct fg_runtime_instance *instance;
     struct fg_remote *memory;
     struct fg_hotspot_layout at;
-    struct fg_map names; /* from the hash of a place in the code to its frame's number */
+    bool describes_all_code; /* and not only its calls and safepoints */
+    struct fg_map names;     /* from the hash of a place in the code to its frame's number */
 };
 
 /* Adds a call of the method at a bytecode index. Fails if that is no method. */

@@ -6,8 +6,8 @@
 enum { MAX_ENTRIES = 8192, MAX_NAME_LENGTH = 128 };
 
 static const struct version {
-    unsigned major, excluded_bytes, frame_complete_size;
-} versions[] = {{11, 0, 4}, {17, 0, 4}, {21, 1, 4}, {25, 1, 2}};
+    unsigned major, excluded_bytes, frame_complete_size, symbol_hash;
+} versions[] = {{11, 0, 4, 4}, {17, 0, 4, 2}, {21, 1, 4, 2}, {25, 1, 2, 2}};
 
 #define AT(member) offsetof(struct fg_hotspot_layout, member)
 
@@ -161,6 +161,7 @@ enum fg_hotspot_status fg_hotspot_read_layout(struct fg_remote *memory,
     for (size_t i = 0; is_complete && i < FG_COUNT(versions); i++) {
         layout->excluded_bytes = versions[i].excluded_bytes;
         layout->frame_complete_size = versions[i].frame_complete_size;
+        layout->symbol_hash = versions[i].symbol_hash;
         if (versions[i].major == *major)
             return FG_HOTSPOT_READY;
     }

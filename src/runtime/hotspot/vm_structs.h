@@ -50,6 +50,7 @@ struct fg_hotspot_layout {
     /* What the tables do not tell: */
     unsigned excluded_bytes; /* how many low byte values its compressed numbers leave unused */
     unsigned frame_complete_size;
+    unsigned symbol_hash; /* the offset of 16 random bits */
 };
 
 enum fg_hotspot_status { FG_HOTSPOT_STARTING, FG_HOTSPOT_READY, FG_HOTSPOT_UNSUPPORTED };

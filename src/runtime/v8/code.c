@@ -54,6 +54,11 @@ static uint64_t find_stream(struct fg_v8 *v8, uint64_t address)
     return holds(v8, stream, address) ? stream : 0;
 }
 
+static uint64_t length_of(struct fg_v8 *v8, uint64_t array)
+{
+    return fg_v8_field(v8, array, FG_V8_ARRAY_LENGTH) >> 32;
+}
+
 static uint64_t deoptimization_entry(struct fg_v8 *v8, uint64_t code, unsigned index)
 {
     return fg_v8_element(v8, fg_v8_field(v8, code, v8->at->code.deoptimization), index);
@@ -75,6 +80,9 @@ struct fg_v8_code fg_v8_code_at(struct fg_v8 *v8, uint64_t address)
     if (fg_v8_type_of(v8, shared) == at->types.shared_wrapper)
         shared = fg_v8_field(v8, shared, 8);
     code.shared = fg_v8_type_of(v8, shared) == at->types.shared ? shared : 0;
+    uint64_t inlinings = deoptimization_entry(v8, code.object, at->deoptimization.inlinings);
+    code.hides_calls = !length_of(v8, fg_v8_field(v8, code.object, at->code.positions)) &&
+                       length_of(v8, inlinings);
     return code;
 }
 
@@ -82,7 +90,7 @@ static struct fg_v8_position read_position(struct fg_v8 *v8, const struct fg_v8_
                                            uint64_t address)
 {
     uint64_t table = fg_v8_field(v8, code->object, v8->at->code.positions);
-    uint64_t size = fg_v8_field(v8, table, FG_V8_ARRAY_LENGTH) >> 32;
+    uint64_t size = length_of(v8, table);
     struct fg_buffer bytes = {0};
     if (size <= MAX_CODE_SIZE)
         fg_remote_copy(v8->memory, table - 1 + FG_V8_ARRAY_DATA, size, &bytes);
@@ -99,8 +107,7 @@ static bool add_calls(struct fg_v8 *v8, const struct fg_v8_code *code, uint64_t 
     const struct fg_v8_layout *at = v8->at;
     uint64_t inlinings = deoptimization_entry(v8, code->object, at->deoptimization.inlinings);
     uint64_t literals = deoptimization_entry(v8, code->object, at->deoptimization.literals);
-    uint64_t inlining_count =
-        (fg_v8_field(v8, inlinings, FG_V8_ARRAY_LENGTH) >> 32) / INLINING_SIZE;
+    uint64_t inlining_count = length_of(v8, inlinings) / INLINING_SIZE;
     struct {
         uint64_t shared;
         uint32_t offset;

@@ -9,6 +9,7 @@ struct fg_v8_code {
     uint64_t instructions; /* where they start */
     uint64_t shared;       /* the function of optimized code; otherwise 0 */
     bool is_regexp;
+    bool hides_calls; /* it has inlined some, and does not say where */
 };
 
 struct fg_v8_code fg_v8_code_at(struct fg_v8 *v8, uint64_t address);

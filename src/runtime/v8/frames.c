@@ -92,6 +92,7 @@ static void add_unoptimized(const struct step *step, bool may_be_optimized)
 
 static void add_optimized(const struct step *step, const struct fg_v8_code *code, uint64_t address)
 {
+    step->walk->defects |= code->hides_calls ? FG_DEFECT_APPROXIMATE : 0;
     add(step, fg_v8_name_optimized(step->v8, code, address));
 }
 

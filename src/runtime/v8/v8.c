@@ -96,6 +96,13 @@ static void detach(struct fg_runtime_instance *instance)
     free(state);
 }
 
+static const char *explain(const struct fg_runtime_context *context)
+{
+    (void)context;
+    return "V8's Maglev compiler does not record where it inlined calls, so those count for their "
+           "callers; for exact stacks, run node with --no-maglev-inlining";
+}
+
 static void free_builds(struct fg_runtime_context *context)
 {
     struct fg_map *builds = context->state;
@@ -126,6 +133,7 @@ const struct fg_runtime fg_v8_runtime = {
     .step = step,
     .finish = finish,
     .detach = detach,
+    .explain = explain,
     .free = free_builds,
     .is_internal = is_internal,
 };
