@@ -5,6 +5,8 @@
 # $(call draw,DIRECTORY,OPTIONS)
 define draw
 $< render samples/fgraph.data --title 'fgraph, profiled by itself' $2 -o $1/flame.svg
+$< render samples/python.data --title 'A Flask service, with NumPy and the kernel on top' \
+    --skip-after 'Flask.wsgi_app (app.py)' --focus wsgi_app $2 -o $1/python.svg
 $< diff samples/service-before.data samples/service-after.data $2 -o $1/diff.svg
 $< heatmap samples/stall-cpu.data $2 -o $1/stall.svg
 $< heatmap samples/stall-waits.data $2 -o $1/waits.svg
@@ -19,6 +21,7 @@ demo: $(BUILD)/fgraph
 	@printf '\nOpen these in a browser:\n'
 	@printf '  %-32s $(abspath $(DEMO))/%s.svg\n' \
 	    'a flame graph' flame \
+	    'a Python web service' python \
 	    'what changed between two runs' diff \
 	    'a heat map of CPU time' stall \
 	    'a heat map of waits' waits \
