@@ -6,6 +6,7 @@
 
 #include "process/pipeline.h"
 #include "process/roots.h"
+#include "runtime/recent.h"
 #include "runtime/remote.h"
 #include "runtime/reuse.h"
 
@@ -30,6 +31,7 @@ struct fg_runtime_instance {
     struct fg_roots *roots;
     struct fg_remote memory;
     struct fg_reuse reuse;
+    struct fg_recent recent;
     void *state; /* the runtime's own */
 };
 

@@ -91,6 +91,7 @@ static void detach(struct fg_runtime_tracker *tracker, int32_t pid)
         instance->runtime->detach(instance);
         fg_remote_close(&instance->memory);
         free(instance->reuse.slots);
+        free(instance->recent.frames);
     }
     struct fg_process *process = fg_processes_find(&tracker->pipeline->processes, pid);
     if (process)

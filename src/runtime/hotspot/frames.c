@@ -118,18 +118,42 @@ static struct frame pass_return_barrier(struct walker *walker, struct frame fram
     return (struct frame){0};
 }
 
+static struct fg_recent_frame *recent_at(struct walker *walker, uint64_t first, uint64_t second,
+                                         uint64_t third)
+{
+    return fg_recent_at(&walker->jvm->instance->recent, (uint64_t[]){first, second, third}, 3,
+                        walker->walk->thread->time);
+}
+
+static struct frame step_over_interpreted(struct walker *walker, struct frame frame)
+{
+    if (frame.fp < frame.sp)
+        return (struct frame){0};
+    struct fg_recent_frame *recent =
+        recent_at(walker, frame.fp, slot(walker, frame.fp + (uint64_t)METHOD),
+                  slot(walker, frame.fp + (uint64_t)BYTECODE_POINTER));
+    if (!recent->number)
+        recent->number = name_interpreted(walker, frame, 0);
+    return add_interpreted(walker, frame, recent->number);
+}
+
 /* Adds a frame that is at a call, and returns its caller. That is zeroed if a check fails. */
 static struct frame step_over(struct walker *walker, struct frame frame)
 {
     if (fg_hotspot_is_in_interpreter(walker->cache, frame.pc))
-        return add_interpreted(walker, frame, name_interpreted(walker, frame, 0));
-    struct fg_hotspot_blob blob = fg_hotspot_blob_at(walker->cache, frame.pc);
-    if (blob.kind == FG_BLOB_CONTINUATION)
-        return pass_return_barrier(walker, frame);
-    if (!blob.kind || !add(walker, name_caller(walker, &blob, frame)))
+        return step_over_interpreted(walker, frame);
+    struct fg_recent_frame *recent = recent_at(walker, frame.sp, frame.pc, 0);
+    if (!recent->number) {
+        struct fg_hotspot_blob blob = fg_hotspot_blob_at(walker->cache, frame.pc);
+        if (blob.kind == FG_BLOB_CONTINUATION)
+            return pass_return_barrier(walker, frame);
+        recent->number = name_caller(walker, &blob, frame);
+        recent->extra = (uint32_t)blob.frame_size;
+    }
+    if (!add(walker, recent->number))
         return (struct frame){0};
-    return blob.frame_size ? caller_by_size(walker, frame, blob.frame_size)
-                           : caller_by_frame_pointer(walker, frame);
+    return recent->extra ? caller_by_size(walker, frame, recent->extra)
+                         : caller_by_frame_pointer(walker, frame);
 }
 
 static bool return_to_native(struct walker *walker, struct frame caller)
