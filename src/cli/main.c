@@ -71,6 +71,7 @@ static void free_settings(struct fg_settings *settings)
     free(settings->operands.items);
     free(settings->skip_after.items);
     free(settings->events.items);
+    free(settings->timed.items);
     free(settings->compare.prepare.items);
     for (size_t i = 0; i < settings->record.process_names.count; i++)
         free(settings->record.process_names.items[i]);

@@ -179,6 +179,8 @@ static int run_record(struct fg_settings *settings)
     }
     options->events = settings->events.items;
     options->event_count = settings->events.count;
+    options->timed = settings->timed.items;
+    options->timed_count = settings->timed.count;
     struct fg_error error;
     struct fg_destination destination;
     if (!check_choices(settings, &error) ||

@@ -35,7 +35,7 @@ struct fg_settings {
     bool keep_going;
 
     struct fg_record_options record;
-    struct fg_strings events;
+    struct fg_strings events, timed;
 
     struct fg_read_options read;
     struct fg_filter filter;

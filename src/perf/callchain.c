@@ -274,7 +274,9 @@ void fg_callchain_encode(const struct fg_raw_stack *stack, struct fg_perf_record
         [FG_RAW_KERNEL] = {PERF_CONTEXT_KERNEL, PERF_RECORD_MISC_KERNEL},
         [FG_RAW_GUEST] = {PERF_CONTEXT_HV, PERF_RECORD_MISC_HYPERVISOR},
     };
-    size_t room = FG_RECORD_SIZE_LIMIT - MAX_FIXED_FIELDS_SIZE - fg_cursor_left(&record->raw);
+    size_t start = storage->count;
+    size_t room =
+        start + FG_RECORD_SIZE_LIMIT - MAX_FIXED_FIELDS_SIZE - fg_cursor_left(&record->raw);
     record->misc = PERF_RECORD_MISC_USER;
     enum fg_raw_kind context = FG_RAW_USER;
     for (size_t i = 0; i < stack->count; i++) {
@@ -298,4 +300,5 @@ void fg_callchain_encode(const struct fg_raw_stack *stack, struct fg_perf_record
         }
     }
     record->chain = fg_cursor_over(fg_buffer_text(storage), false);
+    fg_cursor_bytes(&record->chain, start);
 }

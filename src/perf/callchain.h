@@ -19,8 +19,8 @@ bool fg_callchain_is_deferred(const struct fg_perf_record *record, uint64_t *coo
 void fg_callchain_complete(struct fg_pipeline *pipeline, struct fg_cursor addresses,
                            struct fg_event *event, struct fg_raw_frames *storage);
 
-/* Sets the record's chain, ip and CPU mode, given its `raw`. The chain is appended to `storage`,
- * which must be empty. A stack that does not fit in a record is truncated. */
+/* Sets the record's chain, ip and CPU mode, given its `raw`. The chain is appended to `storage`.
+ * A stack that does not fit in a record is truncated. */
 void fg_callchain_encode(const struct fg_raw_stack *stack, struct fg_perf_record *record,
                          struct fg_buffer *storage);
 

@@ -180,6 +180,29 @@ static void read_sched_switch(struct fg_event *sample)
                                                      : FG_STATE_PREEMPTED;
 }
 
+enum { DETAILS_SIZE = 36 };
+
+/* fgraph saves what perf has no field for as the raw data of a software event. */
+static bool has_details(const struct fg_evsel *evsel)
+{
+    return evsel->attr.type == PERF_TYPE_SOFTWARE && evsel->attr.sample_type & PERF_SAMPLE_RAW &&
+           evsel->attr.config != PERF_COUNT_SW_BPF_OUTPUT;
+}
+
+static void code_details(struct fg_coder coder, struct fg_event *sample)
+{
+    uint32_t state = sample->fields & FG_HAS_SPAN ? sample->prev_state + 1 : 0;
+    fg_code_u64(coder, &sample->count);
+    fg_code_u64(coder, &sample->span.age);
+    fg_code_u64(coder, &sample->span.length);
+    fg_code_u32(coder, &state);
+    fg_code_u32(coder, &sample->traits);
+    fg_code_i32(coder, &sample->peer_tid);
+    sample->count = FG_MIN(FG_MAX(sample->count, 1), UINT32_MAX);
+    sample->fields |= state ? FG_HAS_SPAN : 0;
+    sample->prev_state = state ? state - 1 : 0;
+}
+
 void fg_event_set_evsel(struct fg_event *sample, const struct fg_evsel *evsel)
 {
     bool may_be_heap = evsel->attr.config == FG_HEAP_EVENT_CONFIG;
@@ -214,6 +237,8 @@ bool fg_perf_record_to_event(const struct fg_perf_record *record, struct fg_even
     event->payload = (struct fg_payload){.fields = record->evsel->fields, .bytes = record->raw};
     if (event->payload.fields)
         read_sched_switch(event);
+    else if (fg_cursor_left(&record->raw) == DETAILS_SIZE && has_details(record->evsel))
+        code_details((struct fg_coder){.in = &event->payload.bytes}, event);
     return true;
 }
 
@@ -263,6 +288,12 @@ bool fg_event_to_perf_record(const struct fg_event *event, struct fg_evsel *evse
     record->address = event->address;
     record->period = event->weight;
     record->raw = event->payload.bytes;
+    if (has_details(evsel)) {
+        struct fg_event copy = *event;
+        fg_vector_reserve(storage, DETAILS_SIZE + FG_RECORD_SIZE_LIMIT); /* so that it stays put */
+        code_details((struct fg_coder){.out = storage}, &copy);
+        record->raw = fg_cursor_over(fg_buffer_text(storage), false);
+    }
     fg_callchain_encode(&event->stack, record, storage);
     return true;
 }

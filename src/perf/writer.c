@@ -84,7 +84,7 @@ static void take(struct fg_sink *sink, const struct fg_event *event)
     struct fg_evsel *evsel = writer->evlist.items[0];
     if (event->fields & FG_HAS_NAME) {
         evsel = fg_evlist_find_named(&writer->evlist, event->name);
-        assert(evsel && event->count == 1 && !event->waker.count);
+        assert(evsel && (event->count == 1 || evsel->attr.sample_type & PERF_SAMPLE_RAW));
         for (size_t i = 0; i < event->stack.count; i++)
             fg_symbolizer_add(writer->symbolizer, &event->stack.frames[i], event->time);
     }

@@ -1,7 +1,8 @@
 /* writer.h: the sink that saves every event in a .data file. docs/data-format.md says what it
  * holds.
  *
- * The format has no place for a waker, or for a sample that stands for several. */
+ * A sample's count, span and traits are saved only if its evsel is a software event with
+ * PERF_SAMPLE_RAW. */
 #ifndef FG_PERF_WRITER_H
 #define FG_PERF_WRITER_H
 

@@ -44,10 +44,28 @@ enum fg_event_field {
     FG_HAS_CHAIN = 1 << 7,  /* callers were recorded */
     FG_HAS_SWITCH = 1 << 8, /* prev_tid, next_tid and prev_state, from sched:sched_switch */
     FG_HAS_PEER = 1 << 9,
+    FG_HAS_SPAN = 1 << 10, /* the sample is a whole wait or call */
 };
 
 /* Why a thread left its CPU. */
-enum fg_prev_state { FG_STATE_BLOCKED, FG_STATE_PREEMPTED, FG_STATE_DEAD };
+enum fg_prev_state {
+    FG_STATE_BLOCKED,
+    FG_STATE_PREEMPTED,
+    FG_STATE_DEAD,
+    FG_STATE_WOKEN, /* in a whole wait: its last part, from the wake-up until the thread ran */
+};
+
+/* Saved recordings store these bits. */
+enum fg_sample_trait {
+    FG_IS_MAPPING = 1 << 0,   /* of mmap or munmap. A free of this kind has its length as weight */
+    FG_IS_NESTED = 1 << 1,    /* a call within another that is timed */
+    FG_IS_INTERRUPT = 1 << 2, /* a wake-up by an interrupt, and not by the event's thread */
+};
+
+struct fg_span {
+    uint64_t age;    /* how long before the event it began */
+    uint64_t length; /* of one occurrence */
+};
 
 struct fg_raw_stack {
     const struct fg_raw_frame *frames; /* from the leaf to the root */
@@ -87,7 +105,7 @@ struct fg_event {
     int32_t prev_tid, next_tid;
     enum fg_prev_state prev_state;
 
-    /* The parent in a fork or an exit, or the other thread in a switch. */
+    /* The parent in a fork or an exit, or the other thread in a switch or a wake-up. */
     int32_t peer_pid, peer_tid;
     bool is_synthesized; /* this fork only announces a thread that was already there */
 
@@ -96,7 +114,9 @@ struct fg_event {
         struct {
             struct fg_text name; /* of what was sampled, as perf spells it: "cycles:u" */
             enum fg_unit unit;   /* FG_UNIT_UNKNOWN leaves it to the name */
-            uint64_t weight;
+            uint64_t weight;     /* of all its occurrences */
+            unsigned traits;
+            struct fg_span span;
             struct fg_raw_stack stack; /* empty if no sink wants it */
             struct fg_raw_stack waker; /* of the thread that ended this wait; or empty */
             struct fg_payload payload;

@@ -15,7 +15,7 @@ enum fg_kind {
     FG_KIND_INLINED,
     FG_KIND_THREAD,
     FG_KIND_WAKER,
-    FG_KIND_STATE, /* ends the stack of a wait: FG_BLOCKED or FG_PREEMPTED */
+    FG_KIND_STATE, /* ends the stack of a wait: FG_BLOCKED, FG_PREEMPTED or FG_RUNNABLE */
     FG_KIND_COUNT
 };
 
@@ -32,6 +32,7 @@ enum fg_frame_flag {
 #define FG_UNSAMPLED "[unsampled]"
 #define FG_BLOCKED "[blocked]"
 #define FG_PREEMPTED "[preempted]"
+#define FG_RUNNABLE "[runnable]" /* woken, and waiting for a CPU */
 
 /* The empty name, and the frame of the root, which has no name. */
 enum { FG_NO_NAME = 0, FG_ROOT_FRAME = 0 };

@@ -25,6 +25,8 @@ void fg_profile_free(struct fg_profile *profile)
         free(profile->columns[i].items);
     free(profile->timeline.items);
     free(profile->measurements.items);
+    free(profile->calls.items);
+    free(profile->levels.items);
     fg_profile_forget_runs(profile);
     free(profile->runs.items);
     free(profile->origin.event);

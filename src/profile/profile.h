@@ -55,6 +55,19 @@ struct fg_measurement {
     uint64_t count;
 };
 
+/* A call that was timed. The timed samples that belong to it have its time, which is unique. */
+struct fg_call {
+    uint64_t time;     /* at which it began, in nanoseconds since the start */
+    uint64_t duration; /* of one call */
+    uint32_t count;    /* how many calls it stands for */
+    fg_frame_id function;
+};
+
+/* The bytes that were live, at most, from a time until the next level's. */
+struct fg_level {
+    uint64_t time, bytes;
+};
+
 enum fg_time_kind { FG_WALL_TIME, FG_CPU_TIME, FG_TIME_KINDS };
 
 struct fg_run_entry {
@@ -74,6 +87,9 @@ struct fg_run {
 
 /* The event name of a profile that combines on-CPU and off-CPU time. */
 #define FG_WALL_CLOCK "wall-clock"
+
+/* That of a profile whose weights are the durations of calls. */
+#define FG_LATENCY "latency"
 
 /* Where a profile came from. Each string is owned, or NULL if unknown. */
 struct fg_origin {
@@ -114,7 +130,9 @@ struct fg_profile {
     struct fg_column columns[FG_COLUMN_COUNT];
     FG_VECTOR(struct fg_timed_sample) timeline; /* filled only where the output needs it */
     FG_VECTOR(struct fg_measurement) measurements;
-    FG_VECTOR(struct fg_run) runs; /* in a comparison: one or more for each side */
+    FG_VECTOR(struct fg_call) calls;   /* in any order. With any, the timeline is always filled */
+    FG_VECTOR(struct fg_level) levels; /* of live memory, in time order */
+    FG_VECTOR(struct fg_run) runs;     /* in a comparison: one or more for each side */
     enum fg_unit unit;
     unsigned decimals; /* weights are in units of 10^-decimals */
     bool is_comparison;

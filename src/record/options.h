@@ -29,6 +29,10 @@ struct fg_record_options {
     uint64_t default_frequency; /* the kernel's limit lowers it without a message */
     bool keeps_idle, keeps_switches;
     enum fg_allocation_mode allocations;
+    const char *const *timed; /* what --latency names */
+    size_t timed_count;
+    bool keeps_wakers;
+    bool is_exact; /* no wait, call or block is skipped, however many there are */
 
     enum fg_call_graph call_graph;
     uint32_t stack_size;

@@ -1,0 +1,21 @@
+/* instructions.h: choosing the instructions of a function to probe. */
+#ifndef FG_PROBES_INSTRUCTIONS_H
+#define FG_PROBES_INSTRUCTIONS_H
+
+#include "record/probes/sites.h"
+
+/* The kernel emulates a few instructions, and single-steps the others at ten times the cost.
+ * Returns an emulated one that every call reaches once, with the stack pointer and the arguments as
+ * they were at the entry; or else the entry itself. */
+struct fg_probe_site fg_cheapest_entry(struct fg_probe_site entry);
+
+/* Appends the return instructions through which a call of the function can end: its own, those of
+ * its cold part, and those of the functions that it jumps to. Returns false if it can also leave
+ * by a jump whose target is not known, such as a tail call into a library. */
+bool fg_list_returns(struct fg_probe_site entry, struct fg_probe_sites *returns);
+
+/* A return probe replaces the return address on the stack. Whether any of the files has code that
+ * would fail on that: Go, a JIT compiler, or exceptions. */
+bool fg_return_probes_are_unsafe(const struct fg_probe_files *files);
+
+#endif
