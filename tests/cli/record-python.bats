@@ -106,6 +106,19 @@ has_python_shares() {
   has 'of the Python stacks are approximate.*sudo' <said
 }
 
+@test "without root, a function is not drawn under another that C called at the same depth" {
+  without_root
+  record_mode callbacks 1
+  has ";via_left $IN;left $IN;spin" <stacks
+  between "$(share_of "via_left $IN;right|via_right $IN;left" ';spin')" 0 2
+}
+
+@test "without root, functions are named even if every stack is truncated" {
+  without_root
+  record_mode nested 0.5
+  between "$(share_of ";nested $IN;spin $IN" "$IN|unknown Python")" 70 100
+}
+
 @test "a running process is read from outside its container" {
   needs_bpf
   record_in_container shares.py "${PROGRAM[@]}"

@@ -73,6 +73,33 @@ def recurse(depth=300):
     return recurse(depth - 1) if depth else spin(20000)
 
 
+def left(count):
+    return spin(count)
+
+
+def right(count):
+    return spin(count)
+
+
+def via_left():
+    sorted([1000], key=left)
+
+
+def via_right():
+    sorted([1000], key=right)
+
+
+def callbacks():
+    """Each spin() has its frame at the same address, under a different caller."""
+    via_left()
+    via_right()
+
+
+def nested(depth=400):
+    """Each level has a call of the evaluator, so the C stack is deeper than its copy."""
+    return list(map(nested, [depth - 1])) if depth else spin(2000000)
+
+
 def worker():
     spin(100000)
 

@@ -2,10 +2,14 @@
 
 enum { MAX_HISTORY = 1 << 16, MAX_CODE_SIZE = 16 << 10, PAGE = 4096, ANY_DEPTH = 1 };
 
+/* A group's `outer` is the code object that the next evaluator towards the root is running. */
+enum { UNKNOWN_OUTER, NO_OUTER };
+
 struct fg_cpython_live_frame {
     struct fg_cpython_frame frame;
     uint64_t address;
-    size_t level;        /* of its group, from the root */
+    uint64_t outer;      /* of its group */
+    size_t callers;      /* how many it has within its group */
     uint64_t caller_key; /* 0 for an entry frame */
 };
 
@@ -45,13 +49,13 @@ static uint64_t find_thread_state(const struct reading *reading,
 
 /* Frames lie one above the other in chunks of whole pages, so the offset in a page stands for the
  * depth, in any thread. A generator's frame is within its object instead. */
-static uint64_t key_of(const struct reading *reading, uint64_t address, size_t level,
+static uint64_t key_of(const struct reading *reading, uint64_t address, uint64_t outer,
                        struct fg_cpython_frame frame)
 {
     enum { FLAGS = 48, GENERATOR_OR_COROUTINE = 0x2a0 };
     bool has_depth = !(fg_remote_u32(reading->memory, frame.code + FLAGS) & GENERATOR_OR_COROUTINE);
     return fg_hash_pair(frame.code ^ (uint64_t)frame.fingerprint << 32,
-                        level * PAGE + (has_depth ? address % PAGE : 0));
+                        outer * PAGE + (has_depth ? address % PAGE : 0));
 }
 
 static void remember(struct fg_cpython_late *late, uint64_t key, struct fg_cpython_live_frame live)
@@ -126,24 +130,40 @@ static void update_live_frames(const struct reading *reading, uint64_t thread)
     late->live_time = fg_now();
     list_live_frames(reading, thread);
     uint64_t key = 0;
-    for (size_t i = late->live.count, level = 0; i--;) {
+    struct fg_cpython_live_frame caller = {.frame.code = NO_OUTER};
+    for (size_t i = late->live.count; i--;) {
         struct fg_cpython_live_frame *live = &late->live.items[i];
-        live->level = level += live->frame.is_entry;
+        live->outer = live->frame.is_entry ? caller.frame.code : caller.outer;
+        live->callers = live->frame.is_entry ? 0 : caller.callers + 1;
         live->caller_key = live->frame.is_entry ? 0 : key;
         uint16_t bytes = reading->python->build->layout.bytecode_object;
         key = bytes ? fg_remote_u64(reading->memory, live->frame.code + bytes)
-                    : key_of(reading, live->address, level, live->frame);
+                    : key_of(reading, live->address, live->outer, live->frame);
         remember(late, key, *live);
-        remember(late, key_of(reading, ANY_DEPTH, level, live->frame), *live);
+        remember(late, key_of(reading, ANY_DEPTH, live->outer, live->frame), *live);
+        caller = *live;
     }
 }
 
-/* Pairs the evaluators with the live groups from the root, where they change least. */
+/* Counts the live frames from the leaf up to the first that the evaluator holds; 0 if none. */
+static size_t count_frames_to(const struct fg_cpython_live_frames *live,
+                              const struct fg_cpython_evaluator *evaluator)
+{
+    for (size_t i = 0; i < live->count; i++) {
+        if (fg_cpython_holds(evaluator, live->items[i].address))
+            return i + 1;
+    }
+    return 0;
+}
+
+/* Pairs the evaluators with the live groups from the outermost in, since those change least. A
+ * truncated sample has no evaluators for the groups near the root. */
 static void learn_places(const struct reading *reading,
-                         const struct fg_cpython_evaluator *evaluators, size_t count)
+                         const struct fg_cpython_evaluator *evaluators, size_t count, bool is_whole)
 {
     const struct fg_cpython_late *late = reading->late;
-    for (size_t i = late->live.count; i-- && count;) {
+    size_t i = is_whole ? late->live.count : count_frames_to(&late->live, &evaluators[count - 1]);
+    while (i-- && count) {
         if (!i || late->live.items[i - 1].frame.is_entry)
             fg_cpython_places_learn(late->places, reading->python, &evaluators[--count],
                                     late->live.items[i].address, late->live.items[i].frame.code);
@@ -204,37 +224,48 @@ static struct fg_cpython_frame find_running_frame(const struct reading *reading,
     return frame;
 }
 
-static bool add_live_group(const struct reading *reading, uint64_t address, size_t level,
-                           struct fg_cpython_frame running)
+/* What the sample says of one evaluator. */
+struct group {
+    uint64_t address; /* of its innermost frame */
+    struct fg_cpython_frame running;
+    bool is_confirmed; /* by the instruction pointer */
+};
+
+static bool add_live_group(const struct reading *reading, struct group group, uint64_t outer)
 {
     const struct fg_cpython_late *late = reading->late;
     const struct fg_cpython_live_frame *live = late->live.items, *end = live + late->live.count;
-    while (live < end && live->address != address)
+    while (live < end && live->address != group.address)
         live++;
-    if (live == end || (level && level != live->level) || running.code != live->frame.code)
+    if (live == end || group.running.code != live->frame.code ||
+        (outer != UNKNOWN_OUTER && outer != live->outer))
         return false;
-    running.is_entry = live->frame.is_entry;
-    fg_vector_push(reading->frames, running);
+    group.running.is_entry = live->frame.is_entry;
+    fg_vector_push(reading->frames, group.running);
     while (!live->frame.is_entry)
         fg_vector_push(reading->frames, (++live)->frame);
     return true;
 }
 
-static void add_remembered_group(const struct reading *reading, uint64_t address, size_t level,
-                                 struct fg_cpython_frame running)
+/* An unconfirmed function may only have reused the frame's memory, so it must have been seen under
+ * this outer function. In a deep recursion, frames of different depths share a key, and the count
+ * of callers ends that cycle. */
+static void add_remembered_group(const struct reading *reading, struct group group, uint64_t outer)
 {
     const struct fg_cpython_live_frame *seen =
-        recall(reading->late, key_of(reading, address, level, running));
+        recall(reading->late, key_of(reading, group.address, outer, group.running));
     if (!seen)
-        seen = recall(reading->late, key_of(reading, ANY_DEPTH, level, running));
-    running.is_entry = seen && seen->frame.is_entry;
-    if (running.code)
-        fg_vector_push(reading->frames, running);
-    for (size_t depth = 0; seen && seen->caller_key && depth < FG_CPYTHON_MAX_FRAMES; depth++) {
-        if ((seen = recall(reading->late, seen->caller_key)))
+        seen = recall(reading->late, key_of(reading, ANY_DEPTH, outer, group.running));
+    group.running.is_entry = seen && seen->frame.is_entry;
+    if (seen || group.is_confirmed)
+        fg_vector_push(reading->frames, group.running);
+    while (seen && seen->callers) {
+        const struct fg_cpython_live_frame *caller = recall(reading->late, seen->caller_key);
+        seen = caller && caller->callers < seen->callers ? caller : NULL;
+        if (seen)
             fg_vector_push(reading->frames, seen->frame);
     }
-    if (!seen || seen->caller_key)
+    if (!seen)
         fg_vector_push(reading->frames, unknown);
 }
 
@@ -257,26 +288,31 @@ static uint64_t frame_address(const struct reading *reading,
     return usual;
 }
 
-/* `level` counts the evaluators from the root, and is 0 if that is unknown. Before 3.11 a group is
- * one frame, which usually stays with its code object after it returns. */
-static bool add_group(const struct reading *reading, const struct fg_cpython_evaluator *evaluator,
-                      size_t level)
+static struct group read_group(const struct reading *reading,
+                               const struct fg_cpython_evaluator *evaluator)
 {
-    uint64_t address = frame_address(reading, evaluator);
+    struct group group = {.address = frame_address(reading, evaluator)};
     struct fg_cpython_frame stored;
-    fg_cpython_read_frame(reading->at, fg_cpython_read, reading->memory, address, &stored);
-    struct fg_cpython_frame running = find_running_frame(reading, evaluator, stored.code);
-    bool is_confirmed = running.code;
-    if (!is_confirmed &&
+    fg_cpython_read_frame(reading->at, fg_cpython_read, reading->memory, group.address, &stored);
+    group.running = find_running_frame(reading, evaluator, stored.code);
+    group.is_confirmed = group.running.code;
+    if (!group.is_confirmed &&
         fg_cpython_is_a(reading->python, stored.code, reading->python->build->code_type))
-        running = stored;
+        group.running = stored;
+    return group;
+}
+
+/* Returns whether it is exact. Before 3.11 a group is one frame, which usually stays with its code
+ * object after it returns. */
+static bool add_group(const struct reading *reading, struct group group, uint64_t outer)
+{
     if (!reading->at->bytecode)
-        fg_vector_push(reading->frames, running);
-    else if (!add_live_group(reading, address, level, running)) {
-        add_remembered_group(reading, address, level, running);
+        fg_vector_push(reading->frames, group.running);
+    else if (!add_live_group(reading, group, outer)) {
+        add_remembered_group(reading, group, outer);
         return false;
     }
-    return is_confirmed;
+    return group.is_confirmed;
 }
 
 /* In its first and last instructions, the innermost evaluator has only a part of its C frame, or
@@ -304,11 +340,16 @@ struct fg_cpython_verdict fg_cpython_late_read(struct fg_cpython_late *late,
                               .sample = sample,
                               .frames = frames};
     update_live_frames(&reading, find_thread_state(&reading, &evaluators[count - 1]));
-    learn_places(&reading, evaluators, count);
+    learn_places(&reading, evaluators, count, is_whole);
     struct fg_cpython_verdict verdict = {
         .is_exact = true, .skips_first = count > 1 && is_between_frames(&reading, evaluators)};
-    for (size_t i = verdict.skips_first; i < count; i++)
-        verdict.is_exact &= add_group(&reading, &evaluators[i], is_whole ? count - i : 0);
+    struct group group = read_group(&reading, &evaluators[verdict.skips_first]);
+    for (size_t i = verdict.skips_first + 1u; i < count; i++) {
+        struct group outer = read_group(&reading, &evaluators[i]);
+        verdict.is_exact &= add_group(&reading, group, outer.running.code);
+        group = outer;
+    }
+    verdict.is_exact &= add_group(&reading, group, is_whole ? NO_OUTER : UNKNOWN_OUTER);
     return verdict;
 }
 

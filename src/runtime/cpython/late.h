@@ -3,8 +3,8 @@
  * By then the thread has often moved on. But the sample has the evaluator's registers and C stack,
  * which point to the frame and the instruction that it was running. So the function is always the
  * sample's own. Its callers are exact if that frame is still live. Otherwise they are those that
- * the function had when it was last seen live, at the same depth if it was, and the stack is
- * approximate. */
+ * the function had when it was last seen live under the same outer evaluator's function, at the
+ * same depth if it was, and the stack is approximate. */
 #ifndef FG_CPYTHON_LATE_H
 #define FG_CPYTHON_LATE_H
 

@@ -42,6 +42,13 @@ static void vote(struct fg_cpython_tally *tally, struct fg_cpython *python,
     }
 }
 
+/* An evaluator that is running keeps more in registers than one that is at a call. No single
+ * instruction of it is sampled often enough to learn from, so they all count as one site. */
+static uint64_t site_of(const struct fg_cpython_evaluator *evaluator)
+{
+    return evaluator->was_interrupted ? 0 : evaluator->offset;
+}
+
 void fg_cpython_places_learn(struct fg_cpython_places *places, struct fg_cpython *python,
                              const struct fg_cpython_evaluator *evaluator, uint64_t frame,
                              uint64_t code)
@@ -50,9 +57,7 @@ void fg_cpython_places_learn(struct fg_cpython_places *places, struct fg_cpython
         return;
     if (places->anywhere.frame.most < ENOUGH_ANYWHERE)
         vote(&places->anywhere, python, evaluator, frame, code);
-    if (evaluator->was_interrupted)
-        return;
-    union fg_value *slot = fg_map_at(&places->call_sites, evaluator->offset);
+    union fg_value *slot = fg_map_at(&places->sites, site_of(evaluator));
     struct fg_cpython_tally *site = slot->pointer =
         slot->pointer ? slot->pointer : FG_NEW(struct fg_cpython_tally, 1);
     if (site->frame.most < ENOUGH_AT_SITE)
@@ -62,14 +67,14 @@ void fg_cpython_places_learn(struct fg_cpython_places *places, struct fg_cpython
 const struct fg_cpython_tally *fg_cpython_places_of(const struct fg_cpython_places *places,
                                                     const struct fg_cpython_evaluator *evaluator)
 {
-    const union fg_value *slot = fg_map_find(&places->call_sites, evaluator->offset);
+    const union fg_value *slot = fg_map_find(&places->sites, site_of(evaluator));
     const struct fg_cpython_tally *site = slot ? slot->pointer : NULL;
     return site && site->frame.most >= MIN_AT_SITE ? site : &places->anywhere;
 }
 
 void fg_cpython_places_free(struct fg_cpython_places *places)
 {
-    for (size_t i = 0; i < places->call_sites.entries.count; i++)
-        free(places->call_sites.entries.items[i].value.pointer);
-    fg_map_free(&places->call_sites);
+    for (size_t i = 0; i < places->sites.entries.count; i++)
+        free(places->sites.entries.items[i].value.pointer);
+    fg_map_free(&places->sites);
 }

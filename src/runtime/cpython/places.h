@@ -35,7 +35,8 @@ struct fg_cpython_tally {
 /* A zeroed one knows nothing. */
 struct fg_cpython_places {
     struct fg_cpython_tally anywhere;
-    struct fg_map call_sites; /* by offset: the tally of an evaluator that is at a call there */
+    struct fg_map
+        sites; /* the tallies of evaluators at a call, by its offset, and of running ones */
 };
 
 /* Learns from an evaluator that may be running the live frame at an address. */
