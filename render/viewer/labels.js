@@ -9,6 +9,7 @@ const OPERATOR = /operator\s*(?:\(\)|\[\]|<=>|->\*?|(?:<<?|>>?)=?|[-+*/%^&|~!=,]
 const SCOPE_SEPARATOR =
   /::|\/|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
 const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$| \([^()]+\)$/;
+const OFFSET_IN_FILE = /^([^.]+)\.(?:[^.]+\.)*so[.\d]*(\+0x[0-9a-f]+)$/;
 const ANONYMOUS_IN_FILE = /^<anonymous>(:\d+)? \(([^()]+)\)$/;
 const V8_TAG =
   /^(?:JS|LazyCompile|Function|InterpretedFunction|Script|Eval|Builtin|BytecodeHandler):(?!:)[*~^+']*/;
@@ -22,6 +23,7 @@ const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
  */
 function abbreviations(name) {
   if (ANONYMOUS_IN_FILE.test(name)) return [name, name.replace(ANONYMOUS_IN_FILE, '$2$1')];
+  if (OFFSET_IN_FILE.test(name)) return [name, name.replace(OFFSET_IN_FILE, '$1…$2')];
   const withoutLocation = name.replace(SOURCE_LOCATION, '');
   const bare = withoutLocation.replace(V8_TAG, '');
   if (bare === '') return [name, `${ANONYMOUS} ${name.split(/[ /]/).at(-1)}`, ANONYMOUS];

@@ -27,6 +27,8 @@ for (const [name, letters, label] of [
   ['OrderService.place (orders.py)', 12, 'place'],
   ['<module> (app.py)', 12, '<module>'],
   ['<anonymous>:12 (app.js)', 12, 'app.js:12'],
+  ['_multiarray_umath.cpython-311-x86_64-linux-gnu.so+0x2e4270', 52, '_multiarray_umath…+0x2e4270'],
+  ['libc.so.6+0x2e4270', 18, 'libc.so.6+0x2e4270'],
   ['Function::call', 8, 'call'],
   ['java/util/concurrent/ThreadPoolExecutor.runWorker', 30, 'ThreadPoolExecutor.runWorker'],
   ['copy_page_range.isra.0', 10, 'copy_page…'],
