@@ -6,7 +6,7 @@
 
 #define FOR_NODE                                                                                   \
     "for the names of JavaScript functions, run node with --perf-basic-prof, "                     \
-    "or let fgraph record Node.js 18 to 24"
+    "or let fgraph record Node.js 18, 20, 22 or 24"
 
 static const struct {
     const char *file; /* its name up to the first dot */

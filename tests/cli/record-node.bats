@@ -83,6 +83,12 @@ has_javascript_shares() {
   between "$(weight "$MAIN;naps $IN;.*;schedule" <stacks)" 4e8 6e8
 }
 
+@test "WebAssembly is directly on top of the function that called it" {
+  without_root
+  record_mode wasm 0.5
+  between "$(share_of "$MAIN;wasm $IN;\[WebAssembly\]" WebAssembly)" 90 100
+}
+
 @test "a function does not get the name of one that had its address" {
   without_root
   record_mode reused 1.5

@@ -87,9 +87,18 @@ function größe() {
   sink += /(a|ab)*c$/.test('ab'.repeat(300));
 }
 
+// (module (func (export "f") (param i32) (loop (br_if 0 (local.tee 0 (i32.sub (local.get 0) (i32.const 1)))))))
+const COUNTDOWN = '0061736d0100000001050160017f0003020100070501016600000a10010e000340200041016b22000d000b0b';
+let countdown;
+
+function wasm() {
+  countdown ??= new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(COUNTDOWN, 'hex'))).exports.f;
+  countdown(1e7);
+}
+
 function main(mode, seconds) {
   if (mode === 'worker' && isMainThread) return new Worker(new URL(import.meta.url), { argv: [mode, seconds] });
-  const work = { shares, churn, reused, compress, naps, größe, worker: shares }[mode];
+  const work = { shares, churn, reused, compress, naps, größe, wasm, worker: shares }[mode];
   for (const end = Date.now() + 1000 * seconds; Date.now() < end; ) work();
 }
 

@@ -2,7 +2,6 @@
 
 #include "runtime/v8/code.h"
 #include "runtime/v8/functions.h"
-#include "runtime/v8/scripts.h"
 
 /* Offsets from the frame pointer. A frame that is not JavaScript has its type, as an even number,
  * in place of a context. */
@@ -86,7 +85,7 @@ static struct name name_unoptimized(const struct step *step, bool may_be_optimiz
     struct fg_v8 *v8 = step->v8;
     uint64_t shared = shared_in_frame(step), bytecode = frame_slot(step, BYTECODE);
     if (!(frame_slot(step, CONTEXT) & 1) || !frame_slot(step, FUNCTION) ||
-        (shared && !fg_v8_script_of(v8, shared)))
+        (shared && !fg_v8_is_javascript(v8, shared)))
         return (struct name){.number = NO_FUNCTION};
     uint64_t key = fg_hash_pair(bytecode, fg_v8_bytecode_identity(v8, bytecode));
     bool is_confirmed = shared && fg_v8_has_bytecode(v8, shared, bytecode);

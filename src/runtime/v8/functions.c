@@ -16,6 +16,12 @@ uint64_t fg_v8_shared_of(struct fg_v8 *v8, uint64_t function)
                : 0;
 }
 
+bool fg_v8_is_javascript(struct fg_v8 *v8, uint64_t shared)
+{
+    return fg_v8_script_of(v8, shared) &&
+           fg_v8_type_of(v8, fg_v8_field(v8, shared, SHARED_DATA)) != v8->at->types.wasm_export;
+}
+
 bool fg_v8_has_bytecode(struct fg_v8 *v8, uint64_t shared, uint64_t bytecode)
 {
     uint64_t data = fg_v8_field(v8, shared, SHARED_DATA);
@@ -75,9 +81,9 @@ bool fg_v8_add_call(struct fg_v8 *v8, uint64_t shared, uint32_t position)
 {
     if (fg_v8_type_of(v8, shared) != v8->at->types.shared)
         return false;
-    uint64_t script = fg_v8_script_of(v8, shared);
-    if (!script)
+    if (!fg_v8_is_javascript(v8, shared))
         return true;
+    uint64_t script = fg_v8_script_of(v8, shared);
     struct fg_buffer name = {0}, file = {0};
     uint32_t start;
     bool is_read = read_function(v8, shared, &name, &start);

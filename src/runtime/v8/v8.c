@@ -120,6 +120,7 @@ static bool is_internal(struct fg_text file, struct fg_text name)
 {
     (void)file;
     return fg_text_starts_any(name, "Builtins_ v8::internal::Execution:: v8::Function::Call "
+                                    "v8::Object::CallAsFunction "
                                     "v8::internal::Builtin_HandleApi "
                                     "v8::internal::FunctionCallbackArguments::Call") ||
            fg_text_starts(name, "v8::internal::(anonymous namespace)::Invoke") ||

@@ -56,6 +56,7 @@ static void read_types(const struct constants *constants, struct fg_v8_layout *l
     layout->types.scope = constant(constants, "v8dbg_type_ScopeInfo__");
     layout->types.script = constant(constants, "v8dbg_type_Script__");
     layout->types.debug_info = constant(constants, "v8dbg_type_DebugInfo__");
+    layout->types.wasm_export = constant(constants, "v8dbg_type_WasmExportedFunctionData__");
     layout->types.code = constant(constants, "v8dbg_type_Code__");
     layout->types.stream = layout->stream.code
                                ? constant(constants, "v8dbg_type_InstructionStream__")

@@ -37,6 +37,7 @@ struct fg_v8_layout {
     /* Instance types, which the file states itself. One that it lacks is 0. */
     struct {
         uint16_t map, function, shared, shared_wrapper, scope, script, debug_info, code, stream;
+        uint16_t wasm_export;
     } types;
 };
 
