@@ -8,6 +8,7 @@ static const struct {
     const char *files; /* the starts of their names */
     const char *remedy;
 } interpreters[] = {
+    {"Python 2", "python2 libpython2", "record with py-spy record --format raw"},
     {"Ruby", "ruby libruby", "record with rbspy record --format collapsed"},
     {"PHP", "php libphp", "record with phpspy, fold its output with stackcollapse-phpspy.pl"},
     {"Perl", "perl libperl", "run perl -d:NYTProf, fold its output with nytprofcalls"},

@@ -141,6 +141,12 @@ has_python_shares() {
   survives_damage shares "spin $IN"
 }
 
+@test "Python 2 is told what would name its functions" {
+  needs_permission
+  "${CC:-cc}" -x c -o python2.7 - <<<'int main(void) { for (volatile long i = 0; i < 200000000; i++); }'
+  fgraph record -o run.svg ./python2.7 2>&1 | has "Python 2's interpreter.*py-spy"
+}
+
 @test "Perl is told what would name its functions" {
   needs_permission
   needs perl
