@@ -9,6 +9,7 @@
 #include <errno.h>
 
 enum { INSTANT_PATIENCE = 10 * FG_MILLISECOND, LATE_PATIENCE = FG_MILLISECOND };
+enum { STARTUP_TIME = 500 * FG_MILLISECOND };
 
 struct known_build {
     struct fg_cpython_build *build;
@@ -18,7 +19,8 @@ struct known_build {
 struct shared {
     struct fg_map builds; /* by DSO index */
     struct fg_cpython_instant *instant;
-    int instant_error; /* why there is none */
+    int instant_error;    /* why there is none */
+    uint64_t attached_at; /* to the latest process */
 
     /* Of the sample in hand: */
     FG_VECTOR(struct fg_cpython_evaluator) evaluators;
@@ -79,6 +81,7 @@ static void attach(struct fg_runtime_instance *instance, const struct fg_mmap *m
                    .bias = inherited ? inherited->python.bias : fg_runtime_bias(dso, mmap)},
         .late = {.python = &state->python, .places = &known->places},
         .has_perf_map = inherited && inherited->has_perf_map};
+    shared->attached_at = fg_now();
     if (!known->build->unsupported)
         fg_cpython_instant_add(
             shared->instant, instance->process->pid,
@@ -170,6 +173,14 @@ static void interleave(struct fg_cpython *python, struct groups groups, bool has
     shared->merged = native;
 }
 
+/* BPF copies pointers to code objects, whose names are still read afterwards. A process that is
+ * starting frees each module's code as soon as it has run, and may soon exit. */
+static uint64_t instant_patience(const struct shared *shared, const struct fg_walk *walk)
+{
+    bool is_starting = walk->thread->time < shared->attached_at + STARTUP_TIME;
+    return is_starting ? LATE_PATIENCE : INSTANT_PATIENCE;
+}
+
 static void add_instant_frames(struct fg_cpython *python, const struct fg_cpython_stack *stack,
                                size_t evaluators, struct fg_walk *walk)
 {
@@ -181,7 +192,8 @@ static void add_instant_frames(struct fg_cpython *python, const struct fg_cpytho
                             .skips_first_evaluator =
                                 stack->is_whole && evaluators == group_count + 1};
     interleave(python, groups, stack->is_whole, walk);
-    fg_runtime_count(python->instance, walk, INSTANT_PATIENCE);
+    fg_runtime_count(python->instance, walk,
+                     instant_patience(python->instance->context->state, walk));
 }
 
 static void add_late_frames(struct state *state, struct shared *shared, struct fg_walk *walk,
