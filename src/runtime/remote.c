@@ -35,9 +35,9 @@ void fg_remote_cache_free(struct fg_remote_cache *cache)
     cache->blocks = NULL;
 }
 
-/* The first thread may have exited, so others come first. An open descriptor stays with the program
- * that it was opened for, so it never reads that of a later exec, or of another process with the
- * same pid. */
+/* The main thread may have exited, which makes its mem file unreadable, so it is tried last if
+ * there are others. The descriptor is bound to one address space, so it never reads the memory of a
+ * later exec, or of another process with the same pid. */
 static void open_memory(struct fg_remote *memory)
 {
     struct fg_ids threads = {0};

@@ -80,7 +80,8 @@ static uint32_t read_name(struct fg_cpython *python, struct fg_cpython_frame fra
                                    read_line(python, frame));
         number = fg_runtime_intern(instance);
     }
-    /* From 3.13 a frame of the first kind lies under each __init__, to check what it returns. */
+    /* These are the file names of the interpreter's own code objects. From 3.13, the one called
+     * "__init__" runs under each constructor to check what it returns. */
     if (fg_text_is(fg_buffer_text(&file), "__init__") ||
         fg_text_is(fg_buffer_text(&file), "<shim>"))
         *lineless = number = FG_CPYTHON_NO_FUNCTION;

@@ -273,8 +273,8 @@ static void free_shared(struct fg_runtime_context *context)
     free(shared);
 }
 
-/* What stays is the collector, the compiler, the lock, and the modules and libraries that some
- * builds link in. */
+/* All of the interpreter is internal, except the garbage collector, the compiler, the wait for the
+ * GIL, and the modules and libraries that some builds link in. */
 static bool is_internal(struct fg_text file, struct fg_text name)
 {
     static const char *const shown =

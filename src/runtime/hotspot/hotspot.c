@@ -9,7 +9,8 @@ struct state {
     uint64_t bias;
     enum fg_hotspot_status status;
     uint64_t tried_at;
-    bool is_left_to_perf_map, has_frames; /* the second is of the sample in hand */
+    bool is_left_to_perf_map;
+    bool has_frames; /* in the current sample */
     struct fg_hotspot jvm;
     struct fg_hotspot_code_cache cache;
 };
@@ -33,7 +34,7 @@ static void attach(struct fg_runtime_instance *instance, const struct fg_mmap *m
     state->cache.jvm = &state->jvm;
 }
 
-/* A map is of no use without frame pointers. */
+/* A perf map only names frames. Walking them without this runtime takes frame pointers. */
 static bool was_started_for_perf_map(struct fg_hotspot *jvm)
 {
     return fg_hotspot_has_flag(jvm->memory, &jvm->at, "PreserveFramePointer") &&
@@ -97,7 +98,8 @@ static void detach(struct fg_runtime_instance *instance)
     free(state);
 }
 
-/* The methods without a file are those that Java's own stack traces hide. */
+/* Stubs, lambda classes and method-handle adapters have no source file. Java's own stack traces
+ * hide them too. */
 static bool is_internal(struct fg_text file, struct fg_text name)
 {
     if (!file.length)

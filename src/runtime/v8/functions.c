@@ -28,7 +28,7 @@ bool fg_v8_has_bytecode(struct fg_v8 *v8, uint64_t shared, uint64_t bytecode)
     return data == bytecode || fg_v8_field(v8, data, v8->at->code.deoptimization) == bytecode;
 }
 
-/* Its header has its length, and the addresses of its tables. */
+/* Hashes the header of the bytecode array, which has its length and the addresses of its tables. */
 uint64_t fg_v8_bytecode_identity(struct fg_v8 *v8, uint64_t bytecode)
 {
     char header[48] = {0};
