@@ -29,7 +29,7 @@ has_javascript_shares() {
   has_shares 5 "$MAIN;.*shares $IN;half $IN;spin" "$MAIN;.*shares $IN;place $IN;spin" \
     "$MAIN;.*shares $IN;fifth $IN;<anonymous>:[0-9]+ $IN;spin"
   between "$(share_of "$MAIN;.*shares $IN.*spin $IN" "spin $IN|$MAIN.*unknown")" 97 100
-  grep -E "$IN" stacks | lacks 'Builtins_|JS:|perf-'
+  grep -E "$IN" stacks | lacks 'Builtins_|JS:|perf-|<eval>'
 }
 
 @test "optimized and inlined functions have their names and true shares, under collection and deoptimization" {

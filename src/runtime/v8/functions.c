@@ -86,11 +86,11 @@ bool fg_v8_add_call(struct fg_v8 *v8, uint64_t shared, uint32_t position)
     uint64_t script = fg_v8_script_of(v8, shared);
     struct fg_buffer name = {0}, file = {0};
     uint32_t start;
-    bool is_read = read_function(v8, shared, &name, &start);
+    bool is_read =
+        read_function(v8, shared, &name, &start) && fg_v8_add_script_name(v8, script, &file);
     if (is_read) {
         if (!name.count)
             fg_buffer_printf(&name, "<anonymous>:%u", fg_v8_line_at(v8, script, start));
-        fg_v8_add_script_name(v8, script, &file);
         fg_runtime_add_script_call(
             v8->instance, fg_buffer_text(&name), fg_buffer_text(&file),
             fg_v8_line_at(v8, script, position == FG_V8_NO_POSITION ? start : position));

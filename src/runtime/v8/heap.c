@@ -19,7 +19,7 @@ bool fg_v8_is_string(struct fg_v8 *v8, uint64_t object)
     return fg_v8_type_of(v8, object) < FIRST_NONSTRING;
 }
 
-static uint32_t length_of(struct fg_v8 *v8, uint64_t string)
+uint32_t fg_v8_string_length(struct fg_v8 *v8, uint64_t string)
 {
     return fg_remote_u32(v8->memory, string - 1 + LENGTH);
 }
@@ -27,10 +27,10 @@ static uint32_t length_of(struct fg_v8 *v8, uint64_t string)
 /* A flattened concatenation has it all in its first part. */
 bool fg_v8_find_characters(struct fg_v8 *v8, uint64_t string, struct fg_v8_characters *characters)
 {
-    uint32_t count = length_of(v8, string);
+    uint32_t count = fg_v8_string_length(v8, string);
     for (uint64_t i = 0, skipped = 0; i < MAX_INDIRECTIONS; i++) {
         unsigned type = fg_v8_type_of(v8, string), representation = type & REPRESENTATION;
-        if (type >= FIRST_NONSTRING || length_of(v8, string) < skipped + count)
+        if (type >= FIRST_NONSTRING || fg_v8_string_length(v8, string) < skipped + count)
             return false;
         if (representation == SEQUENTIAL || representation == EXTERNAL) {
             uint32_t width = type & ONE_BYTE ? 1 : 2;
@@ -53,7 +53,7 @@ bool fg_v8_add_string(struct fg_v8 *v8, uint64_t string, struct fg_buffer *text)
         uint64_t piece = pending[--count];
         struct fg_v8_characters characters;
         if (!fg_v8_is_string(v8, piece) ||
-            text->count - start + length_of(v8, piece) > FG_MAX_NAME_LENGTH)
+            text->count - start + fg_v8_string_length(v8, piece) > FG_MAX_NAME_LENGTH)
             return false;
         if ((fg_v8_type_of(v8, piece) & REPRESENTATION) == CONS) {
             pending[count++] = fg_v8_field(v8, piece, SECOND);

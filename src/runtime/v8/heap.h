@@ -40,6 +40,7 @@ enum { FG_V8_NO_TYPE = 0x10000 };
 
 unsigned fg_v8_type_of(struct fg_v8 *v8, uint64_t object);
 bool fg_v8_is_string(struct fg_v8 *v8, uint64_t object);
+uint32_t fg_v8_string_length(struct fg_v8 *v8, uint64_t string);
 
 /* A string in one piece of memory. */
 struct fg_v8_characters {

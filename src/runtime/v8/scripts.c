@@ -23,14 +23,21 @@ uint64_t fg_v8_script_identity(struct fg_v8 *v8, uint64_t script)
     return fg_hash_pair(script + fg_v8_field(v8, script, ID), fg_v8_field(v8, script, SOURCE));
 }
 
-void fg_v8_add_script_name(struct fg_v8 *v8, uint64_t script, struct fg_buffer *text)
+/* A script without a name has `undefined` or an empty string. A data: URL may be too long to use.
+ */
+bool fg_v8_add_script_name(struct fg_v8 *v8, uint64_t script, struct fg_buffer *text)
 {
     struct fg_buffer name = {0};
-    bool is_named = fg_v8_add_string(v8, fg_v8_field(v8, script, NAME), &name) && name.count;
-    struct fg_text path = is_named ? fg_buffer_text(&name) : FG_TEXT("<eval>");
+    uint64_t string = fg_v8_field(v8, script, NAME);
+    bool is_usable =
+        fg_v8_is_string(v8, string) && fg_v8_string_length(v8, string) <= FG_MAX_NAME_LENGTH;
+    bool is_read = is_usable ? fg_v8_add_string(v8, string, &name)
+                             : fg_v8_type_of(v8, string) != FG_V8_NO_TYPE;
+    struct fg_text path = name.count ? fg_buffer_text(&name) : FG_TEXT("<eval>");
     fg_text_drop_prefix(&path, "file://");
     fg_buffer_add(text, path);
     fg_buffer_free(&name);
+    return is_read;
 }
 
 static struct line_ends *list_line_ends(struct fg_v8 *v8, uint64_t script)
