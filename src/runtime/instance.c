@@ -123,3 +123,11 @@ struct fg_raw_frame fg_runtime_frame(struct fg_runtime_instance *instance, struc
     }
     return fg_runtime_raw_frame(&instance->pipeline->dsos, number);
 }
+
+uint64_t *fg_cache_at(struct fg_map *cache, uint64_t key)
+{
+    enum { MAX_ENTRIES = 1 << 18 };
+    if (cache->entries.count == MAX_ENTRIES)
+        fg_map_free(cache);
+    return &fg_map_at(cache, key)->number;
+}

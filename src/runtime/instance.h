@@ -75,12 +75,6 @@ static inline bool fg_runtime_is_code_settled(struct fg_runtime_instance *instan
 }
 
 /* Returns a cache's slot, which is 0 if it is new. A full cache is emptied first. */
-static inline uint64_t *fg_cache_at(struct fg_map *cache, uint64_t key)
-{
-    enum { MAX_ENTRIES = 1 << 18 };
-    if (cache->entries.count == MAX_ENTRIES)
-        fg_map_free(cache);
-    return &fg_map_at(cache, key)->number;
-}
+uint64_t *fg_cache_at(struct fg_map *cache, uint64_t key);
 
 #endif
