@@ -29,7 +29,7 @@ has_javascript_shares() {
   has_shares 5 "$MAIN;.*shares $IN;half $IN;spin" "$MAIN;.*shares $IN;place $IN;spin" \
     "$MAIN;.*shares $IN;fifth $IN;<anonymous>:[0-9]+ $IN;spin"
   between "$(share_of "$MAIN;.*shares $IN.*spin $IN" "spin $IN|$MAIN.*unknown")" 97 100
-  grep -E "$IN" stacks | lacks 'Builtins_|JS:|perf-'
+  grep -E "$IN" stacks | lacks 'Builtins_|JS:|perf-|<eval>'
 }
 
 @test "optimized and inlined functions have their names and true shares, under collection and deoptimization" {
@@ -81,6 +81,12 @@ has_javascript_shares() {
   between "$(share_of "$MAIN;größe $IN;(.*;)?\[regexp\]" "$MAIN")" 80 100
   record_mode naps 0.5 --off-cpu
   between "$(weight "$MAIN;naps $IN;.*;schedule" <stacks)" 4e8 6e8
+}
+
+@test "WebAssembly is directly on top of the function that called it" {
+  without_root
+  record_mode wasm 0.5
+  between "$(share_of "$MAIN;wasm $IN;\[WebAssembly\]" WebAssembly)" 90 100
 }
 
 @test "a function does not get the name of one that had its address" {

@@ -106,6 +106,19 @@ has_python_shares() {
   has 'of the Python stacks are approximate.*sudo' <said
 }
 
+@test "without root, a function is not drawn under another that C called at the same depth" {
+  without_root
+  record_mode callbacks 1
+  has ";via_left $IN;left $IN;spin" <stacks
+  between "$(share_of "via_left $IN;right|via_right $IN;left" ';spin')" 0 2
+}
+
+@test "without root, functions are named even if every stack is truncated" {
+  without_root
+  record_mode nested 0.5
+  between "$(share_of ";nested $IN;spin $IN" "$IN|unknown Python")" 70 100
+}
+
 @test "a running process is read from outside its container" {
   needs_bpf
   record_in_container shares.py "${PROGRAM[@]}"
@@ -126,6 +139,12 @@ has_python_shares() {
 @test "damaged memory does no harm" {
   without_root
   survives_damage shares "spin $IN"
+}
+
+@test "Python 2 is told what would name its functions" {
+  needs_permission
+  "${CC:-cc}" -x c -o python2.7 - <<<'int main(void) { for (volatile long i = 0; i < 200000000; i++); }'
+  fgraph record -o run.svg ./python2.7 2>&1 | has "Python 2's interpreter.*py-spy"
 }
 
 @test "Perl is told what would name its functions" {

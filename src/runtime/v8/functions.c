@@ -16,13 +16,19 @@ uint64_t fg_v8_shared_of(struct fg_v8 *v8, uint64_t function)
                : 0;
 }
 
+bool fg_v8_is_javascript(struct fg_v8 *v8, uint64_t shared)
+{
+    return fg_v8_script_of(v8, shared) &&
+           fg_v8_type_of(v8, fg_v8_field(v8, shared, SHARED_DATA)) != v8->at->types.wasm_export;
+}
+
 bool fg_v8_has_bytecode(struct fg_v8 *v8, uint64_t shared, uint64_t bytecode)
 {
     uint64_t data = fg_v8_field(v8, shared, SHARED_DATA);
     return data == bytecode || fg_v8_field(v8, data, v8->at->code.deoptimization) == bytecode;
 }
 
-/* Its header has its length, and the addresses of its tables. */
+/* Hashes the header of the bytecode array, which has its length and the addresses of its tables. */
 uint64_t fg_v8_bytecode_identity(struct fg_v8 *v8, uint64_t bytecode)
 {
     char header[48] = {0};
@@ -75,16 +81,16 @@ bool fg_v8_add_call(struct fg_v8 *v8, uint64_t shared, uint32_t position)
 {
     if (fg_v8_type_of(v8, shared) != v8->at->types.shared)
         return false;
-    uint64_t script = fg_v8_script_of(v8, shared);
-    if (!script)
+    if (!fg_v8_is_javascript(v8, shared))
         return true;
+    uint64_t script = fg_v8_script_of(v8, shared);
     struct fg_buffer name = {0}, file = {0};
     uint32_t start;
-    bool is_read = read_function(v8, shared, &name, &start);
+    bool is_read =
+        read_function(v8, shared, &name, &start) && fg_v8_add_script_name(v8, script, &file);
     if (is_read) {
         if (!name.count)
             fg_buffer_printf(&name, "<anonymous>:%u", fg_v8_line_at(v8, script, start));
-        fg_v8_add_script_name(v8, script, &file);
         fg_runtime_add_script_call(
             v8->instance, fg_buffer_text(&name), fg_buffer_text(&file),
             fg_v8_line_at(v8, script, position == FG_V8_NO_POSITION ? start : position));
