@@ -2,15 +2,10 @@
 #ifndef FG_HEAP_ALLOCATORS_H
 #define FG_HEAP_ALLOCATORS_H
 
-#include "record/options.h"
-#include "symbol/elf_file.h"
+#include "record/probes/files.h"
 
-struct fg_elf_files {
-    struct fg_elf_file *items;
-    size_t count, capacity;
-};
-
-/* Opens and appends each candidate file once. Most of them define no allocator. */
-void fg_list_allocators(const struct fg_record_options *options, struct fg_elf_files *files);
+/* Lists the files that are in use, and the installed allocators. Most of them define no allocator.
+ */
+void fg_list_allocators(const struct fg_record_options *options, struct fg_probe_files *files);
 
 #endif

@@ -1,17 +1,9 @@
 #include "record/heap/probes.h"
 
-#include "base/files.h"
 #include "record/heap/allocators.h"
 #include "record/perf_events/syscall.h"
-#include "symbol/binary.h"
+#include "record/probes/instructions.h"
 #include "symbol/elf_symbols.h"
-
-#include <errno.h>
-#include <inttypes.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Function arguments and constants, in uprobe_events syntax. */
 #if defined(__aarch64__)
@@ -84,80 +76,33 @@ static const struct function {
     {.name = "free", .last_probe = FG_PROBE_FREE},
 };
 
-/* Writes `command` and frees it. */
-static bool write_uprobe_events(const struct fg_tracefs *tracefs, char *command)
-{
-    int control = openat(tracefs->root, "uprobe_events", O_WRONLY | O_APPEND | O_CLOEXEC);
-    bool is_done = control >= 0 && write(control, command, strlen(command)) >= 0;
-    int failure = errno;
-    fg_close(control);
-    free(command);
-    errno = failure;
-    return is_done;
-}
-
-/* A pid tells recorders apart only within its namespace. */
-static void name_group(struct fg_probes *probes)
-{
-    struct stat namespace = {0};
-    stat("/proc/self/ns/pid", &namespace);
-    snprintf(probes->group, sizeof probes->group, "fgraph_%ju_%d", (uintmax_t) namespace.st_ino,
-             getpid());
-}
-
-/* A recorder that was killed leaves its probes defined. The kernel refuses to remove those that are
- * in use, so this need only skip those of a live recorder that has not opened them yet. */
-static void remove_orphans(const struct fg_probes *probes, const struct fg_tracefs *tracefs)
-{
-    struct fg_buffer buffer = {0};
-    struct fg_text own = fg_text_of(probes->group);
-    size_t namespace_length = (size_t)(fg_text_last(own, '_') + 1 - own.data);
-    fg_read_and_close(fg_open_regular(tracefs->root, "uprobe_events"), &buffer);
-    for (struct fg_text lines = fg_buffer_text(&buffer); lines.length;) {
-        struct fg_text line = fg_text_take_until(&lines, '\n');
-        fg_text_take_until(&line, ':');
-        struct fg_text name = fg_text_take_word(&line), rest = name,
-                       group = fg_text_take_until(&rest, '/');
-        uint64_t pid;
-        bool is_alive =
-            fg_text_common_prefix(group, own) >= namespace_length && !fg_text_equal(group, own) &&
-            fg_text_to_decimal(fg_text_from(group, group.data + namespace_length), &pid) &&
-            kill((pid_t)pid, 0) == 0;
-        if (fg_text_starts(group, "fgraph_") && !is_alive)
-            write_uprobe_events(tracefs, fg_format("-:%.*s", FG_PRINTED(name)));
-    }
-    fg_buffer_free(&buffer);
-}
-
-struct probe_point {
-    int file;
-    uint64_t offset;
-};
-
-static bool define(struct fg_probes *probes, const struct fg_tracefs *tracefs,
-                   enum fg_probe_kind kind, struct probe_point point, const char *fields)
+static bool define(struct fg_probes *probes, struct fg_plan *plan, enum fg_probe_kind kind,
+                   struct fg_probe_site site, const char *fields, struct fg_error *error)
 {
     bool is_return = kind == FG_PROBE_RETURN || kind == FG_PROBE_STORED;
-    bool is_done = write_uprobe_events(
-        tracefs,
-        fg_format("%c:%s/%s /proc/self/fd/%d:0x%" PRIx64 " top=%%sp:u64 %s", is_return ? 'r' : 'p',
-                  probes->group, kind_names[kind], point.file, point.offset, fields));
+    char *all_fields = fg_format("top=%%sp:u64 %s", fields);
+    bool is_done = fg_define_uprobe(&plan->probes, &plan->tracefs, kind_names[kind], site,
+                                    is_return, all_fields, error);
+    free(all_fields);
     probes->is_defined[kind] |= is_done;
     return is_done;
 }
 
-static bool probe_function(struct fg_probes *probes, const struct fg_tracefs *tracefs,
-                           const struct function *function, struct probe_point point)
+static bool probe_function(struct fg_probes *probes, struct fg_plan *plan,
+                           const struct function *function, struct fg_probe_site site,
+                           struct fg_error *error)
 {
     if (function->last_probe == FG_PROBE_FREE)
-        return !probes->tracks_frees ||
-               define(probes, tracefs, FG_PROBE_FREE, point, "old=" FIRST ":u64");
+        return !probes->tracks_frees || define(probes, plan, FG_PROBE_FREE, fg_cheapest_entry(site),
+                                               "old=" FIRST ":u64", error);
+    /* A return probe must be on the first instruction, so the entry's probe shares that trap. */
     char *fields = fg_format("count=%s:u64 size=%s:u64 old=%s:u64 result=%s:u64", function->count,
                              function->size, function->old, function->result);
     bool is_done =
-        define(probes, tracefs, FG_PROBE_ENTER, point, fields) &&
-        define(probes, tracefs, function->last_probe, point,
-               function->last_probe == FG_PROBE_STORED ? "value=$retval:u32" : "value=$retval:u64");
+        define(probes, plan, FG_PROBE_ENTER, site, fields, error) &&
+        define(probes, plan, function->last_probe, site,
+               function->last_probe == FG_PROBE_STORED ? "value=$retval:u32" : "value=$retval:u64",
+               error);
     free(fields);
     return is_done;
 }
@@ -172,8 +117,8 @@ static const struct fg_range *find_symbol(const struct fg_ranges *symbols, const
     return NULL;
 }
 
-static bool probe_file(struct fg_probes *probes, const struct fg_tracefs *tracefs,
-                       const struct fg_binary *binary)
+static bool probe_file(struct fg_probes *probes, struct fg_plan *plan, struct fg_binary *binary,
+                       struct fg_error *error)
 {
     struct fg_ranges symbols = {0};
     uint64_t starts[FG_COUNT(functions)];
@@ -185,9 +130,9 @@ static bool probe_file(struct fg_probes *probes, const struct fg_tracefs *tracef
         size_t first_alias = 0;
         while (starts[first_alias] != starts[i])
             first_alias++;
-        struct probe_point point = {fg_binary_file(binary)->descriptor};
-        if (symbol && first_alias == i && fg_binary_offset(binary, symbol->start, &point.offset))
-            ok = probe_function(probes, tracefs, &functions[i], point);
+        struct fg_probe_site site = {.binary = binary};
+        if (symbol && first_alias == i && fg_binary_offset(binary, symbol->start, &site.offset))
+            ok = probe_function(probes, plan, &functions[i], site, error);
     }
     if (is_allocator)
         fg_vector_push(&probes->files, fg_binary_file(binary)->id);
@@ -208,45 +153,29 @@ bool fg_probes_missed(const struct fg_probes *probes, const struct fg_elf_file *
     return is_allocator;
 }
 
-static bool define_all(struct fg_probes *probes, const struct fg_record_options *options,
-                       const struct fg_tracefs *tracefs, struct fg_error *error)
+static bool define_all(struct fg_probes *probes, struct fg_plan *plan, struct fg_error *error)
 {
-    struct fg_elf_files files = {0};
-    fg_list_allocators(options, &files);
-    /* The kernel tells two probes apart by their paths, so all the files stay open to the end. */
-    struct fg_binary **binaries = FG_NEW(struct fg_binary *, files.count);
-    bool ok = true;
-    for (size_t i = 0; i < files.count; i++) {
-        binaries[i] = fg_binary_new(&files.items[i], "", (struct fg_search){AT_FDCWD});
-        if (ok && !probe_file(probes, tracefs, binaries[i]))
-            ok = fg_fail(error,
-                         "cannot set a probe on malloc: %s; --alloc needs %s, and Linux "
-                         "5.4 with CONFIG_UPROBE_EVENTS",
-                         strerror(errno), geteuid() ? "root" : "a writable tracefs");
+    fg_list_allocators(plan->options, &plan->files);
+    for (size_t i = 0; i < plan->files.binaries.count; i++) {
+        if (!probe_file(probes, plan, plan->files.binaries.items[i], error)) {
+            fg_error_locate(error, "--alloc");
+            return false;
+        }
     }
-    for (size_t i = 0; i < files.count; i++)
-        fg_binary_free(binaries[i]);
-    free(binaries);
-    free(files.items);
-    return ok && (probes->is_defined[FG_PROBE_ENTER] ||
-                  fg_fail(error, "the process has no function named malloc to probe; use "
-                                 "-e page-faults to see which code touches new memory"));
+    return probes->is_defined[FG_PROBE_ENTER] ||
+           fg_fail(error, "the process has no function named malloc to probe; use "
+                          "-e page-faults to see which code touches new memory");
 }
 
-bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *options,
-                   struct fg_tracefs *tracefs, struct fg_evlist *evlist, struct fg_error *error)
+bool fg_probes_add(struct fg_probes *probes, struct fg_plan *plan, struct fg_error *error)
 {
-    if (!fg_tracefs_open(tracefs, error))
-        return false;
-    name_group(probes);
-    remove_orphans(probes, tracefs);
-    probes->tracks_frees = options->allocations == FG_LIVE_ALLOCATIONS;
-    bool ok = define_all(probes, options, tracefs, error);
+    probes->tracks_frees = plan->options->allocations == FG_LIVE_ALLOCATIONS;
+    bool ok = fg_tracefs_open(&plan->tracefs, error) && define_all(probes, plan, error);
     for (size_t kind = 0; ok && kind < FG_PROBE_KINDS; kind++) {
         uint64_t id;
         if (!probes->is_defined[kind] ||
-            !(ok = fg_tracefs_find(tracefs, fg_text_of(probes->group), fg_text_of(kind_names[kind]),
-                                   &id, error)))
+            !(ok = fg_find_defined_probe(&plan->probes, &plan->tracefs, kind_names[kind], &id,
+                                         error)))
             continue;
         struct perf_event_attr attr = fg_perf_attr(PERF_TYPE_TRACEPOINT, id);
         attr.exclude_kernel = false;
@@ -254,18 +183,14 @@ bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *opt
         /* The address that posix_memalign stores is usually found in the stack copy. */
         if (kind == FG_PROBE_ENTER || (kind == FG_PROBE_STORED && probes->tracks_frees))
             attr.sample_type = PERF_SAMPLE_CALLCHAIN;
-        struct fg_evsel *evsel = fg_evlist_add(evlist, &attr);
+        struct fg_evsel *evsel = fg_evlist_add(&plan->evlist, &attr);
         fg_evsel_rename(evsel, FG_TEXT("a probe on malloc"));
         probes->evsels[kind] = evsel;
     }
     return ok;
 }
 
-void fg_probes_remove(struct fg_probes *probes, const struct fg_tracefs *tracefs)
+void fg_probes_free(struct fg_probes *probes)
 {
-    for (size_t kind = 0; kind < FG_PROBE_KINDS; kind++) {
-        if (probes->is_defined[kind])
-            write_uprobe_events(tracefs, fg_format("-:%s/%s", probes->group, kind_names[kind]));
-    }
     free(probes->files.items);
 }

@@ -1,14 +1,8 @@
-/* probes.h: uprobes on malloc and its relatives, for --alloc.
- *
- * They are defined in tracefs for as long as the recording lasts. The uprobe PMU needs no such
- * definition, but a process that inherits one of its events can no longer fork. */
+/* probes.h: uprobes on malloc and its relatives, for --alloc. */
 #ifndef FG_HEAP_PROBES_H
 #define FG_HEAP_PROBES_H
 
-#include "perf/evlist.h"
-#include "record/options.h"
-#include "record/perf_events/tracefs.h"
-#include "symbol/elf_file.h"
+#include "record/perf_events/plan.h"
 
 /* Each kind is one tracepoint with these fields, shared by all the functions that it probes. */
 enum fg_probe_kind {
@@ -21,21 +15,19 @@ enum fg_probe_kind {
 
 /* A zeroed set is empty. */
 struct fg_probes {
-    char group[48]; /* of the tracepoints */
     FG_VECTOR(struct fg_build_id) files;
     bool is_defined[FG_PROBE_KINDS];
     const struct fg_evsel *evsels[FG_PROBE_KINDS];
     bool tracks_frees;
 };
 
-/* Probes each allocator that the options' command or processes may use, and adds the events. */
-bool fg_probes_add(struct fg_probes *probes, const struct fg_record_options *options,
-                   struct fg_tracefs *tracefs, struct fg_evlist *evlist, struct fg_error *error);
+/* Probes each allocator that the options' command or processes may use, and adds the events to the
+ * plan. */
+bool fg_probes_add(struct fg_probes *probes, struct fg_plan *plan, struct fg_error *error);
 
 /* Whether the file has a malloc that was not probed. */
 bool fg_probes_missed(const struct fg_probes *probes, const struct fg_elf_file *file);
 
-/* The probes' events must be closed first. */
-void fg_probes_remove(struct fg_probes *probes, const struct fg_tracefs *tracefs);
+void fg_probes_free(struct fg_probes *probes);
 
 #endif

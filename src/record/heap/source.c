@@ -28,9 +28,7 @@ static bool open_source(struct fg_source *base, struct fg_error *error)
     struct fg_sampler *sampler = &source->sampler;
     struct fg_source_context *context = sampler->context;
     if (!fg_sampler_init(sampler, true, error) ||
-        !fg_probes_add(&source->probes, context->options, &sampler->plan.tracefs,
-                       &sampler->plan.evlist, error) ||
-        !fg_sampler_open(sampler, error))
+        !fg_probes_add(&source->probes, &sampler->plan, error) || !fg_sampler_open(sampler, error))
         return false;
     announce_events(source);
     source->calls = (struct fg_allocator_calls){.pipeline = context->pipeline,
@@ -100,8 +98,7 @@ static void explain_no_samples(const struct fg_source *base, struct fg_error *er
 static void free_source(struct fg_source *base)
 {
     struct heap_source *source = (struct heap_source *)base;
-    fg_sampler_close(&source->sampler);
-    fg_probes_remove(&source->probes, &source->sampler.plan.tracefs);
+    fg_probes_free(&source->probes);
     fg_sampler_free(&source->sampler);
     fg_allocator_calls_free(&source->calls);
     free(source);

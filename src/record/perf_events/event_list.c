@@ -2,6 +2,7 @@
 
 #include "record/perf_events/event_support.h"
 #include "record/perf_events/event_terms.h"
+#include "record/probes/events.h"
 
 /* One event of a list: NAME[:MODIFIERS], or NAME/TERMS/[MODIFIERS]. */
 struct spelling {
@@ -126,13 +127,13 @@ static bool add_pmu_events(struct fg_plan *plan, struct spelling spelling, struc
                          FG_PRINTED(spelling.terms));
         spelling.terms = fg_buffer_text(&terms);
     }
-    bool ok =
-        pmus.count ||
-        fg_fail(error,
-                "there is no event '%.*s'; -e takes names such as cycles, cpu-clock, "
-                "page-faults and LLC-load-misses, raw codes such as r01c4, tracepoints such "
-                "as sched:sched_switch or 'sched:*', and PMU/TERMS/ for those in " FG_PMU_DIRECTORY,
-                FG_PRINTED(spelling.whole));
+    bool ok = pmus.count ||
+              fg_fail(error,
+                      "there is no event '%.*s'; -e takes names such as cycles, cpu-clock, "
+                      "page-faults and LLC-load-misses, raw codes such as r01c4, tracepoints such "
+                      "as sched:sched_switch or 'sched:*', probes such as uprobe:FUNCTION, and "
+                      "PMU/TERMS/ for those in " FG_PMU_DIRECTORY,
+                      FG_PRINTED(spelling.whole));
     for (size_t i = 0; ok && i < pmus.count; i++)
         ok = add_evsel(plan, &spelling, &pmus.items[i], fg_perf_attr(pmus.items[i].type, 0),
                        spelling.whole, error);
@@ -181,11 +182,28 @@ static bool add_evsels(struct fg_plan *plan, const struct spelling *spelling,
                                               : add_pmu_events(plan, *spelling, error);
 }
 
+static bool add_probe(struct fg_plan *plan, struct fg_text whole, struct fg_error *error)
+{
+    uint64_t id;
+    if (fg_define_probe_event(plan, whole, &id, error))
+        return add_evsel(plan, &(struct spelling){.whole = whole}, NULL,
+                         fg_perf_attr(PERF_TYPE_TRACEPOINT, id), whole, error);
+    fg_error_locate(error, "%.*s", FG_PRINTED(whole));
+    return false;
+}
+
+static struct fg_text take_event(struct fg_text *list)
+{
+    return fg_is_probe_event(*list) ? fg_take_probe_event(list) : fg_event_list_take(list);
+}
+
 static bool add_event(struct fg_plan *plan, struct spelling spelling, struct fg_error *error)
 {
     const struct fg_evlist *evlist = &plan->evlist;
     size_t first = evlist->count;
-    if (!split(&spelling, error) || !add_evsels(plan, &spelling, error))
+    if (!(fg_is_probe_event(spelling.whole)
+              ? add_probe(plan, spelling.whole, error)
+              : split(&spelling, error) && add_evsels(plan, &spelling, error)))
         return false;
     for (size_t i = 0; i < first; i++) {
         for (size_t k = first; k < evlist->count; k++) {
@@ -209,8 +227,7 @@ static bool add_group(struct fg_plan *plan, struct fg_text group, struct fg_erro
         return false;
     size_t leader = plan->evlist.count;
     do {
-        struct spelling member = {.whole = fg_event_list_take(&members),
-                                  .group_modifiers = modifiers};
+        struct spelling member = {.whole = take_event(&members), .group_modifiers = modifiers};
         if (!add_event(plan, member, error))
             return false;
     } while (members.length);
@@ -223,9 +240,10 @@ bool fg_plan_add_event_list(struct fg_plan *plan, const char *list, struct fg_er
 {
     struct fg_text rest = fg_text_of(list);
     do {
-        struct fg_text item = fg_event_list_take(&rest);
-        if (!(fg_text_first(item, '{') ? add_group(plan, item, error)
-                                       : add_event(plan, (struct spelling){.whole = item}, error)))
+        struct fg_text item = take_event(&rest);
+        bool is_group = fg_text_first(item, '{') && !fg_is_probe_event(item);
+        if (!(is_group ? add_group(plan, item, error)
+                       : add_event(plan, (struct spelling){.whole = item}, error)))
             return false;
     } while (rest.length);
     return true;

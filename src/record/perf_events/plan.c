@@ -34,15 +34,29 @@ static void ask_for_tasks(struct perf_event_attr *attr)
     attr->build_id = fg_perf_event_is_accepted(&trial);
 }
 
+/* From Linux 6.12, a task that inherits an event with these fields keeps its own perf context. */
+static void forbid_context_swaps(struct fg_plan *plan, struct perf_event_attr *tracker)
+{
+    struct perf_event_attr trial = *tracker;
+    trial.inherit = true;
+    trial.sample_type = PERF_SAMPLE_READ | PERF_SAMPLE_TID;
+    plan->swaps_contexts = !fg_perf_event_is_accepted(&trial);
+    if (!plan->swaps_contexts)
+        tracker->sample_type |= trial.sample_type;
+}
+
 void fg_plan_add_tracking(struct fg_plan *plan)
 {
     const struct fg_record_options *options = plan->options;
     struct fg_evsel *evsel = plan->evlist.items[0];
     evsel->attr.context_switch |= options->keeps_switches;
+    bool inherits_uprobes = plan->tracefs.has_uprobes && !fg_record_is_wide(options);
     /* A process may map its code on a CPU or in a cgroup where the first event does not count. */
-    if (options->cpus.count || options->cgroups || evsel->cpus.count) {
+    if (options->cpus.count || options->cgroups || evsel->cpus.count || inherits_uprobes) {
         struct perf_event_attr attr = fg_perf_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
         attr.exclude_kernel = !plan->sees_kernel;
+        if (inherits_uprobes)
+            forbid_context_swaps(plan, &attr);
         evsel = fg_evlist_add(&plan->evlist, &attr);
     }
     ask_for_tasks(&evsel->attr);
@@ -65,7 +79,8 @@ bool fg_plan_init(struct fg_plan *plan, const struct fg_record_options *options,
 
 void fg_plan_free(struct fg_plan *plan)
 {
-
+    fg_remove_probes(&plan->probes, &plan->tracefs);
+    fg_probe_files_free(&plan->files);
     fg_tracefs_close(&plan->tracefs);
     fg_evlist_free(&plan->evlist);
     fg_cores_free(&plan->cores);

@@ -9,7 +9,7 @@
 #include "profile/profile.h"
 #include "record/options.h"
 #include "record/perf_events/cores.h"
-#include "record/perf_events/tracefs.h"
+#include "record/probes/definitions.h"
 
 enum { FG_MIN_CLOCK_PERIOD = 10 * 1000 };
 
@@ -19,6 +19,9 @@ struct fg_plan {
     struct fg_cores cores;
     bool sees_kernel;
     struct fg_tracefs tracefs;
+    struct fg_probe_files files;        /* empty until a source lists them */
+    struct fg_probe_definitions probes; /* removed when the plan is freed */
+    bool swaps_contexts; /* it has uprobes, and the kernel cannot be told not to; see uncloning.h */
 };
 
 /* Finds out what this machine allows. The plan must be freed even if this fails. */

@@ -84,6 +84,8 @@ bool fg_sampler_open(struct fg_sampler *sampler, struct fg_error *error)
                 &context->pipeline->recording.description);
     if (!fg_targets_open(&sampler->targets, context->child->pid, &sampler->rings, error))
         return false;
+    for (size_t i = 0; plan->swaps_contexts && i < sampler->targets.ids.count; i++)
+        fg_uncloning_add(&sampler->uncloning, sampler->targets.ids.items[i]);
     sampler->intake.may_overlap = sampler->targets.may_overlap;
     fg_counters_open(&sampler->counters, &sampler->targets);
     describe_tracepoints(sampler);
@@ -134,7 +136,10 @@ void fg_sampler_start(struct fg_source *source)
 bool fg_sampler_poll(struct fg_source *source)
 {
     struct fg_sampler *sampler = (struct fg_sampler *)source;
-    fg_intake_add(&sampler->intake, fg_drain_take(sampler->drain));
+    const struct fg_batch *batch = fg_drain_take(sampler->drain);
+    if (sampler->plan.swaps_contexts)
+        fg_uncloning_follow(&sampler->uncloning, batch);
+    fg_intake_add(&sampler->intake, batch);
     return !fg_record_attaches(sampler->context->options) ||
            !fg_targets_have_exited(&sampler->targets);
 }
@@ -171,6 +176,7 @@ static void note_gaps(const struct fg_sampler *sampler, struct fg_recording *rec
             "is setuid, has capabilities or cannot be read; %s",
             fg_number_duration((double)sampler->missed_time).text,
             geteuid() ? "record with sudo" : "record the whole machine with -a");
+    fg_uncloning_report(&sampler->uncloning, description);
     fg_intake_report(&sampler->intake);
 }
 
@@ -217,6 +223,7 @@ void fg_sampler_close(struct fg_sampler *sampler)
     fg_drain_free(sampler->drain);
     sampler->drain = NULL;
     fg_rings_close(&sampler->rings);
+    fg_uncloning_close(&sampler->uncloning);
     fg_counters_close(&sampler->counters);
     fg_descriptors_close(&sampler->targets.events);
 }

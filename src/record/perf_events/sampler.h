@@ -8,6 +8,7 @@
 #include "perf/tracepoints.h"
 #include "record/perf_events/counters.h"
 #include "record/perf_events/intake.h"
+#include "record/perf_events/uncloning.h"
 #include "record/sources.h"
 
 /* A source embeds this as its first member, and sets the first four fields. */
@@ -28,6 +29,7 @@ struct fg_sampler {
     struct fg_drain *drain; /* once it has started */
     struct fg_intake intake;
     struct fg_counters counters;
+    struct fg_uncloning uncloning;
 
     /* Once it has stopped: the CPU time that the kernel charged to the targets, or 0 if that is
      * unknown, and the part of it that no event saw. */

@@ -11,6 +11,7 @@ struct fg_tracefs {
     int root;
     struct fg_buffer formats; /* of the tracepoints that were found, each as a system of its own */
     uint32_t format_count;
+    bool has_uprobes; /* among those tracepoints */
 };
 
 /* Opening it again does nothing. */

@@ -23,7 +23,12 @@ bool fg_define_uprobe(struct fg_probe_definitions *definitions, struct fg_tracef
                       const char *name, struct fg_probe_site site, bool is_return,
                       const char *fields, struct fg_error *error);
 
-/* `id` is the config of the tracepoint's event. */
+/* Adds a function of the kernel to the tracepoint `name`. */
+bool fg_define_kprobe(struct fg_probe_definitions *definitions, struct fg_tracefs *tracefs,
+                      const char *name, struct fg_text function, struct fg_error *error);
+
+/* `id` is the config of the tracepoint's event. For a uprobe this sets the `has_uprobes` of
+ * tracefs, on which the sampler acts. */
 bool fg_find_defined_probe(const struct fg_probe_definitions *definitions,
                            struct fg_tracefs *tracefs, const char *name, uint64_t *id,
                            struct fg_error *error);

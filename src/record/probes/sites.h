@@ -2,18 +2,10 @@
 #ifndef FG_PROBES_SITES_H
 #define FG_PROBES_SITES_H
 
-#include "base/error.h"
-#include "record/options.h"
-#include "symbol/binary.h"
+#include "record/probes/files.h"
 
-/* The programs and libraries that the options' command or processes use. A zeroed list is empty. */
-struct fg_probe_files {
-    FG_VECTOR(struct fg_binary *) binaries; /* open, with a descriptor each */
-    FG_VECTOR(char *) paths;                /* as the user knows them */
-};
-
-void fg_probe_files_list(struct fg_probe_files *files, const struct fg_record_options *options);
-void fg_probe_files_free(struct fg_probe_files *files);
+/* One name may stand for at most so many. */
+enum { FG_MAX_PROBE_SITES = 1000 };
 
 struct fg_probe_site {
     struct fg_binary *binary; /* borrowed from the files */
@@ -25,6 +17,9 @@ struct fg_probe_sites {
     struct fg_probe_site *items;
     size_t count, capacity;
 };
+
+/* Appends the site, unless the list has it already. */
+void fg_probe_sites_add(struct fg_probe_sites *sites, struct fg_probe_site site);
 
 /* Appends the first instruction of each function that "[FILE:]FUNCTION" names. A FILE that is not
  * in the list yet is added. Fails, listing near names, if there is none. */
