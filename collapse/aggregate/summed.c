@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "process/event_name.h"
+#include "profile/calls.h"
 #include "profile/filter.h"
 #include "profile/timeline.h"
 
@@ -16,15 +17,41 @@ static void keep_measurements(struct fg_profile *profile, struct fg_window windo
     profile->origin.duration = fg_window_length(window, profile->origin.duration);
 }
 
-/* Recomputes the totals from the timed samples inside the window. */
+/* The level at the start of the window is that of the last one before it. */
+static void keep_levels(struct fg_profile *profile, struct fg_window window)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < profile->levels.count && profile->levels.items[i].time < window.to;
+         i++) {
+        struct fg_level level = profile->levels.items[i];
+        if (level.time <= window.from) {
+            level.time = window.from;
+            kept = 0;
+        }
+        profile->levels.items[kept++] = level;
+    }
+    profile->levels.count = kept;
+}
+
+static bool begins_in(struct fg_call call, bool is_sampled, const void *window)
+{
+    (void)is_sampled;
+    return fg_window_holds(*(const struct fg_window *)window, call.time);
+}
+
+/* Recomputes the totals from the timed samples inside the window. A timed call is kept whole if it
+ * begins there. */
 static void keep_window(struct fg_profile *profile, struct fg_window window)
 {
+    bool clips_waits = !profile->calls.count;
+    fg_profile_keep_calls(profile, begins_in, &window);
+    keep_levels(profile, window);
     size_t count = profile->timeline.count;
     profile->timeline.count = 0;
     for (size_t i = 0; i < count; i++) {
         struct fg_timed_sample sample = profile->timeline.items[i];
         uint64_t mean = sample.weight / sample.samples, length = mean;
-        if (fg_profile_is_wait(profile, sample.stack)
+        if (clips_waits && fg_profile_is_wait(profile, sample.stack)
                 ? fg_window_clip(window, &sample.time, &length)
                 : fg_window_holds(window, sample.time)) {
             sample.weight = length == mean ? sample.weight : length * sample.samples;
@@ -46,7 +73,7 @@ static void weigh_by_samples(struct fg_profile *profile)
                         "--samples changes nothing here: the input has no sample counts");
         return;
     }
-    for (enum fg_column_id id = FG_WEIGHTS; id < FG_COLUMN_COUNT; id += 2) {
+    for (enum fg_column_id id = FG_WEIGHTS; id <= FG_BASELINE_WEIGHTS; id += 2) {
         const struct fg_column *samples = &profile->columns[id + 1];
         fg_column_clear(&profile->columns[id]);
         for (fg_stack_id stack = 0; stack < samples->count; stack++)
@@ -116,7 +143,7 @@ bool fg_choose_among_sums(struct fg_profile *profile, const struct fg_read_optio
         (profile->measurements.count ? keep_measurements : keep_window)(profile, options->window);
     if (options->count_samples)
         weigh_by_samples(profile);
-    if (!options->keep_timeline)
+    if (!options->keep_timeline && !profile->calls.count)
         profile->timeline.count = 0;
     if (marks_threads && !has_threads(&profile->frames))
         return !options->comm ||

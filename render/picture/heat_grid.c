@@ -15,7 +15,7 @@ struct points {
 static bool choose_kind(struct fg_heat_grid *grid, const struct fg_profile *profile,
                         enum fg_heat_kind kind, struct fg_error *error)
 {
-    bool has_values = profile->measurements.count || profile->origin.waits;
+    bool has_values = profile->measurements.count || profile->origin.waits || profile->calls.count;
     if (!profile->measurements.count && !(profile->origin.timed && profile->timeline.count))
         return fg_fail(error, "a heat map needs times, and the input has none; give it a recording "
                               "from fgraph record -o FILE.data, or perf script text with times");
@@ -26,6 +26,11 @@ static bool choose_kind(struct fg_heat_grid *grid, const struct fg_profile *prof
                               "record them with fgraph record --off-cpu -o FILE.data");
     grid->is_latency = kind ? kind == FG_HEAT_LATENCY : has_values;
     return true;
+}
+
+static bool shows_calls(const struct fg_heat_grid *grid, const struct fg_profile *profile)
+{
+    return grid->is_latency && profile->calls.count;
 }
 
 /* Sets the grid's unit, and returns the factor from the user's unit to it. */
@@ -45,7 +50,12 @@ static double gather_points(struct fg_heat_grid *grid, const struct fg_profile *
         point.limit *= factor;
         fg_vector_push(points, point);
     }
-    for (size_t i = 0; i < profile->timeline.count; i++) {
+    for (size_t i = 0; shows_calls(grid, profile) && i < profile->calls.count; i++) {
+        struct fg_call call = profile->calls.items[i];
+        double length = (double)call.duration;
+        fg_vector_push(points, (struct fg_measurement){call.time, length, length, call.count});
+    }
+    for (size_t i = 0; !shows_calls(grid, profile) && i < profile->timeline.count; i++) {
         struct fg_timed_sample sample = profile->timeline.items[i];
         double length = fg_timed_sample_mean(sample);
         if (!grid->is_latency || fg_profile_is_wait(profile, sample.stack))
@@ -80,6 +90,12 @@ static bool is_sample_within(const struct fg_profile *profile, struct fg_timed_s
     return fg_profile_is_wait(profile, sample.stack)
                ? is_within(*bounds, sample.time, fg_timed_sample_mean(sample))
                : sample.time < bounds->end;
+}
+
+static bool is_call_within(struct fg_call call, bool is_sampled, const void *bounds)
+{
+    (void)is_sampled;
+    return is_within(*(const struct bounds *)bounds, call.time, (double)call.duration);
 }
 
 /* Returns how many values were dropped. */
@@ -201,7 +217,9 @@ static bool build(struct fg_heat_grid *grid, struct fg_working_copy *copy,
     uint64_t left_out = keep_points(grid, points, bounds);
     if (!grid->total)
         return fg_fail(error, "--minlat, --maxlat and --maxcol leave nothing to draw");
-    if (left_out && profile->timeline.count)
+    if (left_out && profile->calls.count)
+        fg_working_copy_filter_calls(copy, is_call_within, &bounds);
+    else if (left_out && profile->timeline.count)
         fg_working_copy_filter_timeline(copy, is_sample_within, &bounds);
     if (left_out && options.max_columns)
         profile->origin.duration = FG_MIN(profile->origin.duration, bounds.end - grid->start);

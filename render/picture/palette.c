@@ -59,6 +59,10 @@ static struct category classify_by_kind(const struct palette *palette, struct fg
 
     if (frame.kind == FG_KIND_STATE && fg_text_is(name, FG_PREEMPTED))
         return (struct category){PURPLE, "preempted"};
+    if (frame.kind == FG_KIND_STATE && fg_text_is(name, FG_RUNNABLE))
+        return (struct category){PURPLE, "runnable"};
+    if (frame.kind == FG_KIND_WAKER)
+        return (struct category){YELLOW, "waker"};
     if (frame.flags & FG_FRAME_WAITING)
         return (struct category){IO, "waiting"};
     if (frame.kind == FG_KIND_STATE)

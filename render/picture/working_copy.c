@@ -1,5 +1,6 @@
 #include "render/picture/working_copy.h"
 
+#include "profile/calls.h"
 #include "profile/timeline.h"
 
 void fg_working_copy_init(struct fg_working_copy *copy, const struct fg_profile *original)
@@ -8,6 +9,9 @@ void fg_working_copy_init(struct fg_working_copy *copy, const struct fg_profile 
     struct fg_profile *profile = &copy->profile;
     memset(&profile->notes, 0, sizeof profile->notes);
     memset(&profile->facts, 0, sizeof profile->facts);
+    memset(&profile->calls, 0, sizeof profile->calls);
+    for (size_t i = 0; i < original->calls.count; i++)
+        fg_vector_push(&profile->calls, original->calls.items[i]);
     for (size_t i = 0; i < original->notes.count; i++)
         fg_vector_push(&profile->notes, original->notes.items[i]);
     for (size_t i = 0; i < original->facts.count; i++)
@@ -21,13 +25,16 @@ static void drop_timeline(struct fg_working_copy *copy)
     memset(&copy->profile.timeline, 0, sizeof copy->profile.timeline);
 }
 
-/* Leaves the total, by which fg_profile_recount knows whether samples are counted. */
-static void drop_column_items(struct fg_working_copy *copy, enum fg_column_id id)
+static void unshare_columns(struct fg_working_copy *copy)
 {
-    struct fg_column *column = &copy->profile.columns[id];
-    if (column->items != copy->original->columns[id].items)
-        free(column->items);
-    *column = (struct fg_column){.total = column->total};
+    for (size_t id = 0; id < FG_COLUMN_COUNT; id++) {
+        struct fg_column *column = &copy->profile.columns[id];
+        const uint64_t *shared = copy->original->columns[id].items;
+        if (!shared || column->items != shared)
+            continue;
+        column->items = FG_NEW(uint64_t, column->capacity = column->count);
+        memcpy(column->items, shared, column->count * sizeof *shared);
+    }
 }
 
 void fg_working_copy_finish(struct fg_working_copy *copy, struct fg_notes *added)
@@ -41,9 +48,12 @@ void fg_working_copy_finish(struct fg_working_copy *copy, struct fg_notes *added
     }
     free(profile->notes.items);
     free(profile->facts.items);
+    free(profile->calls.items);
     drop_timeline(copy);
-    drop_column_items(copy, FG_WEIGHTS);
-    drop_column_items(copy, FG_SAMPLES);
+    for (size_t id = 0; id < FG_COLUMN_COUNT; id++) {
+        if (profile->columns[id].items != copy->original->columns[id].items)
+            free(profile->columns[id].items);
+    }
 }
 
 static void replace_timeline(struct fg_working_copy *copy, struct fg_timed_sample *samples,
@@ -56,6 +66,7 @@ static void replace_timeline(struct fg_working_copy *copy, struct fg_timed_sampl
 
 void fg_working_copy_sort_timeline(struct fg_working_copy *copy)
 {
+    fg_profile_sort_calls(&copy->profile);
     struct fg_timed_sample *sorted = fg_timeline_sorted(&copy->profile);
     if (sorted)
         replace_timeline(copy, sorted, copy->profile.timeline.count);
@@ -73,7 +84,22 @@ void fg_working_copy_filter_timeline(struct fg_working_copy *copy,
             fg_vector_push(&kept, profile->timeline.items[i]);
     }
     replace_timeline(copy, kept.items, kept.count);
-    drop_column_items(copy, FG_WEIGHTS);
-    drop_column_items(copy, FG_SAMPLES);
+    unshare_columns(copy);
     fg_profile_recount(profile);
+}
+
+static bool keeps_all(const struct fg_profile *profile, struct fg_timed_sample sample,
+                      const void *context)
+{
+    (void)profile, (void)sample, (void)context;
+    return true;
+}
+
+void fg_working_copy_filter_calls(struct fg_working_copy *copy,
+                                  bool (*keep)(struct fg_call, bool is_sampled,
+                                               const void *context),
+                                  const void *context)
+{
+    fg_working_copy_filter_timeline(copy, keeps_all, NULL); /* which unshares what changes */
+    fg_profile_keep_calls(&copy->profile, keep, context);
 }

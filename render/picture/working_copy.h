@@ -16,7 +16,7 @@ void fg_working_copy_init(struct fg_working_copy *copy, const struct fg_profile 
 /* Frees what is not shared, and moves the notes that were added to `added`. */
 void fg_working_copy_finish(struct fg_working_copy *copy, struct fg_notes *added);
 
-/* Copies the timeline only if it is out of order. */
+/* Sorts the calls too. It copies the timeline only if it is out of order. */
 void fg_working_copy_sort_timeline(struct fg_working_copy *copy);
 
 /* Keeps the timed samples that `keep` accepts, and recomputes the weights from them. */
@@ -24,5 +24,11 @@ void fg_working_copy_filter_timeline(struct fg_working_copy *copy,
                                      bool (*keep)(const struct fg_profile *, struct fg_timed_sample,
                                                   const void *context),
                                      const void *context);
+
+/* The same for calls, as fg_profile_keep_calls does it. */
+void fg_working_copy_filter_calls(struct fg_working_copy *copy,
+                                  bool (*keep)(struct fg_call, bool is_sampled,
+                                               const void *context),
+                                  const void *context);
 
 #endif

@@ -87,11 +87,17 @@ void fg_format_amount(const struct fg_amount_format *format, struct fg_buffer *t
         fg_buffer_printf(text, " %s", format->name);
 }
 
+static const char *noun_of(const struct fg_profile *profile)
+{
+    const char *event = profile->origin.event;
+    return profile->origin.waits ? "wait" : event && !strcmp(event, FG_LATENCY) ? "call" : "sample";
+}
+
 void fg_format_amount_and_samples(const struct fg_amount_format *format, struct fg_buffer *text,
                                   uint64_t weight, uint64_t samples)
 {
     fg_format_amount(format, text, weight);
     if (samples && format->profile->unit != FG_UNIT_SAMPLES)
         fg_buffer_printf(text, ", %s %s%s", fg_number_grouped(samples).text,
-                         format->profile->origin.waits ? "wait" : "sample", fg_plural(samples));
+                         noun_of(format->profile), fg_plural(samples));
 }

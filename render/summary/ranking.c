@@ -6,7 +6,7 @@ static int compare_ranked(const void *left, const void *right, void *context)
 {
     const struct fg_ranked *a = left, *b = right;
     enum fg_extent extent = *(const enum fg_extent *)context;
-    int by_self = FG_COMPARE(b->function->self[FG_WEIGHTS], a->function->self[FG_WEIGHTS]);
+    int by_self = FG_COMPARE(b->self, a->self);
     int by_total = FG_COMPARE(b->function->total[FG_WEIGHTS], a->function->total[FG_WEIGHTS]);
     int orders[] = {FG_COMPARE(b->shares[extent], a->shares[extent]),
                     extent == FG_SELF ? by_self : by_total, extent == FG_SELF ? by_total : by_self};
@@ -27,6 +27,7 @@ void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subje
         fg_tree_build(&tree, subject->profile);
         fg_functions_build(&ranking->functions, subject->profile, &tree);
         fg_tree_free(&tree);
+        ranking->owned = fg_owned_sum(subject->profile, &ranking->functions);
     }
     const struct fg_functions *functions = change ? &change->functions : &ranking->functions;
     ranking->count = functions->count;
@@ -34,6 +35,8 @@ void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subje
     for (size_t i = 0; i < ranking->count; i++) {
         struct fg_ranked *row = &ranking->items[i];
         row->function = &functions->items[i];
+        row->owned = ranking->owned ? &ranking->owned[i] : NULL;
+        row->self = row->function->self[FG_WEIGHTS];
         for (enum fg_extent extent = 0; change && extent < FG_EXTENT_COUNT; extent++) {
             row->shares[extent] = fg_change_share(change, subject->profile, i, extent);
             row->is_reported[extent] =
@@ -43,8 +46,24 @@ void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subje
     qsort_r(ranking->items, ranking->count, sizeof *ranking->items, compare_ranked, &sort_by);
 }
 
+void fg_ranking_prefer_owners(struct fg_ranking *ranking, enum fg_extent sort_by)
+{
+    if (!ranking->owned)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < ranking->count; i++) {
+        struct fg_ranked row = ranking->items[i];
+        row.self = row.owned->weight;
+        if (row.self || row.owned->is_program || sort_by == FG_TOTAL)
+            ranking->items[kept++] = row;
+    }
+    ranking->count = kept;
+    qsort_r(ranking->items, ranking->count, sizeof *ranking->items, compare_ranked, &sort_by);
+}
+
 void fg_ranking_free(struct fg_ranking *ranking)
 {
     free(ranking->items);
+    free(ranking->owned);
     fg_functions_free(&ranking->functions);
 }

@@ -18,7 +18,7 @@ struct fg_document {
     const struct fg_folding *folding; /* if there are frames to fold away or rename */
 };
 
-enum { FG_MAX_SECTIONS = 20 };
+enum { FG_MAX_SECTIONS = 24 };
 
 struct fg_section {
     const char *name;
@@ -30,6 +30,7 @@ struct fg_payload {
     struct fg_section sections[FG_MAX_SECTIONS];
     size_t count;
     uint64_t step, bucket;
+    bool has_owners;
 };
 
 void fg_payload_build(struct fg_payload *payload, const struct fg_document *document);

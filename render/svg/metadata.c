@@ -1,8 +1,10 @@
 /* metadata.c: the `profile` element of an SVG, which the viewer and fgraph read. */
 #include "diff/timing.h"
+#include "profile/wait_kinds.h"
 #include "render/picture/links.h"
 #include "render/summary/amount.h"
 #include "render/summary/description.h"
+#include "render/summary/latency.h"
 #include "render/svg/runs.h"
 
 #include <inttypes.h>
@@ -63,6 +65,40 @@ static void write_method(struct fg_xml *xml, const struct fg_change *change,
     fg_buffer_free(&text);
 }
 
+static void write_latency(struct fg_xml *xml, const struct fg_latency *latency,
+                          const char *function)
+{
+    fg_xml_open(xml, "latency");
+    fg_xml_attribute(xml, "function", function);
+    write_whole(xml, "count", latency->count);
+    for (size_t i = 0; i < FG_PERCENTILE_COUNT; i++)
+        write_whole(xml, fg_percentile_names[i], latency->percentiles[i]);
+    fg_xml_close_line(xml);
+}
+
+static void write_latencies(struct fg_xml *xml, const struct fg_profile *profile)
+{
+    struct fg_latencies latencies;
+    fg_latencies_build(&latencies, profile);
+    if (latencies.count)
+        write_latency(xml, &latencies.all, NULL);
+    for (size_t i = 0; i < latencies.count; i++) {
+        char *name = fg_text_copy(latencies.items[i].name);
+        write_latency(xml, &latencies.items[i], name);
+        free(name);
+    }
+    free(latencies.items);
+}
+
+static void write_wait_kinds(struct fg_xml *xml)
+{
+    struct fg_buffer names = {0};
+    for (enum fg_wait_kind kind = 0; kind < FG_WAIT_KIND_COUNT; kind++)
+        fg_buffer_printf(&names, "%s%s", kind ? "," : "", fg_wait_kind_name(kind));
+    fg_xml_attribute(xml, "wait-kinds", fg_buffer_string(&names));
+    fg_buffer_free(&names);
+}
+
 static void write_description(struct fg_xml *xml, const struct fg_subject *subject,
                               const struct fg_payload *payload)
 {
@@ -77,10 +113,13 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
     write_flag(xml, "waits", profile->origin.waits);
     write_whole(xml, "duration", profile->origin.duration);
     write_whole(xml, "bucket", payload->bucket);
+    if (payload->has_owners)
+        write_wait_kinds(xml);
     if (subject->change)
         write_method(xml, subject->change, profile);
     for (size_t i = 0; i < profile->facts.count; i++)
         write_fact(xml, profile->facts.items[i].label, profile->facts.items[i].value);
+    write_latencies(xml, profile);
     for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);)
         fg_xml_element(xml, "warning", fg_text_of(note->text));
 }

@@ -1,6 +1,7 @@
 /* payload.c: the sections that hold the profile in an SVG. */
 #include "base/base64.h"
 #include "base/deflate.h"
+#include "render/svg/details.h"
 #include "render/svg/entries.h"
 #include "render/svg/runs.h"
 
@@ -81,6 +82,12 @@ static void add_timeline(struct fg_payload *payload, const struct fg_document *d
     fg_entries_build(&entries, document);
     payload->bucket = entries.bucket;
     struct fg_buffer *section = add_section(payload, "timeline");
+    /* A reader that knows no calls would take these times for those of the samples. */
+    if (document->subject->profile->calls.count) {
+        fg_buffer_add_varint(section, 0);
+        fg_encode_calls(add_section(payload, "calls"), document);
+        section = add_section(payload, "call-timeline");
+    }
     fg_buffer_add_varint(section, entries.count);
     for (size_t i = 0; i < entries.count; i++)
         fg_buffer_add_varint(section, entries.items[i].time - (i ? entries.items[i - 1].time : 0));
@@ -88,10 +95,22 @@ static void add_timeline(struct fg_payload *payload, const struct fg_document *d
         fg_buffer_add_varint(section, entries.items[i].node);
     for (size_t i = 0; i < entries.count; i++)
         fg_buffer_add_varint(section, entries.items[i].weight / payload->step);
-    section = entries.bucket ? add_section(payload, "timeline-samples") : NULL;
+    bool has_counts = entries.bucket;
+    for (size_t i = 0; i < entries.count; i++)
+        has_counts |= entries.items[i].samples > 1;
+    section = has_counts ? add_section(payload, "timeline-samples") : NULL;
     for (size_t i = 0; section && i < entries.count; i++)
         fg_buffer_add_varint(section, entries.items[i].samples);
     free(entries.items);
+}
+
+static void add_runs(struct fg_payload *payload, const struct fg_document *document)
+{
+    struct fg_buffer unobserved = {0};
+    if (fg_runs_encode(add_section(payload, "run-entries"), &unobserved, document, payload->step))
+        *add_section(payload, "run-unobserved") = unobserved;
+    else
+        fg_buffer_free(&unobserved);
 }
 
 static void add_cells(struct fg_payload *payload, const struct fg_heat_grid *grid)
@@ -119,16 +138,24 @@ static void pack_sections(struct fg_payload *payload, unsigned jobs)
 void fg_payload_build(struct fg_payload *payload, const struct fg_document *document)
 {
     const struct fg_subject *subject = document->subject;
-    *payload = (struct fg_payload){.step = fg_profile_step(subject->profile)};
+    const struct fg_profile *profile = subject->profile;
+    *payload = (struct fg_payload){.step = fg_profile_step(profile)};
     add_nodes(payload, document);
-    if (subject->profile->timeline.count &&
-        (subject->profile->origin.timed || subject->options->chart))
+    if (profile->calls.count ||
+        (profile->timeline.count && (profile->origin.timed || subject->options->chart)))
         add_timeline(payload, document);
+    if (profile->levels.count)
+        fg_encode_levels(add_section(payload, "levels"), profile);
+    struct fg_ownership *owners = subject->change ? NULL : fg_profile_find_owners(profile);
+    if (owners)
+        fg_encode_owners(add_section(payload, "owners"), document, owners);
+    payload->has_owners = owners;
+    free(owners);
     add_frames(payload, document);
     if (document->folding)
         add_shown(payload, document);
     if (subject->change)
-        fg_runs_encode(add_section(payload, "run-entries"), document, payload->step);
+        add_runs(payload, document);
     if (document->grid)
         add_cells(payload, document->grid);
     pack_sections(payload, subject->options->jobs);

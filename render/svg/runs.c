@@ -9,8 +9,8 @@ static int by_node(const void *left, const void *right)
 }
 
 /* `nodes` has the node of each stack, or 0 if the tree lacks it. */
-static void add_run(struct fg_buffer *section, const struct fg_run *run, const uint32_t *nodes,
-                    uint64_t step)
+static bool add_run(struct fg_buffer *section, struct fg_buffer *unobserved,
+                    const struct fg_run *run, const uint32_t *nodes, uint64_t step)
 {
     FG_VECTOR(struct fg_run_entry) entries = {0}; /* with nodes in place of stacks */
     for (size_t i = 0; i < run->entries.count; i++) {
@@ -19,6 +19,7 @@ static void add_run(struct fg_buffer *section, const struct fg_run *run, const u
             fg_vector_push(&entries, entry);
     }
     fg_vector_sort(&entries, by_node);
+    bool is_sampled = false;
     fg_buffer_add_varint(section, (unsigned)run->is_baseline | (unsigned)run->has_samples << 1);
     fg_buffer_add_varint(section, run->blocks);
     fg_buffer_add_varint(section, run->times[FG_WALL_TIME]);
@@ -29,21 +30,27 @@ static void add_run(struct fg_buffer *section, const struct fg_run *run, const u
         fg_buffer_add_varint(section, entry.stack - (i ? entries.items[i - 1].stack : 0));
         fg_buffer_add_varint(section, entry.block);
         fg_buffer_add_varint(section, entry.weight / step);
-        fg_buffer_add_varint(section, entry.samples);
+        fg_buffer_add_varint(section, entry.samples - entry.unobserved);
+        fg_buffer_add_varint(unobserved, entry.unobserved);
+        is_sampled |= entry.unobserved > 0;
     }
     free(entries.items);
+    return is_sampled;
 }
 
-void fg_runs_encode(struct fg_buffer *section, const struct fg_document *document, uint64_t step)
+bool fg_runs_encode(struct fg_buffer *section, struct fg_buffer *unobserved,
+                    const struct fg_document *document, uint64_t step)
 {
     const struct fg_profile *profile = document->subject->profile;
     uint32_t *nodes = FG_NEW(uint32_t, fg_profile_stack_count(profile));
     for (uint32_t node = 0; node < document->tree->count; node++)
         nodes[document->tree->nodes[node].stack] = node;
     fg_buffer_add_varint(section, profile->runs.count);
+    bool is_sampled = false;
     for (size_t r = 0; r < profile->runs.count; r++)
-        add_run(section, &profile->runs.items[r], nodes, step);
+        is_sampled |= add_run(section, unobserved, &profile->runs.items[r], nodes, step);
     free(nodes);
+    return is_sampled;
 }
 
 static void write_number(struct fg_xml *xml, const char *name, double value)

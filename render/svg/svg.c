@@ -117,6 +117,8 @@ static bool write_copy(const struct fg_subject *subject, struct fg_working_copy 
     };
     fg_numbering_build(&document.used, profile, document.tree);
     fg_numbering_extend(&document.used, &folding.profile, &folding.tree);
+    for (size_t i = 0; i < profile->calls.count; i++)
+        fg_numbering_add(&document.used, profile->calls.items[i].function);
     fg_coloring_build(&document.coloring, subject, document.used.frames.items,
                       document.used.frames.count);
     if (subject->change)

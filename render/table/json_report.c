@@ -2,9 +2,59 @@
 #include "diff/drift.h"
 #include "diff/timing.h"
 #include "render/export/json.h"
+#include "render/summary/latency.h"
 #include "render/summary/ranking.h"
 
 #include <math.h>
+
+static void write_owned(struct fg_json *json, const struct fg_owned *owned, unsigned decimals)
+{
+    fg_json_fixed(json, "own", owned->weight, decimals);
+    if (owned->waits[FG_NO_WAIT] == owned->weight)
+        return;
+    enum fg_wait_kind largest = FG_WAIT_FOR_OTHER;
+    fg_json_open_object(json, "waits");
+    for (enum fg_wait_kind kind = largest; kind < FG_WAIT_KIND_COUNT; kind++) {
+        if (owned->waits[kind])
+            fg_json_fixed(json, fg_wait_kind_name(kind), owned->waits[kind], decimals);
+        largest = owned->waits[kind] > owned->waits[largest] ? kind : largest;
+    }
+    fg_json_close_object(json);
+    fg_json_string(json, "wait", fg_text_of(fg_wait_kind_name(largest)));
+    if (owned->woken) {
+        fg_json_string(json, "woken_by", owned->waker);
+        fg_json_fixed(json, "woken", owned->woken, decimals);
+    }
+}
+
+static void write_percentiles(struct fg_json *json, const struct fg_latency *latency)
+{
+    fg_json_fixed(json, "count", latency->count, 0);
+    for (size_t i = 0; i < FG_PERCENTILE_COUNT; i++)
+        fg_json_fixed(json, fg_percentile_names[i], latency->percentiles[i], 0);
+}
+
+/* A timed function need not be in any stack, so these have a list of their own. */
+static void write_latencies(struct fg_json *json, const struct fg_profile *profile)
+{
+    struct fg_latencies latencies;
+    fg_latencies_build(&latencies, profile);
+    fg_json_open_object(json, "latency");
+    write_percentiles(json, &latencies.all);
+    fg_json_close_object(json);
+    fg_json_open_array(json, "calls");
+    for (size_t i = 0; i < latencies.count; i++) {
+        const struct fg_latency *latency = &latencies.items[i];
+        fg_json_open_object(json, NULL);
+        fg_json_string(json, "name", latency->name);
+        if (latency->module.length)
+            fg_json_string(json, "module", latency->module);
+        write_percentiles(json, latency);
+        fg_json_close_object(json);
+    }
+    fg_json_close_array(json);
+    free(latencies.items);
+}
 
 static void write_function(struct fg_json *json, const struct fg_subject *subject,
                            const struct fg_ranked *row)
@@ -29,6 +79,8 @@ static void write_function(struct fg_json *json, const struct fg_subject *subjec
         fg_json_fixed(json, "self", function->self[FG_WEIGHTS], decimals);
         fg_json_fixed(json, "total", function->total[FG_WEIGHTS], decimals);
     }
+    if (row->owned)
+        write_owned(json, row->owned, decimals);
     fg_json_close_object(json);
 }
 
@@ -100,6 +152,8 @@ static bool write_json(const struct fg_subject *subject, FILE *stream, struct fg
     fg_json_begin(&json, stream, true);
     fg_json_open_object(&json, NULL);
     write_summary(&json, subject);
+    if (subject->profile->calls.count)
+        write_latencies(&json, subject->profile);
     fg_json_open_array(&json, "functions");
     for (size_t i = 0; i < FG_MIN(ranking.count, limit); i++)
         write_function(&json, subject, &ranking.items[i]);

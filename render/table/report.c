@@ -2,6 +2,7 @@
 #include "render/table/report.h"
 
 #include "render/summary/description.h"
+#include "render/summary/latency.h"
 
 enum { DEFAULT_ROWS = 20 };
 
@@ -12,28 +13,86 @@ static void add_share(struct fg_report *report, uint64_t weight)
     fg_page_end_cell(&report->page);
 }
 
+static void add_latency(struct fg_report *report, const struct fg_latency *latency,
+                        struct fg_text name)
+{
+    fg_report_add_name(report, fg_text_of(fg_number_grouped(latency->count).text));
+    for (size_t i = 0; i < FG_PERCENTILE_COUNT; i++)
+        fg_report_add_name(report,
+                           fg_text_of(fg_number_duration((double)latency->percentiles[i]).text));
+    fg_report_add_name(report, name);
+}
+
+static void write_latencies(struct fg_report *report)
+{
+    static const char *const headings[] = {"Calls", "p50", "p90", "p99", "Max", "Function"};
+    struct fg_latencies latencies;
+    fg_latencies_build(&latencies, report->subject->profile);
+    for (size_t i = 0; i < FG_MIN(latencies.count, report->limit); i++)
+        add_latency(report, &latencies.items[i], latencies.items[i].name);
+    if (latencies.count > 1)
+        add_latency(report, &latencies.all, FG_TEXT("(all)"));
+    if (latencies.count)
+        fg_page_end_table(&report->page, headings, FG_COUNT(headings), 5);
+    fg_report_note_rest(report, latencies.count);
+    free(latencies.items);
+}
+
+/* The optional columns, which are shown if any row has something for them. */
+struct columns {
+    bool waits, wakers, modules;
+};
+
+static struct columns choose_columns(const struct fg_ranked *rows, size_t count)
+{
+    struct columns columns = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct fg_owned *owned = rows[i].owned;
+        columns.waits |= owned && owned->waits[FG_NO_WAIT] < owned->weight;
+        columns.wakers |= owned && owned->woken;
+        columns.modules |= rows[i].function->module.length > 0;
+    }
+    return columns;
+}
+
+static void add_row(struct fg_report *report, const struct fg_ranked *row, struct columns columns)
+{
+    const struct fg_function *function = row->function;
+    add_share(report, row->self);
+    fg_report_add_weight(report, row->self);
+    add_share(report, function->total[FG_WEIGHTS]);
+    fg_report_add_weight(report, function->total[FG_WEIGHTS]);
+    if (columns.waits) {
+        fg_owned_describe_waits(row->owned, &report->page.text);
+        fg_page_end_cell(&report->page);
+    }
+    if (columns.wakers)
+        fg_report_add_name(report, row->owned->woken ? row->owned->waker : FG_TEXT(""));
+    if (columns.modules)
+        fg_report_add_name(report, fg_text_basename(function->module));
+    fg_report_add_name(report, function->name);
+}
+
 static void write_hottest(struct fg_report *report)
 {
     fg_describe_profile(report->subject, &report->page.text);
     fg_page_end_paragraph(&report->page);
-    size_t shown = FG_MIN(report->ranking.count, report->limit);
-    bool has_modules = false;
-    for (size_t i = 0; i < shown; i++)
-        has_modules |= report->ranking.items[i].function->module.length > 0;
+    write_latencies(report);
+    fg_ranking_prefer_owners(&report->ranking, report->subject->options->sort_by);
+    size_t shown = FG_MIN(report->ranking.count, report->limit), count = 4;
+    struct columns columns = choose_columns(report->ranking.items, shown);
+    const char *headings[8] = {"Self %", "Self", "Total %", "Total"};
+    if (columns.waits)
+        headings[count++] = "Wait";
+    if (columns.wakers)
+        headings[count++] = "Woken by";
+    if (columns.modules)
+        headings[count++] = "Module";
     /* The function comes last, since a template's name can fill several lines. */
-    const char *const headings[] = {
-        "Self %", "Self", "Total %", "Total", has_modules ? "Module" : "Function", "Function"};
-    for (size_t i = 0; i < shown; i++) {
-        const struct fg_function *function = report->ranking.items[i].function;
-        add_share(report, function->self[FG_WEIGHTS]);
-        fg_report_add_weight(report, function->self[FG_WEIGHTS]);
-        add_share(report, function->total[FG_WEIGHTS]);
-        fg_report_add_weight(report, function->total[FG_WEIGHTS]);
-        if (has_modules)
-            fg_report_add_name(report, fg_text_basename(function->module));
-        fg_report_add_name(report, function->name);
-    }
-    fg_page_end_table(&report->page, headings, FG_COUNT(headings) - !has_modules, 4);
+    headings[count++] = "Function";
+    for (size_t i = 0; i < shown; i++)
+        add_row(report, &report->ranking.items[i], columns);
+    fg_page_end_table(&report->page, headings, count, 4);
     fg_report_note_rest(report, report->ranking.count);
 }
 

@@ -99,7 +99,8 @@ export class Evidence {
 function rowsOfNodes({ omitsPreemption }, { shape, frames, host, kept }) {
   const omitted = markFrames(
     frames,
-    ({ kind, name }) => omitsPreemption && kind === 'state' && name === '[preempted]',
+    ({ kind, name }) =>
+      omitsPreemption && kind === 'state' && ['[preempted]', '[runnable]'].includes(name),
   );
   return host.map((row, node) => (kept?.[node] === 0 || omitted[shape.frame[row]] ? -1 : row));
 }

@@ -15,7 +15,7 @@ import { hexColor } from './colors.js';
  * @property {boolean} isWaiting in a graph of running and waiting, whether it is part of a wait
  * @property {boolean} isCharged in a comparison, whether its weight is self weight of its caller
  * @property {number} functionId the first frame with this name and module, whatever its kind; 0 for
- *   the root, threads, states, charged frames and the [truncated] frame
+ *   the root, threads, states, wakers, charged frames and the [truncated] frame
  * @property {string} color
  * @property {number} shownAs the frame that stands for it unless the view is native; 0 for none
  */
@@ -59,7 +59,7 @@ export function readFrames(nameSection, frameSection, colorSection, shownSection
     const moduleId = frameSection.index(names.length);
     const kind = FRAME_KINDS[frameSection.number()] ?? 'native';
     const flags = frameSection.number();
-    const isCode = kind !== 'thread' && kind !== 'state';
+    const isCode = kind !== 'thread' && kind !== 'state' && kind !== 'waker';
     const isFunction = id !== 0 && isCode && (flags & (FLAG_CUT | FLAG_CHARGED)) === 0;
     const identity = nameId * names.length + moduleId;
     if (isFunction && !functionIds.has(identity)) functionIds.set(identity, id);
@@ -85,7 +85,7 @@ export function readFrames(nameSection, frameSection, colorSection, shownSection
  * @param {Frame} frame
  */
 export function isChargedToCaller({ kind, isCharged }) {
-  return kind === 'state' || isCharged;
+  return kind === 'state' || kind === 'waker' || isCharged;
 }
 
 /**

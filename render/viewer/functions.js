@@ -3,6 +3,7 @@
 import { isChargedToCaller } from './frames.js';
 import { Memo } from './memo.js';
 import { indicesWhere } from './numbers.js';
+import { owningNode } from './owners.js';
 
 /** @import { Measure } from './comparison.js' */
 /** @import { CallTree } from './tree.js' */
@@ -15,8 +16,13 @@ import { indicesWhere } from './numbers.js';
  */
 export function sumByFunction(tree) {
   const size = tree.frames.length;
-  const sources = { self: sourcesOfSelf(tree), total: sourcesOfTotal(tree) };
-  const self = tree.self.collect(sources.self.nodes, sources.self.functionOf, size);
+  const ending = sourcesOfEndings(tree, functionsOfSelf(tree));
+  const sources = {
+    ending,
+    self: tree.host === tree.shape.nodes ? ending : sourcesOfSelf(tree, ending),
+    total: sourcesOfTotal(tree),
+  };
+  const self = tree.own.collect(sources.ending.nodes, sources.ending.functionOf, size);
   const total = tree.total.collect(sources.total.nodes, sources.total.functionOf, size);
   const memo = new Memo();
 
@@ -25,9 +31,10 @@ export function sumByFunction(tree) {
     total,
     ids: indicesWhere(size, (id) => total.hasWeight(id)),
     /**
-     * The nodes whose self or total weights add up to a function's.
+     * The nodes whose self or total weights add up to a function's. `ending` gives those of its
+     * self weight as they were before any frame was hidden.
      * @param {number} id
-     * @param {Measure} measure
+     * @param {Measure | 'ending'} measure
      */
     nodesOf(id, measure) {
       const { first, sorted } = memo.get(measure, [], () => sortByFunction(sources[measure], size));
@@ -36,8 +43,11 @@ export function sumByFunction(tree) {
   };
 }
 
-/** @param {CallTree} tree */
-function sourcesOfSelf(tree) {
+/**
+ * For each node that is shown, its function or else that of the caller that it is charged to.
+ * @param {CallTree} tree
+ */
+function functionsOfSelf(tree) {
   const { shape, frames, host } = tree;
   const functionOfFrame = Int32Array.from(frames, (frame) =>
     isChargedToCaller(frame) ? -1 : frame.functionId,
@@ -47,7 +57,35 @@ function sourcesOfSelf(tree) {
     const id = functionOfFrame[shape.frame[node]];
     if (host[node] === node) functionOf[node] = id < 0 ? functionOf[tree.caller(node)] : id;
   }
-  return { nodes: indicesWhere(shape.size, (node) => tree.self.hasWeight(node)), functionOf };
+  return functionOf;
+}
+
+/**
+ * @param {CallTree} tree
+ * @param {Int32Array} functionOf
+ */
+function sourcesOfEndings(tree, functionOf) {
+  const { shape, own, kept } = tree;
+  const nodes = indicesWhere(shape.size, (node) => own.hasWeight(node) && kept?.[node] !== 0);
+  const ownerOf = new Int32Array(shape.size);
+  for (const node of nodes) ownerOf[node] = functionOf[owningNode(tree, node)];
+  return { nodes, functionOf: ownerOf };
+}
+
+/**
+ * Where the endings are once frames are hidden. If those of several owners meet, the heaviest has them.
+ * @param {CallTree} tree
+ * @param {{nodes: Int32Array, functionOf: Int32Array}} endings
+ */
+function sourcesOfSelf({ shape, host, self, own }, endings) {
+  const functionOf = new Int32Array(shape.size);
+  const heaviest = new Float64Array(shape.size);
+  for (const node of endings.nodes) {
+    if (own.weight.values[node] < heaviest[host[node]]) continue;
+    heaviest[host[node]] = own.weight.values[node];
+    functionOf[host[node]] = endings.functionOf[node];
+  }
+  return { nodes: indicesWhere(shape.size, (node) => self.hasWeight(node)), functionOf };
 }
 
 /** @param {CallTree} tree */

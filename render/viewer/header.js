@@ -1,5 +1,6 @@
 // What the profile is. None of it changes while the page is open.
 
+import { PERCENTILES } from './calls.js';
 import { html, icon } from './dom.js';
 import { formatDuration, formatInstant, groupDigits } from './units.js';
 
@@ -34,7 +35,25 @@ function factsOf(scene) {
     ...(scene.hasStacks ? totalsOf(scene) : []),
     { label: 'period', value: units.period ? groupDigits(units.period) : '' },
     { label: 'times kept to', value: profile.bucket ? formatInstant(profile.bucket) : '' },
+    ...latencyOf(scene),
     ...profile.facts,
+  ];
+}
+
+/**
+ * A latency map has its percentiles among the facts already.
+ * @param {Scene} scene
+ */
+function latencyOf({ profile, settings, noun }) {
+  const [all] = profile.latencies;
+  if (!all) return [];
+  const percentiles = PERCENTILES.map((label, i) => ({
+    label,
+    value: formatDuration(all.percentiles[i]),
+  }));
+  return [
+    { label: 'calls', value: noun === 'call' ? '' : groupDigits(all.count) },
+    ...(settings.heatmap?.isLatency ? [] : percentiles),
   ];
 }
 

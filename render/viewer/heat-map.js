@@ -1,9 +1,10 @@
 // A heat map's cells, and which entries of the timeline fall in each.
 
+import { callAt } from './calls.js';
 import { Grid } from './grid.js';
 import { bisect } from './numbers.js';
 import { isWait } from './profile.js';
-import { entriesDuring } from './timeline.js';
+import { entriesDuring, samplesOf } from './timeline.js';
 import { formatCount, formatInstant, formatPeriod, groupDigits } from './units.js';
 
 /** @import { Block } from './grid.js' */
@@ -27,10 +28,12 @@ export class HeatMap {
   constructor(profile, { isLatency, columns, start, columnTime, edges, valueUnit }, heat, noun) {
     this.#profile = profile;
     this.#valueUnit = valueUnit;
-    this.noun = noun;
+    /** The timed calls, if those are what the cells count. */
+    this.calls = isLatency ? profile.calls : null;
+    this.noun = this.calls ? 'call' : noun;
     this.grid = new Grid(columns, edges.length - 1, { start, columnTime }, !isLatency);
     /** Whether `--time` chooses the same stacks as a selection does. */
-    this.isLikeTimeOption = !isLatency && !profile.hasWaits;
+    this.isLikeTimeOption = !isLatency && (!profile.hasWaits || profile.calls !== null);
     this.edges = edges;
     this.counts = heat.counts;
     this.shades = heat.shades;
@@ -47,7 +50,7 @@ export class HeatMap {
   }
 
   /**
-   * A wait belongs, whole, to the cell in which it began.
+   * A wait or a call belongs, whole, to the cell in which it began.
    * @param {Timeline} timeline
    * @param {Block} block
    * @returns {Timeline}
@@ -67,11 +70,30 @@ export class HeatMap {
    */
   countByCell(timeline, isWanted) {
     const counts = new Float64Array(this.counts.length);
+    const { calls } = this;
+    let counted = -1;
     for (const entry of timeline.entries) {
       const cell = isWanted(timeline.node[entry]) ? this.#cellOf(timeline, entry) : NO_CELL;
-      if (cell !== NO_CELL) counts[cell] += samplesOf(timeline, entry);
+      if (cell === NO_CELL) continue;
+      // A call counts once, however many of its entries are wanted.
+      const time = timeline.time[entry];
+      if (!calls) counts[cell] += samplesOf(timeline, entry);
+      else if (time !== counted) counts[cell] += calls.count[callAt(calls, time)];
+      counted = time;
     }
     return counts;
+  }
+
+  /**
+   * The number of calls in a block, or 0 if the map is not of calls.
+   * @param {Block} block
+   */
+  callsIn(block) {
+    if (!this.calls) return 0;
+    return this.counts.reduce(
+      (sum, count, i) => (this.grid.covers(block, i) ? sum + count : sum),
+      0,
+    );
   }
 
   /**
@@ -107,21 +129,23 @@ export class HeatMap {
    * @param {number} entry
    */
   #cellOf(timeline, entry) {
-    const { grid, edges } = this;
-    if (!grid.wraps && !isWait(this.#profile, timeline.node[entry])) return NO_CELL;
+    const { grid, calls } = this;
     const time = timeline.time[entry];
+    if (grid.wraps) return this.#cellAt(time, time % grid.columnTime);
+    if (calls) return this.#cellAt(time, calls.duration[callAt(calls, time)]);
+    if (!isWait(this.#profile, timeline.node[entry])) return NO_CELL;
     const weight = timeline.sums.weight.values[entry] * this.#profile.quantum;
-    const value = grid.wraps ? time % grid.columnTime : weight / samplesOf(timeline, entry);
+    return this.#cellAt(time, weight / samplesOf(timeline, entry));
+  }
+
+  /**
+   * @param {number} time
+   * @param {number} value
+   */
+  #cellAt(time, value) {
+    const { grid, edges } = this;
     const row = bisect(edges.length, (i) => edges[i] > value) - 1;
     const cell = { column: Math.floor(grid.columnAt(time)), row };
     return grid.has(cell) ? grid.indexOf(cell) : NO_CELL;
   }
-}
-
-/**
- * @param {Timeline} timeline
- * @param {number} entry
- */
-function samplesOf({ sums }, entry) {
-  return sums.samples?.values[entry] ?? 1;
 }

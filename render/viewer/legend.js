@@ -51,13 +51,19 @@ export class Legend {
 }
 
 /** @param {SelectionPair} pair */
-function describePair({ durations, scale, model }) {
+function describePair(pair) {
+  return describeScaling(pair) + (pair.model ? '' : '; significance is unknown');
+}
+
+/** @param {SelectionPair} pair */
+function describeScaling({ durations, calls, scale }) {
+  const scaled = `Before is scaled by ${formatScale(scale)}`;
+  if (calls)
+    return `${scaled} to compare per call, from ${calls.map(groupDigits).join(' to ')} calls`;
   const [before, after] = durations.map(formatDuration);
-  const scaling =
-    scale === 1
-      ? `Both sides last ${after}, so neither is scaled`
-      : `Before is scaled by ${formatScale(scale)} for length of time, from ${before} to ${after}`;
-  return model ? scaling : `${scaling}; significance is unknown`;
+  return scale === 1
+    ? `Both sides last ${after}, so neither is scaled`
+    : `${scaled} for length of time, from ${before} to ${after}`;
 }
 
 /**

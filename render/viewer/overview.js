@@ -7,7 +7,7 @@ import { ARROW_STEPS } from './keyboard.js';
 import { heatLegend } from './legend.js';
 import { Memo } from './memo.js';
 import { HEAT_MARGIN, paintHeatMap } from './plot-heat.js';
-import { paintTimeStrip, STRIP_MARGIN } from './plot-strip.js';
+import { LEVELS_MARGIN, paintTimeStrip, STRIP_MARGIN } from './plot-strip.js';
 import { Plot } from './plot.js';
 
 /** @import { Tooltip } from './details.js' */
@@ -46,7 +46,7 @@ export class Overview {
     this.element =
       map instanceof HeatMap
         ? html('div', { class: 'overview heatmap' }, this.area, this.#legend)
-        : html('div', { class: 'overview strip' }, this.area);
+        : html('div', { class: `overview strip${map.levels ? ' levels' : ''}` }, this.area);
     this.#listen();
   }
 
@@ -94,7 +94,8 @@ export class Overview {
   }
 
   get #plot() {
-    const margin = this.map instanceof HeatMap ? HEAT_MARGIN : STRIP_MARGIN;
+    const { map } = this;
+    const margin = map instanceof HeatMap ? HEAT_MARGIN : map.levels ? LEVELS_MARGIN : STRIP_MARGIN;
     return new Plot(this.map.grid, margin, this.area.clientWidth, this.area.clientHeight);
   }
 

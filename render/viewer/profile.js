@@ -1,8 +1,10 @@
 // Reads the profile out of the file's metadata.
 
+import { readCalls, readLatency } from './calls.js';
 import { readFrames } from './frames.js';
 import { Sums } from './sums.js';
 import { sequence } from './numbers.js';
+import { readOwners } from './owners.js';
 import { readModel } from './runs.js';
 import { Section } from './section.js';
 import { readTimeline } from './timeline.js';
@@ -39,7 +41,8 @@ export async function readProfile(source) {
     optional('baseline-weights')?.column(shape.size),
     optional('baseline-samples')?.column(shape.size),
   );
-  const timeline = optional('timeline');
+  const timeline = optional('call-timeline') ?? optional('timeline');
+  const [calls, levels, owners] = ['calls', 'levels', 'owners'].map(optional);
 
   return {
     ...description,
@@ -51,6 +54,11 @@ export async function readProfile(source) {
     hasCharged: frames.some((frame) => frame.isCharged),
     hasWaits: description.waits || frames.some((frame) => frame.isWaiting),
     timeline: timeline ? readTimeline(timeline, optional('timeline-samples'), own) : null,
+    calls: calls ? readCalls(calls) : null,
+    levels: levels ? readLevels(levels) : null,
+    owners: owners ? readOwners(owners, shape.size, source) : null,
+    /** For each node, how many of its samples are inferred from the others. */
+    unobserved: optional('unobserved')?.numbers(shape.size),
     diffResult: own.baseline ? readDiffResult(source, sections, shape.size) : null,
     heat: optional('cells') ? readHeat(required('cells'), required('shades')) : null,
   };
@@ -101,6 +109,7 @@ function readDescription(source) {
     waits: source.getAttribute('waits') === '1',
     duration: Number(source.getAttribute('duration') ?? 0),
     warnings: childrenNamed(source, 'warning').map((warning) => warning.textContent),
+    latencies: childrenNamed(source, 'latency').map(readLatency),
     facts: childrenNamed(source, 'fact').map((fact) => ({
       label: fact.getAttribute('label') ?? '',
       value: fact.getAttribute('value') ?? '',
@@ -151,6 +160,15 @@ function readDiffResult(source, { required }, nodeCount) {
     scale: Number(source.getAttribute('scale') ?? 1),
     model: noise ? readModel(noise, required('run-entries'), { alpha, step, nodeCount }) : null,
   };
+}
+
+/**
+ * The live bytes from each time until the next.
+ * @param {Section} section
+ */
+function readLevels(section) {
+  const time = section.times();
+  return { time, bytes: section.numbers(time.length) };
 }
 
 /**

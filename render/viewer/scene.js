@@ -27,6 +27,11 @@ import { formatShare, Units } from './units.js';
 /** @import { Settings } from './settings.js' */
 /** @import { Store } from './state.js' */
 
+/** @param {Profile} profile */
+function nounOf({ waits, event }) {
+  return waits ? 'wait' : event === 'latency' ? 'call' : 'sample';
+}
+
 export class Scene {
   #memo = new Memo();
 
@@ -43,7 +48,7 @@ export class Scene {
     /** A heat map of bare times and values has none. */
     this.hasStacks = profile.shape.size > 1;
     /** What one entry of the timeline, or one count of the sample column, is. */
-    this.noun = profile.waits ? 'wait' : this.hasStacks ? 'sample' : 'event';
+    this.noun = this.hasStacks ? nounOf(profile) : 'event';
     this.map = this.#chooseMap();
     this.isSelectable = this.map !== null && profile.timeline !== null;
   }
@@ -275,7 +280,7 @@ export class Scene {
     const { heat, timeline } = profile;
     if (settings.heatmap && heat) return new HeatMap(profile, settings.heatmap, heat, this.noun);
     const isTimed = timeline && timeline.time.at(-1) && !profile.diffResult;
-    return isTimed ? new TimeStrip(profile, timeline, this.units) : null;
+    return isTimed || profile.levels ? new TimeStrip(profile, timeline, this.units) : null;
   }
 
   /** @param {'cells' | 'versus'} field */

@@ -80,6 +80,13 @@ export class Section {
     return values;
   }
 
+  /** A count, and then that many times, each stored as the nanoseconds since the one before. */
+  times() {
+    const times = this.numbers(this.count());
+    for (let i = 1; i < times.length; i++) times[i] += times[i - 1];
+    return times;
+  }
+
   /**
    * `count` varints, none of them rounded.
    * @param {number} count

@@ -6,7 +6,7 @@ import { bisect, sequence } from './numbers.js';
 import { DEFAULT_ALPHA, isWait } from './profile.js';
 import { MAX_BLOCKS, newEntries } from './runs.js';
 import { sumAll, sumAt } from './sums.js';
-import { sumByNode } from './timeline.js';
+import { samplesOf, sumByNode } from './timeline.js';
 
 /** @import { Block } from './grid.js' */
 /** @import { HeatMap } from './heat-map.js' */
@@ -33,9 +33,13 @@ export class SelectionPair {
     const recorded = recordedPeriod(profile, timeline);
     this.own = after.against(before);
     this.durations = selections.map((cells) => durationOf(map.period(cells), recorded));
+    const calls = selections.map((cells) => ('callsIn' in map ? map.callsIn(cells) : 0));
+    /** The number of calls on each side, if the sides are compared per call. */
+    this.calls = calls.includes(0) ? null : calls;
+    const lengths = this.calls ?? this.durations;
     /** Scaling to equal totals instead would hide that one side is idle. */
-    this.scale = this.durations[1] / this.durations[0];
-    this.model = modelOfSelections(profile, sides, this.durations);
+    this.scale = lengths[1] / lengths[0];
+    this.model = modelOfSelections(profile, sides, lengths);
   }
 }
 
@@ -45,11 +49,15 @@ export class SelectionPair {
  * @param {Timeline} timeline the whole of it
  * @returns {Period}
  */
-function recordedPeriod(profile, { time, node, sums }) {
+function recordedPeriod(profile, timeline) {
+  const { time, node, sums } = timeline;
   let to = Math.max(profile.duration, time[time.length - 1] + (profile.bucket || 1));
   for (let entry = 0; profile.hasWaits && !profile.bucket && entry < time.length; entry++) {
     if (!isWait(profile, node[entry])) continue;
-    to = Math.max(to, time[entry] + sums.weight.values[entry] * profile.quantum);
+    to = Math.max(
+      to,
+      time[entry] + (sums.weight.values[entry] * profile.quantum) / samplesOf(timeline, entry),
+    );
   }
   return { from: time[0], to };
 }
@@ -69,20 +77,22 @@ function durationOf({ from, to }, recorded) {
  * Returns null if the timeline has no sample counts.
  * @param {Profile} profile
  * @param {Timeline[]} sides before and after
- * @param {number[]} durations of each
+ * @param {number[]} lengths the duration of each, or its number of calls
  * @returns {Model | null}
  */
-function modelOfSelections(profile, sides, durations) {
+function modelOfSelections(profile, sides, lengths) {
   if (!sides[0].sums.samples) return null;
-  const hasSizes = profile.unit === 'bytes' || (profile.unit === 'nanoseconds' && profile.hasWaits);
-  const runs = sides.map((side, r) => runOfSelection(side, r === 0, profile.shape.size));
+  const hasSizes =
+    profile.unit === 'bytes' ||
+    (profile.unit === 'nanoseconds' && (profile.hasWaits || profile.calls !== null));
+  const runs = sides.map((side, r) => runOfSelection(profile, side, r === 0));
   const typical = runs.map((run) => (hasSizes ? 1 : typicalPeriod(run)));
   // An idle side has no samples to show its period.
   const periods = typical.map((period) => period || Math.max(...typical, 1));
   const noise = {
     runs: runs.map(({ blocks, isBaseline }, r) => ({
       period: periods[r],
-      length: durations[r] / periods[r],
+      length: lengths[r] / periods[r],
       blocks,
       isBaseline,
     })),
@@ -101,19 +111,19 @@ function modelOfSelections(profile, sides, durations) {
 
 /**
  * Cuts a selection into blocks that have equally many samples, as src/profile/run.c does.
+ * @param {Profile} profile
  * @param {Timeline} timeline
  * @param {boolean} isBaseline
- * @param {number} nodeCount
  * @returns {Run}
  */
-function runOfSelection({ entries, node, sums }, isBaseline, nodeCount) {
+function runOfSelection(profile, { entries, node, sums }, isBaseline) {
   const weights = sums.weight.values;
   const samples = sums.samples?.values ?? weights;
   const total = Math.max(sumAt(samples, entries), 1);
   const blocks = Math.min(total, MAX_BLOCKS);
   const run = newEntries(entries.length);
   /** For each node, its latest row of the run. */
-  const latest = new Int32Array(nodeCount).fill(-1);
+  const latest = new Int32Array(profile.shape.size).fill(-1);
   let size = 0;
   let earlier = 0;
   for (const entry of entries) {
@@ -123,7 +133,7 @@ function runOfSelection({ entries, node, sums }, isBaseline, nodeCount) {
     run.node[row] = node[entry];
     run.block[row] = block;
     run.weight[row] += weights[entry];
-    run.samples[row] += samples[entry];
+    run.samples[row] += observedAmong(profile, node[entry], samples[entry]);
     earlier += samples[entry];
   }
   return {
@@ -135,6 +145,19 @@ function runOfSelection({ entries, node, sums }, isBaseline, nodeCount) {
     weight: run.weight.slice(0, size),
     samples: run.samples.slice(0, size),
   };
+}
+
+/**
+ * An event that was kept to stand for several is one observation. A bucket's sum has the share of
+ * its stack, as in src/profile/counts.c.
+ * @param {Profile} profile
+ * @param {number} node
+ * @param {number} samples of one entry
+ */
+function observedAmong({ bucket, unobserved, own }, node, samples) {
+  if (!bucket) return 1;
+  if (!unobserved || !own.samples) return samples;
+  return Math.max(1, samples - Math.floor((samples * unobserved[node]) / own.samples.values[node]));
 }
 
 /**

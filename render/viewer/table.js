@@ -4,7 +4,9 @@ import { compareText } from './collections.js';
 import { changeOf, riseOf } from './comparison.js';
 import { button, html, setContent } from './dom.js';
 import { shortName } from './labels.js';
+import { buildLatencyTable } from './latency-table.js';
 import { Memo } from './memo.js';
+import { describeWaits } from './owners.js';
 import { formatShare, formatShortShare, formatSigned, groupDigits } from './units.js';
 
 /** @import { Measure } from './comparison.js' */
@@ -24,7 +26,12 @@ export class FunctionPanel {
       new FunctionTable(viewer, 'Improvements', -1),
     ];
     const elements = this.tables.map((table) => table.element);
-    this.element = html('aside', { class: 'functions' }, ...elements);
+    this.element = html(
+      'aside',
+      { class: 'functions' },
+      buildLatencyTable(this.scene.profile.latencies),
+      ...elements,
+    );
   }
 
   focus() {
@@ -161,7 +168,10 @@ class FunctionTable {
 
   /** @param {number} id */
   #row(id) {
-    const { functions, profile } = this.scene;
+    const { functions, profile, tree } = this.scene;
+    const { kinds, waker } = tree.owners
+      ? describeWaits(tree, functions.nodesOf(id, 'ending'))
+      : {};
     const frame = profile.frames[id];
     const { weight, baseline } = functions.total.sum([id]);
     const presence = weight === 0n ? 'removed' : baseline === 0n && 'new';
@@ -176,6 +186,13 @@ class FunctionTable {
         presence && html('em', {}, presence),
         shortName(frame.name),
         html('small', {}, originOf(frame)),
+        (kinds || waker) &&
+          html(
+            'div',
+            { class: 'wait', title: waker ? `Woken mostly by ${waker}` : '' },
+            kinds && html('em', {}, kinds),
+            waker && `woken by ${shortName(waker)}`,
+          ),
       ),
     );
     row.addEventListener('click', () => (this.sign ? this.viewer.find(id) : this.viewer.pick(id)));

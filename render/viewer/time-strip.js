@@ -1,11 +1,11 @@
-// Weight over time, for a flame graph that has a timeline and no heat map.
+// Weight and live memory over time, for a flame graph that has either and no heat map.
 
 import { Grid } from './grid.js';
 import { Column, Sums } from './sums.js';
 import { clamp, roundUp } from './numbers.js';
 import { isWait } from './profile.js';
-import { entriesDuring } from './timeline.js';
-import { formatPeriod } from './units.js';
+import { entriesDuring, samplesOf } from './timeline.js';
+import { formatBytes, formatPeriod } from './units.js';
 
 /** @import { Block } from './grid.js' */
 /** @import { Profile } from './profile.js' */
@@ -25,24 +25,31 @@ export class TimeStrip {
 
   /**
    * @param {Profile} profile
-   * @param {Timeline} timeline
+   * @param {Timeline | null} timeline null if there are only levels
    * @param {Units} units
    */
   constructor(profile, timeline, units) {
     this.#units = units;
-    this.#lengths = waitLengths(profile, timeline);
+    this.#lengths = timeline && waitLengths(profile, timeline);
+    this.levels = profile.levels;
+    /** The bytes that a weight of 1 stands for, or 0 if weights are not bytes. */
+    this.bytesPerWeight = profile.unit === 'bytes' ? profile.quantum : 0;
     /** Whether `--time` chooses the same stacks as a selection does. */
-    this.isLikeTimeOption = !profile.hasWaits || this.#lengths !== null;
+    this.isLikeTimeOption = !profile.hasWaits || this.#lengths !== null || profile.calls !== null;
 
-    const { time } = timeline;
-    let end = Math.max(profile.duration, time[time.length - 1] + 1);
+    const time = timeline?.time ?? new Float64Array();
+    const spans = [time, this.levels?.time ?? []].filter((times) => times.length > 0);
+    const first = Math.min(...spans.map((times) => times[0]));
+    let end = Math.max(profile.duration, ...spans.map((times) => times[times.length - 1] + 1));
     this.#lengths?.forEach((length, entry) => (end = Math.max(end, time[entry] + length)));
     const bars = clamp(time.length / ENTRIES_PER_BAR, MIN_BARS, MAX_BARS);
     const bucket = profile.bucket || 1;
-    const columnTime = bucket * roundUp(Math.max(1, (end - time[0]) / bars / bucket));
-    const start = time[0] - (time[0] % columnTime);
+    const columnTime = bucket * roundUp(Math.max(1, (end - first) / bars / bucket));
+    const start = first - (first % columnTime);
     this.grid = new Grid(Math.ceil((end - start) / columnTime), 1, { start, columnTime }, false);
-    this.counts = this.countByCell(timeline, () => true);
+    this.counts = timeline
+      ? this.countByCell(timeline, () => true)
+      : new Float64Array(this.grid.columns);
   }
 
   /** @param {Block} block */
@@ -91,7 +98,17 @@ export class TimeStrip {
 
   /** @param {Block} block */
   describe(block) {
-    return [formatPeriod(this.period(block))];
+    const period = this.period(block);
+    if (!this.levels) return [formatPeriod(period)];
+    const { time, bytes } = this.levels;
+    const peak = bytes.reduce(
+      (most, level, i) =>
+        time[i] < period.to && (time[i + 1] ?? Infinity) > period.from
+          ? Math.max(most, level)
+          : most,
+      0,
+    );
+    return [formatPeriod(period), `up to ${formatBytes(peak)} live`];
   }
 
   /** @param {number} weight */
@@ -113,13 +130,15 @@ export class TimeStrip {
 }
 
 /**
- * A sum of waits has no one length, so it counts at its start as a sample does.
+ * A sum of waits has no one length, so it counts at its start as a sample does. So does a wait
+ * within a call, which has the call's time.
  * @param {Profile} profile
  * @param {Timeline} timeline
  */
-function waitLengths(profile, { sums, node }) {
-  if (!profile.hasWaits || profile.bucket) return null;
+function waitLengths(profile, timeline) {
+  if (!profile.hasWaits || profile.bucket || profile.calls) return null;
+  const { sums, node } = timeline;
   return sums.weight.values.map((weight, entry) =>
-    isWait(profile, node[entry]) ? weight * profile.quantum : 0,
+    isWait(profile, node[entry]) ? (weight * profile.quantum) / samplesOf(timeline, entry) : 0,
   );
 }

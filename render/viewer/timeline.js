@@ -15,14 +15,13 @@ import { bisect, sequence } from './numbers.js';
 
 /**
  * @param {Section} section
- * @param {Section | undefined} sampleSection present if entries are sums
+ * @param {Section | undefined} sampleSection present if entries are sums, or stand for several
  * @param {Sums} own
  * @returns {Timeline}
  */
 export function readTimeline(section, sampleSection, own) {
-  const size = section.count();
-  const time = section.numbers(size);
-  for (let entry = 1; entry < size; entry++) time[entry] += time[entry - 1];
+  const time = section.times();
+  const size = time.length;
   const node = section.indices(size, own.weight.values.length);
   const weights = section.column(size);
 
@@ -51,4 +50,12 @@ export function entriesDuring({ time, entries }, { from, to }) {
  */
 export function sumByNode({ sums, entries, node }, nodeCount) {
   return sums.collect(entries, node, nodeCount);
+}
+
+/**
+ * @param {Timeline} timeline
+ * @param {number} entry
+ */
+export function samplesOf({ sums }, entry) {
+  return sums.samples?.values[entry] ?? 1;
 }

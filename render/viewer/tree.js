@@ -33,6 +33,9 @@ export class CallTree {
   constructor(profile, shape, own, scale, filters) {
     this.shape = shape;
     this.frames = profile.frames;
+    this.nativeShape = profile.shape;
+    this.owners = profile.owners;
+    this.own = own;
     /** For each node, 1 if stacks that end there count. Null if all do. */
     this.kept = keptStacks(profile, filters);
 

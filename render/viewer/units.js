@@ -38,7 +38,7 @@ export class Units {
   estimate(stored) {
     const value = stored * this.quantum * this.factor;
     if (this.unit === 'nanoseconds') return formatDuration(value);
-    if (this.unit === 'bytes') return inBestUnit(value, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
+    if (this.unit === 'bytes') return formatBytes(value);
     const maximumFractionDigits = this.decimals || (Number.isInteger(this.factor) ? 0 : 3);
     return this.#withNoun(value.toLocaleString('en-US', { maximumFractionDigits }));
   }
@@ -87,6 +87,11 @@ export function groupDigits(number) {
  */
 export function formatCount(count, noun) {
   return `${groupDigits(count)} ${noun}${Number(count) === 1 ? '' : 's'}`;
+}
+
+/** @param {number} bytes */
+export function formatBytes(bytes) {
+  return inBestUnit(bytes, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
 }
 
 /** @param {number} nanoseconds */

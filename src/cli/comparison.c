@@ -25,10 +25,13 @@ static bool filters_later(const struct fg_settings *settings)
            settings->change.scaling != FG_SCALE_TOTAL;
 }
 
-/* Stacks are chosen before any frame is left out, so then the whole filter waits. */
+/* Stacks are chosen before any frame is left out, so then the whole filter waits, but for the
+ * choice of calls, which a comparison no longer has. */
 struct fg_filter fg_comparison_early_filter(const struct fg_settings *settings)
 {
-    return filters_later(settings) ? (struct fg_filter){0} : settings->filter;
+    struct fg_filter of_calls = {.min_duration = settings->filter.min_duration,
+                                 .duration_limit = settings->filter.duration_limit};
+    return filters_later(settings) ? of_calls : settings->filter;
 }
 
 static void match(struct fg_profile *comparison, const struct fg_settings *settings)

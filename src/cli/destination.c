@@ -103,11 +103,26 @@ static char *unused_path(const char *stem, const char *extension)
     return path;
 }
 
+static bool check_call_filter(const struct fg_command *command, const struct fg_settings *settings,
+                              struct fg_error *error)
+{
+    const struct fg_filter *filter = &settings->filter;
+    if (filter->duration_limit && filter->min_duration >= filter->duration_limit)
+        return fg_fail(
+            error,
+            "no call can pass both filters; give --faster-than a longer time than --slower-than");
+    bool records = command->bit & (FG_RECORD | FG_COMPARE_COMMAND);
+    return !records || !fg_filter_chooses_calls(filter) || settings->timed.count ||
+           fg_fail(error, "--slower-than and --faster-than choose among timed calls; time some "
+                          "with fgraph record --latency");
+}
+
 bool fg_destination_choose(struct fg_destination *destination, const struct fg_command *command,
                            struct fg_settings *settings, struct fg_error *error)
 {
     *destination = (struct fg_destination){0};
-    if (!choose_format(destination, command, settings, error))
+    if (!choose_format(destination, command, settings, error) ||
+        !check_call_filter(command, settings, error))
         return false;
     const struct fg_writer *writer = destination->writer;
     destination->was_chosen =

@@ -4,8 +4,10 @@
 #include "base/parallel.h"
 #include "cli/messages.h"
 #include "collapse/collapse.h"
+#include "profile/call_thinning.h"
 #include "profile/merge.h"
 #include "profile/rewrite.h"
+#include "profile/timeline.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -72,10 +74,22 @@ static uint64_t size_of(const char *path)
     return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
+static bool check_calls(const struct fg_filter *filter, const struct fg_profile *profile,
+                        struct fg_error *error)
+{
+    return !fg_filter_chooses_calls(filter) || profile->calls.count ||
+           (fg_profile_is_empty(profile) && !profile->measurements.count) ||
+           fg_fail(error,
+                   "it has no timed calls for %s to filter; use a recording from fgraph record "
+                   "--latency",
+                   filter->min_duration ? "--slower-than" : "--faster-than");
+}
+
 static bool read_file(const struct merging *merging, const char *path, struct fg_profile *part,
                       struct fg_error *error)
 {
-    if (!fg_collapse_file(path, &merging->options, part, error))
+    if (!fg_collapse_file(path, &merging->options, part, error) ||
+        !check_calls(&merging->settings->filter, part, error))
         return false;
     fg_profile_filter(part, &merging->settings->filter);
     if (merging->settings->read.group_by == FG_GROUP_FILE)
@@ -182,6 +196,8 @@ bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths
         merging.options.group_by = FG_GROUP_COMM;
     fg_parallel_run(files_at_once, count, take_file, &merging);
     fg_clear_progress();
+    if (count > 1 && profile->calls.count && settings->read.keep_timeline)
+        fg_profile_thin_calls(profile, FG_MAX_TIMED_SAMPLES);
     if (merging.first_with_unit && merging.first_without_unit)
         fg_profile_note(profile, FG_HINT,
                         "%s does not say what it counts; check that it is %s, as in %s",
@@ -200,6 +216,9 @@ bool fg_check_stacks(const struct fg_settings *settings, const struct fg_profile
     const struct fg_filter *filter = &settings->filter;
     if (!fg_profile_is_empty(profile))
         return true;
+    if (profile->calls.count)
+        return fg_fail(error, "no sample or wait fell within the calls; sample more often with -F, "
+                              "or record without --wall");
     if (profile->measurements.count && !settings->render.is_heat_map)
         return fg_fail(
             error, "the input has times and values, but no stacks; draw it with fgraph heatmap");
@@ -207,10 +226,14 @@ bool fg_check_stacks(const struct fg_settings *settings, const struct fg_profile
         return !(filter->focus || filter->ignore || read->comm) ||
                fg_fail(error, "the input has times and values, but no names for --focus, --ignore "
                               "or --comm to choose by; choose its lines with grep");
-    const char *chosen[] = {
-        filter->focus ? " --focus" : "",     filter->ignore ? " --ignore" : "",
-        read->comm ? " --comm" : "",         read->window.given ? " --time" : "",
-        read->min_wait ? " --min-wait" : "", read->wait_state ? " --state" : ""};
+    const char *chosen[] = {filter->focus ? " --focus" : "",
+                            filter->ignore ? " --ignore" : "",
+                            read->comm ? " --comm" : "",
+                            read->window.given ? " --time" : "",
+                            read->min_wait ? " --min-wait" : "",
+                            read->wait_state ? " --state" : "",
+                            filter->min_duration ? " --slower-than" : "",
+                            filter->duration_limit ? " --faster-than" : ""};
     struct fg_buffer options = {0};
     for (size_t i = 0; i < FG_COUNT(chosen); i++)
         fg_buffer_add(&options, fg_text_of(chosen[i]));

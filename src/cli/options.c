@@ -59,6 +59,15 @@ static bool parse_min_wait(const struct fg_option *option, const char *value, vo
     return fg_parse_duration(option, value, &read->min_wait, error);
 }
 
+/* The field gets the shortest duration that is above the value. */
+static bool parse_call_duration(const struct fg_option *option, const char *value, void *field,
+                                struct fg_error *error)
+{
+    bool parsed = fg_parse_duration(option, value, field, error);
+    ++*(uint64_t *)field;
+    return parsed;
+}
+
 static bool parse_wait_state(const struct fg_option *option, const char *value, void *field,
                              struct fg_error *error)
 {
@@ -223,6 +232,8 @@ static const struct fg_option choosing[] = {
      .common = FG_RECORD | FG_COMPARE_COMMAND},
     {"min-wait", 0, "TIME", parse_min_wait, FG_FIELD(read), "drop waits shorter than TIME, such as 0.5 or 10ms"},
     {"state", 0, "any|blocked|preempted", parse_wait_state, FG_FIELD(read), "keep the waits of this kind"},
+    {"slower-than", 0, "TIME", parse_call_duration, FG_FIELD(filter.min_duration), "keep the timed calls that took longer than TIME, such as 15ms"},
+    {"faster-than", 0, "TIME", parse_call_duration, FG_FIELD(filter.duration_limit), "keep the timed calls that took TIME or less"},
     {0},
 };
 

@@ -27,7 +27,7 @@ struct fg_evidence {
 static struct fg_count count_of(const struct fg_noise *noise, const struct fg_run *run,
                                 double period, struct fg_run_entry entry)
 {
-    double samples = fmax((double)entry.samples, 1);
+    double samples = fmax((double)(entry.samples - entry.unobserved), 1);
     if (noise->has_sizes)
         return (struct fg_count){samples, (double)entry.weight};
     /* A sample, however long its period, is the evidence of at most two. */

@@ -1,5 +1,6 @@
 #include "profile/filter.h"
 
+#include "profile/calls.h"
 #include "profile/rewrite.h"
 
 /* Which of the filter's rules match a frame. A stack inherits the first two from its parent. */
@@ -21,7 +22,7 @@ static bool matches_either(const struct fg_pattern *pattern, struct aliases alia
 static bool is_code(struct fg_frame frame)
 {
     frame.flags &= (uint8_t)~FG_FRAME_CHARGED;
-    return fg_frame_is_function(frame);
+    return fg_frame_is_function(frame) || frame.kind == FG_KIND_WAKER;
 }
 
 static uint8_t match_frame(const struct fg_filter *filter, const struct fg_frames *frames,
@@ -148,8 +149,27 @@ static bool has_inlined_frames(const struct fg_frames *frames)
     return false;
 }
 
+struct call_choice {
+    const struct fg_filter *filter;
+    const struct fg_frames *frames;
+};
+
+/* A call without samples has no stack to go by, but only its function. */
+static bool keeps_call(struct fg_call call, bool is_sampled, const void *context)
+{
+    const struct call_choice *choice = context;
+    const struct fg_filter *filter = choice->filter;
+    if (call.duration < filter->min_duration ||
+        (filter->duration_limit && call.duration >= filter->duration_limit))
+        return false;
+    return is_sampled || (match_frame(filter, choice->frames, call.function, call.function) &
+                          (FOCUSED | IGNORED)) == FOCUSED;
+}
+
 void fg_profile_filter(struct fg_profile *profile, const struct fg_filter *filter)
 {
+    if (fg_filter_chooses_calls(filter) || filter->focus || filter->ignore)
+        fg_profile_keep_calls(profile, keeps_call, &(struct call_choice){filter, &profile->frames});
     if (filter->focus || filter->ignore || filter->hide || filter->show ||
         filter->skip_after_count || filter->roots || filter->drop_roots || filter->fold_recursion ||
         (filter->drop_inlined && has_inlined_frames(&profile->frames)))

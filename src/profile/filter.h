@@ -16,6 +16,8 @@ struct fg_filter {
     /* For input that does not say which frames are threads, and has them at the root: */
     const struct fg_pattern *roots; /* keep only the stacks whose first frame matches */
     bool drop_roots;
+    /* Keep the timed calls that last `min_duration` or more, and less than any `duration_limit`. */
+    uint64_t min_duration, duration_limit;
     bool fold_recursion; /* merge direct recursion into one frame */
     bool drop_inlined;
     bool mark_kernel, mark_jit;
@@ -23,6 +25,11 @@ struct fg_filter {
      * by its name there, and recursion is direct if only frames that it folds away are between. */
     enum fg_view view;
 };
+
+static inline bool fg_filter_chooses_calls(const struct fg_filter *filter)
+{
+    return filter->min_duration || filter->duration_limit;
+}
 
 void fg_profile_filter(struct fg_profile *profile, const struct fg_filter *filter);
 

@@ -103,7 +103,8 @@ fg_frame_id fg_frames_add_spelled(struct fg_frames *frames, struct fg_text spell
             break;
         }
     }
-    if (!flags && (fg_text_is(spelling, FG_BLOCKED) || fg_text_is(spelling, FG_PREEMPTED)))
+    if (!flags && (fg_text_is(spelling, FG_BLOCKED) || fg_text_is(spelling, FG_PREEMPTED) ||
+                   fg_text_is(spelling, FG_RUNNABLE)))
         kind = FG_KIND_STATE;
     else if (fg_text_starts(spelling, "[") && fg_text_ends(spelling, "]"))
         flags |= fg_text_is(spelling, FG_TRUNCATED)   ? FG_FRAME_CUT

@@ -32,7 +32,8 @@ enum fg_frame_flag {
 #define FG_UNSAMPLED "[unsampled]"
 #define FG_BLOCKED "[blocked]"
 #define FG_PREEMPTED "[preempted]"
-#define FG_RUNNABLE "[runnable]" /* woken, and waiting for a CPU */
+#define FG_RUNNABLE "[runnable]"   /* woken, and waiting for a CPU */
+#define FG_INTERRUPT "[interrupt]" /* ends the stack of a waker that is no thread */
 
 /* The empty name, and the frame of the root, which has no name. */
 enum { FG_NO_NAME = 0, FG_ROOT_FRAME = 0 };
@@ -48,7 +49,7 @@ struct fg_frame {
 static inline bool fg_frame_is_function(struct fg_frame frame)
 {
     return frame.kind != FG_KIND_THREAD && frame.kind != FG_KIND_STATE &&
-           !(frame.flags & (FG_FRAME_CUT | FG_FRAME_CHARGED));
+           frame.kind != FG_KIND_WAKER && !(frame.flags & (FG_FRAME_CUT | FG_FRAME_CHARGED));
 }
 
 struct fg_frames {

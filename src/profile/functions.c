@@ -2,7 +2,8 @@
 
 static bool is_charged_to_caller(struct fg_frame frame)
 {
-    return frame.kind == FG_KIND_STATE || frame.flags & FG_FRAME_CHARGED;
+    return frame.kind == FG_KIND_STATE || frame.kind == FG_KIND_WAKER ||
+           frame.flags & FG_FRAME_CHARGED;
 }
 
 static void list_functions(struct fg_functions *functions, const struct fg_profile *profile,

@@ -1,6 +1,7 @@
 #include "profile/merge.h"
 
 #include "base/number.h"
+#include "profile/calls.h"
 #include "profile/run.h"
 
 static fg_stack_id *import_stacks(struct fg_profile *profile, const struct fg_profile *from)
@@ -143,11 +144,28 @@ static void forget_samples(struct fg_profile *profile)
 {
     fg_column_clear(&profile->columns[FG_SAMPLES]);
     fg_column_clear(&profile->columns[FG_BASELINE_SAMPLES]);
+    fg_column_clear(&profile->columns[FG_UNOBSERVED]);
 }
 
 static bool is_ordered(const struct fg_profile *profile)
 {
     return profile->timeline.count || fg_profile_is_empty(profile);
+}
+
+/* Calls must cover all of the weight too. Times that are those of calls mean nothing without them.
+ */
+static void merge_calls(struct fg_profile *profile, struct fg_profile *other)
+{
+    if (!profile->calls.count && !other->calls.count)
+        return;
+    if ((profile->calls.count || fg_profile_is_empty(profile)) &&
+        (other->calls.count || fg_profile_is_empty(other))) {
+        fg_profile_add_calls(profile, other);
+        return;
+    }
+    profile->calls.count = profile->timeline.count = other->timeline.count = 0;
+    fg_profile_note(profile, FG_HINT,
+                    "only some of the inputs have timed calls, so their sum has none");
 }
 
 static bool merge(struct fg_profile *profile, struct fg_profile *other, struct fg_error *error)
@@ -157,6 +175,8 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
     if (!check_measurements(profile, other, error) || !reconcile(profile, other, error))
         return false;
     bool all_counted = is_counted(profile) && is_counted(other);
+    merge_calls(profile, other);
+    profile->levels.count = 0;
     if (!is_ordered(profile) || !is_ordered(other))
         profile->timeline.count = other->timeline.count = 0;
     fg_stack_id *stacks = fg_profile_add_stacks(profile, other);
@@ -229,7 +249,7 @@ static bool add_run(struct fg_profile *comparison, struct fg_profile *run, bool 
             forget_samples(comparison);
     }
     comparison->origin.duration = 0;
-    comparison->timeline.count = 0;
+    comparison->timeline.count = comparison->calls.count = comparison->levels.count = 0;
     return fg_profile_check(comparison, error);
 }
 

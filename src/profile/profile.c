@@ -130,8 +130,9 @@ bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack)
 bool fg_profile_is_preemption(const struct fg_profile *profile, fg_stack_id stack)
 {
     fg_frame_id leaf = fg_stacks_get(&profile->stacks, stack).frame;
+    struct fg_text name = fg_frames_name(&profile->frames, leaf);
     return fg_frames_get(&profile->frames, leaf).kind == FG_KIND_STATE &&
-           fg_text_is(fg_frames_name(&profile->frames, leaf), FG_PREEMPTED);
+           (fg_text_is(name, FG_PREEMPTED) || fg_text_is(name, FG_RUNNABLE));
 }
 
 bool fg_profile_is_charged(const struct fg_profile *profile, fg_stack_id stack)
@@ -145,7 +146,8 @@ bool fg_profile_has_sizes(const struct fg_profile *profile)
     const char *event = profile->origin.event;
     return profile->unit == FG_UNIT_BYTES ||
            (profile->unit == FG_UNIT_NANOSECONDS &&
-            (profile->origin.waits || (event && !strcmp(event, FG_WALL_CLOCK))));
+            (profile->origin.waits ||
+             (event && (!strcmp(event, FG_WALL_CLOCK) || !strcmp(event, FG_LATENCY)))));
 }
 
 void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, const char *format, ...)
@@ -249,7 +251,8 @@ void fg_profile_drop_similar_notes(struct fg_profile *profile, const struct fg_p
 
 const char *fg_column_name(enum fg_column_id column)
 {
-    return (const char *[]){"weights", "samples", "baseline-weights", "baseline-samples"}[column];
+    return (const char *[]){"weights", "samples", "baseline-weights", "baseline-samples",
+                            "unobserved"}[column];
 }
 
 const char *fg_unit_name(enum fg_unit unit)

@@ -31,10 +31,14 @@ enum fg_column_id {
     /* In a comparison these two are the side before, and the two above the side after. */
     FG_BASELINE_WEIGHTS,
     FG_BASELINE_SAMPLES,
+    /* The part of FG_SAMPLES that is inferred: n - 1 for each event that was kept to stand for n.
+     */
+    FG_UNOBSERVED,
     FG_COLUMN_COUNT
 };
 
-/* A sample, or the start of a wait; or the sum of several, where the origin has a bucket. */
+/* A sample, or the start of a wait; or the sum of several, where the origin has a bucket. Without
+ * one, `samples` is how many events this one was kept to stand for. */
 struct fg_timed_sample {
     uint64_t time; /* nanoseconds since the start; 0 in input without times */
     uint64_t weight;
@@ -74,6 +78,7 @@ struct fg_run_entry {
     uint64_t weight, samples;
     fg_stack_id stack;
     uint32_t block;
+    uint64_t unobserved; /* as FG_UNOBSERVED */
 };
 
 /* One of the recordings that a comparison sums, cut into consecutive blocks. It lists only the
@@ -186,7 +191,8 @@ bool fg_profile_is_preemption(const struct fg_profile *profile, fg_stack_id stac
 /* Whether the stack's last frame has FG_FRAME_CHARGED. */
 bool fg_profile_is_charged(const struct fg_profile *profile, fg_stack_id stack);
 
-/* Whether any weights are lengths of waits or sizes of allocations, and not periods of samples. */
+/* Whether any weights are lengths of waits or calls, or sizes of allocations, and not periods of
+ * samples. */
 bool fg_profile_has_sizes(const struct fg_profile *profile);
 
 void fg_profile_note(struct fg_profile *profile, enum fg_severity severity, const char *format, ...)

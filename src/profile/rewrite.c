@@ -1,6 +1,7 @@
 #include "profile/rewrite.h"
 
 #include "base/buffer.h"
+#include "profile/calls.h"
 #include "profile/run.h"
 
 static struct fg_column remap_column(const struct fg_column *column, const fg_stack_id *targets)
@@ -30,6 +31,7 @@ void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *fro
 void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
                                const fg_stack_id *targets)
 {
+    fg_profile_drop_calls_of_stacks(profile, targets);
     fg_stacks_free(&profile->stacks);
     profile->stacks = *stacks;
     struct fg_profile old = {.timeline = profile->timeline, .runs = profile->runs};
@@ -83,6 +85,10 @@ void fg_profile_map_frames(struct fg_profile *profile,
         replacements[id] = replace(&profile->frames, id, context);
         changed |= replacements[id] != id;
     }
+    for (size_t i = 0; i < profile->calls.count; i++) {
+        fg_frame_id *function = &profile->calls.items[i].function;
+        *function = replacements[*function] ? replacements[*function] : *function;
+    }
     if (changed)
         replace_frames(profile, replacements, FG_ROOT_FRAME);
     free(replacements);
@@ -123,6 +129,10 @@ void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
         targets[id] = fg_stacks_child(&copy->stacks, targets[stack.parent], stack.frame);
     }
     fg_profile_remap_counts(copy, profile, targets);
+    for (size_t i = 0; i < profile->calls.count; i++)
+        fg_vector_push(&copy->calls, profile->calls.items[i]);
+    for (size_t i = 0; i < profile->levels.count; i++)
+        fg_vector_push(&copy->levels, profile->levels.items[i]);
     free(targets);
 }
 

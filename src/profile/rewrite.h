@@ -10,7 +10,8 @@ void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *fro
                              const fg_stack_id *targets);
 
 /* Replaces the profile's stacks, and takes ownership of `stacks`. The counts of stack `id` move to
- * `targets[id]`, or are dropped if that is FG_NO_STACK. */
+ * `targets[id]`, or are dropped if that is FG_NO_STACK. A call is dropped with the last of its
+ * timed samples. */
 void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
                                const fg_stack_id *targets);
 
@@ -32,7 +33,7 @@ void fg_profile_add_root(struct fg_profile *profile, struct fg_text name);
  * copied. */
 void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile);
 
-/* Makes such a copy, in which every stack has its leaf first. */
+/* Makes such a copy, without calls or levels, in which every stack has its leaf first. */
 void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile);
 
 #endif

@@ -24,6 +24,7 @@ static void merge_equal_entries(struct fg_run *run)
         if (kept && !compare_entries(&entries[kept - 1], &entries[i])) {
             entries[kept - 1].weight += entries[i].weight;
             entries[kept - 1].samples += entries[i].samples;
+            entries[kept - 1].unobserved += entries[i].unobserved;
         } else {
             entries[kept++] = entries[i];
         }
@@ -39,6 +40,20 @@ struct fg_run fg_run_of_columns(const struct fg_column *weights, const struct fg
         add_entry(&run,
                   (struct fg_run_entry){fg_column_get(weights, id), fg_column_get(samples, id), id},
                   targets);
+    return run;
+}
+
+static struct fg_run run_of_sums(const struct fg_column *columns, const fg_stack_id *targets,
+                                 bool is_baseline)
+{
+    struct fg_run run =
+        fg_run_of_columns(&columns[FG_WEIGHTS], &columns[FG_SAMPLES], NULL, is_baseline);
+    for (size_t i = 0; i < run.entries.count; i++) {
+        struct fg_run_entry *entry = &run.entries.items[i];
+        entry->unobserved =
+            FG_MIN(fg_column_get(&columns[FG_UNOBSERVED], entry->stack), entry->samples);
+        entry->stack = targets ? targets[entry->stack] : entry->stack;
+    }
     return run;
 }
 
@@ -59,7 +74,7 @@ struct fg_run fg_run_of(const struct fg_profile *recording, const fg_stack_id *t
     const struct fg_column *columns = recording->columns;
     uint64_t count = count_timed_samples(recording), earlier = 0;
     if (!count)
-        return fg_run_of_columns(&columns[FG_WEIGHTS], &columns[FG_SAMPLES], targets, is_baseline);
+        return run_of_sums(columns, targets, is_baseline);
     struct fg_run run = {.blocks = (uint32_t)FG_MIN(count, FG_MAX_BLOCKS),
                          .has_samples = columns[FG_SAMPLES].total,
                          .is_baseline = is_baseline};
@@ -77,6 +92,8 @@ struct fg_run fg_run_of(const struct fg_profile *recording, const fg_stack_id *t
         }
         run.entries.items[*slot - 1].weight += sample.weight;
         run.entries.items[*slot - 1].samples += run.has_samples ? sample.samples : 0;
+        run.entries.items[*slot - 1].unobserved +=
+            run.has_samples ? fg_timed_sample_unobserved(recording, sample) : 0;
         earlier += sample.samples;
     }
     struct fg_run moved = fg_run_remap(&run, targets);

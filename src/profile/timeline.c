@@ -1,5 +1,7 @@
 #include "profile/timeline.h"
 
+#include "profile/call_thinning.h"
+
 #include <math.h>
 
 enum { MIN_BUCKET = 1000 * 1000, MIN_BUCKETS = 100, RECENT_SUMS = 1 << 16 };
@@ -46,18 +48,6 @@ void fg_profile_sort_timeline(struct fg_profile *profile)
     profile->timeline.capacity = profile->timeline.count;
 }
 
-void fg_profile_recount(struct fg_profile *profile)
-{
-    bool counted = profile->columns[FG_SAMPLES].total;
-    fg_column_clear(&profile->columns[FG_WEIGHTS]);
-    fg_column_clear(&profile->columns[FG_SAMPLES]);
-    for (size_t i = 0; i < profile->timeline.count; i++) {
-        struct fg_timed_sample sample = profile->timeline.items[i];
-        fg_column_add(&profile->columns[FG_WEIGHTS], sample.stack, sample.weight);
-        fg_column_add(&profile->columns[FG_SAMPLES], sample.stack, counted ? sample.samples : 0);
-    }
-}
-
 /* Twenty classes per power of ten, like the rows of a latency map. */
 uint32_t fg_timed_sample_class(const struct fg_profile *profile, struct fg_timed_sample sample)
 {
@@ -68,7 +58,7 @@ uint32_t fg_timed_sample_class(const struct fg_profile *profile, struct fg_timed
 
 uint64_t fg_profile_next_bucket(const struct fg_profile *profile, uint64_t bucket)
 {
-    if (!profile->timeline.count)
+    if (!profile->timeline.count || profile->calls.count)
         return 0;
     uint64_t first = profile->timeline.items[0].time,
              last = fg_vector_last(&profile->timeline).time;
@@ -103,6 +93,10 @@ static void sum_samples(struct fg_profile *profile)
 
 void fg_profile_thin_timeline(struct fg_profile *profile, size_t max_count)
 {
+    if (profile->calls.count) {
+        fg_profile_thin_calls(profile, max_count);
+        return;
+    }
     if (profile->origin.bucket)
         sum_samples(profile);
     for (uint64_t next; profile->timeline.count > max_count &&

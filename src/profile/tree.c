@@ -82,13 +82,16 @@ void fg_numbering_build(struct fg_numbering *numbering, const struct fg_profile 
 void fg_numbering_extend(struct fg_numbering *numbering, const struct fg_profile *profile,
                          const struct fg_tree *tree)
 {
-    for (size_t i = 1; i < tree->count; i++) {
-        fg_frame_id frame = fg_stacks_get(&profile->stacks, tree->nodes[i].stack).frame;
-        if (numbering->numbers[frame])
-            continue;
-        numbering->numbers[frame] = (uint32_t)numbering->frames.count;
-        fg_vector_push(&numbering->frames, frame);
-    }
+    for (size_t i = 1; i < tree->count; i++)
+        fg_numbering_add(numbering, fg_stacks_get(&profile->stacks, tree->nodes[i].stack).frame);
+}
+
+void fg_numbering_add(struct fg_numbering *numbering, fg_frame_id frame)
+{
+    if (numbering->numbers[frame] || frame == FG_ROOT_FRAME)
+        return;
+    numbering->numbers[frame] = (uint32_t)numbering->frames.count;
+    fg_vector_push(&numbering->frames, frame);
 }
 
 void fg_numbering_free(struct fg_numbering *numbering)

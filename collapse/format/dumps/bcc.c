@@ -88,8 +88,8 @@ static bool take_divider(struct fg_dump *dump, struct fg_text text)
     }
     if (!fg_text_equal(word, fg_text_trim(text)))
         return false;
-    set_kind_so_far(dump, FG_KIND_WAKER);
     fg_dump_add_spelled(dump, word);
+    set_kind_so_far(dump, FG_KIND_WAKER);
     pin_leaf_frames(dump);
     return true;
 }

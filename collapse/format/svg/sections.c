@@ -218,28 +218,84 @@ static struct fg_cursor take_column(struct fg_cursor *cursor, uint64_t count)
     return column;
 }
 
+static bool decode_calls(struct decoder *decoder, struct fg_error *error)
+{
+    struct fg_cursor cursor = open_section(decoder, "calls");
+    if (cursor.overrun)
+        return true;
+    struct fg_profile *profile = decoder->profile;
+    uint64_t left = fg_cursor_varint(&cursor), time = 0;
+    struct fg_cursor times = take_column(&cursor, left), durations = take_column(&cursor, left),
+                     counts = take_column(&cursor, left);
+    for (; left && !cursor.overrun; left--) {
+        uint64_t gap = fg_cursor_varint(&times), count = fg_cursor_varint(&counts);
+        cursor.overrun |= __builtin_add_overflow(time, gap, &time) || time > INT64_MAX ||
+                          (!gap && profile->calls.count) || !count || count > UINT32_MAX;
+        fg_frame_id function = decoder->frames.items[take_below(&cursor, decoder->frames.count)];
+        fg_vector_push(&profile->calls, (struct fg_call){time, fg_cursor_varint(&durations),
+                                                         (uint32_t)count, function});
+    }
+    return (!cursor.overrun && !profile->is_comparison && !profile->origin.bucket) ||
+           damaged("calls", error);
+}
+
+static bool decode_levels(struct decoder *decoder, struct fg_error *error)
+{
+    struct fg_cursor cursor = open_section(decoder, "levels");
+    if (cursor.overrun)
+        return true;
+    uint64_t left = fg_cursor_varint(&cursor), time = 0;
+    struct fg_cursor times = take_column(&cursor, left);
+    for (; left && !cursor.overrun; left--) {
+        cursor.overrun |= __builtin_add_overflow(time, fg_cursor_varint(&times), &time);
+        fg_vector_push(&decoder->profile->levels,
+                       (struct fg_level){time, fg_cursor_varint(&cursor)});
+    }
+    return !cursor.overrun || damaged("levels", error);
+}
+
+/* The counts in `run-entries` are of observed events only. */
+static bool decode_unobserved(struct decoder *decoder, struct fg_error *error)
+{
+    struct fg_cursor cursor = open_section(decoder, "run-unobserved");
+    if (cursor.overrun)
+        return true;
+    for (size_t r = 0; r < decoder->profile->runs.count; r++) {
+        const struct fg_run *run = &decoder->profile->runs.items[r];
+        for (size_t i = 0; i < run->entries.count; i++) {
+            struct fg_run_entry *entry = &run->entries.items[i];
+            entry->unobserved = fg_cursor_varint(&cursor);
+            cursor.overrun |=
+                __builtin_add_overflow(entry->samples, entry->unobserved, &entry->samples);
+        }
+    }
+    return !cursor.overrun || damaged("run-unobserved", error);
+}
+
 static bool decode_timeline(struct decoder *decoder, struct fg_error *error)
 {
-    struct fg_cursor weights = open_section(decoder, "timeline"),
+    bool has_calls = decoder->profile->calls.count;
+    const char *name = has_calls ? "call-timeline" : "timeline";
+    struct fg_cursor weights = open_section(decoder, name),
                      counts = open_section(decoder, "timeline-samples");
-    if (weights.overrun || !decoder->sections->wants_timeline)
+    if (!has_calls && (weights.overrun || !decoder->sections->wants_timeline))
         return true;
-    bool is_bucketed = !counts.overrun;
+    bool has_counts = !counts.overrun;
     uint64_t left = fg_cursor_varint(&weights), time = 0;
     struct fg_cursor times = take_column(&weights, left), nodes = take_column(&weights, left);
     for (; left && !weights.overrun; left--) {
         weights.overrun |= __builtin_add_overflow(time, fg_cursor_varint(&times), &time);
         size_t node = take_below(&nodes, decoder->stacks.count);
         uint64_t weight = take_weight(&weights, decoder->sections->step);
-        uint64_t samples = is_bucketed ? fg_cursor_varint(&counts) : 1;
+        uint64_t samples = has_counts ? fg_cursor_varint(&counts) : 1;
         weights.overrun |= !node || !samples || samples > UINT32_MAX;
         if (!weights.overrun)
             fg_vector_push(&decoder->profile->timeline,
                            (struct fg_timed_sample){time, weight, decoder->stacks.items[node],
                                                     (uint32_t)samples});
     }
-    decoder->profile->origin.timed = time > 0 || decoder->profile->origin.duration;
-    return !weights.overrun || damaged("timeline", error);
+    decoder->profile->origin.timed = time > 0 || has_calls || decoder->profile->origin.duration;
+    return !weights.overrun || damaged(name, error);
 }
 
 /* A heat map of values without stacks stores only its cells, which form a histogram. */
@@ -272,7 +328,9 @@ bool fg_sections_decode(const struct fg_sections *sections, struct fg_profile *p
                    decode_nodes(&decoder, error) && decode_columns(&decoder, error) &&
                    decode_runs(&decoder, "runs", take_dense_run, error) &&
                    decode_runs(&decoder, "run-entries", take_sparse_run, error) &&
-                   decode_timeline(&decoder, error) && decode_cells(&decoder, error);
+                   decode_unobserved(&decoder, error) && decode_calls(&decoder, error) &&
+                   decode_levels(&decoder, error) && decode_timeline(&decoder, error) &&
+                   decode_cells(&decoder, error);
     free(decoder.names.items);
     free(decoder.frames.items);
     free(decoder.stacks.items);
