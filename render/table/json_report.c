@@ -34,17 +34,20 @@ static void write_percentiles(struct fg_json *json, const struct fg_latency *lat
         fg_json_fixed(json, fg_percentile_names[i], latency->percentiles[i], 0);
 }
 
-/* A timed function need not be in any stack, so these have a list of their own. */
-static void write_latencies(struct fg_json *json, const struct fg_profile *profile)
+static void write_latency(struct fg_json *json, const struct fg_latency *latency)
 {
-    struct fg_latencies latencies;
-    fg_latencies_build(&latencies, profile);
     fg_json_open_object(json, "latency");
-    write_percentiles(json, &latencies.all);
+    write_percentiles(json, latency);
     fg_json_close_object(json);
+}
+
+/* A timed function need not be in any stack, so these also have a list of their own. */
+static void write_latencies(struct fg_json *json, const struct fg_latencies *latencies)
+{
+    write_latency(json, &latencies->all);
     fg_json_open_array(json, "calls");
-    for (size_t i = 0; i < latencies.count; i++) {
-        const struct fg_latency *latency = &latencies.items[i];
+    for (size_t i = 0; i < latencies->count; i++) {
+        const struct fg_latency *latency = &latencies->items[i];
         fg_json_open_object(json, NULL);
         fg_json_string(json, "name", latency->name);
         if (latency->module.length)
@@ -53,11 +56,10 @@ static void write_latencies(struct fg_json *json, const struct fg_profile *profi
         fg_json_close_object(json);
     }
     fg_json_close_array(json);
-    free(latencies.items);
 }
 
 static void write_function(struct fg_json *json, const struct fg_subject *subject,
-                           const struct fg_ranked *row)
+                           const struct fg_latencies *latencies, const struct fg_ranked *row)
 {
     const struct fg_function *function = row->function;
     unsigned decimals = subject->profile->decimals;
@@ -81,6 +83,12 @@ static void write_function(struct fg_json *json, const struct fg_subject *subjec
     }
     if (row->owned)
         write_owned(json, row->owned, decimals);
+    for (size_t i = 0; i < latencies->count; i++) {
+        const struct fg_latency *latency = &latencies->items[i];
+        if (fg_text_equal(latency->name, function->name) &&
+            fg_text_equal(latency->module, function->module))
+            write_latency(json, latency);
+    }
     fg_json_close_object(json);
 }
 
@@ -148,19 +156,22 @@ static bool write_json(const struct fg_subject *subject, FILE *stream, struct fg
     struct fg_ranking ranking;
     fg_ranking_build(&ranking, subject, subject->options->sort_by);
     size_t limit = subject->options->limit ? subject->options->limit : ranking.count;
+    struct fg_latencies latencies;
+    fg_latencies_build(&latencies, subject->profile);
     struct fg_json json;
     fg_json_begin(&json, stream, true);
     fg_json_open_object(&json, NULL);
     write_summary(&json, subject);
-    if (subject->profile->calls.count)
-        write_latencies(&json, subject->profile);
+    if (latencies.count)
+        write_latencies(&json, &latencies);
     fg_json_open_array(&json, "functions");
     for (size_t i = 0; i < FG_MIN(ranking.count, limit); i++)
-        write_function(&json, subject, &ranking.items[i]);
+        write_function(&json, subject, &latencies, &ranking.items[i]);
     fg_json_close_array(&json);
     fg_json_close_object(&json);
     fg_json_end(&json);
     fg_ranking_free(&ranking);
+    free(latencies.items);
     return true;
 }
 

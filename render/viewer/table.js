@@ -150,6 +150,8 @@ class FunctionTable {
     const direction = sort.startsWith('-') ? -1 : 1;
     const byName = sort.endsWith('name');
     const sizes = this.#sizes(measure);
+    // The system code above an owner has the same total as the owner, and comes after it.
+    const selves = profile.owners ? this.#sizes('self') : sizes;
     /** @type {(a: number, b: number) => number} */
     const compareNames = (a, b) => compareText(profile.frames[a].name, profile.frames[b].name);
 
@@ -157,7 +159,9 @@ class FunctionTable {
       .filter((id) => (!textSearch || textSearch.marks[id]) && (!this.sign || sizes[id] > 0))
       .sort(
         (a, b) =>
-          direction * (byName ? compareNames(a, b) : sizes[b] - sizes[a]) || compareNames(a, b),
+          direction *
+            (byName ? compareNames(a, b) : sizes[b] - sizes[a] || selves[b] - selves[a]) ||
+          compareNames(a, b),
       );
   }
 
@@ -191,7 +195,7 @@ class FunctionTable {
             'div',
             { class: 'wait', title: waker ? `Woken mostly by ${waker}` : '' },
             kinds && html('em', {}, kinds),
-            waker && `woken by ${shortName(waker)}`,
+            waker && html('span', {}, `woken by ${shortName(waker)}`),
           ),
       ),
     );
