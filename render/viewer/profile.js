@@ -53,6 +53,8 @@ export async function readProfile(source) {
     canFold: frames.some((frame, id) => frame.shownAs !== id),
     hasCharged: frames.some((frame) => frame.isCharged),
     hasWaits: description.waits || frames.some((frame) => frame.isWaiting),
+    /** What one count of the sample column is. */
+    noun: description.waits ? 'wait' : description.event === 'latency' ? 'call' : 'sample',
     timeline: timeline ? readTimeline(timeline, optional('timeline-samples'), own) : null,
     calls: calls ? readCalls(calls) : null,
     levels: levels ? readLevels(levels) : null,

@@ -27,11 +27,6 @@ import { formatShare, Units } from './units.js';
 /** @import { Settings } from './settings.js' */
 /** @import { Store } from './state.js' */
 
-/** @param {Profile} profile */
-function nounOf({ waits, event }) {
-  return waits ? 'wait' : event === 'latency' ? 'call' : 'sample';
-}
-
 export class Scene {
   #memo = new Memo();
 
@@ -48,7 +43,7 @@ export class Scene {
     /** A heat map of bare times and values has none. */
     this.hasStacks = profile.shape.size > 1;
     /** What one entry of the timeline, or one count of the sample column, is. */
-    this.noun = this.hasStacks ? nounOf(profile) : 'event';
+    this.noun = this.hasStacks ? profile.noun : 'event';
     this.map = this.#chooseMap();
     this.isSelectable = this.map !== null && profile.timeline !== null;
   }

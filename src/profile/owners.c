@@ -19,13 +19,18 @@ struct search {
     struct context *contexts;
 };
 
+/* Folded text shows its waits only by their states. Without the kernel's frames, it also has no
+ * system code that names could tell from the program's. */
 static bool has_waits(const struct fg_profile *profile)
 {
-    bool found = profile->origin.waits;
-    for (fg_frame_id id = 1; id < profile->frames.rows.count && !found; id++) {
-        struct fg_frame frame = fg_frames_get(&profile->frames, id);
-        found = frame.kind == FG_KIND_STATE || frame.flags & FG_FRAME_WAITING;
+    const struct fg_frames *frames = &profile->frames;
+    bool found = profile->origin.waits, has_states = false;
+    for (fg_frame_id id = 1; id < frames->rows.count && !found; id++) {
+        found = fg_frames_get(frames, id).flags & FG_FRAME_WAITING;
+        has_states |= fg_frames_get(frames, id).kind == FG_KIND_STATE;
     }
+    for (fg_frame_id id = 1; id < frames->rows.count && has_states && !found; id++)
+        found = fg_role_of(frames, id) >= FG_ROLE_KERNEL;
     return found;
 }
 

@@ -59,3 +59,10 @@ owners() {
   has 'p50 100 µs · p99 100 µs · max 40.0 ms' < map.svg
   fgraph collapse --samples --time 0,0.1 --focus usleep map.svg | has ' 200'
 }
+
+@test "a saved comparison of sampled waits is judged as it was" {
+  fgraph render --time 0,1 "$WAKERS" -o half.svg
+  fgraph diff half.svg "$WAKERS" -o diff.svg
+  has 'name="run-unobserved"' < diff.svg
+  fgraph diff --format json diff.svg | is "$(fgraph diff --format json half.svg "$WAKERS")"
+}
