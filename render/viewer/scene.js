@@ -43,7 +43,7 @@ export class Scene {
     /** A heat map of bare times and values has none. */
     this.hasStacks = profile.shape.size > 1;
     /** What one entry of the timeline, or one count of the sample column, is. */
-    this.noun = profile.waits ? 'wait' : this.hasStacks ? 'sample' : 'event';
+    this.noun = this.hasStacks ? profile.noun : 'event';
     this.map = this.#chooseMap();
     this.isSelectable = this.map !== null && profile.timeline !== null;
   }
@@ -275,7 +275,7 @@ export class Scene {
     const { heat, timeline } = profile;
     if (settings.heatmap && heat) return new HeatMap(profile, settings.heatmap, heat, this.noun);
     const isTimed = timeline && timeline.time.at(-1) && !profile.diffResult;
-    return isTimed ? new TimeStrip(profile, timeline, this.units) : null;
+    return isTimed || profile.levels ? new TimeStrip(profile, timeline, this.units) : null;
   }
 
   /** @param {'cells' | 'versus'} field */
