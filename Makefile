@@ -60,6 +60,13 @@ $(BPF_SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c | $(BUILD)/requirements
 
 $(BPF_SOURCES:%.bpf.c=$(BUILD)/%.o): %.o: %.bpf.o
 
+# The names of the system calls, by number.
+$(BUILD)/syscalls.inc: | $(BUILD)/requirements
+	echo '#include <asm/unistd.h>' | $(CC) -E -dM - | \
+	    sed -n 's/^#define __NR_\([a-z0-9_]*\) \([0-9]*\)$$/[\2] = "\1",/p' >$@
+
+$(BUILD)/src/record/bpf/timed.o: $(BUILD)/syscalls.inc
+
 $(BUILD)/%.pb-c.c $(BUILD)/%.pb-c.h: src/%.proto | $(BUILD)/requirements
 	protoc-c -Isrc --c_out=$(BUILD) $<
 

@@ -158,7 +158,7 @@ TIDY_NODES ?= 30000
 TIDY_FLAGS = $(if $(filter %.bpf.c,$<),$(BPF_FLAGS),$(DEFINES) $(INCLUDES))
 
 # clang-tidy cannot write a dependency file, so the compiler does.
-$(BUILD)/%.tidy: %.c .clang-tidy | $(SCHEMAS:=.h)
+$(BUILD)/%.tidy: %.c .clang-tidy | $(SCHEMAS:=.h) $(BUILD)/syscalls.inc
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
 	@clang $(TIDY_FLAGS) -MM -MP -MT $@ -MF $@.d $<

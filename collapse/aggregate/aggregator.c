@@ -45,6 +45,7 @@ void fg_aggregator_free(struct fg_aggregator *aggregator)
 {
     fg_threads_free(&aggregator->threads);
     fg_off_cpu_free(&aggregator->off_cpu);
+    fg_calls_free(&aggregator->calls);
     fg_heap_free(&aggregator->heap);
     fg_names_free(&aggregator->type_names);
     free(aggregator->types.items);
@@ -66,6 +67,11 @@ static enum fg_use choose_use(struct fg_aggregator *aggregator, struct fg_text n
     bool is_wanted = !options->event || !name.length || fg_event_matches(name, options->event);
     bool is_wait = fg_event_is_wait(name);
     bool is_switch = fg_event_is_switch(name) || (!name.length && !is_wall);
+    bool is_call = fg_text_is(name, FG_LATENCY);
+    if (aggregator->measures_waits && fg_text_is(name, FG_WAKEUP_EVENT))
+        return FG_USE_WAKEUP;
+    if (is_wall && is_call)
+        return FG_USE_CALL;
     if (aggregator->measures_waits && (is_wait || is_switch)) {
         bool is_usable = (is_wanted || is_wall) && !(is_wait && aggregator->off_cpu.switches);
         if (!is_usable || !is_first_or_same(&aggregator->wait_event, name))
@@ -74,8 +80,9 @@ static enum fg_use choose_use(struct fg_aggregator *aggregator, struct fg_text n
     }
     if (aggregator->measures_waits && !(is_wall && fg_event_unit(name) == FG_UNIT_NANOSECONDS))
         return FG_USE_NONE;
-    return is_wanted && is_first_or_same(&aggregator->kept_event, name) ? FG_USE_WEIGHT
-                                                                        : FG_USE_NONE;
+    if (!is_wanted || !is_first_or_same(&aggregator->kept_event, name))
+        return FG_USE_NONE;
+    return is_call ? FG_USE_CALL : FG_USE_WEIGHT;
 }
 
 static struct fg_sample_type *type_of(struct fg_aggregator *aggregator, struct fg_text name)
@@ -102,10 +109,11 @@ static fg_stack_id choose(struct fg_aggregator *aggregator, const struct fg_even
                           enum fg_use use)
 {
     uint64_t time = fg_sums_see_event(&aggregator->sums, sample);
-    if (use == FG_USE_NONE ||
-        (use == FG_USE_WEIGHT && !fg_window_holds(aggregator->options.window, time)))
+    bool is_by_time = use == FG_USE_WEIGHT && !fg_is_within_call(&aggregator->options, sample);
+    if (use == FG_USE_NONE || (is_by_time && !fg_window_holds(aggregator->options.window, time)))
         return FG_NO_STACK;
-    return thread_stack(aggregator, sample);
+    return use == FG_USE_WAKEUP ? fg_waker_stack(aggregator->sums.profile, sample)
+                                : thread_stack(aggregator, sample);
 }
 
 bool fg_aggregator_may_want(struct fg_aggregator *aggregator, const struct fg_event *sample)
@@ -130,7 +138,7 @@ fg_stack_id fg_aggregator_admit(struct fg_aggregator *aggregator, const struct f
     if (type->use == FG_USE_WEIGHT)
         aggregator->kept_unit = sample->unit;
     /* The thread that is not wanted may be switching to one that is. */
-    if (stack == FG_NO_STACK && type->use == FG_USE_SWITCH)
+    if (stack == FG_NO_STACK && type->use == FG_USE_SWITCH && !(sample->fields & FG_HAS_SPAN))
         fg_off_cpu_add_switch_sample(&aggregator->off_cpu, &aggregator->sums, sample, stack,
                                      sample->prev_state == FG_STATE_DEAD);
     return stack;
@@ -162,12 +170,20 @@ void fg_aggregator_add(struct fg_aggregator *aggregator, const struct fg_event *
     enum fg_use use = aggregator->types.items[aggregator->last_type].use;
     assert(use != FG_USE_NONE && stack != FG_NO_STACK);
     aggregator->fields |= sample->fields;
-    if (use == FG_USE_SWITCH)
+    if (use == FG_USE_SWITCH && sample->fields & FG_HAS_SPAN)
+        fg_off_cpu_add_span(&aggregator->off_cpu, sums, &aggregator->calls, sample, stack);
+    else if (use == FG_USE_SWITCH)
         fg_off_cpu_add_switch_sample(&aggregator->off_cpu, sums, sample, stack,
                                      sample->prev_state == FG_STATE_DEAD ||
                                          is_exiting(aggregator, stack));
     else if (use == FG_USE_WAIT)
         fg_off_cpu_add_wait(&aggregator->off_cpu, sums, sample, stack);
+    else if (use == FG_USE_WAKEUP)
+        fg_off_cpu_add_waker(&aggregator->off_cpu, sample, stack);
+    else if (use == FG_USE_CALL && sample->fields & FG_HAS_SPAN)
+        fg_calls_add(&aggregator->calls, sums, sample, stack);
+    else if (fg_is_within_call(&aggregator->options, sample))
+        fg_calls_hold(&aggregator->calls, sample, stack, sample->weight);
     else if (sample->kind == FG_EVENT_ALLOC)
         fg_heap_allocate(&aggregator->heap, sample->pid, sample->address, sample->weight, stack,
                          fg_sums_see_event(sums, sample));
@@ -199,6 +215,8 @@ void fg_aggregator_take(struct fg_aggregator *aggregator, const struct fg_event 
         fg_heap_exec(&aggregator->heap, event->pid);
     if (!aggregator->measures_waits)
         return;
+    if (event->kind == FG_EVENT_REAP)
+        fg_calls_forget(&aggregator->calls, event->tid);
     if (event->kind == FG_EVENT_SWITCH_OUT || event->kind == FG_EVENT_SWITCH_IN)
         take_switch(aggregator, event);
     else

@@ -15,8 +15,11 @@
 enum fg_use {
     FG_USE_NONE,
     FG_USE_WEIGHT,
-    FG_USE_SWITCH, /* the stack of the wait that is about to begin */
+    FG_USE_SWITCH, /* the stack of the wait that is about to begin; or with a span, of a whole one
+                    */
     FG_USE_WAIT,   /* a whole wait, whose length is the weight */
+    FG_USE_WAKEUP, /* the stack of whoever ends the wait of the peer */
+    FG_USE_CALL,
 };
 
 struct fg_sample_type {
@@ -29,6 +32,7 @@ struct fg_aggregator {
     struct fg_sums sums;
     struct fg_threads threads;
     struct fg_off_cpu off_cpu;
+    struct fg_calls calls;
     struct fg_heap heap;
     struct fg_symbolizer *symbolizer; /* of the raw frames in its stacks, or NULL if it has none */
 

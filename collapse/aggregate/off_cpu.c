@@ -1,9 +1,12 @@
 #include "collapse/aggregate/off_cpu.h"
 
+#include "collapse/aggregate/threads.h"
+
 void fg_off_cpu_free(struct fg_off_cpu *off_cpu)
 {
     fg_waits_free(&off_cpu->waits);
     fg_map_free(&off_cpu->last_switch);
+    fg_map_free(&off_cpu->wakers);
     free(off_cpu->waiting_stacks.items);
     free(off_cpu->path.items);
 }
@@ -29,25 +32,39 @@ static fg_stack_id as_waiting(struct fg_off_cpu *off_cpu, struct fg_profile *pro
     return copy;
 }
 
+static bool is_wanted(const struct fg_read_options *options, enum fg_prev_state state,
+                      uint64_t length)
+{
+    enum fg_wait_state kind = state == FG_STATE_BLOCKED ? FG_WAIT_BLOCKED : FG_WAIT_PREEMPTED;
+    return length >= options->min_wait && (!options->wait_state || options->wait_state == kind);
+}
+
+/* Ends the stack with the thread's state. */
+static fg_stack_id finish_stack(struct fg_off_cpu *off_cpu, const struct fg_sums *sums,
+                                fg_stack_id stack, enum fg_prev_state state)
+{
+    struct fg_profile *profile = sums->profile;
+    const char *name = state == FG_STATE_WOKEN       ? FG_RUNNABLE
+                       : state == FG_STATE_PREEMPTED ? FG_PREEMPTED
+                                                     : FG_BLOCKED;
+    stack = fg_stacks_child(
+        &profile->stacks, stack,
+        fg_frames_add(&profile->frames, fg_text_of(name), FG_TEXT(""), FG_KIND_STATE, 0));
+    return sums->options->measure == FG_MEASURE_WALL ? as_waiting(off_cpu, profile, stack) : stack;
+}
+
 static void count_wait(struct fg_off_cpu *off_cpu, struct fg_sums *sums, struct fg_wait wait,
                        uint64_t length, uint64_t count)
 {
     const struct fg_read_options *options = sums->options;
-    struct fg_profile *profile = sums->profile;
-    enum fg_wait_state state = wait.is_preempted ? FG_WAIT_PREEMPTED : FG_WAIT_BLOCKED;
-    if (length < options->min_wait || (options->wait_state && options->wait_state != state) ||
+    enum fg_prev_state state = wait.is_preempted ? FG_STATE_PREEMPTED : FG_STATE_BLOCKED;
+    if (!is_wanted(options, state, length) ||
         (wait.start == FG_NO_TIME ? options->window.given
                                   : !fg_window_clip(options->window, &wait.start, &length)))
         return;
     off_cpu->wait_count += count;
     off_cpu->waits_without_frames += wait.has_frames ? 0 : count;
-    fg_frame_id leaf = fg_frames_add(
-        &profile->frames, wait.is_preempted ? FG_TEXT(FG_PREEMPTED) : FG_TEXT(FG_BLOCKED),
-        FG_TEXT(""), FG_KIND_STATE, 0);
-    fg_stack_id stack = fg_stacks_child(&profile->stacks, wait.stack, leaf);
-    if (options->measure == FG_MEASURE_WALL)
-        stack = as_waiting(off_cpu, profile, stack);
-    fg_sums_add(sums, stack, wait.start, length, count);
+    fg_sums_add(sums, finish_stack(off_cpu, sums, wait.stack, state), wait.start, length, count);
 }
 
 static void count_ended_waits(struct fg_off_cpu *off_cpu, struct fg_sums *sums, uint64_t now,
@@ -104,6 +121,58 @@ void fg_off_cpu_add_wait(struct fg_off_cpu *off_cpu, struct fg_sums *sums,
                            .has_frames = true,
                            .is_preempted = sample->prev_state == FG_STATE_PREEMPTED};
     count_wait(off_cpu, sums, wait, sample->weight, sample->count);
+}
+
+fg_stack_id fg_waker_stack(struct fg_profile *profile, const struct fg_event *wakeup)
+{
+    struct fg_buffer name = {0};
+    fg_spell_thread(&name, wakeup->traits & FG_IS_INTERRUPT ? FG_TEXT(FG_INTERRUPT) : wakeup->comm);
+    fg_frame_id frame =
+        fg_frames_add(&profile->frames, fg_buffer_text(&name), FG_TEXT(""), FG_KIND_THREAD, 0);
+    fg_buffer_free(&name);
+    return fg_stacks_child(&profile->stacks, FG_ROOT_STACK, frame);
+}
+
+void fg_off_cpu_add_waker(struct fg_off_cpu *off_cpu, const struct fg_event *wakeup,
+                          fg_stack_id stack)
+{
+    fg_map_at(&off_cpu->wakers, (uint32_t)wakeup->peer_tid)->number = stack;
+}
+
+/* The waker's stack goes on top, from its leaf to its thread. */
+static fg_stack_id add_waker(struct fg_profile *profile, fg_stack_id stack, fg_stack_id waker)
+{
+    while (waker != FG_ROOT_STACK) {
+        struct fg_stack row = fg_stacks_get(&profile->stacks, waker);
+        struct fg_frame frame = fg_frames_get(&profile->frames, row.frame);
+        frame.kind = FG_KIND_WAKER;
+        frame.flags |= FG_FRAME_MARKED;
+        stack = fg_stacks_child(&profile->stacks, stack, fg_frames_intern(&profile->frames, frame));
+        waker = row.parent;
+    }
+    return stack;
+}
+
+void fg_off_cpu_add_span(struct fg_off_cpu *off_cpu, struct fg_sums *sums, struct fg_calls *calls,
+                         const struct fg_event *sample, fg_stack_id stack)
+{
+    uint64_t end = fg_sums_see_event(sums, sample), start = end - FG_MIN(sample->span.age, end);
+    uint64_t length = sample->span.length, count = sample->count;
+    fg_stack_id waker = (fg_stack_id)fg_map_remove(&off_cpu->wakers, (uint32_t)sample->tid).number;
+    bool is_in_call = fg_is_within_call(sums->options, sample);
+    off_cpu->switches++;
+    if (!is_wanted(sums->options, sample->prev_state, length) ||
+        (!is_in_call && !fg_window_clip(sums->options->window, &start, &length)))
+        return;
+    off_cpu->wait_count += count;
+    off_cpu->waits_without_frames += sample->stack.count ? 0 : count;
+    if (sample->prev_state == FG_STATE_BLOCKED)
+        stack = add_waker(sums->profile, stack, waker);
+    stack = finish_stack(off_cpu, sums, stack, sample->prev_state);
+    if (is_in_call)
+        fg_calls_hold(calls, sample, stack, length * count);
+    else
+        fg_sums_add(sums, stack, start, length * count, count);
 }
 
 void fg_off_cpu_switch(struct fg_off_cpu *off_cpu, struct fg_sums *sums,

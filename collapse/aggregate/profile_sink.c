@@ -110,12 +110,12 @@ static void take_sample(struct profile_sink *sink, const struct fg_event *sample
 /* A recording may last for hours, and its timeline must not grow with it. */
 static void bound_timeline(struct profile_sink *sink)
 {
-    size_t length = sink->raw.timeline.count;
+    size_t length = FG_MAX(sink->raw.timeline.count, sink->raw.calls.count);
     if (length <= MAX_RAW_TIMED_SAMPLES ||
         length < sink->thinned_length + MAX_RAW_TIMED_SAMPLES / 2 || sink->options.keep_order)
         return;
     fg_profile_thin_timeline(&sink->raw, MAX_RAW_TIMED_SAMPLES);
-    sink->thinned_length = sink->raw.timeline.count;
+    sink->thinned_length = FG_MAX(sink->raw.timeline.count, sink->raw.calls.count);
 }
 
 static void take(struct fg_sink *base, const struct fg_event *event)
@@ -194,7 +194,8 @@ static size_t snapshot_size(const struct fg_sink *base)
     const struct fg_profile *raw = &((const struct profile_sink *)base)->raw;
     return BYTES_PER_FRAME * raw->frames.rows.count +
            BYTES_PER_STACK * fg_profile_stack_count(raw) +
-           sizeof *raw->timeline.items * raw->timeline.count;
+           sizeof *raw->timeline.items * raw->timeline.count +
+           sizeof *raw->calls.items * raw->calls.count;
 }
 
 struct fg_sink *fg_profile_sink_new(const struct fg_read_options *options)

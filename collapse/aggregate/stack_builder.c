@@ -49,19 +49,6 @@ static fg_stack_id take_step(struct fg_stack_builder *builder, struct fg_stack_s
     return child;
 }
 
-static fg_stack_id add_waker(struct fg_stack_builder *builder, fg_stack_id stack,
-                             const struct fg_event *sample)
-{
-    struct fg_profile *profile = builder->profile;
-    for (size_t i = 0; i < sample->waker.count; i++) {
-        struct fg_frame frame = {
-            .raw = fg_symbolizer_add(builder->symbolizer, &sample->waker.frames[i], sample->time),
-            .kind = FG_KIND_WAKER};
-        stack = fg_stacks_child(&profile->stacks, stack, fg_frames_intern(&profile->frames, frame));
-    }
-    return stack;
-}
-
 /* The cache is indexed by a hash of the path so far, and not by the parent's id. So no lookup has
  * to wait for the result of the one before. */
 fg_stack_id fg_stack_builder_add(struct fg_stack_builder *builder, fg_stack_id base,
@@ -78,7 +65,7 @@ fg_stack_id fg_stack_builder_add(struct fg_stack_builder *builder, fg_stack_id b
         stack =
             take_step(builder, &cache[hash >> (64 - CACHE_BITS)], stack, &frames[i], sample->time);
     }
-    return add_waker(builder, stack, sample);
+    return stack;
 }
 
 /* The frames that each frame of the builder's profile becomes. Those of frame `id` are
@@ -147,6 +134,11 @@ fg_stack_id *fg_stack_builder_symbolize(const struct fg_stack_builder *builder,
         targets[id] = stack;
     }
     fg_profile_remap_counts(symbolized, raw, targets);
+    for (size_t i = 0; i < raw->calls.count; i++) {
+        struct fg_call call = raw->calls.items[i];
+        call.function = expansion.list.items[expansion.starts[call.function]];
+        fg_vector_push(&symbolized->calls, call);
+    }
     symbolized->origin.bucket = raw->origin.bucket;
     free(expansion.starts);
     free(expansion.list.items);

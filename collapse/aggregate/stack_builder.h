@@ -21,7 +21,7 @@ struct fg_stack_builder {
 
 void fg_stack_builder_free(struct fg_stack_builder *builder);
 
-/* Returns `base` extended by the sample's stack. Any waker's stack goes on top, leaf first. */
+/* Returns `base` extended by the sample's stack. */
 fg_stack_id fg_stack_builder_add(struct fg_stack_builder *builder, fg_stack_id base,
                                  const struct fg_event *sample);
 

@@ -27,9 +27,11 @@ void fg_sums_add(struct fg_sums *sums, fg_stack_id stack, uint64_t time, uint64_
         weight = count;
     fg_column_add(&profile->columns[FG_WEIGHTS], stack, weight);
     fg_column_add(&profile->columns[FG_SAMPLES], stack, count);
+    if (count > 1)
+        fg_column_add(&profile->columns[FG_UNOBSERVED], stack, count - 1);
     if (time == FG_NO_TIME) {
         sums->untimed += count;
-    } else if (sums->options->keep_timeline) {
+    } else if (sums->options->keep_timeline || profile->calls.count) {
         fg_timeline_add(profile, time, stack, weight);
         fg_vector_last(&profile->timeline).samples = (uint32_t)count;
     }

@@ -54,8 +54,8 @@ static void share_settings(struct fg_settings *settings)
     read->jobs =
         read->jobs ? FG_MIN(read->jobs, MAX_JOBS) : FG_MIN(fg_parallel_cpus(), MAX_DEFAULT_JOBS);
     read->is_measure_implied = !read->measure && (read->min_wait || read->wait_state);
-    if (read->is_measure_implied)
-        read->measure = FG_MEASURE_WAITS;
+    if (read->is_measure_implied || (!read->measure && settings->record.keeps_wakers))
+        read->measure = settings->timed.count ? FG_MEASURE_WALL : FG_MEASURE_WAITS;
     settings->render.jobs = read->jobs;
     settings->render.addresses = read->naming.addresses;
     settings->filter.drop_inlined = read->naming.no_inline;

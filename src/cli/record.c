@@ -20,6 +20,14 @@ static bool check_choices(const struct fg_settings *settings, struct fg_error *e
         return fg_fail(error, "--no-inherit needs a command or -p, and not whole CPUs or cgroups");
     if (settings->read.measure && options->cpus.count)
         return fg_fail(error, "-C cannot time waits, since a thread may come back on another CPU");
+    if ((options->timed_count || options->keeps_wakers) &&
+        (options->allocations || fg_record_needs_perf_events(options)))
+        return fg_fail(error, "%s excludes -e, -C, --alloc, --switch-events and --call-graph lbr",
+                       options->timed_count ? "--latency" : "--wakers");
+    if (options->timed_count && settings->read.measure == FG_MEASURE_WAITS)
+        return fg_fail(error, "--latency excludes --off-cpu; --wall shows the waits within calls");
+    if (options->timed_count && !settings->read.measure && (options->frequency || options->period))
+        return fg_fail(error, "--latency times every call, so -F and -c need --wall beside it");
     return fg_check_sampling(settings, error);
 }
 
@@ -181,6 +189,7 @@ static int run_record(struct fg_settings *settings)
     options->event_count = settings->events.count;
     options->timed = settings->timed.items;
     options->timed_count = settings->timed.count;
+    settings->render.is_heat_map = options->timed_count;
     struct fg_error error;
     struct fg_destination destination;
     if (!check_choices(settings, &error) ||

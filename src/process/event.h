@@ -58,8 +58,9 @@ enum fg_prev_state {
 /* Saved recordings store these bits. */
 enum fg_sample_trait {
     FG_IS_MAPPING = 1 << 0,   /* of mmap or munmap. A free of this kind has its length as weight */
-    FG_IS_NESTED = 1 << 1,    /* a call within another that is timed */
+    FG_IS_NESTED = 1 << 1,    /* it happened within a timed call */
     FG_IS_INTERRUPT = 1 << 2, /* a wake-up by an interrupt, and not by the event's thread */
+    FG_IS_DISK = 1 << 3,      /* a call that is a request to a block device */
 };
 
 struct fg_span {
@@ -118,7 +119,6 @@ struct fg_event {
             unsigned traits;
             struct fg_span span;
             struct fg_raw_stack stack; /* empty if no sink wants it */
-            struct fg_raw_stack waker; /* of the thread that ended this wait; or empty */
             struct fg_payload payload;
             uint64_t address; /* of the block that was allocated or freed */
         };

@@ -59,7 +59,8 @@ enum fg_unit fg_event_unit(struct fg_text name)
 {
     struct fg_text base = fg_event_base(name);
     bool is_clock = fg_text_is(base, "cpu-clock") || fg_text_is(base, "task-clock") ||
-                    fg_text_is(base, "offcpu-time") || fg_text_starts(base, "sched:sched_stat_");
+                    fg_text_is(base, "offcpu-time") || fg_text_is(base, FG_LATENCY) ||
+                    fg_text_starts(base, "sched:sched_stat_");
     if (fg_text_is(base, FG_ALLOC_EVENT) || fg_text_is(base, FG_LIVE_ALLOC_EVENT))
         return FG_UNIT_BYTES;
     return is_clock ? FG_UNIT_NANOSECONDS : FG_UNIT_EVENTS;

@@ -9,6 +9,11 @@
 #define FG_LIVE_ALLOC_EVENT "alloc-live"
 #define FG_FREE_EVENT "free"
 
+/* Those of BPF's samples, beside FG_LATENCY. */
+#define FG_CLOCK_EVENT "cpu-clock"
+#define FG_SWITCH_EVENT "context-switches"
+#define FG_WAKEUP_EVENT "wakeup"
+
 /* The name without its modifiers, its terms or a core type: "cycles" for "cpu_core/cycles:Pu/". */
 struct fg_text fg_event_base(struct fg_text name);
 

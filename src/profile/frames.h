@@ -30,6 +30,7 @@ enum fg_frame_flag {
 
 #define FG_TRUNCATED "[truncated]"
 #define FG_UNSAMPLED "[unsampled]"
+#define FG_DISK "[disk]"
 #define FG_BLOCKED "[blocked]"
 #define FG_PREEMPTED "[preempted]"
 #define FG_RUNNABLE "[runnable]"   /* woken, and waiting for a CPU */

@@ -59,4 +59,10 @@ static inline bool fg_record_launches(const struct fg_record_options *options)
     return !fg_record_attaches(options) && !fg_record_is_wide(options);
 }
 
+static inline bool fg_record_needs_perf_events(const struct fg_record_options *options)
+{
+    return options->event_count || options->keeps_switches || options->cpus.count ||
+           options->call_graph == FG_CALL_GRAPH_LBR;
+}
+
 #endif

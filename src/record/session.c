@@ -70,6 +70,22 @@ static void raise_file_limit(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
+/* BPF is the cheaper way to waits and blocks. Where the options ask for particular perf events or
+ * records, those are used. */
+static struct fg_source *choose_source(struct fg_source_context *context, struct fg_error *error)
+{
+    const struct fg_record_options *options = context->options;
+    if (options->timed_count || options->keeps_wakers)
+        return fg_bpf_source_new(context, error);
+    struct fg_source *source = NULL;
+    if ((options->allocations || context->pipeline->recording.defaults.measure) &&
+        !fg_record_needs_perf_events(options))
+        source = fg_bpf_source_new(context, &(struct fg_error){0});
+    return source                 ? source
+           : options->allocations ? fg_heap_source_new(context)
+                                  : fg_sampling_source_new(context);
+}
+
 static bool open_source(struct fg_session *session, struct fg_error *error)
 {
     const struct fg_session_config *config = &session->config;
@@ -80,9 +96,8 @@ static bool open_source(struct fg_session *session, struct fg_error *error)
                                           .pipeline = &session->pipeline,
                                           .pins = &session->pins,
                                           .runtimes = &session->runtimes};
-    session->source = config->options->allocations ? fg_heap_source_new(context)
-                                                   : fg_sampling_source_new(context);
-    if (!session->source->ops->open(session->source, error))
+    session->source = choose_source(context, error);
+    if (!session->source || !session->source->ops->open(session->source, error))
         return false;
     const struct fg_evsel *first = context->sampled.items[0];
     return !config->weight_field || fg_fields_check_weight(first->fields, fg_text_of(first->name),

@@ -26,6 +26,9 @@ struct fg_source_context {
 /* Samples of perf events, and the context switches that time waits. */
 struct fg_source *fg_sampling_source_new(struct fg_source_context *context);
 
+/* Waits, timed calls or blocks, as BPF chooses them. Returns NULL if it cannot be loaded. */
+struct fg_source *fg_bpf_source_new(struct fg_source_context *context, struct fg_error *error);
+
 /* One sample for each block from malloc and its relatives. */
 struct fg_source *fg_heap_source_new(struct fg_source_context *context);
 

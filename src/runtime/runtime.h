@@ -12,6 +12,8 @@
 
 #include <linux/perf_event.h>
 
+struct bpf_object;
+
 /* One runtime in one recording. */
 struct fg_runtime_context {
     void *state;               /* the runtime's own, for all its processes */
@@ -59,6 +61,9 @@ struct fg_runtime {
     /* Is shown each event that will copy stacks, before it is enabled. */
     void (*watch)(struct fg_runtime_context *context, int event,
                   const struct perf_event_attr *attr);
+
+    /* Or else it is shown the BPF programs that will make the samples, once they are loaded. */
+    void (*share)(struct fg_runtime_context *context, struct bpf_object *object);
 
     /* Says why stacks are approximate, and what would make them exact. */
     const char *(*explain)(const struct fg_runtime_context *context);

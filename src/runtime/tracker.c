@@ -167,6 +167,14 @@ void fg_runtime_tracker_watch(struct fg_runtime_tracker *tracker, int event,
     }
 }
 
+void fg_runtime_tracker_share(struct fg_runtime_tracker *tracker, struct bpf_object *object)
+{
+    for (size_t row = 0; row < tracker->count; row++) {
+        if (tracker->table[row]->share)
+            tracker->table[row]->share(&tracker->contexts[row], object);
+    }
+}
+
 /* Polling often costs CPU time, so it stops when a runtime has been idle for long. */
 uint64_t fg_runtime_tracker_max_pause(const struct fg_runtime_tracker *tracker)
 {

@@ -28,6 +28,9 @@ void fg_runtime_tracker_init(struct fg_runtime_tracker *tracker,
 void fg_runtime_tracker_watch(struct fg_runtime_tracker *tracker, int event,
                               const struct perf_event_attr *attr);
 
+/* Or else it must be shown the BPF object that will make the samples. */
+void fg_runtime_tracker_share(struct fg_runtime_tracker *tracker, struct bpf_object *object);
+
 /* For how many nanoseconds samples may wait before they are unwound. */
 uint64_t fg_runtime_tracker_max_pause(const struct fg_runtime_tracker *tracker);
 

@@ -84,6 +84,7 @@ void fg_kernel_borrow(struct fg_kernel *kernel, struct fg_kernel *owner)
 
 void fg_kernel_free(struct fg_kernel *kernel)
 {
+    fg_map_free(&kernel->addresses);
     if (kernel->is_borrowed)
         return;
     fg_kallsyms_free(&kernel->kallsyms);
@@ -118,4 +119,16 @@ const char *fg_kernel_module_name(struct fg_kernel *kernel, const char *module, 
     }
     return kernel->slide || kernel->is_of_this_boot ? NULL
                                                     : find_name(kernel, start + offset, module);
+}
+
+uint64_t fg_kernel_address(struct fg_kernel *kernel, struct fg_text name)
+{
+    const struct fg_ranges *symbols = &kernel->kallsyms.symbols;
+    if (!kernel->addresses.entries.count) {
+        for (size_t i = 0; i < symbols->count; i++)
+            fg_map_at(&kernel->addresses, fg_hash_text(fg_text_of(symbols->items[i].name)))
+                ->number = symbols->items[i].start;
+    }
+    const union fg_value *address = fg_map_find(&kernel->addresses, fg_hash_text(name));
+    return address ? address->number : 0;
 }

@@ -2,6 +2,7 @@
 #ifndef FG_SYMBOL_KERNEL_H
 #define FG_SYMBOL_KERNEL_H
 
+#include "base/map.h"
 #include "symbol/kallsyms.h"
 
 /* Zeroed fields mean unknown. The strings are borrowed. */
@@ -15,6 +16,7 @@ struct fg_kernel {
 
     bool is_loaded, is_of_this_boot, is_borrowed;
     struct fg_kallsyms kallsyms;
+    struct fg_map addresses;  /* by the hash of a name; filled when first needed */
     uint64_t slide;           /* from the recorded addresses to those of `kallsyms` */
     struct fg_buffer modules; /* the text of /proc/modules */
     const char *diagnostic;   /* why it has no names, with the remedy */
@@ -29,5 +31,8 @@ void fg_kernel_free(struct fg_kernel *kernel);
 const char *fg_kernel_name(struct fg_kernel *kernel, uint64_t address);
 const char *fg_kernel_module_name(struct fg_kernel *kernel, const char *module, uint64_t start,
                                   uint64_t offset);
+
+/* Where a function of the running kernel starts, or 0. Its symbols must be loaded. */
+uint64_t fg_kernel_address(struct fg_kernel *kernel, struct fg_text name);
 
 #endif

@@ -158,12 +158,22 @@ TEST(a_snapshot_has_the_blocks_that_are_live_at_its_time)
 TEST(a_wakers_stack_goes_on_top_from_its_leaf)
 {
     struct rig rig;
-    struct fg_raw_frame frames[2];
     set_up(&rig, FG_MEASURE_WAITS, NULL);
-    struct fg_event wait = sample_of("offcpu-time", 100, 40);
-    wait.waker = stack_to(&rig, WAKE, frames);
+    struct fg_event wakeup = sample_of("wakeup", 90, 1),
+                    wait = sample_of("context-switches", 100, 3);
+    wakeup.peer_tid = wait.tid;
+    wait.fields |= FG_HAS_SPAN;
+    wait.span = (struct fg_span){.age = 50, .length = 40};
+    wait.count = 3;
+    emit_sample(&rig, wakeup, WAKE);
     emit_sample(&rig, wait, WORK);
-    assert_snapshot(&rig, 100, "app;main;work;wake;main;[blocked] 40\n");
+    wait.prev_state = FG_STATE_WOKEN;
+    wait.span = (struct fg_span){.age = 10, .length = 10};
+    wait.count = 1;
+    emit_sample(&rig, wait, WORK);
+    assert_snapshot(&rig, 100,
+                    "app;main;work;[runnable] 10\n"
+                    "app;main;work;wake_[w];main_[w];app_[w];[blocked] 120\n");
     tear_down(&rig);
 }
 

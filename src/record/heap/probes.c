@@ -88,10 +88,12 @@ static bool define(struct fg_probes *probes, struct fg_plan *plan, enum fg_probe
     return is_done;
 }
 
-static bool probe_function(struct fg_probes *probes, struct fg_plan *plan,
-                           const struct function *function, struct fg_probe_site site,
+static bool probe_function(void *context, size_t index, struct fg_probe_site site,
                            struct fg_error *error)
 {
+    struct fg_probes *probes = context;
+    struct fg_plan *plan = probes->plan;
+    const struct function *function = &functions[index];
     if (function->last_probe == FG_PROBE_FREE)
         return !probes->tracks_frees || define(probes, plan, FG_PROBE_FREE, fg_cheapest_entry(site),
                                                "old=" FIRST ":u64", error);
@@ -117,30 +119,44 @@ static const struct fg_range *find_symbol(const struct fg_ranges *symbols, const
     return NULL;
 }
 
-static bool probe_file(struct fg_probes *probes, struct fg_plan *plan, struct fg_binary *binary,
-                       struct fg_error *error)
+static bool visit_file(struct fg_probes *probes, struct fg_binary *binary, const char *const *names,
+                       fg_allocator_visitor *visit, void *context, struct fg_error *error)
 {
     struct fg_ranges symbols = {0};
-    uint64_t starts[FG_COUNT(functions)];
+    struct fg_probe_sites visited = {0};
     fg_elf_add_symbols(&symbols, fg_binary_file(binary));
     bool ok = true, is_allocator = find_symbol(&symbols, "malloc");
-    for (size_t i = 0; ok && is_allocator && i < FG_COUNT(functions); i++) {
-        const struct fg_range *symbol = find_symbol(&symbols, functions[i].name);
-        starts[i] = symbol ? symbol->start : 0;
-        size_t first_alias = 0;
-        while (starts[first_alias] != starts[i])
-            first_alias++;
+    for (size_t i = 0; ok && is_allocator && names[i]; i++) {
+        const struct fg_range *symbol = find_symbol(&symbols, names[i]);
         struct fg_probe_site site = {.binary = binary};
-        if (symbol && first_alias == i && fg_binary_offset(binary, symbol->start, &site.offset))
-            ok = probe_function(probes, plan, &functions[i], site, error);
+        size_t count = visited.count;
+        if (symbol && fg_binary_offset(binary, symbol->start, &site.offset))
+            fg_probe_sites_add(&visited, site);
+        ok = visited.count == count || visit(context, i, site, error);
     }
     if (is_allocator)
         fg_vector_push(&probes->files, fg_binary_file(binary)->id);
+    free(visited.items);
     free(symbols.items);
     return ok;
 }
 
-bool fg_probes_missed(const struct fg_probes *probes, const struct fg_elf_file *file)
+bool fg_visit_allocators(struct fg_probes *probes, struct fg_plan *plan, const char *const *names,
+                         fg_allocator_visitor *visit, void *context, struct fg_error *error)
+{
+    fg_list_allocators(plan->options, &plan->files);
+    for (size_t i = 0; i < plan->files.binaries.count; i++) {
+        if (!visit_file(probes, plan->files.binaries.items[i], names, visit, context, error)) {
+            fg_error_locate(error, "--alloc");
+            return false;
+        }
+    }
+    return probes->files.count ||
+           fg_fail(error, "the process has no function named malloc to probe; use "
+                          "-e page-faults to see which code touches new memory");
+}
+
+static bool was_missed(const struct fg_probes *probes, const struct fg_elf_file *file)
 {
     for (size_t i = 0; i < probes->files.count; i++) {
         if (fg_build_id_equal(&probes->files.items[i], &file->id))
@@ -153,24 +169,36 @@ bool fg_probes_missed(const struct fg_probes *probes, const struct fg_elf_file *
     return is_allocator;
 }
 
-static bool define_all(struct fg_probes *probes, struct fg_plan *plan, struct fg_error *error)
+void fg_probes_note_missed(const struct fg_probes *probes, const struct fg_dsos *dsos,
+                           struct fg_profile *description)
 {
-    fg_list_allocators(plan->options, &plan->files);
-    for (size_t i = 0; i < plan->files.binaries.count; i++) {
-        if (!probe_file(probes, plan, plan->files.binaries.items[i], error)) {
-            fg_error_locate(error, "--alloc");
-            return false;
+    for (size_t i = 0; i < dsos->list.count; i++) {
+        const struct fg_dso *dso = dsos->list.items[i];
+        if (dso->binary && was_missed(probes, fg_binary_file(dso->binary))) {
+            fg_profile_note(description, FG_WARNING,
+                            "%s has a malloc of its own, which was not probed; give its program "
+                            "as the command itself, or with -p",
+                            dso->path);
+            return;
         }
     }
-    return probes->is_defined[FG_PROBE_ENTER] ||
-           fg_fail(error, "the process has no function named malloc to probe; use "
-                          "-e page-faults to see which code touches new memory");
+}
+
+void fg_probes_explain_no_samples(struct fg_error *error)
+{
+    fg_error_set(error, "no samples: nothing called the malloc that was probed; for other "
+                        "allocators, try -e page-faults");
 }
 
 bool fg_probes_add(struct fg_probes *probes, struct fg_plan *plan, struct fg_error *error)
 {
     probes->tracks_frees = plan->options->allocations == FG_LIVE_ALLOCATIONS;
-    bool ok = fg_tracefs_open(&plan->tracefs, error) && define_all(probes, plan, error);
+    probes->plan = plan;
+    const char *names[FG_COUNT(functions) + 1] = {0};
+    for (size_t i = 0; i < FG_COUNT(functions); i++)
+        names[i] = functions[i].name;
+    bool ok = fg_tracefs_open(&plan->tracefs, error) &&
+              fg_visit_allocators(probes, plan, names, probe_function, probes, error);
     for (size_t kind = 0; ok && kind < FG_PROBE_KINDS; kind++) {
         uint64_t id;
         if (!probes->is_defined[kind] ||

@@ -3,6 +3,7 @@
 #define FG_HEAP_PROBES_H
 
 #include "record/perf_events/plan.h"
+#include "symbol/dso.h"
 
 /* Each kind is one tracepoint with these fields, shared by all the functions that it probes. */
 enum fg_probe_kind {
@@ -15,7 +16,8 @@ enum fg_probe_kind {
 
 /* A zeroed set is empty. */
 struct fg_probes {
-    FG_VECTOR(struct fg_build_id) files;
+    FG_VECTOR(struct fg_build_id) files; /* those with an allocator */
+    struct fg_plan *plan;
     bool is_defined[FG_PROBE_KINDS];
     const struct fg_evsel *evsels[FG_PROBE_KINDS];
     bool tracks_frees;
@@ -25,8 +27,19 @@ struct fg_probes {
  * plan. */
 bool fg_probes_add(struct fg_probes *probes, struct fg_plan *plan, struct fg_error *error);
 
-/* Whether the file has a malloc that was not probed. */
-bool fg_probes_missed(const struct fg_probes *probes, const struct fg_elf_file *file);
+typedef bool fg_allocator_visitor(void *context, size_t index, struct fg_probe_site entry,
+                                  struct fg_error *error);
+
+/* Only finds those allocators, and visits each one's functions of these names, up to a NULL. An
+ * alias of an earlier name is passed over. */
+bool fg_visit_allocators(struct fg_probes *probes, struct fg_plan *plan, const char *const *names,
+                         fg_allocator_visitor *visit, void *context, struct fg_error *error);
+
+/* Warns if a mapped file has a malloc that was not probed. */
+void fg_probes_note_missed(const struct fg_probes *probes, const struct fg_dsos *dsos,
+                           struct fg_profile *description);
+
+void fg_probes_explain_no_samples(struct fg_error *error);
 
 void fg_probes_free(struct fg_probes *probes);
 

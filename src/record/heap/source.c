@@ -2,6 +2,7 @@
 #include "process/event_name.h"
 #include "record/heap/calls.h"
 #include "record/perf_events/sampler.h"
+#include "record/thinning_stats.h"
 
 struct heap_source {
     struct fg_sampler sampler;
@@ -31,6 +32,7 @@ static bool open_source(struct fg_source *base, struct fg_error *error)
         !fg_probes_add(&source->probes, &sampler->plan, error) || !fg_sampler_open(sampler, error))
         return false;
     announce_events(source);
+    fg_profile_add_fact(&context->pipeline->recording.description, FG_METHOD_FACT, "uprobes");
     source->calls = (struct fg_allocator_calls){.pipeline = context->pipeline,
                                                 .tracks_frees = source->probes.tracks_frees};
     /* An allocator that was missed has no samples, and is looked for among all files at the end. */
@@ -55,17 +57,6 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
     fg_allocator_calls_take_probe(&source->calls, kind, event, record->stack);
 }
 
-static const struct fg_dso *find_missed_allocator(const struct fg_probes *probes,
-                                                  const struct fg_dsos *dsos)
-{
-    for (size_t i = 0; i < dsos->list.count; i++) {
-        const struct fg_dso *dso = dsos->list.items[i];
-        if (dso->binary && fg_probes_missed(probes, fg_binary_file(dso->binary)))
-            return dso;
-    }
-    return NULL;
-}
-
 static bool stop_source(struct fg_source *base, struct fg_error *error)
 {
     struct heap_source *source = (struct heap_source *)base;
@@ -79,20 +70,14 @@ static bool stop_source(struct fg_source *base, struct fg_error *error)
                         "%s block%s from posix_memalign may have been freed unseen, since the "
                         "address was gone before it could be read",
                         fg_number_grouped(without_address).text, fg_plural(without_address));
-    const struct fg_dso *missed = find_missed_allocator(&source->probes, &pipeline->dsos);
-    if (missed)
-        fg_profile_note(description, FG_WARNING,
-                        "%s has a malloc of its own, which was not probed; give its program as the "
-                        "command itself, or with -p",
-                        missed->path);
+    fg_probes_note_missed(&source->probes, &pipeline->dsos, description);
     return true;
 }
 
 static void explain_no_samples(const struct fg_source *base, struct fg_error *error)
 {
     if (!fg_sampler_explain_no_samples((const struct fg_sampler *)base, error))
-        fg_error_set(error, "no samples: nothing called the malloc that was probed; for other "
-                            "allocators, try -e page-faults");
+        fg_probes_explain_no_samples(error);
 }
 
 static void free_source(struct fg_source *base)

@@ -76,6 +76,12 @@ static void pin_mapped_file(struct fg_intake *intake, struct fg_perf_record reco
         fg_pins_add(intake->pins, &event);
 }
 
+static void repair_sample(const struct fg_intake *intake, struct fg_perf_record record)
+{
+    if (fg_perf_record_decode(&record, intake->evlist))
+        intake->repair(intake->context, &record);
+}
+
 void fg_intake_add(struct fg_intake *intake, const struct fg_batch *batch)
 {
     intake->order.deliver = make_ready;
@@ -86,6 +92,8 @@ void fg_intake_add(struct fg_intake *intake, const struct fg_batch *batch)
         for (struct fg_perf_record record; fg_perf_record_take(&records, false, &record);) {
             if (record.type == PERF_RECORD_MMAP2)
                 pin_mapped_file(intake, record);
+            else if (record.type == PERF_RECORD_SAMPLE && intake->repair)
+                repair_sample(intake, record);
             if (record.type == FG_RECORD_FINISHED_ROUND)
                 fg_order_end_round(&intake->order);
             else if (fg_perf_record_identify(&record, intake->evlist))

@@ -22,6 +22,8 @@ struct fg_intake {
     bool (*admit)(void *context, const struct fg_perf_record *sample);
     /* Takes a prepared event without its stack. */
     void (*take)(void *context, const struct fg_perf_record *record, struct fg_event *event);
+    /* May change a sample's bytes as it arrives; or NULL. */
+    void (*repair)(void *context, const struct fg_perf_record *sample);
     void *context;
 
     struct fg_order order;

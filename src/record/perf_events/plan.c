@@ -264,3 +264,11 @@ void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, size_t cpu_count,
     }
     note_rate(&plan->evlist.items[0]->attr, description);
 }
+
+uint64_t fg_plan_clock_period(const struct fg_plan *plan, struct fg_profile *description)
+{
+    struct fg_evsel clock = {.attr = fg_perf_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK)};
+    set_rate(plan, &clock, 0, description);
+    note_rate(&clock.attr, description);
+    return clock.attr.freq ? FG_SECOND / clock.attr.sample_freq : clock.attr.sample_period;
+}

@@ -39,6 +39,9 @@ uint64_t fg_plan_ring_size(const struct fg_plan *plan, size_t cpu_count);
 void fg_plan_fit(struct fg_plan *plan, uint64_t ring_size, size_t cpu_count,
                  struct fg_profile *description);
 
+/* The nanoseconds between the ticks of a clock that is not in the plan. It notes the rate. */
+uint64_t fg_plan_clock_period(const struct fg_plan *plan, struct fg_profile *description);
+
 /* Whether it is the dummy event that only tracks mappings and tasks, on every CPU and cgroup. */
 static inline bool fg_evsel_is_tracker(const struct fg_evsel *evsel)
 {

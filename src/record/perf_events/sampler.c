@@ -41,6 +41,7 @@ bool fg_sampler_init(struct fg_sampler *sampler, bool needs_proc, struct fg_erro
                                          .deep_stacks.keeps_to_copy = options->stack_size,
                                          .admit = admit,
                                          .take = take,
+                                         .repair = sampler->repair,
                                          .context = sampler};
     return ((fg_record_launches(options) && !needs_proc) || check_proc(error)) &&
            fg_selection_check(options, error) && fg_plan_init(&sampler->plan, options, error);
@@ -151,7 +152,9 @@ static void emit_unreported_losses(struct fg_sampler *sampler)
     struct fg_pipeline *pipeline = sampler->context->pipeline;
     const struct fg_recording *recording = &pipeline->recording;
     uint64_t lost = fg_targets_losses(&sampler->targets);
-    bool is_real = fg_drain_has_seen_full_ring(sampler->drain) || lost > recording->samples / 100;
+    lost += sampler->known_losses;
+    bool is_real = sampler->known_losses || fg_drain_has_seen_full_ring(sampler->drain) ||
+                   lost > recording->samples / 100;
     if (is_real && lost > recording->lost_records)
         fg_pipeline_emit(pipeline, &(struct fg_event){.kind = FG_EVENT_LOST,
                                                       .fields = FG_HAS_TIME | FG_HAS_CPU,

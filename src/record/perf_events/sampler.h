@@ -11,7 +11,7 @@
 #include "record/perf_events/uncloning.h"
 #include "record/sources.h"
 
-/* A source embeds this as its first member, and sets the first four fields. */
+/* A source embeds this as its first member, and sets the fields up to `repair`. */
 struct fg_sampler {
     struct fg_source source;
     struct fg_source_context *context;
@@ -20,6 +20,8 @@ struct fg_sampler {
                  struct fg_event *event);
     /* May refuse a sample before its thread becomes known; or NULL. */
     bool (*admit)(struct fg_sampler *sampler, const struct fg_perf_record *sample);
+    /* May change a sample's bytes before anything unwinds it; or NULL. It is passed the sampler. */
+    void (*repair)(void *context, const struct fg_perf_record *sample);
 
     struct fg_plan plan;
     struct fg_tracepoints tracepoints;
@@ -29,6 +31,7 @@ struct fg_sampler {
     struct fg_drain *drain; /* once it has started */
     struct fg_intake intake;
     struct fg_counters counters;
+    uint64_t known_losses; /* of events that the source opened itself */
     struct fg_uncloning uncloning;
 
     /* Once it has stopped: the CPU time that the kernel charged to the targets, or 0 if that is

@@ -2,6 +2,7 @@
 
 #include "record/probes/code.h"
 #include "symbol/elf_symbols.h"
+#include "symbol/go_table.h"
 
 enum { MAX_PROLOGUE = 8, MAX_PARTS = 64 };
 
@@ -124,4 +125,12 @@ bool fg_list_returns(struct fg_probe_site entry, struct fg_probe_sites *returns)
     free(walk.targets.items);
     free(walk.returns.items);
     return ok && !walk.has_unknown_exit;
+}
+
+bool fg_is_go_function(struct fg_probe_site entry)
+{
+    const struct fg_go_table *table = fg_binary_go_table(entry.binary);
+    uint64_t address;
+    return table && fg_binary_address(entry.binary, entry.offset, &address) &&
+           fg_go_function_at(table, address, &(struct fg_go_function){0});
 }

@@ -16,6 +16,8 @@ struct fg_probe_site fg_cheapest_entry(struct fg_probe_site entry);
  * cannot be decoded with certainty, it returns false and appends nothing. */
 bool fg_list_returns(struct fg_probe_site entry, struct fg_probe_sites *returns);
 
+bool fg_is_go_function(struct fg_probe_site entry);
+
 /* A return probe replaces the return address on the stack. Whether any of the files has code that
  * would fail on that: Go, a JIT compiler, or exceptions. */
 bool fg_return_probes_are_unsafe(const struct fg_probe_files *files);

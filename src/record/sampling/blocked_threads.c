@@ -13,23 +13,9 @@ struct blocked_thread {
 struct survey {
     struct fg_pipeline *pipeline;
     FG_VECTOR(struct blocked_thread) threads;
-    struct fg_map kernel_functions; /* from the hash of a name to its address */
     struct fg_buffer buffer;
     struct fg_stack_mappings mappings; /* of the process being surveyed */
 };
-
-/* Returns 0 for a name that is not known. */
-static uint64_t kernel_address(struct survey *survey, struct fg_text name)
-{
-    const struct fg_ranges *symbols = &survey->pipeline->dsos.kernel.kallsyms.symbols;
-    if (!survey->kernel_functions.entries.count) {
-        for (size_t i = 0; i < symbols->count; i++)
-            fg_map_at(&survey->kernel_functions, fg_hash_text(fg_text_of(symbols->items[i].name)))
-                ->number = symbols->items[i].start;
-    }
-    const union fg_value *address = fg_map_find(&survey->kernel_functions, fg_hash_text(name));
-    return address ? address->number : 0;
-}
 
 /* A line is "[<0>] do_nanosleep+0x6b/0x140". Its offset is not used, because several functions may
  * have that name. */
@@ -40,7 +26,8 @@ static void add_kernel_frames(struct survey *survey, struct blocked_thread *thre
     while (lines.length) {
         struct fg_text line = fg_text_take_until(&lines, '\n');
         fg_text_take_word(&line);
-        uint64_t start = kernel_address(survey, fg_text_trim(fg_text_take_until(&line, '+')));
+        uint64_t start = fg_kernel_address(&survey->pipeline->dsos.kernel,
+                                           fg_text_trim(fg_text_take_until(&line, '+')));
         if (start)
             fg_vector_push(&thread->frames, fg_kernel_locate(&survey->pipeline->processes, start));
     }
@@ -148,7 +135,6 @@ void fg_synthesize_blocked_threads(struct fg_sampler *sampler, const struct fg_e
     fg_intake_add(&sampler->intake, batch);
 
     fg_map_free(&switched);
-    fg_map_free(&survey.kernel_functions);
     fg_buffer_free(&survey.buffer);
     free(survey.mappings.items);
     free(survey.threads.items);

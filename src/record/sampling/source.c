@@ -6,6 +6,7 @@
 #include "record/sampling/blocked_threads.h"
 #include "record/sampling/idle.h"
 #include "record/sampling/short_tasks.h"
+#include "record/thinning_stats.h"
 
 struct sampling_source {
     struct fg_sampler sampler;
@@ -106,6 +107,9 @@ static bool open_source(struct fg_source *base, struct fg_error *error)
     fg_tracefs_tracing_data(&plan->tracefs, &context->tracing_data);
     if (context->sampled.count > 1 && !defaults->measure)
         defaults->event = fg_format("%s", context->sampled.items[0]->name);
+    if (defaults->measure)
+        fg_profile_add_fact(&context->pipeline->recording.description, FG_METHOD_FACT,
+                            "perf events");
     fg_short_tasks_open(&source->short_tasks, sampler);
     /* Reading kallsyms is slow, so it is done before the clock starts. */
     if (plan->sees_kernel)

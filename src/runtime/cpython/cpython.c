@@ -55,6 +55,13 @@ static void watch(struct fg_runtime_context *context, int event, const struct pe
     fg_cpython_instant_watch(shared->instant, event);
 }
 
+static void share(struct fg_runtime_context *context, struct bpf_object *object)
+{
+    struct shared *shared = shared_of(context);
+    if (!(shared->instant = fg_cpython_instant_share(object)))
+        shared->instant_error = errno;
+}
+
 static struct known_build *get_build(struct shared *shared, struct fg_dso *dso)
 {
     union fg_value *slot = fg_map_at(&shared->builds, dso->index);
@@ -296,6 +303,7 @@ const struct fg_runtime fg_cpython_runtime = {
     .finish = finish,
     .detach = detach,
     .watch = watch,
+    .share = share,
     .explain = explain,
     .free = free_shared,
     .is_internal = is_internal,

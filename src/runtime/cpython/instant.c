@@ -1,14 +1,13 @@
 #include "runtime/cpython/instant.h"
 
+#include "base/bpf_object.h"
 #include "base/embed.h"
+#include "base/files.h"
 #include "base/number.h"
 
-#include <bpf/bpf.h>
-#include <bpf/libbpf.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 FG_EMBED(fg_cpython_program, "src/runtime/cpython/instant.bpf.o");
 extern const char fg_cpython_program[], fg_cpython_program_end[];
@@ -18,9 +17,10 @@ extern const char fg_cpython_program[], fg_cpython_program_end[];
 enum { MAX_SKEW = 2 * 1000 * 1000 };
 
 struct fg_cpython_instant {
-    struct bpf_object *object;
+    struct bpf_object *object; /* NULL where another program does the copying */
+    struct bpf_program *program;
     struct ring_buffer *ring;
-    int program, processes; /* the object's descriptors */
+    int processes; /* a map */
 
     struct fg_buffer stacks; /* those taken from the ring, one after the other */
     size_t first;            /* the offset of the first that a sample may still want */
@@ -39,48 +39,39 @@ static int take_stack(void *context, void *stack, size_t size)
     return 0;
 }
 
-/* libbpf would spend its time on the kernel's types before it found that out. */
-static bool may_load_programs(void)
+struct fg_cpython_instant *fg_cpython_instant_share(struct bpf_object *object)
 {
-    int map = bpf_map_create(BPF_MAP_TYPE_LRU_HASH, NULL, 4, 4, 1, NULL);
-    return map >= 0 && close(map) == 0;
-}
-
-static bool load(struct fg_cpython_instant *instant, const char *name)
-{
-    struct bpf_object *object = instant->object;
-    struct bpf_program *program;
-    bpf_object__for_each_program(program, object)
-        bpf_program__set_autoload(program, !strcmp(bpf_program__name(program), name));
-    struct stat namespace;
-    if (stat("/proc/self/ns/pid", &namespace) != 0 ||
-        bpf_map__set_initial_value(bpf_object__find_map_by_name(object, ".rodata"),
-                                   &(uint32_t){(uint32_t) namespace.st_ino}, sizeof(uint32_t)) ||
-        bpf_object__load(object))
-        return false;
-    instant->program = bpf_program__fd(bpf_object__find_program_by_name(object, name));
-    instant->processes = bpf_object__find_map_fd_by_name(object, "processes");
+    struct fg_cpython_instant *instant = FG_NEW(struct fg_cpython_instant, 1);
+    instant->processes =
+        fcntl(bpf_object__find_map_fd_by_name(object, "processes"), F_DUPFD_CLOEXEC, 0);
     instant->ring = ring_buffer__new(bpf_object__find_map_fd_by_name(object, "stacks"), take_stack,
                                      instant, NULL);
-    return instant->ring;
+    if (instant->ring)
+        return instant;
+    fg_cpython_instant_free(instant);
+    errno = ENOTSUP;
+    return NULL;
 }
 
 /* The program for probes fits only a uprobe. So it is never attached to one of the kernel's
  * tracepoints, which other tools share. */
 struct fg_cpython_instant *fg_cpython_instant_new(const struct perf_event_attr *attr)
 {
-    libbpf_set_print(NULL);
-    if (!may_load_programs())
+    struct bpf_object *object = fg_bpf_object_open(fg_cpython_program, fg_cpython_program_end);
+    if (!object)
         return NULL;
-    struct fg_cpython_instant *instant = FG_NEW(struct fg_cpython_instant, 1);
-    instant->object = bpf_object__open_mem(
-        fg_cpython_program, (size_t)(fg_cpython_program_end - fg_cpython_program), NULL);
-    if (instant->object &&
-        load(instant, attr->type == PERF_TYPE_TRACEPOINT ? "on_probe" : "on_sample"))
-        return instant;
-    fg_cpython_instant_free(instant);
-    errno = ENOTSUP;
-    return NULL;
+    struct bpf_program *program =
+        fg_bpf_object_choose(object, attr->type == PERF_TYPE_TRACEPOINT ? "on_probe" : "on_sample");
+    struct fg_cpython_instant *instant =
+        bpf_object__load(object) ? NULL : fg_cpython_instant_share(object);
+    if (!instant) {
+        bpf_object__close(object);
+        errno = ENOTSUP;
+        return NULL;
+    }
+    instant->object = object;
+    instant->program = program;
+    return instant;
 }
 
 void fg_cpython_instant_free(struct fg_cpython_instant *instant)
@@ -88,6 +79,7 @@ void fg_cpython_instant_free(struct fg_cpython_instant *instant)
     if (!instant)
         return;
     ring_buffer__free(instant->ring);
+    fg_close(instant->processes);
     bpf_object__close(instant->object);
     fg_buffer_free(&instant->stacks);
     free(instant);
@@ -95,8 +87,8 @@ void fg_cpython_instant_free(struct fg_cpython_instant *instant)
 
 void fg_cpython_instant_watch(struct fg_cpython_instant *instant, int event)
 {
-    if (instant)
-        ioctl(event, PERF_EVENT_IOC_SET_BPF, instant->program);
+    if (instant && instant->program)
+        ioctl(event, PERF_EVENT_IOC_SET_BPF, bpf_program__fd(instant->program));
 }
 
 void fg_cpython_instant_add(struct fg_cpython_instant *instant, int32_t pid,

@@ -7,11 +7,15 @@
 
 #include <linux/perf_event.h>
 
+struct bpf_object;
 struct fg_cpython_instant;
 
 /* Loads the program for events like this one. Returns NULL, with errno set, if the kernel refuses.
  * The other functions accept NULL. */
 struct fg_cpython_instant *fg_cpython_instant_new(const struct perf_event_attr *attr);
+
+/* The same for a loaded object that includes walker.bpf.h, and calls it for its own samples. */
+struct fg_cpython_instant *fg_cpython_instant_share(struct bpf_object *object);
 void fg_cpython_instant_free(struct fg_cpython_instant *instant);
 
 /* Runs it before each sample of the event, and of those inherited from it, until they are closed.

@@ -1,0 +1,28 @@
+/* unfinished.h: the waits and the calls that are still going on as the recording ends.
+ *
+ * They have no sample, so the kernel gives each thread's registers and fgraph reads its stack. */
+#ifndef FG_BPF_UNFINISHED_H
+#define FG_BPF_UNFINISHED_H
+
+#include "record/bpf/reports.h"
+#include "record/bpf/tracer.h"
+
+/* A zeroed one is empty. */
+struct fg_survey {
+    struct fg_unfinished_list threads;
+    struct fg_buffer *stacks; /* one for each */
+    struct fg_map open_waits; /* by tid: the start of a wait that has no report */
+};
+
+/* The tracer must still be running. */
+void fg_survey_take(struct fg_survey *survey, const struct fg_tracer *tracer);
+
+/* Must be shown the reports that are taken after that, since one may end a wait after all. */
+void fg_survey_see(struct fg_survey *survey, const struct fg_perf_record *sample);
+
+/* Delivers the waits, and notes the calls. */
+void fg_survey_finish(const struct fg_survey *survey, struct fg_reports *reports);
+
+void fg_survey_free(struct fg_survey *survey);
+
+#endif

@@ -1,0 +1,129 @@
+/* walker.bpf.h: copies the current thread's Python frames, for instant.c to find. */
+#ifndef FG_CPYTHON_WALKER_BPF_H
+#define FG_CPYTHON_WALKER_BPF_H
+
+#include "base/kernel.bpf.h"
+#include "runtime/cpython/frames.h"
+
+struct {
+    __uint(type, BPF_MAP_TYPE_HASH);
+    __uint(max_entries, 4096);
+    __type(key, __u32);
+    __type(value, struct fg_cpython_process);
+} processes SEC(".maps");
+
+struct {
+    __uint(type, BPF_MAP_TYPE_LRU_HASH);
+    __uint(max_entries, 4096);
+    __type(key, __u32);
+    __type(value, __u64);
+} thread_states SEC(".maps");
+
+struct {
+    __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+    __uint(max_entries, 1);
+    __type(key, __u32);
+    __type(value, struct fg_cpython_stack);
+} scratch SEC(".maps");
+
+struct {
+    __uint(type, BPF_MAP_TYPE_RINGBUF);
+    __uint(max_entries, 4 << 20);
+} stacks SEC(".maps");
+
+struct walk {
+    const struct fg_cpython_offsets *at;
+    struct fg_cpython_stack *stack;
+    __u64 pthread, interpreter, thread, frame;
+};
+
+FG_CPYTHON_INLINE void read(void *context, __u64 address, void *bytes, __u32 size)
+{
+    bpf_probe_read_user(bytes, size, FG_BPF_POINTER(address));
+}
+
+/* A child is sampled before fgraph has seen its fork, and is then still like its parent. */
+static const struct fg_cpython_process *process_of(struct task_struct *task)
+{
+    __u32 pid = process_id_of(task);
+    const struct fg_cpython_process *process = bpf_map_lookup_elem(&processes, &pid);
+    if (process)
+        return process;
+    pid = process_id_of(BPF_CORE_READ(task, real_parent));
+    return bpf_map_lookup_elem(&processes, &pid);
+}
+
+/* A thread can have a state in each interpreter. The one that runs code is wanted. */
+static int take_if_own(struct walk *walk)
+{
+    if (user_word(walk->thread + walk->at->thread_id) == walk->pthread)
+        walk->frame = fg_cpython_current_frame(walk->at, read, 0, walk->thread);
+    return walk->frame != 0;
+}
+
+static long try_next_thread(__u32 index, struct walk *walk)
+{
+    if (!walk->thread && !walk->interpreter)
+        return STOP;
+    if (!walk->thread) {
+        walk->thread = user_word(walk->interpreter + walk->at->threads_head);
+        walk->interpreter = user_word(walk->interpreter + walk->at->interpreter_next);
+    }
+    if (take_if_own(walk))
+        return STOP;
+    walk->thread = user_word(walk->thread + walk->at->thread_next);
+    return GO_ON;
+}
+
+static void find_current_frame(struct walk *walk, __u64 runtime, __u32 tid)
+{
+    const __u64 *known = bpf_map_lookup_elem(&thread_states, &tid);
+    walk->thread = known ? *known : 0;
+    if (take_if_own(walk))
+        return;
+    walk->thread = 0;
+    walk->interpreter = user_word(runtime + walk->at->interpreters_head);
+    bpf_loop(FG_CPYTHON_MAX_THREADS, try_next_thread, walk, 0);
+    if (walk->frame)
+        bpf_map_update_elem(&thread_states, &tid, &walk->thread, BPF_ANY);
+}
+
+static long add_frame(__u32 index, struct walk *walk)
+{
+    if (!walk->frame || index >= FG_CPYTHON_MAX_FRAMES)
+        return STOP;
+    struct fg_cpython_frame *frame = &walk->stack->frames[index];
+    walk->frame = fg_cpython_read_frame(walk->at, read, 0, walk->frame, frame);
+    walk->stack->count = index + 1;
+    return GO_ON;
+}
+
+static __noinline void copy_python_frames(void)
+{
+    struct task_struct *task = bpf_get_current_task_btf();
+    const struct fg_cpython_process *process = process_of(task);
+    struct fg_cpython_stack *stack = bpf_map_lookup_elem(&scratch, &(__u32){0});
+    if (!process || !stack)
+        return;
+    struct pt_regs *registers = user_registers(task);
+    stack->start_time = bpf_ktime_get_ns();
+    stack->stack_pointer = BPF_CORE_READ(registers, sp);
+    stack->tid = id_of(task);
+    stack->count = 0;
+
+    /* On x86-64 a pthread_t is the thread's FS base. */
+    struct walk walk = {
+        .at = &process->offsets, .stack = stack, .pthread = BPF_CORE_READ(task, thread.fsbase)};
+    find_current_frame(&walk, process->runtime, stack->tid);
+    if (fg_cpython_is_shim(walk.at, read, 0, walk.frame))
+        walk.frame = user_word(walk.frame + walk.at->previous);
+    bpf_loop(FG_CPYTHON_MAX_FRAMES, add_frame, &walk, 0);
+
+    stack->is_whole = !walk.frame;
+    stack->end_time = bpf_ktime_get_ns();
+    __u64 size = sizeof *stack - sizeof stack->frames + stack->count * sizeof *stack->frames;
+    if (size <= sizeof *stack)
+        bpf_ringbuf_output(&stacks, stack, size, BPF_RB_NO_WAKEUP);
+}
+
+#endif
