@@ -44,7 +44,7 @@ void fg_mark_internal_frames(struct fg_profile *profile)
     struct fg_frames *frames = &profile->frames;
     uint8_t *roles = FG_NEW(uint8_t, frames->rows.count);
     for (fg_frame_id id = 1; id < frames->rows.count; id++)
-        roles[id] = role_of(frames, id);
+        roles[id] = (uint8_t)role_of(frames, id);
     uint8_t *around = find_languages(profile, roles);
 
     struct fg_stacks marked;

@@ -219,9 +219,10 @@ package_is_as_split() {
   done
 }
 
-@test "a JVM without a perf map is told about Java only" {
-  needs java
-  record java "$PROGRAMS/Spin.java"
+@test "perf's recording of a JVM without a perf map is told about Java only" {
+  needs java perf
+  perf record -q -e cpu-clock -g -o saved.data java "$PROGRAMS/Spin.java"
+  fgraph collapse saved.data 2>said >stacks
   has 'run java with .*DumpPerfMapAtExit' <said
   lacks 'node|python' <said
 }

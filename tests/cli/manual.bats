@@ -57,7 +57,7 @@ prepare() {
     while IFS='#' read -r file heading; do
       target=${file:+${page%/*}/$file}
       ls "${target:=$page}"
-      [[ -z $heading ]] || tr 'A-Z ' 'a-z-' <"$target" | has "^#+-$heading$"
+      [[ -z $heading ]] || tr -d ,. <"$target" | tr 'A-Z ' 'a-z-' | has "^#+-$heading$"
     done <links
   done
 }
