@@ -13,5 +13,9 @@ void fg_thinning_stats_report(const struct fg_thinning_stats *stats, const char 
     fg_profile_add_fact(description, label, "those up to %s; %s stand for %s", size.text,
                         fg_number_grouped(stats->kept).text,
                         fg_number_grouped(stats->represented).text);
+    fg_profile_note(description, FG_HINT,
+                    "there were over 10,000 %s a second, so those up to %s were sampled and "
+                    "weighted; --exact keeps them all",
+                    events, size.text);
     free(label);
 }

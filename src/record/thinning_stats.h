@@ -21,7 +21,7 @@ static inline void fg_thinning_stats_add(struct fg_thinning_stats *stats, uint64
         stats->largest_sampled = FG_MAX(stats->largest_sampled, size);
 }
 
-/* Adds a fact if any were sampled. `events` is a plural, such as "waits". */
+/* Adds a fact and a hint if any were sampled. `events` is a plural, such as "waits". */
 void fg_thinning_stats_report(const struct fg_thinning_stats *stats, const char *events,
                               enum fg_unit unit, struct fg_profile *description);
 
