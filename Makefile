@@ -30,7 +30,8 @@ REQUIREMENTS := stdio.h:libc6-dev libxml/xmlwriter.h:libxml2-dev zlib.h:zlib1g-d
                 protobuf-c/protobuf-c.h:libprotobuf-c-dev capstone/capstone.h:libcapstone-dev \
                 bpf/libbpf.h:libbpf-dev
 
-SOURCES := $(sort $(shell find src collapse render -name '*.c' ! -name '*.bpf.c'))
+PRELOAD_SOURCES := $(sort $(wildcard src/record/preload/library/*.c))
+SOURCES := $(filter-out $(PRELOAD_SOURCES),$(sort $(shell find src collapse render -name '*.c' ! -name '*.bpf.c')))
 BPF_SOURCES := $(sort $(shell find src -name '*.bpf.c'))
 SCHEMAS := $(patsubst src/%.proto,$(BUILD)/%.pb-c,$(wildcard src/*/*.proto))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(SCHEMAS:=.o)
@@ -59,6 +60,22 @@ $(BPF_SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c | $(BUILD)/requirements
 	$(BPF_CC) $(BPF_FLAGS) -Wall $(if $(WERROR),-Werror) -MMD -MP -c -o $@ $<
 
 $(BPF_SOURCES:%.bpf.c=$(BUILD)/%.o): %.o: %.bpf.o
+
+# The library that --alloc preloads runs in other programs, with whichever libc they have. So it takes
+# none of the user's flags, and no symbol versions. glibc before 2.34 has dlsym only in libdl.
+PRELOAD_OBJECTS := $(PRELOAD_SOURCES:%.c=$(BUILD)/%.o)
+PRELOAD_FLAGS := -O2 -fPIC -ffreestanding -fvisibility=hidden -ftls-model=initial-exec \
+                 -fno-omit-frame-pointer -fasynchronous-unwind-tables -fno-stack-protector -U_FORTIFY_SOURCE
+
+$(PRELOAD_OBJECTS): $(BUILD)/%.o: %.c | $(BUILD)/requirements
+	@mkdir -p $(@D)
+	$(CC) $(DEFINES) -Isrc $(WARNINGS) $(PRELOAD_FLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/fgraph-heap.so: $(PRELOAD_OBJECTS)
+	$(CC) -shared -nostdlib -s -Wl,-z,relro,-z,now,-z,noexecstack,-z,separate-code,--hash-style=both,--build-id \
+	    -o $@ $^ -Wl,--no-as-needed -l:libdl.so.2
+
+$(BUILD)/src/record/preload/install.o: $(BUILD)/fgraph-heap.so
 
 $(BUILD)/%.pb-c.c $(BUILD)/%.pb-c.h: src/%.proto | $(BUILD)/requirements
 	protoc-c -Isrc --c_out=$(BUILD) $<
@@ -95,4 +112,4 @@ clean:
 
 include src/packaging/packaging.mk samples/samples.mk tests/tests.mk
 
--include $(OBJECTS:.o=.d) $(BPF_SOURCES:%.c=$(BUILD)/%.d)
+-include $(OBJECTS:.o=.d) $(PRELOAD_OBJECTS:.o=.d) $(BPF_SOURCES:%.c=$(BUILD)/%.d)

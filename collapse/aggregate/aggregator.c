@@ -169,8 +169,7 @@ void fg_aggregator_add(struct fg_aggregator *aggregator, const struct fg_event *
     else if (use == FG_USE_WAIT)
         fg_off_cpu_add_wait(&aggregator->off_cpu, sums, sample, stack);
     else if (sample->kind == FG_EVENT_ALLOC)
-        fg_heap_allocate(&aggregator->heap, sample->pid, sample->address, sample->weight, stack,
-                         fg_sums_see_event(sums, sample));
+        fg_heap_allocate(&aggregator->heap, sums, sample, stack);
     else
         fg_sums_add(sums, stack, fg_sums_see_event(sums, sample),
                     sample->fields & FG_HAS_WEIGHT ? sample->weight : sample->count, sample->count);
@@ -193,10 +192,7 @@ static void take_switch(struct fg_aggregator *aggregator, const struct fg_event 
 void fg_aggregator_take(struct fg_aggregator *aggregator, const struct fg_event *event)
 {
     assert(!fg_event_is_sample(event));
-    if (event->kind == FG_EVENT_FREE)
-        fg_heap_release(&aggregator->heap, event->pid, event->address);
-    else if (event->kind == FG_EVENT_EXEC)
-        fg_heap_exec(&aggregator->heap, event->pid);
+    fg_heap_take(&aggregator->heap, &aggregator->sums, event);
     if (!aggregator->measures_waits)
         return;
     if (event->kind == FG_EVENT_SWITCH_OUT || event->kind == FG_EVENT_SWITCH_IN)

@@ -40,6 +40,19 @@ static void confine(unsigned count)
     sched_setaffinity(0, sizeof cpus, &cpus);
 }
 
+/* The gate opens with a NUL. What comes before that is the value of LD_PRELOAD. */
+static bool wait_at_gate(int gate)
+{
+    struct fg_buffer preloaded = {0};
+    char byte = 1;
+    while (read(gate, &byte, 1) == 1 && byte)
+        fg_vector_push(&preloaded, byte);
+    if (preloaded.count)
+        setenv("LD_PRELOAD", fg_buffer_string(&preloaded), true);
+    fg_buffer_free(&preloaded);
+    return !byte;
+}
+
 static _Noreturn void run_command(const struct fg_record_options *options, int gate,
                                   const struct sigaction *on_child)
 {
@@ -48,8 +61,7 @@ static _Noreturn void run_command(const struct fg_record_options *options, int g
     /* If fgraph is killed, as for lack of memory, the command does not run on without it. */
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     confine(options->confined_cpus);
-    char go;
-    if (read(gate, &go, 1) == 1) {
+    if (wait_at_gate(gate)) {
         connect_streams(options);
         sigaction(SIGCHLD, on_child, NULL);
         sigprocmask(SIG_SETMASK, &none, NULL);
@@ -100,6 +112,11 @@ bool fg_child_hold(struct fg_child *child, const struct fg_record_options *optio
     child->gate = ends[0];
     child->pid = FG_MAX(pid, 0);
     return pid > 0;
+}
+
+void fg_child_preload(const struct fg_child *child, const char *libraries)
+{
+    send(child->gate, libraries, strlen(libraries), MSG_NOSIGNAL);
 }
 
 bool fg_child_release(struct fg_child *child, struct fg_error *error)

@@ -10,7 +10,7 @@
 struct fg_child {
     const char *name;
     int32_t pid; /* 0 if there is no command, or it has exited */
-    int gate;    /* a socket: closing it ends the held child, and a byte lets it go */
+    int gate;    /* a socket: closing it ends the held child, and a NUL lets it go */
     int signals;
     bool was_released, was_interrupted, was_told_to_stop, was_stopped;
     int status; /* as a shell gives it */
@@ -22,6 +22,9 @@ struct fg_child {
  * and holds the child before its exec. No other thread may be running. */
 bool fg_child_hold(struct fg_child *child, const struct fg_record_options *options,
                    struct fg_error *error);
+
+/* Sets LD_PRELOAD for a command that is still held. */
+void fg_child_preload(const struct fg_child *child, const char *libraries);
 
 /* Returns once the command has started, or has failed to. */
 bool fg_child_release(struct fg_child *child, struct fg_error *error);

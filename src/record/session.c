@@ -80,7 +80,7 @@ static bool open_source(struct fg_session *session, struct fg_error *error)
                                           .pipeline = &session->pipeline,
                                           .pins = &session->pins,
                                           .runtimes = &session->runtimes};
-    session->source = config->options->allocations ? fg_heap_source_new(context)
+    session->source = config->options->allocations ? fg_preload_source_new(context)
                                                    : fg_sampling_source_new(context);
     if (!session->source->ops->open(session->source, error))
         return false;

@@ -29,4 +29,8 @@ struct fg_source *fg_sampling_source_new(struct fg_source_context *context);
 /* One sample for each block from malloc and its relatives. */
 struct fg_source *fg_heap_source_new(struct fg_source_context *context);
 
+/* The same, from a library that is preloaded into the command. Where that cannot work, it returns
+ * the source above. */
+struct fg_source *fg_preload_source_new(struct fg_source_context *context);
+
 #endif

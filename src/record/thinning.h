@@ -34,9 +34,9 @@ struct fg_thinning {
 
 /* One for each thread or CPU. A zeroed one is ready. */
 struct fg_stratum {
-    __u64 threshold; /* as it was when the stratum began */
-    __u64 to_point,
-        slack; /* the distances to the next point, and from there to the stratum's end */
+    __u64 threshold; /* the length of the stratum that has the next point */
+    __u64 to_point;  /* the distance to that point */
+    __u64 slack;     /* and from there to the stratum's end */
 };
 
 /* Rounds up to a power of two, without a branch. */
@@ -70,7 +70,8 @@ FG_THINNING_INLINE void fg_thinning_adapt(struct fg_thinning *thinning, __u64 si
         return;
     __u64 allowed = elapsed / (second / FG_EXACT_RATE), kept_rate = kept * second / elapsed;
     __u64 debt = thinning->debt + kept;
-    thinning->debt = debt = debt > allowed ? debt - allowed : 0;
+    debt = debt > allowed ? debt - allowed : 0;
+    thinning->debt = debt < FG_EXACT_RATE ? debt : FG_EXACT_RATE;
     if (!threshold)
         threshold = debt > FG_EXACT_RATE ? 16 * fg_thinning_mass(size) : 0;
     else if (thinning->represented < allowed - allowed / 4)
@@ -84,6 +85,43 @@ FG_THINNING_INLINE void fg_thinning_adapt(struct fg_thinning *thinning, __u64 si
     thinning->kept = thinning->represented = 0;
 }
 
+/* Returns how many events this one stands for, or 0 to skip it.
+ *
+ * A new threshold waits for the next stratum. A caller that tries the fast path first gets here
+ * mostly at a point, and to end the stratum there would bias the totals. */
+FG_THINNING_INLINE __u64 fg_stratum_take(struct fg_stratum *stratum, __u64 threshold, __u64 size,
+                                         __u64 (*random)(void))
+{
+    __u64 mass = fg_thinning_mass(size), count = 0;
+    if (stratum->threshold != threshold && (mass >= stratum->threshold || !threshold)) {
+        stratum->threshold = threshold;
+        stratum->to_point = random() & (threshold - 1);
+        stratum->slack = threshold - stratum->to_point;
+    }
+    if (size >= stratum->threshold || mass >= stratum->threshold)
+        return 1;
+    /* An event can reach into the next stratum, and so cover its point too. */
+    for (int points = 0; points < 2 && stratum->to_point < mass; points++) {
+        count += stratum->threshold / mass;
+        stratum->threshold = threshold > mass ? threshold : mass;
+        __u64 point = random() & (stratum->threshold - 1);
+        stratum->to_point += stratum->slack + point;
+        stratum->slack = stratum->threshold - point;
+    }
+    stratum->to_point -= mass;
+    return count;
+}
+
+/* Counts an event that was taken. Skipped ones write nothing, since other threads read this. */
+FG_THINNING_INLINE __u64 fg_thinning_count(struct fg_thinning *thinning, __u64 count)
+{
+    if (count) {
+        thinning->kept++;
+        thinning->represented += count;
+    }
+    return count;
+}
+
 /* Returns how many events this one stands for, or 0 to skip it. `now` is in nanoseconds. The fast
  * path may go first, but this must be called now and then, or it cannot see that events have become
  * rare. */
@@ -91,28 +129,7 @@ FG_THINNING_INLINE __u64 fg_thinning_take(struct fg_thinning *thinning, struct f
                                           __u64 size, __u64 now, __u64 (*random)(void))
 {
     fg_thinning_adapt(thinning, size, now);
-    __u64 threshold = thinning->threshold, mass = fg_thinning_mass(size), count = 1;
-    if (stratum->threshold != threshold) {
-        stratum->threshold = threshold;
-        stratum->to_point = random() & (threshold - 1);
-        stratum->slack = threshold - stratum->to_point;
-    }
-    if (fg_stratum_skips(stratum, size))
-        return 0;
-    /* An event can reach into the next stratum, and so cover its point too. */
-    if (size < threshold && mass < threshold) {
-        count = 0;
-        for (int points = 0; points < 2 && stratum->to_point < mass; points++) {
-            __u64 point = random() & (threshold - 1);
-            stratum->to_point += stratum->slack + point;
-            stratum->slack = threshold - point;
-            count += threshold / mass;
-        }
-        stratum->to_point -= mass;
-    }
-    thinning->kept++;
-    thinning->represented += count;
-    return count;
+    return fg_thinning_count(thinning, fg_stratum_take(stratum, thinning->threshold, size, random));
 }
 
 #endif

@@ -1,0 +1,152 @@
+#include "record/preload/library/sampler.h"
+
+#include <stdatomic.h>
+#include <sys/auxv.h>
+#include <time.h>
+
+enum {
+    MILLISECOND = 1000 * 1000,
+    BLOCKS_PER_CHECK = 32,
+    PICKS_PER_DOUBLING = 32, /* so a site's last stratum is at most 3% of its total */
+    /* Strata that are shorter than the rule's may add one pick a millisecond, and so many at once.
+     */
+    MAX_EXTRA_PICKS = 1000,
+    SAMPLE_OVERHEAD = 512, /* the bytes of a sample, beside its stack copy */
+};
+
+_Thread_local struct thread thread;
+volatile const struct fg_preload_settings settings = {.marker = FG_SETTINGS_MARKER};
+
+static volatile uint64_t *words; /* the watched page, or NULL */
+static uintptr_t main_stack_end;
+
+/* Threads share these without a lock. A race changes only how many blocks are picked. */
+static struct fg_thinning thinning;
+static uint64_t extra_picks_paid_at;
+static _Atomic uint64_t time_in_reports, last_report_end;
+static _Atomic uint64_t burst_start, burst_bytes;
+
+static uint64_t now(void)
+{
+    struct timespec time = {0};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000 * MILLISECOND + (uint64_t)time.tv_nsec;
+}
+
+/* SplitMix64. */
+static __u64 next_random(void)
+{
+    uint64_t bits = thread.random += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+void sampler_start(void)
+{
+    void *page = map_memory(FG_WATCHED_PAGE, PAGE);
+    if ((uintptr_t)page != FG_WATCHED_PAGE) {
+        if (page)
+            unmap_memory(page, PAGE);
+        return;
+    }
+    thinning.max_threshold = settings.max_threshold;
+    main_stack_end = getauxval(AT_RANDOM); /* those bytes lie just above the first frame */
+    words = page;
+    report(FG_REPORT_LOADED, NULL, 0, 0);
+}
+
+bool sampler_is_on(void)
+{
+    return words;
+}
+
+static bool afford_extra_pick(uint64_t time)
+{
+    uint64_t paid_at = extra_picks_paid_at > time ? extra_picks_paid_at : time;
+    if (paid_at - time > (uint64_t)MAX_EXTRA_PICKS * MILLISECOND)
+        return false;
+    extra_picks_paid_at = paid_at + MILLISECOND;
+    return true;
+}
+
+static uint64_t threshold_of(struct site *site, size_t size, uint64_t time)
+{
+    uint64_t threshold = thinning.threshold, mass = fg_thinning_mass(size);
+    if (size >= threshold)
+        return site->max_threshold && site->max_threshold < threshold ? site->max_threshold
+                                                                      : threshold;
+    if (!site->max_threshold)
+        site->max_threshold = (uint32_t)(afford_extra_pick(time) ? mass : threshold);
+    if (site->max_threshold >= threshold)
+        return threshold;
+    bool is_picked = mass >= site->stratum.threshold || mass > site->stratum.to_point;
+    if (is_picked && (!afford_extra_pick(time) || ++site->picks == PICKS_PER_DOUBLING)) {
+        site->max_threshold *= 2;
+        site->picks = 0;
+    }
+    return site->max_threshold;
+}
+
+/* The rule's clock stands still during reports. Otherwise they could slow a busy program to below
+ * the rate at which thinning starts. */
+uint64_t sampler_take(struct site *site, size_t size)
+{
+    if (!words)
+        return 0;
+    thread.is_busy = true;
+    uint64_t time = now() - time_in_reports;
+    thread.random += time;
+    thread.until_check = BLOCKS_PER_CHECK;
+    fg_thinning_adapt(&thinning, size, time);
+    uint64_t count =
+        fg_stratum_take(&site->stratum, threshold_of(site, size, time), size, next_random);
+    thread.is_busy = false;
+    return fg_thinning_count(&thinning, count);
+}
+
+/* A thread's control block, and the thread-local data before it, lie at the top of its stack. */
+static bool is_stack_shallow(void)
+{
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    return main_stack_end - here < FG_SHALLOW_STACK_SIZE ||
+           (uintptr_t)&thread - here < FG_SHALLOW_STACK_SIZE;
+}
+
+/* With small ring buffers, fgraph needs the CPU before they are full. */
+static void pace(uint64_t bytes, uint64_t time)
+{
+    if (!settings.burst || (burst_bytes += bytes) < settings.burst)
+        return;
+    uint64_t elapsed = time - burst_start;
+    if (elapsed < MILLISECOND) {
+        struct timespec pause = {.tv_nsec = (long)(MILLISECOND - elapsed)};
+        system_call(SYS_nanosleep, (uintptr_t)&pause, 0, 0, 0);
+    }
+    burst_start = now();
+    burst_bytes = 0;
+}
+
+struct report report_begin(unsigned flags)
+{
+    enum fg_watched_word word = FG_WORD_STACK;
+    uint64_t copied = settings.stack_size, time = now();
+    if (flags & FG_REPORT_FREE) {
+        word = FG_WORD_NO_STACK;
+        copied = 0;
+    } else if (settings.has_shallow_word && is_stack_shallow()) {
+        word = FG_WORD_SHALLOW_STACK;
+        copied = FG_SHALLOW_STACK_SIZE;
+    }
+    pace(copied + SAMPLE_OVERHEAD, time);
+    return (struct report){.word = words + word, .start_time = time};
+}
+
+/* Where the reports of several threads overlap, the time counts once. */
+void report_end(struct report report)
+{
+    uint64_t end = now(), last_end = atomic_exchange(&last_report_end, end);
+    uint64_t start = last_end > report.start_time ? last_end : report.start_time;
+    if (end > start)
+        time_in_reports += end - start;
+}
