@@ -64,7 +64,7 @@ refuses_nobody() {
   refuses_nobody 'the kernel.*perf_event_paranoid=1' -e cpu-clock:k true
   refuses_nobody "process $$ is another user's" -p $$ true
   refuses_nobody 'tracefs.*sudo' -e sched:sched_switch true
-  refuses_nobody 'tracefs.*sudo' --alloc true
+  refuses_nobody 'tracefs.*sudo' --alloc -p $$ true
   ulimit -l 1024
   refuses_nobody 'locked memory.*prlimit' -m 256M true
 }

@@ -1,0 +1,135 @@
+#!/usr/bin/env bats
+# fgraph record --alloc on a command: the preloaded sampler.
+
+load common
+load recording
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  needs_permission
+  needs_x86
+}
+
+# Fails unless the lines of ./stacks that match a pattern weigh within 3% of a number.
+is_about() {
+  between "$(weight "$1" <stacks)" $(($2 * 97 / 100)) $(($2 * 103 / 100))
+}
+
+# Prints the bytes that a command allocates under a function, and then those that it leaks.
+allocated_and_leaked() {
+  local mode
+  for mode in --alloc --alloc=live; do
+    fgraph record "$mode" --format folded "${@:2}" >stacks || return
+    weight "$1" <stacks
+  done
+}
+
+# checks_allocator LIBRARY. It is linked, since the sanitized fgraph could not start with it preloaded.
+checks_allocator() {
+  needs g++
+  g++ -O2 -g "$PROGRAMS/operators.cpp" -o operators -Wl,--no-as-needed "-l:$1" || skip "needs $1"
+  allocated_and_leaked ';by_new;operator new(\[\])? ' ./operators | is 101024 10512
+  lacks 'mmap|operator new.*;operator new' <stacks
+  build blocks -Wl,--no-as-needed "-l:$1"
+  allocated_and_leaked ';by_[a-z]*;[a-z_]* ' ./blocks | is 1082360 167072
+}
+
+@test "a busy program is sampled, and its totals and its small leak stay within 3%" {
+  build leak
+  fgraph record --alloc -o all.data ./leak 2e6 2
+  fgraph collapse all.data >stacks
+  is_about ';churn;malloc ' 526000000
+  is_about ';leak_small;malloc ' 400000
+  weight ';leak_large;malloc ' <stacks | is 2097152
+  fgraph render all.data | has 'preloaded sampler'
+  fgraph render all.data | has 'sampled blocks'
+  fgraph record --alloc=live --format folded ./leak 4e6 >stacks
+  is_about ';leak_small;malloc ' 400000
+  lacks churn <stacks
+}
+
+@test "every block is kept with --exact, and once they have become rare" {
+  build leak
+  fgraph record --alloc --exact --format folded ./leak 15000 | weight ';churn;' | is 1972500
+  PAUSE=1 fgraph record --alloc --format folded ./leak 1e5 | weight ';leak_slowly;' | is 10000
+}
+
+@test "a child that has joined a thread is followed" {
+  build joins
+  allocated_and_leaked ';(before|after);malloc ' sh -c ./joins | is 2000000 1000000
+}
+
+@test "anonymous mappings count, and the header has the peak" {
+  build regions
+  allocated_and_leaked ';in_parts;mmap ' ./regions | is $((16 << 20)) $((5 << 20))
+  fgraph record --alloc=live -o live.data ./regions
+  fgraph collapse live.data | sed 's/.*;main;//' | is "by_mremap;mremap $((3 << 20))" "in_parts;mmap $((5 << 20))"
+  fgraph render live.data | has 'peak.{1,20}16(\.0)? MiB'
+}
+
+@test "C++'s new counts, and still throws" {
+  needs g++
+  g++ -O2 -g "$PROGRAMS/operators.cpp" -o operators
+  allocated_and_leaked ';by_new;.*operator new;(malloc|aligned_alloc) ' ./operators | is 101024 10512
+}
+
+@test "jemalloc" {
+  checks_allocator libjemalloc.so.2
+}
+
+@test "tcmalloc" {
+  checks_allocator libtcmalloc_minimal.so.4
+}
+
+@test "Rust" {
+  needs rustc
+  rustc -O -g "$PROGRAMS/leaks.rs"
+  allocated_and_leaked 'by_vec.*;malloc ' ./leaks | is 100000 10000
+}
+
+@test "musl" {
+  needs musl-gcc
+  CC=musl-gcc build blocks
+  allocated_and_leaked ';by_[a-z]*;[a-z_]* ' ./blocks | is 1082360 167072
+}
+
+@test "errno, alignment, forks, signals and C++ that is loaded later are undisturbed" {
+  needs g++
+  build undisturbed
+  g++ -O2 -g -shared -fPIC "$PROGRAMS/operators.cpp" -o operators.so
+  fgraph record --alloc=live -o out.data ./undisturbed ./operators.so
+}
+
+@test "the user's LD_PRELOAD stays, and a child that outlives fgraph gets no message" {
+  mkfifo go said
+  ASAN_OPTIONS+=:verify_asan_link_order=0 LD_PRELOAD=libm.so.6 fgraph record -q --alloc -o out.data \
+    sh -c '(read -r line <go; printenv LD_PRELOAD >said 2>&1) >/dev/null 2>&1 3>&- &'
+  echo >go
+  sed 's|^/.*/||' said | is fgraph-heap.so:libm.so.6
+}
+
+@test "a child without the library is named" {
+  build blocks
+  fgraph record --alloc -o out.svg env -i ./blocks 2>&1 | has "blocks ran without fgraph's library"
+}
+
+@test "a sanitized child still runs" {
+  build joins -fsanitize=address || skip "needs AddressSanitizer"
+  fgraph record --alloc -o out.data env ASAN_OPTIONS=detect_leaks=0 ./joins
+}
+
+@test "without root, a burst is whole and a static program is refused" {
+  needs_nobody
+  build blocks
+  as_nobody ./fgraph record --alloc=live --format folded ./blocks 2>said | weight ';main;by_malloc;malloc ' | is 100000
+  run -1 grep 'kernel frames' said
+  build blocks -static || skip "needs a static libc"
+  run -1 as_nobody ./fgraph record --alloc -o out.svg ./blocks
+  has 'blocks is linked statically; run fgraph with sudo' <<<"$output"
+}
+
+@test "a child that changes its user is followed" {
+  needs_nobody
+  build blocks
+  fgraph record --alloc --format folded setpriv --reuid 65534 ./blocks | weight ';by_malloc' | is 1000000
+}
