@@ -4,6 +4,7 @@
 #ifndef FG_LIBRARY_BLOCKS_H
 #define FG_LIBRARY_BLOCKS_H
 
+#include "record/preload/library/next.h"
 #include "record/preload/library/sampler.h"
 
 #include <stdatomic.h>
@@ -36,7 +37,8 @@ INLINED void report_block(const void *address, struct block block)
 /* Takes what an allocator has returned, which may be NULL. */
 INLINED void count_block(void *address, size_t size, const void *caller)
 {
-    if (!address || thread.is_busy)
+    if (!address || thread.is_busy ||
+        (thread.last_block == IN_OPERATOR_NEW && is_in_allocator(caller)))
         return;
     thread.last_block = address;
     uint64_t count = sampler_pick(size, caller);

@@ -5,7 +5,7 @@
 #define UNWRAP(...) __VA_ARGS__
 
 /* An exception may pass through, and a new_handler may allocate, so the thread is not marked as
- * busy. If the allocator did call malloc, that has counted the block. */
+ * busy. If the allocator ended with a jump to malloc, that has counted the block. */
 #define DEFINE_NEW(name, parameters, arguments)                                                    \
     EXPORTED void *name(size_t size UNWRAP parameters);                                            \
     void *name(size_t size UNWRAP parameters)                                                      \
@@ -13,9 +13,11 @@
         __typeof__(&(name)) next = NEXT(name);                                                     \
         if (!allocator_has_operators)                                                              \
             return next(size UNWRAP arguments);                                                    \
-        thread.last_block = NULL;                                                                  \
+        thread.last_block = IN_OPERATOR_NEW;                                                       \
         void *block = next(size UNWRAP arguments);                                                 \
-        if (block != thread.last_block)                                                            \
+        bool is_counted = block == thread.last_block;                                              \
+        thread.last_block = NULL;                                                                  \
+        if (!is_counted)                                                                           \
             count_block(block, size, __builtin_return_address(0));                                 \
         return block;                                                                              \
     }

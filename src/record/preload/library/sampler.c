@@ -26,10 +26,21 @@ static uint64_t extra_picks_paid_at;
 static _Atomic uint64_t time_in_reports, last_report_end;
 static _Atomic uint64_t burst_start, burst_bytes;
 
+/* Until the constructors run, a sanitizer's wrapper of clock_gettime may not be ready. */
+static bool is_libc_ready;
+
+__attribute__((constructor)) static void note_libc_ready(void)
+{
+    is_libc_ready = true;
+}
+
 static uint64_t now(void)
 {
     struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    if (is_libc_ready)
+        clock_gettime(CLOCK_MONOTONIC, &time);
+    else
+        system_call(SYS_clock_gettime, CLOCK_MONOTONIC, (uintptr_t)&time, 0, 0);
     return (uint64_t)time.tv_sec * 1000 * MILLISECOND + (uint64_t)time.tv_nsec;
 }
 

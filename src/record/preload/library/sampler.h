@@ -19,12 +19,14 @@ struct site {
 struct thread {
     bool is_busy;     /* in the allocator or the sampler, whose own calls do not count */
     int until_check;  /* blocks until the slow path is due */
-    void *last_block; /* that was counted */
+    void *last_block; /* that was counted, or IN_OPERATOR_NEW */
     uint64_t random;
     struct site sites[1 << SITE_BITS];
 };
 
 extern _Thread_local struct thread thread;
+#define IN_OPERATOR_NEW ((void *)1)
+
 extern volatile const struct fg_preload_settings settings;
 
 /* Until this has succeeded, nothing is picked. */
