@@ -29,7 +29,7 @@ struct fg_thinning {
     __u64 max_threshold; /* a power of two: events from this size on are always kept. 0 keeps all */
     __u64 threshold;     /* a power of two, or 0 while every event is kept */
     __u64 window_start, kept, represented; /* the counts are since that time */
-    __u64 debt;                            /* events kept beyond FG_EXACT_RATE */
+    __u64 debt;                            /* recent events beyond FG_EXACT_RATE */
 };
 
 /* One for each thread or CPU. A zeroed one is ready. */
@@ -69,7 +69,7 @@ FG_THINNING_INLINE void fg_thinning_adapt(struct fg_thinning *thinning, __u64 si
     if (elapsed < FG_THINNING_WINDOW && kept < FG_KEPT_IN_WINDOW)
         return;
     __u64 allowed = elapsed / (second / FG_EXACT_RATE), kept_rate = kept * second / elapsed;
-    __u64 debt = thinning->debt + kept;
+    __u64 debt = thinning->debt + thinning->represented;
     debt = debt > allowed ? debt - allowed : 0;
     thinning->debt = debt < FG_EXACT_RATE ? debt : FG_EXACT_RATE;
     if (!threshold)

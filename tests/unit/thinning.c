@@ -77,12 +77,20 @@ TEST(keeps_all_again_once_they_are_rare)
         assert_int_equal(take(&run, 0, 100, FG_SECOND / 1000), 1);
 }
 
+TEST(a_short_lull_does_not_earn_a_whole_burst)
+{
+    struct run run = start(MAX_THRESHOLD);
+    for (int i = 0; i < 5000000; i++)
+        take(&run, 0, 100, i % 1000000 < 200 ? FG_SECOND / 1000 : 1000);
+    assert_in_range(run.kept, FG_EXACT_RATE, FG_EXACT_RATE + 6 * FG_MAX_KEPT_RATE);
+}
+
 /* Each thread sees only a few strata between changes, so a bias in each change would add up. */
 TEST(is_unbiased_while_the_threshold_changes)
 {
     struct run run = start(MAX_THRESHOLD);
     for (int i = 0; i < 8000000; i++)
-        take(&run, next_random(&seed, THREADS), 1 + next_random(&seed, 300),
+        take(&run, next_random(&seed, THREADS), 24 + next_random(&seed, 300),
              i / 40000 % 2 ? 1000 : 10000);
     assert_true(run.kept < run.events / 20);
     assert_near(run.estimated_bytes, run.bytes, 0.01);
@@ -96,6 +104,7 @@ int main(void)
         cmocka_unit_test(keeps_all_without_a_threshold),
         cmocka_unit_test(thins_to_a_few_thousand_a_second_but_keeps_the_large),
         cmocka_unit_test(keeps_all_again_once_they_are_rare),
+        cmocka_unit_test(a_short_lull_does_not_earn_a_whole_burst),
         cmocka_unit_test(is_unbiased_while_the_threshold_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -99,6 +99,7 @@ char *fg_preload_install(const struct fg_preload_settings *settings, struct fg_e
     struct fg_buffer copy = {0};
     fg_buffer_add_bytes(&copy, fg_preload_image,
                         (uintptr_t)fg_preload_image_end - (uintptr_t)fg_preload_image);
+    assert(copy.items);
     char *place = memmem(copy.items, copy.count, settings->marker, sizeof settings->marker);
     assert(place);
     memcpy(place, settings, sizeof *settings);
