@@ -133,3 +133,14 @@ checks_allocator() {
   build blocks
   fgraph record --alloc --format folded setpriv --reuid 65534 ./blocks | weight ';by_malloc' | is 1000000
 }
+
+@test "with a noexec /tmp, or a directory that others can write to, probes are used" {
+  needs_root
+  build blocks
+  cp "$FGRAPH" fgraph
+  for spoil in 'mount -o remount,noexec /tmp' 'mkdir -m 777 /tmp/fgraph-0'; do
+    unshare --mount sh -c "mount -t tmpfs none /tmp && $spoil && ./fgraph record --alloc ./blocks" >out.svg
+    has 'not preloaded.{1,20}/tmp' <out.svg
+    fgraph collapse out.svg | weight ';by_malloc' | is 1000000
+  done
+}

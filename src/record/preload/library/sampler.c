@@ -8,9 +8,11 @@ enum {
     MILLISECOND = 1000 * 1000,
     BLOCKS_PER_CHECK = 32,
     PICKS_PER_DOUBLING = 32, /* so a site's last stratum is at most 3% of its total */
+    STRATA_IN_TOTAL = 512,
     /* Strata that are shorter than the rule's may add one pick a millisecond, and so many at once.
      */
-    MAX_EXTRA_PICKS = 1000,
+    MAX_EXTRA_PICKS = 3000,
+    REPORT_COST = 4,       /* a trap is dear, so the rule is told of this many for each */
     SAMPLE_OVERHEAD = 512, /* the bytes of a sample, beside its stack copy */
 };
 
@@ -22,7 +24,7 @@ static uintptr_t main_stack_end;
 
 /* Threads share these without a lock. A race changes only how many blocks are picked. */
 static struct fg_thinning thinning;
-static uint64_t extra_picks_paid_at;
+static uint64_t extra_picks_paid_at, total_bytes;
 static _Atomic uint64_t time_in_reports, last_report_end;
 static _Atomic uint64_t burst_start, burst_bytes;
 
@@ -92,7 +94,16 @@ static uint64_t threshold_of(struct site *site, size_t size, uint64_t time)
     if (site->max_threshold >= threshold)
         return threshold;
     bool is_picked = mass >= site->stratum.threshold || mass > site->stratum.to_point;
-    if (is_picked && (!afford_extra_pick(time) || ++site->picks == PICKS_PER_DOUBLING)) {
+    if (!is_picked)
+        return site->max_threshold;
+    /* A thread's busiest site need only be precise beside the whole, which leaves picks for the
+     * others. */
+    bool is_busiest = site->max_threshold >= thread.longest_stratum;
+    if (is_busiest)
+        thread.longest_stratum = site->max_threshold;
+    bool is_due = is_busiest ? site->max_threshold <= total_bytes / STRATA_IN_TOTAL
+                             : ++site->picks >= PICKS_PER_DOUBLING;
+    if (!afford_extra_pick(time) || is_due) {
         site->max_threshold *= 2;
         site->picks = 0;
     }
@@ -113,6 +124,10 @@ uint64_t sampler_take(struct site *site, size_t size)
     uint64_t count =
         fg_stratum_take(&site->stratum, threshold_of(site, size, time), size, next_random);
     thread.is_busy = false;
+    if (count) {
+        thinning.kept += REPORT_COST - 1;
+        total_bytes += size * count;
+    }
     return fg_thinning_count(&thinning, count);
 }
 

@@ -21,6 +21,7 @@ struct thread {
     int until_check;  /* blocks until the slow path is due */
     void *last_block; /* that was counted, or IN_OPERATOR_NEW */
     uint64_t random;
+    uint32_t longest_stratum; /* of any site */
     struct site sites[1 << SITE_BITS];
 };
 
