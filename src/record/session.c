@@ -70,20 +70,19 @@ static void raise_file_limit(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
-/* BPF is the cheaper way to waits and blocks. Where the options ask for particular perf events or
- * records, those are used. */
+/* The cheapest that works. Where the options ask for particular perf events, BPF is not tried. */
 static struct fg_source *choose_source(struct fg_source_context *context, struct fg_error *error)
 {
     const struct fg_record_options *options = context->options;
     if (options->timed_count || options->keeps_wakers)
         return fg_bpf_source_new(context, error);
-    struct fg_source *source = NULL;
-    if ((options->allocations || context->pipeline->recording.defaults.measure) &&
+    struct fg_source *source = options->allocations ? fg_preload_source_new(context) : NULL;
+    if (!source && (options->allocations || context->pipeline->recording.defaults.measure) &&
         !fg_record_needs_perf_events(options))
         source = fg_bpf_source_new(context, &(struct fg_error){0});
-    return source                 ? source
-           : options->allocations ? fg_heap_source_new(context)
-                                  : fg_sampling_source_new(context);
+    if (source)
+        return source;
+    return options->allocations ? fg_heap_source_new(context) : fg_sampling_source_new(context);
 }
 
 static bool open_source(struct fg_session *session, struct fg_error *error)

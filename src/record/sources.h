@@ -32,4 +32,8 @@ struct fg_source *fg_bpf_source_new(struct fg_source_context *context, struct fg
 /* One sample for each block from malloc and its relatives. */
 struct fg_source *fg_heap_source_new(struct fg_source_context *context);
 
+/* The same, from a library that is preloaded into the command. Returns NULL where probes
+ * must do it. */
+struct fg_source *fg_preload_source_new(struct fg_source_context *context);
+
 #endif
