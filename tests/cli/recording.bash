@@ -40,6 +40,13 @@ needs_x86() {
   [[ $(uname -m) == x86_64 ]] || skip "needs x86-64"
 }
 
+needs_bpf() {
+  needs_root
+  needs_x86
+  printf '5.17\n%s\n' "$(uname -r)" | sort -CV && [[ -e /sys/kernel/btf/vmlinux ]] ||
+    skip "needs Linux 5.17 with BTF"
+}
+
 needs_perf() {
   needs_root
   needs perf

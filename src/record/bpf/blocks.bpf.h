@@ -4,7 +4,7 @@
 
 #include "record/bpf/threads.bpf.h"
 
-enum { PROT_NONE = 0, MAP_ANONYMOUS = 0x20 };
+enum { PROT_WRITE = 2, MAP_ANONYMOUS = 0x20, MAP_GROWSDOWN = 0x100, MAP_STACK = 0x20000 };
 
 struct block {
     __u64 tgid, address;
@@ -39,7 +39,8 @@ static __always_inline void enter_allocator(struct open_allocation *call, struct
                                             __u32 role)
 {
     __u64 first = registers->di, second = registers->si, third = registers->dx;
-    if (role == FG_ROLE_MMAP && (!(registers->cx & MAP_ANONYMOUS) || (int)third == PROT_NONE))
+    __u64 kind = registers->cx & (MAP_ANONYMOUS | MAP_GROWSDOWN | MAP_STACK);
+    if (role == FG_ROLE_MMAP && (kind != MAP_ANONYMOUS || !(third & PROT_WRITE)))
         return;
     *call = (struct open_allocation){
         .top = registers->sp, .function = registers->ip, .size = second, .role = role};

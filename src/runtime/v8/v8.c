@@ -57,7 +57,7 @@ static void attach(struct fg_runtime_instance *instance, const struct fg_mmap *m
         .instance = instance, .memory = &instance->memory, .at = &state->build->layout};
 }
 
-/* V8 opens a perf map before it runs any code. */
+/* V8 opens a perf map before it generates any code. Until then it runs only its builtins. */
 static enum fg_step step(struct fg_runtime_instance *instance, const struct fg_raw_frame *frame,
                          struct fg_walk *walk)
 {
@@ -65,14 +65,14 @@ static enum fg_step step(struct fg_runtime_instance *instance, const struct fg_r
     struct build *build = state->build;
     if (state->naming == FROM_PERF_MAP || !fg_v8_owns(&build->library, frame))
         return FG_STEP_NATIVE;
-    if (state->naming == UNDECIDED) {
+    if (state->naming == UNDECIDED && instance->process->jit) {
         bool has_perf_map = fg_runtime_has_perf_map(instance);
         if (build->unsupported && !has_perf_map)
             fg_runtime_warn(instance, "fgraph reads Node.js 18, 20, 22 and 24, and %s has %s",
                             build->library.dso->path, build->unsupported);
         state->naming = has_perf_map || build->unsupported ? FROM_PERF_MAP : FROM_MEMORY;
     }
-    if (state->naming == FROM_PERF_MAP)
+    if (state->naming == FROM_PERF_MAP || build->unsupported)
         return FG_STEP_NATIVE;
     state->has_frames = true;
     return fg_v8_step(&state->v8, &build->library, frame, walk);

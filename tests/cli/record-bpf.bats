@@ -1,0 +1,135 @@
+#!/usr/bin/env bats
+# Waits, wakers and blocks as BPF records them.
+
+load common
+load recording
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  needs_bpf
+}
+
+# Runs fgraph as on a kernel without sched_exit_tp.
+fgraph_on_older_kernel() {
+  [[ -e older.so ]] || compile no_sched_exit -shared -fPIC -o older.so
+  LD_PRELOAD=$PWD/older.so ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0" fgraph "$@"
+}
+
+near() {
+  between "$1" $(($2 * (100 - $3) / 100)) $(($2 * (100 + $3) / 100))
+}
+
+@test "the header says how waits were traced" {
+  fgraph record --off-cpu sleep 0.05 >waits.svg
+  has 'traced by.*BPF' <waits.svg
+  fgraph record --off-cpu --switch-events sleep 0.05 >waits.svg
+  has 'traced by.*perf events' <waits.svg
+}
+
+@test "a flood of waits is sampled, and each thread still adds up to its lifetime" {
+  build ping_pong
+  for recorder in fgraph fgraph_on_older_kernel; do
+    $recorder record --wall -o run.data taskset -c 0 ./ping_pong 300000 >lifetime 2>said
+    has 'over 10,000 waits a second' <said
+    fgraph collapse -q --comm ping_pong run.data >stacks
+    near "$(weight ';answer[; ]' <stacks)" "$(<lifetime)" 8
+    near "$(weight ';main[; ]' <stacks)" "$(<lifetime)" 8
+    between "$(fgraph collapse -q --off-cpu --samples run.data | weight)" 560000 700000
+  done
+}
+
+@test "--exact keeps every wait" {
+  build ping_pong
+  fgraph record --off-cpu --exact --call-graph fp -o run.data taskset -c 0 ./ping_pong 15000 2>said
+  is_empty <said
+  between "$(fgraph collapse --samples run.data | weight)" 29990 40000
+}
+
+@test "without sched_exit_tp, blocked and preempted threads keep their stacks" {
+  build threads
+  fgraph_on_older_kernel record --off-cpu --format folded taskset -c 0 ./threads 2 0.4 0.3 >stacks
+  between "$(weight ';worker;usleep;.*nanosleep;.*\[blocked\]' <stacks)" 582e6 900e6
+  between "$(weight ';worker;burn.*\[preempted\]' <stacks)" 300e6 60e9
+}
+
+@test "a thread that was asleep at the attach has a whole stack, though it needs its frame pointer" {
+  write asleep.c '#include <unistd.h>' 'int inner(void) { return pause() + 1; }' \
+    'int outer(void) { return inner() + 1; }' 'int main(void) { return outer(); }'
+  cc -O0 asleep.c -o asleep
+  start ./asleep
+  await has_threads "$STARTED" 1 S
+  fgraph record --off-cpu -p "$STARTED" --duration 0.5 --format folded >stacks
+  between "$(weight '^asleep;_start;.*;main;outer;inner;pause;' <stacks)" 480e6 700e6
+}
+
+@test "one recording leads from the stalled consumer to the producer that held the lock" {
+  cc -O2 -g -pthread "$ROOT/samples/stall.c" -o stall
+  fgraph record --wakers -o stall.data ./stall 2
+  fgraph collapse --min-wait 100ms stall.data >long
+  has ';queue_take;.*;queue_put_\[w\];.*;\[blocked\] ' <long
+  fgraph top --min-wait 100ms stall.data | has 'queue_put .* queue_take$'
+}
+
+@test "a timer's wake-up is an interrupt's, and the run queue is told from the time blocked" {
+  for recorder in fgraph fgraph_on_older_kernel; do
+    $recorder record --wakers --format folded sleep 0.2 >stacks
+    between "$(weight 'nanosleep;.*;hrtimer_wakeup_\[w\];.*;\[interrupt\]_\[w\];\[blocked\]' <stacks)" 195e6 300e6
+    between "$(weight 'nanosleep;.*\[runnable\]' <stacks)" 1 100e6
+  done
+}
+
+@test "a waker that is not recorded has its stack and its name, also when saved" {
+  write waker.c '#include <unistd.h>' 'int tell(void) { return write(1, "x", 1) + 1; }' \
+    'int main(void) { for (;;) { usleep(50000); tell(); } }'
+  cc -O0 waker.c -o waker
+  mkfifo pipe
+  start sh -c 'exec ./waker >pipe'
+  fgraph record --wakers -o woken.data dd if=pipe of=/dev/null bs=1 count=10 status=none
+  fgraph collapse woken.data >stacks
+  between "$(weight 'pipe_read;.*;tell_\[w\];main_\[w\];.*;waker_\[w\];\[blocked\]' <stacks)" 400e6 5e9
+}
+
+@test "Python's frames are in the stacks of its waits" {
+  needs /usr/bin/python3
+  write naps.py 'import time' 'def short(): time.sleep(0.001)' 'def long(): time.sleep(0.003)' \
+    'for _ in range(200): short(); long()'
+  fgraph record --off-cpu --state blocked --format folded /usr/bin/python3 naps.py >stacks
+  between "$(weight ';short \(naps.py\)' <stacks)" 180e6 400e6
+  between "$(weight ';long \(naps.py\)' <stacks)" 560e6 900e6
+}
+
+@test "a busy process's blocks are sampled, and its large leak is exact" {
+  build leak
+  start sh -c 'until [ -e go ]; do sleep 0.01; done; exec ./leak 200000 >/dev/null'
+  fgraph record --alloc=live -p "$STARTED" -o live.data 2>said -- \
+    sh -c "touch go; while grep -qs . /proc/$STARTED/maps; do sleep 0.01; done"
+  has 'over 10,000 blocks a second' <said
+  fgraph collapse -q live.data >stacks
+  weight ';main;work;leak_large;malloc' <stacks | is 1048576
+  weight ';churn;' <stacks | is 0
+}
+
+has_tracer() {
+  grep -qs '^link_type:' "/proc/$1"/fdinfo/*
+}
+
+@test "a recording hides no switch from perf, and leaves no program behind when it is killed" {
+  needs_perf
+  needs bpftool
+  build ping_pong
+  start sleep 100
+  start "$FGRAPH" record --wakers -p "$STARTED" -o waits.data
+  await has_tracer "$STARTED"
+  await sh -c 'bpftool prog | grep -q "name on_waking"'
+  perf stat -x , -o counts -e sched:sched_switch taskset -c 0 ./ping_pong 1000
+  between "$(awk -F , '/sched_switch/ { print $1 }' counts)" 1990 4000
+  kill -KILL "$STARTED"
+  await sh -c '! bpftool prog | grep -q "name on_waking"'
+}
+
+@test "what needs BPF is refused without it, with the reason" {
+  needs_nobody
+  run -1 as_nobody ./fgraph record --wakers -o waits.svg true
+  has '--wakers: needs BPF; run fgraph with sudo' <<<"$output"
+  refuses 2 '--wakers excludes -e' record --wakers -e cycles true
+}
