@@ -135,7 +135,7 @@ const struct fg_option fg_record_options[] = {
 };
 
 const struct fg_option fg_sampling_options[] = {
-    {"event", 'e', "EVENT,...", fg_parse_strings, FG_FIELD(events), "what to sample (default: cycles, or else cpu-clock)",
+    {"event", 'e', "EVENT,...", fg_parse_strings, FG_FIELD(events), "what to sample, also uprobe:FUNCTION or usdt:NAME (default: cycles, or else cpu-clock)",
      .common = FG_RECORD},
     {"freq", 'F', "HZ", parse_rate, FG_FIELD(record.frequency), "samples per second, or max (default: 999; 99 with -a, and 9973 in compare)",
      .common = FG_RECORD},

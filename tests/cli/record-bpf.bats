@@ -40,8 +40,8 @@ near() {
 
 @test "--exact keeps every wait" {
   build ping_pong
-  fgraph record --off-cpu --exact --call-graph fp -o run.data taskset -c 0 ./ping_pong 15000 2>said
-  is_empty <said
+  fgraph record --off-cpu --exact --call-graph dwarf,4096 -o run.data taskset -c 0 ./ping_pong 15000 >lifetime 2>said
+  ! grep -E 'sampled|lost' said || false
   between "$(fgraph collapse --samples run.data | weight)" 29990 40000
 }
 

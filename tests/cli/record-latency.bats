@@ -92,7 +92,7 @@ latency() {
   build probed
   fgraph record --latency usdt:shop:order__start,order__done -o calls.data ./probed
   latency count | is 320
-  fgraph collapse --samples calls.data | weight ';main;seldom;handle_request' | is 20
+  fgraph collapse --samples calls.data | weight ';main;seldom;(handle_request|serve)' | is 20
 }
 
 @test "what cannot be timed is refused with the reason" {

@@ -26,7 +26,8 @@ static __always_inline int begin_request(void *context, __u64 key)
     struct task_struct *task = bpf_get_current_task_btf();
     struct open_request request = {
         .start = bpf_ktime_get_ns(), .pid = (__s32)process_id_of(task), .tid = (__s32)id_of(task)};
-    request.count = send_beginning(context, thread, key, request.start);
+    if ((request.count = count_beginning(thread, request.start)))
+        send_beginning(context, thread, key, request.start);
     if (bpf_map_update_elem(&requests, &key, &request, BPF_ANY))
         __sync_fetch_and_add(&state.untracked, 1);
     return 0;
@@ -55,13 +56,14 @@ SEC("tp_btf/block_rq_complete") int BPF_PROG(on_complete, __u64 key)
     if (!request)
         return 0;
     struct fg_report report = {.kind = FG_REPORT_DISK,
-                               .flags = FG_REPORT_REMOTE | (request->count ? FG_REPORT_BEGUN : 0),
+                               .flags = FG_REPORT_REMOTE,
                                .pid = request->pid,
                                .tid = request->tid,
                                .key = key,
                                .start = request->start,
                                .length = bpf_ktime_get_ns() - request->start};
-    report.count = count_of_begun(&state.calls, request->count, report.length);
+    /* A slow one is kept even if its beginning was not. */
+    report.count = report.length >= state.calls.max_threshold ? 1 : request->count;
     bpf_map_delete_elem(&requests, &key);
     if (report.count)
         send_bare(ctx, &report);

@@ -79,7 +79,8 @@ enum fg_report_flag {
     FG_REPORT_MAPPING = 1 << 3,
     FG_REPORT_FOREIGN = 1 << 4, /* the waker is not among the recorded threads */
     FG_REPORT_REMOTE = 1 << 5,  /* it is about `pid` and `tid`, and not the thread that ran */
-    FG_REPORT_BEGUN = 1 << 6,   /* its stack came as a beginning */
+    FG_REPORT_BORROWS = 1 << 6, /* the stack of the last beginning with its key */
+    FG_REPORT_EARLY = 1 << 7,   /* the thread was already waiting at the start */
 };
 
 /* The raw data of a sample. */

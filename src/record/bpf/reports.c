@@ -43,7 +43,10 @@ static void deliver_wait(struct fg_reports *reports, const struct fg_report *rep
 {
     if (report->count) {
         fg_thinning_stats_add(&reports->waits, report->length, report->count);
-        set_span(event, report->start, report->length);
+        uint64_t start = report->flags & FG_REPORT_EARLY
+                             ? reports->intake->pipeline->recording.start_time
+                             : report->start;
+        set_span(event, start, report->start + report->length - start);
         event->prev_state =
             report->flags & FG_REPORT_PREEMPTED ? FG_STATE_PREEMPTED : FG_STATE_BLOCKED;
         deliver(reports, event, FG_SWITCH_EVENT, report->count, report->count);
@@ -122,14 +125,19 @@ static void keep_beginning(struct fg_reports *reports, const struct fg_report *r
 static void take_ending(struct fg_reports *reports, const struct fg_report *report,
                         struct fg_event *event)
 {
-    struct beginning *beginning = fg_map_remove(&reports->beginnings, report->key).pointer;
+    const union fg_value *slot = fg_map_find(&reports->beginnings, report->key);
+    const struct beginning *beginning = slot ? slot->pointer : NULL;
     event->pid = report->pid;
     event->tid = report->tid;
     fg_pipeline_prepare(reports->intake->pipeline, event);
-    if (beginning && beginning->start == report->start)
+    if (beginning && (beginning->start == report->start || report->flags & FG_REPORT_BORROWS))
         event->stack = fg_raw_stack_of(&beginning->frames, beginning->defects);
     fg_reports_deliver(reports, report, event);
-    free_beginning(beginning);
+}
+
+void fg_reports_forget_thread(struct fg_reports *reports, int32_t tid)
+{
+    free_beginning(fg_map_remove(&reports->beginnings, (uint32_t)tid).pointer);
 }
 
 /* No record tells of a foreign process's mappings, so they are read whenever it is a new one. */

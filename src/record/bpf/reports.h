@@ -12,7 +12,7 @@ struct fg_reports {
     bool tracks_frees;
 
     struct fg_raw_frames frames, unwound;
-    struct fg_map beginnings; /* by key: the stack that awaits its report */
+    struct fg_map beginnings; /* by key: the latest stack */
     struct fg_map wakers;     /* by tid: the program that a foreign waker ran when it was read */
     struct fg_thinning_stats waits, calls, blocks;
 };
@@ -32,6 +32,7 @@ void fg_reports_take(struct fg_reports *reports, const struct fg_perf_record *re
 void fg_reports_deliver(struct fg_reports *reports, const struct fg_report *report,
                         struct fg_event *event);
 
+void fg_reports_forget_thread(struct fg_reports *reports, int32_t tid);
 void fg_reports_free(struct fg_reports *reports);
 
 #endif

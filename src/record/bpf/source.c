@@ -156,6 +156,8 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
                        struct fg_event *event)
 {
     struct bpf_source *source = (struct bpf_source *)sampler;
+    if (event->kind == FG_EVENT_EXIT || event->kind == FG_EVENT_EXEC)
+        fg_reports_forget_thread(&source->reports, event->tid);
     if (record->type == PERF_RECORD_SAMPLE)
         fg_reports_take(&source->reports, record, event);
     else

@@ -13,10 +13,8 @@ struct fg_tracer_state state SEC(".data.tracer");
 struct open_wait {
     __u64 start; /* 0 while the thread runs */
     __u64 woken; /* or 0 */
-    __u32 count; /* once `is_counted` */
+    __u32 count; /* once it is woken */
     __u16 flags;
-    bool is_counted;
-    bool is_remote; /* it will be reported without a stack of its own */
 };
 
 struct open_call {
@@ -145,23 +143,18 @@ static __always_inline __u16 call_flag(void)
     return settings.times_calls ? FG_REPORT_IN_CALL : 0;
 }
 
-/* Sends the stack for something whose end will not show it. Returns how many it stands for, or 0 if
- * there are too many. */
-static __always_inline __u32 send_beginning(void *context, struct thread *thread, __u64 key,
-                                            __u64 now)
+/* Returns how many this one stands for, or 0 if there are too many to send them all. */
+static __always_inline __u32 count_beginning(struct thread *thread, __u64 now)
 {
-    __u32 count = thin(&state.beginnings, &thread->beginnings, 1, now);
-    struct fg_report report = {.kind = FG_REPORT_BEGINNING, .key = key, .start = now};
-    if (count)
-        send_with_stack(context, thread, &report, sizeof report);
-    return count;
+    return thin(&state.beginnings, &thread->beginnings, 1, now);
 }
 
-/* What is long is kept even if its beginning was not. */
-static __always_inline __u32 count_of_begun(const struct fg_thinning *thinning, __u32 count,
-                                            __u64 length)
+/* Sends the stack for something whose end will not show it. */
+static __always_inline void send_beginning(void *context, const struct thread *thread, __u64 key,
+                                           __u64 now)
 {
-    return length >= thinning->max_threshold ? 1 : count;
+    struct fg_report report = {.kind = FG_REPORT_BEGINNING, .key = key, .start = now};
+    send_with_stack(context, thread, &report, sizeof report);
 }
 
 SEC("tp_btf/sched_process_fork")

@@ -59,9 +59,9 @@ SEC("iter/task") int choose_threads(struct bpf_iter__task *context)
     if (is_chosen && settings.times_waits && !settings.times_calls &&
         task->__state != TASK_RUNNING && !(task->flags & PF_EXITING)) {
         thread->wait.start = bpf_ktime_get_ns();
-        thread->wait.count = 1;
-        thread->wait.is_remote = !settings.has_sched_exit && !is_in_syscall(task);
-        thread->wait.flags = thread->wait.is_remote ? FG_REPORT_REMOTE : 0;
+        thread->wait.flags =
+            FG_REPORT_EARLY |
+            (settings.has_sched_exit || is_in_syscall(task) ? 0 : FG_REPORT_REMOTE);
     }
     thread->is_traced = true;
     return 0;

@@ -30,7 +30,8 @@ static __always_inline bool is_in_syscall(struct task_struct *task)
 }
 
 /* Without sched_exit_tp, the next chance at the stack is the end of the system call. A wait that
- * is outside one, or may be past that point, must send its stack first. */
+ * is outside one, or may be past that point, must send its stack first. In a flood of preemptions
+ * only some do, and lend it to the following ones: their length does not depend on it. */
 static __always_inline void begin_wait(void *context, struct thread *thread,
                                        struct task_struct *task, bool is_preempted, __u64 now)
 {
@@ -39,15 +40,16 @@ static __always_inline void begin_wait(void *context, struct thread *thread,
                                .flags = call_flag() | (is_preempted ? FG_REPORT_PREEMPTED : 0)};
     if (settings.has_sched_exit || (!is_preempted && is_in_syscall(task)))
         return;
-    wait->is_remote = true;
-    wait->count = send_beginning(context, thread, id_of(task), now);
-    wait->flags |= FG_REPORT_REMOTE | (wait->count ? FG_REPORT_BEGUN : 0);
+    wait->flags |= FG_REPORT_REMOTE;
+    if (!is_preempted || count_beginning(thread, now))
+        send_beginning(context, thread, id_of(task), now);
+    else
+        wait->flags |= FG_REPORT_BORROWS;
 }
 
 static __always_inline __u32 count_wait(struct thread *thread, __u64 length, __u64 now)
 {
-    return thread->wait.is_remote ? count_of_begun(&state.waits, thread->wait.count, length)
-                                  : thin(&state.waits, &thread->waits, length, now);
+    return thin(&state.waits, &thread->waits, length, now);
 }
 
 static __always_inline void describe_wait(struct fg_report *report, const struct open_wait *wait,
@@ -76,12 +78,12 @@ static __always_inline void end_wait(void *context, struct thread *thread, struc
     struct open_wait *wait = &thread->wait;
     describe_wait(report, wait, now);
     wait->start = 0;
-    report->count = wait->is_counted ? wait->count : count_wait(thread, report->length, now);
+    report->count = wait->woken ? wait->count : count_wait(thread, report->length, now);
     report->runnable.count =
         report->runnable.length ? count_wait(thread, report->runnable.length, now) : 0;
     if (!report->count && !report->runnable.count) {
         report->start = 0;
-    } else if (!settings.has_sched_exit && wait->is_remote) {
+    } else if (!settings.has_sched_exit && wait->flags & FG_REPORT_REMOTE) {
         identify(report, task);
         send_bare(context, report);
         report->start = 0;
@@ -122,10 +124,7 @@ SEC("tp_btf/sched_waking") int BPF_PROG(on_waking, struct task_struct *task)
         return 0;
     struct open_wait *wait = &thread->wait;
     __u64 now = wait->woken = bpf_ktime_get_ns();
-    __u32 count = count_wait(thread, now - wait->start, now);
-    wait->is_counted = !wait->is_remote;
-    wait->count = wait->is_remote ? wait->count : count;
-    if (!count)
+    if (!(wait->count = count_wait(thread, now - wait->start, now)))
         return 0;
     struct task_struct *waker = bpf_get_current_task_btf();
     struct thread *traced = current_thread();
