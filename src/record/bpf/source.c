@@ -286,7 +286,8 @@ struct fg_source *fg_bpf_source_new(struct fg_source_context *context, struct fg
                                    .context = context,
                                    .take = take_event,
                                    .admit = admit_sample,
-                                   .repair = source->tracer.times_probes ? repair_sample : NULL};
+                                   .repair = source->tracer.times_probes ? repair_sample : NULL,
+                                   .spares_switches = source->tracer.settings.times_waits};
     source->uprobes.plan = &sampler->plan;
     source->reports = (struct fg_reports){.intake = &sampler->intake,
                                           .tracks_frees = source->tracer.settings.tracks_frees};

@@ -64,10 +64,13 @@ static void open_kind(struct fg_counters *counters, size_t kind)
     }
 }
 
-void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets)
+void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets,
+                      bool opens_none)
 {
     const struct fg_plan *plan = targets->plan;
     *counters = (struct fg_counters){.targets = targets};
+    if (opens_none)
+        return;
     /* A CPU-wide clock also counts idle time. Context switches count only in kernel mode. */
     if (!fg_record_is_wide(targets->options) || targets->options->cgroups)
         open_kind(counters, CPU_TIME);
@@ -142,6 +145,18 @@ static void report_idleness(const struct fg_counters *counters, struct fg_profil
             fg_number_duration((double)(all - idle) * 1e9 / (double)sysconf(_SC_CLK_TCK)).text);
 }
 
+static uint64_t nanoseconds(struct timeval time)
+{
+    return (uint64_t)time.tv_sec * FG_SECOND + (uint64_t)time.tv_usec * 1000;
+}
+
+static uint64_t used(const struct rusage *usage, size_t kind)
+{
+    return kind == CPU_TIME   ? nanoseconds(usage->ru_utime) + nanoseconds(usage->ru_stime)
+           : kind == SWITCHES ? (uint64_t)(usage->ru_nvcsw + usage->ru_nivcsw)
+                              : (uint64_t)(usage->ru_minflt + usage->ru_majflt);
+}
+
 void fg_counters_report(const struct fg_counters *counters, const struct rusage *usage,
                         struct fg_profile *profile)
 {
@@ -149,10 +164,9 @@ void fg_counters_report(const struct fg_counters *counters, const struct rusage 
         report_idleness(counters, profile);
     for (size_t kind = 0; kind < FG_COUNTER_KINDS; kind++) {
         const struct fg_descriptors *descriptors = &counters->by_kind[kind];
-        if (!descriptors->count && !(kind == SWITCHES && usage))
+        if (!descriptors->count && !(kind <= FAULTS && usage))
             continue;
-        uint64_t sum = descriptors->count ? sum_of(counters, kind)
-                                          : (uint64_t)(usage->ru_nvcsw + usage->ru_nivcsw);
+        uint64_t sum = descriptors->count ? sum_of(counters, kind) : used(usage, kind);
         fg_profile_add_fact(
             profile, kinds[kind].label, "%s",
             (kind == CPU_TIME ? fg_number_duration((double)sum) : fg_number_grouped(sum)).text);
@@ -168,10 +182,8 @@ uint64_t fg_counters_cpu_time(const struct fg_counters *counters)
 uint64_t fg_counters_missed_time(const struct fg_counters *counters, const struct rusage *usage)
 {
     enum { SLACK = 20 * 1000 * 1000 };
-    uint64_t used =
-        (uint64_t)usage->ru_utime.tv_sec * FG_SECOND + (uint64_t)usage->ru_utime.tv_usec * 1000;
-    uint64_t seen = sum_of(counters, CPU_TIME);
-    return counters->by_kind[CPU_TIME].count && used > seen + seen / 10 + SLACK ? used - seen : 0;
+    uint64_t user = nanoseconds(usage->ru_utime), seen = sum_of(counters, CPU_TIME);
+    return counters->by_kind[CPU_TIME].count && user > seen + seen / 10 + SLACK ? user - seen : 0;
 }
 
 void fg_counters_close(struct fg_counters *counters)

@@ -21,7 +21,8 @@ struct fg_counters {
 
 /* Opens as many counters as it can without displacing a sampled event. A recording works without
  * them. */
-void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets);
+void fg_counters_open(struct fg_counters *counters, const struct fg_targets *targets,
+                      bool opens_none);
 void fg_counters_start(struct fg_counters *counters);
 
 /* Adds them to the profile as facts. `usage` is that of a command that was recorded to its end, or

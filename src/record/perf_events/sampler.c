@@ -88,7 +88,7 @@ bool fg_sampler_open(struct fg_sampler *sampler, struct fg_error *error)
     for (size_t i = 0; plan->swaps_contexts && i < sampler->targets.ids.count; i++)
         fg_uncloning_add(&sampler->uncloning, sampler->targets.ids.items[i]);
     sampler->intake.may_overlap = sampler->targets.may_overlap;
-    fg_counters_open(&sampler->counters, &sampler->targets);
+    fg_counters_open(&sampler->counters, &sampler->targets, sampler->spares_switches);
     describe_tracepoints(sampler);
     return true;
 }

@@ -11,7 +11,7 @@
 #include "record/perf_events/uncloning.h"
 #include "record/sources.h"
 
-/* A source embeds this as its first member, and sets the fields up to `repair`. */
+/* A source embeds this as its first member, and sets the fields up to `spares_switches`. */
 struct fg_sampler {
     struct fg_source source;
     struct fg_source_context *context;
@@ -22,6 +22,7 @@ struct fg_sampler {
     bool (*admit)(struct fg_sampler *sampler, const struct fg_perf_record *sample);
     /* May change a sample's bytes before anything unwinds it; or NULL. It is passed the sampler. */
     void (*repair)(void *context, const struct fg_perf_record *sample);
+    bool spares_switches; /* it opens no counters, which add to the cost of each switch */
 
     struct fg_plan plan;
     struct fg_tracepoints tracepoints;
