@@ -19,6 +19,8 @@ struct {
     __type(value, struct open_calls);
 } goroutines SEC(".maps");
 
+enum { SYS_EXIT = 60, SYS_EXIT_GROUP = 231 };
+
 static const struct open_calls no_calls;
 
 static __always_inline struct open_call *innermost(struct open_calls *open)
@@ -162,6 +164,41 @@ SEC("uprobe") int on_call_probe(struct pt_regs *registers)
         drop_abandoned(open, 0, registers->sp);
         end_pair(registers, thread, FG_REPORT_USDT);
     }
+    return 0;
+}
+
+static __always_inline void cut_short(const struct open_calls *open)
+{
+    __u64 age = bpf_ktime_get_ns() - open->items[0].start;
+    __sync_fetch_and_add(&state.cut_short, 1);
+    if (age > state.longest_cut)
+        state.longest_cut = age;
+}
+
+/* Only the system call itself returns into the new program. */
+SEC("tp_btf/sched_process_exec") int BPF_PROG(on_exec_in_call, struct task_struct *task)
+{
+    struct thread *thread = thread_of(task);
+    const struct open_call *call = thread ? innermost(&thread->open) : 0;
+    if (!call)
+        return 0;
+    bool returns = call->kind == FG_REPORT_SYSCALL;
+    if (thread->open.depth > returns)
+        cut_short(&thread->open);
+    thread->open.items[0] = *call;
+    thread->open.depth = returns;
+    return 0;
+}
+
+SEC("tp_btf/sched_process_exit") int BPF_PROG(on_exit_in_call, struct task_struct *task)
+{
+    struct thread *thread = thread_of(task);
+    if (!thread || !thread->open.depth)
+        return 0;
+    const struct open_call *call = &thread->open.items[0];
+    if (call->kind != FG_REPORT_SYSCALL || (call->key != SYS_EXIT && call->key != SYS_EXIT_GROUP))
+        cut_short(&thread->open);
+    thread->open.depth = 0;
     return 0;
 }
 

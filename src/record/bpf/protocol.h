@@ -28,6 +28,7 @@ struct fg_tracer_state {
     __u64 untracked;               /* threads, calls or blocks that did not fit in their table */
     __u64 abandoned;               /* calls that never returned */
     __u64 recursive;               /* calls within one of the same function */
+    __u64 cut_short, longest_cut;  /* calls that were open at an exit or an exec, and the oldest */
     __u64 too_deep;                /* calls within FG_MAX_OPEN_CALLS others */
 };
 

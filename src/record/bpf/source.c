@@ -174,6 +174,12 @@ static void add_notes(const struct bpf_source *source, const struct fg_tracer_st
                         "left out %s call%s whose end was not seen, as after an exception, a "
                         "longjmp or a jump into other code",
                         fg_number_grouped(state->abandoned).text, fg_plural(state->abandoned));
+    if (state->cut_short)
+        fg_profile_note(
+            description, FG_HINT,
+            "left out %s call%s whose thread exited or called exec first, after up to %s",
+            fg_number_grouped(state->cut_short).text, fg_plural(state->cut_short),
+            fg_number_duration((double)state->longest_cut).text);
     if (state->recursive)
         fg_profile_note(
             description, FG_HINT, "%s recursive call%s timed only as part of the outermost one",
@@ -214,6 +220,9 @@ static void explain_no_samples(const struct fg_source *base, struct fg_error *er
         return;
     if (source->tracer.tracks_blocks)
         fg_probes_explain_no_samples(error);
+    else if (fg_tracer_state(&source->tracer).cut_short)
+        fg_error_set(error, "no call of %s returned before its thread exited or called exec",
+                     source->sampler.context->options->timed[0]);
     else if (source->tracer.settings.times_calls)
         fg_error_set(error, "no call of %s returned during the recording; record a longer run",
                      source->sampler.context->options->timed[0]);

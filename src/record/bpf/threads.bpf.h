@@ -180,7 +180,7 @@ SEC("tp_btf/sched_process_exec") int BPF_PROG(on_exec, struct task_struct *task)
     struct thread *thread = bpf_task_storage_get(&threads, task, 0, 0);
     if (thread) {
         thread->is_traced = true;
-        thread->open.depth = thread->allocation.top = 0;
+        thread->allocation.top = 0;
     }
     return 0;
 }

@@ -27,6 +27,8 @@ static void choose_programs(struct fg_tracer *tracer)
         {"list_unfinished", !tracer->tracks_blocks},
         {"on_fork", true},
         {"on_exec", true},
+        {"on_exec_in_call", settings->times_calls},
+        {"on_exit_in_call", settings->times_calls},
         {"on_switch", settings->times_waits},
         {"on_sched_exit", settings->has_sched_exit},
         {"on_waking", settings->keeps_wakers},

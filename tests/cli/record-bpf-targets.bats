@@ -1,0 +1,34 @@
+#!/usr/bin/env bats
+# Timed calls in targets that exit, call exec or never return.
+
+load common
+load recording
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  needs_bpf
+}
+
+count_calls() {
+  fgraph top -q --format json calls.data | jq .latency.count
+}
+
+@test "an execve that succeeds is timed" {
+  fgraph record --latency syscall:execve -o calls.data -- sh -c '/bin/true; /bin/true; /bin/true; :'
+  count_calls | is 3
+}
+
+@test "a call in which the thread exits is noted, but exit itself is not" {
+  cat >leave.c <<'END'
+#include <stdlib.h>
+volatile int calls;
+__attribute__((noinline)) void serve(void) { if (++calls == 3) exit(0); }
+int main(void) { for (;;) serve(); }
+END
+  "${CC:-cc}" -O1 leave.c -o leave
+  fgraph record --latency serve -o calls.data ./leave 2>said
+  has 'left out 1 call whose thread exited' <said
+  count_calls | is 2
+  fgraph record --latency 'syscall:*' -o calls.data ./leave 2>said
+  sed -n '/thread exited/p' said | is_empty
+}
