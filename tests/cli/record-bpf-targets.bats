@@ -32,3 +32,30 @@ END
   fgraph record --latency 'syscall:*' -o calls.data ./leave 2>said
   sed -n '/thread exited/p' said | is_empty
 }
+
+@test "a goroutine's call that is still open at the end is noted" {
+  needs go
+  cat >stuck.go <<'END'
+package main
+
+var begun = make(chan bool)
+
+//go:noinline
+func work(stays bool) {
+	if stays {
+		begun <- true
+		<-make(chan bool)
+	}
+}
+
+func main() {
+	go work(true)
+	<-begun
+	work(false)
+}
+END
+  GOCACHE=$BATS_SUITE_TMPDIR/go go build stuck.go
+  fgraph record --latency main.work -o calls.data ./stuck 2>said
+  has 'left out 1 call that had not returned' <said
+  count_calls | is 1
+}

@@ -23,13 +23,14 @@ struct fg_tracer_settings {
 
 struct fg_tracer_state {
     struct fg_thinning waits, calls, blocks;
-    struct fg_thinning beginnings; /* whose length is not known yet, and so all count the same */
-    __u64 lost;                    /* reports that did not fit in their ring buffer */
-    __u64 untracked;               /* threads, calls or blocks that did not fit in their table */
-    __u64 abandoned;               /* calls that never returned */
-    __u64 recursive;               /* calls within one of the same function */
-    __u64 cut_short, longest_cut;  /* calls that were open at an exit or an exec, and the oldest */
-    __u64 too_deep;                /* calls within FG_MAX_OPEN_CALLS others */
+    struct fg_thinning beginnings;  /* whose length is not known yet, and so all count the same */
+    __u64 lost;                     /* reports that did not fit in their ring buffer */
+    __u64 untracked;                /* threads, calls or blocks that did not fit in their table */
+    __u64 abandoned;                /* calls that never returned */
+    __u64 recursive;                /* calls within one of the same function */
+    __u64 cut_short, longest_cut;   /* calls that were open at an exit or an exec, and the oldest */
+    __u64 goroutines, oldest_start; /* those that are in a call as the recording ends */
+    __u64 too_deep;                 /* calls within FG_MAX_OPEN_CALLS others */
 };
 
 /* The key of a thread or a process that is recorded. */

@@ -80,9 +80,23 @@ static __always_inline void copy_registers(__u64 *copy, struct pt_regs *register
     copy[7] = BPF_CORE_READ(registers, r15);
 }
 
+static long count_goroutine(void *map, struct goroutine *key, struct open_calls *open, void *unused)
+{
+    state.goroutines += open->depth != 0;
+    if (open->depth && open->items[0].start < state.oldest_start)
+        state.oldest_start = open->items[0].start;
+    return 0;
+}
+
+/* The last visit has no task. */
 SEC("iter/task") int list_unfinished(struct bpf_iter__task *context)
 {
     struct task_struct *task = context->task;
+    if (!task && settings.times_calls) {
+        state.goroutines = 0;
+        state.oldest_start = ~0ULL;
+        bpf_for_each_map_elem(&goroutines, count_goroutine, 0, 0);
+    }
     struct thread *thread = task ? thread_of(task) : 0;
     struct fg_unfinished *entry = bpf_map_lookup_elem(&unfinished, &(__u32){0});
     if (!thread || !entry || task->flags & PF_EXITING)

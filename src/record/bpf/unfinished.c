@@ -25,6 +25,9 @@ void fg_survey_take(struct fg_survey *survey, const struct fg_tracer *tracer)
     }
     struct fg_unfinished_list later;
     fg_tracer_list_unfinished(tracer, &later);
+    const struct fg_tracer_state state = fg_tracer_state(tracer);
+    survey->goroutines = state.goroutines;
+    survey->oldest_start = state.oldest_start;
     for (size_t i = 0; i < later.count; i++)
         fg_map_at(&survey->open_waits, (uint32_t)later.items[i].wait.report.tid)->number =
             later.items[i].wait.report.start;
@@ -81,7 +84,8 @@ static void deliver_wait(const struct fg_unfinished *thread, const struct fg_buf
 void fg_survey_finish(const struct fg_survey *survey, struct fg_reports *reports)
 {
     struct fg_recording *recording = &reports->intake->pipeline->recording;
-    uint64_t calls = 0, oldest = recording->end_time;
+    uint64_t calls = survey->goroutines;
+    uint64_t oldest = calls ? survey->oldest_start : recording->end_time;
     for (size_t i = 0; i < survey->threads.count; i++) {
         const struct fg_unfinished *thread = &survey->threads.items[i];
         const struct fg_report *report = &thread->wait.report;

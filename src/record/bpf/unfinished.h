@@ -10,8 +10,9 @@
 /* A zeroed one is empty. */
 struct fg_survey {
     struct fg_unfinished_list threads;
-    struct fg_buffer *stacks; /* one for each */
-    struct fg_map open_waits; /* by tid: the start of a wait that has no report */
+    struct fg_buffer *stacks;          /* one for each */
+    struct fg_map open_waits;          /* by tid: the start of a wait that has no report */
+    uint64_t goroutines, oldest_start; /* of those that are in a timed call */
 };
 
 /* The tracer must still be running. */
