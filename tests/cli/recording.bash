@@ -43,8 +43,8 @@ needs_x86() {
 needs_bpf() {
   needs_root
   needs_x86
-  printf '5.17\n%s\n' "$(uname -r)" | sort -CV && [[ -e /sys/kernel/btf/vmlinux ]] ||
-    skip "needs Linux 5.17 with BTF"
+  printf '5.17\n%s\n' "$(uname -r)" | sort -CV || skip "needs Linux 5.17"
+  [[ -e /sys/kernel/btf/vmlinux ]] || skip "needs the kernel's BTF"
 }
 
 needs_perf() {

@@ -13,10 +13,10 @@ enum { SPARED_READS = 600, DAMAGED_WORDS = 8 };
 
 static int is_memory(int descriptor)
 {
-    char link[32], path[64] = "";
-    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-    ssize_t length = readlink(link, path, sizeof path - 1);
-    return length > 4 && !strcmp(path + length - 4, "/mem");
+    char name[32], target[64] = "";
+    snprintf(name, sizeof name, "/proc/self/fd/%d", descriptor);
+    ssize_t length = readlink(name, target, sizeof target - 1);
+    return length > 4 && !strcmp(target + length - 4, "/mem");
 }
 
 static void damage(char *bytes, size_t words)
@@ -33,6 +33,7 @@ static void damage(char *bytes, size_t words)
     memcpy(target, &word, 8);
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved
 ssize_t pread(int descriptor, void *bytes, size_t size, off_t offset)
 {
     static _Thread_local long reads;

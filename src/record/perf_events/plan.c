@@ -135,7 +135,7 @@ static void set_rate(const struct fg_plan *plan, struct fg_evsel *evsel, uint64_
                             "sampled every 10 microseconds, the minimum period of a clock event");
     } else if (is_program_driven(attr) && !options->frequency) {
         /* Page faults come in bursts, of which a small ring can hold only a part. */
-        bool is_fault = fg_text_find(fg_text_of(evsel->name), "faults") &&
+        bool is_fault = evsel->name && fg_text_find(fg_text_of(evsel->name), "faults") &&
                         attr->config != PERF_COUNT_SW_PAGE_FAULTS_MAJ;
         attr->sample_period =
             is_fault && ring_size < MAX_RING_SIZE / 4 ? MAX_RING_SIZE / ring_size + 1 : 1;

@@ -19,7 +19,7 @@ bool fg_hotspot_add_call(struct fg_hotspot *jvm, uint64_t method, uint32_t index
 /* Returns the number of the frame of an interpreted method, or 0 if that is no method. `bytecode`
  * has two pointers, of which the first that is within the method counts. If neither is, it fails
  * unless `may_be_starting`. */
-uint32_t fg_hotspot_name_interpreted(struct fg_hotspot *jvm, uint64_t method,
+uint32_t fg_hotspot_name_interpreted(struct fg_hotspot *jvm, uint64_t address,
                                      const uint64_t bytecode[2], bool may_be_starting);
 
 #endif

@@ -32,9 +32,12 @@ static uint64_t search_stream(struct fg_v8 *v8, uint64_t address)
     for (; address - start < MAX_CODE_SIZE; start -= ALIGNMENT) {
         uint64_t stream = start - v8->at->stream.instructions + 1;
         const union fg_value *known = start % STRETCH ? NULL : fg_map_find(&v8->streams, ~start);
-        if (is_stream(v8, stream) ||
-            (known && (known->number == NO_STREAM || holds(v8, known->number, start)))) {
-            found = is_stream(v8, stream) ? stream : known->number;
+        if (is_stream(v8, stream)) {
+            found = stream;
+            break;
+        }
+        if (known && (known->number == NO_STREAM || holds(v8, known->number, start))) {
+            found = known->number;
             break;
         }
     }
