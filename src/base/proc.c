@@ -8,6 +8,15 @@
 #include <limits.h>
 #include <unistd.h>
 
+bool fg_proc_check(struct fg_error *error)
+{
+    char link[32] = "";
+    return (readlink("/proc/self", link, sizeof link - 1) > 0 &&
+            strtol(link, NULL, 10) == getpid()) ||
+           fg_fail(error, "/proc is missing, or is that of another pid namespace; start fgraph "
+                          "with unshare --mount-proc");
+}
+
 struct fg_text fg_proc_read(struct fg_buffer *buffer, const char *format, ...)
 {
     va_list arguments;

@@ -3,7 +3,11 @@
 #define FG_BASE_PROC_H
 
 #include "base/buffer.h"
+#include "base/error.h"
 #include "base/ids.h"
+
+/* Fails unless a pid means the same process in /proc as it does to fgraph. */
+bool fg_proc_check(struct fg_error *error);
 
 /* Returns the file's text, without its last newline, as a C string that replaces what `buffer`
  * held. It is empty if the file cannot be read. */

@@ -1,5 +1,6 @@
 #include "runtime/tracker.h"
 
+#include "base/proc.h"
 #include "process/mmap.h"
 #include "runtime/instance.h"
 #include "symbol/advice.h"
@@ -125,6 +126,22 @@ static uint64_t detect(struct fg_runtime_tracker *tracker, const struct fg_mmap 
     return rows;
 }
 
+/* In another namespace's /proc, a pid would lead to the memory and files of some other process. No
+ * file was opened through it, so that is done by path. */
+static void warn_of_foreign_proc(struct fg_runtime_tracker *tracker, const struct fg_mmap *mmap)
+{
+    if (tracker->has_warned_of_proc)
+        return;
+    struct fg_dso *dso = fg_mmap_resolve(mmap, &tracker->pipeline->dsos).dso;
+    if (dso)
+        fg_dso_binary(&tracker->pipeline->dsos, dso);
+    struct fg_error error;
+    tracker->has_warned_of_proc = detect(tracker, mmap) && !fg_proc_check(&error);
+    if (tracker->has_warned_of_proc)
+        fg_profile_note(&tracker->pipeline->recording.description, FG_WARNING,
+                        "interpreted and JIT-compiled functions are not named: %s", error.message);
+}
+
 static void take_event(struct fg_sink *sink, const struct fg_event *event)
 {
     struct fg_runtime_tracker *tracker = (struct fg_runtime_tracker *)sink;
@@ -138,6 +155,10 @@ static void take_event(struct fg_sink *sink, const struct fg_event *event)
         inherit(tracker, event);
     if (event->kind != FG_EVENT_MMAP || event->mmap.in_kernel)
         return;
+    if (!tracker->has_own_proc) {
+        warn_of_foreign_proc(tracker, &event->mmap);
+        return;
+    }
     uint64_t rows = detect(tracker, &event->mmap);
     for (size_t row = 0; row < tracker->count; row++) {
         if (rows >> row & 1)
@@ -152,6 +173,7 @@ void fg_runtime_tracker_init(struct fg_runtime_tracker *tracker,
     static const struct fg_sink_ops ops = {.take = take_event};
     *tracker = (struct fg_runtime_tracker){
         .sink = {&ops}, .table = table, .pipeline = pipeline, .roots = roots};
+    tracker->has_own_proc = fg_proc_check(&(struct fg_error){0});
     while (table[tracker->count])
         tracker->count++;
     assert(tracker->count <= FG_MAX_RUNTIMES);

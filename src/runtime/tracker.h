@@ -17,6 +17,7 @@ struct fg_runtime_tracker {
     struct fg_map attached;                              /* by pid */
     struct fg_map detected; /* by DSO index: a bit for each row that the file contains */
     struct fg_remote_cache cache;
+    bool has_own_proc, has_warned_of_proc;
 };
 
 /* `table` ends with a NULL. The tracker must not move. */

@@ -125,6 +125,16 @@ has_python_shares() {
   between "$(share stacks "$MAIN;shares $IN")" 97 100
 }
 
+@test "nothing is read through the /proc of another pid namespace" {
+  needs_root
+  needs unshare
+  # shellcheck disable=SC2034 # for record_mode
+  RECORDER=(unshare --pid --fork "$FGRAPH")
+  record_mode shares 0.2
+  grep --count 'functions are not named: .*unshare --mount-proc' said | is 1
+  lacks "$IN|unknown Python" <stacks
+}
+
 @test "a version that is not known gets a message, and no names" {
   needs_permission
   cat >python.c <<<'const unsigned long Py_Version = 0x036300f0; char _PyRuntime[4096];

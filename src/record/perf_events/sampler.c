@@ -21,15 +21,6 @@ static void take(void *context, const struct fg_perf_record *record, struct fg_e
     sampler->take(sampler, record, event);
 }
 
-static bool check_proc(struct fg_error *error)
-{
-    char link[32] = "";
-    return (readlink("/proc/self", link, sizeof link - 1) > 0 &&
-            strtol(link, NULL, 10) == getpid()) ||
-           fg_fail(error, "/proc is missing, or is that of another pid namespace; start fgraph "
-                          "with unshare --mount-proc");
-}
-
 /* The mappings of a command come from the kernel, but those of running processes from /proc. */
 bool fg_sampler_init(struct fg_sampler *sampler, bool needs_proc, struct fg_error *error)
 {
@@ -43,7 +34,7 @@ bool fg_sampler_init(struct fg_sampler *sampler, bool needs_proc, struct fg_erro
                                          .take = take,
                                          .repair = sampler->repair,
                                          .context = sampler};
-    return ((fg_record_launches(options) && !needs_proc) || check_proc(error)) &&
+    return ((fg_record_launches(options) && !needs_proc) || fg_proc_check(error)) &&
            fg_selection_check(options, error) && fg_plan_init(&sampler->plan, options, error);
 }
 
