@@ -91,24 +91,35 @@ FG_CPYTHON_INLINE int fg_cpython_is_shim(const struct fg_cpython_offsets *at,
                             FG_CPYTHON_OWNED_BY_EVALUATOR;
 }
 
+/* Reads only what is in the frame itself, so no fingerprint, and no sign of a shim after it.
+ * Returns the address of the next frame, or 0. */
+FG_CPYTHON_INLINE __u64 fg_cpython_read_fields(const struct fg_cpython_offsets *at,
+                                               fg_cpython_reader *read, void *context,
+                                               __u64 address, struct fg_cpython_frame *frame)
+{
+    __u64 code = fg_cpython_word(read, context, address + at->code) & ~(__u64)1;
+    __u64 instruction = fg_cpython_word(read, context, address + at->instruction);
+    frame->code = code;
+    frame->offset =
+        (at->bytecode ? instruction - code - at->bytecode : instruction * at->instruction_size) &
+        0x7fffffff;
+    frame->is_entry =
+        !at->bytecode ||
+        (at->is_entry && (__u8)fg_cpython_word(read, context, address + at->is_entry));
+    return fg_cpython_word(read, context, address + at->previous);
+}
+
 /* Reads a frame that is no shim. Returns the address of its caller, or 0. */
 FG_CPYTHON_INLINE __u64 fg_cpython_read_frame(const struct fg_cpython_offsets *at,
                                               fg_cpython_reader *read, void *context, __u64 address,
                                               struct fg_cpython_frame *frame)
 {
-    __u64 code = fg_cpython_word(read, context, address + at->code) & ~(__u64)1;
-    __u64 instruction = fg_cpython_word(read, context, address + at->instruction);
-    __u64 previous = fg_cpython_word(read, context, address + at->previous);
-    int has_shim = fg_cpython_is_shim(at, read, context, previous);
-    frame->code = code;
-    frame->fingerprint = fg_cpython_fingerprint(at, read, context, code);
-    frame->offset =
-        (at->bytecode ? instruction - code - at->bytecode : instruction * at->instruction_size) &
-        0x7fffffff;
-    frame->is_entry =
-        !at->bytecode || has_shim ||
-        (at->is_entry && (__u8)fg_cpython_word(read, context, address + at->is_entry));
-    return has_shim ? fg_cpython_word(read, context, previous + at->previous) : previous;
+    __u64 previous = fg_cpython_read_fields(at, read, context, address, frame);
+    frame->fingerprint = fg_cpython_fingerprint(at, read, context, frame->code);
+    if (!fg_cpython_is_shim(at, read, context, previous))
+        return previous;
+    frame->is_entry = 1;
+    return fg_cpython_word(read, context, previous + at->previous);
 }
 
 #endif
