@@ -64,7 +64,8 @@ void fg_runtime_count(struct fg_runtime_instance *instance, const struct fg_walk
     context->patience = patience;
     context->samples++;
     context->approximate += (walk->defects & FG_DEFECT_APPROXIMATE) != 0;
-    context->unread += (walk->defects & FG_DEFECT_UNREAD) != 0;
+    context->unread += walk->defects & FG_DEFECT_UNREAD && !instance->is_too_deep;
+    context->too_deep += instance->is_too_deep;
 }
 
 static struct fg_text keep(struct fg_runtime_context *context, struct fg_text text)

@@ -21,7 +21,7 @@ struct fg_runtime_context {
     struct fg_names texts;     /* which those point to */
     uint64_t last_read;        /* the time of the last sample that had its frames */
     uint64_t patience;         /* for how long after that sample they stay readable */
-    uint64_t samples, approximate, unread;
+    uint64_t samples, approximate, unread, too_deep;
 };
 
 /* One runtime in one process. */
@@ -34,12 +34,14 @@ struct fg_runtime_instance {
     struct fg_remote memory;
     struct fg_reuse reuse;
     struct fg_recent recent;
-    void *state; /* the runtime's own */
+    bool is_too_deep; /* the sample in hand has more than `max_frames` */
+    void *state;      /* the runtime's own */
 };
 
 /* Only `name`, `detect`, `attach` and `detach` are required. */
 struct fg_runtime {
-    const char *name; /* of its language */
+    const char *name;    /* of its language */
+    unsigned max_frames; /* that it reads of one stack, if it has a limit of its own */
 
     /* Whether a mapping shows that the process contains this runtime. `dso` is NULL for anonymous
      * code. It is asked once for each file. */

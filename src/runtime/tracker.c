@@ -224,6 +224,12 @@ void fg_runtime_tracker_report(const struct fg_runtime_tracker *tracker)
             fg_profile_note(description, FG_WARNING, "%s of the %s stacks are approximate: %s",
                             fg_number_share(context->approximate, context->samples).text,
                             runtime->name, runtime->explain(context));
+        if (is_notable(context->too_deep, context->samples))
+            fg_profile_note(description, FG_WARNING,
+                            "%s of the %s stacks are deeper than the %s frames that fgraph reads, "
+                            "and lack their outer frames",
+                            fg_number_share(context->too_deep, context->samples).text,
+                            runtime->name, fg_number_grouped(runtime->max_frames).text);
         if (is_notable(context->unread, context->samples))
             fg_profile_note(description, FG_WARNING,
                             "%s of the %s stacks have frames that could not be read in time, which "

@@ -135,6 +135,18 @@ has_python_shares() {
   lacks "$IN|unknown Python" <stacks
 }
 
+@test "a stack beyond the limit is told the limit, and not to keep frame pointers" {
+  needs_bpf
+  record_mode abyss 0.3
+  has 'Python stacks are deeper than the 1,536 frames' <said
+  lacks '[0-9]{2}% of the Python stacks .* in time|frame-pointer' <said
+  without_root
+  record_mode abyss 0.3
+  has 'Python stacks are deeper than the 1,536 frames' <said
+  record_mode nested 0.3
+  lacks 'frame-pointer' <said
+}
+
 @test "a version that is not known gets a message, and no names" {
   needs_permission
   cat >python.c <<<'const unsigned long Py_Version = 0x036300f0; char _PyRuntime[4096];

@@ -69,8 +69,13 @@ def reused(names=iter(range(1 << 60))):
     scope.pop(name)()
 
 
-def recurse(depth=300):
-    return recurse(depth - 1) if depth else spin(20000)
+def recurse(depth=300, count=20000):
+    return recurse(depth - 1, count) if depth else spin(count)
+
+
+def abyss():
+    sys.setrecursionlimit(3000)
+    recurse(2000, 2000000)
 
 
 def left(count):

@@ -66,7 +66,10 @@ enum fg_truncation_cause fg_truncation_cause_of(struct fg_pipeline *pipeline,
         return sample->process->jit ? FG_CUT_IN_JIT : FG_CUT_IN_NATIVE;
     /* The kernel shortens the largest copies by the size of the rest of the record. */
     bool is_full = fg_cursor_left(&record->stack) >= record->evsel->attr.sample_stack_user / 8 * 7;
-    return is_full ? FG_CUT_BY_COPY : FG_CUT_BY_HOLE;
+    if (!is_full)
+        return FG_CUT_BY_HOLE;
+    /* Frame pointers would not lead through a runtime's frames. */
+    return sample->process->stepper.step ? FG_CUT_BY_COPY_IN_RUNTIME : FG_CUT_BY_COPY;
 }
 
 void fg_truncation_count(struct fg_truncation_stats *stats, struct fg_pipeline *pipeline,

@@ -199,6 +199,7 @@ static void add_instant_frames(struct fg_cpython *python, const struct fg_cpytho
                             .skips_first_evaluator =
                                 stack->is_whole && evaluators == group_count + 1};
     interleave(python, groups, stack->is_whole, walk);
+    python->instance->is_too_deep = !stack->is_whole;
     fg_runtime_count(python->instance, walk,
                      instant_patience(python->instance->context->state, walk));
 }
@@ -218,6 +219,7 @@ static void add_late_frames(struct state *state, struct shared *shared, struct f
                             .end = frames->items + frames->count,
                             .skips_first_evaluator = verdict.skips_first};
     interleave(&state->python, groups, false, walk);
+    state->python.instance->is_too_deep = state->late.is_too_deep;
     fg_runtime_count(state->python.instance, walk, LATE_PATIENCE);
 }
 
@@ -297,6 +299,7 @@ static bool is_internal(struct fg_text file, struct fg_text name)
 
 const struct fg_runtime fg_cpython_runtime = {
     .name = "Python",
+    .max_frames = FG_CPYTHON_MAX_FRAMES,
     .detect = detect,
     .attach = attach,
     .step = step,

@@ -96,6 +96,7 @@ static bool list_frames(const struct reading *reading, uint64_t thread,
         address = fg_cpython_read_frame(at, fg_cpython_read, memory, address, &live.frame);
         fg_vector_push(list, live);
     }
+    reading->late->is_too_deep = address != 0;
     return !address && list->count && fg_vector_last(list).frame.is_entry;
 }
 

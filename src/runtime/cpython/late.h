@@ -29,6 +29,7 @@ struct fg_cpython_late {
     uint64_t live_thread, live_time;
     struct fg_map seen; /* from a key to its row in `history` */
     struct fg_cpython_live_frames history;
+    bool is_too_deep; /* the latest read stopped at FG_CPYTHON_MAX_FRAMES */
 };
 
 struct fg_cpython_verdict {
