@@ -147,6 +147,14 @@ has_python_shares() {
   lacks 'frame-pointer' <said
 }
 
+@test "a uprobe's stacks stay exact after a thread has exited" {
+  needs_bpf
+  [[ -e /sys/bus/event_source/devices/uprobe ]] || skip "needs uprobes"
+  record_mode asks 0.5 -e "uprobe:$(ldd "$PYTHON" | awk '/libc\.so/ { print $3 }'):getppid"
+  between "$(share stacks "$MAIN;asks $IN;ask $IN")" 90 100
+  is_empty <said
+}
+
 @test "a version that is not known gets a message, and no names" {
   needs_permission
   cat >python.c <<<'const unsigned long Py_Version = 0x036300f0; char _PyRuntime[4096];

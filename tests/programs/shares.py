@@ -115,6 +115,15 @@ def threads():
     thread.join()
 
 
+def ask():
+    os.getppid()
+
+
+def asks():
+    threads()
+    ask()
+
+
 def forks():
     if not os.fork():
         for _ in range(10):

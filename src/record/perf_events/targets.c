@@ -148,6 +148,28 @@ static bool is_wanted(const struct fg_targets *targets, const struct fg_evsel *e
     return fg_ids_contain(targets->cpus, cpu) && fg_evsel_is_on_cpu(evsel, cpu);
 }
 
+/* A probe's BPF program runs for all of its events, and the kernel detaches it when any copy of the
+ * event that it was attached to is freed. So it is attached to a holder, which no thread inherits.
+ */
+static bool needs_holder(const struct fg_targets *targets, const struct fg_evsel *evsel)
+{
+    return evsel->attr.type == PERF_TYPE_TRACEPOINT &&
+           evsel->attr.sample_type & PERF_SAMPLE_STACK_USER && !fg_record_is_wide(targets->options);
+}
+
+static void open_holder(struct fg_targets *targets, const struct fg_evsel *evsel)
+{
+    struct perf_event_attr attr = fg_perf_attr(PERF_TYPE_TRACEPOINT, evsel->attr.config);
+    attr.disabled = true;
+    int holder = -1;
+    for (size_t i = 0; holder < 0 && i < targets->ids.count; i++)
+        holder = fg_perf_event_open_in(&attr, targets->ids.items[i], -1, -1, 0);
+    if (holder < 0)
+        return;
+    fg_vector_push(&targets->events, holder);
+    fg_runtime_tracker_watch(targets->runtimes, holder, &evsel->attr);
+}
+
 static struct failure open_on_cpu(struct fg_targets *targets, int32_t id, int32_t cpu,
                                   const struct fg_rings *rings)
 {
@@ -169,7 +191,8 @@ static struct failure open_on_cpu(struct fg_targets *targets, int32_t id, int32_
             ioctl(descriptor, PERF_EVENT_IOC_ID, &event_id) != 0)
             return (struct failure){.number = errno, .evsel = evsel, .id = id};
         fg_evlist_add_id(evlist, evsel, event_id);
-        fg_runtime_tracker_watch(targets->runtimes, descriptor, &evsel->attr);
+        if (!needs_holder(targets, evsel))
+            fg_runtime_tracker_watch(targets->runtimes, descriptor, &evsel->attr);
         if (leader < 0)
             leader = descriptor;
     }
@@ -273,7 +296,14 @@ bool fg_targets_open(struct fg_targets *targets, int32_t child, const struct fg_
         if (failure.number)
             return explain(targets, failure, error);
     }
-    return open_processes(targets, rings, error);
+    if (!open_processes(targets, rings, error))
+        return false;
+    const struct fg_evlist *evlist = &targets->plan->evlist;
+    for (size_t i = 0; i < evlist->count; i++) {
+        if (needs_holder(targets, evlist->items[i]))
+            open_holder(targets, evlist->items[i]);
+    }
+    return true;
 }
 
 void fg_targets_note_denied(const struct fg_targets *targets, struct fg_profile *description)
