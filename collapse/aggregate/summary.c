@@ -61,6 +61,18 @@ static bool check_events(const struct fg_aggregator *aggregator, const char *oth
     return true;
 }
 
+#define NO_SAMPLES "their samples were lost or never taken"
+#define NEEDS_ROOT                                                                                 \
+    "the kernel gives stacks of waits only to root, or with CAP_PERFMON, "                         \
+    "and perf needs -e context-switches -c 1 -g for them"
+
+static const char *explain_bare_waits(uint64_t bare, uint64_t all)
+{
+    if (bare >= all)
+        return NEEDS_ROOT;
+    return all - bare <= all / 10 ? NO_SAMPLES "; " NEEDS_ROOT : NO_SAMPLES;
+}
+
 static bool check_waits(const struct fg_aggregator *aggregator, const char *others,
                         struct fg_error *error)
 {
@@ -99,10 +111,7 @@ static bool check_waits(const struct fg_aggregator *aggregator, const char *othe
         fg_profile_note(profile, FG_WARNING,
                         "%s of the waits have no stack, and are drawn by thread; %s",
                         fg_number_share(bare, aggregator->off_cpu.wait_count).text,
-                        bare < aggregator->off_cpu.wait_count
-                            ? "their samples were lost or never taken"
-                            : "the kernel gives stacks of waits only to root, or with CAP_PERFMON, "
-                              "and perf needs -e context-switches -c 1 -g for them");
+                        explain_bare_waits(bare, aggregator->off_cpu.wait_count));
     return true;
 }
 
