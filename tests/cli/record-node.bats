@@ -9,6 +9,7 @@ setup() {
   cd "$BATS_TEST_TMPDIR" || return
   needs_x86
   needs node
+  # shellcheck disable=SC2153 # common.bash sets it
   cp "$PROGRAMS/shares.mjs" .
   with_options
 }
@@ -57,7 +58,7 @@ has_javascript_shares() {
 @test "code that does not say where it inlined calls is called approximate" {
   needs_permission
   has_maglev || skip "needs Node.js 24"
-  PROGRAM=(node --no-turbofan shares.mjs)
+  with_options --no-turbofan --maglev-inlining
   record_mode shares 0.5
   has 'JavaScript stacks are approximate.*--no-maglev-inlining' <said
 }

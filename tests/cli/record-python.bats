@@ -9,6 +9,7 @@ setup() {
   cd "$BATS_TEST_TMPDIR" || return
   needs_x86
   needs "${PYTHON:=/usr/bin/python3}"
+  # shellcheck disable=SC2153 # common.bash sets it
   cp "$PROGRAMS/shares.py" .
   PROGRAM=("$PYTHON" shares.py)
 }
