@@ -9,6 +9,7 @@ setup() {
   cd "$BATS_TEST_TMPDIR" || return
   needs_x86
   needs "${PYTHON:=/usr/bin/python3}"
+  # shellcheck disable=SC2153 # common.bash sets it
   cp "$PROGRAMS/shares.py" .
   PROGRAM=("$PYTHON" shares.py)
 }
@@ -123,6 +124,36 @@ has_python_shares() {
   needs_bpf
   record_in_container shares.py "${PROGRAM[@]}"
   between "$(share stacks "$MAIN;shares $IN")" 97 100
+}
+
+@test "nothing is read through the /proc of another pid namespace" {
+  needs_root
+  needs unshare
+  # shellcheck disable=SC2034 # for record_mode
+  RECORDER=(unshare --pid --fork "$FGRAPH")
+  record_mode shares 0.2
+  grep --count 'functions are not named: .*unshare --mount-proc' said | is 1
+  lacks "$IN|unknown Python" <stacks
+}
+
+@test "a stack beyond the limit is told the limit, and not to keep frame pointers" {
+  needs_bpf
+  record_mode abyss 0.3
+  has 'Python stacks are deeper than the 1,536 frames' <said
+  lacks '[0-9]{2}% of the Python stacks .* in time|frame-pointer' <said
+  without_root
+  record_mode abyss 0.3
+  has 'Python stacks are deeper than the 1,536 frames' <said
+  record_mode nested 0.3
+  lacks 'frame-pointer' <said
+}
+
+@test "a uprobe's stacks stay exact after a thread has exited" {
+  needs_bpf
+  [[ -e /sys/bus/event_source/devices/uprobe ]] || skip "needs uprobes"
+  record_mode asks 0.5 -e "uprobe:$(ldd "$PYTHON" | awk '/libc\.so/ { print $3 }'):getppid"
+  between "$(share stacks "$MAIN;asks $IN;ask $IN")" 90 100
+  is_empty <said
 }
 
 @test "a version that is not known gets a message, and no names" {
