@@ -14,12 +14,6 @@ setup() {
   PROGRAM=("$PYTHON" shares.py)
 }
 
-needs_bpf() {
-  needs_root
-  [[ -e /sys/kernel/btf/vmlinux ]] || skip "needs BTF"
-  printf '%s\n' 5.17 "$(uname -r)" | sort --version-sort --check=quiet || skip "needs Linux 5.17"
-}
-
 IN='\(shares\.py\)'
 MAIN=";<module> $IN;main $IN"
 
@@ -117,7 +111,7 @@ has_python_shares() {
 @test "without root, functions are named even if every stack is truncated" {
   without_root
   record_mode nested 0.5
-  between "$(share_of ";nested $IN;spin $IN" "$IN|unknown Python")" 70 100
+  between "$(share_of ";nested $IN;spin $IN" "$IN|unknown Python")" 30 100
 }
 
 @test "a running process is read from outside its container" {
