@@ -208,6 +208,7 @@ SEC("tp_btf/sys_enter") int BPF_PROG(on_sys_enter, struct pt_regs *registers, __
     if (number < FG_MAX_SYSCALLS && settings.syscalls[number / 64] >> number % 64 & 1 &&
         (thread = current_thread())) {
         drop_kind(&thread->open, FG_REPORT_SYSCALL);
+        drop_abandoned(&thread->open, 0, BPF_CORE_READ(registers, sp));
         open_call(&thread->open, (struct open_call){.kind = FG_REPORT_SYSCALL, .key = number});
     }
     return 0;

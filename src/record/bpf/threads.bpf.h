@@ -40,6 +40,8 @@ struct open_allocation {
 struct thread {
     bool is_traced, is_heritable;
     struct fg_stratum waits, calls, blocks, beginnings;
+    __u64 running_since; /* 0 if that is not known */
+    __s64 unsampled;     /* the running time until then, less the weight of the clock's samples */
     struct open_wait wait;
     struct fg_wait_report ended; /* a wait that still needs its stack, unless its start is 0 */
     struct open_calls open;

@@ -92,6 +92,12 @@ static __always_inline void end_wait(void *context, struct thread *thread, struc
     }
 }
 
+static __always_inline void charge_running(struct thread *thread, __u64 now)
+{
+    thread->unsampled += thread->running_since ? (__s64)(now - thread->running_since) : 0;
+    thread->running_since = now;
+}
+
 SEC("tp_btf/sched_switch")
 int BPF_PROG(on_switch, bool is_preempted, struct task_struct *previous, struct task_struct *next)
 {
@@ -99,6 +105,10 @@ int BPF_PROG(on_switch, bool is_preempted, struct task_struct *previous, struct 
     if (!leaving && !coming)
         return 0;
     __u64 now = bpf_ktime_get_ns();
+    if (leaving)
+        charge_running(leaving, now);
+    if (coming)
+        coming->running_since = now;
     if (leaving && !settings.has_sched_exit)
         send_ended_wait(ctx, leaving);
     if (leaving && is_observed(leaving) && !(previous->flags & PF_EXITING))
@@ -138,14 +148,31 @@ SEC("tp_btf/sched_waking") int BPF_PROG(on_waking, struct task_struct *task)
     return 0;
 }
 
+/* By chance a thread gets more or fewer ticks than its share. Each makes up for a little of that,
+ * so the total is right, and a weight hardly depends on what ran just before. */
+static __always_inline __u64 weigh_tick(struct thread *thread, __u64 period)
+{
+    enum { SPREAD = 16 };
+    bool is_known = thread->running_since && !settings.times_calls && !settings.cgroup_count;
+    charge_running(thread, bpf_ktime_get_ns());
+    __s64 error = is_known ? thread->unsampled - (__s64)period : 0;
+    __u64 correction = (__u64)(error < 0 ? -error : error) / SPREAD;
+    correction = correction < period / 2 ? correction : period / 2;
+    __u64 weight = error < 0 ? period - correction : period + correction;
+    thread->unsampled = error + (__s64)(period - weight);
+    return weight;
+}
+
 /* The clock is the CPU's and not the thread's. So a thread runs exactly when it does not wait. */
 SEC("perf_event") int on_tick(struct bpf_perf_event_data *context)
 {
     struct thread *thread = current_thread();
     if (!thread || !is_observed(thread))
         return 0;
-    struct fg_report report = {
-        .kind = FG_REPORT_RUN, .flags = call_flag(), .count = 1, .length = context->sample_period};
+    struct fg_report report = {.kind = FG_REPORT_RUN,
+                               .flags = call_flag(),
+                               .count = 1,
+                               .length = weigh_tick(thread, context->sample_period)};
     send_with_stack(context, thread, &report, sizeof report);
     return 0;
 }
