@@ -62,7 +62,8 @@ workers() {
 @test "--alloc takes the descendants" {
   needs_root
   start_family
-  fgraph record -p "$STARTED" --alloc --format folded -- "${GO[@]}" >stacks
+  fgraph record -p "$STARTED" --alloc --format folded -- "${GO[@]}" >all
+  grep ';malloc ' all >stacks
   workers 1000 1000 | is in_parent in_child in_grandchild in_new_thread in_new_child
 }
 

@@ -9,7 +9,7 @@ load recording
 @test "over a million waits are summed as they are read, and none is lost" {
   needs_root
   build switches
-  fgraph record --off-cpu --call-graph fp -o many.data taskset -c 0 ./switches 1250000
+  fgraph record --off-cpu --switch-events --call-graph fp -o many.data taskset -c 0 ./switches 1250000
   fgraph heatmap many.data -o many.svg 2>said
   has 'over a million samples, so their times are kept to' <said
   grep -c million said | is 1
