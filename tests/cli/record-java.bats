@@ -9,6 +9,7 @@ setup() {
   cd "$BATS_TEST_TMPDIR" || return
   needs_x86
   needs java javac
+  # shellcheck disable=SC2153 # common.bash sets it
   [[ -d $BATS_FILE_TMPDIR/com ]] || javac -d "$BATS_FILE_TMPDIR" "$PROGRAMS/Shares.java"
   cp -r "$BATS_FILE_TMPDIR/com" .
   with_options

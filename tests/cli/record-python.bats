@@ -24,8 +24,8 @@ has_python_shares() {
 
 @test "functions have their names and true shares, and the interpreter is folded away" {
   needs_bpf
-  record_mode shares 1.5
-  has_python_shares 4
+  record_mode shares 2
+  has_python_shares 5
   between "$(share_of "^python[^;]*;_start;.*;spin $IN" 'spin|unknown Python')" 98 100
   grep -E "$IN" stacks | lacks '_PyEval|_PyObject'
   is_empty <said

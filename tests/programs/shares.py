@@ -30,9 +30,11 @@ def fifth(count):
 
 
 def shares():
-    half(1000)
-    Order().place(1000)
-    fifth(1000)
+    # Rounds of one length could fall into step with the samples.
+    count = 500 + time.monotonic_ns() % 1009
+    half(count)
+    Order().place(count)
+    fifth(count)
 
 
 def compute():
