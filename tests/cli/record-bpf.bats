@@ -29,7 +29,7 @@ near() {
 @test "a flood of waits is sampled, and each thread still adds up to its lifetime" {
   build ping_pong
   for recorder in fgraph fgraph_on_older_kernel; do
-    $recorder record --wall -o run.data taskset -c 0 ./ping_pong 300000 >lifetime 2>said
+    $recorder record --wall --call-graph dwarf,4096 -o run.data taskset -c 0 ./ping_pong 300000 >lifetime 2>said
     has 'over 10,000 waits a second' <said
     fgraph collapse -q --comm ping_pong run.data >stacks
     near "$(weight ';answer[; ]' <stacks)" "$(<lifetime)" 8
@@ -101,7 +101,7 @@ near() {
 @test "a busy process's blocks are sampled, and its large leak is exact" {
   build leak
   start sh -c 'until [ -e go ]; do sleep 0.01; done; exec ./leak 200000 >/dev/null'
-  fgraph record --alloc=live -p "$STARTED" -o live.data 2>said -- \
+  fgraph record --alloc=live --call-graph dwarf,4096 -p "$STARTED" -o live.data 2>said -- \
     sh -c "touch go; while grep -qs . /proc/$STARTED/maps; do sleep 0.01; done"
   has 'over 10,000 blocks a second' <said
   fgraph collapse -q live.data >stacks

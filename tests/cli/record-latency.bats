@@ -71,7 +71,7 @@ latency() {
 }
 
 @test "a flood of calls is sampled, and the count is weighted" {
-  fgraph record --latency trivial -o calls.data ./requests flood 2>said
+  fgraph record --latency trivial --call-graph dwarf,4096 -o calls.data ./requests flood 2>said
   has 'over 10,000 calls a second' <said
   between "$(latency count)" 280000 320000
 }

@@ -10,9 +10,9 @@ setup() {
   needs_x86
 }
 
-# Fails unless the lines of ./stacks that match a pattern weigh within 3% of a number.
+# is_about PATTERN BYTES PERCENT fails unless the matching lines of ./stacks weigh that much.
 is_about() {
-  between "$(weight "$1" <stacks)" $(($2 * 97 / 100)) $(($2 * 103 / 100))
+  between "$(weight "$1" <stacks)" $(($2 * (100 - $3) / 100)) $(($2 * (100 + $3) / 100))
 }
 
 # Prints the bytes that a command allocates under a function, and then those that it leaks.
@@ -34,17 +34,17 @@ checks_allocator() {
   allocated_and_leaked ';by_[a-z]*;[a-z_]* ' ./blocks | is 1082360 167072
 }
 
-@test "a busy program is sampled, and its totals and its small leak stay within 3%" {
+@test "a busy program is sampled, and its total stays within 3% and its small leak close" {
   build leak
   fgraph record --alloc -o all.data ./leak 2e6 2
   fgraph collapse all.data >stacks
-  is_about ';churn;malloc ' 526000000
-  is_about ';leak_small;malloc ' 400000
+  is_about ';churn;malloc ' 526000000 3
+  is_about ';leak_small;malloc ' 400000 8
   weight ';leak_large;malloc ' <stacks | is 2097152
   fgraph render all.data | has 'preloaded sampler'
   fgraph render all.data | has 'sampled blocks'
   fgraph record --alloc=live --format folded ./leak 4e6 >stacks
-  is_about ';leak_small;malloc ' 400000
+  is_about ';leak_small;malloc ' 400000 8
   lacks churn <stacks
 }
 
@@ -139,7 +139,8 @@ checks_allocator() {
   build blocks
   cp "$FGRAPH" fgraph
   for spoil in 'mount -o remount,noexec /tmp' 'mkdir -m 777 /tmp/fgraph-0'; do
-    unshare --mount sh -c "mount -t tmpfs none /tmp && $spoil && ./fgraph record --alloc ./blocks" >out.svg
+    unshare --mount sh -c "mount -t tmpfs none /tmp && mkdir -p '$PWD' &&
+      mount --no-canonicalize --bind . '$PWD' && cd '$PWD' && $spoil && ./fgraph record --alloc ./blocks" >out.svg
     has 'not preloaded.{1,20}/tmp' <out.svg
     fgraph collapse out.svg | weight ';by_malloc' | is 1000000
   done

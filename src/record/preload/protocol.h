@@ -37,7 +37,7 @@ enum fg_report_flag {
 struct fg_preload_settings {
     char marker[16];
     uint64_t max_threshold;
-    uint64_t burst; /* the bytes of ring buffer that may be filled in a millisecond, or 0 for any */
+    uint64_t burst; /* the bytes of ring buffer that may be filled in a millisecond */
     uint32_t stack_size;
     uint16_t tracks_frees, has_shallow_word;
 };

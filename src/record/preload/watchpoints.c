@@ -9,10 +9,8 @@
 /* perf's numbers for the registers of x86. */
 enum { RAX = 0, RDX = 3, RSI = 4, RDI = 5 };
 
-enum {
-    ROOMY_RING_SIZE = 32 << 20,
-    RING_LIFETIME = 16, /* the milliseconds that a ring buffer must last while fgraph cannot run */
-};
+/* The milliseconds that a ring buffer must last while fgraph cannot run. */
+enum { RING_LIFETIME = 16 };
 
 static struct perf_event_attr watchpoint_on(enum fg_watched_word word)
 {
@@ -79,8 +77,6 @@ bool fg_watchpoints_open(struct fg_sampler *sampler, struct fg_preload_settings 
     if (!fg_sampler_open(sampler, error))
         return false;
     settings->stack_size = first->attr.sample_stack_user;
-    if (sampler->rings.size >= ROOMY_RING_SIZE)
-        return true;
     settings->burst = sampler->rings.size / RING_LIFETIME;
     settings->has_shallow_word =
         settings->stack_size > FG_SHALLOW_STACK_SIZE && open_shallow(sampler, first->attr);

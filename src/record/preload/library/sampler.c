@@ -142,7 +142,7 @@ static bool is_stack_shallow(void)
 /* With small ring buffers, fgraph needs the CPU before they are full. */
 static void pace(uint64_t bytes, uint64_t time)
 {
-    if (!settings.burst || atomic_fetch_add(&burst_bytes, bytes) + bytes < settings.burst)
+    if (atomic_fetch_add(&burst_bytes, bytes) + bytes < settings.burst)
         return;
     uint64_t elapsed = time - burst_start;
     if (elapsed < MILLISECOND) {
