@@ -1,7 +1,7 @@
 /* stubs: spends its time in calls through the PLT, and in the vDSO. Build it with -fno-builtin. */
 #include "common.h"
 
-/* A stub is so short that samples would seldom fall in it, unless it must be fetched from memory. */
+/* Samples seldom fall in a stub, unless it must be fetched from memory. */
 static INLINED void evict_stub(void)
 {
 #ifdef __x86_64__
