@@ -205,7 +205,7 @@ static void code_details(struct fg_coder coder, struct fg_event *sample)
 
 void fg_event_set_evsel(struct fg_event *sample, const struct fg_evsel *evsel)
 {
-    bool may_be_heap = evsel->attr.config == FG_HEAP_EVENT_CONFIG;
+    bool may_be_heap = evsel->attr.config == FG_OWN_EVENT_CONFIG;
     sample->kind = may_be_heap && !strcmp(evsel->name, FG_LIVE_ALLOC_EVENT) ? FG_EVENT_ALLOC
                    : may_be_heap && !strcmp(evsel->name, FG_FREE_EVENT)     ? FG_EVENT_FREE
                                                                             : FG_EVENT_SAMPLE;

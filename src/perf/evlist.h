@@ -28,9 +28,9 @@ enum {
 
 #define FG_CONTEXT_USER_DEFERRED ((uint64_t)-640)
 
-/* The events of --alloc are saved as a software event that hardly ever occurs, because perf prints
- * no stacks for a dummy one. */
-enum { FG_HEAP_EVENT_CONFIG = PERF_COUNT_SW_EMULATION_FAULTS };
+/* Blocks, timed calls and wake-ups are saved as a software event that hardly ever occurs, because
+ * perf prints no stacks for a dummy one. */
+enum { FG_OWN_EVENT_CONFIG = PERF_COUNT_SW_EMULATION_FAULTS };
 
 struct fg_evsel {
     struct perf_event_attr attr;

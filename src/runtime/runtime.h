@@ -34,6 +34,7 @@ struct fg_runtime_instance {
     struct fg_remote memory;
     struct fg_reuse reuse;
     struct fg_recent recent;
+    bool has_frames;  /* `step` sets this for the sample in hand to be counted */
     bool is_too_deep; /* the sample in hand has more than `max_frames` */
     void *state;      /* the runtime's own */
 };
@@ -42,6 +43,7 @@ struct fg_runtime_instance {
 struct fg_runtime {
     const char *name;    /* of its language */
     unsigned max_frames; /* that it reads of one stack, if it has a limit of its own */
+    uint64_t patience; /* for how long after a sample the frames that `step` finds stay readable */
 
     /* Whether a mapping shows that the process contains this runtime. `dso` is NULL for anonymous
      * code. It is asked once for each file. */

@@ -35,6 +35,9 @@ static void finish(void *context, struct fg_walk *walk, bool is_whole)
         instance->memory.not_before = walk->thread->time;
         if (instance->runtime && instance->runtime->finish)
             instance->runtime->finish(instance, walk, is_whole);
+        if (instance->runtime && instance->has_frames)
+            fg_runtime_count(instance, walk, instance->runtime->patience);
+        instance->has_frames = false;
     }
 }
 

@@ -44,6 +44,10 @@ fgraph() {
   return $status
 }
 
+is_sanitized() {
+  grep -qa __asan_init "$FGRAPH"
+}
+
 # For commands that call fgraph by its name.
 put_fgraph_on_path() {
   mkdir bin

@@ -111,8 +111,9 @@ has_python_shares() {
 @test "without root, functions are named even if every stack is truncated" {
   without_root
   record_mode nested 0.5
-  # How many are named depends on how soon the reader gets to them.
   has ";nested $IN;spin $IN" <stacks
+  # The frames are read after the sample, and under a sanitizer that comes too late for many.
+  is_sanitized || between "$(share_of ";nested $IN;spin $IN" "$IN|unknown Python")" 30 100
 }
 
 @test "a running process is read from outside its container" {

@@ -3,6 +3,7 @@
 #include "perf/callchain.h"
 #include "perf/convert.h"
 #include "process/event_name.h"
+#include "record/blocks.h"
 #include "record/bpf/stacks.h"
 #include "record/perf_events/synthesize.h"
 
@@ -62,16 +63,14 @@ static void deliver_wait(struct fg_reports *reports, const struct fg_report *rep
 static void deliver_block(struct fg_reports *reports, const struct fg_report *report,
                           struct fg_event *event)
 {
-    bool is_free = report->kind == FG_REPORT_FREE, is_live = reports->tracks_frees;
-    event->kind = is_free ? FG_EVENT_FREE : is_live ? FG_EVENT_ALLOC : FG_EVENT_SAMPLE;
-    event->address = is_live ? report->address : 0;
-    if (!is_free)
+    if (report->kind == FG_REPORT_FREE) {
+        fg_event_set_free(event, report->address, report->length);
+    } else {
+        fg_event_set_block(event, reports->tracks_frees, report->address, report->length,
+                           report->count);
         fg_thinning_stats_add(&reports->blocks, report->length, report->count);
-    deliver(reports, event,
-            is_free   ? FG_FREE_EVENT
-            : is_live ? FG_LIVE_ALLOC_EVENT
-                      : FG_ALLOC_EVENT,
-            report->count, report->length * report->count);
+    }
+    fg_pipeline_deliver(reports->intake->pipeline, event);
 }
 
 void fg_reports_deliver(struct fg_reports *reports, const struct fg_report *report,

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "perf/convert.h"
 #include "process/event_name.h"
+#include "record/blocks.h"
 #include "record/bpf/allocators.h"
 #include "record/bpf/stacks.h"
 #include "record/bpf/timed.h"
@@ -36,11 +37,10 @@ static struct fg_evsel *add_output(struct fg_plan *plan, uint64_t fields)
     return evsel;
 }
 
-static void announce(struct bpf_source *source, const char *name, uint64_t config, uint64_t fields)
+static void announce(struct bpf_source *source, const char *name, uint64_t config)
 {
     struct perf_event_attr attr = source->with_stack->attr;
     attr.config = config;
-    attr.sample_type |= fields;
     attr.context_switch = config == PERF_COUNT_SW_CONTEXT_SWITCHES;
     fg_sampler_announce(&source->sampler, name, attr, NULL);
 }
@@ -49,19 +49,15 @@ static void announce_events(struct bpf_source *source)
 {
     const struct fg_tracer *tracer = &source->tracer;
     if (tracer->settings.times_calls)
-        announce(source, FG_LATENCY, FG_HEAP_EVENT_CONFIG, 0);
+        announce(source, FG_LATENCY, FG_OWN_EVENT_CONFIG);
     if (tracer->has_clock)
-        announce(source, FG_CLOCK_EVENT, PERF_COUNT_SW_CPU_CLOCK, 0);
+        announce(source, FG_CLOCK_EVENT, PERF_COUNT_SW_CPU_CLOCK);
     if (tracer->settings.times_waits)
-        announce(source, FG_SWITCH_EVENT, PERF_COUNT_SW_CONTEXT_SWITCHES, 0);
+        announce(source, FG_SWITCH_EVENT, PERF_COUNT_SW_CONTEXT_SWITCHES);
     if (tracer->settings.keeps_wakers)
-        announce(source, FG_WAKEUP_EVENT, FG_HEAP_EVENT_CONFIG, 0);
-    if (tracer->settings.tracks_frees) {
-        announce(source, FG_LIVE_ALLOC_EVENT, FG_HEAP_EVENT_CONFIG, PERF_SAMPLE_ADDR);
-        announce(source, FG_FREE_EVENT, FG_HEAP_EVENT_CONFIG, PERF_SAMPLE_ADDR);
-    } else if (tracer->tracks_blocks) {
-        announce(source, FG_ALLOC_EVENT, FG_HEAP_EVENT_CONFIG, 0);
-    }
+        announce(source, FG_WAKEUP_EVENT, FG_OWN_EVENT_CONFIG);
+    if (tracer->tracks_blocks)
+        fg_blocks_announce(&source->sampler, source->with_stack->attr);
 }
 
 static bool attach_clock(struct bpf_source *source, struct fg_error *error)
@@ -218,10 +214,10 @@ static bool stop_source(struct fg_source *base, struct fg_error *error)
 static void explain_no_samples(const struct fg_source *base, struct fg_error *error)
 {
     const struct bpf_source *source = (const struct bpf_source *)base;
-    if (fg_sampler_explain_no_samples(&source->sampler, error))
-        return;
     if (source->tracer.tracks_blocks)
-        fg_probes_explain_no_samples(error);
+        fg_blocks_explain_no_samples(base, error);
+    else if (fg_sampler_explain_no_samples(&source->sampler, error))
+        return;
     else if (fg_tracer_state(&source->tracer).cut_short)
         fg_error_set(error, "no call of %s returned before its thread exited or called exec",
                      source->sampler.context->options->timed[0]);

@@ -7,7 +7,6 @@
 
 #include <elf.h>
 #include <errno.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 FG_EMBED(fg_tracer_program, "src/record/bpf/tracer.bpf.o");
@@ -126,14 +125,12 @@ static bool open_output(struct fg_tracer *tracer, struct fg_plan *plan,
     for (size_t i = 0; i < rings->count; i++) {
         int32_t cpu = rings->items[i].cpu;
         int event = fg_perf_event_open(&evsel->attr, -1, cpu, 0);
-        uint64_t id;
         if (event < 0)
             return false;
         fg_vector_push(&tracer->outputs, event);
-        if (!fg_rings_connect(rings, event, cpu) || ioctl(event, PERF_EVENT_IOC_ID, &id) != 0 ||
+        if (!fg_rings_connect(rings, event, cpu, &plan->evlist, evsel) ||
             bpf_map_update_elem(map_of(tracer, map), &cpu, &event, BPF_ANY) != 0)
             return false;
-        fg_evlist_add_id(&plan->evlist, evsel, id);
     }
     return true;
 }

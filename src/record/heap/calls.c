@@ -1,7 +1,7 @@
 #include "record/heap/calls.h"
 
 #include "base/proc.h"
-#include "process/event_name.h"
+#include "record/blocks.h"
 
 struct fg_allocator_call {
     int32_t pid;
@@ -21,11 +21,9 @@ static uint64_t field(const struct fg_event *sample, const char *name)
 }
 
 /* Returns an event of the probe's thread and time. */
-static struct fg_event event_at(const struct fg_event *probe, enum fg_event_kind kind,
-                                const char *name, uint64_t address)
+static struct fg_event event_at(const struct fg_event *probe)
 {
     return (struct fg_event){
-        .kind = kind,
         .fields = probe->fields | FG_HAS_CHAIN,
         .comm = probe->comm,
         .pid = probe->pid,
@@ -33,10 +31,6 @@ static struct fg_event event_at(const struct fg_event *probe, enum fg_event_kind
         .cpu = probe->cpu,
         .time = probe->time,
         .process = probe->process,
-        .name = fg_text_of(name),
-        .weight = 1,
-        .count = 1,
-        .address = address,
     };
 }
 
@@ -45,7 +39,8 @@ static void deliver_free(struct fg_allocator_calls *calls, const struct fg_event
 {
     if (!calls->tracks_frees || !address)
         return;
-    struct fg_event event = event_at(probe, FG_EVENT_FREE, FG_FREE_EVENT, address);
+    struct fg_event event = event_at(probe);
+    fg_event_set_free(&event, address, 0);
     fg_pipeline_deliver(calls->pipeline, &event);
 }
 
@@ -108,10 +103,8 @@ static void leave(struct fg_allocator_calls *calls, struct fg_allocator_call *ca
         return;
     uint64_t address = is_stored ? stored_address(calls, call, sample, stack) : value;
     note_reuse(calls, sample->pid, address);
-    struct fg_event block = calls->tracks_frees
-                                ? event_at(sample, FG_EVENT_ALLOC, FG_LIVE_ALLOC_EVENT, address)
-                                : event_at(sample, FG_EVENT_SAMPLE, FG_ALLOC_EVENT, 0);
-    block.weight = call->size;
+    struct fg_event block = event_at(sample);
+    fg_event_set_block(&block, calls->tracks_frees, address, call->size, 1);
     block.stack = fg_raw_stack_of(&call->frames, call->defects);
     fg_pipeline_deliver(calls->pipeline, &block);
 }

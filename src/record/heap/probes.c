@@ -184,12 +184,6 @@ void fg_probes_note_missed(const struct fg_probes *probes, const struct fg_dsos 
     }
 }
 
-void fg_probes_explain_no_samples(struct fg_error *error)
-{
-    fg_error_set(error, "no samples: nothing called the malloc that was probed; for other "
-                        "allocators, try -e page-faults");
-}
-
 bool fg_probes_add(struct fg_probes *probes, struct fg_plan *plan, struct fg_error *error)
 {
     probes->tracks_frees = plan->options->allocations == FG_LIVE_ALLOCATIONS;

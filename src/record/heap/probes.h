@@ -39,8 +39,6 @@ bool fg_visit_allocators(struct fg_probes *probes, struct fg_plan *plan, const c
 void fg_probes_note_missed(const struct fg_probes *probes, const struct fg_dsos *dsos,
                            struct fg_profile *description);
 
-void fg_probes_explain_no_samples(struct fg_error *error);
-
 void fg_probes_free(struct fg_probes *probes);
 
 #endif

@@ -1,7 +1,6 @@
 /* source.c: the source of --alloc, which probes malloc and its relatives. */
-#include "process/event_name.h"
+#include "record/blocks.h"
 #include "record/heap/calls.h"
-#include "record/perf_events/sampler.h"
 #include "record/thinning_stats.h"
 
 struct heap_source {
@@ -9,19 +8,6 @@ struct heap_source {
     struct fg_probes probes;
     struct fg_allocator_calls calls;
 };
-
-static void announce_events(struct heap_source *source)
-{
-    bool tracks_frees = source->probes.tracks_frees;
-    struct perf_event_attr attr = source->probes.evsels[FG_PROBE_ENTER]->attr;
-    attr.type = PERF_TYPE_SOFTWARE;
-    attr.config = FG_HEAP_EVENT_CONFIG;
-    attr.sample_type = tracks_frees ? PERF_SAMPLE_ADDR : 0;
-    fg_sampler_announce(&source->sampler, tracks_frees ? FG_LIVE_ALLOC_EVENT : FG_ALLOC_EVENT, attr,
-                        NULL);
-    if (tracks_frees)
-        fg_sampler_announce(&source->sampler, FG_FREE_EVENT, attr, NULL);
-}
 
 static bool open_source(struct fg_source *base, struct fg_error *error)
 {
@@ -31,7 +17,9 @@ static bool open_source(struct fg_source *base, struct fg_error *error)
     if (!fg_sampler_init(sampler, true, error) ||
         !fg_probes_add(&source->probes, &sampler->plan, error) || !fg_sampler_open(sampler, error))
         return false;
-    announce_events(source);
+    struct perf_event_attr attr = source->probes.evsels[FG_PROBE_ENTER]->attr;
+    attr.sample_type = 0;
+    fg_blocks_announce(sampler, attr);
     fg_profile_add_fact(&context->pipeline->recording.description, FG_METHOD_FACT, "uprobes");
     source->calls = (struct fg_allocator_calls){.pipeline = context->pipeline,
                                                 .tracks_frees = source->probes.tracks_frees};
@@ -74,12 +62,6 @@ static bool stop_source(struct fg_source *base, struct fg_error *error)
     return true;
 }
 
-static void explain_no_samples(const struct fg_source *base, struct fg_error *error)
-{
-    if (!fg_sampler_explain_no_samples((const struct fg_sampler *)base, error))
-        fg_probes_explain_no_samples(error);
-}
-
 static void free_source(struct fg_source *base)
 {
     struct heap_source *source = (struct heap_source *)base;
@@ -95,7 +77,7 @@ struct fg_source *fg_heap_source_new(struct fg_source_context *context)
                                              .start = fg_sampler_start,
                                              .poll = fg_sampler_poll,
                                              .stop = stop_source,
-                                             .explain_no_samples = explain_no_samples,
+                                             .explain_no_samples = fg_blocks_explain_no_samples,
                                              .free = free_source};
     struct heap_source *source = FG_NEW(struct heap_source, 1);
     source->sampler = (struct fg_sampler){.source = {&ops}, .context = context, .take = take_event};

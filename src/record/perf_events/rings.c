@@ -80,11 +80,16 @@ void fg_rings_close(struct fg_rings *rings)
     *rings = (struct fg_rings){0};
 }
 
-bool fg_rings_connect(const struct fg_rings *rings, int event, int32_t cpu)
+bool fg_rings_connect(const struct fg_rings *rings, int event, int32_t cpu,
+                      struct fg_evlist *evlist, struct fg_evsel *evsel)
 {
-    for (size_t i = 0; i < rings->count; i++) {
-        if (rings->items[i].cpu == cpu)
-            return ioctl(event, PERF_EVENT_IOC_SET_OUTPUT, rings->items[i].holder) == 0;
-    }
-    return false;
+    size_t i = 0;
+    while (i < rings->count && rings->items[i].cpu != cpu)
+        i++;
+    uint64_t id;
+    if (i == rings->count || ioctl(event, PERF_EVENT_IOC_SET_OUTPUT, rings->items[i].holder) != 0 ||
+        ioctl(event, PERF_EVENT_IOC_ID, &id) != 0)
+        return false;
+    fg_evlist_add_id(evlist, evsel, id);
+    return true;
 }

@@ -3,6 +3,7 @@
 #define FG_PERF_EVENTS_RINGS_H
 
 #include "base/error.h"
+#include "perf/evlist.h"
 #include "record/perf_events/ring.h"
 #include "record/perf_events/syscall.h"
 
@@ -24,7 +25,8 @@ bool fg_rings_open(struct fg_rings *rings, const struct fg_ids *cpus, uint64_t s
                    uint64_t min_size, struct fg_error *error);
 void fg_rings_close(struct fg_rings *rings);
 
-/* Sends an event's records to the ring of its CPU. */
-bool fg_rings_connect(const struct fg_rings *rings, int event, int32_t cpu);
+/* Sends an event's records to the ring of its CPU, and tells the list that they are the evsel's. */
+bool fg_rings_connect(const struct fg_rings *rings, int event, int32_t cpu,
+                      struct fg_evlist *evlist, struct fg_evsel *evsel);
 
 #endif

@@ -186,11 +186,8 @@ static struct failure open_on_cpu(struct fg_targets *targets, int32_t id, int32_
             fg_targets_open_one(targets, evsel->attr, is_global ? -1 : id, cpu, leader);
         if (descriptor >= 0)
             fg_vector_push(&targets->events, descriptor);
-        uint64_t event_id;
-        if (descriptor < 0 || !fg_rings_connect(rings, descriptor, cpu) ||
-            ioctl(descriptor, PERF_EVENT_IOC_ID, &event_id) != 0)
+        if (descriptor < 0 || !fg_rings_connect(rings, descriptor, cpu, evlist, evsel))
             return (struct failure){.number = errno, .evsel = evsel, .id = id};
-        fg_evlist_add_id(evlist, evsel, event_id);
         if (!needs_holder(targets, evsel))
             fg_runtime_tracker_watch(targets->runtimes, descriptor, &evsel->attr);
         if (leader < 0)

@@ -3,7 +3,7 @@
  * The library reports by writing to a word at a fixed address, on which fgraph holds a hardware
  * watchpoint. The write becomes an ordinary sample, with the report in its registers:
  *
- *     rax: FG_REPORT_TAG plus the flags    rdi: the address    rsi: the size    rdx: the count */
+ *     rax: FG_PRELOAD_TAG plus the flags    rdi: the address    rsi: the size    rdx: the count */
 #ifndef FG_PRELOAD_PROTOCOL_H
 #define FG_PRELOAD_PROTOCOL_H
 
@@ -20,14 +20,14 @@ enum fg_watched_word { FG_WORD_STACK, FG_WORD_SHALLOW_STACK, FG_WORD_NO_STACK };
 
 enum { FG_SHALLOW_STACK_SIZE = 8192 };
 
-#define FG_REPORT_TAG UINT64_C(0x6667726170680000)
+#define FG_PRELOAD_TAG UINT64_C(0x6667726170680000)
 
-enum fg_report_flag {
-    FG_REPORT_FREE = 1 << 0,
-    FG_REPORT_MAPPING = 1 << 1,
-    FG_REPORT_LOADED = 1 << 2,    /* no block: the library is at work in a new program */
-    FG_REPORT_UNTRACKED = 1 << 3, /* there was no memory to remember it, so no free will come */
-    FG_REPORT_FLAGS = 0xffff,
+enum fg_preload_flag {
+    FG_PRELOAD_FREE = 1 << 0,
+    FG_PRELOAD_MAPPING = 1 << 1,
+    FG_PRELOAD_LOADED = 1 << 2,    /* no block: the library is at work in a new program */
+    FG_PRELOAD_UNTRACKED = 1 << 3, /* there was no memory to remember it, so no free will come */
+    FG_PRELOAD_FLAGS = 0xffff,
 };
 
 #define FG_SETTINGS_MARKER "fgraph settings"

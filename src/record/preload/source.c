@@ -1,5 +1,5 @@
 /* source.c: the source of --alloc on a command, into which it preloads a sampler. */
-#include "process/event_name.h"
+#include "record/blocks.h"
 #include "record/preload/coverage.h"
 #include "record/preload/install.h"
 #include "record/preload/program.h"
@@ -18,19 +18,6 @@ struct preload_source {
     struct fg_thinning_stats stats;
     uint64_t untracked;
 };
-
-static void announce_events(struct preload_source *source)
-{
-    struct perf_event_attr attr = source->sampler.plan.evlist.items[0]->attr;
-    attr.type = PERF_TYPE_SOFTWARE;
-    attr.config = FG_HEAP_EVENT_CONFIG;
-    attr.bp_addr = attr.bp_len = attr.bp_type = 0;
-    attr.sample_type = PERF_SAMPLE_RAW | (source->tracks_frees ? PERF_SAMPLE_ADDR : 0);
-    fg_sampler_announce(&source->sampler,
-                        source->tracks_frees ? FG_LIVE_ALLOC_EVENT : FG_ALLOC_EVENT, attr, NULL);
-    if (source->tracks_frees)
-        fg_sampler_announce(&source->sampler, FG_FREE_EVENT, attr, NULL);
-}
 
 static bool open_source(struct fg_source *base, struct fg_error *error)
 {
@@ -55,7 +42,9 @@ static bool open_source(struct fg_source *base, struct fg_error *error)
         return false;
     fg_child_preload(context->child, libraries);
     free(libraries);
-    announce_events(source);
+    struct perf_event_attr attr = sampler->plan.evlist.items[0]->attr;
+    attr.sample_type = PERF_SAMPLE_RAW;
+    fg_blocks_announce(sampler, attr);
     /* A program that was missed has no samples, but its file tells why. */
     context->pins->keeps_all = true;
     /* No stack has kernel frames, so there is no cause to warn of their lack. */
@@ -70,20 +59,15 @@ static void take_report(struct preload_source *source, const struct fg_perf_reco
 {
     struct fg_pipeline *pipeline = source->sampler.context->pipeline;
     event->fields |= FG_HAS_CHAIN;
-    event->traits = report->flags & FG_REPORT_MAPPING ? FG_IS_MAPPING : 0;
-    event->address = source->tracks_frees ? report->address : 0;
-    if (report->flags & FG_REPORT_FREE) {
-        event->kind = FG_EVENT_FREE;
-        event->name = FG_TEXT(FG_FREE_EVENT);
-        event->weight = event->traits ? report->size : 1;
+    event->traits = report->flags & FG_PRELOAD_MAPPING ? FG_IS_MAPPING : 0;
+    if (report->flags & FG_PRELOAD_FREE) {
+        fg_event_set_free(event, report->address, report->size);
     } else {
-        event->kind = source->tracks_frees ? FG_EVENT_ALLOC : FG_EVENT_SAMPLE;
-        event->name = fg_text_of(source->tracks_frees ? FG_LIVE_ALLOC_EVENT : FG_ALLOC_EVENT);
-        event->count = report->count;
-        event->weight = report->size * report->count;
+        fg_event_set_block(event, source->tracks_frees, report->address, report->size,
+                           report->count);
         fg_intake_unwind(&source->sampler.intake, record, event);
         fg_thinning_stats_add(&source->stats, report->size, report->count);
-        source->untracked += (report->flags & FG_REPORT_UNTRACKED) != 0;
+        source->untracked += (report->flags & FG_PRELOAD_UNTRACKED) != 0;
     }
     if (source->tracks_frees || event->kind != FG_EVENT_FREE)
         fg_pipeline_deliver(pipeline, event);
@@ -98,7 +82,7 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
         fg_preload_coverage_take(&source->coverage, event);
         fg_pipeline_deliver(sampler->context->pipeline, event);
     } else if (fg_watchpoints_read(record, &report)) {
-        if (report.flags & FG_REPORT_LOADED)
+        if (report.flags & FG_PRELOAD_LOADED)
             fg_preload_coverage_confirm(&source->coverage, event);
         else
             take_report(source, record, &report, event);
@@ -120,13 +104,6 @@ static bool stop_source(struct fg_source *base, struct fg_error *error)
             "%s block%s may have been freed unseen, since the program ran out of memory",
             fg_number_grouped(source->untracked).text, fg_plural(source->untracked));
     return true;
-}
-
-static void explain_no_samples(const struct fg_source *base, struct fg_error *error)
-{
-    if (!fg_sampler_explain_no_samples((const struct fg_sampler *)base, error))
-        fg_error_set(error, "no samples: nothing called the malloc that was probed; for other "
-                            "allocators, try -e page-faults");
 }
 
 static void free_source(struct fg_source *base)
@@ -152,7 +129,7 @@ struct fg_source *fg_preload_source_new(struct fg_source_context *context)
                                              .start = fg_sampler_start,
                                              .poll = fg_sampler_poll,
                                              .stop = stop_source,
-                                             .explain_no_samples = explain_no_samples,
+                                             .explain_no_samples = fg_blocks_explain_no_samples,
                                              .free = free_source};
     const struct fg_record_options *options = context->options;
     if (!fg_record_launches(options))

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <linux/hw_breakpoint.h>
-#include <sys/ioctl.h>
 
 /* perf's numbers for the registers of x86. */
 enum { RAX = 0, RDX = 3, RSI = 4, RDI = 5 };
@@ -58,11 +57,8 @@ static bool open_shallow(struct fg_sampler *sampler, struct perf_event_attr attr
         if (event < 0)
             return false;
         fg_vector_push(&targets->events, event);
-        uint64_t id;
-        if (!fg_rings_connect(&sampler->rings, event, cpu) ||
-            ioctl(event, PERF_EVENT_IOC_ID, &id) != 0)
+        if (!fg_rings_connect(&sampler->rings, event, cpu, &sampler->plan.evlist, evsel))
             return false;
-        fg_evlist_add_id(&sampler->plan.evlist, evsel, id);
         fg_runtime_tracker_watch(targets->runtimes, event, &evsel->attr);
     }
     return true;
@@ -87,11 +83,11 @@ bool fg_watchpoints_read(const struct fg_perf_record *sample, struct fg_preload_
 {
     uint64_t tag;
     if (!fg_perf_record_register(sample, RAX, &tag) ||
-        (tag & ~(uint64_t)FG_REPORT_FLAGS) != FG_REPORT_TAG)
+        (tag & ~(uint64_t)FG_PRELOAD_FLAGS) != FG_PRELOAD_TAG)
         return false;
-    report->flags = tag & FG_REPORT_FLAGS;
+    report->flags = tag & FG_PRELOAD_FLAGS;
     return fg_perf_record_register(sample, RDI, &report->address) &&
            fg_perf_record_register(sample, RSI, &report->size) &&
            fg_perf_record_register(sample, RDX, &report->count) && report->count <= UINT32_MAX &&
-           (report->count || report->flags & FG_REPORT_LOADED);
+           (report->count || report->flags & FG_PRELOAD_LOADED);
 }

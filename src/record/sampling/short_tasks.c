@@ -3,7 +3,6 @@
 #include "record/perf_events/errors.h"
 
 #include <errno.h>
-#include <sys/ioctl.h>
 
 enum {
     FAST_FREQUENCY = 15991,
@@ -24,11 +23,8 @@ static bool add_event(struct fg_short_tasks *tasks, struct fg_sampler *sampler, 
     if (descriptor < 0)
         return errno == ESRCH;
     fg_vector_push(&tasks->events, descriptor);
-    uint64_t event_id;
-    if (!fg_rings_connect(&sampler->rings, descriptor, cpu) ||
-        ioctl(descriptor, PERF_EVENT_IOC_ID, &event_id) != 0)
+    if (!fg_rings_connect(&sampler->rings, descriptor, cpu, &sampler->plan.evlist, standby))
         return false;
-    fg_evlist_add_id(&sampler->plan.evlist, standby, event_id);
     fg_runtime_tracker_watch(sampler->context->runtimes, descriptor, &attr);
     return true;
 }

@@ -10,7 +10,6 @@ struct state {
     enum fg_hotspot_status status;
     uint64_t tried_at;
     bool is_left_to_perf_map;
-    bool has_frames; /* in the current sample */
     struct fg_hotspot jvm;
     struct fg_hotspot_code_cache cache;
 };
@@ -77,17 +76,8 @@ static enum fg_step step(struct fg_runtime_instance *instance, const struct fg_r
     if (state->status != FG_HOTSPOT_READY || state->is_left_to_perf_map ||
         !fg_hotspot_heap_at(&state->cache, frame->address))
         return FG_STEP_NATIVE;
-    state->has_frames = true;
+    instance->has_frames = true;
     return fg_hotspot_walk(&state->cache, walk);
-}
-
-static void finish(struct fg_runtime_instance *instance, struct fg_walk *walk, bool is_whole)
-{
-    (void)is_whole;
-    struct state *state = instance->state;
-    if (state->has_frames)
-        fg_runtime_count(instance, walk, PATIENCE);
-    state->has_frames = false;
 }
 
 static void detach(struct fg_runtime_instance *instance)
@@ -112,10 +102,10 @@ static bool is_internal(struct fg_text file, struct fg_text name)
 
 const struct fg_runtime fg_hotspot_runtime = {
     .name = "Java",
+    .patience = PATIENCE,
     .detect = detect,
     .attach = attach,
     .step = step,
-    .finish = finish,
     .detach = detach,
     .is_internal = is_internal,
 };

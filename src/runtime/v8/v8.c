@@ -17,7 +17,6 @@ struct state {
     struct build *build;
     struct fg_v8 v8;
     enum naming naming;
-    bool has_frames; /* in the sample in hand */
 };
 
 static bool detect(const struct fg_mmap *mmap, const struct fg_dso *dso)
@@ -74,17 +73,8 @@ static enum fg_step step(struct fg_runtime_instance *instance, const struct fg_r
     }
     if (state->naming == FROM_PERF_MAP || build->unsupported)
         return FG_STEP_NATIVE;
-    state->has_frames = true;
+    instance->has_frames = true;
     return fg_v8_step(&state->v8, &build->library, frame, walk);
-}
-
-static void finish(struct fg_runtime_instance *instance, struct fg_walk *walk, bool is_whole)
-{
-    (void)is_whole;
-    struct state *state = instance->state;
-    if (state->has_frames)
-        fg_runtime_count(instance, walk, PATIENCE);
-    state->has_frames = false;
 }
 
 static void detach(struct fg_runtime_instance *instance)
@@ -129,10 +119,10 @@ static bool is_internal(struct fg_text file, struct fg_text name)
 
 const struct fg_runtime fg_v8_runtime = {
     .name = "JavaScript",
+    .patience = PATIENCE,
     .detect = detect,
     .attach = attach,
     .step = step,
-    .finish = finish,
     .detach = detach,
     .explain = explain,
     .free = free_builds,

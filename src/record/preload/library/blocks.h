@@ -31,7 +31,7 @@ struct block blocks_remove(const void *address);
 INLINED void report_block(const void *address, struct block block)
 {
     bool is_untracked = settings.tracks_frees && !blocks_add(address, block);
-    report(is_untracked ? FG_REPORT_UNTRACKED : 0, address, block.size, block.count);
+    report(is_untracked ? FG_PRELOAD_UNTRACKED : 0, address, block.size, block.count);
 }
 
 /* Takes what an allocator has returned, which may be NULL. */
@@ -54,7 +54,7 @@ INLINED struct block count_free(const void *address)
         return (struct block){0};
     struct block block = blocks_remove(address);
     if (block.count)
-        report(FG_REPORT_FREE, address, 0, 1);
+        report(FG_PRELOAD_FREE, address, 0, 1);
     return block;
 }
 

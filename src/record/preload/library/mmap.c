@@ -11,7 +11,7 @@ INLINED void add_mapping(void *address, size_t size, uint64_t count)
 {
     regions_add(address, size, count);
     if (count)
-        report(FG_REPORT_MAPPING, address, size, count);
+        report(FG_PRELOAD_MAPPING, address, size, count);
 }
 
 /* It must come before the unmapping, after which another thread may be given the addresses. */
@@ -21,7 +21,7 @@ INLINED struct overlap remove_mappings(void *address, size_t size)
         return (struct overlap){0};
     struct overlap overlap = regions_remove(address, size);
     if (overlap.may_be_picked && settings.tracks_frees && sampler_is_on())
-        report(FG_REPORT_MAPPING | FG_REPORT_FREE, address, size, 1);
+        report(FG_PRELOAD_MAPPING | FG_PRELOAD_FREE, address, size, 1);
     return overlap;
 }
 

@@ -66,7 +66,7 @@ void sampler_start(void)
     thinning.max_threshold = settings.max_threshold;
     main_stack_end = getauxval(AT_RANDOM); /* those bytes lie just above the first frame */
     words = page;
-    report(FG_REPORT_LOADED, NULL, 0, 0);
+    report(FG_PRELOAD_LOADED, NULL, 0, 0);
 }
 
 bool sampler_is_on(void)
@@ -157,7 +157,7 @@ struct report report_begin(unsigned flags)
 {
     enum fg_watched_word word = FG_WORD_STACK;
     uint64_t copied = settings.stack_size, time = now();
-    if (flags & FG_REPORT_FREE) {
+    if (flags & FG_PRELOAD_FREE) {
         word = FG_WORD_NO_STACK;
         copied = 0;
     } else if (settings.has_shallow_word && is_stack_shallow()) {

@@ -62,7 +62,7 @@ INLINED void report(unsigned flags, const void *address, size_t size, uint64_t c
 #ifdef __x86_64__
     __asm__ volatile("movq %1, %0"
                      : "=m"(*begun.word)
-                     : "a"(FG_REPORT_TAG | flags), "D"(address), "S"(size), "d"(count)
+                     : "a"(FG_PRELOAD_TAG | flags), "D"(address), "S"(size), "d"(count)
                      : "memory");
 #else
     (void)address, (void)size, (void)count;
