@@ -59,7 +59,8 @@ mostly() {
 
 @test "morestack is marked as truncated, with advice that fits Go" {
   stacks_of stripped grow
-  grep runtime.morestack stacks | lacks '^[^[]'
+  # Until it has switched stacks, it still has its callers.
+  grep runtime.morestack stacks | grep -v '^runtime.goexit;.*;runtime.morestack[a-z_]* ' | lacks '^[^[]'
   has "end in Go's runtime" <said
   lacks 'frame.pointer' <said
 }
