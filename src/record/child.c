@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/number.h"
 #include "base/proc.h"
+#include "record/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,6 +11,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/time.h>
@@ -90,6 +92,34 @@ static int take_over_signals(struct sigaction *on_child)
     return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
+static bool open_gate(const struct fg_child *child, struct fg_error *error)
+{
+    int failure;
+    return send(child->gate, "", 1, MSG_NOSIGNAL) != 1 ||
+           read(child->gate, &failure, sizeof failure) != sizeof failure ||
+           fg_fail(error, "cannot run %s: %s", child->name,
+                   failure == ENOENT ? "no such command or file" : strerror(failure));
+}
+
+/* The kernel closes a task's perf events at the exec of a setuid program. Root can hold the child
+ * just after that instead. Under another user's ptrace the program would not get its privileges. */
+static bool hold_past_exec(struct fg_child *child, struct fg_error *error)
+{
+    char *path;
+    int file = fg_open_command(child->name, &path);
+    child->is_past_exec =
+        !geteuid() && fg_gains_privileges(file) &&
+        ptrace(PTRACE_SEIZE, child->pid, 0, PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL) == 0;
+    fg_close(file);
+    free(path);
+    if (!child->is_past_exec)
+        return true;
+    if (!open_gate(child, error))
+        return false;
+    waitid(P_PID, (id_t)child->pid, &(siginfo_t){0}, WSTOPPED);
+    return true;
+}
+
 bool fg_child_hold(struct fg_child *child, const struct fg_record_options *options,
                    struct fg_error *error)
 {
@@ -111,7 +141,7 @@ bool fg_child_hold(struct fg_child *child, const struct fg_record_options *optio
     fg_close(ends[1]);
     child->gate = ends[0];
     child->pid = FG_MAX(pid, 0);
-    return pid > 0;
+    return pid > 0 && (!fg_record_launches(options) || hold_past_exec(child, error));
 }
 
 void fg_child_preload(const struct fg_child *child, const char *libraries)
@@ -121,12 +151,11 @@ void fg_child_preload(const struct fg_child *child, const char *libraries)
 
 bool fg_child_release(struct fg_child *child, struct fg_error *error)
 {
-    int failure;
     child->start_time = fg_now();
-    if (child->pid && send(child->gate, "", 1, MSG_NOSIGNAL) == 1 &&
-        read(child->gate, &failure, sizeof failure) == sizeof failure)
-        return fg_fail(error, "cannot run %s: %s", child->name,
-                       failure == ENOENT ? "no such command or file" : strerror(failure));
+    if (child->is_past_exec)
+        ptrace(PTRACE_DETACH, child->pid, 0, 0);
+    else if (child->pid && !open_gate(child, error))
+        return false;
     child->was_released = true;
     return true;
 }
@@ -134,7 +163,8 @@ bool fg_child_release(struct fg_child *child, struct fg_error *error)
 static bool reap(struct fg_child *child)
 {
     int status;
-    if (!child->pid || wait4(child->pid, &status, WNOHANG, &child->usage) <= 0)
+    if (!child->pid || wait4(child->pid, &status, WNOHANG, &child->usage) <= 0 ||
+        WIFSTOPPED(status))
         return false;
     child->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     child->end_time = fg_now();
@@ -211,6 +241,8 @@ void fg_child_stop(struct fg_child *child, bool with_descendants)
 int fg_child_finish(struct fg_child *child)
 {
     fg_close(child->gate);
+    if (child->is_past_exec && !child->was_released && child->pid)
+        kill(child->pid, SIGKILL);
     while (child->pid) {
         if (take_signals(child, FG_SECOND) && child->pid)
             kill(child->pid, SIGKILL);

@@ -12,6 +12,7 @@ struct fg_child {
     int32_t pid; /* 0 if there is no command, or it has exited */
     int gate;    /* a socket: closing it ends the held child, and a NUL lets it go */
     int signals;
+    bool is_past_exec; /* it is held at its first instruction, and not before its exec */
     bool was_released, was_interrupted, was_told_to_stop, was_stopped;
     int status; /* as a shell gives it */
     uint64_t start_time, end_time;
@@ -22,6 +23,13 @@ struct fg_child {
  * and holds the child before its exec. No other thread may be running. */
 bool fg_child_hold(struct fg_child *child, const struct fg_record_options *options,
                    struct fg_error *error);
+
+/* Whether the recording begins with the command's exec. */
+static inline bool fg_child_awaits_exec(const struct fg_child *child,
+                                        const struct fg_record_options *options)
+{
+    return fg_record_launches(options) && !child->is_past_exec;
+}
 
 /* Sets LD_PRELOAD for a command that is still held. */
 void fg_child_preload(const struct fg_child *child, const char *libraries);

@@ -61,6 +61,18 @@ latency() {
   fgraph collapse --event latency calls.data | has ';main;serve;nap [0-9]+$'
 }
 
+@test "a match of a glob that cannot be timed is named" {
+  fgraph record --latency 'fetch*' -o calls.data ./requests serve 2>said
+  has 'the calls of fetch_later are not timed' <said
+  lacks 'single-steps' <said
+  latency count | is 5
+}
+
+@test "short calls with probes inside them come with a warning" {
+  build leak -fno-builtin -pthread
+  fgraph record --latency churn --latency libc:free -o calls.data ./leak 2000 2>&1 | has 'under 100 µs.*single-steps'
+}
+
 @test "Go's calls are timed while their stacks grow and they change threads" {
   needs go
   GOCACHE=$BATS_SUITE_TMPDIR/go go build -ldflags '-s -w' -o goroutines "$PROGRAMS/goroutines.go"

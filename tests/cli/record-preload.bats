@@ -134,6 +134,19 @@ checks_allocator() {
   fgraph record --alloc --format folded setpriv --reuid 65534 ./blocks | weight ';by_malloc' | is 1000000
 }
 
+@test "a command that is setuid to another user is probed, and keeps its privileges" {
+  needs_nobody
+  build blocks
+  cp "$(command -v id)" id
+  chown 65534 blocks id
+  chmod u+s blocks id
+  [[ $(./id -u) == 65534 ]] || skip "needs a file system that honours setuid"
+  fgraph record --alloc --format folded ./blocks | weight ';main;by_malloc' | is 1000000
+  fgraph record -q -e page-faults -c 1 -o out.svg ./id -u | is 65534
+  run -1 fgraph record -e no-such-event -o out.svg ./id -u
+  [[ $output != *65534* ]]
+}
+
 @test "with a noexec /tmp, or a directory that others can write to, probes are used" {
   needs_root
   build blocks

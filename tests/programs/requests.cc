@@ -35,6 +35,12 @@ KEPT void handle(int number)
     calls++;
 }
 
+/* It ends with a jump into the C library. */
+KEPT int fetch_later()
+{
+    return usleep(1000);
+}
+
 KEPT void recurse(int depth)
 {
     usleep(2000);

@@ -98,6 +98,7 @@ void fg_reports_deliver(struct fg_reports *reports, const struct fg_report *repo
         break;
     default:
         fg_thinning_stats_add(&reports->calls, report->length, report->count);
+        reports->short_calls += report->length < FG_SHORT_CALL ? report->count : 0;
         set_span(event, report->start, report->length);
         deliver(reports, event, FG_LATENCY, report->count,
                 (report->length - FG_MIN(report->nested, report->length)) * report->count);

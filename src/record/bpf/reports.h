@@ -6,12 +6,15 @@
 #include "record/perf_events/intake.h"
 #include "record/thinning_stats.h"
 
+enum { FG_SHORT_CALL = 100 * 1000 };
+
 /* A zeroed one needs only its first two fields. */
 struct fg_reports {
     struct fg_intake *intake;
     bool tracks_frees;
 
     struct fg_raw_frames frames, unwound;
+    uint64_t short_calls;
     struct fg_map beginnings; /* by key: the latest stack */
     struct fg_map wakers;     /* by tid: the program that a foreign waker ran when it was read */
     struct fg_thinning_stats waits, calls, blocks;

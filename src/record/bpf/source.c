@@ -12,7 +12,6 @@
 #include "record/bpf/unfinished.h"
 #include "record/perf_events/sampler.h"
 #include "record/perf_events/synthesize.h"
-#include "record/selection.h"
 
 struct bpf_source {
     struct fg_sampler sampler;
@@ -73,7 +72,9 @@ static bool add_probes(struct bpf_source *source, struct fg_error *error)
     const struct fg_tracer *tracer = &source->tracer;
     return (tracer->tracks_blocks
                 ? fg_add_allocator_probes(&source->uprobes, &source->allocators, error)
-                : fg_timed_add_probes(&source->uprobes, tracer->has_clock, error)) &&
+                : fg_timed_add_probes(&source->uprobes, tracer->has_clock,
+                                      &source->sampler.context->pipeline->recording.description,
+                                      error)) &&
            fg_uprobes_plan(&source->uprobes, error);
 }
 
@@ -103,16 +104,10 @@ static bool open_source(struct fg_source *base, struct fg_error *error)
 
 static void choose_threads(struct bpf_source *source)
 {
-    const struct fg_source_context *context = source->sampler.context;
-    const struct fg_record_options *options = context->options;
+    const struct fg_record_options *options = source->sampler.context->options;
     const struct fg_targets *targets = &source->sampler.targets;
     struct fg_ids processes = {0};
-    if (fg_record_launches(options))
-        fg_vector_push(&processes, context->child->pid);
-    else if (fg_record_is_wide(options))
-        fg_list_processes(&processes);
-    else
-        fg_selection_list(options, &processes);
+    fg_sampler_list_processes(&source->sampler, &processes);
     for (size_t i = 0; i < processes.count; i++) {
         int32_t pid = processes.items[i];
         if (fg_targets_cgroups_contain(targets, pid) && !fg_ids_contain(&targets->denied, pid))
@@ -167,17 +162,23 @@ static void add_notes(const struct bpf_source *source, const struct fg_tracer_st
     fg_thinning_stats_report(&source->reports.waits, "waits", FG_UNIT_NANOSECONDS, description);
     fg_thinning_stats_report(&source->reports.calls, "calls", FG_UNIT_NANOSECONDS, description);
     fg_thinning_stats_report(&source->reports.blocks, "blocks", FG_UNIT_BYTES, description);
+    if (source->uprobes.steps_within_calls &&
+        source->reports.short_calls > source->reports.calls.represented / 2)
+        fg_profile_note(
+            description, FG_WARNING,
+            "most calls took under 100 µs, and the probes within a call can add 20 µs each, since "
+            "the kernel single-steps them; time one function, or a longer one");
     if (state->abandoned)
         fg_profile_note(description, FG_WARNING,
                         "left out %s call%s whose end was not seen, as after an exception, a "
                         "longjmp or a jump into other code",
                         fg_number_grouped(state->abandoned).text, fg_plural(state->abandoned));
     if (state->cut_short)
-        fg_profile_note(
-            description, FG_HINT,
-            "left out %s call%s whose thread exited or called exec first, after up to %s",
-            fg_number_grouped(state->cut_short).text, fg_plural(state->cut_short),
-            fg_number_duration((double)state->longest_cut).text);
+        fg_profile_note(description, FG_HINT,
+                        "left out %s call%s that had not returned when the thread exited or called "
+                        "exec, after up to %s",
+                        fg_number_grouped(state->cut_short).text, fg_plural(state->cut_short),
+                        fg_number_duration((double)state->longest_cut).text);
     if (state->recursive)
         fg_profile_note(
             description, FG_HINT, "%s recursive call%s timed only as part of the outermost one",
@@ -246,14 +247,16 @@ static uint32_t count_cgroups(const struct fg_record_options *options)
     return count;
 }
 
-static bool load_tracer(struct fg_tracer *tracer, const struct fg_record_options *options,
-                        enum fg_measure measure, struct fg_error *error)
+static bool load_tracer(struct fg_tracer *tracer, const struct fg_source_context *context,
+                        struct fg_error *error)
 {
+    const struct fg_record_options *options = context->options;
+    enum fg_measure measure = context->pipeline->recording.defaults.measure;
     *tracer = (struct fg_tracer){
         .settings = {.cgroup_count = count_cgroups(options),
                      .is_wide = fg_record_is_wide(options),
                      .excludes_children = options->excludes_children,
-                     .awaits_exec = fg_record_launches(options),
+                     .awaits_exec = fg_child_awaits_exec(context->child, options),
                      .times_waits = measure != FG_MEASURE_SAMPLES,
                      .keeps_wakers = options->keeps_wakers,
                      .tracks_frees = options->allocations == FG_LIVE_ALLOCATIONS},
@@ -281,8 +284,7 @@ struct fg_source *fg_bpf_source_new(struct fg_source_context *context, struct fg
                                              .free = free_source};
     struct bpf_source *source = FG_NEW(struct bpf_source, 1);
     struct fg_sampler *sampler = &source->sampler;
-    if (!load_tracer(&source->tracer, context->options,
-                     context->pipeline->recording.defaults.measure, error)) {
+    if (!load_tracer(&source->tracer, context, error)) {
         fg_tracer_free(&source->tracer);
         free(source);
         return NULL;

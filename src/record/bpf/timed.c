@@ -2,6 +2,8 @@
 
 #include "record/probes/instructions.h"
 #include "record/probes/near_names.h"
+#include "symbol/demangle.h"
+#include "symbol/signature.h"
 
 #include <fnmatch.h>
 
@@ -47,6 +49,11 @@ bool fg_timed_configure(struct fg_tracer *tracer, const struct fg_record_options
 {
     for (size_t i = 0; i < options->timed_count; i++) {
         struct fg_text what = fg_text_of(options->timed[i]);
+        if (fg_text_starts(what, "kprobe:"))
+            return fg_fail(error,
+                           "--latency does not time the kernel's functions; time a system call, as "
+                           "with --latency syscall:read, or count the calls with -e %s",
+                           what.data);
         if (needs_probes(what))
             tracer->times_probes = true;
         else if (!fg_text_drop_prefix(&what, "syscall:"))
@@ -74,6 +81,7 @@ static bool add_sites(struct fg_uprobes *uprobes, enum fg_probe_role role,
 struct function_sites {
     struct fg_probe_sites by_role[FG_ROLE_DIVERTED_RETURN + 1];
     bool is_wall;
+    struct fg_probe_sites untimed; /* the matches of a glob that have no end to probe */
 };
 
 /* Probes on the return instructions change nothing that the program can see. */
@@ -95,7 +103,9 @@ static bool plan_function(struct function_sites *planned, struct fg_probe_site e
         for (size_t i = 0; i < returns.count; i++)
             fg_probe_sites_add(&by_role[is_go ? FG_ROLE_GO_RETURN : FG_ROLE_RETURN],
                                returns.items[i]);
-    } else if (!strpbrk(name.data, "*?")) {
+    } else if (strpbrk(name.data, "*?")) {
+        fg_probe_sites_add(&planned->untimed, entry);
+    } else {
         ok = fg_fail(error,
                      has_all ? "%s never returns, so it cannot be timed"
                              : "%s ends with a jump into other code, and a return probe could "
@@ -141,7 +151,50 @@ static bool add_usdt_pair(struct fg_uprobes *uprobes, struct fg_text end, struct
     return ok;
 }
 
-bool fg_timed_add_probes(struct fg_uprobes *uprobes, bool is_wall, struct fg_error *error)
+static void note_untimed(const struct fg_probe_sites *untimed, struct fg_profile *description)
+{
+    enum { MAX_NAMED = 3 };
+    struct fg_buffer list = {0}, demangled = {0};
+    struct fg_symbols symbols = {0};
+    for (size_t i = 0; i < FG_MIN(untimed->count, MAX_NAMED); i++) {
+        struct fg_probe_site site = untimed->items[i];
+        uint64_t address = 0;
+        fg_symbols_reset(&symbols, FG_TEXT(""));
+        fg_binary_address(site.binary, site.offset, &address);
+        fg_binary_symbolize(site.binary, address, FG_DETAIL_FUNCTION, &symbols);
+        struct fg_text name =
+            fg_without_arguments(fg_demangle(symbols.calls.items[0].name, &demangled));
+        fg_buffer_printf(&list, "%s%.*s", i ? ", " : "", FG_PRINTED(name));
+    }
+    if (untimed->count > MAX_NAMED)
+        fg_buffer_printf(&list, " and %zu more", untimed->count - MAX_NAMED);
+    if (untimed->count)
+        fg_profile_note(description, FG_WARNING,
+                        "the calls of %s are not timed, for lack of a return instruction to probe; "
+                        "time their callers, or what they jump to",
+                        fg_buffer_string(&list));
+    free(symbols.calls.items);
+    fg_buffer_free(&demangled);
+    fg_buffer_free(&list);
+}
+
+/* A call's duration includes its entry's probe, and those of the functions that it calls. */
+static bool steps_within_calls(const struct function_sites *planned)
+{
+    static const enum fg_probe_role roles[] = {FG_ROLE_ENTRY, FG_ROLE_GO_ENTRY,
+                                               FG_ROLE_DIVERTED_ENTRY};
+    size_t count = 0;
+    bool steps = false;
+    for (size_t i = 0; i < FG_COUNT(roles); i++) {
+        const struct fg_probe_sites *entries = &planned->by_role[roles[i]];
+        count += entries->count;
+        steps |= entries->count && !fg_is_emulated(entries->items[0]);
+    }
+    return steps || count > 1;
+}
+
+bool fg_timed_add_probes(struct fg_uprobes *uprobes, bool is_wall, struct fg_profile *description,
+                         struct fg_error *error)
 {
     struct fg_plan *plan = uprobes->plan;
     struct function_sites planned = {.is_wall = is_wall};
@@ -156,6 +209,9 @@ bool fg_timed_add_probes(struct fg_uprobes *uprobes, bool is_wall, struct fg_err
                  ? add_usdt_pair(uprobes, what, error)
                  : add_functions(&planned, &plan->files, what, error);
     }
+    note_untimed(&planned.untimed, description);
+    free(planned.untimed.items);
+    uprobes->steps_within_calls = steps_within_calls(&planned);
     for (enum fg_probe_role role = 0; role < FG_COUNT(planned.by_role); role++) {
         ok = ok && add_sites(uprobes, role, &planned.by_role[role], error);
         free(planned.by_role[role].items);

@@ -9,7 +9,8 @@ bool fg_timed_configure(struct fg_tracer *tracer, const struct fg_record_options
                         struct fg_error *error);
 
 /* Finds the functions and the USDT probes, and adds their sites. */
-bool fg_timed_add_probes(struct fg_uprobes *uprobes, bool is_wall, struct fg_error *error);
+bool fg_timed_add_probes(struct fg_uprobes *uprobes, bool is_wall, struct fg_profile *description,
+                         struct fg_error *error);
 
 /* Returns NULL for a number that fgraph's headers did not have. */
 const char *fg_syscall_name(uint64_t number);

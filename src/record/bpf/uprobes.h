@@ -7,6 +7,7 @@
 /* A zeroed set needs only its plan. */
 struct fg_uprobes {
     struct fg_plan *plan;
+    bool steps_within_calls; /* a timed call may include a probe that the kernel does not emulate */
     bool is_used[FG_ROLE_COUNT];
     const struct fg_evsel *evsels[FG_ROLE_COUNT];
 };

@@ -72,6 +72,7 @@ bool fg_sampler_open(struct fg_sampler *sampler, struct fg_error *error)
     if (!fg_targets_init(&sampler->targets, plan, context->runtimes, error) ||
         !open_rings(sampler, error))
         return false;
+    sampler->targets.awaits_exec = fg_child_awaits_exec(context->child, context->options);
     fg_plan_fit(plan, sampler->rings.size, sampler->rings.count,
                 &context->pipeline->recording.description);
     if (!fg_targets_open(&sampler->targets, context->child->pid, &sampler->rings, error))
@@ -95,13 +96,22 @@ void fg_sampler_announce(struct fg_sampler *sampler, const char *name, struct pe
     evsel->fields = fields;
 }
 
-static void list_running_processes(const struct fg_record_options *options,
-                                   struct fg_ids *processes)
+void fg_sampler_list_processes(const struct fg_sampler *sampler, struct fg_ids *processes)
 {
-    if (fg_record_is_wide(options))
+    const struct fg_record_options *options = sampler->context->options;
+    if (fg_record_launches(options))
+        fg_vector_push(processes, sampler->context->child->pid);
+    else if (fg_record_is_wide(options))
         fg_list_processes(processes);
     else
         fg_selection_list(options, processes);
+}
+
+static void list_running_processes(struct fg_sampler *sampler)
+{
+    const struct fg_record_options *options = sampler->context->options;
+    struct fg_ids *processes = &sampler->processes;
+    fg_sampler_list_processes(sampler, processes);
     for (size_t i = 0; i < options->threads.count; i++) {
         int32_t pid = fg_proc_pid_of_thread(options->threads.items[i]);
         if (!fg_ids_contain(processes, pid))
@@ -116,11 +126,11 @@ void fg_sampler_start(struct fg_source *source)
     struct fg_sampler *sampler = (struct fg_sampler *)source;
     const struct fg_source_context *context = sampler->context;
     sampler->drain = fg_drain_start(&sampler->rings, &sampler->plan.evlist);
-    if (fg_record_launches(context->options))
+    if (sampler->targets.awaits_exec)
         return;
     fg_descriptors_enable(&sampler->targets.events, true);
     fg_counters_start(&sampler->counters);
-    list_running_processes(context->options, &sampler->processes);
+    list_running_processes(sampler);
     for (size_t i = 0; i < sampler->processes.count; i++)
         fg_synthesize_process(context->pipeline, sampler->processes.items[i]);
 }

@@ -51,6 +51,9 @@ bool fg_sampler_open(struct fg_sampler *sampler, struct fg_error *error);
 void fg_sampler_announce(struct fg_sampler *sampler, const char *name, struct perf_event_attr attr,
                          const struct fg_fields *fields);
 
+/* Adds the processes that are recorded as a whole, as they are now. */
+void fg_sampler_list_processes(const struct fg_sampler *sampler, struct fg_ids *processes);
+
 /* Sets the error and returns true if lost records or missed time explain a lack of samples. */
 bool fg_sampler_explain_no_samples(const struct fg_sampler *sampler, struct fg_error *error);
 

@@ -127,7 +127,7 @@ int fg_targets_open_one(const struct fg_targets *targets, struct perf_event_attr
     attr = fg_cores_address(&targets->plan->cores, attr, cpu);
     attr.inherit = !fg_record_is_wide(options) && !fg_ids_contain(&options->threads, id);
     attr.inherit_thread = attr.inherit && options->excludes_children;
-    attr.enable_on_exec = fg_record_launches(options);
+    attr.enable_on_exec = targets->awaits_exec;
     return fg_perf_event_open_in(&attr, id, cpu, leader,
                                  options->cgroups && id >= 0 ? PERF_FLAG_PID_CGROUP : 0);
 }

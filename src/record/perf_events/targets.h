@@ -21,6 +21,7 @@ struct fg_targets {
     struct fg_ids denied; /* processes that -p selects, but that may not be recorded */
     struct fg_descriptors events;
     size_t first_alive; /* among `events` */
+    bool awaits_exec;   /* the events turn themselves on at the command's exec */
     bool may_overlap;   /* some thread may have both inherited an event and had its own opened */
 };
 

@@ -31,6 +31,20 @@ static size_t choose_entry(const struct fg_code *code)
     return 0;
 }
 
+bool fg_is_emulated(struct fg_probe_site site)
+{
+    struct fg_code code = {0};
+    uint64_t address;
+    bool is_emulated = false;
+    if (fg_binary_address(site.binary, site.offset, &address) &&
+        fg_code_decode(&code, site.binary, address)) {
+        for (size_t i = 0; i < code.count; i++)
+            is_emulated |= code.items[i].address == address && code.items[i].is_emulated;
+    }
+    free(code.items);
+    return is_emulated;
+}
+
 struct fg_probe_site fg_cheapest_entry(struct fg_probe_site entry)
 {
     struct fg_code code = {0};

@@ -22,4 +22,7 @@ bool fg_is_go_function(struct fg_probe_site entry);
  * would fail on that: Go, a JIT compiler, or exceptions. */
 bool fg_return_probes_are_unsafe(const struct fg_probe_files *files);
 
+/* Whether the kernel emulates the instruction under a probe there, and need not single-step it. */
+bool fg_is_emulated(struct fg_probe_site site);
+
 #endif
