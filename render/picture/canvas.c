@@ -1,5 +1,6 @@
 #include "render/picture/canvas.h"
 
+#include "process/event_name.h"
 #include "render/picture/label.h"
 #include "render/summary/description.h"
 
@@ -16,7 +17,32 @@ static const char *default_title(const struct fg_subject *subject)
         return "Icicle Graph";
     if (subject->change)
         return "Differential Flame Graph";
-    return subject->profile->origin.waits ? "Off-CPU Flame Graph" : "Flame Graph";
+    const struct fg_origin *origin = &subject->profile->origin;
+    if (origin->event && !strcmp(origin->event, FG_LIVE_ALLOC_EVENT))
+        return "Unfreed Memory Flame Graph";
+    if (origin->event && !strcmp(origin->event, FG_ALLOC_EVENT))
+        return "Allocation Flame Graph";
+    return origin->waits ? "Off-CPU Flame Graph" : "Flame Graph";
+}
+
+/* The characters that fit in a line. Their width is tuned for symbol names, and prose is narrower.
+ */
+static size_t line_room(const struct fg_canvas *canvas)
+{
+    return (size_t)((canvas->width - 2 * FG_MARGIN) / (canvas->character_width * 0.92));
+}
+
+/* A long command can push the facts off the end of the description. */
+static void repeat_cut_facts(struct fg_canvas *canvas, const struct fg_profile *profile)
+{
+    if (fg_text_characters(fg_buffer_text(&canvas->description)) <= line_room(canvas))
+        return;
+    struct fg_buffer facts = {0};
+    fg_describe_facts(profile, &facts);
+    struct fg_text text = fg_buffer_text(&facts);
+    if (fg_text_drop_prefix(&text, " · "))
+        fg_vector_push(&canvas->footnotes, fg_text_copy(text));
+    fg_buffer_free(&facts);
 }
 
 void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct fg_subject *subject)
@@ -34,6 +60,7 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
              MAX_FONT_SIZE);
     if (!fg_profile_is_empty(subject->profile))
         fg_describe_profile(subject, &canvas->description);
+    repeat_cut_facts(canvas, subject->profile);
     for (const struct fg_note *note = NULL; fg_profile_next_warning(subject->profile, &note);)
         fg_vector_push(&canvas->footnotes, fg_format("Warning: %s", note->text));
 }
@@ -93,9 +120,7 @@ void fg_canvas_text(struct fg_canvas *canvas, double x, double y, const char *an
 
 static void draw_line(struct fg_canvas *canvas, double top, fg_color color, struct fg_text text)
 {
-    /* The character width is tuned for symbol names, and prose is narrower. */
-    double room = (canvas->width - 2 * FG_MARGIN) / (canvas->character_width * 0.92);
-    fg_label_cut(&canvas->label, text, (size_t)room);
+    fg_label_cut(&canvas->label, text, line_room(canvas));
     fg_canvas_text(canvas, FG_MARGIN, top + line_height(canvas) / 2, NULL, color,
                    fg_buffer_text(&canvas->label));
 }

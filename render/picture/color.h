@@ -40,4 +40,7 @@ fg_color fg_change_color(unsigned shade, bool negate);
 /* From pale for few to dark for many. */
 fg_color fg_heat_color(unsigned shade);
 
+/* Of [runnable], and of the cells of a heat map that hold nothing else. */
+enum { FG_RUN_QUEUE_COLOR = 0xf27ca8 };
+
 #endif

@@ -65,11 +65,12 @@ void fg_heat_plan(const struct fg_heat_grid *grid, struct fg_canvas *canvas,
     if (!canvas->description.count)
         fg_buffer_printf(&canvas->description, "%s value%s", fg_number_grouped(grid->total).text,
                          fg_plural(grid->total));
-    const char *labels[] = {"p50", "p99", "max"};
-    double values[] = {grid->median, grid->p99, grid->max};
+    const char *labels[] = {"p50", "p99", "max", "longest run-queue delay"};
+    double values[] = {grid->median, grid->p99, grid->max, grid->max_queued};
+    size_t count = FG_COUNT(labels) - (grid->max_queued == 0);
     bool is_bound = profile->measurements.count &&
                     profile->measurements.items[0].limit > profile->measurements.items[0].value;
-    for (size_t i = 0; grid->is_latency && i < FG_COUNT(labels); i++) {
+    for (size_t i = 0; grid->is_latency && i < count; i++) {
         fg_profile_add_fact(
             profile, labels[i], "%s%s", is_bound ? "< " : "",
             (grid->value_unit ? value_name(grid, values[i]) : fg_number_duration(values[i])).text);
@@ -212,15 +213,20 @@ static void draw_column(const struct plot *plot, size_t column)
         fg_canvas_open_rectangle(canvas, plot->left + x, plot->bottom - y,
                                  offset_of(column + 1, plot->cell_width) - x,
                                  y - offset_of(row, plot->cell_height));
-        fg_xml_attribute(
-            canvas->xml, "fill",
-            fg_color_name(fg_heat_color(grid->shades[column * grid->rows + row])).text);
+        size_t index = column * grid->rows + row;
+        uint64_t queued = grid->queued ? grid->queued[index] : 0;
+        fg_color color =
+            queued == cells[row] ? FG_RUN_QUEUE_COLOR : fg_heat_color(grid->shades[index]);
+        fg_xml_attribute(canvas->xml, "fill", fg_color_name(color).text);
         canvas->label.count = 0;
         fg_buffer_printf(&canvas->label, "time %s, %s to %s, count %s",
                          time_name((double)(grid->start + column * grid->column_time)).text,
                          value_name(grid, grid->edges[row]).text,
                          value_name(grid, grid->edges[row + 1]).text,
                          fg_number_grouped(cells[row]).text);
+        if (queued)
+            fg_buffer_printf(&canvas->label, " (%s run-queue delay%s)",
+                             fg_number_grouped(queued).text, fg_plural(queued));
         if (canvas->options->heat.cumulative)
             fg_buffer_printf(&canvas->label, "; with those below, %s of the column's %s",
                              fg_number_share(so_far, all).text, fg_number_grouped(all).text);
@@ -241,12 +247,13 @@ void fg_heat_draw(const struct fg_heat_grid *grid, struct fg_canvas *canvas)
         draw_column(&plot, column);
     fg_xml_close(canvas->xml);
 
-    struct fg_key keys[FG_RAMP_SIZE];
+    struct fg_key keys[FG_RAMP_SIZE + 1];
     for (unsigned shade = 0; shade < FG_RAMP_SIZE; shade++)
         keys[shade] = (struct fg_key){fg_heat_color(shade), NULL};
     char *range =
         fg_format("from 1 in a cell to %s or more", fg_number_grouped(grid->darkest).text);
     keys[FG_RAMP_SIZE - 1].label = range;
-    fg_canvas_close(canvas, keys, FG_RAMP_SIZE);
+    keys[FG_RAMP_SIZE] = (struct fg_key){FG_RUN_QUEUE_COLOR, "only run-queue delays"};
+    fg_canvas_close(canvas, keys, FG_RAMP_SIZE + (grid->max_queued > 0));
     free(range);
 }

@@ -1,6 +1,7 @@
 #include "render/picture/heat_grid.h"
 
 #include "base/number.h"
+#include "profile/run_queue.h"
 #include "profile/timeline.h"
 #include "render/picture/color.h"
 #include "render/picture/heat_axes.h"
@@ -171,16 +172,59 @@ static void shade_cells(struct fg_heat_grid *grid)
     }
 }
 
+static size_t cell_of(const struct fg_heat_grid *grid, struct fg_measurement point)
+{
+    double height = grid->is_latency ? point.value : (double)(point.time % grid->column_time);
+    size_t column = (point.time - grid->start) / grid->column_time;
+    return column * grid->rows + fg_heat_grid_row(grid, height);
+}
+
 static void fill_cells(struct fg_heat_grid *grid, const struct points *points)
 {
     grid->cells = FG_NEW(uint64_t, grid->columns * grid->rows);
-    for (size_t i = 0; i < points->count; i++) {
-        struct fg_measurement point = points->items[i];
-        double height = grid->is_latency ? point.value : (double)(point.time % grid->column_time);
-        size_t column = (point.time - grid->start) / grid->column_time;
-        grid->cells[column * grid->rows + fg_heat_grid_row(grid, height)] += point.count;
-    }
+    for (size_t i = 0; i < points->count; i++)
+        grid->cells[cell_of(grid, points->items[i])] += points->items[i].count;
     shade_cells(grid);
+}
+
+static void set_percentiles(struct fg_heat_grid *grid, struct points *points, uint64_t total)
+{
+    fg_vector_sort(points, by_value);
+    grid->median = percentile(points, total, 0.5);
+    grid->p99 = percentile(points, total, 0.99);
+    grid->max = percentile(points, total, 1);
+}
+
+/* Run-queue delays keep their cells, but are no waits of their own, so the percentiles omit them.
+ */
+static void separate_run_queue(struct fg_heat_grid *grid, const struct fg_profile *profile,
+                               struct bounds bounds)
+{
+    bool shows_waits = grid->is_latency ? !profile->calls.count : profile->origin.waits;
+    bool *is_queued = shows_waits ? fg_run_queue_find(profile) : NULL;
+    if (!is_queued)
+        return;
+    grid->queued = FG_NEW(uint64_t, grid->columns * grid->rows);
+    struct points waits = {0};
+    uint64_t total = 0;
+    for (size_t i = 0; i < profile->timeline.count; i++) {
+        struct fg_timed_sample sample = profile->timeline.items[i];
+        double length = fg_timed_sample_mean(sample);
+        struct fg_measurement point = {sample.time, length, length, sample.samples};
+        if (!fg_profile_is_wait(profile, sample.stack) || !is_within(bounds, point.time, length))
+            continue;
+        if (is_queued[sample.stack]) {
+            grid->queued[cell_of(grid, point)] += point.count;
+            grid->max_queued = fmax(grid->max_queued, length);
+        } else {
+            fg_vector_push(&waits, point);
+            total += point.count;
+        }
+    }
+    if (grid->is_latency && total)
+        set_percentiles(grid, &waits, total);
+    free(waits.items);
+    free(is_queued);
 }
 
 static void note_quality(const struct fg_heat_grid *grid, struct fg_profile *profile,
@@ -225,16 +269,14 @@ static bool build(struct fg_heat_grid *grid, struct fg_working_copy *copy,
         profile->origin.duration = FG_MIN(profile->origin.duration, bounds.end - grid->start);
     note_quality(grid, profile, &options, left_out);
     if (grid->is_latency) {
-        fg_vector_sort(points, by_value);
+        set_percentiles(grid, points, grid->total);
         grid->quantum = are_whole(points, factor) ? factor : 0;
         grid->p1 = percentile(points, grid->total, 0.01);
-        grid->median = percentile(points, grid->total, 0.5);
-        grid->p99 = percentile(points, grid->total, 0.99);
-        grid->max = percentile(points, grid->total, 1);
     }
     if (!fg_heat_choose_rows(grid, profile, points->items, points->count, &options, error))
         return false;
     fill_cells(grid, points);
+    separate_run_queue(grid, profile, bounds);
     return true;
 }
 
@@ -253,5 +295,6 @@ void fg_heat_grid_free(struct fg_heat_grid *grid)
 {
     free(grid->edges);
     free(grid->cells);
+    free(grid->queued);
     free(grid->shades);
 }

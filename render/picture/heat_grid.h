@@ -14,9 +14,11 @@ struct fg_heat_grid {
     double *edges;          /* the rows' bounds from the bottom up, with one more for the top */
     const char *value_unit; /* NULL for nanoseconds */
     uint64_t *cells;        /* column by column */
+    uint64_t *queued;       /* how much of each cell is run-queue delays, or NULL */
     uint8_t *shades;
     uint64_t total, darkest;     /* the count from which cells have the last shade */
-    double p1, median, p99, max; /* of a latency map's values */
+    double p1, median, p99, max; /* of a latency map's values; the last three omit `queued` */
+    double max_queued;           /* the longest run-queue delay */
     double quantum;              /* the unit, if every value is a whole number of it, or else 0 */
 };
 

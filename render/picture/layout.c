@@ -1,6 +1,7 @@
 #include "render/picture/layout.h"
 
 #include "base/number.h"
+#include "profile/run_queue.h"
 
 #include <math.h>
 
@@ -10,6 +11,7 @@ struct planner {
     struct fg_layout *layout;
     const struct fg_subject *subject;
     double min_width;
+    bool *is_queued; /* the stacks whose samples are not waits of their own, or NULL */
 };
 
 static double weight_of(const struct fg_subject *subject, const uint64_t *sums)
@@ -26,12 +28,28 @@ static void add_box(struct planner *planner, struct fg_box box)
         fg_vector_push(&planner->layout->boxes, box);
 }
 
+/* Each stack's total of samples, in which a wait counts once. */
+static uint64_t *count_samples(const struct planner *planner)
+{
+    const struct fg_profile *profile = planner->subject->profile;
+    struct fg_column counted = {0};
+    for (fg_stack_id id = 0; id < fg_profile_stack_count(profile); id++) {
+        if (!planner->is_queued[id])
+            fg_column_add(&counted, id, fg_column_get(&profile->columns[FG_SAMPLES], id));
+    }
+    uint64_t *totals = fg_profile_totals(profile, &counted);
+    free(counted.items);
+    return totals;
+}
+
 static void lay_out_tree(struct planner *planner, const struct fg_tree *tree)
 {
     const struct fg_profile *profile = planner->subject->profile;
     uint64_t *totals[FG_COLUMN_COUNT] = {0};
     for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++) {
-        if (profile->columns[id].total)
+        if (id == FG_SAMPLES && planner->is_queued)
+            totals[id] = count_samples(planner);
+        else if (profile->columns[id].total)
             totals[id] = fg_profile_totals(profile, &profile->columns[id]);
     }
     FG_VECTOR(double) next_left = {0}; /* by depth */
@@ -99,7 +117,9 @@ static void lay_out_chart(struct planner *planner)
             fg_vector_push(&open, box);
         }
         sums[FG_WEIGHTS] += sample.weight;
-        sums[FG_SAMPLES] += profile->columns[FG_SAMPLES].total ? sample.samples : 0;
+        if (profile->columns[FG_SAMPLES].total &&
+            !(planner->is_queued && planner->is_queued[sample.stack]))
+            sums[FG_SAMPLES] += sample.samples;
     }
     close_boxes(planner, &open, 0, sums);
     free(open.items);
@@ -153,10 +173,12 @@ void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
     *layout = (struct fg_layout){.whole = fmax(weight_of(subject, totals), given)};
     struct planner planner = {layout, subject, min_width.given ? min_width.value : 0.1};
     planner.min_width /= min_width.is_percent ? 100 : pixels;
+    planner.is_queued = profile->origin.waits ? fg_run_queue_find(profile) : NULL;
     if (subject->options->chart)
         lay_out_chart(&planner);
     else
         lay_out_tree(&planner, tree);
+    free(planner.is_queued);
     keep_boxes(layout, UINT32_MAX, 0);
     if (min_width.given)
         return;

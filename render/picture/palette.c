@@ -14,6 +14,7 @@ enum family {
     AQUA,
     YELLOW,
     PURPLE,
+    PINK,
     ORANGE,
     SAND,
     STEEL,
@@ -24,13 +25,21 @@ enum family {
 static const struct {
     fg_color from, to;
 } families[] = {
-    [WARM] = {0xf0703c, 0xfbb848},   [MEMORY] = {0x4cc47a, 0x8fdcb4},
-    [IO] = {0x6f94e8, 0x9cc0f6},     [RED] = {0xe05a54, 0xf88a80},
-    [GREEN] = {0x62c060, 0xa4dc7c},  [BLUE] = {0x6884ec, 0x94acfa},
-    [AQUA] = {0x4cbcc0, 0x8adcdc},   [YELLOW] = {0xd4c444, 0xeee070},
-    [PURPLE] = {0xb874dc, 0xdca0f0}, [ORANGE] = {0xe88428, 0xfca848},
-    [SAND] = {0xf6d488, 0xfae4ac},   [STEEL] = {0x7fa8d8, 0xaccbec},
-    [GREY] = {0xb8b4b0, 0xccc8c4},   [STONE] = {0xdcd2c4, 0xe4dcd0},
+    [WARM] = {0xf0703c, 0xfbb848},
+    [MEMORY] = {0x4cc47a, 0x8fdcb4},
+    [IO] = {0x6f94e8, 0x9cc0f6},
+    [RED] = {0xe05a54, 0xf88a80},
+    [GREEN] = {0x62c060, 0xa4dc7c},
+    [BLUE] = {0x6884ec, 0x94acfa},
+    [AQUA] = {0x4cbcc0, 0x8adcdc},
+    [YELLOW] = {0xd4c444, 0xeee070},
+    [PURPLE] = {0xb874dc, 0xdca0f0},
+    [ORANGE] = {0xe88428, 0xfca848},
+    [SAND] = {0xf6d488, 0xfae4ac},
+    [STEEL] = {0x7fa8d8, 0xaccbec},
+    [GREY] = {0xb8b4b0, 0xccc8c4},
+    [STONE] = {0xdcd2c4, 0xe4dcd0},
+    [PINK] = {FG_RUN_QUEUE_COLOR, FG_RUN_QUEUE_COLOR},
 };
 
 /* A colour family, and its label in the legend or NULL. */
@@ -60,7 +69,7 @@ static struct category classify_by_kind(const struct palette *palette, struct fg
     if (frame.kind == FG_KIND_STATE && fg_text_is(name, FG_PREEMPTED))
         return (struct category){PURPLE, "preempted"};
     if (frame.kind == FG_KIND_STATE && fg_text_is(name, FG_RUNNABLE))
-        return (struct category){PURPLE, "runnable"};
+        return (struct category){PINK, "runnable"};
     if (frame.kind == FG_KIND_WAKER)
         return (struct category){YELLOW, "waker"};
     if (frame.flags & FG_FRAME_WAITING)

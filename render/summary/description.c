@@ -5,9 +5,22 @@
 #include "diff/drift.h"
 #include "diff/timing.h"
 #include "diff/verdict.h"
+#include "profile/run_queue.h"
 #include "render/summary/amount.h"
 
 #include <math.h>
+
+void fg_describe_facts(const struct fg_profile *profile, struct fg_buffer *text)
+{
+    const char *peak = fg_profile_fact(profile, FG_PEAK_FACT);
+    if (peak)
+        fg_buffer_printf(text, " · " FG_PEAK_FACT " %s", peak);
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        struct fg_fact fact = profile->facts.items[i];
+        if (fg_text_starts(fg_text_of(fact.label), FG_SAMPLED_FACTS))
+            fg_buffer_printf(text, " · %s: %s", fact.label, fact.value);
+    }
+}
 
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text)
 {
@@ -24,13 +37,14 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
     if (profile->is_comparison) {
         fg_buffer_printf(text, "before ");
         fg_format_amount_and_samples(&format, text, columns[FG_BASELINE_WEIGHTS].total,
-                                     columns[FG_BASELINE_SAMPLES].total);
+                                     fg_run_queue_count_once(profile, FG_BASELINE_SAMPLES));
         fg_buffer_printf(text, " · after ");
     }
     fg_format_amount_and_samples(&format, text, columns[FG_WEIGHTS].total,
-                                 columns[FG_SAMPLES].total);
+                                 fg_run_queue_count_once(profile, FG_SAMPLES));
     if (origin->duration)
         fg_buffer_printf(text, " · over %s", fg_number_duration((double)origin->duration).text);
+    fg_describe_facts(profile, text);
     const char *inputs = fg_profile_fact(profile, FG_INPUTS_FACT),
                *folded = fg_profile_fact(profile, FG_FOLDED_FACT);
     if (inputs)

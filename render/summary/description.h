@@ -6,8 +6,13 @@
 #include "diff/gate.h"
 #include "render/writer.h"
 
-/* What the profile is, in a line: its command, event, total, duration and inputs. */
+/* What the profile is, in a line: its command, event, total, duration, peak, sampling and inputs.
+ */
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text);
+
+/* The part of that line without which the total would be misread: the peak, and which events were
+ * sampled. Each fact begins with a separator. */
+void fg_describe_facts(const struct fg_profile *profile, struct fg_buffer *text);
 
 /* How a comparison was scaled, and what its changes were tested against. */
 void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text);

@@ -1,6 +1,7 @@
 /* json_report.c: the writer of every function's weights, for programs. */
 #include "diff/drift.h"
 #include "diff/timing.h"
+#include "profile/run_queue.h"
 #include "render/export/json.h"
 #include "render/summary/latency.h"
 #include "render/summary/ranking.h"
@@ -128,6 +129,26 @@ static void write_method(struct fg_json *json, const struct fg_subject *subject)
     }
 }
 
+static void write_facts(struct fg_json *json, const struct fg_profile *profile)
+{
+    uint64_t peak = 0;
+    for (size_t i = 0; i < profile->levels.count; i++)
+        peak = FG_MAX(peak, profile->levels.items[i].bytes);
+    if (profile->levels.count)
+        fg_json_fixed(json, "peak", peak, 0);
+    if (!profile->facts.count)
+        return;
+    /* Labels come from the input, so they may repeat and are no keys. */
+    fg_json_open_array(json, "facts");
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        fg_json_open_object(json, NULL);
+        fg_json_string(json, "label", fg_text_of(profile->facts.items[i].label));
+        fg_json_string(json, "value", fg_text_of(profile->facts.items[i].value));
+        fg_json_close_object(json);
+    }
+    fg_json_close_array(json);
+}
+
 static void write_summary(struct fg_json *json, const struct fg_subject *subject)
 {
     const struct fg_profile *profile = subject->profile;
@@ -143,7 +164,8 @@ static void write_summary(struct fg_json *json, const struct fg_subject *subject
     fg_json_fixed(json, change ? "total_after" : "total", profile->columns[FG_WEIGHTS].total,
                   profile->decimals);
     if (!change && profile->columns[FG_SAMPLES].total)
-        fg_json_fixed(json, "samples", profile->columns[FG_SAMPLES].total, 0);
+        fg_json_fixed(json, "samples", fg_run_queue_count_once(profile, FG_SAMPLES), 0);
+    write_facts(json, profile);
     fg_json_open_array(json, "warnings");
     for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);)
         fg_json_string(json, NULL, fg_text_of(note->text));

@@ -30,6 +30,8 @@ const CALLOUT_PADDING = 6;
 const ANCHOR_INSET = 4;
 /** In ems. It cuts the names that have no short abbreviation. */
 const MAX_CALLOUT_NAME_WIDTH = 20;
+/** No label covers the name of a box that has this share of the view's width. */
+const MIN_PROTECTED_SHARE = 0.2;
 
 export class Callouts {
   element = svg('svg', { class: 'callouts' });
@@ -93,8 +95,24 @@ export class Callouts {
    */
   #space(comparison, { tiling, bounds, rowHeight }) {
     return new CalloutSpace(bounds, rowHeight, (depth) =>
-      tiling.row(depth).map((tile) => ({ ...tile, isChange: this.#showsChange(comparison, tile) })),
+      tiling
+        .row(depth)
+        .flatMap((tile) => [
+          { ...tile, isChange: this.#showsChange(comparison, tile) },
+          ...(tile.right - tile.left >= MIN_PROTECTED_SHARE * bounds.width
+            ? [this.#nameOf(tile)]
+            : []),
+        ]),
     );
+  }
+
+  /**
+   * The part of a tile that its name takes, which is kept as clear as a change.
+   * @param {Tile} tile
+   */
+  #nameOf({ box, left, right }) {
+    const { width } = this.painter.context.measureText(this.scene.profile.frames[box.frame].name);
+    return { left, right: Math.min(right, left + width + 2 * CALLOUT_PADDING), isChange: true };
   }
 
   /**
@@ -108,6 +126,7 @@ export class Callouts {
     /** @param {Box} each */
     const directionOf = (each) => Math.sign(comparison.shade(each, measure, state.noise));
     const direction = directionOf(box);
+    if (this.scene.doubtOfBox(box)) return true;
     if (box.layout.fromLeaf && box.parent?.parent)
       return direction !== 0 && direction !== directionOf(box.parent);
     return direction !== 0 || this.painter.showsMark(tile);

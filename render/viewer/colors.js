@@ -2,6 +2,8 @@
 
 /** On a dark page, this much of a change's full colour marks the smallest change. */
 const MIN_TINT = 0.2;
+/** On a light page and on a dark one. */
+const DOUBT_TINT = [0.3, 0.16];
 /** How far along a heat map's ramp a dark page goes. */
 const DARKEST_ON_DARK = 0.8;
 
@@ -22,6 +24,20 @@ export function colorByChange(ramp, theme) {
   });
   return (shade) =>
     colors[middle + Math.sign(shade) * Math.max(1, Math.round(Math.abs(shade) * middle))];
+}
+
+/**
+ * A tinted grey, for a large change that may be noise.
+ * @param {string[]} ramp
+ * @param {Theme} theme
+ * @param {number} sign of the change
+ */
+export function doubtColor(ramp, theme, sign) {
+  return mixColors(
+    theme.neutral,
+    ramp[sign < 0 ? 0 : ramp.length - 1],
+    DOUBT_TINT[Number(theme.isDark)],
+  );
 }
 
 /**

@@ -161,7 +161,7 @@ export class Comparison {
  * @param {Box} box
  * @param {Measure} measure
  */
-function amountsOf(box, measure) {
+export function amountsOf(box, measure) {
   const { layout } = box;
   return (measure === 'self' && !layout.fromLeaf && layout.self(box)) || layout.total(box);
 }

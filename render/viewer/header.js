@@ -58,8 +58,7 @@ function latencyOf({ profile, settings, noun }) {
 }
 
 /** @param {Scene} scene */
-function totalsOf({ profile, units, noun }) {
-  const recorded = profile.own.totals;
+function totalsOf({ profile, units, noun, recorded: { totals: recorded } }) {
   /**
    * @param {bigint} weight
    * @param {bigint | null} samples

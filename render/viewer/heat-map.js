@@ -37,6 +37,16 @@ export class HeatMap {
     this.edges = edges;
     this.counts = heat.counts;
     this.shades = heat.shades;
+    const { runQueue, timeline } = profile;
+    const showsWaits = isLatency ? !this.calls : profile.waits;
+    /** For each cell, how much of its count is run-queue delays. Null if the map has none. */
+    this.runQueue =
+      showsWaits && runQueue && timeline
+        ? {
+            color: runQueue.color,
+            counts: this.countByCell(timeline, (node) => runQueue.isQueued[node] === 1),
+          }
+        : null;
     const valueLabel = valueUnit === null ? 'Latency' : 'Value';
     this.rowLabel = isLatency ? valueLabel : `Offset in each ${formatInstant(columnTime)}`;
   }
@@ -97,6 +107,17 @@ export class HeatMap {
   }
 
   /**
+   * @param {Block} block
+   * @param {number} time at which a call began
+   * @param {number} duration
+   */
+  hasCall(block, time, duration) {
+    const { grid } = this;
+    const cell = this.#cellAt(time, grid.wraps ? time % grid.columnTime : duration);
+    return cell !== NO_CELL && grid.covers(block, cell);
+  }
+
+  /**
    * The block's stretch of time and, in a latency map, of lengths.
    * @param {Block} block
    */
@@ -107,9 +128,14 @@ export class HeatMap {
     return [times, `${this.#valueUnit === null ? 'lasting' : 'values'} ${low} to ${high}`];
   }
 
-  /** @param {number} count */
-  formatCount(count) {
-    return formatCount(count, this.noun);
+  /**
+   * @param {number} count
+   * @param {number} [queued] how much of that is run-queue delays
+   */
+  formatCount(count, queued = 0) {
+    const rest = formatCount(count - queued, this.noun);
+    const delays = formatCount(queued, 'run-queue delay');
+    return queued === 0 ? rest : queued === count ? delays : `${rest} and ${delays}`;
   }
 
   /** @param {number} edge */

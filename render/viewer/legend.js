@@ -1,6 +1,6 @@
 // What the colours mean.
 
-import { colorByChange, readTheme } from './colors.js';
+import { colorByChange, doubtColor, readTheme } from './colors.js';
 import { html, rampBar, setContent, swatch } from './dom.js';
 import { indicesWhere } from './numbers.js';
 import { formatDuration, formatScale, groupDigits } from './units.js';
@@ -10,6 +10,7 @@ import { formatDuration, formatScale, groupDigits } from './units.js';
 /** @import { HeatMap } from './heat-map.js' */
 /** @import { Scene } from './scene.js' */
 /** @import { SelectionPair } from './selection-pair.js' */
+/** @import { TimeStrip } from './time-strip.js' */
 
 export class Legend {
   element = html('ul', { class: 'legend', 'aria-label': 'Legend' });
@@ -37,11 +38,14 @@ export class Legend {
    */
   #changeEntries({ ramp, isTested }) {
     const { measure, state, pair } = this.scene;
-    const colorOf = colorByChange(ramp, readTheme(this.element));
+    const theme = readTheme(this.element);
+    const colorOf = colorByChange(ramp, theme);
+    const showsDoubt = isTested && !state.noise && this.scene.comparesLatencies;
     const colors = ramp.map((_, i) => colorOf((2 * i) / (ramp.length - 1) - 1));
     return [
       ['less', rampBar(colors), `more ${measure} weight`],
       [swatch(colorOf(0)), isTested && !state.noise ? 'unchanged, or may be noise' : 'unchanged'],
+      showsDoubt ? [swatch(doubtColor(ramp, theme, 1)), 'large, but too few to be sure'] : [],
       [html('b', {}, '+'), 'new'],
       [html('b', {}, '−'), html('span', { class: 'swatch hatched' }), 'removed'],
       // Two profiles have this in the header.
@@ -78,9 +82,30 @@ export function heatLegend(map, ramp) {
   const [min, max] = [filled[0], filled[filled.length - 1]];
   // The fullest cells share the last shade.
   const darkest = counts[filled.find((index) => shades[index] === shades[max]) ?? max];
+  const { runQueue } = map;
+  const count = runQueue ? groupDigits(darkest) : map.formatCount(darkest);
   return [
+    ...(runQueue
+      ? [swatch(runQueue.color), html('span', { class: 'key' }, 'only run-queue delays')]
+      : []),
     groupDigits(counts[min]),
     rampBar(ramp.slice(shades[min], shades[max] + 1)),
-    `${map.formatCount(darkest)}${darkest < counts[max] ? ' or more' : ''} in a cell`,
+    `${count}${darkest < counts[max] ? ' or more' : ''} in a cell`,
+  ];
+}
+
+/**
+ * The two series of a strip that has levels.
+ * @param {TimeStrip} strip
+ */
+export function stripLegend({ isOfUnfreed }) {
+  const bars = isOfUnfreed
+    ? 'allocated then and never freed, which the graph shows'
+    : 'what the graph shows';
+  return [
+    html('span', { class: 'swatch levels' }),
+    html('span', { class: 'key' }, 'live at the time'),
+    swatch('var(--strip)'),
+    bars,
   ];
 }

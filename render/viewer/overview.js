@@ -4,11 +4,12 @@ import { heatRamp, readTheme } from './colors.js';
 import { html, placeOutline, prepareCanvas, setContent } from './dom.js';
 import { HeatMap } from './heat-map.js';
 import { ARROW_STEPS } from './keyboard.js';
-import { heatLegend } from './legend.js';
+import { heatLegend, stripLegend } from './legend.js';
 import { Memo } from './memo.js';
 import { HEAT_MARGIN, paintHeatMap } from './plot-heat.js';
 import { LEVELS_MARGIN, paintTimeStrip, STRIP_MARGIN } from './plot-strip.js';
 import { Plot } from './plot.js';
+import { groupDigits } from './units.js';
 
 /** @import { Tooltip } from './details.js' */
 /** @import { Point } from './graph.js' */
@@ -47,6 +48,10 @@ export class Overview {
       map instanceof HeatMap
         ? html('div', { class: 'overview heatmap' }, this.area, this.#legend)
         : html('div', { class: `overview strip${map.levels ? ' levels' : ''}` }, this.area);
+    if (!(map instanceof HeatMap) && map.levels) {
+      setContent(this.#legend, stripLegend(map));
+      this.element.append(this.#legend);
+    }
     this.#listen();
   }
 
@@ -89,8 +94,10 @@ export class Overview {
       paintTimeStrip(plot, map, style);
     }
     plot.paintTimeAxis(style);
-    if (before) plot.outline(style, before, 'Before');
-    if (after) plot.outline(style, after, before ? 'After' : '');
+    for (const block of blocks) plot.outline(style, block);
+    // Tags come last, so that no outline strikes one through.
+    if (before) plot.tag(style, before, 'Before');
+    if (before && after) plot.tag(style, after, 'After');
   }
 
   get #plot() {
@@ -214,13 +221,17 @@ export class Overview {
     if (!block) return [];
     /** @param {Float64Array} counts */
     const total = (counts) =>
-      map.formatCount(
-        counts.reduce((sum, count, i) => (map.grid.covers(block, i) ? sum + count : sum), 0),
-      );
+      counts.reduce((sum, count, i) => (map.grid.covers(block, i) ? sum + count : sum), 0);
+    const queue = map instanceof HeatMap && map.runQueue;
+    const all = queue
+      ? map.formatCount(total(map.counts), total(queue.counts))
+      : map.formatCount(total(map.counts));
+    /** @param {number} count */
+    const formatMatches = (count) => (queue ? groupDigits(count) : map.formatCount(count));
     return [
-      html('div', { class: 'name' }, total(map.counts)),
+      html('div', { class: 'name' }, all),
       ...map.describe(block).map((line) => html('p', {}, line)),
-      this.#matches && html('p', {}, `${total(this.#matches)} matching`),
+      this.#matches && html('p', {}, `${formatMatches(total(this.#matches))} matching`),
     ];
   }
 }

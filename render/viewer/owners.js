@@ -47,6 +47,19 @@ export function owningNode({ owners, shape, host }, node) {
 }
 
 /**
+ * For each function, 1 if it is the program's and 0 if it is system code. Null if that is unknown.
+ * @param {CallTree} tree
+ */
+export function markProgramFunctions({ owners, shape, frames }) {
+  if (!owners) return null;
+  const marks = new Uint8Array(frames.length);
+  owners.owner.forEach((owner, node) => {
+    if (owner === node) marks[frames[shape.frame[node]].functionId] = 1;
+  });
+  return marks;
+}
+
+/**
  * What some stacks waited for, as `fgraph top` words it, and who ended most of that.
  * @param {CallTree} tree
  * @param {Int32Array} nodes where the stacks end

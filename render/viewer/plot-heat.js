@@ -40,13 +40,16 @@ export function paintHeatMap(plot, map, ramp, style) {
  * @param {string[]} ramp
  * @param {PlotStyle} style
  */
-function cellStyle({ counts, shades }, index, ramp, { theme, isSelected, matches }) {
+function cellStyle({ counts, shades, runQueue }, index, ramp, { theme, isSelected, matches }) {
   if (matches?.[index]) {
     const strength = 0.4 + (0.6 * matches[index]) / counts[index];
     return { fillStyle: theme.match, globalAlpha: isSelected(index) ? strength : strength / 2 };
   }
   if (matches || !isSelected(index)) {
     return { fillStyle: theme.muted, globalAlpha: 0.15 + (0.45 * shades[index]) / ramp.length };
+  }
+  if (runQueue?.counts[index] === counts[index]) {
+    return { fillStyle: runQueue.color, globalAlpha: 0.55 + (0.45 * shades[index]) / ramp.length };
   }
   return { fillStyle: ramp[shades[index]], globalAlpha: 1 };
 }

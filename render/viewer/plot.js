@@ -67,22 +67,30 @@ export class Plot {
   /**
    * @param {PlotStyle} style
    * @param {Block} block
-   * @param {string} tag written at its corner, unless empty
    */
-  outline({ context, theme }, block, tag) {
+  outline({ context, theme }, block) {
     const corners = this.#corners(block);
     context.beginPath();
     for (const [column, row] of corners) context.lineTo(this.x(column), this.y(row));
     context.closePath();
     context.lineWidth = 1.5;
-    context.strokeStyle = context.fillStyle = theme.text;
+    context.strokeStyle = theme.text;
     context.stroke();
-    if (!tag) return;
+  }
 
+  /**
+   * Names a block at its corner: inside it if there is ample room, as above it may be another block.
+   * @param {PlotStyle} style
+   * @param {Block} block
+   * @param {string} tag
+   */
+  tag({ context, theme }, block, tag) {
     const width = context.measureText(tag).width + 8;
     const x = Math.min(this.x(block.first.column), this.left + this.width - width);
-    const [, [, ceiling]] = corners;
-    const y = Math.max(this.top, this.y(ceiling) - TAG_HEIGHT);
+    const [[, floor], [, ceiling]] = this.#corners(block);
+    const hasRoom = this.y(floor) - this.y(ceiling) >= 2 * TAG_HEIGHT;
+    const y = Math.max(this.top, this.y(ceiling) - (hasRoom ? 0 : TAG_HEIGHT));
+    context.fillStyle = theme.text;
     context.fillRect(x, y, width, TAG_HEIGHT);
     context.fillStyle = theme.panel;
     context.textAlign = 'left';

@@ -5,6 +5,7 @@ import { readFrames } from './frames.js';
 import { Sums } from './sums.js';
 import { sequence } from './numbers.js';
 import { readOwners } from './owners.js';
+import { findRunQueue } from './run-queue.js';
 import { readModel } from './runs.js';
 import { Section } from './section.js';
 import { readTimeline } from './timeline.js';
@@ -49,6 +50,7 @@ export async function readProfile(source) {
     frames,
     shape,
     own,
+    runQueue: findRunQueue(frames, shape),
     hasThreads: frames.some((frame) => frame.kind === 'thread'),
     canFold: frames.some((frame, id) => frame.shownAs !== id),
     hasCharged: frames.some((frame) => frame.isCharged),
@@ -56,7 +58,7 @@ export async function readProfile(source) {
     /** What one count of the sample column is. */
     noun: description.waits ? 'wait' : description.event === 'latency' ? 'call' : 'sample',
     timeline: timeline ? readTimeline(timeline, optional('timeline-samples'), own) : null,
-    calls: calls ? readCalls(calls) : null,
+    calls: calls ? readCalls(calls, frames.length) : null,
     levels: levels ? readLevels(levels) : null,
     owners: owners ? readOwners(owners, shape.size, source) : null,
     /** For each node, how many of its samples are inferred from the others. */

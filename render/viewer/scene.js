@@ -2,8 +2,8 @@
 // its inputs changes.
 
 import { locate } from './box.js';
-import { colorByChange } from './colors.js';
-import { Comparison } from './comparison.js';
+import { colorByChange, doubtColor } from './colors.js';
+import { amountsOf, changeOf, Comparison } from './comparison.js';
 import { markFrames } from './frames.js';
 import { sumByFunction } from './functions.js';
 import { HeatMap } from './heat-map.js';
@@ -11,6 +11,7 @@ import { CalleeLayout } from './layout-callees.js';
 import { CallerLayout } from './layout-callers.js';
 import { TimelineLayout } from './layout-timeline.js';
 import { Memo } from './memo.js';
+import { countWaitsOnce } from './run-queue.js';
 import { MatchCursor, Search, searchText } from './search.js';
 import { SelectionPair } from './selection-pair.js';
 import { parseNumbers } from './state.js';
@@ -26,6 +27,9 @@ import { formatShare, Units } from './units.js';
 /** @import { Profile } from './profile.js' */
 /** @import { Settings } from './settings.js' */
 /** @import { Store } from './state.js' */
+
+/** Of the larger side of a comparison. */
+const MIN_MAJOR_SHARE = 0.1;
 
 export class Scene {
   #memo = new Memo();
@@ -44,6 +48,8 @@ export class Scene {
     this.hasStacks = profile.shape.size > 1;
     /** What one entry of the timeline, or one count of the sample column, is. */
     this.noun = this.hasStacks ? profile.noun : 'event';
+    /** For each node, its own weight in the whole profile. */
+    this.recorded = countWaitsOnce(profile, profile.own);
     this.map = this.#chooseMap();
     this.isSelectable = this.map !== null && profile.timeline !== null;
   }
@@ -86,9 +92,11 @@ export class Scene {
   get own() {
     const { selection, versus, pair, profile } = this;
     return this.#memo.get('own', [selection, versus], () => {
-      if (pair) return pair.own;
+      if (pair) return countWaitsOnce(profile, pair.own);
       const timeline = (selection ?? versus) && this.timeline;
-      return timeline ? sumByNode(timeline, profile.shape.size) : profile.own;
+      return timeline
+        ? countWaitsOnce(profile, sumByNode(timeline, profile.shape.size))
+        : this.recorded;
     });
   }
 
@@ -110,7 +118,7 @@ export class Scene {
   /** `--total` in stored units, or 0. It does not apply to a selection. */
   get #statedTotal() {
     const { own, profile, settings } = this;
-    return own === profile.own ? settings.total / profile.quantum : 0;
+    return own === this.recorded ? settings.total / profile.quantum : 0;
   }
 
   /**
@@ -182,7 +190,10 @@ export class Scene {
     const { tree, isChart, timeline } = this;
     const { reverse, order } = this.state;
     return this.#memo.get('layout', [tree, isChart, reverse, order], () => {
-      if (isChart && timeline) return new TimelineLayout(tree, timeline, reverse);
+      if (isChart && timeline) {
+        const sums = countWaitsOnce(this.profile, timeline.sums, timeline.node);
+        return new TimelineLayout(tree, { ...timeline, sums }, reverse);
+      }
       return reverse ? new CallerLayout(tree, order) : new CalleeLayout(tree, order);
     });
   }
@@ -255,7 +266,45 @@ export class Scene {
     const { comparison, measure, profile } = this;
     if (!comparison) return (box) => profile.frames[box.frame].color;
     const colorOf = colorByChange(comparison.ramp, theme);
-    return (box) => colorOf(comparison.shade(box, measure, this.state.noise));
+    return (box) => {
+      const shade = comparison.shade(box, measure, this.state.noise);
+      const doubt = shade === 0 && this.doubtOfBox(box);
+      return doubt ? doubtColor(comparison.ramp, theme, doubt) : colorOf(shade);
+    };
+  }
+
+  /**
+   * Whether two selections of a latency map are compared. The slow side then has few events, and
+   * the question is where their extra time went.
+   */
+  get comparesLatencies() {
+    return this.pair !== null && this.map instanceof HeatMap && !this.map.grid.wraps;
+  }
+
+  /**
+   * Whether a change is so much of the comparison that it is shown, as doubtful, even if it fails
+   * the test.
+   * @param {Amounts} amounts
+   */
+  isMajor(amounts) {
+    if (!this.comparesLatencies) return false;
+    const { scale } = this;
+    /** @param {Amounts} each */
+    const larger = ({ weight, baseline }) => Math.max(Number(weight), scale * Number(baseline));
+    const size = Math.abs(changeOf(amounts, scale));
+    return size >= MIN_MAJOR_SHARE * larger(this.own.totals) && size >= larger(amounts) / 2;
+  }
+
+  /**
+   * The sign of a box's change if that is major but may be noise, or else 0.
+   * @param {Box} box
+   */
+  doubtOfBox(box) {
+    const { comparison, measure } = this;
+    if (!comparison || !this.comparesLatencies || this.state.noise) return 0;
+    const amounts = amountsOf(box, measure);
+    const isDoubtful = this.isMajor(amounts) && !comparison.isReal(box, measure);
+    return isDoubtful ? Math.sign(changeOf(amounts, this.scale)) : 0;
   }
 
   /**

@@ -4,9 +4,9 @@ import { compareText } from './collections.js';
 import { changeOf, riseOf } from './comparison.js';
 import { button, html, setContent } from './dom.js';
 import { shortName } from './labels.js';
-import { buildLatencyTable } from './latency-table.js';
+import { LatencyTable } from './latency-table.js';
 import { Memo } from './memo.js';
-import { describeWaits } from './owners.js';
+import { describeWaits, markProgramFunctions } from './owners.js';
 import { formatShare, formatShortShare, formatSigned, groupDigits } from './units.js';
 
 /** @import { Measure } from './comparison.js' */
@@ -15,6 +15,8 @@ import { formatShare, formatShortShare, formatSigned, groupDigits } from './unit
 
 /** Rows are added this many at a time, as the user nears the last one. */
 const TABLE_PAGE = 100;
+/** A function with this share of both sides is a caller of everything that is compared. */
+const MIN_COMMON_SHARE = 0.9;
 
 export class FunctionPanel {
   /** @param {Viewer} viewer */
@@ -25,13 +27,9 @@ export class FunctionPanel {
       new FunctionTable(viewer, 'Regressions', 1),
       new FunctionTable(viewer, 'Improvements', -1),
     ];
+    this.latencies = this.scene.profile.latencies.length > 0 ? new LatencyTable(this.scene) : null;
     const elements = this.tables.map((table) => table.element);
-    this.element = html(
-      'aside',
-      { class: 'functions' },
-      buildLatencyTable(this.scene.profile.latencies),
-      ...elements,
-    );
+    this.element = html('aside', { class: 'functions' }, this.latencies?.element, ...elements);
   }
 
   focus() {
@@ -41,6 +39,7 @@ export class FunctionPanel {
   render() {
     const { state, comparison } = this.scene;
     this.element.hidden = !state.table;
+    if (state.table) this.latencies?.render();
     for (const table of this.tables) {
       table.element.hidden = !state.table || Boolean(comparison) !== Boolean(table.sign);
       if (!table.element.hidden) table.render();
@@ -86,7 +85,9 @@ class FunctionTable {
 
   render() {
     const { state, functions, textSearch, sort } = this.scene;
-    this.#memo.get('rows', [functions, textSearch, sort, state.noise], () => this.#fill());
+    this.#memo.get('rows', [functions, textSearch, sort, state.sort, state.noise], () =>
+      this.#fill(),
+    );
     for (const row of this.#body.rows) {
       row.setAttribute('aria-current', String(row.dataset.id === (state.picked || state.found)));
     }
@@ -113,7 +114,12 @@ class FunctionTable {
     const hadFocus = this.#body.contains(document.activeElement);
     const measure = sort.endsWith('total') ? 'total' : 'self';
     const all = this.#rank(measure);
-    this.#ranked = all.filter((id) => state.noise || !comparison?.isNoise(functions, id, measure));
+    this.#ranked = all.filter(
+      (id) =>
+        state.noise ||
+        !comparison?.isNoise(functions, id, measure) ||
+        this.scene.isMajor(functions[measure].sum([id])),
+    );
     for (const column of /** @type {const} */ (['self', 'total'])) {
       const sizes = this.#sizes(column);
       this.#largest[column] = this.#ranked.reduce(
@@ -152,6 +158,8 @@ class FunctionTable {
     const sizes = this.#sizes(measure);
     // The system code above an owner has the same total as the owner, and comes after it.
     const selves = profile.owners ? this.#sizes('self') : sizes;
+    const totals = profile.owners ? this.#sizes('total') : sizes;
+    const isLate = this.#markLate(sizes);
     /** @type {(a: number, b: number) => number} */
     const compareNames = (a, b) => compareText(profile.frames[a].name, profile.frames[b].name);
 
@@ -159,10 +167,38 @@ class FunctionTable {
       .filter((id) => (!textSearch || textSearch.marks[id]) && (!this.sign || sizes[id] > 0))
       .sort(
         (a, b) =>
+          isLate[a] - isLate[b] ||
           direction *
-            (byName ? compareNames(a, b) : sizes[b] - sizes[a] || selves[b] - selves[a]) ||
+            (byName
+              ? compareNames(a, b)
+              : sizes[b] - sizes[a] || selves[b] - selves[a] || totals[b] - totals[a]) ||
           compareNames(a, b),
       );
+  }
+
+  /**
+   * The functions that say little, and come after the rest: system code without self weight and,
+   * between fast and slow, the callers that all share. Choosing a column gives the plain order.
+   * @param {Float64Array} sizes
+   */
+  #markLate(sizes) {
+    const { functions, tree, own, sort, state, comparesLatencies } = this.scene;
+    const isLate = new Uint8Array(sizes.length);
+    const isOfPair = comparesLatencies && !state.sort;
+    if (!isOfPair && (this.sign || sort !== 'self')) return isLate;
+    const isProgram = markProgramFunctions(tree);
+    const selves = this.#sizes('self');
+    const { weight, baseline } = functions.total;
+    const whole = own.totals;
+    for (const id of functions.ids) {
+      if (selves[id] > 0 && selves[id] >= sizes[id] / 2) continue;
+      const isCommon =
+        isOfPair &&
+        weight.values[id] >= MIN_COMMON_SHARE * Number(whole.weight) &&
+        (baseline?.values[id] ?? 0) >= MIN_COMMON_SHARE * Number(whole.baseline);
+      isLate[id] = Number(isCommon || isProgram?.[id] === 0);
+    }
+    return isLate;
   }
 
   #addRows() {
@@ -172,13 +208,15 @@ class FunctionTable {
 
   /** @param {number} id */
   #row(id) {
-    const { functions, profile, tree } = this.scene;
+    const { functions, profile, tree, comparison, sort, state } = this.scene;
     const { kinds, waker } = tree.owners
       ? describeWaits(tree, functions.nodesOf(id, 'ending'))
       : {};
     const frame = profile.frames[id];
     const { weight, baseline } = functions.total.sum([id]);
     const presence = weight === 0n ? 'removed' : baseline === 0n && 'new';
+    const measure = sort.endsWith('total') ? 'total' : 'self';
+    const isDoubtful = !state.noise && comparison?.isNoise(functions, id, measure);
     const row = html(
       'tr',
       { tabindex: id === this.#ranked[0] ? '0' : '-1', 'data-id': String(id) },
@@ -187,7 +225,9 @@ class FunctionTable {
       html(
         'td',
         { title: frame.name },
-        presence && html('em', {}, presence),
+        isDoubtful
+          ? html('em', { title: 'Large, but too few to be sure' }, 'unsure')
+          : presence && html('em', {}, presence),
         shortName(frame.name),
         html('small', {}, originOf(frame)),
         (kinds || waker) &&

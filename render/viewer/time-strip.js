@@ -32,6 +32,8 @@ export class TimeStrip {
     this.#units = units;
     this.#lengths = timeline && waitLengths(profile, timeline);
     this.levels = profile.levels;
+    /** Whether the stacks are of blocks that were never freed, each at its allocation. */
+    this.isOfUnfreed = profile.event === 'alloc-live';
     /** The bytes that a weight of 1 stands for, or 0 if weights are not bytes. */
     this.bytesPerWeight = profile.unit === 'bytes' ? profile.quantum : 0;
     /** Whether `--time` chooses the same stacks as a selection does. */
@@ -99,7 +101,9 @@ export class TimeStrip {
   /** @param {Block} block */
   describe(block) {
     const period = this.period(block);
-    if (!this.levels) return [formatPeriod(period)];
+    const times = formatPeriod(period);
+    const what = this.isOfUnfreed ? `allocated from ${times} and never freed` : times;
+    if (!this.levels) return [what];
     const { time, bytes } = this.levels;
     const peak = bytes.reduce(
       (most, level, i) =>
@@ -108,7 +112,16 @@ export class TimeStrip {
           : most,
       0,
     );
-    return [formatPeriod(period), `up to ${formatBytes(peak)} live`];
+    return [what, `up to ${formatBytes(peak)} live`];
+  }
+
+  /**
+   * @param {Block} block
+   * @param {number} time at which a call began
+   */
+  hasCall(block, time) {
+    const { from, to } = this.period(block);
+    return from <= time && time < to;
   }
 
   /** @param {number} weight */

@@ -51,7 +51,11 @@ export class Units {
    */
   samples(weight, samples, noun) {
     const count = samples ?? (this.period && (weight * this.step) / this.period);
-    return count === null || this.noun === 'samples' ? '' : formatCount(count, noun);
+    // The runnable part of a wait has weight, but the wait is counted where it was blocked.
+    const isPartOfWait = noun === 'wait' && count === 0n && weight > 0n;
+    return count === null || isPartOfWait || this.noun === 'samples'
+      ? ''
+      : formatCount(count, noun);
   }
 
   #hasMultiples() {

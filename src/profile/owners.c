@@ -4,6 +4,7 @@
 
 struct frame_traits {
     uint8_t role, kind;
+    bool is_service; /* the kernel or, in a profile of memory, an allocator */
 };
 
 /* What a stack passes on to its children, besides its ownership. */
@@ -65,9 +66,9 @@ static void follow_waiter(struct search *search, fg_stack_id id, struct fg_stack
     struct context *context = &search->contexts[id];
     struct fg_frame frame = last_frame(profile, id);
     struct frame_traits traits = search->traits[stack.frame];
-    if (!own->owner && !context->is_in_kernel && traits.role >= FG_ROLE_KERNEL &&
+    if (!own->owner && !context->is_in_kernel && traits.is_service &&
         stack.parent != FG_ROOT_STACK && fg_frame_is_function(last_frame(profile, stack.parent)) &&
-        search->traits[fg_stacks_get(&profile->stacks, stack.parent).frame].role < FG_ROLE_KERNEL)
+        !search->traits[fg_stacks_get(&profile->stacks, stack.parent).frame].is_service)
         own->owner = stack.parent;
     context->is_in_kernel |= traits.role == FG_ROLE_KERNEL_ENTRY;
     if (traits.role >= FG_ROLE_LIBRARY || context->is_in_kernel || !fg_frame_is_function(frame)) {
@@ -99,6 +100,8 @@ struct fg_ownership *fg_profile_find_owners(const struct fg_profile *profile)
                             .contexts = FG_NEW(struct context, count)};
     for (fg_frame_id id = 1; id < frames->rows.count; id++) {
         search.traits[id].role = (uint8_t)fg_role_of(frames, id);
+        search.traits[id].is_service =
+            search.traits[id].role >= FG_ROLE_KERNEL || (is_memory && fg_is_allocator(frames, id));
         search.traits[id].kind =
             is_memory ? 0 : (uint8_t)fg_wait_kind_of(fg_frames_name(frames, id));
     }

@@ -11,7 +11,7 @@
 /* `owner` and `waker` are prefixes of the stack, or FG_ROOT_STACK for none. */
 struct fg_ownership {
     /* Ends in the innermost function of a language, or else of the program, or else in the library
-     * function that entered the kernel. */
+     * function that entered the kernel or called the allocator. */
     fg_stack_id owner;
     /* Ends in the same function of the waker, or else in its thread or "[interrupt]". */
     fg_stack_id waker;

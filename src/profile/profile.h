@@ -126,6 +126,8 @@ struct fg_fact {
 
 #define FG_INPUTS_FACT "inputs" /* the label of the files that a comparison was made of */
 #define FG_FOLDED_FACT "interpreter frames" /* the label of the fact that they are folded away */
+#define FG_PEAK_FACT "peak"                 /* the label of the most bytes that were live */
+#define FG_SAMPLED_FACTS "sampled " /* begins the label of each kind of event that was sampled */
 
 struct fg_profile {
     struct fg_frames frames;

@@ -11,17 +11,32 @@ static bool is_any(struct fg_text name, const char *words)
     return false;
 }
 
+static bool is_allocator(struct fg_text name, struct fg_text file)
+{
+    return fg_text_starts_any(file, "libjemalloc libtcmalloc libmimalloc fgraph-heap") ||
+           fg_text_starts(name, "operator new") ||
+           fg_text_starts_any(name, "je_ _rjem_ tcmalloc::") ||
+           is_any(name, "malloc calloc realloc reallocarray memalign aligned_alloc posix_memalign "
+                        "mmap mmap64 __mmap __mmap64");
+}
+
+bool fg_is_allocator(const struct fg_frames *frames, fg_frame_id id)
+{
+    struct fg_text name = fg_frames_name(frames, id);
+    fg_text_drop_prefix(&name, "__GI_");
+    fg_text_drop_prefix(&name, "__libc_");
+    return is_allocator(name, fg_text_basename(fg_frames_module(frames, id)));
+}
+
 /* These names are for what is linked into the program. */
 static bool is_library(struct fg_text name, struct fg_text file)
 {
-    return fg_text_starts_any(file, "libc.so libc-2. libpthread ld- libstdc++ libc++ libgcc_s "
-                                    "[vdso] libjemalloc libtcmalloc libmimalloc fgraph-heap") ||
-           fg_text_starts(name, "operator new") ||
-           fg_text_starts_any(name, "__libc_ __GI_ pthread_ __pthread_ je_ _rjem_ tcmalloc:: std:: "
+    return fg_text_starts_any(file,
+                              "libc.so libc-2. libpthread ld- libstdc++ libc++ libgcc_s [vdso]") ||
+           fg_text_starts_any(name, "__libc_ __GI_ pthread_ __pthread_ std:: "
                                     "<std:: __gnu_cxx:: __gthread_ alloc:: <alloc:: __rust_ __rdl_ "
                                     "__rustc:: runtime. syscall. sync. internal/ time.Sleep") ||
-           is_any(name, "malloc calloc realloc reallocarray memalign aligned_alloc posix_memalign "
-                        "mmap mmap64 __mmap __mmap64");
+           is_allocator(name, file);
 }
 
 /* The next two are for input without modules, such as bcc's. */
