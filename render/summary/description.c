@@ -12,9 +12,9 @@
 
 void fg_describe_facts(const struct fg_profile *profile, struct fg_buffer *text)
 {
-    const char *peak = fg_profile_fact(profile, FG_PEAK_FACT);
-    if (peak)
-        fg_buffer_printf(text, " · " FG_PEAK_FACT " %s", peak);
+    if (profile->levels.count)
+        fg_buffer_printf(text, " · " FG_PEAK_FACT " %s",
+                         fg_number_bytes((double)fg_profile_peak(profile)).text);
     for (size_t i = 0; i < profile->facts.count; i++) {
         struct fg_fact fact = profile->facts.items[i];
         if (fg_text_starts(fg_text_of(fact.label), FG_SAMPLED_FACTS))

@@ -1,4 +1,5 @@
 /* metadata.c: the `profile` element of an SVG, which the viewer and fgraph read. */
+#include "base/number.h"
 #include "diff/timing.h"
 #include "profile/wait_kinds.h"
 #include "render/picture/links.h"
@@ -33,6 +34,18 @@ static void write_fact(struct fg_xml *xml, const char *label, const char *value)
     fg_xml_attribute(xml, "label", label);
     fg_xml_attribute(xml, "value", value);
     fg_xml_close_line(xml);
+}
+
+/* The peak comes from the levels, which --time may have cut since the fact was stored. */
+static void write_facts(struct fg_xml *xml, const struct fg_profile *profile)
+{
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        struct fg_fact fact = profile->facts.items[i];
+        if (!profile->levels.count || strcmp(fact.label, FG_PEAK_FACT) != 0)
+            write_fact(xml, fact.label, fact.value);
+    }
+    if (profile->levels.count)
+        write_fact(xml, FG_PEAK_FACT, fg_number_bytes((double)fg_profile_peak(profile)).text);
 }
 
 /* Adds the last attributes of the `profile` element, and its first children. */
@@ -117,8 +130,7 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
         write_wait_kinds(xml);
     if (subject->change)
         write_method(xml, subject->change, profile);
-    for (size_t i = 0; i < profile->facts.count; i++)
-        write_fact(xml, profile->facts.items[i].label, profile->facts.items[i].value);
+    write_facts(xml, profile);
     write_latencies(xml, profile);
     for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);)
         fg_xml_element(xml, "warning", fg_text_of(note->text));

@@ -131,16 +131,15 @@ static void write_method(struct fg_json *json, const struct fg_subject *subject)
 
 static void write_facts(struct fg_json *json, const struct fg_profile *profile)
 {
-    uint64_t peak = 0;
-    for (size_t i = 0; i < profile->levels.count; i++)
-        peak = FG_MAX(peak, profile->levels.items[i].bytes);
     if (profile->levels.count)
-        fg_json_fixed(json, "peak", peak, 0);
+        fg_json_fixed(json, "peak", fg_profile_peak(profile), 0);
     if (!profile->facts.count)
         return;
     /* Labels come from the input, so they may repeat and are no keys. */
     fg_json_open_array(json, "facts");
     for (size_t i = 0; i < profile->facts.count; i++) {
+        if (!strcmp(profile->facts.items[i].label, FG_PEAK_FACT))
+            continue;
         fg_json_open_object(json, NULL);
         fg_json_string(json, "label", fg_text_of(profile->facts.items[i].label));
         fg_json_string(json, "value", fg_text_of(profile->facts.items[i].value));

@@ -49,7 +49,11 @@ export class LatencyTable {
       html(
         'tr',
         {},
-        html('td', { title: name ?? '' }, side + (name === null ? '(all)' : shortName(name))),
+        html(
+          'td',
+          { title: name === null ? '' : side + name },
+          side + (name === null ? '(all)' : shortName(name)),
+        ),
         html('td', {}, groupDigits(count)),
         ...percentiles.map((value) => html('td', {}, count ? formatDuration(value) : '')),
       ),

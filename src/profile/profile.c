@@ -135,6 +135,14 @@ bool fg_profile_is_preemption(const struct fg_profile *profile, fg_stack_id stac
            (fg_text_is(name, FG_PREEMPTED) || fg_text_is(name, FG_RUNNABLE));
 }
 
+uint64_t fg_profile_peak(const struct fg_profile *profile)
+{
+    uint64_t peak = 0;
+    for (size_t i = 0; i < profile->levels.count; i++)
+        peak = FG_MAX(peak, profile->levels.items[i].bytes);
+    return peak;
+}
+
 bool fg_profile_is_charged(const struct fg_profile *profile, fg_stack_id stack)
 {
     fg_frame_id leaf = fg_stacks_get(&profile->stacks, stack).frame;

@@ -193,6 +193,9 @@ bool fg_profile_is_preemption(const struct fg_profile *profile, fg_stack_id stac
 /* Whether the stack's last frame has FG_FRAME_CHARGED. */
 bool fg_profile_is_charged(const struct fg_profile *profile, fg_stack_id stack);
 
+/* The highest of its levels, or 0. */
+uint64_t fg_profile_peak(const struct fg_profile *profile);
+
 /* Whether any weights are lengths of waits or calls, or sizes of allocations, and not periods of
  * samples. */
 bool fg_profile_has_sizes(const struct fg_profile *profile);

@@ -1,9 +1,10 @@
 // Owners of waits, timed calls and live memory. tests/cli/calls.bats describes the calls.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { draw, fgraph, open } from './harness.js';
+import { draw, fgraph, file, open } from './harness.js';
 
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 const [calls, wakers, levels] = ['calls', 'wakers', 'levels'].map((name) =>
@@ -63,4 +64,73 @@ test('the strip gives the live bytes, also of a part', async () => {
   assert.equal((await view.hoverPlot(0.99, 0.5)).at(-1), 'up to 13.8 MiB live');
   view = await open(draw('render', levels, '--time', '0.495,0.5001'));
   assert.equal((await view.hoverPlot(0.5, 0.5)).at(-1), 'up to 22.9 MiB live');
+});
+
+test('a wait counts once, and a run-queue delay is called that', async () => {
+  const view = await open(draw('heatmap', '--focus', 'queue_take', wakers));
+  assert.match(await view.text('.facts'), /1\.00 s in 20 waits.*p50 40\.0 ms/s);
+  assert.match(await view.text('.heatmap > p'), /only run-queue delays/);
+  await view.hoverPlot(0.001, 0.01);
+  await view.page.mouse.down();
+  assert.equal((await view.hoverPlot(0.999, 0.99))[0], '20 waits and 20 run-queue delays');
+});
+
+test('the timed functions follow the selection, as top does', async () => {
+  const view = await open(draw('heatmap', calls), TABLE);
+  const rows = () => view.rows('[aria-label=Calls] tbody tr');
+  const top = (option) =>
+    Buffer.from(fgraph('top', '--format', 'markdown', option, '15ms', calls), 'latin1')
+      .toString()
+      .split('\n')
+      .map((line) => line.replaceAll('`', '').slice(2, -2).split(' | '))
+      .filter(([count]) => /^[\d,]+$/.test(count))
+      .map((cells) => [cells.pop(), ...cells].join(' | '));
+  await view.drag([0.001, 0.01], [0.999, 0.6]);
+  assert.deepEqual(await rows(), top('--faster-than'));
+  await view.drag([0.001, 0.8], [0.999, 0.99]);
+  assert.deepEqual(await rows(), top('--slower-than'));
+  await view.press('v');
+  await view.drag([0.001, 0.3], [0.999, 0.6]);
+  assert.deepEqual(
+    (await rows()).map((row) => row.split(' | ', 2).join(' ')),
+    ['Before: handle 10', 'After: handle 900'],
+  );
+});
+
+test('fast against slow leads with where the extra time went', async () => {
+  const view = await open(draw('heatmap', calls), TABLE);
+  await view.drag([0.001, 0.3], [0.999, 0.6]);
+  await view.press('v');
+  await view.drag([0.001, 0.8], [0.999, 0.99]);
+  assert.equal((await view.listed('Regressions'))[0], 'save');
+});
+
+test('a large change in too few calls is shown as unsure', async () => {
+  const view = await open(draw('heatmap', '--time', '0.09,0.11', calls), TABLE);
+  await view.drag([0.001, 0.01], [0.999, 0.6]);
+  await view.press('v');
+  await view.drag([0.001, 0.8], [0.999, 0.99]);
+  assert.equal((await view.listed('Regressions'))[0], 'save');
+  assert.equal((await view.texts('[aria-label=Regressions] em'))[0], 'unsure');
+  const fill = await view.colorOf('save', 4);
+  assert.notDeepEqual(fill, await view.colorOf('parse', 4));
+  await view.click('Show noise');
+  assert.notDeepEqual(await view.colorOf('save', 4), fill);
+});
+
+test("without self weight, the program's functions come first, by total", async () => {
+  const view = await open(draw('render', wakers), TABLE);
+  assert.deepEqual((await view.listed('Functions')).slice(2, 6), [
+    'consume',
+    'produce',
+    'do_syscall_64',
+    'schedule',
+  ]);
+});
+
+test('a strip of unfreed memory says what its series and a selection are', async () => {
+  const saved = readFileSync(levels, 'utf8').replace('event="live"', 'event="alloc-live"');
+  const view = await open(draw('render', file(saved, 'svg')));
+  assert.match(await view.text('.strip > p'), /live at the time.*allocated then and never freed/s);
+  assert.match((await view.hoverPlot(0.5, 0.5))[1], /^allocated from .* and never freed$/);
 });

@@ -33,6 +33,13 @@ latency() {
   fgraph diff --format json --focus parse --slower-than 15ms "$CALLS" "$CALLS" | jq .total_after | is 10000000
 }
 
+@test "the ratio of the counts as the scale compares slow and fast per call" {
+  fgraph render --faster-than 15ms --focus parse "$CALLS" -o fast.svg
+  fgraph render --slower-than 15ms "$CALLS" -o slow.svg
+  fgraph diff --scale 0.0111111 --format json fast.svg slow.svg |
+    jq -c '[.functions[] | select(.significant).name]' | is '["save"]'
+}
+
 @test "the filters are refused without calls, and say when nothing is left" {
   refuses 1 'no timed calls for --slower-than' top --slower-than 1ms "$DATA"/svg/version-1-timed.svg
   refuses 1 'no timed calls for --faster-than' collapse --faster-than 1ms "$ROOT"/samples/stall-waits.data

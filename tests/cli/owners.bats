@@ -66,3 +66,53 @@ owners() {
   has 'name="run-unobserved"' < diff.svg
   fgraph diff --format json diff.svg | is "$(fgraph diff --format json half.svg "$WAKERS")"
 }
+
+@test "the runnable part of a wait is no wait of its own" {
+  fgraph collapse --samples "$WAKERS" | awk '{ all += $NF } END { print all }' | is 4040
+  fgraph top "$WAKERS" | has '1.40 s, 4,020 waits'
+  fgraph top --format json "$WAKERS" | jq -c '[.total, .samples]' | is '[1400000000,4020]'
+  local layout
+  for layout in --icicle --reverse --flamechart; do
+    fgraph render "$layout" "$WAKERS" | has 'all \(1.40 s, 4,020 waits'
+  done
+  fgraph render "$WAKERS" | has '\[runnable\] \(200 ms, 14.29%\)'
+}
+
+@test "without blocked waits, the runnable parts are the waits" {
+  fgraph top --ignore 'blocked' "$WAKERS" | has '200 ms, 20 waits'
+  fgraph heatmap --ignore 'blocked' "$WAKERS" | has 'p50 10.0 ms'
+}
+
+@test "a heat map names run-queue delays, and leaves them out of its percentiles" {
+  fgraph heatmap --focus queue_take "$WAKERS" -o map.svg
+  has 'p50 40.0 ms · p99 40.0 ms · max 40.0 ms · longest run-queue delay 10.0 ms' < map.svg
+  has 'count 1 \(1 run-queue delay\)' < map.svg
+}
+
+@test "runnable and preempted have different colours" {
+  write folded 't;a;[runnable] 1' 't;a;[preempted] 1'
+  fgraph render folded | grep -E '<key .*"(runnable|preempted)"' | cut -d '"' -f 2 | sort -u | wc -l | is 2
+}
+
+@test "every header gives the peak and says what was sampled" {
+  local fact='<fact label="sampled blocks" value="those up to 227 B"/>' format
+  sed "s|event=\"live\"|event=\"alloc-live\"|; 0,/<section /s|<section |$fact&|" \
+    "$DATA"/svg/version-1-levels.svg > live.svg
+  for format in text markdown; do
+    fgraph top --format "$format" live.svg | has 'peak 22.9 MiB · sampled blocks: those up to 227 B'
+  done
+  fgraph render live.svg -o out.svg
+  has 'peak 22.9 MiB · sampled blocks: those up to 227 B' < out.svg
+  has '<title>Unfreed Memory Flame Graph' < out.svg
+  fgraph render --width 400 live.svg | has '>peak 22.9 MiB · sampled blocks'
+  fgraph top --format json out.svg | jq -c '[.peak, .facts]' |
+    is '[23994368,[{"label":"sampled blocks","value":"those up to 227 B"}]]'
+  fgraph render --time 0,0.1 out.svg | lacks '22.9 MiB'
+}
+
+@test "memory with no function of the program belongs to the allocator's caller" {
+  printf '%s\n' 'Attaching 1 probe...' '@bytes[' '    malloc+0' '    operator new(unsigned long)+24' \
+    '    std::locale::classic+9' '    __libc_start_main+5' ']: 72704' > dump
+  fgraph render dump | sed 's/unit="[a-z]*"/unit="bytes"/' > memory.svg
+  owners memory.svg | is 'std::locale::classic'
+}
