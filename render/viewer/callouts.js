@@ -3,6 +3,7 @@
 import { CalloutSpace } from './callout-space.js';
 import { CalloutTargets, MAX_CALLOUTS } from './callout-targets.js';
 import { setContent, svg } from './dom.js';
+import { doubtOfBox } from './emphasis.js';
 import { shortName } from './labels.js';
 import { formatShortShare, formatSigned } from './units.js';
 
@@ -126,7 +127,7 @@ export class Callouts {
     /** @param {Box} each */
     const directionOf = (each) => Math.sign(comparison.shade(each, measure, state.noise));
     const direction = directionOf(box);
-    if (this.scene.doubtOfBox(box)) return true;
+    if (doubtOfBox(this.scene, box)) return true;
     if (box.layout.fromLeaf && box.parent?.parent)
       return direction !== 0 && direction !== directionOf(box.parent);
     return direction !== 0 || this.painter.showsMark(tile);

@@ -3,6 +3,7 @@
 import { Callouts } from './callouts.js';
 import { readTheme } from './colors.js';
 import { html, placeOutline, prepareCanvas } from './dom.js';
+import { boxColoring } from './emphasis.js';
 import { Memo } from './memo.js';
 import { clamp } from './numbers.js';
 import { Painter } from './painter.js';
@@ -199,7 +200,7 @@ export class Graph {
 
     this.#memo.get('paint', [tiling, offset, clientHeight, ...appearance], () => {
       const rowHeight = this.#rowHeight;
-      const coloring = this.scene.coloring(theme);
+      const coloring = boxColoring(this.scene, theme);
       const isComparison = this.scene.comparison !== null;
       const style = { theme, coloring, search, isComparison, rowHeight, zoomDepth: zoomed.depth };
       const last = Math.floor((offset + clientHeight + 1) / rowHeight);

@@ -2,6 +2,7 @@
 
 import { colorByChange, doubtColor, readTheme } from './colors.js';
 import { html, rampBar, setContent, swatch } from './dom.js';
+import { comparesLatencies } from './emphasis.js';
 import { indicesWhere } from './numbers.js';
 import { formatDuration, formatScale, groupDigits } from './units.js';
 
@@ -40,7 +41,7 @@ export class Legend {
     const { measure, state, pair } = this.scene;
     const theme = readTheme(this.element);
     const colorOf = colorByChange(ramp, theme);
-    const showsDoubt = isTested && !state.noise && this.scene.comparesLatencies;
+    const showsDoubt = isTested && !state.noise && comparesLatencies(this.scene);
     const colors = ramp.map((_, i) => colorOf((2 * i) / (ramp.length - 1) - 1));
     return [
       ['less', rampBar(colors), `more ${measure} weight`],

@@ -2,8 +2,7 @@
 // its inputs changes.
 
 import { locate } from './box.js';
-import { colorByChange, doubtColor } from './colors.js';
-import { amountsOf, changeOf, Comparison } from './comparison.js';
+import { Comparison } from './comparison.js';
 import { markFrames } from './frames.js';
 import { sumByFunction } from './functions.js';
 import { HeatMap } from './heat-map.js';
@@ -21,15 +20,11 @@ import { CallTree, foldShape, widthOf } from './tree.js';
 import { formatShare, Units } from './units.js';
 
 /** @import { Box, Layout } from './box.js' */
-/** @import { Theme } from './colors.js' */
 /** @import { Measure } from './comparison.js' */
 /** @import { Amounts } from './sums.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { Settings } from './settings.js' */
 /** @import { Store } from './state.js' */
-
-/** Of the larger side of a comparison. */
-const MIN_MAJOR_SHARE = 0.1;
 
 export class Scene {
   #memo = new Memo();
@@ -256,55 +251,6 @@ export class Scene {
         callees: new CalleeLayout(tree, order, calls),
       };
     });
-  }
-
-  /**
-   * @param {Theme} theme
-   * @returns {(box: Box) => string}
-   */
-  coloring(theme) {
-    const { comparison, measure, profile } = this;
-    if (!comparison) return (box) => profile.frames[box.frame].color;
-    const colorOf = colorByChange(comparison.ramp, theme);
-    return (box) => {
-      const shade = comparison.shade(box, measure, this.state.noise);
-      const doubt = shade === 0 && this.doubtOfBox(box);
-      return doubt ? doubtColor(comparison.ramp, theme, doubt) : colorOf(shade);
-    };
-  }
-
-  /**
-   * Whether two selections of a latency map are compared. The slow side then has few events, and
-   * the question is where their extra time went.
-   */
-  get comparesLatencies() {
-    return this.pair !== null && this.map instanceof HeatMap && !this.map.grid.wraps;
-  }
-
-  /**
-   * Whether a change is so much of the comparison that it is shown, as doubtful, even if it fails
-   * the test.
-   * @param {Amounts} amounts
-   */
-  isMajor(amounts) {
-    if (!this.comparesLatencies) return false;
-    const { scale } = this;
-    /** @param {Amounts} each */
-    const larger = ({ weight, baseline }) => Math.max(Number(weight), scale * Number(baseline));
-    const size = Math.abs(changeOf(amounts, scale));
-    return size >= MIN_MAJOR_SHARE * larger(this.own.totals) && size >= larger(amounts) / 2;
-  }
-
-  /**
-   * The sign of a box's change if that is major but may be noise, or else 0.
-   * @param {Box} box
-   */
-  doubtOfBox(box) {
-    const { comparison, measure } = this;
-    if (!comparison || !this.comparesLatencies || this.state.noise) return 0;
-    const amounts = amountsOf(box, measure);
-    const isDoubtful = this.isMajor(amounts) && !comparison.isReal(box, measure);
-    return isDoubtful ? Math.sign(changeOf(amounts, this.scale)) : 0;
   }
 
   /**

@@ -3,10 +3,11 @@
 import { compareText } from './collections.js';
 import { changeOf, riseOf } from './comparison.js';
 import { button, html, setContent } from './dom.js';
+import { isMajorChange, markLateRows } from './emphasis.js';
 import { shortName } from './labels.js';
 import { LatencyTable } from './latency-table.js';
 import { Memo } from './memo.js';
-import { describeWaits, markProgramFunctions } from './owners.js';
+import { describeWaits } from './owners.js';
 import { formatShare, formatShortShare, formatSigned, groupDigits } from './units.js';
 
 /** @import { Measure } from './comparison.js' */
@@ -15,8 +16,6 @@ import { formatShare, formatShortShare, formatSigned, groupDigits } from './unit
 
 /** Rows are added this many at a time, as the user nears the last one. */
 const TABLE_PAGE = 100;
-/** A function with this share of both sides is a caller of everything that is compared. */
-const MIN_COMMON_SHARE = 0.9;
 
 export class FunctionPanel {
   /** @param {Viewer} viewer */
@@ -118,7 +117,7 @@ class FunctionTable {
       (id) =>
         state.noise ||
         !comparison?.isNoise(functions, id, measure) ||
-        this.scene.isMajor(functions[measure].sum([id])),
+        isMajorChange(this.scene, functions[measure].sum([id])),
     );
     for (const column of /** @type {const} */ (['self', 'total'])) {
       const sizes = this.#sizes(column);
@@ -159,7 +158,7 @@ class FunctionTable {
     // The system code above an owner has the same total as the owner, and comes after it.
     const selves = profile.owners ? this.#sizes('self') : sizes;
     const totals = profile.owners ? this.#sizes('total') : sizes;
-    const isLate = this.#markLate(sizes);
+    const isLate = markLateRows(this.scene, sizes, this.#sizes('self'));
     /** @type {(a: number, b: number) => number} */
     const compareNames = (a, b) => compareText(profile.frames[a].name, profile.frames[b].name);
 
@@ -174,31 +173,6 @@ class FunctionTable {
               : sizes[b] - sizes[a] || selves[b] - selves[a] || totals[b] - totals[a]) ||
           compareNames(a, b),
       );
-  }
-
-  /**
-   * The functions that say little, and come after the rest: system code without self weight and,
-   * between fast and slow, the callers that all share. Choosing a column gives the plain order.
-   * @param {Float64Array} sizes
-   */
-  #markLate(sizes) {
-    const { functions, tree, own, sort, state, comparesLatencies } = this.scene;
-    const isLate = new Uint8Array(sizes.length);
-    const isOfPair = comparesLatencies && !state.sort;
-    if (!isOfPair && (this.sign || sort !== 'self')) return isLate;
-    const isProgram = markProgramFunctions(tree);
-    const selves = this.#sizes('self');
-    const { weight, baseline } = functions.total;
-    const whole = own.totals;
-    for (const id of functions.ids) {
-      if (selves[id] > 0 && selves[id] >= sizes[id] / 2) continue;
-      const isCommon =
-        isOfPair &&
-        weight.values[id] >= MIN_COMMON_SHARE * Number(whole.weight) &&
-        (baseline?.values[id] ?? 0) >= MIN_COMMON_SHARE * Number(whole.baseline);
-      isLate[id] = Number(isCommon || isProgram?.[id] === 0);
-    }
-    return isLate;
   }
 
   #addRows() {

@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { draw, fgraph, file, open } from './harness.js';
+import { switched } from './inputs.js';
 
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 const [calls, wakers, levels] = ['calls', 'wakers', 'levels'].map((name) =>
@@ -105,17 +106,22 @@ test('fast against slow leads with where the extra time went', async () => {
   assert.equal((await view.listed('Regressions'))[0], 'save');
 });
 
-test('a large change in too few calls is shown as unsure', async () => {
-  const view = await open(draw('heatmap', '--time', '0.09,0.11', calls), TABLE);
-  await view.drag([0.001, 0.01], [0.999, 0.6]);
+test('a large change in too few waits is shown as unsure', async () => {
+  const waits = switched([
+    { start: 1e5, length: 100, stack: 'main;usual' },
+    { start: 2e5, length: 5e4, stack: 'main;rare' },
+    { start: 9e5, length: 100, stack: 'main;rare' },
+  ]);
+  const view = await open(draw('heatmap', '--off-cpu', file(waits)), TABLE);
+  await view.drag([0.001, 0.01], [0.999, 0.5]);
   await view.press('v');
-  await view.drag([0.001, 0.8], [0.999, 0.99]);
-  assert.equal((await view.listed('Regressions'))[0], 'save');
+  await view.drag([0.001, 0.6], [0.999, 0.99]);
+  assert.equal((await view.listed('Regressions'))[0], 'rare');
   assert.equal((await view.texts('[aria-label=Regressions] em'))[0], 'unsure');
-  const fill = await view.colorOf('save', 4);
-  assert.notDeepEqual(fill, await view.colorOf('parse', 4));
-  await view.click('Show noise');
-  assert.notDeepEqual(await view.colorOf('save', 4), fill);
+  assert.equal(await view.hueOf('rare', 3), 'red');
+  const unsure = await view.colorOf('rare', 3);
+  await view.press('z');
+  assert.notDeepEqual(await view.colorOf('rare', 3), unsure);
 });
 
 test("without self weight, the program's functions come first, by total", async () => {
