@@ -108,9 +108,9 @@ test('fast against slow leads with where the extra time went', async () => {
 
 test('a large change in too few waits is shown as unsure', async () => {
   const waits = switched([
-    { start: 1e5, length: 100, stack: 'main;usual' },
-    { start: 2e5, length: 5e4, stack: 'main;rare' },
-    { start: 9e5, length: 100, stack: 'main;rare' },
+    { start: 1e5, length: 5e3, stack: 'main;rare' },
+    { start: 2e5, length: 1e4, stack: 'main;rare' },
+    { start: 9e5, length: 1e4, stack: 'main;rare' },
   ]);
   const view = await open(draw('heatmap', '--off-cpu', file(waits)), TABLE);
   await view.drag([0.001, 0.01], [0.999, 0.5]);
