@@ -2,7 +2,6 @@
 // its inputs changes.
 
 import { locate } from './box.js';
-import { colorByChange } from './colors.js';
 import { Comparison } from './comparison.js';
 import { markFrames } from './frames.js';
 import { sumByFunction } from './functions.js';
@@ -11,6 +10,7 @@ import { CalleeLayout } from './layout-callees.js';
 import { CallerLayout } from './layout-callers.js';
 import { TimelineLayout } from './layout-timeline.js';
 import { Memo } from './memo.js';
+import { countWaitsOnce } from './run-queue.js';
 import { MatchCursor, Search, searchText } from './search.js';
 import { SelectionPair } from './selection-pair.js';
 import { parseNumbers } from './state.js';
@@ -20,7 +20,6 @@ import { CallTree, foldShape, widthOf } from './tree.js';
 import { formatShare, Units } from './units.js';
 
 /** @import { Box, Layout } from './box.js' */
-/** @import { Theme } from './colors.js' */
 /** @import { Measure } from './comparison.js' */
 /** @import { Amounts } from './sums.js' */
 /** @import { Profile } from './profile.js' */
@@ -44,6 +43,8 @@ export class Scene {
     this.hasStacks = profile.shape.size > 1;
     /** What one entry of the timeline, or one count of the sample column, is. */
     this.noun = this.hasStacks ? profile.noun : 'event';
+    /** For each node, its own weight in the whole profile. */
+    this.recorded = countWaitsOnce(profile, profile.own);
     this.map = this.#chooseMap();
     this.isSelectable = this.map !== null && profile.timeline !== null;
   }
@@ -86,9 +87,11 @@ export class Scene {
   get own() {
     const { selection, versus, pair, profile } = this;
     return this.#memo.get('own', [selection, versus], () => {
-      if (pair) return pair.own;
+      if (pair) return countWaitsOnce(profile, pair.own);
       const timeline = (selection ?? versus) && this.timeline;
-      return timeline ? sumByNode(timeline, profile.shape.size) : profile.own;
+      return timeline
+        ? countWaitsOnce(profile, sumByNode(timeline, profile.shape.size))
+        : this.recorded;
     });
   }
 
@@ -110,7 +113,7 @@ export class Scene {
   /** `--total` in stored units, or 0. It does not apply to a selection. */
   get #statedTotal() {
     const { own, profile, settings } = this;
-    return own === profile.own ? settings.total / profile.quantum : 0;
+    return own === this.recorded ? settings.total / profile.quantum : 0;
   }
 
   /**
@@ -182,7 +185,10 @@ export class Scene {
     const { tree, isChart, timeline } = this;
     const { reverse, order } = this.state;
     return this.#memo.get('layout', [tree, isChart, reverse, order], () => {
-      if (isChart && timeline) return new TimelineLayout(tree, timeline, reverse);
+      if (isChart && timeline) {
+        const sums = countWaitsOnce(this.profile, timeline.sums, timeline.node);
+        return new TimelineLayout(tree, { ...timeline, sums }, reverse);
+      }
       return reverse ? new CallerLayout(tree, order) : new CalleeLayout(tree, order);
     });
   }
@@ -245,17 +251,6 @@ export class Scene {
         callees: new CalleeLayout(tree, order, calls),
       };
     });
-  }
-
-  /**
-   * @param {Theme} theme
-   * @returns {(box: Box) => string}
-   */
-  coloring(theme) {
-    const { comparison, measure, profile } = this;
-    if (!comparison) return (box) => profile.frames[box.frame].color;
-    const colorOf = colorByChange(comparison.ramp, theme);
-    return (box) => colorOf(comparison.shade(box, measure, this.state.noise));
   }
 
   /**

@@ -3,8 +3,9 @@
 import { compareText } from './collections.js';
 import { changeOf, riseOf } from './comparison.js';
 import { button, html, setContent } from './dom.js';
+import { isMajorChange, markLateRows } from './emphasis.js';
 import { shortName } from './labels.js';
-import { buildLatencyTable } from './latency-table.js';
+import { LatencyTable } from './latency-table.js';
 import { Memo } from './memo.js';
 import { describeWaits } from './owners.js';
 import { formatShare, formatShortShare, formatSigned, groupDigits } from './units.js';
@@ -25,13 +26,9 @@ export class FunctionPanel {
       new FunctionTable(viewer, 'Regressions', 1),
       new FunctionTable(viewer, 'Improvements', -1),
     ];
+    this.latencies = this.scene.profile.latencies.length > 0 ? new LatencyTable(this.scene) : null;
     const elements = this.tables.map((table) => table.element);
-    this.element = html(
-      'aside',
-      { class: 'functions' },
-      buildLatencyTable(this.scene.profile.latencies),
-      ...elements,
-    );
+    this.element = html('aside', { class: 'functions' }, this.latencies?.element, ...elements);
   }
 
   focus() {
@@ -41,6 +38,7 @@ export class FunctionPanel {
   render() {
     const { state, comparison } = this.scene;
     this.element.hidden = !state.table;
+    if (state.table) this.latencies?.render();
     for (const table of this.tables) {
       table.element.hidden = !state.table || Boolean(comparison) !== Boolean(table.sign);
       if (!table.element.hidden) table.render();
@@ -86,7 +84,9 @@ class FunctionTable {
 
   render() {
     const { state, functions, textSearch, sort } = this.scene;
-    this.#memo.get('rows', [functions, textSearch, sort, state.noise], () => this.#fill());
+    this.#memo.get('rows', [functions, textSearch, sort, state.sort, state.noise], () =>
+      this.#fill(),
+    );
     for (const row of this.#body.rows) {
       row.setAttribute('aria-current', String(row.dataset.id === (state.picked || state.found)));
     }
@@ -113,7 +113,12 @@ class FunctionTable {
     const hadFocus = this.#body.contains(document.activeElement);
     const measure = sort.endsWith('total') ? 'total' : 'self';
     const all = this.#rank(measure);
-    this.#ranked = all.filter((id) => state.noise || !comparison?.isNoise(functions, id, measure));
+    this.#ranked = all.filter(
+      (id) =>
+        state.noise ||
+        !comparison?.isNoise(functions, id, measure) ||
+        isMajorChange(this.scene, functions[measure].sum([id])),
+    );
     for (const column of /** @type {const} */ (['self', 'total'])) {
       const sizes = this.#sizes(column);
       this.#largest[column] = this.#ranked.reduce(
@@ -152,6 +157,8 @@ class FunctionTable {
     const sizes = this.#sizes(measure);
     // The system code above an owner has the same total as the owner, and comes after it.
     const selves = profile.owners ? this.#sizes('self') : sizes;
+    const totals = profile.owners ? this.#sizes('total') : sizes;
+    const isLate = markLateRows(this.scene, sizes, this.#sizes('self'));
     /** @type {(a: number, b: number) => number} */
     const compareNames = (a, b) => compareText(profile.frames[a].name, profile.frames[b].name);
 
@@ -159,8 +166,11 @@ class FunctionTable {
       .filter((id) => (!textSearch || textSearch.marks[id]) && (!this.sign || sizes[id] > 0))
       .sort(
         (a, b) =>
+          isLate[a] - isLate[b] ||
           direction *
-            (byName ? compareNames(a, b) : sizes[b] - sizes[a] || selves[b] - selves[a]) ||
+            (byName
+              ? compareNames(a, b)
+              : sizes[b] - sizes[a] || selves[b] - selves[a] || totals[b] - totals[a]) ||
           compareNames(a, b),
       );
   }
@@ -172,13 +182,15 @@ class FunctionTable {
 
   /** @param {number} id */
   #row(id) {
-    const { functions, profile, tree } = this.scene;
+    const { functions, profile, tree, comparison, sort, state } = this.scene;
     const { kinds, waker } = tree.owners
       ? describeWaits(tree, functions.nodesOf(id, 'ending'))
       : {};
     const frame = profile.frames[id];
     const { weight, baseline } = functions.total.sum([id]);
     const presence = weight === 0n ? 'removed' : baseline === 0n && 'new';
+    const measure = sort.endsWith('total') ? 'total' : 'self';
+    const isDoubtful = !state.noise && comparison?.isNoise(functions, id, measure);
     const row = html(
       'tr',
       { tabindex: id === this.#ranked[0] ? '0' : '-1', 'data-id': String(id) },
@@ -187,7 +199,9 @@ class FunctionTable {
       html(
         'td',
         { title: frame.name },
-        presence && html('em', {}, presence),
+        isDoubtful
+          ? html('em', { title: 'Large, but too few to be sure' }, 'unsure')
+          : presence && html('em', {}, presence),
         shortName(frame.name),
         html('small', {}, originOf(frame)),
         (kinds || waker) &&

@@ -126,6 +126,8 @@ struct fg_fact {
 
 #define FG_INPUTS_FACT "inputs" /* the label of the files that a comparison was made of */
 #define FG_FOLDED_FACT "interpreter frames" /* the label of the fact that they are folded away */
+#define FG_PEAK_FACT "peak"                 /* the label of the most bytes that were live */
+#define FG_SAMPLED_FACTS "sampled " /* begins the label of each kind of event that was sampled */
 
 struct fg_profile {
     struct fg_frames frames;
@@ -190,6 +192,9 @@ bool fg_profile_is_wait(const struct fg_profile *profile, fg_stack_id stack);
 bool fg_profile_is_preemption(const struct fg_profile *profile, fg_stack_id stack);
 /* Whether the stack's last frame has FG_FRAME_CHARGED. */
 bool fg_profile_is_charged(const struct fg_profile *profile, fg_stack_id stack);
+
+/* The highest of its levels, or 0. */
+uint64_t fg_profile_peak(const struct fg_profile *profile);
 
 /* Whether any weights are lengths of waits or calls, or sizes of allocations, and not periods of
  * samples. */
