@@ -14,6 +14,8 @@ enum fg_command_bit {
     FG_HEATMAP = 1 << 4,
     FG_TOP = 1 << 5,
     FG_COMPARE_COMMAND = 1 << 6,
+    FG_VIEW_COMMAND = 1 << 7,
+    FG_LIVE = 1 << 8,
 };
 
 struct fg_command {

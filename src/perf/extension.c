@@ -16,6 +16,7 @@ enum entry_kind {
     ENTRY_END_TIME = 8,
     ENTRY_MIN_WAIT = 9,
     ENTRY_WAIT_STATE = 10,
+    ENTRY_TIME_OF_DAY = 11,
 };
 
 static void put_entry(struct fg_buffer *bytes, enum entry_kind kind, struct fg_text value)
@@ -61,6 +62,10 @@ void fg_extension_encode(const struct fg_recording *recording,
     for (const struct fg_note *note = NULL; fg_profile_next_warning(description, &note);)
         put_string(bytes, ENTRY_WARNING, note->text);
     struct fg_buffer value = {0};
+    fg_buffer_add_varint(&value, recording->time_of_day.epoch);
+    fg_buffer_add_varint(&value, (uint32_t)recording->time_of_day.utc_offset);
+    put_entry(bytes, ENTRY_TIME_OF_DAY, fg_buffer_text(&value));
+    value.count = 0;
     for (size_t i = 0; i < description->facts.count; i++, value.count = 0) {
         const struct fg_fact *fact = &description->facts.items[i];
         fg_buffer_printf(&value, "%s\t%s", fact->label, fact->value);
@@ -84,6 +89,14 @@ static void take_fact(struct fg_profile *description, struct fg_text fact)
     char *label = fg_text_copy(fg_text_take_until(&fact, '\t'));
     fg_profile_add_fact(description, label, "%.*s", FG_PRINTED(fact));
     free(label);
+}
+
+static bool take_time_of_day(struct fg_time_of_day *time, struct fg_cursor value)
+{
+    enum { DAY = 24 * 3600 };
+    time->epoch = fg_cursor_varint(&value);
+    time->utc_offset = (int32_t)fg_cursor_varint(&value);
+    return !value.overrun && time->utc_offset > -DAY && time->utc_offset < DAY;
 }
 
 /* Returns false if the value is damaged. */
@@ -119,6 +132,8 @@ static bool take_entry(struct fg_pipeline *pipeline, uint64_t kind, struct fg_te
     case ENTRY_WAIT_STATE:
         defaults->wait_state = fg_text_is(value, "blocked") ? FG_WAIT_BLOCKED : FG_WAIT_PREEMPTED;
         return true;
+    case ENTRY_TIME_OF_DAY:
+        return take_time_of_day(&recording->time_of_day, fg_cursor_over(value, false));
     default:
         return true;
     }

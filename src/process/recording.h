@@ -26,7 +26,8 @@ struct fg_recording {
     struct fg_recording_defaults defaults;
     bool has_switches, has_clock; /* these were asked for, whether or not any event came */
 
-    uint64_t start_time, end_time; /* 0 if only the events tell */
+    uint64_t start_time, end_time;     /* 0 if only the events tell */
+    struct fg_time_of_day time_of_day; /* of the events' clock */
 
     /* A profile without stacks: the command, the host, and the facts and notes of the sources. */
     struct fg_profile description;

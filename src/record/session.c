@@ -142,6 +142,14 @@ struct fg_session *fg_session_open(const struct fg_session_config *config, struc
     return NULL;
 }
 
+static struct fg_time_of_day read_time_of_day(void)
+{
+    uint64_t now = fg_clock(CLOCK_REALTIME);
+    struct tm local = {0};
+    localtime_r(&(time_t){(time_t)(now / FG_SECOND)}, &local);
+    return (struct fg_time_of_day){.epoch = now - fg_now(), .utc_offset = (int32_t)local.tm_gmtoff};
+}
+
 /* Where it may, fgraph runs before the programs that it records, or a thousand threads would starve
  * it. */
 bool fg_session_start(struct fg_session *session, struct fg_error *error)
@@ -150,6 +158,7 @@ bool fg_session_start(struct fg_session *session, struct fg_error *error)
     session->has_priority = setpriority(PRIO_PROCESS, 0, HIGHEST_PRIORITY) == 0;
 
     session->pipeline.recording.start_time = fg_now();
+    session->pipeline.recording.time_of_day = read_time_of_day();
     fg_evlist_announce(&session->context.sampled, &session->pipeline);
     fg_pipeline_begin(&session->pipeline);
     session->source->ops->start(session->source);

@@ -1,0 +1,28 @@
+/* feed.h: a running recording, as the screens of fgraph live see it. */
+#ifndef FG_TUI_FEED_H
+#define FG_TUI_FEED_H
+
+#include "profile/profile.h"
+
+enum fg_feed_state {
+    FG_FEED_RUNNING,
+    FG_FEED_ENDED,       /* its last snapshot can still be taken, once, and looked at */
+    FG_FEED_INTERRUPTED, /* a signal asks fgraph to quit */
+};
+
+/* Its owner embeds this as its first member. */
+struct fg_feed {
+    /* Waits for at most 50 ms. It must be called all the time, even while the view is paused and
+     * after the end. SIGINT, SIGQUIT, SIGTERM and SIGHUP are blocked, and come only through this.
+     */
+    enum fg_feed_state (*poll)(struct fg_feed *feed);
+
+    /* Fills an empty profile with all that is held: filtered, with a timeline that ends now, and
+     * with the time of day of its start. It fails while there is nothing to show, saying why. */
+    bool (*snapshot)(struct fg_feed *feed, struct fg_profile *profile, struct fg_error *error);
+
+    uint64_t interval; /* between snapshots, in nanoseconds */
+    uint64_t shown;    /* how much of the latest time the graph shows at first */
+};
+
+#endif
