@@ -131,8 +131,10 @@ fg_stack_id fg_aggregator_admit(struct fg_aggregator *aggregator, const struct f
     struct fg_sample_type *type = type_of(aggregator, sample->name);
     fg_stack_id stack = choose(aggregator, sample, type->use);
     type->samples += sample->count;
-    aggregator->early_samples +=
-        sample->fields & FG_HAS_TIME && sample->time + MAX_DISORDER < aggregator->sums.start;
+    /* A rotated file of fgraph's opens with the samples of the waits and calls that were open. */
+    bool is_own = aggregator->symbolizer && aggregator->symbolizer->dsos->is_own;
+    aggregator->early_samples += !is_own && sample->fields & FG_HAS_TIME &&
+                                 sample->time + MAX_DISORDER < aggregator->sums.start;
     if (type->use != FG_USE_NONE)
         aggregator->fields |= sample->fields;
     if (type->use == FG_USE_WEIGHT)

@@ -198,8 +198,7 @@ void fg_heap_take(struct fg_heap *heap, struct fg_sums *sums, const struct fg_ev
         release_block(heap, owner, event->address);
     else if (event->kind == FG_EVENT_EXEC)
         replace_program(heap, owner);
-    else if (reuses_pid ||
-             (event->kind == FG_EVENT_EXIT && event->process && !event->process->running_threads))
+    else if (reuses_pid || event->ends_process)
         owner->has_exited = true;
     else
         return;

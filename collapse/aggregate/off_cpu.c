@@ -153,6 +153,13 @@ static fg_stack_id add_waker(struct fg_profile *profile, fg_stack_id stack, fg_s
     return stack;
 }
 
+/* In a rotated file, `early` is the part of a wait that belongs to the files before. */
+static bool clip(const struct fg_sums *sums, uint64_t early, uint64_t *start, uint64_t *length)
+{
+    *length -= FG_MIN(early, *length);
+    return (!early || *length) && fg_window_clip(sums->options->window, start, length);
+}
+
 void fg_off_cpu_add_span(struct fg_off_cpu *off_cpu, struct fg_sums *sums, struct fg_calls *calls,
                          const struct fg_event *sample, fg_stack_id stack)
 {
@@ -162,7 +169,7 @@ void fg_off_cpu_add_span(struct fg_off_cpu *off_cpu, struct fg_sums *sums, struc
     bool is_in_call = fg_is_within_call(sums->options, sample);
     off_cpu->switches++;
     if (!is_wanted(sums->options, sample->prev_state, length) ||
-        (!is_in_call && !fg_window_clip(sums->options->window, &start, &length)))
+        (!is_in_call && !clip(sums, sample->span.age - (end - start), &start, &length)))
         return;
     off_cpu->wait_count += count;
     off_cpu->waits_without_frames += sample->stack.count ? 0 : count;

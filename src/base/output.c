@@ -80,6 +80,15 @@ bool fg_output_open(struct fg_output *output, const char *path, struct fg_error 
     return true;
 }
 
+void fg_output_publish(struct fg_output *output)
+{
+    if (output->temporary && !ferror(output->stream) &&
+        rename(output->temporary, output->path) == 0) {
+        free(output->temporary);
+        output->temporary = NULL;
+    }
+}
+
 bool fg_output_commit(struct fg_output *output, struct fg_error *error)
 {
     bool written = !ferror(output->stream);

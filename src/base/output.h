@@ -16,6 +16,9 @@ struct fg_output {
 /* "-" is standard output. */
 bool fg_output_open(struct fg_output *output, const char *path, struct fg_error *error);
 
+/* Gives the file its name while it is still being written. It then stays, whatever happens. */
+void fg_output_publish(struct fg_output *output);
+
 /* Reports any failed write, and otherwise gives the file its name. Either way it is closed. */
 bool fg_output_commit(struct fg_output *output, struct fg_error *error);
 

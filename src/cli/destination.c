@@ -93,7 +93,7 @@ static bool choose_format(struct fg_destination *destination, const struct fg_co
     return true;
 }
 
-static char *unused_path(const char *stem, const char *extension)
+char *fg_unused_path(const char *stem, const char *extension)
 {
     char *path = fg_format("%s%s", stem, extension);
     for (unsigned number = 2; access(path, F_OK) == 0; number++) {
@@ -128,7 +128,8 @@ bool fg_destination_choose(struct fg_destination *destination, const struct fg_c
     destination->was_chosen =
         !settings->output && !(writer && writer->is_readable) && isatty(STDOUT_FILENO);
     if (destination->was_chosen)
-        destination->path = unused_path(command->output_stem, writer ? writer->extension : ".data");
+        destination->path =
+            fg_unused_path(command->output_stem, writer ? writer->extension : ".data");
     else
         destination->path = fg_format("%s", settings->output ? settings->output : "-");
     const struct fg_render_options *render = &settings->render;
@@ -245,7 +246,10 @@ bool fg_destination_write(struct fg_destination *destination, const struct fg_se
     bool written = destination->writer->write(&subject, destination->output.stream, error);
     fg_change_free(&own);
     fflush(destination->output.stream);
-    fg_say_notes(profile);
+    if (destination->said)
+        fg_say_new_notes(profile, destination->said);
+    else
+        fg_say_notes(profile);
     for (size_t i = 0; i < notes.count; i++)
         fg_say("%s", notes.items[i].text);
     fg_notes_free(&notes);

@@ -11,9 +11,13 @@ struct fg_destination {
     char *path;
     bool was_chosen; /* fgraph chose the path, since standard output is a terminal */
     struct fg_output output;
+    struct fg_profile *said; /* as fg_say_new_notes takes it, or NULL */
     struct fg_links *links;
     struct fg_color_map *color_map;
 };
+
+/* Returns STEM.EXT, or else STEM-2.EXT and so on, for the caller to free. */
+char *fg_unused_path(const char *stem, const char *extension);
 
 /* Picks the format, and adjusts the settings to it. A failure is a usage error. */
 bool fg_destination_choose(struct fg_destination *destination, const struct fg_command *command,

@@ -79,6 +79,7 @@ static void free_settings(struct fg_settings *settings)
     free(settings->record.processes.items);
     free(settings->record.threads.items);
     free(settings->record.cpus.items);
+    fg_pattern_free(settings->record.trigger.focus);
     fg_pattern_free(settings->read.comm);
     fg_pattern_free(settings->filter.focus);
     fg_pattern_free(settings->filter.ignore);

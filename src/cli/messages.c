@@ -39,6 +39,13 @@ void fg_say(const char *format, ...)
     va_end(arguments);
 }
 
+void fg_say_new_notes(struct fg_profile *profile, struct fg_profile *said)
+{
+    fg_profile_drop_similar_notes(profile, said);
+    fg_say_notes(profile);
+    fg_profile_take_notes(said, profile);
+}
+
 void fg_complain(const char *format, ...)
 {
     va_list arguments;

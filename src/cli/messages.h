@@ -13,6 +13,9 @@ void fg_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Prints the profile's notes, unless silenced. */
 void fg_say_notes(const struct fg_profile *profile);
 
+/* The same, but for those that are like one in `said`, to which it moves the others. */
+void fg_say_new_notes(struct fg_profile *profile, struct fg_profile *said);
+
 /* Prints a line, even if silenced. */
 void fg_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

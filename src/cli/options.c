@@ -354,6 +354,7 @@ static const struct fg_option heat[] = {
 
 static const struct fg_option_group groups[] = {
     {"Recording", FG_RECORD, fg_record_options},
+    {"Recording for a long time", FG_RECORD, fg_continuous_options},
     {"Running", FG_COMPARE_COMMAND, fg_compare_options},
     {"Sampling", FG_RECORD | FG_COMPARE_COMMAND, fg_sampling_options},
     {"The two sides", FG_DIFF, sides},

@@ -1,54 +1,10 @@
 /* record.c: fgraph record. */
-#include "cli/destination.h"
-#include "cli/inputs.h"
 #include "cli/messages.h"
-#include "cli/option.h"
-#include "collapse/aggregate/profile_sink.h"
-#include "record/session.h"
+#include "cli/recorded_file.h"
+#include "cli/recording.h"
+#include "record/rotation.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
-
-static bool check_choices(const struct fg_settings *settings, struct fg_error *error)
-{
-    const struct fg_record_options *options = &settings->record;
-    if (fg_record_launches(options) && !options->command)
-        return fg_fail(error, "say what to record: a command, -p PID, or -a for the whole machine");
-    if (fg_record_attaches(options) && (options->all_cpus || options->cgroups))
-        return fg_fail(error, "-p and -t exclude -a and -G");
-    if (options->excludes_children && fg_record_is_wide(options))
-        return fg_fail(error, "--no-inherit needs a command or -p, and not whole CPUs or cgroups");
-    if (settings->read.measure && options->cpus.count)
-        return fg_fail(error, "-C cannot time waits, since a thread may come back on another CPU");
-    if ((options->timed_count || options->keeps_wakers) &&
-        (options->allocations || fg_record_needs_perf_events(options)))
-        return fg_fail(error, "%s excludes -e, -C, --alloc, --switch-events and --call-graph lbr",
-                       options->timed_count ? "--latency" : "--wakers");
-    if (options->timed_count && settings->read.measure == FG_MEASURE_WAITS)
-        return fg_fail(error, "--latency excludes --off-cpu; --wall shows the waits within calls");
-    if (options->timed_count && !settings->read.measure && (options->frequency || options->period))
-        return fg_fail(error, "--latency times every call, so -F and -c need --wall beside it");
-    return fg_check_sampling(settings, error);
-}
-
-static bool is_standard_output(FILE *stream)
-{
-    struct stat ours, standard;
-    return fstat(fileno(stream), &ours) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
-           ours.st_dev == standard.st_dev && ours.st_ino == standard.st_ino;
-}
-
-/* A recording shows the kernel's addresses and what other users ran, so the file has mode 0600.
- * Under sudo it belongs to the invoking user. */
-static void keep_private(const struct fg_output *output)
-{
-    const char *invoker = getenv("SUDO_UID");
-    uint64_t user;
-    if (output->temporary && fchmod(fileno(output->stream), S_IRUSR | S_IWUSR) == 0 && invoker &&
-        fg_text_to_decimal(fg_text_of(invoker), &user) &&
-        fchown(fileno(output->stream), (uid_t)user, (gid_t)-1) != 0 && !geteuid())
-        fg_say("the recording will be root's, and not yours");
-}
 
 static void say_how_to_stop(const struct fg_record_options *options)
 {
@@ -57,148 +13,171 @@ static void say_how_to_stop(const struct fg_record_options *options)
                                  : "recording; Ctrl-C stops it");
 }
 
-static bool save(struct fg_destination *destination, const struct fg_settings *settings,
-                 struct fg_profile *profile, struct fg_error *error)
-{
-    static const char *const applied[] = {"off-cpu", "wall",       "min-wait",
-                                          "state",   "debuginfod", NULL};
-    struct fg_buffer unapplied = {0};
-    fg_list_given_options(settings, applied, &unapplied);
-    if (unapplied.count)
-        fg_profile_note(profile, FG_HINT,
-                        "a .data file keeps every sample whole, so it was saved without %s; give "
-                        "that when drawing it",
-                        fg_buffer_string(&unapplied));
-    fg_buffer_free(&unapplied);
-    fg_say_notes(profile);
-    return fg_destination_commit(destination, error);
-}
-
-static bool draw(struct fg_destination *destination, const struct fg_settings *settings,
-                 struct fg_profile *profile, struct fg_error *error)
-{
-    fg_profile_filter(profile, &settings->filter);
-    return fg_check_stacks(settings, profile, error) &&
-           fg_destination_write(destination, settings, profile, NULL, error);
-}
+struct recorder {
+    const struct fg_settings *settings;
+    struct fg_child child;
+    struct fg_session *session;
+    struct fg_rotation rotation;
+    struct fg_recorded_file file;
+    const char *base_path; /* of the files that are named after their time */
+    size_t files_written;
+    bool has_failed;
+};
 
 /* What the handler of a failed allocation needs. */
-static struct {
-    struct fg_session *session;
-    struct fg_destination *destination;
-    const struct fg_child *child;
-} rescue;
+static struct recorder *rescued;
 
 /* The session stops in time when it can. This is for an allocation too large to foresee.  */
 static void salvage_and_exit(void)
 {
-    fg_child_terminate(rescue.child);
-    struct fg_session *session = gettid() == getpid() ? rescue.session : NULL;
-    rescue.session = NULL; /* in case this runs out of memory too */
-    if (session && fg_session_salvage(session) &&
-        fg_output_commit(&rescue.destination->output, &(struct fg_error){0}))
-        fg_exit_for_memory("the recording so far was saved without its symbols, so draw it on "
-                           "this machine");
+    struct recorder *recorder = rescued;
+    if (recorder)
+        fg_child_terminate(&recorder->child);
+    if (recorder && recorder->session && gettid() == getpid()) {
+        rescued = NULL; /* in case this runs out of memory too */
+        if (fg_session_salvage(recorder->session) &&
+            fg_output_commit(&recorder->file.destination.output, &(struct fg_error){0}))
+            fg_exit_for_memory("the recording so far was saved without its symbols, so draw it on "
+                               "this machine");
+    }
     fg_exit_for_memory("raise the limit, or lower -F or -m");
 }
 
-/* A .data keeps the whole recording, so no filter applies and all symbols are looked up. */
-static struct fg_read_options options_for_saving(const struct fg_read_options *given)
+/* A file that has nothing to show is no reason to stop. */
+static void report_file(struct recorder *recorder, enum fg_file_outcome outcome, const char *reason,
+                        const struct fg_error *error)
 {
-    return (struct fg_read_options){.measure = given->measure,
-                                    .has_min_wait = true,
-                                    .has_wait_state = true,
-                                    .jobs = given->jobs,
-                                    .naming = {.debuginfod = given->naming.debuginfod}};
+    const char *path = recorder->file.destination.path;
+    if (outcome == FG_FILE_WRITTEN) {
+        fg_say("wrote %s%s%s", path, reason ? ", after " : "", reason ? reason : "");
+        fg_rotation_add(&recorder->rotation, path);
+        recorder->files_written++;
+    } else if (outcome == FG_FILE_EMPTY) {
+        fg_say("did not write %s: %s", path, error->message);
+    } else {
+        recorder->has_failed = fg_failed(error);
+    }
 }
 
-static bool run_session(struct fg_session *session, const struct fg_record_options *options,
-                        struct fg_profile *profile, struct fg_error *error)
+static bool open_dated_file(struct recorder *recorder, struct fg_error *error)
 {
-    if (!fg_session_start(session, error))
+    const struct fg_writer *writer = recorder->file.destination.writer;
+    char *path = fg_rotation_name(recorder->base_path, writer ? writer->extension : ".data");
+    bool is_open = fg_recorded_file_open(&recorder->file, path, error);
+    free(path);
+    return is_open;
+}
+
+/* A flight recorder has a file only for the moment that it takes to write it. */
+static bool write_dated_file(struct recorder *recorder, struct fg_error *error)
+{
+    struct fg_recorded_file *file = &recorder->file;
+    bool keeps_last = recorder->settings->record.last;
+    if (keeps_last && !(open_dated_file(recorder, error) &&
+                        fg_recorded_file_begin(file, recorder->session, error)))
+        return false;
+    struct fg_trigger *trigger = &recorder->rotation.trigger;
+    char *reason = trigger->reason ? fg_format("%s", trigger->reason) : NULL;
+    fg_trigger_reset(trigger);
+    report_file(recorder, fg_recorded_file_end(file, recorder->session, fg_session_end_part, error),
+                reason, error);
+    free(reason);
+    return keeps_last || (open_dated_file(recorder, error) &&
+                          fg_recorded_file_begin(file, recorder->session, error));
+}
+
+static bool poll_until_end(struct recorder *recorder, struct fg_error *error)
+{
+    const struct fg_record_options *options = &recorder->settings->record;
+    while (!recorder->has_failed && fg_session_poll(recorder->session)) {
+        const struct fg_part *part = fg_session_part(recorder->session);
+        if (part && part->checkpoints && part->recording.samples)
+            fg_recorded_file_publish(&recorder->file);
+        uint64_t size = part && fg_part_is_saved(part) ? fg_perf_writer_size(part->writer) : 0;
+        if (fg_record_is_continuous(options) && fg_rotation_is_due(&recorder->rotation, size) &&
+            !write_dated_file(recorder, error))
+            return false;
+    }
+    return true;
+}
+
+/* The last file has the given name, unless the output rotates. */
+static bool record(struct recorder *recorder, const char *path, struct fg_error *error)
+{
+    const struct fg_record_options *options = &recorder->settings->record;
+    struct fg_recorded_file *file = &recorder->file;
+    struct fg_session_config config =
+        fg_session_config_of(recorder->settings, &file->reading, &recorder->child);
+    config.trigger = fg_record_has_trigger(options) ? &recorder->rotation.trigger.sink : NULL;
+    if (!(recorder->session = fg_session_open(&config, error)) ||
+        (!options->last && !fg_recorded_file_begin(file, recorder->session, error)) ||
+        !fg_session_start(recorder->session, error))
         return false;
     say_how_to_stop(options);
-    while (fg_session_poll(session))
-        ;
-    return fg_session_finish(session, profile, error);
+    if (!poll_until_end(recorder, error) ||
+        (options->last && !((options->switches_output ? open_dated_file(recorder, error)
+                                                      : fg_recorded_file_open(file, path, error)) &&
+                            fg_recorded_file_begin(file, recorder->session, error))))
+        return false;
+    file->announces = !options->switches_output;
+    enum fg_file_outcome outcome =
+        fg_recorded_file_end(file, recorder->session, fg_session_finish, error);
+    if (outcome == FG_FILE_WRITTEN ? options->switches_output
+                                   : outcome == FG_FILE_EMPTY && recorder->files_written) {
+        report_file(recorder, outcome, NULL, error);
+        return true;
+    }
+    return outcome == FG_FILE_WRITTEN;
 }
 
-/* Fills the profile, and saves a .data if that is the destination. */
-static bool record(const struct fg_settings *settings, struct fg_destination *destination,
-                   struct fg_child *child, struct fg_profile *profile, bool *is_cut_short,
-                   struct fg_error *error)
+/* The first file is opened before all else, so that an unwritable one fails early. */
+static int record_and_write(struct recorder *recorder, struct fg_record_options *options,
+                            const char *path)
 {
-    const struct fg_read_options *given = &settings->read;
-    struct fg_read_options options = destination->writer ? *given : options_for_saving(given);
-    struct fg_session_config config = {
-        .options = &settings->record,
-        .symbols = &options.naming,
-        .defaults = {.measure = given->measure,
-                     .min_wait = given->min_wait,
-                     .wait_state = given->wait_state},
-        .weight_field = given->weight_field,
-        .child = child,
-        .jobs = given->jobs,
-        .aggregator = fg_profile_sink_new(&options),
-        .data = destination->writer ? NULL : destination->output.stream,
-    };
-    rescue.destination = destination;
-    rescue.child = child;
-    fg_memory_on_exhaustion(salvage_and_exit);
-    struct fg_session *session = rescue.session = fg_session_open(&config, error);
-    bool done = session && run_session(session, &settings->record, profile, error);
-    *is_cut_short = session && fg_session_ran_out_of_memory(session);
-    rescue.session = NULL;
-    fg_profile_sink_free(config.aggregator);
-    fg_session_free(session);
-    return done;
-}
-
-static int record_and_write(struct fg_settings *settings, struct fg_destination *destination)
-{
-    settings->record.diverts_output = is_standard_output(destination->output.stream);
-    if (!destination->writer)
-        keep_private(&destination->output);
     struct fg_error error;
-    struct fg_child child;
-    struct fg_profile profile;
-    fg_profile_init(&profile);
-    bool is_cut_short = false;
-    bool is_recorded = fg_child_hold(&child, &settings->record, &error) &&
-                       record(settings, destination, &child, &profile, &is_cut_short, &error);
-    if (!is_recorded)
-        fg_say_notes(&profile);
-    bool done =
-        is_recorded && (destination->writer ? draw : save)(destination, settings, &profile, &error);
+    struct fg_recorded_file *file = &recorder->file;
+    if (!(options->switches_output ? open_dated_file(recorder, &error)
+                                   : fg_recorded_file_open(file, path, &error)))
+        return fg_failed(&error);
+    options->diverts_output = fg_recorded_file_is_standard_output(file);
+    if (options->last)
+        fg_recorded_file_close(file);
+    rescued = recorder;
+    fg_memory_on_exhaustion(salvage_and_exit);
+    bool done = fg_child_hold(&recorder->child, options, &error) && record(recorder, path, &error);
+    bool is_cut_short = recorder->has_failed ||
+                        (recorder->session && fg_session_ran_out_of_memory(recorder->session));
     int status = !done ? fg_failed(&error) : is_cut_short ? FG_EXIT_FAILED : FG_EXIT_DONE;
-    if (child.pid && child.was_released)
-        fg_say("waiting for %s to exit; Ctrl-C kills it", child.name);
-    int command_status = fg_child_finish(&child);
-    fg_profile_free(&profile);
+    rescued = NULL;
+    fg_session_free(recorder->session);
+    if (recorder->child.pid && recorder->child.was_released)
+        fg_say("waiting for %s to exit; Ctrl-C kills it", recorder->child.name);
+    int command_status = fg_child_finish(&recorder->child);
     return command_status ? command_status : status;
 }
 
 static int run_record(struct fg_settings *settings)
 {
-    struct fg_record_options *options = &settings->record;
-    if (settings->operands.count) {
-        fg_vector_push(&settings->operands, NULL);
-        options->command = (char *const *)settings->operands.items;
-    }
-    options->events = settings->events.items;
-    options->event_count = settings->events.count;
-    options->timed = settings->timed.items;
-    options->timed_count = settings->timed.count;
-    settings->render.is_heat_map = options->timed_count;
     struct fg_error error;
     struct fg_destination destination;
-    if (!check_choices(settings, &error) ||
+    if (!fg_complete_recording(settings, &error) ||
         !fg_destination_choose(&destination, &fg_record_command, settings, &error))
         return fg_misused(&fg_record_command, &error);
-    int status = fg_destination_open(&destination, settings, &error)
-                     ? record_and_write(settings, &destination)
-                     : fg_failed(&error);
-    fg_destination_close(&destination);
+    char *path = destination.path;
+    char *default_path = fg_format("%s%s", fg_record_command.output_stem,
+                                   destination.writer ? destination.writer->extension : ".data");
+    struct recorder recorder = {
+        .settings = settings,
+        .base_path = strcmp(path, "-") && !destination.was_chosen ? path : default_path};
+    fg_recorded_file_init(&recorder.file, settings, &destination);
+    fg_rotation_init(&recorder.rotation, &settings->record, &recorder.child);
+    int status = fg_check_continuous(settings, destination.writer, &error)
+                     ? record_and_write(&recorder, &settings->record, path)
+                     : fg_misused(&fg_record_command, &error);
+    fg_rotation_free(&recorder.rotation);
+    fg_recorded_file_free(&recorder.file);
+    free(default_path);
+    free(path);
     return status;
 }
 
@@ -211,6 +190,7 @@ const struct fg_command fg_record_command = {
         "fgraph record -p 1234 --duration 10 -o cpu.svg\ta running process\n"
         "sudo fgraph record -a -- sleep 30 > cpu.svg\tthe whole machine\n"
         "sudo fgraph record --off-cpu -o waits.data -- ./prog\twhere it waits, to draw later\n"
+        "sudo fgraph record -a --last 30s --trigger cpu=90% -o spike.svg\ta flight recorder\n"
         "sudo fgraph record --alloc=live -- ./prog > leaks.svg\twhat it never frees\n",
     .formats = "svg folded perf text markdown json pprof speedscope",
     .output_stem = "flame",

@@ -105,6 +105,37 @@ static bool parse_allocations(const struct fg_option *option, const char *value,
     return !value || !strcmp(value, "live") || fg_fail(error, "'%s' is not live", value);
 }
 
+/* As perf's: a time, a size or "signal". */
+static bool parse_switch_output(const struct fg_option *option, const char *value, void *field,
+                                struct fg_error *error)
+{
+    struct fg_record_options *options = field;
+    const char *rest;
+    options->switches_output = true;
+    options->switch_period = options->switch_size = 0;
+    if (!strcmp(value, "signal"))
+        return true;
+    if (strpbrk(value, "BKMG"))
+        return (read_scaled(value, 1024, &options->switch_size, &rest) &&
+                (!*rest || !strcmp(rest, "B"))) ||
+               fg_fail(error, "'%s' is not a size, such as 100M", value);
+    return parse_length(option, value, &options->switch_period, error);
+}
+
+static bool parse_trigger(const struct fg_option *option, const char *value, void *field,
+                          struct fg_error *error)
+{
+    struct fg_trigger_options *trigger = field;
+    size_t length = strcspn(value, "=>");
+    struct fg_text kind = {value, value[length] ? length : 0};
+    const char *limit = value + length + 1, *rest;
+    if (fg_text_is(kind, "wait") || fg_text_is(kind, "call"))
+        return parse_length(option, limit, *value == 'w' ? &trigger->wait : &trigger->call, error);
+    return (fg_text_is(kind, "cpu") && fg_read_number(limit, &trigger->cpu_percent, &rest) &&
+            trigger->cpu_percent > 0 && (!*rest || !strcmp(rest, "%"))) ||
+           fg_fail(error, "'%s' is not like cpu=80%%, wait=200ms or call=50ms", value);
+}
+
 static bool parse_warm_ups(const struct fg_option *option, const char *value, void *field,
                            struct fg_error *error)
 {
@@ -131,6 +162,15 @@ const struct fg_option fg_record_options[] = {
     {"switch-events", 0, NULL, fg_parse_flag, FG_FIELD(record.keeps_switches), "also record context switches, for a later --off-cpu"},
     {NULL, 'z', NULL, fg_parse_flag, FG_FIELD(ignored), "compress a .data file, which is the default"},
     {"no-compression", 0, NULL, fg_parse_flag, FG_FIELD(record.is_uncompressed), "do not compress a .data file, for a perf built without zstd"},
+    {0},
+};
+
+const struct fg_option fg_continuous_options[] = {
+    {"last", 0, "TIME", parse_length, FG_FIELD(record.last), "keep only the last TIME; SIGUSR2 writes a snapshot of it"},
+    {"trigger", 0, "WHAT=LIMIT", parse_trigger, FG_FIELD(record.trigger), "write a snapshot when cpu=80%, wait=200ms or call=50ms is passed"},
+    {"trigger-focus", 0, "REGEX", fg_parse_pattern, FG_FIELD(record.trigger.focus), "only a wait or a call with a matching frame is a trigger"},
+    {"switch-output", 0, "WHEN", parse_switch_output, FG_FIELD(record), "start a new file after a time such as 60s, a size such as 100M, or on signal"},
+    {"switch-max-files", 0, "N", fg_parse_count, FG_FIELD(record.max_files), "keep only the last N files or snapshots"},
     {0},
 };
 

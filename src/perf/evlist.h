@@ -16,6 +16,7 @@ enum {
     FG_FORMAT_LOST = 1 << 4,
     FG_RECORD_CALLCHAIN_DEFERRED = 22,
     FG_RECORD_ATTR = 64,
+    FG_RECORD_EVENT_TYPE = 65, /* perf no longer uses it; see journal.h */
     FG_RECORD_TRACING_DATA = 66,
     FG_RECORD_BUILD_ID = 67,
     FG_RECORD_FINISHED_ROUND = 68,

@@ -100,14 +100,15 @@ static bool take_time_of_day(struct fg_time_of_day *time, struct fg_cursor value
 }
 
 /* Returns false if the value is damaged. */
-static bool take_entry(struct fg_pipeline *pipeline, uint64_t kind, struct fg_text value)
+static bool take_entry(struct fg_pipeline *pipeline, uint64_t version, uint64_t kind,
+                       struct fg_text value)
 {
     struct fg_recording *recording = &pipeline->recording;
     struct fg_recording_defaults *defaults = &recording->defaults;
     struct fg_saved_symbols *symbols = &pipeline->symbolizer.saved;
     switch (kind) {
     case ENTRY_SYMBOLS:
-        return !symbols->texts.texts.count && fg_saved_symbols_decode(symbols, value);
+        return fg_saved_symbols_decode(symbols, value, version >= 2);
     case ENTRY_MEASURE:
         defaults->measure = fg_text_is(value, "wall") ? FG_MEASURE_WALL : FG_MEASURE_WAITS;
         return true;
@@ -139,6 +140,13 @@ static bool take_entry(struct fg_pipeline *pipeline, uint64_t kind, struct fg_te
     }
 }
 
+static void forget_notes_and_facts(struct fg_profile *description)
+{
+    while (description->notes.count)
+        free(description->notes.items[--description->notes.count].text);
+    fg_profile_forget_facts(description);
+}
+
 bool fg_extension_decode(struct fg_pipeline *pipeline, struct fg_text bytes, struct fg_error *error)
 {
     struct fg_cursor cursor = fg_cursor_over(bytes, false);
@@ -149,11 +157,11 @@ bool fg_extension_decode(struct fg_pipeline *pipeline, struct fg_text bytes, str
     if (version > FG_DATA_VERSION)
         return fg_fail(error, "a later fgraph wrote it; upgrade this one");
     pipeline->dsos.is_own = true;
-    pipeline->symbolizer.saved.lacks_lines = version < 2;
+    forget_notes_and_facts(&pipeline->recording.description);
     while (fg_cursor_left(&cursor)) {
         uint64_t kind = fg_cursor_varint(&cursor);
         struct fg_text value = fg_cursor_bytes(&cursor, fg_cursor_varint(&cursor));
-        if (cursor.overrun || !take_entry(pipeline, kind, value))
+        if (cursor.overrun || !take_entry(pipeline, version, kind, value))
             return fg_fail(error, "the names that it holds are damaged; copy it again");
     }
     return true;

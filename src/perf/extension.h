@@ -13,7 +13,7 @@ enum { FG_DATA_VERSION = 2 };
 void fg_extension_encode(const struct fg_recording *recording,
                          const struct fg_saved_symbols *symbols, struct fg_buffer *bytes);
 
-/* Fills in the pipeline's recording and saved symbols. */
+/* Replaces what the pipeline knows of its recording, and adds to its saved symbols. */
 bool fg_extension_decode(struct fg_pipeline *pipeline, struct fg_text bytes,
                          struct fg_error *error);
 

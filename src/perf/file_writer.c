@@ -2,6 +2,7 @@
 
 #include "perf/coder.h"
 #include "perf/header.h"
+#include "perf/journal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -151,6 +152,26 @@ void fg_file_writer_add(struct fg_file_writer *file, const struct fg_perf_record
         end_round(file);
 }
 
+void fg_file_writer_journal(struct fg_file_writer *file, uint32_t feature, struct fg_text bytes)
+{
+    do {
+        fg_journal_put(&file->round, feature, &bytes);
+        if (file->round.count >= ROUND_SIZE)
+            end_round(file);
+    } while (bytes.length);
+}
+
+void fg_file_writer_flush(struct fg_file_writer *file)
+{
+    end_round(file);
+    fflush(file->stream);
+}
+
+uint64_t fg_file_writer_size(const struct fg_file_writer *file)
+{
+    return data_offset(file) + file->data_size;
+}
+
 bool fg_file_writer_has_failed(const struct fg_file_writer *file)
 {
     return ferror(file->stream);
@@ -177,6 +198,7 @@ static void write_features(const struct fg_file_writer *file)
 
 bool fg_file_writer_finish(struct fg_file_writer *file, struct fg_error *error)
 {
+    fg_journal_put(&file->round, FG_JOURNAL_END, &FG_TEXT(""));
     end_round(file);
     write_features(file);
     bool is_whole = fseeko(file->stream, 0, SEEK_SET) == 0;

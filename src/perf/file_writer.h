@@ -16,6 +16,15 @@ struct fg_file_writer *fg_file_writer_open(FILE *output, const struct fg_evlist 
 /* Records must come in time order. */
 void fg_file_writer_add(struct fg_file_writer *file, const struct fg_perf_record *record);
 
+/* Adds a feature to the records, for those who read the file before it is finished. */
+void fg_file_writer_journal(struct fg_file_writer *file, uint32_t feature, struct fg_text bytes);
+
+/* Hands all records to the kernel, so that they outlive fgraph. */
+void fg_file_writer_flush(struct fg_file_writer *file);
+
+/* How many bytes have been written, but for the records of the current round. */
+uint64_t fg_file_writer_size(const struct fg_file_writer *file);
+
 /* Whether a write has failed, so that there is no use in going on. */
 bool fg_file_writer_has_failed(const struct fg_file_writer *file);
 

@@ -83,8 +83,7 @@ void fg_lookahead_see(struct fg_lookahead *lookahead, const struct fg_event *eve
     if (event->kind == FG_EVENT_KSYMBOL || (event->kind == FG_EVENT_MMAP && event->mmap.in_kernel))
         lookahead->is_kernel_remapped = true;
     else if (event->kind == FG_EVENT_MMAP || event->kind == FG_EVENT_EXEC ||
-             fg_event_starts_process(event) ||
-             (event->kind == FG_EVENT_EXIT && !event->process->running_threads))
+             fg_event_starts_process(event) || event->ends_process)
         fg_map_at(&lookahead->remapped, (uint32_t)event->pid);
 }
 

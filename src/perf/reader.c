@@ -3,6 +3,7 @@
 #include "base/queue.h"
 #include "perf/decoder.h"
 #include "perf/header.h"
+#include "perf/journal.h"
 #include "perf/order.h"
 
 #include <inttypes.h>
@@ -32,6 +33,7 @@ struct reader {
     char *kallsyms; /* the path of the directory's copy */
     FG_VECTOR(struct part) parts;
     struct fg_perf_file file;
+    struct fg_journal journal;
 
     /* Records go through the order and then the queue to the decoder. */
     struct fg_order order;
@@ -97,6 +99,8 @@ static bool take_perf_record(struct reader *reader, struct fg_perf_stream *strea
                fg_feature_take(&reader->file, feature, fg_text_between(body.at, body.end),
                                &reader->error);
     }
+    case FG_RECORD_EVENT_TYPE:
+        return fg_journal_take(&reader->journal, &reader->file, body, &reader->error);
     case FG_RECORD_TRACING_DATA:
         take_tracing_data(reader, stream, fg_cursor_u32(&body));
         return true;
@@ -140,17 +144,24 @@ static void take_kernel_record(struct reader *reader, struct part *part,
         fg_order_end_round(&reader->order);
 }
 
+/* A header that gives the size of the records was written last, after the features. */
+static bool needs_journal(const struct reader *reader)
+{
+    return reader->is_unfinished && reader->parts.items[0].stream.end == UINT64_MAX;
+}
+
 static bool read_record(struct reader *reader, struct part *part)
 {
     struct fg_perf_record record;
-    part->has_ended = !fg_perf_stream_next(&part->stream, &record, &reader->error);
+    part->has_ended =
+        reader->journal.has_ended || !fg_perf_stream_next(&part->stream, &record, &reader->error);
     if (part->has_ended)
         return !part->stream.failed;
     if (record.type < FG_RECORD_ATTR)
         take_kernel_record(reader, part, &record);
     else if (record.type == FG_RECORD_FINISHED_ROUND)
         end_round(reader);
-    else
+    else if (record.type != FG_RECORD_EVENT_TYPE || needs_journal(reader))
         return take_perf_record(reader, &part->stream, &record);
     return true;
 }
@@ -216,6 +227,11 @@ static bool open_reader(struct fg_source *source, struct fg_error *error)
 /* Returns a sentence on how the recording ended early, for the caller to free, or NULL. */
 static char *describe_early_end(const struct reader *reader)
 {
+    const char *defect = reader->parts.items[0].stream.defect;
+    if (reader->journal.has_entries && (!defect || strcmp(defect, "damaged") != 0))
+        return fg_format("it is still being written, or its recorder was killed, so it may lack "
+                         "its last second, and has "
+                         "inlined calls only where the recorded files are at hand");
     for (size_t i = 0; i < reader->parts.count; i++) {
         const struct fg_perf_stream *stream = &reader->parts.items[i].stream;
         if (stream->defect)
@@ -276,6 +292,7 @@ static void free_reader(struct fg_source *source)
         if (i > 0)
             fg_stream_close(reader->parts.items[i].stream.input);
     }
+    fg_buffer_free(&reader->journal.pieces);
     fg_order_free(&reader->order);
     fg_perf_decoder_free(&reader->decoder);
     fg_perf_file_free(&reader->file);

@@ -17,6 +17,12 @@ struct fg_perf_writer {
     const struct fg_recording *recording;
     struct fg_symbolizer *symbolizer;
     bool is_complete;
+
+    FG_VECTOR(fg_raw_id) frames;  /* of its samples, each once */
+    FG_VECTOR(bool) has_frame;    /* by id */
+    size_t journaled;             /* how many of those frames a checkpoint has seen */
+    FG_VECTOR(fg_raw_id) unnamed; /* those among them that wait for a JIT compiler's map */
+    uint64_t next_refresh;        /* when such maps may be read again */
 };
 
 /* A saved sample has its unwound call chain, and no registers or stack memory. */
@@ -70,12 +76,25 @@ static void begin(struct fg_sink *sink, const struct fg_recording *recording,
     writer->recording = recording;
     writer->symbolizer = symbolizer;
     set_extension(writer, NULL);
+    for (uint32_t feature = 0; feature < FG_FEATURE_COUNT; feature++) {
+        const struct fg_buffer *bytes = fg_file_writer_feature(writer->file, feature);
+        if (bytes->count)
+            fg_file_writer_journal(writer->file, feature, fg_buffer_text(bytes));
+    }
 }
 
 static bool wants_stack(struct fg_sink *sink, const struct fg_event *sample)
 {
     (void)sink, (void)sample;
     return true;
+}
+
+static void add_frame(struct fg_perf_writer *writer, fg_raw_id id)
+{
+    fg_vector_extend(&writer->has_frame, (size_t)id + 1);
+    if (!writer->has_frame.items[id])
+        fg_vector_push(&writer->frames, id);
+    writer->has_frame.items[id] = true;
 }
 
 static void take(struct fg_sink *sink, const struct fg_event *event)
@@ -86,7 +105,8 @@ static void take(struct fg_sink *sink, const struct fg_event *event)
         evsel = fg_evlist_find_named(&writer->evlist, event->name);
         assert(evsel && (event->count == 1 || evsel->attr.sample_type & PERF_SAMPLE_RAW));
         for (size_t i = 0; i < event->stack.count; i++)
-            fg_symbolizer_add(writer->symbolizer, &event->stack.frames[i], event->time);
+            add_frame(writer,
+                      fg_symbolizer_add(writer->symbolizer, &event->stack.frames[i], event->time));
     }
     struct fg_perf_record record;
     if (fg_event_to_perf_record(event, evsel, &record, &writer->storage))
@@ -121,6 +141,44 @@ struct fg_sink *fg_perf_writer_sink(struct fg_perf_writer *writer)
 bool fg_perf_writer_has_failed(const struct fg_perf_writer *writer)
 {
     return fg_file_writer_has_failed(writer->file);
+}
+
+uint64_t fg_perf_writer_size(const struct fg_perf_writer *writer)
+{
+    return fg_file_writer_size(writer->file);
+}
+
+/* A map is read whole, and may be large, so this takes at most a fiftieth of the time. */
+static void retry_unnamed(struct fg_perf_writer *writer, struct fg_saved_symbols *symbols)
+{
+    uint64_t start = fg_now();
+    if (!writer->unnamed.count || start < writer->next_refresh)
+        return;
+    fg_symbolizer_refresh(writer->symbolizer);
+    size_t left = 0;
+    for (size_t i = 0; i < writer->unnamed.count; i++) {
+        if (!fg_symbolizer_save_quickly(writer->symbolizer, writer->unnamed.items[i], symbols))
+            writer->unnamed.items[left++] = writer->unnamed.items[i];
+    }
+    writer->unnamed.count = left;
+    writer->next_refresh = start + 50 * (fg_now() - start);
+}
+
+void fg_perf_writer_checkpoint(struct fg_perf_writer *writer)
+{
+    struct fg_saved_symbols symbols = {0};
+    for (; writer->journaled < writer->frames.count; writer->journaled++) {
+        fg_raw_id id = writer->frames.items[writer->journaled];
+        if (!fg_symbolizer_save_quickly(writer->symbolizer, id, &symbols))
+            fg_vector_push(&writer->unnamed, id);
+    }
+    retry_unnamed(writer, &symbols);
+    struct fg_buffer bytes = {0};
+    fg_extension_encode(writer->recording, &symbols, &bytes);
+    fg_file_writer_journal(writer->file, FG_FEATURE_FGRAPH, fg_buffer_text(&bytes));
+    fg_file_writer_flush(writer->file);
+    fg_buffer_free(&bytes);
+    fg_saved_symbols_free(&symbols);
 }
 
 static void put_build_id(struct fg_buffer *list, uint16_t mode, const struct fg_build_id *id,
@@ -173,7 +231,8 @@ static void list_build_ids(struct fg_buffer *list, const struct fg_dsos *dsos)
 bool fg_perf_writer_finish(struct fg_perf_writer *writer, struct fg_error *error)
 {
     struct fg_saved_symbols symbols = {0};
-    fg_symbolizer_save(writer->symbolizer, &symbols);
+    for (size_t i = 0; i < writer->frames.count; i++)
+        fg_symbolizer_save(writer->symbolizer, writer->frames.items[i], &symbols);
     set_extension(writer, &symbols);
     fg_saved_symbols_free(&symbols);
     struct fg_buffer build_ids = {0};
@@ -196,5 +255,8 @@ void fg_perf_writer_free(struct fg_perf_writer *writer)
     fg_file_writer_free(writer->file);
     fg_evlist_free(&writer->evlist);
     fg_buffer_free(&writer->storage);
+    free(writer->frames.items);
+    free(writer->has_frame.items);
+    free(writer->unnamed.items);
     free(writer);
 }

@@ -23,6 +23,12 @@ struct fg_sink *fg_perf_writer_sink(struct fg_perf_writer *writer);
 
 bool fg_perf_writer_has_failed(const struct fg_perf_writer *writer);
 
+/* About how many bytes have been written. */
+uint64_t fg_perf_writer_size(const struct fg_perf_writer *writer);
+
+/* Makes the file readable, with names, up to here, even if it is never finished. */
+void fg_perf_writer_checkpoint(struct fg_perf_writer *writer);
+
 /* Completes the file with the symbols of all its frames and the recording's description. */
 bool fg_perf_writer_finish(struct fg_perf_writer *writer, struct fg_error *error);
 

@@ -164,3 +164,12 @@ const struct fg_mapping *fg_address_space_search(const struct fg_address_space *
 {
     return find_overlap(space->root, address, address);
 }
+
+const struct fg_mapping *fg_address_space_next(const struct fg_address_space *space,
+                                               uint64_t address)
+{
+    const struct fg_mapping *next = NULL;
+    for (const node *tree = space->root; tree; tree = tree->children[tree->mapping.end <= address])
+        next = tree->mapping.end > address ? &tree->mapping : next;
+    return next;
+}

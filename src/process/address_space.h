@@ -29,6 +29,10 @@ void fg_address_space_copy(struct fg_address_space *space, const struct fg_addre
 
 void fg_address_space_clear(struct fg_address_space *space);
 
+/* Returns the first mapping that ends above the address, or NULL. */
+const struct fg_mapping *fg_address_space_next(const struct fg_address_space *space,
+                                               uint64_t address);
+
 /* fg_address_space_find, without the cache. */
 const struct fg_mapping *fg_address_space_search(const struct fg_address_space *space,
                                                  uint64_t address);

@@ -109,6 +109,8 @@ struct fg_event {
     /* The parent in a fork or an exit, or the other thread in a switch or a wake-up. */
     int32_t peer_pid, peer_tid;
     bool is_synthesized; /* this fork only announces a thread that was already there */
+    bool ends_process;   /* this exit is that of its last thread; set by the pipeline */
+    bool is_provisional; /* this wait is still going on, and will come again once it is over */
 
     union {
         /* Samples, allocations and frees: */
@@ -129,6 +131,13 @@ struct fg_event {
 static inline bool fg_event_is_sample(const struct fg_event *event)
 {
     return event->kind == FG_EVENT_SAMPLE || event->kind == FG_EVENT_ALLOC;
+}
+
+/* Whether it changes the table of threads and their mappings. */
+static inline bool fg_event_changes_process(const struct fg_event *event)
+{
+    return event->kind >= FG_EVENT_FORK && event->kind <= FG_EVENT_KSYMBOL &&
+           event->kind != FG_EVENT_REAP;
 }
 
 /* Whether it is the fork of a new process, which starts with a copy of its parent's mappings. */

@@ -97,25 +97,38 @@ static void unpin(struct fg_pins *pins, const struct pin *pin)
 {
     fg_binary_free(pin->dso->binary);
     pin->dso->binary = NULL;
+    pin->dso->was_searched_for = false;
+    pin->dso->last_sampled = 0;
     pins->bytes_in_memory -= pin->bytes_in_memory;
     if (pin->root)
         pin->root->users--;
 }
 
-/* A file that the unwinder or the symbolizer needs stays open to the end, and leaves the list. */
-static void sweep(struct fg_pins *pins, uint64_t now)
+static bool was_used(const struct fg_dso *dso)
 {
-    for (size_t i = pins->pins.entries.count; i--;) {
+    return dso->was_searched_for || dso->raw_ids.entries.count || dso->last_sampled;
+}
+
+/* `unwinder` is NULL to keep the files that were used. */
+static void sweep(struct fg_pins *pins, uint64_t now, uint64_t before, struct fg_unwinder *unwinder)
+{
+    for (size_t i = pins->pins.entries.count; i-- && !pins->keeps_all;) {
         const struct pin *pin = pins->pins.entries.items[i].value.pointer;
-        const struct fg_dso *dso = pin->dso;
-        bool is_needed = dso->was_searched_for || dso->raw_ids.entries.count;
-        if (!is_needed && (dso->mappings || pin->time + FG_REAP_DELAY > now))
+        struct fg_dso *dso = pin->dso;
+        if (dso->mappings || pin->time + FG_REAP_DELAY > now ||
+            (unwinder ? !fg_dso_is_disused(dso, before) : was_used(dso)))
             continue;
-        if (!is_needed)
-            unpin(pins, pin);
+        if (unwinder)
+            fg_unwinder_forget(unwinder, dso);
+        unpin(pins, pin);
         free(fg_map_remove(&pins->pins, dso->index).pointer);
     }
     pins->last_sweep = now;
+}
+
+void fg_pins_sweep(struct fg_pins *pins, uint64_t before, struct fg_unwinder *unwinder)
+{
+    sweep(pins, fg_now(), before, unwinder);
 }
 
 static void take_event(struct fg_sink *sink, const struct fg_event *event)
@@ -123,8 +136,8 @@ static void take_event(struct fg_sink *sink, const struct fg_event *event)
     struct fg_pins *pins = (struct fg_pins *)sink;
     if (event->kind != FG_EVENT_MMAP)
         return;
-    if (!pins->keeps_all && event->time > pins->last_sweep + FG_SECOND)
-        sweep(pins, event->time);
+    if (event->time > pins->last_sweep + FG_SECOND)
+        sweep(pins, event->time, 0, NULL);
     pin_mapping(pins, event);
 }
 

@@ -28,8 +28,13 @@ void fg_pipeline_free(struct fg_pipeline *pipeline)
 
 void fg_pipeline_add_sink(struct fg_pipeline *pipeline, struct fg_sink *sink)
 {
-    assert(!pipeline->has_begun);
+    assert(!pipeline->has_begun || !sink->ops->begin);
     fg_vector_push(&pipeline->sinks, sink);
+}
+
+void fg_pipeline_remove_last_sink(struct fg_pipeline *pipeline)
+{
+    pipeline->sinks.count--;
 }
 
 void fg_pipeline_begin(struct fg_pipeline *pipeline)
@@ -71,15 +76,7 @@ bool fg_pipeline_wants_stack(struct fg_pipeline *pipeline, const struct fg_event
 void fg_pipeline_deliver(struct fg_pipeline *pipeline, const struct fg_event *event)
 {
     assert(pipeline->has_begun);
-    struct fg_recording *recording = &pipeline->recording;
-    recording->samples += fg_event_is_sample(event) || event->kind == FG_EVENT_FREE;
-    if (event->kind == FG_EVENT_FORK || event->kind == FG_EVENT_MMAP ||
-        event->kind == FG_EVENT_ALLOC ||
-        (event->kind == FG_EVENT_SAMPLE && event->stack.defects & FG_DEFECT_TRUNCATED))
-        recording->last_change = event->time;
-    recording->throttles += event->kind == FG_EVENT_THROTTLE;
-    recording->lost_records += event->kind == FG_EVENT_LOST ? event->count : 0;
-    recording->lost_samples += event->kind == FG_EVENT_LOST_SAMPLES ? event->count : 0;
+    fg_recording_count(&pipeline->recording, event);
     for (size_t i = 0; i < pipeline->sinks.count; i++)
         pipeline->sinks.items[i]->ops->take(pipeline->sinks.items[i], event);
 }

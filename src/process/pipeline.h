@@ -26,8 +26,10 @@ bool fg_pipeline_init(struct fg_pipeline *pipeline, const struct fg_symbol_optio
                       struct fg_error *error);
 void fg_pipeline_free(struct fg_pipeline *pipeline);
 
-/* Sinks take each event in the order in which they were added, which must be before the first. */
+/* Sinks take each event in the order in which they were added, which for one that has a `begin`
+ * must be before the first. */
 void fg_pipeline_add_sink(struct fg_pipeline *pipeline, struct fg_sink *sink);
+void fg_pipeline_remove_last_sink(struct fg_pipeline *pipeline);
 
 /* Tells the sinks about the recording. It comes once, before any event. */
 void fg_pipeline_begin(struct fg_pipeline *pipeline);

@@ -5,6 +5,8 @@
 #include "symbol/advice.h"
 #include "symbol/jit.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 void fg_processes_init(struct fg_processes *processes, struct fg_dsos *dsos)
@@ -259,6 +261,7 @@ void fg_processes_update(struct fg_processes *processes, struct fg_event *event)
         apply_ksymbol(processes, &event->mmap);
     event->comm = (struct fg_text){thread->comm, thread->comm_length};
     event->fields |= FG_HAS_COMM;
+    event->ends_process = event->kind == FG_EVENT_EXIT && !event->process->running_threads;
 }
 
 bool fg_processes_reap(struct fg_processes *processes, uint64_t now, struct fg_event *event)
@@ -278,6 +281,31 @@ bool fg_processes_reap(struct fg_processes *processes, uint64_t now, struct fg_e
         drop_mappings(process);
         free(fg_map_remove(&processes->processes, (uint32_t)event->pid).pointer);
     }
+    return true;
+}
+
+void fg_processes_list_gone(const struct fg_processes *processes, struct fg_ids *tids)
+{
+    for (size_t i = 0; i < processes->threads.entries.count; i++) {
+        const struct fg_thread *thread = processes->threads.entries.items[i].value.pointer;
+        if (thread->process && !thread->has_exited &&
+            tgkill(thread->process->pid, thread->tid, 0) != 0 && errno == ESRCH)
+            fg_vector_push(tids, thread->tid);
+    }
+}
+
+bool fg_processes_make_exit(const struct fg_processes *processes, int32_t tid, uint64_t time,
+                            struct fg_event *event)
+{
+    const union fg_value *slot = fg_map_find(&processes->threads, (uint32_t)tid);
+    const struct fg_thread *thread = slot ? slot->pointer : NULL;
+    if (!thread || !thread->process || thread->has_exited)
+        return false;
+    *event = (struct fg_event){.kind = FG_EVENT_EXIT,
+                               .fields = FG_HAS_PID | FG_HAS_TID | FG_HAS_TIME,
+                               .pid = thread->process->pid,
+                               .tid = tid,
+                               .time = time};
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef FG_PROCESS_PROCESSES_H
 #define FG_PROCESS_PROCESSES_H
 
+#include "base/ids.h"
 #include "base/number.h"
 #include "process/address_space.h"
 #include "process/backing.h"
@@ -60,6 +61,13 @@ void fg_processes_update(struct fg_processes *processes, struct fg_event *event)
 /* Frees one thread that exited long enough before `now`, and its process with the last one. Returns
  * false if there is none, and otherwise the event that says so. */
 bool fg_processes_reap(struct fg_processes *processes, uint64_t now, struct fg_event *event);
+
+/* For processes that run on this machine: adds the threads that are gone, with no exit seen yet. */
+void fg_processes_list_gone(const struct fg_processes *processes, struct fg_ids *tids);
+
+/* Makes the event of a thread's exit. Returns false if it has had one. */
+bool fg_processes_make_exit(const struct fg_processes *processes, int32_t tid, uint64_t time,
+                            struct fg_event *event);
 
 /* These two return the frame at an address. */
 static inline struct fg_raw_frame fg_process_locate(struct fg_process *process, uint64_t address)

@@ -2,7 +2,7 @@
 #ifndef FG_PROCESS_RECORDING_H
 #define FG_PROCESS_RECORDING_H
 
-#include "profile/profile.h"
+#include "process/event.h"
 
 enum fg_measure {
     FG_MEASURE_SAMPLES,
@@ -32,11 +32,23 @@ struct fg_recording {
     /* A profile without stacks: the command, the host, and the facts and notes of the sources. */
     struct fg_profile description;
 
-    /* Counted by the pipeline. */
+    /* Counted by fg_recording_count. */
     uint64_t samples, throttles;
     uint64_t last_change; /* the time of the last new task, mapping, truncated stack or block */
     uint64_t lost_records, lost_samples; /* perf repeats the first in the second */
 };
+
+static inline void fg_recording_count(struct fg_recording *recording, const struct fg_event *event)
+{
+    recording->samples += fg_event_is_sample(event) || event->kind == FG_EVENT_FREE;
+    if (event->kind == FG_EVENT_FORK || event->kind == FG_EVENT_MMAP ||
+        event->kind == FG_EVENT_ALLOC ||
+        (event->kind == FG_EVENT_SAMPLE && event->stack.defects & FG_DEFECT_TRUNCATED))
+        recording->last_change = event->time;
+    recording->throttles += event->kind == FG_EVENT_THROTTLE;
+    recording->lost_records += event->kind == FG_EVENT_LOST ? event->count : 0;
+    recording->lost_samples += event->kind == FG_EVENT_LOST_SAMPLES ? event->count : 0;
+}
 
 static inline uint64_t fg_recording_losses(const struct fg_recording *recording)
 {

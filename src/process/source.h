@@ -1,12 +1,13 @@
 /* source.h: what produces events: perf's ring buffers, probes on malloc, or a perf.data.
  *
- * A source embeds this as its first member. Its constructor is given the pipeline that it emits to,
- * and its notes go to the description of that pipeline's recording. */
+ * A source embeds this as its first member. Its constructor is given the pipeline that it emits to.
+ * What it says once and for all goes to the description of that pipeline's recording. */
 #ifndef FG_PROCESS_SOURCE_H
 #define FG_PROCESS_SOURCE_H
 
 #include "base/error.h"
 
+struct fg_profile;
 struct fg_source;
 
 struct fg_source_ops {
@@ -18,6 +19,13 @@ struct fg_source_ops {
 
     /* Emits the events that are ready, without waiting. Returns false when no more can come. */
     bool (*poll)(struct fg_source *source);
+
+    /* Emits all that has happened by now, and if asked the waits that are still open, which are
+     * provisional. Only recorders have it. */
+    void (*catch_up)(struct fg_source *source, bool with_open_waits);
+
+    /* Adds its notes and facts on all that it has emitted. Only recorders have it. */
+    void (*report)(struct fg_source *source, struct fg_profile *description);
 
     /* Turns the events off, and emits all that were held back. Fails if input was unreadable. */
     bool (*stop)(struct fg_source *source, struct fg_error *error);

@@ -124,7 +124,9 @@ bool fg_child_hold(struct fg_child *child, const struct fg_record_options *optio
                    struct fg_error *error)
 {
     struct sigaction on_child;
-    *child = (struct fg_child){.gate = -1, .signals = take_over_signals(&on_child)};
+    *child = (struct fg_child){.gate = -1,
+                               .signals = take_over_signals(&on_child),
+                               .takes_snapshots = fg_record_is_continuous(options)};
     if (child->signals < 0)
         return fg_fail(error, "cannot wait for signals: %s", strerror(errno));
     if (!options->command)
@@ -187,6 +189,10 @@ static int take_signals(struct fg_child *child, uint64_t nanoseconds)
         bool is_typed = signal.ssi_code == SI_KERNEL;
         if (signal.ssi_signo == SIGCHLD || (signal.ssi_signo == SIGQUIT && is_typed && had_command))
             continue;
+        if (signal.ssi_signo == SIGUSR2 && child->takes_snapshots) {
+            child->wants_snapshot = true;
+            continue;
+        }
         interruptions++;
         child->was_told_to_stop |= is_typed;
     }

@@ -13,6 +13,7 @@ struct fg_child {
     int gate;    /* a socket: closing it ends the held child, and a NUL lets it go */
     int signals;
     bool is_past_exec; /* it is held at its first instruction, and not before its exec */
+    bool takes_snapshots, wants_snapshot; /* whether SIGUSR2 asks for one, and whether it has */
     bool was_released, was_interrupted, was_told_to_stop, was_stopped;
     int status; /* as a shell gives it */
     uint64_t start_time, end_time;

@@ -3,12 +3,20 @@
 #define FG_RECORD_OPTIONS_H
 
 #include "base/ids.h"
+#include "base/pattern.h"
 
 enum fg_call_graph { FG_CALL_GRAPH_AUTO, FG_CALL_GRAPH_FP, FG_CALL_GRAPH_DWARF, FG_CALL_GRAPH_LBR };
 
 enum fg_allocation_mode { FG_NO_ALLOCATIONS, FG_ALL_ALLOCATIONS, FG_LIVE_ALLOCATIONS };
 
 enum { FG_STACK_COPY_LIMIT = 65528 };
+
+/* What makes a flight recorder take a snapshot: passing any of these that is not 0. */
+struct fg_trigger_options {
+    double cpu_percent;
+    uint64_t wait, call;
+    struct fg_pattern *focus; /* that a frame of the wait or the call must match, or NULL */
+};
 
 /* A number that is 0 was not given. */
 struct fg_record_options {
@@ -22,6 +30,12 @@ struct fg_record_options {
     bool all_cpus;
     const char *cgroups; /* with commas between */
     uint64_t duration;
+
+    uint64_t last; /* how much of the past it keeps */
+    struct fg_trigger_options trigger;
+    bool switches_output;
+    uint64_t switch_period, switch_size;
+    unsigned max_files;
 
     const char *const *events; /* each may be a list, with commas between */
     size_t event_count;
@@ -57,6 +71,17 @@ static inline bool fg_record_is_wide(const struct fg_record_options *options)
 static inline bool fg_record_launches(const struct fg_record_options *options)
 {
     return !fg_record_attaches(options) && !fg_record_is_wide(options);
+}
+
+/* Whether it is written as many parts, and may run for ever. */
+static inline bool fg_record_is_continuous(const struct fg_record_options *options)
+{
+    return options->last || options->switches_output;
+}
+
+static inline bool fg_record_has_trigger(const struct fg_record_options *options)
+{
+    return options->trigger.cpu_percent > 0 || options->trigger.wait || options->trigger.call;
 }
 
 static inline bool fg_record_needs_perf_events(const struct fg_record_options *options)

@@ -61,8 +61,9 @@ static bool open_session(struct runner *runner, struct fg_session_config config,
 {
     config.options = &runner->options;
     config.child = &runner->child;
-    config.aggregator = runner->trial->aggregator;
-    return !config.aggregator || (runner->session = fg_session_open(&config, error));
+    struct fg_part_config part = {.aggregator = runner->trial->aggregator};
+    return !part.aggregator || ((runner->session = fg_session_open(&config, error)) &&
+                                fg_session_begin_part(runner->session, part, error));
 }
 
 static bool start(struct runner *runner, struct fg_error *error)

@@ -19,6 +19,7 @@ struct fg_dso *fg_runtime_dso(struct fg_runtime_instance *instance, const struct
 {
     struct fg_dso *dso = fg_mmap_resolve(mmap, &instance->pipeline->dsos).dso;
     fg_dso_binary(&instance->pipeline->dsos, dso);
+    dso->is_runtime = true;
     return dso;
 }
 

@@ -149,8 +149,7 @@ static void take_event(struct fg_sink *sink, const struct fg_event *event)
 {
     struct fg_runtime_tracker *tracker = (struct fg_runtime_tracker *)sink;
     bool is_new_process = fg_event_starts_process(event);
-    if (is_new_process || event->kind == FG_EVENT_EXEC ||
-        (event->kind == FG_EVENT_EXIT && !event->process->running_threads) ||
+    if (is_new_process || event->kind == FG_EVENT_EXEC || event->ends_process ||
         (event->kind == FG_EVENT_REAP &&
          !fg_processes_find(&tracker->pipeline->processes, event->pid)))
         detach(tracker, event->pid);
@@ -217,9 +216,18 @@ static bool is_notable(uint64_t count, uint64_t all)
     return count > FG_MAX(all / 50, 4);
 }
 
-void fg_runtime_tracker_report(const struct fg_runtime_tracker *tracker)
+void fg_runtime_tracker_check(struct fg_runtime_tracker *tracker)
 {
-    struct fg_profile *description = &tracker->pipeline->recording.description;
+    for (size_t i = 0; i < tracker->attached.entries.count; i++) {
+        struct attached *attached = tracker->attached.entries.items[i].value.pointer;
+        for (size_t row = 0; row < attached->count; row++)
+            explain_unreadable_memory(&attached->instances[row]);
+    }
+}
+
+void fg_runtime_tracker_report(const struct fg_runtime_tracker *tracker,
+                               struct fg_profile *description)
+{
     for (size_t row = 0; row < tracker->count; row++) {
         const struct fg_runtime *runtime = tracker->table[row];
         const struct fg_runtime_context *context = &tracker->contexts[row];

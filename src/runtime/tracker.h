@@ -36,7 +36,11 @@ void fg_runtime_tracker_share(struct fg_runtime_tracker *tracker, struct bpf_obj
 uint64_t fg_runtime_tracker_max_pause(const struct fg_runtime_tracker *tracker);
 
 /* Notes in the recording how many stacks are approximate or have unnamed frames. */
-void fg_runtime_tracker_report(const struct fg_runtime_tracker *tracker);
+void fg_runtime_tracker_report(const struct fg_runtime_tracker *tracker,
+                               struct fg_profile *description);
+
+/* Warns now, and not only as they exit, of the processes whose memory cannot be read. */
+void fg_runtime_tracker_check(struct fg_runtime_tracker *tracker);
 
 /* Detaches from every process, and frees the tracker's memory. It may be called again. */
 void fg_runtime_tracker_detach_all(struct fg_runtime_tracker *tracker);

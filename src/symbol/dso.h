@@ -33,9 +33,11 @@ struct fg_dso {
     struct fg_file_identity identity;
     uint64_t module_start;
 
-    uint32_t index;    /* of a shared DSO, in the table's list */
-    size_t mappings;   /* how many nodes of address spaces refer to a shared DSO */
-    size_t references; /* to a private DSO, which is freed with the last */
+    uint32_t index;        /* of a shared DSO, in the table's list */
+    size_t mappings;       /* how many nodes of address spaces refer to a shared DSO */
+    size_t references;     /* to a private DSO, which is freed with the last */
+    uint64_t last_sampled; /* kept only in a recording that forgets its past */
+    bool is_runtime;       /* a language's layouts were read from it, so it stays open */
 
     struct fg_binary *binary; /* of a file or the vDSO, once found */
     bool was_searched_for, is_no_archive;
@@ -94,6 +96,14 @@ struct fg_dso *fg_dso_new_jit(const struct fg_dsos *dsos, int32_t pid, struct fg
 /* These accept NULL. They apply to private DSOs, and do nothing to shared ones. */
 struct fg_dso *fg_dso_ref(struct fg_dso *dso);
 void fg_dso_unref(struct fg_dso *dso);
+
+/* Whether no process has the DSO any more, and it has no sample from that time on. A private one is
+ * then held only by the symbolizer. */
+static inline bool fg_dso_is_disused(const struct fg_dso *dso, uint64_t before)
+{
+    return !dso->mappings && dso->references <= 1 && dso->last_sampled < before &&
+           !dso->is_runtime && (dso->kind == FG_DSO_FILE || dso->kind == FG_DSO_JIT);
+}
 
 /* Returns the DSO's ELF file, or NULL if the recorded build cannot be found. */
 struct fg_binary *fg_dso_binary(struct fg_dsos *dsos, struct fg_dso *dso);

@@ -31,23 +31,19 @@ void fg_saved_symbols_encode(const struct fg_saved_symbols *saved, struct fg_buf
     fg_buffer_add(bytes, fg_buffer_text(&saved->entries));
 }
 
-/* `symbols` may be NULL. */
-static void take_symbols(const struct fg_saved_symbols *saved, struct fg_cursor *cursor,
+static void take_symbols(const struct fg_names *texts, struct fg_cursor *cursor, bool has_lines,
                          struct fg_symbols *symbols)
 {
-    uint64_t start = fg_cursor_varint(cursor), count = fg_cursor_varint(cursor);
+    symbols->function_start = fg_cursor_varint(cursor);
+    symbols->calls.count = 0;
+    uint64_t count = fg_cursor_varint(cursor);
     cursor->overrun |= !count;
-    if (symbols) {
-        symbols->function_start = start;
-        symbols->calls.count = 0;
-    }
     for (; count && !cursor->overrun; count--) {
         uint64_t id = fg_cursor_varint(cursor);
-        uint64_t file = saved->lacks_lines ? 0 : fg_cursor_varint(cursor);
-        uint64_t line = saved->lacks_lines ? 0 : fg_cursor_varint(cursor);
-        const struct fg_names *texts = &saved->texts;
+        uint64_t file = has_lines ? fg_cursor_varint(cursor) : 0;
+        uint64_t line = has_lines ? fg_cursor_varint(cursor) : 0;
         cursor->overrun |= id >= texts->texts.count || file > texts->texts.count;
-        if (symbols)
+        if (!cursor->overrun)
             fg_vector_push(
                 &symbols->calls,
                 (struct fg_symbol){.name = fg_names_text(texts, (fg_name_id)id),
@@ -57,23 +53,26 @@ static void take_symbols(const struct fg_saved_symbols *saved, struct fg_cursor 
     }
 }
 
-bool fg_saved_symbols_decode(struct fg_saved_symbols *saved, struct fg_text bytes)
+bool fg_saved_symbols_decode(struct fg_saved_symbols *saved, struct fg_text bytes, bool has_lines)
 {
     struct fg_cursor cursor = fg_cursor_over(bytes, false);
+    struct fg_names texts = {0};
+    struct fg_symbols symbols = {0};
     for (uint64_t count = fg_cursor_varint(&cursor), id = 0; id < count && !cursor.overrun; id++)
         cursor.overrun |=
-            fg_names_intern(&saved->texts, fg_cursor_bytes(&cursor, fg_cursor_varint(&cursor))) !=
-            id;
-    if (cursor.overrun)
-        return false;
-    fg_buffer_add(&saved->entries, fg_cursor_bytes(&cursor, fg_cursor_left(&cursor)));
-    cursor = fg_cursor_over(fg_buffer_text(&saved->entries), false);
-    for (; fg_cursor_left(&cursor) && !cursor.overrun; saved->count++) {
-        uint64_t key = fg_cursor_varint(&cursor), offset = fg_cursor_varint(&cursor);
-        fg_map_at(&saved->positions, fg_hash_pair(key, offset))->number =
-            (uint64_t)(cursor.at - saved->entries.items);
-        take_symbols(saved, &cursor, NULL);
+            fg_names_intern(&texts, fg_cursor_bytes(&cursor, fg_cursor_varint(&cursor))) != id;
+    while (fg_cursor_left(&cursor) && !cursor.overrun) {
+        uint64_t id = fg_cursor_varint(&cursor), offset = fg_cursor_varint(&cursor);
+        take_symbols(&texts, &cursor, has_lines, &symbols);
+        if (cursor.overrun || id >= texts.texts.count)
+            continue;
+        struct fg_text key = fg_names_text(&texts, (fg_name_id)id);
+        fg_map_at(&saved->positions, fg_hash_pair(fg_names_intern(&saved->texts, key), offset))
+            ->number = saved->entries.count;
+        fg_saved_symbols_add(saved, key.data, offset, &symbols);
     }
+    free(symbols.calls.items);
+    fg_names_free(&texts);
     return !cursor.overrun;
 }
 
@@ -88,7 +87,9 @@ bool fg_saved_symbols_find(const struct fg_saved_symbols *saved, const char *dso
         return false;
     struct fg_cursor cursor = fg_cursor_over(fg_buffer_text(&saved->entries), false);
     fg_cursor_bytes(&cursor, entry->number);
-    take_symbols(saved, &cursor, symbols);
+    fg_cursor_varint(&cursor); /* the key */
+    fg_cursor_varint(&cursor); /* the offset */
+    take_symbols(&saved->texts, &cursor, true, symbols);
     return true;
 }
 

@@ -13,8 +13,8 @@ struct fg_saved_symbols {
     struct fg_names texts;    /* symbols' names and DSOs' keys */
     struct fg_buffer entries; /* as they are stored */
     uint64_t count;
-    bool lacks_lines;        /* the layout is that of version 1; set before decoding */
-    struct fg_map positions; /* from the hash of a key's id and an offset to its entry's symbols */
+    bool lacks_inlines;      /* they were saved in haste, while the recording ran */
+    struct fg_map positions; /* from the hash of a key's id and an offset to its entry */
 };
 
 /* For writing a table. */
@@ -22,8 +22,9 @@ void fg_saved_symbols_add(struct fg_saved_symbols *saved, const char *dso_key, u
                           const struct fg_symbols *symbols);
 void fg_saved_symbols_encode(const struct fg_saved_symbols *saved, struct fg_buffer *bytes);
 
-/* For reading one. Decoding fails if the bytes are damaged. */
-bool fg_saved_symbols_decode(struct fg_saved_symbols *saved, struct fg_text bytes);
+/* For reading one. Decoding adds to the table, and fails if the bytes are damaged. Version 1 has no
+ * lines. */
+bool fg_saved_symbols_decode(struct fg_saved_symbols *saved, struct fg_text bytes, bool has_lines);
 bool fg_saved_symbols_find(const struct fg_saved_symbols *saved, const char *dso_key,
                            uint64_t offset, struct fg_symbols *symbols);
 

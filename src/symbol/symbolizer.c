@@ -21,14 +21,19 @@ struct fg_sampled_dso {
     struct fg_symbols scratch;
 };
 
+static void free_sampled(struct fg_sampled_dso *sampled)
+{
+    fg_map_free(&sampled->dso->raw_ids);
+    fg_dso_unref(sampled->dso);
+    fg_arena_free(&sampled->arena);
+    free(sampled->scratch.calls.items);
+}
+
 void fg_symbolizer_free(struct fg_symbolizer *symbolizer)
 {
-    for (size_t i = 0; i < symbolizer->sampled.count; i++) {
-        struct fg_sampled_dso *sampled = &symbolizer->sampled.items[i];
-        fg_dso_unref(sampled->dso);
-        fg_arena_free(&sampled->arena);
-        free(sampled->scratch.calls.items);
-    }
+    for (size_t i = 0; i < symbolizer->sampled.count; i++)
+        free_sampled(&symbolizer->sampled.items[i]);
+    free(symbolizer->free_ids.items);
     fg_saved_symbols_free(&symbolizer->saved);
     fg_map_free(&symbolizer->unmapped_ids);
     fg_map_free(&symbolizer->runtime_frames);
@@ -93,12 +98,16 @@ fg_raw_id fg_symbolizer_add(struct fg_symbolizer *symbolizer, const struct fg_ra
         dso ? fg_map_at(&dso->raw_ids, key_of(symbolizer, frame, time))
             : fg_map_at(&symbolizer->unmapped_ids, fg_hash_pair(frame->kind, shown_address));
     if (!id->number) {
-        fg_vector_push(&symbolizer->rows, (struct fg_symbolizer_row){.dso = dso,
-                                                                     .offset = frame->offset,
-                                                                     .kind = frame->kind,
-                                                                     .first_time = time,
-                                                                     .last_time = UINT64_MAX});
-        id->number = symbolizer->rows.count;
+        id->number = symbolizer->free_ids.count
+                         ? symbolizer->free_ids.items[--symbolizer->free_ids.count]
+                         : symbolizer->rows.count + 1;
+        fg_vector_extend(&symbolizer->rows, id->number);
+        *row_of(symbolizer, (fg_raw_id)id->number) =
+            (struct fg_symbolizer_row){.dso = dso,
+                                       .offset = frame->offset,
+                                       .kind = frame->kind,
+                                       .first_time = time,
+                                       .last_time = UINT64_MAX};
     }
     if (fg_raw_frame_varies(frame))
         row_of(symbolizer, (fg_raw_id)id->number)->last_time = time;
@@ -132,14 +141,18 @@ static struct fg_text kernel_name(struct fg_kernel *kernel, struct fg_dso *dso, 
     return fg_text_of(name ? name : "");
 }
 
-static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *dso, uint64_t offset,
-                              struct fg_symbols *symbols)
+static enum fg_detail wanted_detail(const struct fg_symbolizer *symbolizer)
 {
     const struct fg_symbol_options *options = symbolizer->dsos->options;
-    enum fg_detail detail = symbolizer->skips_dwarf ? FG_DETAIL_FUNCTION
-                            : options->source_lines ? FG_DETAIL_LINES
-                            : options->no_inline    ? FG_DETAIL_FUNCTION
-                                                    : FG_DETAIL_INLINES;
+    return symbolizer->skips_dwarf ? FG_DETAIL_FUNCTION
+           : options->source_lines ? FG_DETAIL_LINES
+           : options->no_inline    ? FG_DETAIL_FUNCTION
+                                   : FG_DETAIL_INLINES;
+}
+
+static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *dso, uint64_t offset,
+                              enum fg_detail detail, struct fg_symbols *symbols)
+{
     struct fg_binary *binary = fg_dso_binary(symbolizer->dsos, dso);
     uint64_t address;
     if (binary && symbolizer->dsos->is_live && fg_binary_has_changed(binary))
@@ -148,21 +161,23 @@ static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *d
         fg_binary_symbolize(binary, address, detail, symbols);
 }
 
-/* Saved symbols lose to the file itself if lines are wanted, which they lack, or if they have no
- * name, since debug symbols may have been installed since. They also lose to --kallsyms. */
+/* Saved symbols lose to the file itself if they lack lines that are wanted, or inlined calls, or if
+ * they have no name, since debug symbols may have been installed since. They also lose to
+ * --kallsyms. */
 static bool use_saved(struct fg_symbolizer *symbolizer, const struct fg_symbolizer_row *row,
                       struct fg_symbols *symbols)
 {
     const struct fg_symbol_options *options = symbolizer->dsos->options;
     if (!fg_saved_symbols_find(&symbolizer->saved, row->dso->key, row->offset, symbols))
         return false;
-    bool wants_file = options->source_lines || !symbols->calls.items[0].name.length;
+    bool wants_file = options->source_lines || symbolizer->saved.lacks_inlines ||
+                      !symbols->calls.items[0].name.length;
     return !(wants_file && fg_dso_binary(symbolizer->dsos, row->dso)) &&
            !(options->kallsyms && row->dso->kind == FG_DSO_KERNEL);
 }
 
 static void look_up(struct fg_symbolizer *symbolizer, const struct fg_symbolizer_row *row,
-                    struct fg_symbols *symbols)
+                    enum fg_detail detail, struct fg_symbols *symbols)
 {
     struct fg_dso *dso = row->dso;
     if (use_saved(symbolizer, row, symbols))
@@ -172,7 +187,7 @@ static void look_up(struct fg_symbolizer *symbolizer, const struct fg_symbolizer
     switch (dso->kind) {
     case FG_DSO_FILE:
     case FG_DSO_VDSO:
-        look_up_in_binary(symbolizer, dso, row->offset, symbols);
+        look_up_in_binary(symbolizer, dso, row->offset, detail, symbols);
         break;
     case FG_DSO_JIT:
         *name = jit_name(symbolizer, row);
@@ -206,7 +221,7 @@ struct fg_symbols fg_symbolizer_lookup(struct fg_symbolizer *symbolizer, fg_raw_
         return (struct fg_symbols){.calls = {.items = &unknown, .count = 1}};
     if (!row->symbols.calls.count) {
         struct fg_sampled_dso *sampled = sampled_of(symbolizer, row->dso);
-        look_up(symbolizer, row, &sampled->scratch);
+        look_up(symbolizer, row, wanted_detail(symbolizer), &sampled->scratch);
         store(row, &sampled->arena, &sampled->scratch);
     }
     return row->symbols;
@@ -340,14 +355,44 @@ void fg_symbolizer_retire_jit(struct fg_symbolizer *symbolizer, struct fg_dso *d
     fg_jit_close(jit);
 }
 
-void fg_symbolizer_save(struct fg_symbolizer *symbolizer, struct fg_saved_symbols *saved)
+void fg_symbolizer_sweep(struct fg_symbolizer *symbolizer, uint64_t before)
 {
-    for (fg_raw_id id = 1; id <= symbolizer->rows.count; id++) {
-        const struct fg_symbolizer_row *row = row_of(symbolizer, id);
-        struct fg_symbols symbols = fg_symbolizer_lookup(symbolizer, id);
-        if (row->dso)
-            fg_saved_symbols_add(saved, row->dso->key, row->offset, &symbols);
+    for (size_t i = symbolizer->sampled.count; i--;) {
+        struct fg_sampled_dso sampled = symbolizer->sampled.items[i];
+        if (!fg_dso_is_disused(sampled.dso, before))
+            continue;
+        for (size_t k = 0; k < sampled.dso->raw_ids.entries.count; k++)
+            fg_vector_push(&symbolizer->free_ids, sampled_id(sampled.dso, k));
+        symbolizer->sampled.items[i] = symbolizer->sampled.items[--symbolizer->sampled.count];
+        symbolizer->sampled.items[i].dso->sampled_index = (uint32_t)i;
+        free_sampled(&sampled);
     }
+}
+
+void fg_symbolizer_save(struct fg_symbolizer *symbolizer, fg_raw_id id,
+                        struct fg_saved_symbols *saved)
+{
+    const struct fg_symbolizer_row *row = row_of(symbolizer, id);
+    struct fg_symbols symbols = fg_symbolizer_lookup(symbolizer, id);
+    if (row->dso)
+        fg_saved_symbols_add(saved, row->dso->key, row->offset, &symbols);
+}
+
+bool fg_symbolizer_save_quickly(struct fg_symbolizer *symbolizer, fg_raw_id id,
+                                struct fg_saved_symbols *saved)
+{
+    const struct fg_symbolizer_row *row = row_of(symbolizer, id);
+    if (row->dso && row->dso->jit && !row->is_settled &&
+        !find_jit_code(symbolizer, row->dso, row->offset, row->last_time))
+        return false;
+    if (!row->dso || row->symbols.calls.count) {
+        fg_symbolizer_save(symbolizer, id, saved);
+        return true;
+    }
+    struct fg_symbols *scratch = &sampled_of(symbolizer, row->dso)->scratch;
+    look_up(symbolizer, row, FG_DETAIL_FUNCTION, scratch);
+    fg_saved_symbols_add(saved, row->dso->key, row->offset, scratch);
+    return true;
 }
 
 const struct fg_dso *fg_symbolizer_sampled_dso(const struct fg_symbolizer *symbolizer, size_t index)

@@ -26,6 +26,7 @@ struct fg_symbolizer {
     bool skips_dwarf;              /* to save memory, look up no inlined calls and no lines */
 
     FG_VECTOR(struct fg_symbolizer_row) rows; /* by id, less one */
+    FG_VECTOR(fg_raw_id) free_ids;
     FG_VECTOR(struct fg_sampled_dso) sampled; /* the DSOs that have frames */
     struct fg_map unmapped_ids;
     struct fg_map runtime_frames; /* from the hash of symbols to their number */
@@ -65,8 +66,17 @@ void fg_symbolizer_refresh(struct fg_symbolizer *symbolizer);
  * frames stay in memory, unless a child process has inherited the code. */
 void fg_symbolizer_retire_jit(struct fg_symbolizer *symbolizer, struct fg_dso *dso);
 
-/* Looks up every frame, and adds it to a table that can be saved. */
-void fg_symbolizer_save(struct fg_symbolizer *symbolizer, struct fg_saved_symbols *saved);
+/* Forgets the frames of the DSOs that are disused. Their ids will be given to other frames. */
+void fg_symbolizer_sweep(struct fg_symbolizer *symbolizer, uint64_t before);
+
+/* Looks up a frame, and adds it to a table that can be saved. */
+void fg_symbolizer_save(struct fg_symbolizer *symbolizer, fg_raw_id id,
+                        struct fg_saved_symbols *saved);
+
+/* The same without loading DWARF, so inlined calls may be missing. Returns false, and adds nothing,
+ * for JIT code that may yet get a name. */
+bool fg_symbolizer_save_quickly(struct fg_symbolizer *symbolizer, fg_raw_id id,
+                                struct fg_saved_symbols *saved);
 
 /* The index is below `sampled.count`. */
 const struct fg_dso *fg_symbolizer_sampled_dso(const struct fg_symbolizer *symbolizer,

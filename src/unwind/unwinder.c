@@ -123,6 +123,12 @@ const struct fg_cfi_row *fg_unwinder_row(struct fg_unwinder *unwinder,
     return fg_map_at(rows, key)->pointer = row;
 }
 
+void fg_unwinder_forget(struct fg_unwinder *unwinder, const struct fg_dso *dso)
+{
+    if (dso->index < unwinder->rows.count)
+        free_rows(&unwinder->rows.items[dso->index]);
+}
+
 void fg_unwinder_trim(struct fg_unwinder *unwinder)
 {
     if (!unwinder->is_read_only && unwinder->jit_rows.entries.count > MAX_JIT_ROWS)

@@ -27,6 +27,9 @@ const struct fg_cfi_row *fg_unwinder_row(struct fg_unwinder *unwinder,
                                          const struct fg_raw_frame *frame, bool is_caller,
                                          int32_t pid);
 
+/* Frees the rows of a file that is being closed. */
+void fg_unwinder_forget(struct fg_unwinder *unwinder, const struct fg_dso *dso);
+
 /* Bounds the memory for JIT code. The rows that were returned so far may be freed. */
 void fg_unwinder_trim(struct fg_unwinder *unwinder);
 

@@ -68,21 +68,20 @@ static void check(enum fg_measure measure, enum fg_allocation_mode allocations, 
     struct fg_session_config config = {.options = &options,
                                        .symbols = &reading.naming,
                                        .defaults.measure = measure,
-                                       .child = &child,
-                                       .aggregator = fg_profile_sink_new(&reading),
-                                       .data = tmpfile()};
+                                       .child = &child};
+    struct fg_part_config part = {.aggregator = fg_profile_sink_new(&reading), .data = tmpfile()};
     struct fg_session *session = fg_session_open(&config, &error);
-    if (!session)
+    if (!session || !fg_session_begin_part(session, part, &error))
         fail_msg("%s", error.message);
     struct fg_profile profile;
     fg_profile_init(&profile);
     assert_true(record(session, &profile) > 0);
     assert_int_equal(fg_child_finish(&child), 0);
-    assert_equals_saved(&profile, config.data);
+    assert_equals_saved(&profile, part.data);
     fg_profile_free(&profile);
-    fg_profile_sink_free(config.aggregator);
+    fg_profile_sink_free(part.aggregator);
     fg_session_free(session);
-    fclose(config.data);
+    fclose(part.data);
 }
 
 TEST(cpu_time)

@@ -21,6 +21,7 @@ struct bpf_source {
     struct fg_evsel *with_stack, *bare;
     struct fg_reports reports;
     struct fg_survey survey;
+    struct fg_tracer_state state; /* when it last caught up, or stopped */
 };
 
 /* The tracer opens these on whole CPUs, so for the targets they are on none. */
@@ -130,8 +131,8 @@ static void start_source(struct fg_source *base)
 static void repair_sample(void *context, const struct fg_perf_record *sample)
 {
     const struct bpf_source *source = context;
-    const struct fg_report report = fg_report_of(sample).report;
-    fg_undo_diversions(sample, &report, source->sampler.context->pipeline->unwinder.arch);
+    const struct fg_report sent = fg_report_of(sample).report;
+    fg_undo_diversions(sample, &sent, source->sampler.context->pipeline->unwinder.arch);
 }
 
 static bool admit_sample(struct fg_sampler *sampler, const struct fg_perf_record *sample)
@@ -155,10 +156,12 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
         fg_pipeline_deliver(sampler->context->pipeline, event);
 }
 
-static void add_notes(const struct bpf_source *source, const struct fg_tracer_state *state)
+static void report(struct fg_source *base, struct fg_profile *description)
 {
+    const struct bpf_source *source = (const struct bpf_source *)base;
+    const struct fg_tracer_state *state = &source->state;
     struct fg_pipeline *pipeline = source->sampler.context->pipeline;
-    struct fg_profile *description = &pipeline->recording.description;
+    fg_sampler_report(base, description);
     fg_thinning_stats_report(&source->reports.waits, "waits", FG_UNIT_NANOSECONDS, description);
     fg_thinning_stats_report(&source->reports.calls, "calls", FG_UNIT_NANOSECONDS, description);
     fg_thinning_stats_report(&source->reports.blocks, "blocks", FG_UNIT_BYTES, description);
@@ -196,19 +199,31 @@ static void add_notes(const struct bpf_source *source, const struct fg_tracer_st
         fg_probes_note_missed(&source->allocators, &pipeline->dsos, description);
 }
 
+static void catch_up(struct fg_source *base, bool with_open_waits)
+{
+    struct bpf_source *source = (struct bpf_source *)base;
+    if (with_open_waits && source->tracer.settings.times_waits)
+        fg_survey_take(&source->survey, &source->tracer);
+    source->state = fg_tracer_state(&source->tracer);
+    fg_sampler_catch_up(base, with_open_waits);
+    source->sampler.context->pipeline->recording.end_time = fg_now();
+    fg_survey_deliver_waits(&source->survey, &source->reports);
+    fg_survey_free(&source->survey);
+}
+
 static bool stop_source(struct fg_source *base, struct fg_error *error)
 {
     struct bpf_source *source = (struct bpf_source *)base;
     struct fg_pipeline *pipeline = source->sampler.context->pipeline;
     fg_survey_take(&source->survey, &source->tracer);
-    const struct fg_tracer_state state = fg_tracer_state(&source->tracer);
+    source->state = fg_tracer_state(&source->tracer);
     fg_descriptors_enable(&source->tracer.outputs, false);
     pipeline->recording.end_time = fg_now();
-    source->sampler.known_losses = state.lost;
+    source->sampler.known_losses = source->state.lost;
     if (!fg_sampler_stop(base, error))
         return false;
-    fg_survey_finish(&source->survey, &source->reports);
-    add_notes(source, &state);
+    fg_survey_deliver_waits(&source->survey, &source->reports);
+    fg_survey_note_calls(&source->survey, &pipeline->recording);
     return true;
 }
 
@@ -219,7 +234,7 @@ static void explain_no_samples(const struct fg_source *base, struct fg_error *er
         fg_blocks_explain_no_samples(base, error);
     else if (fg_sampler_explain_no_samples(&source->sampler, error))
         return;
-    else if (fg_tracer_state(&source->tracer).cut_short)
+    else if (source->state.cut_short)
         fg_error_set(error, "no call of %s returned before its thread exited or called exec",
                      source->sampler.context->options->timed[0]);
     else if (source->tracer.settings.times_calls)
@@ -279,6 +294,8 @@ struct fg_source *fg_bpf_source_new(struct fg_source_context *context, struct fg
     static const struct fg_source_ops ops = {.open = open_source,
                                              .start = start_source,
                                              .poll = fg_sampler_poll,
+                                             .catch_up = catch_up,
+                                             .report = report,
                                              .stop = stop_source,
                                              .explain_no_samples = explain_no_samples,
                                              .free = free_source};

@@ -71,7 +71,8 @@ static void deliver_wait(const struct fg_unfinished *thread, const struct fg_buf
     struct fg_event event = {.fields = FG_HAS_PID | FG_HAS_TID | FG_HAS_CPU | FG_HAS_TIME,
                              .pid = report.pid,
                              .tid = report.tid,
-                             .time = pipeline->recording.end_time};
+                             .time = pipeline->recording.end_time,
+                             .is_provisional = true};
     fg_pipeline_prepare(pipeline, &event);
     reports->frames.count = 0;
     fg_add_kernel_frames(&reports->frames, pipeline, &thread->wait);
@@ -81,17 +82,23 @@ static void deliver_wait(const struct fg_unfinished *thread, const struct fg_buf
     fg_reports_deliver(reports, &report, &event);
 }
 
-void fg_survey_finish(const struct fg_survey *survey, struct fg_reports *reports)
+void fg_survey_deliver_waits(const struct fg_survey *survey, struct fg_reports *reports)
 {
-    struct fg_recording *recording = &reports->intake->pipeline->recording;
-    uint64_t calls = survey->goroutines;
-    uint64_t oldest = calls ? survey->oldest_start : recording->end_time;
     for (size_t i = 0; i < survey->threads.count; i++) {
         const struct fg_unfinished *thread = &survey->threads.items[i];
         const struct fg_report *report = &thread->wait.report;
         const union fg_value *start = fg_map_find(&survey->open_waits, (uint32_t)report->tid);
         if (is_waiting(thread) && start && start->number == report->start)
             deliver_wait(thread, &survey->stacks[i], reports);
+    }
+}
+
+void fg_survey_note_calls(const struct fg_survey *survey, struct fg_recording *recording)
+{
+    uint64_t calls = survey->goroutines;
+    uint64_t oldest = calls ? survey->oldest_start : recording->end_time;
+    for (size_t i = 0; i < survey->threads.count; i++) {
+        const struct fg_unfinished *thread = &survey->threads.items[i];
         calls += thread->call_start != 0;
         oldest = thread->call_start ? FG_MIN(oldest, thread->call_start) : oldest;
     }
@@ -109,4 +116,5 @@ void fg_survey_free(struct fg_survey *survey)
     free(survey->stacks);
     free(survey->threads.items);
     fg_map_free(&survey->open_waits);
+    *survey = (struct fg_survey){0};
 }

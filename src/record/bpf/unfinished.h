@@ -1,4 +1,5 @@
-/* unfinished.h: the waits and the calls that are still going on as the recording ends.
+/* unfinished.h: the waits and the calls that are still going on as a recording, or a part of one,
+ * ends.
  *
  * They have no sample, so the kernel gives each thread's registers and fgraph reads its stack. */
 #ifndef FG_BPF_UNFINISHED_H
@@ -21,8 +22,8 @@ void fg_survey_take(struct fg_survey *survey, const struct fg_tracer *tracer);
 /* Must be shown the reports that are taken after that, since one may end a wait after all. */
 void fg_survey_see(struct fg_survey *survey, const struct fg_perf_record *sample);
 
-/* Delivers the waits, and notes the calls. */
-void fg_survey_finish(const struct fg_survey *survey, struct fg_reports *reports);
+void fg_survey_deliver_waits(const struct fg_survey *survey, struct fg_reports *reports);
+void fg_survey_note_calls(const struct fg_survey *survey, struct fg_recording *recording);
 
 void fg_survey_free(struct fg_survey *survey);
 

@@ -45,13 +45,11 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
     fg_allocator_calls_take_probe(&source->calls, kind, event, record->stack);
 }
 
-static bool stop_source(struct fg_source *base, struct fg_error *error)
+static void report(struct fg_source *base, struct fg_profile *description)
 {
     struct heap_source *source = (struct heap_source *)base;
     struct fg_pipeline *pipeline = source->sampler.context->pipeline;
-    struct fg_profile *description = &pipeline->recording.description;
-    if (!fg_sampler_stop(base, error))
-        return false;
+    fg_sampler_report(base, description);
     uint64_t without_address = source->calls.without_address;
     if (without_address)
         fg_profile_note(description, FG_WARNING,
@@ -59,7 +57,6 @@ static bool stop_source(struct fg_source *base, struct fg_error *error)
                         "address was gone before it could be read",
                         fg_number_grouped(without_address).text, fg_plural(without_address));
     fg_probes_note_missed(&source->probes, &pipeline->dsos, description);
-    return true;
 }
 
 static void free_source(struct fg_source *base)
@@ -76,7 +73,9 @@ struct fg_source *fg_heap_source_new(struct fg_source_context *context)
     static const struct fg_source_ops ops = {.open = open_source,
                                              .start = fg_sampler_start,
                                              .poll = fg_sampler_poll,
-                                             .stop = stop_source,
+                                             .catch_up = fg_sampler_catch_up,
+                                             .report = report,
+                                             .stop = fg_sampler_stop,
                                              .explain_no_samples = fg_blocks_explain_no_samples,
                                              .free = free_source};
     struct heap_source *source = FG_NEW(struct heap_source, 1);

@@ -122,9 +122,8 @@ void fg_intake_unwind(struct fg_intake *intake, const struct fg_perf_record *rec
     intake->unreadable += sample->process->has_unreadable_maps;
 }
 
-void fg_intake_report(const struct fg_intake *intake)
+void fg_intake_report(const struct fg_intake *intake, struct fg_profile *description)
 {
-    struct fg_profile *description = &intake->pipeline->recording.description;
     uint64_t samples = intake->pipeline->recording.samples;
     fg_truncation_advise(&intake->truncation, description);
     if (intake->deep_stacks.completed > samples / 100)

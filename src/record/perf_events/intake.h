@@ -50,7 +50,7 @@ void fg_intake_unwind(struct fg_intake *intake, const struct fg_perf_record *rec
                       struct fg_event *sample);
 
 /* Notes in the recording what was skipped, and what could not be unwound. */
-void fg_intake_report(const struct fg_intake *intake);
+void fg_intake_report(const struct fg_intake *intake, struct fg_profile *description);
 
 void fg_intake_free(struct fg_intake *intake);
 

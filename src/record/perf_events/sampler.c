@@ -163,9 +163,18 @@ static void emit_unreported_losses(struct fg_sampler *sampler)
                                                       .count = lost - recording->lost_records});
 }
 
-static void note_gaps(const struct fg_sampler *sampler, struct fg_recording *recording)
+void fg_sampler_catch_up(struct fg_source *source, bool with_open_waits)
 {
-    struct fg_profile *description = &recording->description;
+    (void)with_open_waits;
+    struct fg_sampler *sampler = (struct fg_sampler *)source;
+    sampler->cpu_time = fg_counters_cpu_time(&sampler->counters);
+    fg_sampler_poll(source);
+}
+
+void fg_sampler_report(struct fg_source *source, struct fg_profile *description)
+{
+    const struct fg_sampler *sampler = (const struct fg_sampler *)source;
+    const struct fg_recording *recording = &sampler->context->pipeline->recording;
     if (!sampler->plan.sees_kernel && recording->defaults.measure != FG_MEASURE_WAITS) {
         char *advice = fg_permission_advice(1);
         fg_profile_note(description, FG_WARNING,
@@ -181,7 +190,9 @@ static void note_gaps(const struct fg_sampler *sampler, struct fg_recording *rec
             fg_number_duration((double)sampler->missed_time).text,
             geteuid() ? "record with sudo" : "record the whole machine with -a");
     fg_uncloning_report(&sampler->uncloning, description);
-    fg_intake_report(&sampler->intake);
+    fg_intake_report(&sampler->intake, description);
+    fg_targets_note_denied(&sampler->targets, description);
+    fg_note_partial_events(&sampler->targets, description);
 }
 
 bool fg_sampler_stop(struct fg_source *source, struct fg_error *error)
@@ -194,8 +205,9 @@ bool fg_sampler_stop(struct fg_source *source, struct fg_error *error)
     /* The command's usage includes that of its children. */
     const struct fg_record_options *options = sampler->context->options;
     bool has_exited = fg_record_launches(options) && !child->pid && !options->excludes_children;
-    fg_counters_report(&sampler->counters, has_exited ? &child->usage : NULL,
-                       &recording->description);
+    if (!fg_record_is_continuous(options)) /* They count from the start, and not for one part. */
+        fg_counters_report(&sampler->counters, has_exited ? &child->usage : NULL,
+                           &recording->description);
     sampler->cpu_time =
         has_exited ? fg_child_cpu_time(child) : fg_counters_cpu_time(&sampler->counters);
     sampler->missed_time =
@@ -208,9 +220,6 @@ bool fg_sampler_stop(struct fg_source *source, struct fg_error *error)
     fg_intake_add(&sampler->intake, fg_drain_take(sampler->drain));
     fg_intake_flush(&sampler->intake);
     emit_unreported_losses(sampler);
-    note_gaps(sampler, recording);
-    fg_targets_note_denied(&sampler->targets, &recording->description);
-    fg_note_partial_events(&sampler->targets, &recording->description);
     return true;
 }
 

@@ -35,8 +35,8 @@ struct fg_sampler {
     uint64_t known_losses; /* of events that the source opened itself */
     struct fg_uncloning uncloning;
 
-    /* Once it has stopped: the CPU time that the kernel charged to the targets, or 0 if that is
-     * unknown, and the part of it that no event saw. */
+    /* Once it has stopped or caught up: the CPU time that the kernel charged to the targets, or 0
+     * if that is unknown, and the part of it that no event saw. */
     uint64_t cpu_time, missed_time;
 };
 
@@ -60,6 +60,8 @@ bool fg_sampler_explain_no_samples(const struct fg_sampler *sampler, struct fg_e
 /* As the operations of a source. */
 void fg_sampler_start(struct fg_source *source);
 bool fg_sampler_poll(struct fg_source *source);
+void fg_sampler_catch_up(struct fg_source *source, bool with_open_waits);
+void fg_sampler_report(struct fg_source *source, struct fg_profile *description);
 bool fg_sampler_stop(struct fg_source *source, struct fg_error *error);
 
 /* Closes the events and their ring buffers. It may be called again. */

@@ -41,8 +41,7 @@ static void end_program(struct fg_preload_coverage *coverage, int32_t pid)
 
 void fg_preload_coverage_take(struct fg_preload_coverage *coverage, const struct fg_event *event)
 {
-    if (event->kind == FG_EVENT_EXEC ||
-        (event->kind == FG_EVENT_EXIT && !event->process->running_threads))
+    if (event->kind == FG_EVENT_EXEC || event->ends_process)
         end_program(coverage, event->pid);
     if (event->kind == FG_EVENT_EXEC) {
         struct start *start = FG_NEW(struct start, 1);
@@ -70,12 +69,12 @@ void fg_preload_coverage_confirm(struct fg_preload_coverage *coverage,
         add_missed(coverage, program->path, "has a malloc of its own");
 }
 
-void fg_preload_coverage_report(struct fg_preload_coverage *coverage, struct fg_pipeline *pipeline)
+void fg_preload_coverage_report(struct fg_preload_coverage *coverage, uint64_t now,
+                                struct fg_profile *description)
 {
     for (size_t i = coverage->starting.entries.count; i--;) {
         struct fg_map_entry entry = coverage->starting.entries.items[i];
-        if (((struct start *)entry.value.pointer)->time + TIME_TO_LOAD <
-            pipeline->recording.end_time)
+        if (((struct start *)entry.value.pointer)->time + TIME_TO_LOAD < now)
             end_program(coverage, (int32_t)entry.key);
     }
     size_t count = coverage->missed.texts.count;
@@ -85,7 +84,7 @@ void fg_preload_coverage_report(struct fg_preload_coverage *coverage, struct fg_
     if (count > MAX_NAMED)
         fg_buffer_printf(&list, ", and %zu more", count - MAX_NAMED);
     if (count)
-        fg_profile_note(&pipeline->recording.description, FG_WARNING,
+        fg_profile_note(description, FG_WARNING,
                         "the allocations of %s are missing: %s; give such a program as the command "
                         "itself, or with -p",
                         count > 1 ? "some programs" : "a program", fg_buffer_string(&list));

@@ -19,7 +19,8 @@ void fg_preload_coverage_confirm(struct fg_preload_coverage *coverage,
                                  const struct fg_event *report);
 
 /* Adds a warning that names them. */
-void fg_preload_coverage_report(struct fg_preload_coverage *coverage, struct fg_pipeline *pipeline);
+void fg_preload_coverage_report(struct fg_preload_coverage *coverage, uint64_t now,
+                                struct fg_profile *description);
 
 void fg_preload_coverage_free(struct fg_preload_coverage *coverage);
 

@@ -89,21 +89,18 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
     }
 }
 
-static bool stop_source(struct fg_source *base, struct fg_error *error)
+static void report(struct fg_source *base, struct fg_profile *description)
 {
     struct preload_source *source = (struct preload_source *)base;
     struct fg_pipeline *pipeline = source->sampler.context->pipeline;
-    struct fg_profile *description = &pipeline->recording.description;
-    if (!fg_sampler_stop(base, error))
-        return false;
+    fg_sampler_report(base, description);
     fg_thinning_stats_report(&source->stats, "blocks", FG_UNIT_BYTES, description);
-    fg_preload_coverage_report(&source->coverage, pipeline);
+    fg_preload_coverage_report(&source->coverage, pipeline->recording.end_time, description);
     if (source->untracked)
         fg_profile_note(
             description, FG_WARNING,
             "%s block%s may have been freed unseen, since the program ran out of memory",
             fg_number_grouped(source->untracked).text, fg_plural(source->untracked));
-    return true;
 }
 
 static void free_source(struct fg_source *base)
@@ -128,7 +125,9 @@ struct fg_source *fg_preload_source_new(struct fg_source_context *context)
     static const struct fg_source_ops ops = {.open = open_source,
                                              .start = fg_sampler_start,
                                              .poll = fg_sampler_poll,
-                                             .stop = stop_source,
+                                             .catch_up = fg_sampler_catch_up,
+                                             .report = report,
+                                             .stop = fg_sampler_stop,
                                              .explain_no_samples = fg_blocks_explain_no_samples,
                                              .free = free_source};
     const struct fg_record_options *options = context->options;

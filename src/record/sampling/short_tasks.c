@@ -211,33 +211,54 @@ static void emit_unsampled(const struct fg_short_tasks *tasks, struct fg_pipelin
 }
 
 /* Only a clock's weights can be held against the CPU time. */
-void fg_short_tasks_finish(const struct fg_short_tasks *tasks, struct fg_sampler *sampler)
+static bool is_much_missing(const struct fg_short_tasks *tasks, uint64_t charged)
 {
     const uint64_t min_percent = 3;
-    struct fg_recording *recording = &sampler->context->pipeline->recording;
-    struct fg_profile *description = &recording->description;
+    uint64_t negligible = charged / 100 * min_percent;
+    return tasks->exits >= 4 * MIN_EXITS && fg_perf_attr_is_clock(&tasks->usual->attr) &&
+           tasks->exits * (FG_SECOND / tasks->usual->attr.sample_freq / 2) >= negligible &&
+           tasks->sampled_weight + negligible < charged;
+}
+
+void fg_short_tasks_settle(struct fg_short_tasks *tasks, struct fg_sampler *sampler)
+{
+    enum { KEPT_SWITCHES = 16 };
+    struct fg_pipeline *pipeline = sampler->context->pipeline;
+    uint64_t charged = sampler->cpu_time - FG_MIN(tasks->charged, sampler->cpu_time);
+    if (is_much_missing(tasks, charged)) {
+        tasks->missing += charged - tasks->sampled_weight;
+        if (!pipeline->recording.defaults.measure)
+            emit_unsampled(tasks, pipeline, charged - tasks->sampled_weight);
+    }
+    tasks->charged += charged;
+    tasks->exits = tasks->samples = tasks->sampled_weight = tasks->spells.count = 0;
+    size_t count = tasks->switch_times.count,
+           old = count > KEPT_SWITCHES ? (count - KEPT_SWITCHES) / 2 * 2 : 0;
+    if (old)
+        memmove(tasks->switch_times.items, tasks->switch_times.items + old,
+                (tasks->switch_times.count -= old) * sizeof(uint64_t));
+}
+
+void fg_short_tasks_report(const struct fg_short_tasks *tasks, const struct fg_sampler *sampler,
+                           struct fg_profile *description)
+{
     if (tasks->switch_times.count && tasks->is_by_cpu)
         fg_profile_add_fact(description, "short tasks", "sampled by CPU");
     else if (tasks->switch_times.count)
         fg_profile_add_fact(description, "short tasks", "%s Hz",
                             fg_number_grouped(tasks->standby->attr.sample_freq).text);
-    uint64_t charged = sampler->cpu_time;
-    uint64_t negligible = charged / 100 * min_percent;
-    if (tasks->exits < 4 * MIN_EXITS || !fg_perf_attr_is_clock(&tasks->usual->attr) ||
-        tasks->exits * (FG_SECOND / tasks->usual->attr.sample_freq / 2) < negligible ||
-        tasks->sampled_weight + negligible >= charged)
-        return;
-    uint64_t missing = charged - tasks->sampled_weight;
-    bool is_drawn = !recording->defaults.measure;
-    if (is_drawn)
-        emit_unsampled(tasks, sampler->context->pipeline, missing);
-    fg_profile_note(description, FG_WARNING,
-                    "%s of the CPU time (%s) was not sampled, since tasks were short%s%s%s",
-                    fg_number_share(missing, charged).text,
-                    fg_number_duration((double)missing).text,
-                    sampler->plan.sees_kernel ? "" : " or in the kernel",
-                    is_drawn ? ", and is drawn as " FG_UNSAMPLED : "",
-                    tasks->is_by_cpu || !*fg_sudo() ? "" : "; with sudo, whole CPUs are sampled");
+    if (tasks->missing)
+        fg_profile_note(
+            description, FG_WARNING,
+            "%s of the CPU time (%s%s) was not sampled, since tasks were short%s%s%s",
+            fg_number_share(tasks->missing, tasks->charged).text,
+            fg_number_duration((double)tasks->missing).text,
+            fg_record_is_continuous(sampler->context->options) ? " since fgraph started" : "",
+            sampler->plan.sees_kernel ? "" : " or in the kernel",
+            sampler->context->pipeline->recording.defaults.measure
+                ? ""
+                : ", and is drawn as " FG_UNSAMPLED,
+            tasks->is_by_cpu || !*fg_sudo() ? "" : "; with sudo, whole CPUs are sampled");
 }
 
 void fg_short_tasks_free(struct fg_short_tasks *tasks)

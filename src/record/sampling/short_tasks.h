@@ -23,6 +23,10 @@ struct fg_short_tasks {
     uint64_t window_start, window_exits;
     double window_periods; /* the CPU time that was sampled, in periods of the usual event */
     uint64_t needed_until, barred_until;
+    uint64_t charged,
+        missing; /* the CPU time that has been settled, and the part without samples */
+
+    /* Since then: */
     uint64_t exits, samples, sampled_weight;
     FG_VECTOR(struct fg_exit_spell) spells;
 };
@@ -38,9 +42,12 @@ bool fg_short_tasks_admit(const struct fg_short_tasks *tasks, const struct fg_pr
 void fg_short_tasks_see(struct fg_short_tasks *tasks, const struct fg_perf_record *record,
                         const struct fg_event *event);
 
-/* Call it once the sampler has stopped. It states the CPU time that is still missing, and emits
- * that as samples. */
-void fg_short_tasks_finish(const struct fg_short_tasks *tasks, struct fg_sampler *sampler);
+/* Call it once the sampler has caught up or stopped. It emits the CPU time that is still missing
+ * as samples. */
+void fg_short_tasks_settle(struct fg_short_tasks *tasks, struct fg_sampler *sampler);
+
+void fg_short_tasks_report(const struct fg_short_tasks *tasks, const struct fg_sampler *sampler,
+                           struct fg_profile *description);
 
 void fg_short_tasks_free(struct fg_short_tasks *tasks);
 

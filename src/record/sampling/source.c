@@ -62,9 +62,13 @@ static bool choose_events(struct fg_plan *plan, enum fg_measure measure, struct 
         has_switches |= fg_event_is_switch(fg_text_of(evsel->name));
         has_clock |= fg_perf_attr_is_clock(&evsel->attr);
     }
+    bool needs_clock = options->trigger.cpu_percent > 0;
+    if (!measure && options->event_count)
+        return has_clock || !needs_clock ||
+               fg_fail(error, "--trigger cpu needs cpu-clock among the events of -e");
     if (!measure)
-        return options->event_count ||
-               fg_plan_add_event_list(plan, has_cycles(plan) ? "cycles" : "cpu-clock", error);
+        return fg_plan_add_event_list(
+            plan, !needs_clock && has_cycles(plan) ? "cycles" : "cpu-clock", error);
     return (measure != FG_MEASURE_WALL || has_clock ||
             fg_plan_add_event_list(plan, "cpu-clock", error)) &&
            (has_switches || fg_plan_add_event_list(plan, "context-switches", error));
@@ -159,19 +163,34 @@ static void take_event(struct fg_sampler *sampler, const struct fg_perf_record *
     fg_pipeline_deliver(pipeline, event);
 }
 
+static void catch_up(struct fg_source *base, bool with_open_waits)
+{
+    struct sampling_source *source = (struct sampling_source *)base;
+    fg_sampler_catch_up(base, with_open_waits);
+    fg_short_tasks_settle(&source->short_tasks, &source->sampler);
+}
+
+static void report(struct fg_source *base, struct fg_profile *description)
+{
+    const struct sampling_source *source = (const struct sampling_source *)base;
+    fg_sampler_report(base, description);
+    fg_short_tasks_report(&source->short_tasks, &source->sampler, description);
+    if (source->foreign_samples)
+        fg_profile_note(description, FG_WARNING,
+                        "%s of the samples are of processes outside this pid namespace, and are "
+                        "drawn as swapper; share the host's, with docker run --pid host",
+                        fg_number_share(source->foreign_samples,
+                                        source->sampler.context->pipeline->recording.samples)
+                            .text);
+}
+
 static bool stop_source(struct fg_source *base, struct fg_error *error)
 {
     struct sampling_source *source = (struct sampling_source *)base;
-    struct fg_recording *recording = &source->sampler.context->pipeline->recording;
     fg_descriptors_close(&source->short_tasks.events);
     if (!fg_sampler_stop(base, error))
         return false;
-    fg_short_tasks_finish(&source->short_tasks, &source->sampler);
-    if (source->foreign_samples)
-        fg_profile_note(&recording->description, FG_WARNING,
-                        "%s of the samples are of processes outside this pid namespace, and are "
-                        "drawn as swapper; share the host's, with docker run --pid host",
-                        fg_number_share(source->foreign_samples, recording->samples).text);
+    fg_short_tasks_settle(&source->short_tasks, &source->sampler);
     return true;
 }
 
@@ -209,6 +228,8 @@ struct fg_source *fg_sampling_source_new(struct fg_source_context *context)
     static const struct fg_source_ops ops = {.open = open_source,
                                              .start = start_source,
                                              .poll = fg_sampler_poll,
+                                             .catch_up = catch_up,
+                                             .report = report,
                                              .stop = stop_source,
                                              .explain_no_samples = explain_no_samples,
                                              .free = free_source};
