@@ -5,6 +5,7 @@
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
+DOCDIR ?= $(PREFIX)/share/doc/fgraph
 BASH_COMPLETIONS ?= $(PREFIX)/share/bash-completion/completions
 ZSH_COMPLETIONS ?= $(PREFIX)/share/zsh/site-functions
 
@@ -20,10 +21,12 @@ install: all
 	install -D -m 644 $(BUILD)/man-page '$(DESTDIR)$(MANDIR)/man1/fgraph.1'
 	install -D -m 644 $(BUILD)/bash-completion '$(DESTDIR)$(BASH_COMPLETIONS)/fgraph'
 	install -D -m 644 $(BUILD)/zsh-completion '$(DESTDIR)$(ZSH_COMPLETIONS)/_fgraph'
+	install -D -m 644 src/packaging/fgraph.service '$(DESTDIR)$(DOCDIR)/examples/fgraph.service'
 
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/fgraph' '$(DESTDIR)$(MANDIR)/man1/fgraph.1' \
-	    '$(DESTDIR)$(BASH_COMPLETIONS)/fgraph' '$(DESTDIR)$(ZSH_COMPLETIONS)/_fgraph'
+	    '$(DESTDIR)$(BASH_COMPLETIONS)/fgraph' '$(DESTDIR)$(ZSH_COMPLETIONS)/_fgraph' \
+	    '$(DESTDIR)$(DOCDIR)/examples/fgraph.service'
 
 deb: all
 	rm -rf $(BUILD)/deb

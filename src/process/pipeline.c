@@ -48,7 +48,7 @@ void fg_pipeline_begin(struct fg_pipeline *pipeline)
     }
 }
 
-static void reap(struct fg_pipeline *pipeline, uint64_t now)
+void fg_pipeline_reap(struct fg_pipeline *pipeline, uint64_t now)
 {
     for (struct fg_event event; fg_processes_reap(&pipeline->processes, now, &event);)
         fg_pipeline_deliver(pipeline, &event);
@@ -60,7 +60,7 @@ void fg_pipeline_prepare(struct fg_pipeline *pipeline, struct fg_event *event)
 {
     fg_processes_update(&pipeline->processes, event);
     if (!pipeline->keeps_exited && event->pid > 0 && event->tid > 0)
-        reap(pipeline, event->time);
+        fg_pipeline_reap(pipeline, event->time);
 }
 
 bool fg_pipeline_wants_stack(struct fg_pipeline *pipeline, const struct fg_event *sample)

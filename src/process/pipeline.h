@@ -42,6 +42,9 @@ void fg_pipeline_prepare(struct fg_pipeline *pipeline, struct fg_event *event);
 bool fg_pipeline_wants_stack(struct fg_pipeline *pipeline, const struct fg_event *sample);
 void fg_pipeline_deliver(struct fg_pipeline *pipeline, const struct fg_event *event);
 
+/* Frees the threads that exited long enough ago. Preparing an event does so too. */
+void fg_pipeline_reap(struct fg_pipeline *pipeline, uint64_t now);
+
 /* Prepares and delivers an event that needs no unwinding. */
 void fg_pipeline_emit(struct fg_pipeline *pipeline, struct fg_event *event);
 

@@ -82,8 +82,6 @@ static void follow_processes(struct fg_history *history, struct fg_event event)
         fg_event_log_add(&history->kernel, &event);
     } else if (fg_event_changes_process(&event)) {
         fg_processes_update(&history->processes, &event);
-        for (struct fg_event reaped; fg_processes_reap(&history->processes, event.time, &reaped);)
-            ;
     }
 }
 
@@ -196,6 +194,8 @@ void fg_history_advance(struct fg_history *history, uint64_t now)
                 --history->chunks.count * sizeof *history->chunks.items);
         history->oldest.position = 0;
     }
+    for (struct fg_event reaped; fg_processes_reap(&history->processes, history->start, &reaped);)
+        ;
     history->is_cut_short = history->start > FG_MAX(wanted, history->recording->start_time);
 }
 

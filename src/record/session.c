@@ -235,6 +235,7 @@ static void catch_up(struct fg_session *session, bool with_open_waits)
             fg_pipeline_emit(pipeline, &exit);
     }
     free(gone.items);
+    fg_pipeline_reap(pipeline, pipeline->recording.end_time);
 }
 
 /* Frees what only the forgotten past needed. A part would still refer to it. */

@@ -10,7 +10,7 @@ enum {
     MAX_FILE_INSTRUCTIONS = 4096,
     /* JIT code is replaced, so only that of a trampoline is trusted to stay as it was read. */
     MAX_JIT_INSTRUCTIONS = 6,
-    MAX_JIT_ROWS = 1 << 18,
+    MAX_JIT_ROWS = 1 << 16,
 };
 
 /* Most JIT code has no row, so all of it shares this one. */

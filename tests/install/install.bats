@@ -56,6 +56,7 @@ draws_and_reads_back() {
   files_in "$STAGE" | is \
     '755 opt/fgraph/bin/fgraph' \
     '644 opt/fgraph/share/bash-completion/completions/fgraph' \
+    '644 opt/fgraph/share/doc/fgraph/examples/fgraph.service' \
     '644 opt/fgraph/share/man/man1/fgraph.1' \
     '644 opt/fgraph/share/zsh/site-functions/_fgraph'
   cd "$STAGE/opt/fgraph"
@@ -98,6 +99,7 @@ draws_and_reads_back() {
   files_in root | is \
     '755 usr/bin/fgraph' \
     '644 usr/share/bash-completion/completions/fgraph' \
+    '644 usr/share/doc/fgraph/examples/fgraph.service' \
     '644 usr/share/man/man1/fgraph.1.gz' \
     '644 usr/share/zsh/vendor-completions/_fgraph'
   dpkg-deb --field "$PACKAGES"/*.deb Maintainer | is 'Builder <builder@example.org>'

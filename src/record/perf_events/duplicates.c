@@ -7,11 +7,16 @@ static void free_thread(struct fg_map *kept)
     free(kept);
 }
 
+void fg_duplicates_forget_thread(struct fg_duplicates *duplicates, int32_t tid)
+{
+    free_thread(fg_map_remove(&duplicates->threads, (uint32_t)tid).pointer);
+}
+
 bool fg_duplicates_check(struct fg_duplicates *duplicates, const struct fg_perf_record *record,
                          const struct fg_event *event)
 {
     if (event->kind == FG_EVENT_FORK || event->kind == FG_EVENT_EXIT)
-        free_thread(fg_map_remove(&duplicates->threads, (uint32_t)event->tid).pointer);
+        fg_duplicates_forget_thread(duplicates, event->tid);
     if (record->type != PERF_RECORD_SAMPLE && record->type != PERF_RECORD_SWITCH)
         return false;
     union fg_value *thread = fg_map_at(&duplicates->threads, (uint32_t)event->tid);

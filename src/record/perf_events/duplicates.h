@@ -17,6 +17,7 @@ struct fg_duplicates {
 bool fg_duplicates_check(struct fg_duplicates *duplicates, const struct fg_perf_record *record,
                          const struct fg_event *event);
 
+void fg_duplicates_forget_thread(struct fg_duplicates *duplicates, int32_t tid);
 void fg_duplicates_free(struct fg_duplicates *duplicates);
 
 #endif

@@ -111,6 +111,29 @@ void fg_intake_flush(struct fg_intake *intake)
     take_ready(intake);
 }
 
+/* Returns the next tid of the table, going down from `*index`, that has been reaped; or 0. */
+static int32_t next_reaped(const struct fg_intake *intake, const struct fg_map *threads,
+                           size_t *index)
+{
+    while (*index) {
+        uint64_t tid = threads->entries.items[--*index].key;
+        if (tid && !fg_map_find(&intake->pipeline->processes.threads, tid))
+            return (int32_t)tid;
+    }
+    return 0;
+}
+
+void fg_intake_prune(struct fg_intake *intake)
+{
+    int32_t tid;
+    for (size_t i = intake->duplicates.threads.entries.count;
+         (tid = next_reaped(intake, &intake->duplicates.threads, &i));)
+        fg_duplicates_forget_thread(&intake->duplicates, tid);
+    for (size_t i = intake->deep_stacks.threads.entries.count;
+         (tid = next_reaped(intake, &intake->deep_stacks.threads, &i));)
+        fg_deep_stacks_forget_thread(&intake->deep_stacks, tid);
+}
+
 void fg_intake_unwind(struct fg_intake *intake, const struct fg_perf_record *record,
                       struct fg_event *sample)
 {

@@ -52,6 +52,9 @@ void fg_intake_unwind(struct fg_intake *intake, const struct fg_perf_record *rec
 /* Notes in the recording what was skipped, and what could not be unwound. */
 void fg_intake_report(const struct fg_intake *intake, struct fg_profile *description);
 
+/* Forgets the threads whose samples trailed their exit. */
+void fg_intake_prune(struct fg_intake *intake);
+
 void fg_intake_free(struct fg_intake *intake);
 
 #endif

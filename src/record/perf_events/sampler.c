@@ -169,6 +169,7 @@ void fg_sampler_catch_up(struct fg_source *source, bool with_open_waits)
     struct fg_sampler *sampler = (struct fg_sampler *)source;
     sampler->cpu_time = fg_counters_cpu_time(&sampler->counters);
     fg_sampler_poll(source);
+    fg_intake_prune(&sampler->intake);
 }
 
 void fg_sampler_report(struct fg_source *source, struct fg_profile *description)
