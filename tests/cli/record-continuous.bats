@@ -128,7 +128,7 @@ check_shared_wait() {
   await test -e ran
   holds_file
   await lacks_file
-  rm cpu-*
+  rm cpu-*.data
   echo >again
   wait "$STARTED"
   fgraph collapse -q cpu-* >stacks
