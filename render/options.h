@@ -6,6 +6,8 @@
 
 enum fg_heat_kind { FG_HEAT_AUTO, FG_HEAT_LATENCY, FG_HEAT_SUBSECOND };
 
+enum fg_axis { FG_AXIS_AUTO, FG_AXIS_SECONDS, FG_AXIS_CLOCK };
+
 struct fg_heat_options {
     enum fg_heat_kind kind;
     bool linear;
@@ -32,6 +34,7 @@ struct fg_render_options {
     double font_size, font_width;
     struct fg_min_width min_width;
     bool icicle, reverse, chart;
+    enum fg_axis axis; /* how times are labelled */
     bool no_javascript;
     bool native; /* the frames of interpreters are not folded away */
 

@@ -163,6 +163,14 @@ static void thin_timeline(const struct profile_sink *sink, struct fg_profile *pr
                         fg_number_duration((double)profile->origin.bucket).text);
 }
 
+/* The time of day at which the timeline starts. */
+static struct fg_time_of_day start_of(const struct profile_sink *sink)
+{
+    struct fg_time_of_day clock = sink->recording->time_of_day;
+    return fg_time_of_day_of(clock.epoch ? clock.epoch + sink->aggregator.sums.start : 0,
+                             clock.utc_offset);
+}
+
 static bool snapshot(struct fg_sink *base, struct fg_profile *profile, struct fg_error *error)
 {
     struct profile_sink *sink = (struct profile_sink *)base;
@@ -173,6 +181,7 @@ static bool snapshot(struct fg_sink *base, struct fg_profile *profile, struct fg
         fg_sums_see_time(&sink->aggregator.sums, recording->end_time);
 
     fg_profile_copy_description(profile, &recording->description);
+    profile->origin.start = start_of(sink);
     fg_symbolizer_lookup_all(symbolizer, sink->options.jobs);
     fg_stack_id *stacks = fg_stack_builder_symbolize(&sink->builder, profile);
     bool is_valid = fg_aggregator_summarize(&sink->aggregator, profile, stacks, error) &&

@@ -14,7 +14,7 @@ static void keep_measurements(struct fg_profile *profile, struct fg_window windo
             profile->measurements.items[kept++] = profile->measurements.items[i];
     }
     profile->measurements.count = kept;
-    profile->origin.duration = fg_window_length(window, profile->origin.duration);
+    fg_window_cut(window, &profile->origin);
 }
 
 /* The level at the start of the window is that of the last one before it. */
@@ -59,7 +59,7 @@ static void keep_window(struct fg_profile *profile, struct fg_window window)
         }
     }
     fg_profile_recount(profile);
-    profile->origin.duration = fg_window_length(window, profile->origin.duration);
+    fg_window_cut(window, &profile->origin);
     if (profile->origin.bucket)
         fg_profile_note(profile, FG_HINT,
                         "its times are only known to %s; the recording has the exact ones",

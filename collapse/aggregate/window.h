@@ -2,16 +2,20 @@
 #ifndef FG_AGGREGATE_WINDOW_H
 #define FG_AGGREGATE_WINDOW_H
 
-#include "base/memory.h"
-
-#include <stdbool.h>
-#include <stdint.h>
+#include "profile/profile.h"
 
 /* The range [from, to), in nanoseconds since the start. A zeroed window contains everything. */
 struct fg_window {
     uint64_t from, to;
     bool given;
+    /* The ends that were given as times of day. Each is open until fg_window_place sets it. */
+    struct fg_clock_time clock_from, clock_to;
 };
+
+static inline bool fg_window_has_clock(struct fg_window window)
+{
+    return window.clock_from.given || window.clock_to.given;
+}
 
 static inline bool fg_window_holds(struct fg_window window, uint64_t time)
 {
@@ -29,12 +33,10 @@ static inline bool fg_window_clip(struct fg_window window, uint64_t *start, uint
     return *length > 0;
 }
 
-/* How much of a recording that lasted `duration` is in the window. */
-static inline uint64_t fg_window_length(struct fg_window window, uint64_t duration)
+/* Cuts the time that a profile covers down to the window. */
+static inline void fg_window_cut(struct fg_window window, struct fg_origin *origin)
 {
-    uint64_t start = 0;
-    fg_window_clip(window, &start, &duration);
-    return duration;
+    fg_window_clip(window, &origin->skipped, &origin->duration);
 }
 
 #endif

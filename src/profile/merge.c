@@ -107,6 +107,9 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     keep_if_same(&origin->event, other->origin.event);
     keep_if_same(&origin->command, other->origin.command);
     keep_if_same(&origin->host, other->origin.host);
+    origin->start = (struct fg_time_of_day){0};
+    origin->skipped = FG_MIN(origin->skipped, other->origin.skipped);
+    origin->joined = false;
     origin->duration = FG_MAX(origin->duration, other->origin.duration);
     origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);
     origin->timed &= other->origin.timed;
@@ -248,7 +251,8 @@ static bool add_run(struct fg_profile *comparison, struct fg_profile *run, bool 
         if (!comparison->runs.items[i].has_samples)
             forget_samples(comparison);
     }
-    comparison->origin.duration = 0;
+    comparison->origin.start = (struct fg_time_of_day){0};
+    comparison->origin.skipped = comparison->origin.duration = 0;
     comparison->timeline.count = comparison->calls.count = comparison->levels.count = 0;
     return fg_profile_check(comparison, error);
 }

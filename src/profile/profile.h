@@ -3,6 +3,7 @@
 #define FG_PROFILE_H
 
 #include "base/error.h"
+#include "base/time_of_day.h"
 #include "profile/builds.h"
 #include "profile/change_options.h"
 #include "profile/locations.h"
@@ -96,21 +97,17 @@ struct fg_run {
 /* That of a profile whose weights are the durations of calls. */
 #define FG_LATENCY "latency"
 
-/* Ties a clock to the time of day. */
-struct fg_time_of_day {
-    uint64_t epoch;     /* when the clock read 0, in nanoseconds since 1970; 0 if that is unknown */
-    int32_t utc_offset; /* of the recorded machine's local time, in seconds */
-};
-
 /* Where a profile came from. Each string is owned, or NULL if unknown. */
 struct fg_origin {
     char *event, *command, *host;
     struct fg_time_of_day start; /* of the timeline */
-    uint64_t duration;           /* nanoseconds */
+    uint64_t skipped;            /* the time on the timeline at which the profile begins */
+    uint64_t duration;           /* nanoseconds, from then */
     uint64_t bucket; /* the timeline's times are rounded down to multiples of this, if not 0 */
     struct fg_change_options judged; /* of a saved comparison; otherwise its scale is 0 */
     bool timed;                      /* the samples have times */
     bool waits;                      /* the weights are time spent off the CPU */
+    bool joined;                     /* several files were merged on their times of day */
 };
 
 enum fg_severity {

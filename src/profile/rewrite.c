@@ -115,6 +115,9 @@ static fg_stack_id *begin_copy(struct fg_profile *copy, const struct fg_profile 
     copy->decimals = profile->decimals;
     copy->is_comparison = profile->is_comparison;
     fg_builds_copy(&copy->builds, &profile->builds);
+    copy->origin.start = profile->origin.start;
+    copy->origin.skipped = profile->origin.skipped;
+    copy->origin.joined = profile->origin.joined;
     copy->origin.judged = profile->origin.judged;
     copy->origin.waits = profile->origin.waits;
     copy->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;

@@ -189,8 +189,7 @@ static void import(struct importer *importer)
         add_track(importer, &file->tracks.items[i]);
     if (!profile->origin.timed)
         fg_fractions_finish(&importer->fractions, profile);
-    profile->origin.duration =
-        fg_window_length(importer->options->window, profile->origin.duration);
+    fg_window_cut(importer->options->window, &profile->origin);
     for (fg_stack_id id = 0;
          profile->unit == FG_UNIT_SAMPLES && id < fg_profile_stack_count(profile); id++)
         fg_column_add(&profile->columns[FG_SAMPLES], id,
