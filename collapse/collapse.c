@@ -85,6 +85,20 @@ static const struct fg_reader *choose_reader(struct fg_input *input, struct fg_e
     }
 }
 
+/* A profile that lies wholly in a range of times of day needs no times of its own. */
+static bool place_window(struct fg_window *window, const struct fg_origin *origin,
+                         struct fg_error *error)
+{
+    if (!fg_window_has_clock(*window))
+        return true;
+    if (!fg_window_check(*window, origin, error))
+        return false;
+    *window = fg_window_place(*window, origin);
+    window->given = !fg_window_holds(*window, origin->skipped) ||
+                    !fg_window_holds(*window, origin->skipped + origin->duration);
+    return true;
+}
+
 static bool read_input(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
 {
     if (!skip_byte_order_mark(input->stream, error))
@@ -94,6 +108,8 @@ static bool read_input(struct fg_input *input, struct fg_profile *profile, struc
         return false;
     input->marks_threads = reader->marks_threads;
     if (!reader->read(input, profile, error) || !fg_profile_check(profile, error))
+        return false;
+    if (!place_window(&input->unmet.window, &profile->origin, error))
         return false;
     if (input->unmet.map)
         fg_profile_note(profile, FG_HINT, "--map changes nothing here: only bpftrace has maps");

@@ -23,6 +23,7 @@ struct profile_sink {
     struct fg_profile raw; /* whose frames are not symbolized */
     struct fg_aggregator aggregator;
     struct fg_stack_builder builder;
+    bool has_placed_window;
     size_t thinned_length; /* of the timeline, when it was last thinned */
 
     struct fg_stack_stats stats;
@@ -60,18 +61,44 @@ static void begin(struct fg_sink *base, const struct fg_recording *recording,
     sink->builder = (struct fg_stack_builder){.profile = &sink->raw, .symbolizer = symbolizer};
 }
 
+/* The time that the recording covers, as far as that is known yet. */
+static struct fg_origin covered_by(const struct profile_sink *sink)
+{
+    const struct fg_sums *sums = &sink->aggregator.sums;
+    struct fg_time_of_day clock = sink->recording->time_of_day;
+    bool is_known = clock.epoch && sums->has_started;
+    return (struct fg_origin){
+        .start = fg_time_of_day_of(is_known ? clock.epoch + sums->start : 0, clock.utc_offset),
+        .duration = FG_MAX(sums->end, sink->recording->end_time) - sums->start,
+    };
+}
+
 /* Where the recording states when it started, times count from then and not from the first event.
  */
 static void see_start(struct profile_sink *sink)
 {
     if (!sink->aggregator.sums.has_started && sink->recording->start_time)
         fg_sums_see_time(&sink->aggregator.sums, sink->recording->start_time);
+    if (sink->aggregator.sums.has_started && !sink->has_placed_window) {
+        struct fg_origin covered = covered_by(sink);
+        sink->aggregator.options.window = fg_window_place(sink->options.window, &covered);
+        sink->has_placed_window = true;
+    }
+}
+
+/* Otherwise a sample may be the first event, and the window must be placed before it is judged. */
+static void see_event(struct profile_sink *sink, const struct fg_event *event)
+{
+    if (!sink->recording->start_time && !sink->has_placed_window && fg_event_is_sample(event) &&
+        fg_window_has_clock(sink->options.window))
+        fg_sums_see_event(&sink->aggregator.sums, event);
+    see_start(sink);
 }
 
 static bool wants_stack(struct fg_sink *base, const struct fg_event *sample)
 {
     struct profile_sink *sink = (struct profile_sink *)base;
-    see_start(sink);
+    see_event(sink, sample);
     return fg_event_is_sample(sample) && fg_aggregator_may_want(&sink->aggregator, sample);
 }
 
@@ -121,7 +148,7 @@ static void bound_timeline(struct profile_sink *sink)
 static void take(struct fg_sink *base, const struct fg_event *event)
 {
     struct profile_sink *sink = (struct profile_sink *)base;
-    see_start(sink);
+    see_event(sink, event);
     if (fg_event_is_sample(event))
         take_sample(sink, event);
     else
@@ -163,12 +190,18 @@ static void thin_timeline(const struct profile_sink *sink, struct fg_profile *pr
                         fg_number_duration((double)profile->origin.bucket).text);
 }
 
-/* The time of day at which the timeline starts. */
-static struct fg_time_of_day start_of(const struct profile_sink *sink)
+/* The window was placed before the end was known, so it may have been placed on the wrong day. */
+static bool describe_time(const struct profile_sink *sink, struct fg_origin *origin,
+                          struct fg_error *error)
 {
-    struct fg_time_of_day clock = sink->recording->time_of_day;
-    return fg_time_of_day_of(clock.epoch ? clock.epoch + sink->aggregator.sums.start : 0,
-                             clock.utc_offset);
+    struct fg_origin covered = covered_by(sink);
+    origin->start = covered.start;
+    origin->duration = covered.duration;
+    struct fg_window used = sink->aggregator.options.window,
+                     meant = fg_window_place(sink->options.window, origin);
+    return fg_window_check(sink->options.window, origin, error) &&
+           ((used.from == meant.from && used.to == meant.to) ||
+            fg_fail(error, FG_WINDOW_NEEDS_DATE));
 }
 
 static bool snapshot(struct fg_sink *base, struct fg_profile *profile, struct fg_error *error)
@@ -181,7 +214,8 @@ static bool snapshot(struct fg_sink *base, struct fg_profile *profile, struct fg
         fg_sums_see_time(&sink->aggregator.sums, recording->end_time);
 
     fg_profile_copy_description(profile, &recording->description);
-    profile->origin.start = start_of(sink);
+    if (!describe_time(sink, &profile->origin, error))
+        return false;
     fg_symbolizer_lookup_all(symbolizer, sink->options.jobs);
     fg_stack_id *stacks = fg_stack_builder_symbolize(&sink->builder, profile);
     bool is_valid = fg_aggregator_summarize(&sink->aggregator, profile, stacks, error) &&

@@ -39,4 +39,24 @@ static inline void fg_window_cut(struct fg_window window, struct fg_origin *orig
     fg_window_clip(window, &origin->skipped, &origin->duration);
 }
 
+/* Whether it begins before it ends. Without dates it may pass midnight, if it lasts 12 hours or
+ * less. */
+bool fg_window_is_forward(struct fg_window window);
+
+/* Turns the ends that are times of day into times on a profile's timeline. Without a date they are
+ * those within the time that the profile covers, or else the nearest to it. */
+struct fg_window fg_window_place(struct fg_window window, const struct fg_origin *origin);
+
+/* The day that this takes them to mean, counted from 1970. */
+int64_t fg_window_day(struct fg_window window, const struct fg_origin *origin);
+
+/* Whether it has times of day, and the profile is known to lie outside it. */
+bool fg_window_misses(struct fg_window window, const struct fg_origin *origin);
+
+/* Fails if it has times of day that the profile lacks, misses, or has more than once. */
+bool fg_window_check(struct fg_window window, const struct fg_origin *origin,
+                     struct fg_error *error);
+
+#define FG_WINDOW_NEEDS_DATE "--time could mean several days; give the date, as YYYY-MM-DDTHH:MM:SS"
+
 #endif

@@ -81,17 +81,20 @@ static Pprof__ValueType value_type(struct exporter *exporter, const char *type, 
 static void emit_types(struct exporter *exporter)
 {
     const struct fg_profile *profile = exporter->profile;
+    const struct fg_origin *origin = &profile->origin;
     const char *unit = fg_listing_unit(profile);
     Pprof__ValueType samples = value_type(exporter, "samples", "count");
     Pprof__ValueType weights = value_type(exporter, type_name(profile), unit ? unit : "count");
     Pprof__ValueType *types[] = {&samples, &weights};
     size_t first = !has_sample_column(profile);
-    emit(exporter, (Pprof__Profile){
-                       .n_sample_types = FG_COUNT(types) - first,
-                       .sample_types = types + first,
-                       .period_type = &weights,
-                       .duration = (int64_t)FG_MIN(profile->origin.duration, INT64_MAX),
-                   });
+    emit(exporter,
+         (Pprof__Profile){
+             .n_sample_types = FG_COUNT(types) - first,
+             .sample_types = types + first,
+             .period_type = &weights,
+             .time = origin->start.epoch ? (int64_t)(origin->start.epoch + origin->skipped) : 0,
+             .duration = (int64_t)FG_MIN(origin->duration, INT64_MAX),
+         });
 }
 
 static void emit_samples(struct exporter *exporter)

@@ -52,6 +52,7 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
         .xml = xml,
         .options = options,
         .title = options->title ? options->title : default_title(subject),
+        .clock = fg_axis_clock(subject),
         .width = options->width ? options->width : 1200,
         .font_size = options->font_size > 0 ? fmin(options->font_size, MAX_FONT_SIZE) : 12,
     };
@@ -86,7 +87,7 @@ double fg_canvas_body_top(const struct fg_canvas *canvas)
 
 static double legend_top(const struct fg_canvas *canvas)
 {
-    return fg_canvas_body_top(canvas) + canvas->body_height + FG_MARGIN;
+    return fg_canvas_body_top(canvas) + canvas->body_height + canvas->axis_height + FG_MARGIN;
 }
 
 double fg_canvas_height(const struct fg_canvas *canvas)

@@ -20,7 +20,9 @@ struct fg_canvas {
     struct fg_buffer description;
     FG_VECTOR(char *) footnotes;
     double width, font_size, character_width;
-    double body_height; /* of the graph, between the headings and the legend */
+    double body_height;          /* of the graph, between the headings and the legend */
+    double axis_height;          /* under the body, in a flame chart */
+    struct fg_time_of_day clock; /* as fg_axis_clock gives it */
     struct fg_buffer label;
 };
 

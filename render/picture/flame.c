@@ -1,5 +1,6 @@
 #include "render/picture/flame.h"
 
+#include "render/picture/chart_axis.h"
 #include "render/picture/label.h"
 #include "render/picture/links.h"
 #include "render/summary/amount.h"
@@ -67,6 +68,7 @@ void fg_flame_plan(struct fg_flame *flame, struct fg_canvas *canvas,
     *flame = (struct fg_flame){.shades = subject->change ? shades : NULL};
     fg_layout_build(layout, subject, tree, canvas->width - 2 * FG_MARGIN);
     canvas->body_height = layout->rows * frame_height(subject->options);
+    fg_chart_axis_plan(canvas);
     if (subject->change) {
         fg_callout_targets_find(&flame->callouts.targets, canvas, subject, tree, shades,
                                 layout->rows);
@@ -197,6 +199,7 @@ void fg_flame_draw(const struct fg_flame *flame, struct fg_canvas *canvas,
         else
             draw_box(&painter, box, coloring->of_frame[frame], NULL);
     }
+    fg_chart_axis_draw(canvas, subject->profile, layout->whole);
     fg_callouts_draw(&flame->callouts, canvas);
     if (shades)
         close_comparison(canvas, subject);

@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-enum { PLOT_HEIGHT = 400, MIN_PLOT_WIDTH = 100, AXIS_CHARACTERS = 12, TICK = 4 };
+enum {
+    PLOT_HEIGHT = 400,
+    MIN_PLOT_WIDTH = 100,
+    AXIS_CHARACTERS = 12,
+    CLOCK_CHARACTERS = 15,
+    TICK = 4
+};
 
 #define MINUTE 60e9
 #define HOUR (60 * MINUTE)
@@ -95,27 +101,75 @@ static struct fg_number tick_name(double time, double unit)
     return number;
 }
 
+/* `offset` is the time since the first column began. */
+static void draw_tick(const struct plot *plot, double offset, const char *label)
+{
+    const struct fg_heat_grid *grid = plot->grid;
+    struct fg_canvas *canvas = plot->canvas;
+    double reach = canvas->options->heat.grid ? plot->cell_height * (double)grid->rows : 0;
+    double x = plot->left + plot->cell_width * offset / (double)grid->column_time;
+    draw_line(plot, x - 0.5, plot->bottom - reach, 1, reach + TICK);
+    fg_canvas_text(canvas, x, plot->bottom + TICK + canvas->font_size * 0.75, "middle",
+                   FG_MUTED_COLOR, fg_text_of(label));
+}
+
+static void draw_elapsed_ticks(const struct plot *plot, double duration, double min_step)
+{
+    double unit = duration > 3 * HOUR ? HOUR : duration > 10 * MINUTE ? MINUTE : 1;
+    double step = unit * fg_round_step(min_step / unit);
+    double start = (double)plot->grid->start, first = ceil(start / step) * step - start;
+    for (unsigned tick = 0; first + tick * step <= duration; tick++) {
+        double offset = first + tick * step;
+        draw_tick(plot, offset, tick_name(start + offset, unit).text);
+    }
+}
+
+static void draw_clock_ticks(const struct plot *plot, double duration, double min_step)
+{
+    struct fg_time_of_day clock = plot->canvas->clock;
+    uint64_t start = plot->grid->start, step = fg_time_round_step(min_step);
+    uint64_t first = fg_time_round_up(clock, start, step) - start;
+    for (unsigned tick = 0; (double)first + tick * (double)step < duration; tick++) {
+        uint64_t offset = first + tick * step;
+        draw_tick(plot, (double)offset, fg_time_tick(clock, start + offset, step).text);
+    }
+}
+
 static void draw_time_axis(const struct plot *plot)
 {
     struct fg_canvas *canvas = plot->canvas;
-    double width = plot->cell_width * (double)plot->grid->columns,
-           height = plot->cell_height * (double)plot->grid->rows;
+    bool has_clock = canvas->clock.epoch;
+    double width = plot->cell_width * (double)plot->grid->columns;
     double column_time = (double)plot->grid->column_time,
            duration = column_time * (double)plot->grid->columns;
-    double unit = duration > 3 * HOUR ? HOUR : duration > 10 * MINUTE ? MINUTE : 1;
-    double min_step = duration * fmin(AXIS_CHARACTERS * canvas->character_width / width, 1);
-    double step = unit * fg_round_step(fmax(min_step, column_time) / unit);
-    double reach = canvas->options->heat.grid ? height : 0;
-    double start = (double)plot->grid->start, first = ceil(start / step) * step - start;
-    for (unsigned tick = 0; first + tick * step <= duration; tick++) {
-        double offset = first + tick * step, x = plot->left + width * offset / duration;
-        draw_line(plot, x - 0.5, plot->bottom - reach, 1, reach + TICK);
-        fg_canvas_text(canvas, x, plot->bottom + TICK + canvas->font_size * 0.75, "middle",
-                       FG_MUTED_COLOR, fg_text_of(tick_name(start + offset, unit).text));
-    }
+    double room = (has_clock ? CLOCK_CHARACTERS : AXIS_CHARACTERS) * canvas->character_width;
+    double min_step = fmax(duration * fmin(room / width, 1), column_time);
+    (has_clock ? draw_clock_ticks : draw_elapsed_ticks)(plot, duration, min_step);
     draw_line(plot, plot->left, plot->bottom, width, 1);
+    canvas->label.count = 0;
+    fg_buffer_printf(&canvas->label, "Time");
+    if (has_clock)
+        fg_buffer_printf(&canvas->label, " of day (%s)", fg_time_zone(canvas->clock).text);
     fg_canvas_text(canvas, plot->left + width / 2, plot->bottom + canvas->font_size * 2.75,
-                   "middle", FG_TEXT_COLOR, FG_TEXT("Time"));
+                   "middle", FG_TEXT_COLOR, fg_buffer_text(&canvas->label));
+}
+
+/* Whether the columns begin on the whole seconds of the time axis. */
+static bool is_on_seconds(const struct plot *plot)
+{
+    return plot->grid->column_time % FG_SECOND == 0 && plot->canvas->clock.epoch % FG_SECOND == 0;
+}
+
+static void add_column_time(const struct plot *plot, size_t column, struct fg_buffer *text)
+{
+    struct fg_time_of_day clock = plot->canvas->clock;
+    uint64_t time = plot->grid->start + column * plot->grid->column_time;
+    unsigned decimals = is_on_seconds(plot)                          ? 0
+                        : plot->grid->column_time < FG_SECOND / 1000 ? 6
+                                                                     : 3;
+    fg_buffer_printf(text, "time %s",
+                     clock.epoch ? fg_time_clock(clock, time, decimals).text
+                                 : time_name((double)time).text);
 }
 
 /* Powers of ten rank highest, then numbers of one digit, then those of two. */
@@ -182,11 +236,11 @@ static void draw_value_axis(const struct plot *plot)
     fg_xml_open(canvas->xml, "g");
     fg_xml_format(canvas->xml, "transform", "translate(%g %g) rotate(-90)",
                   FG_MARGIN + canvas->font_size / 2, plot->bottom - height / 2);
-    const char *name =
-        !grid->is_latency
-            ? (grid->column_time == 1000000000 ? "Offset in the second" : "Offset in the column")
-        : grid->value_unit ? "Value"
-                           : "Latency";
+    const char *name = !grid->is_latency  ? (grid->column_time == FG_SECOND && is_on_seconds(plot)
+                                                 ? "Offset in the second"
+                                                 : "Offset in the column")
+                       : grid->value_unit ? "Value"
+                                          : "Latency";
     fg_canvas_text(canvas, 0, 0, "middle", FG_TEXT_COLOR, fg_text_of(name));
     fg_xml_close_line(canvas->xml);
 }
@@ -219,11 +273,10 @@ static void draw_column(const struct plot *plot, size_t column)
             queued == cells[row] ? FG_RUN_QUEUE_COLOR : fg_heat_color(grid->shades[index]);
         fg_xml_attribute(canvas->xml, "fill", fg_color_name(color).text);
         canvas->label.count = 0;
-        fg_buffer_printf(&canvas->label, "time %s, %s to %s, count %s",
-                         time_name((double)(grid->start + column * grid->column_time)).text,
-                         value_name(grid, grid->edges[row]).text,
-                         value_name(grid, grid->edges[row + 1]).text,
-                         fg_number_grouped(cells[row]).text);
+        add_column_time(plot, column, &canvas->label);
+        fg_buffer_printf(
+            &canvas->label, ", %s to %s, count %s", value_name(grid, grid->edges[row]).text,
+            value_name(grid, grid->edges[row + 1]).text, fg_number_grouped(cells[row]).text);
         if (queued)
             fg_buffer_printf(&canvas->label, " (%s run-queue delay%s)",
                              fg_number_grouped(queued).text, fg_plural(queued));

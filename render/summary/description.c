@@ -20,6 +20,18 @@ void fg_describe_facts(const struct fg_profile *profile, struct fg_buffer *text)
         if (fg_text_starts(fg_text_of(fact.label), FG_SAMPLED_FACTS))
             fg_buffer_printf(text, " · %s: %s", fact.label, fact.value);
     }
+    const struct fg_origin *origin = &profile->origin;
+    if (origin->start.epoch)
+        fg_buffer_printf(text, " · %s",
+                         fg_time_span(origin->start, origin->skipped, origin->duration).text);
+}
+
+struct fg_time_of_day fg_axis_clock(const struct fg_subject *subject)
+{
+    const struct fg_origin *origin = &subject->profile->origin;
+    enum fg_axis axis = subject->options->axis;
+    bool is_wanted = axis ? axis != FG_AXIS_SECONDS : origin->joined;
+    return is_wanted ? origin->start : (struct fg_time_of_day){0};
 }
 
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text)

@@ -10,9 +10,12 @@
  */
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text);
 
-/* The part of that line without which the total would be misread: the peak, and which events were
- * sampled. Each fact begins with a separator. */
+/* The part of that line without which the total would be misread: the peak, which events were
+ * sampled, and when. Each fact begins with a separator. */
 void fg_describe_facts(const struct fg_profile *profile, struct fg_buffer *text);
+
+/* The clock by which to label times. Its epoch is 0 if they are to count from the start. */
+struct fg_time_of_day fg_axis_clock(const struct fg_subject *subject);
 
 /* How a comparison was scaled, and what its changes were tested against. */
 void fg_describe_scale(const struct fg_change *change, struct fg_buffer *text);

@@ -112,6 +112,14 @@ static void write_wait_kinds(struct fg_xml *xml)
     fg_buffer_free(&names);
 }
 
+static void write_time_of_day(struct fg_xml *xml, const struct fg_origin *origin)
+{
+    write_whole(xml, "epoch", origin->start.epoch);
+    fg_xml_attribute(xml, "zone", fg_time_zone(origin->start).text);
+    write_whole(xml, "skipped", origin->skipped);
+    write_flag(xml, "joined", origin->joined);
+}
+
 static void write_description(struct fg_xml *xml, const struct fg_subject *subject,
                               const struct fg_payload *payload)
 {
@@ -124,6 +132,8 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
     fg_xml_attribute(xml, "command", profile->origin.command);
     fg_xml_attribute(xml, "host", profile->origin.host);
     write_flag(xml, "waits", profile->origin.waits);
+    if (profile->origin.start.epoch)
+        write_time_of_day(xml, &profile->origin);
     write_whole(xml, "duration", profile->origin.duration);
     write_whole(xml, "bucket", payload->bucket);
     if (payload->has_owners)
@@ -194,6 +204,7 @@ static void write_view(struct fg_xml *xml, const struct fg_document *document, c
     write_flag(xml, "icicle", options->icicle);
     write_flag(xml, "reverse", options->reverse);
     write_flag(xml, "chart", options->chart);
+    write_flag(xml, "clock", fg_axis_clock(document->subject).epoch);
     write_flag(xml, "native", options->native && document->folding);
     fg_xml_attribute(xml, "count-name", options->count_name);
     fg_xml_attribute(xml, "name-type", options->name_type);

@@ -140,6 +140,12 @@ static bool write_svg(const struct fg_subject *subject, FILE *stream, struct fg_
         return fg_fail(error, "a flame chart needs the order of the samples, which %s",
                        subject->profile->is_comparison ? "a comparison does not have"
                                                        : "the input has lost; use the recording");
+    if (subject->options->axis == FG_AXIS_CLOCK && !subject->profile->origin.start.epoch)
+        return fg_fail(error, "--axis clock needs the time of day, which %s",
+                       subject->profile->is_comparison
+                           ? "a comparison does not have"
+                           : "the input lacks; fgraph record and perf record -k mono keep it, "
+                             "and so does a merge of files of one host");
     struct fg_working_copy copy;
     fg_working_copy_init(&copy, subject->profile);
     struct fg_subject drawn = *subject;

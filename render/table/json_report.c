@@ -148,6 +148,13 @@ static void write_facts(struct fg_json *json, const struct fg_profile *profile)
     fg_json_close_array(json);
 }
 
+static void write_times(struct fg_json *json, const struct fg_origin *origin)
+{
+    uint64_t end = origin->skipped + origin->duration;
+    fg_json_string(json, "start", fg_text_of(fg_time_rfc3339(origin->start, origin->skipped).text));
+    fg_json_string(json, "end", fg_text_of(fg_time_rfc3339(origin->start, end).text));
+}
+
 static void write_summary(struct fg_json *json, const struct fg_subject *subject)
 {
     const struct fg_profile *profile = subject->profile;
@@ -155,6 +162,8 @@ static void write_summary(struct fg_json *json, const struct fg_subject *subject
     fg_json_string(json, "unit", fg_text_of(fg_profile_unit_name(profile)));
     if (profile->origin.event)
         fg_json_string(json, "event", fg_text_of(profile->origin.event));
+    if (profile->origin.start.epoch)
+        write_times(json, &profile->origin);
     if (change) {
         write_method(json, subject);
         fg_json_fixed(json, "total_before", profile->columns[FG_BASELINE_WEIGHTS].total,

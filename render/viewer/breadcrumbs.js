@@ -78,7 +78,7 @@ export class Breadcrumbs {
     const picked = butterfly && profile.frames[butterfly.callees.root.frame];
     const found = Number(state.found) ? profile.frames[Number(state.found)] : undefined;
     /** @param {Block} block */
-    const describe = (block) => map?.describe(block).join(', ') ?? '';
+    const describe = (block) => map?.describe(block, this.scene.times).join(', ') ?? '';
     return [
       versus && this.#chip('Before', describe(versus), { versus: '' }),
       selection && this.#chip(versus ? 'After' : 'Selected', describe(selection), { cells: '' }),

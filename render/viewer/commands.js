@@ -71,6 +71,12 @@ const SWITCHES = [
     label: 'Interpreter frames',
     applies: ({ profile }) => profile.canFold,
   },
+  {
+    key: 'T',
+    field: 'clock',
+    label: 'Time of day',
+    applies: ({ profile, map }) => profile.clock !== null && map !== null,
+  },
 ];
 
 /** @param {Scene} scene */

@@ -2,7 +2,7 @@
 
 import { changeOf } from './comparison.js';
 import { html, placeNear, setContent, swatch } from './dom.js';
-import { formatInstant, formatScale, formatShare, formatSigned } from './units.js';
+import { formatScale, formatShare, formatSigned } from './units.js';
 
 /** @import { Box } from './box.js' */
 /** @import { Comparison, Measure } from './comparison.js' */
@@ -172,7 +172,7 @@ function describeTimes({ layout, members }, scene) {
   if (!scene.isChart || layout !== scene.layout || !timeline?.time.at(-1)) return null;
   if (members.length === 0) return null;
   const [first, last] = [members[0], members[members.length - 1]].map((entry) =>
-    formatInstant(timeline.time[entry]),
+    scene.times.instant(timeline.time[entry]),
   );
   return html('p', {}, first === last ? `At ${first}` : `From ${first} to ${last}`);
 }

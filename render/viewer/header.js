@@ -30,6 +30,7 @@ function factsOf(scene) {
   const { profile, units } = scene;
   return [
     { label: 'on', value: profile.host },
+    { label: 'recorded', value: profile.clock?.span },
     { label: 'event', value: scene.hasStacks ? profile.event : '' },
     { label: 'duration', value: profile.duration ? formatDuration(profile.duration) : '' },
     ...(scene.hasStacks ? totalsOf(scene) : []),

@@ -5,8 +5,9 @@ import { Grid } from './grid.js';
 import { bisect } from './numbers.js';
 import { isWait } from './profile.js';
 import { entriesDuring, samplesOf } from './timeline.js';
-import { formatCount, formatInstant, formatPeriod, groupDigits } from './units.js';
+import { formatCount, formatInstant, groupDigits } from './units.js';
 
+/** @import { TimeLabels } from './clock.js' */
 /** @import { Block } from './grid.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { HeatmapSettings } from './settings.js' */
@@ -120,9 +121,10 @@ export class HeatMap {
   /**
    * The block's stretch of time and, in a latency map, of lengths.
    * @param {Block} block
+   * @param {TimeLabels} labels
    */
-  describe(block) {
-    const times = formatPeriod(this.period(block));
+  describe(block, labels) {
+    const times = labels.period(this.period(block));
     if (this.grid.wraps) return [times];
     const [low, high] = this.#rowBounds(block).map((edge) => this.formatEdge(edge));
     return [times, `${this.#valueUnit === null ? 'lasting' : 'values'} ${low} to ${high}`];

@@ -69,7 +69,9 @@ export class Overview {
     const [before, after] = [versus ?? (this.#isSecond ? selection : null), dragged ?? selection];
     const { clientWidth, clientHeight } = this.area;
     const appearance = [this.#matches, theme.isDark, clientWidth, clientHeight, devicePixelRatio];
-    this.#memo.get('paint', [before, after, ...appearance], () => this.#paint(before, after));
+    this.#memo.get('paint', [before, after, scene.times, ...appearance], () =>
+      this.#paint(before, after),
+    );
   }
 
   /**
@@ -93,7 +95,7 @@ export class Overview {
     } else {
       paintTimeStrip(plot, map, style);
     }
-    plot.paintTimeAxis(style);
+    plot.paintTimeAxis(style, this.scene.times);
     for (const block of blocks) plot.outline(style, block);
     // Tags come last, so that no outline strikes one through.
     if (before) plot.tag(style, before, 'Before');
@@ -230,7 +232,7 @@ export class Overview {
     const formatMatches = (count) => (queue ? groupDigits(count) : map.formatCount(count));
     return [
       html('div', { class: 'name' }, all),
-      ...map.describe(block).map((line) => html('p', {}, line)),
+      ...map.describe(block, this.scene.times).map((line) => html('p', {}, line)),
       this.#matches && html('p', {}, `${formatMatches(total(this.#matches))} matching`),
     ];
   }

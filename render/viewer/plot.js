@@ -1,9 +1,8 @@
 // Where a grid's cells are on a canvas, and what every picture of a grid draws.
 
 import { snap } from './dom.js';
-import { roundUp } from './numbers.js';
-import { formatInstant } from './units.js';
 
+/** @import { TimeLabels } from './clock.js' */
 /** @import { Theme } from './colors.js' */
 /** @import { Block, Cell, Grid } from './grid.js' */
 
@@ -16,7 +15,6 @@ import { formatInstant } from './units.js';
  */
 
 export const TICK_LENGTH = 4;
-const TIME_TICK_SPACING = 80;
 const TIME_AXIS_HEIGHT = 20;
 const TAG_HEIGHT = 15;
 
@@ -97,18 +95,20 @@ export class Plot {
     context.fillText(tag, x + 4, y + TAG_HEIGHT / 2);
   }
 
-  /** @param {PlotStyle} style */
-  paintTimeAxis({ context, theme }) {
+  /**
+   * @param {PlotStyle} style
+   * @param {TimeLabels} labels
+   */
+  paintTimeAxis({ context, theme }, labels) {
     const { start, columns, columnTime, wraps } = this.grid;
     const duration = columns * columnTime;
-    const spacing = (duration * TIME_TICK_SPACING) / this.width;
-    const step = roundUp(Math.max(wraps ? columnTime : 1, spacing));
+    const spacing = (duration * labels.tickSpacing) / this.width;
+    const minStep = Math.max(wraps ? columnTime : 1, spacing);
 
     context.fillStyle = theme.muted;
     context.textAlign = 'left';
-    for (let time = Math.ceil(start / step) * step; time < start + duration; time += step) {
+    for (const { time, label } of labels.ticks({ from: start, to: start + duration }, minStep)) {
       const x = this.x(this.grid.columnAt(time));
-      const label = formatInstant(time);
       if (x + TICK_LENGTH + context.measureText(label).width > this.left + this.width) break;
       context.fillRect(x, this.bottom, 1, TICK_LENGTH);
       context.fillText(label, x + TICK_LENGTH, this.bottom + TIME_AXIS_HEIGHT / 2);

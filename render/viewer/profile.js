@@ -1,6 +1,7 @@
 // Reads the profile out of the file's metadata.
 
 import { readCalls, readLatency } from './calls.js';
+import { Clock } from './clock.js';
 import { readFrames } from './frames.js';
 import { Sums } from './sums.js';
 import { sequence } from './numbers.js';
@@ -112,6 +113,7 @@ function readDescription(source) {
     host: source.getAttribute('host') ?? '',
     waits: source.getAttribute('waits') === '1',
     duration: Number(source.getAttribute('duration') ?? 0),
+    clock: Clock.read(source),
     warnings: childrenNamed(source, 'warning').map((warning) => warning.textContent),
     latencies: childrenNamed(source, 'latency').map(readLatency),
     facts: childrenNamed(source, 'fact').map((fact) => ({

@@ -2,6 +2,7 @@
 // its inputs changes.
 
 import { locate } from './box.js';
+import { Stopwatch } from './clock.js';
 import { Comparison } from './comparison.js';
 import { markFrames } from './frames.js';
 import { sumByFunction } from './functions.js';
@@ -28,6 +29,7 @@ import { formatShare, Units } from './units.js';
 
 export class Scene {
   #memo = new Memo();
+  #stopwatch = new Stopwatch();
 
   /**
    * @param {Profile} profile
@@ -51,6 +53,11 @@ export class Scene {
 
   get state() {
     return this.store.state;
+  }
+
+  /** How times are labelled. */
+  get times() {
+    return (this.state.clock && this.profile.clock) || this.#stopwatch;
   }
 
   /** The selected cells of the map. */

@@ -1,7 +1,6 @@
 // What the breadcrumbs show beside a selection of the heat map or the time strip.
 
 import { button, html } from './dom.js';
-import { formatFixed } from './units.js';
 
 /** @import { Scene } from './scene.js' */
 
@@ -24,13 +23,13 @@ export function buildCompareButton(scene) {
  * What to do next or, where there is one, the option that makes the same selection.
  * @param {Scene} scene
  */
-export function selectionHint({ map, selection, versus, isSelectable }) {
+export function selectionHint({ map, selection, versus, isSelectable, times }) {
   if (!map || !isSelectable) return null;
   if (!selection) {
     return `Drag over the ${map.label.toLowerCase()} to select ${versus ? 'the side after' : 'a part'}`;
   }
   if (versus || !map.isLikeTimeOption) return null;
   const { from, to } = map.period(selection);
-  const seconds = [from, to].map((time) => formatFixed(BigInt(Math.round(time)), 9));
-  return html('code', { title: 'The same choice on the command line' }, `--time ${seconds}`);
+  const ends = [from, to].map((time) => times.option(time));
+  return html('code', { title: 'The same choice on the command line' }, `--time ${ends}`);
 }

@@ -22,6 +22,7 @@ export function readSettings(source) {
     icicle: text('icicle') === '1',
     reverse: text('reverse') === '1',
     chart: text('chart') === '1',
+    clock: text('clock') === '1',
     native: text('native') === '1',
     countName: text('count-name'),
     nameType: text('name-type'),

@@ -18,6 +18,8 @@ function initialState(settings, isComparison) {
     mergeThreads: false,
     foldRecursion: false,
     native: settings.native,
+    /** Whether times are labelled with the time of day. */
+    clock: settings.clock,
     focus: /** @type {string[]} */ ([]),
     ignore: /** @type {string[]} */ ([]),
     hide: /** @type {string[]} */ ([]),

@@ -5,8 +5,9 @@ import { Column, Sums } from './sums.js';
 import { clamp, roundUp } from './numbers.js';
 import { isWait } from './profile.js';
 import { entriesDuring, samplesOf } from './timeline.js';
-import { formatBytes, formatPeriod } from './units.js';
+import { formatBytes } from './units.js';
 
+/** @import { TimeLabels } from './clock.js' */
 /** @import { Block } from './grid.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { Timeline } from './timeline.js' */
@@ -98,10 +99,13 @@ export class TimeStrip {
     return bars;
   }
 
-  /** @param {Block} block */
-  describe(block) {
+  /**
+   * @param {Block} block
+   * @param {TimeLabels} labels
+   */
+  describe(block, labels) {
     const period = this.period(block);
-    const times = formatPeriod(period);
+    const times = labels.period(period);
     const what = this.isOfUnfreed ? `allocated from ${times} and never freed` : times;
     if (!this.levels) return [what];
     const { time, bytes } = this.levels;

@@ -113,11 +113,6 @@ export function formatInstant(nanoseconds) {
   return value === 0 ? '0' : `${groupDigits(value)} ${['ns', 'µs', 'ms', 's'][power]}`;
 }
 
-/** @param {{from: number, to: number}} period in nanoseconds */
-export function formatPeriod({ from, to }) {
-  return `${formatInstant(from)} to ${formatInstant(to)}`;
-}
-
 /**
  * @param {number} value
  * @param {number} ratio between one unit and the next

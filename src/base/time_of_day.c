@@ -188,3 +188,13 @@ bool fg_clock_time_parse(const char *text, struct fg_clock_time *time)
     };
     return !rest.length;
 }
+
+int32_t fg_time_zone_parse(struct fg_text text)
+{
+    bool is_behind = fg_text_drop_prefix(&text, "UTC-");
+    int hours, minutes;
+    if (!(is_behind || fg_text_drop_prefix(&text, "UTC+")) || !take_digits(&text, 2, 23, &hours) ||
+        !fg_text_drop_prefix(&text, ":") || !take_digits(&text, 2, 59, &minutes))
+        return 0;
+    return (is_behind ? -1 : 1) * (hours * HOUR + minutes * MINUTE);
+}

@@ -2,8 +2,7 @@
 #ifndef FG_TIME_OF_DAY_H
 #define FG_TIME_OF_DAY_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/text.h"
 
 #define FG_DAY (INT64_C(86400) * 1000000000)
 
@@ -53,5 +52,8 @@ struct fg_clock_time {
 
 /* Reads HH:MM[:SS[.fraction]], with or without YYYY-MM-DD and a T or a space before it. */
 bool fg_clock_time_parse(const char *text, struct fg_clock_time *time);
+
+/* The offset that fg_time_zone wrote, or 0 for any other text. */
+int32_t fg_time_zone_parse(struct fg_text text);
 
 #endif

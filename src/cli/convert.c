@@ -10,6 +10,8 @@ static int convert(const struct fg_command *command, struct fg_settings *setting
     struct fg_destination destination;
     if (!fg_destination_choose(&destination, command, settings, &error))
         return fg_misused(command, &error);
+    if (!settings->render.axis && fg_window_has_clock(settings->read.window))
+        settings->render.axis = FG_AXIS_CLOCK_IF_ANY;
     struct fg_arena storage = {0};
     struct fg_profile profile;
     fg_profile_init(&profile);
@@ -78,11 +80,12 @@ const struct fg_command fg_render_command = {
 
 const struct fg_command fg_heatmap_command = {
     .name = "heatmap",
-    .operands = "[FILE]",
+    .operands = "[FILE...]",
     .summary = "draw samples or waits over time",
     .examples =
         "fgraph heatmap perf.data > heat.svg\twhen was it busy?\n"
         "fgraph heatmap offcpu.data > waits.svg\thow long were the waits?\n"
+        "fgraph heatmap --time 10:16,10:20 cpu-*.data > spike.svg\tone host's files, by the clock\n"
         "fgraph heatmap --unitstime us trace.txt > io.svg\ttwo columns: time and latency\n"
         "fgraph heatmap --map @us hist.txt > io.svg\tbpftrace's hist(), printed at intervals\n",
     .formats = "svg",

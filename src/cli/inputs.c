@@ -1,10 +1,12 @@
 #include "cli/inputs.h"
 
 #include "base/lines.h"
+#include "base/number.h"
 #include "base/parallel.h"
 #include "cli/messages.h"
 #include "collapse/collapse.h"
 #include "profile/call_thinning.h"
+#include "profile/join.h"
 #include "profile/merge.h"
 #include "profile/rewrite.h"
 #include "profile/timeline.h"
@@ -60,11 +62,15 @@ struct merging {
     const char *first_merged;
     const char *first_with_unit, *first_without_unit;
     struct fg_profile unit; /* empty, with the unit of `first_with_unit` */
+    struct fg_join join;
+    struct fg_origin passed_over; /* the span of the files that lie outside --time */
+    const char *first_dated;      /* the file that settled which day --time means */
+    int64_t day;
     atomic_bool failed;
 
     pthread_mutex_t lock;
     pthread_cond_t turn_taken;
-    size_t turn;
+    size_t turn, count;
     uint64_t size, size_done; /* of the files, for a progress bar over several */
 };
 
@@ -123,10 +129,38 @@ static bool check_unit(struct merging *merging, const char *name, const struct f
     return true;
 }
 
+/* Each file takes a time without a date to mean the day nearest to itself. They must agree. */
+static bool check_day(struct merging *merging, const char *name, const struct fg_origin *origin)
+{
+    if (!fg_window_has_clock(merging->options.window))
+        return true;
+    int64_t day = fg_window_day(merging->options.window, origin);
+    if (!merging->first_dated) {
+        merging->first_dated = name;
+        merging->day = day;
+    }
+    return day == merging->day ||
+           fg_fail(merging->error, "%s and %s: " FG_WINDOW_NEEDS_DATE, merging->first_dated, name);
+}
+
+/* With an open end, another day would have kept the file. */
+static bool pass_over(struct merging *merging, const char *name, const struct fg_origin *origin)
+{
+    struct fg_origin *all = &merging->passed_over;
+    uint64_t begin = origin->start.epoch + origin->skipped;
+    uint64_t end = FG_MAX(begin + origin->duration, all->start.epoch + all->duration);
+    if (!all->start.epoch || begin < all->start.epoch)
+        all->start = (struct fg_time_of_day){begin, origin->start.utc_offset};
+    all->duration = end - all->start.epoch;
+    struct fg_window window = merging->options.window;
+    return (window.clock_from.given && window.clock_to.given) || check_day(merging, name, origin);
+}
+
 static bool merge_file(struct merging *merging, const char *name, struct fg_profile *part)
 {
-    if (!check_unit(merging, name, part))
+    if (!check_unit(merging, name, part) || !check_day(merging, name, &part->origin))
         return false;
+    fg_join_add(&merging->join, merging->profile, part);
     if (merging->first_merged) {
         bool merged = fg_profile_merge(merging->profile, part, merging->error);
         if (!merged)
@@ -158,19 +192,50 @@ static void take_file(void *context, size_t index)
     struct fg_error error;
     fg_profile_init(&part);
     bool was_read = !merging->failed && read_file(merging, path, &part, &error);
+    bool is_outside = merging->count > 1 && fg_window_misses(merging->options.window, &part.origin);
 
     pthread_mutex_lock(&merging->lock);
     while (merging->turn != index)
         pthread_cond_wait(&merging->turn_taken, &merging->lock);
     if (!merging->failed)
-        merging->failed =
-            !(was_read ? merge_file(merging, name, &part) : leave_out(merging, name, &error));
+        merging->failed = !(was_read     ? merge_file(merging, name, &part)
+                            : is_outside ? pass_over(merging, name, &part.origin)
+                                         : leave_out(merging, name, &error));
     if (merging->size && !merging->failed)
         fg_show_progress(merging->size_done += size_of(path), merging->size);
     merging->turn++;
     pthread_cond_broadcast(&merging->turn_taken);
     pthread_mutex_unlock(&merging->lock);
     fg_profile_free(&part);
+}
+
+static void thin_timeline(struct fg_profile *profile, const struct fg_read_options *options)
+{
+    if (profile->calls.count) {
+        fg_profile_thin_calls(profile, FG_MAX_TIMED_SAMPLES);
+        return;
+    }
+    if (!profile->origin.joined || options->keep_order)
+        return;
+    uint64_t bucket = profile->origin.bucket;
+    fg_profile_sort_timeline(profile);
+    fg_profile_thin_timeline(profile, FG_MAX_TIMED_SAMPLES);
+    if (profile->origin.bucket > bucket)
+        fg_profile_note(profile, FG_HINT,
+                        "the files have over a million samples, so their times are kept to %s; "
+                        "--time picks a shorter part",
+                        fg_number_duration((double)profile->origin.bucket).text);
+}
+
+static void explain_nothing_merged(const struct merging *merging)
+{
+    const struct fg_origin *outside = &merging->passed_over;
+    if (outside->start.epoch)
+        fg_error_set(merging->error, "--time is outside all of the files, which lie within %s",
+                     fg_time_span(outside->start, 0, outside->duration).text);
+    else
+        fg_error_locate(merging->error, "none of the %zu files can be read; the last",
+                        merging->count);
 }
 
 bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths, size_t count,
@@ -180,6 +245,7 @@ bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths
         .settings = settings,
         .options = settings->read,
         .paths = paths,
+        .count = count,
         .profile = profile,
         .error = error,
         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -196,8 +262,9 @@ bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths
         merging.options.group_by = FG_GROUP_COMM;
     fg_parallel_run(files_at_once, count, take_file, &merging);
     fg_clear_progress();
-    if (count > 1 && profile->calls.count && settings->read.keep_timeline)
-        fg_profile_thin_calls(profile, FG_MAX_TIMED_SAMPLES);
+    fg_join_finish(&merging.join, profile);
+    if (count > 1 && settings->read.keep_timeline)
+        thin_timeline(profile, &settings->read);
     if (merging.first_with_unit && merging.first_without_unit)
         fg_profile_note(profile, FG_HINT,
                         "%s does not say what it counts; check that it is %s, as in %s",
@@ -205,7 +272,7 @@ bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths
                         merging.first_with_unit);
     fg_profile_free(&merging.unit);
     if (!merging.failed && !merging.first_merged && count > 1)
-        fg_error_locate(error, "none of the %zu files can be read; the last", count);
+        explain_nothing_merged(&merging);
     return !merging.failed && merging.first_merged;
 }
 

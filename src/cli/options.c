@@ -4,6 +4,18 @@
 #include "collapse/collapse.h"
 #include "render/picture/palette.h"
 
+/* One end of --time, which may be empty. */
+static bool parse_end(const struct fg_option *option, const char *value, uint64_t *time,
+                      struct fg_clock_time *clock, struct fg_error *error)
+{
+    if (!strchr(value, ':'))
+        return !*value || fg_parse_duration(option, value, time, error);
+    return fg_clock_time_parse(value, clock) ||
+           fg_fail(error,
+                   "'%s' is not a time of day such as 10:16, 10:16:05.25 or 2026-03-14T10:16:05",
+                   value);
+}
+
 static bool parse_window(const struct fg_option *option, const char *value, void *field,
                          struct fg_error *error)
 {
@@ -11,13 +23,18 @@ static bool parse_window(const struct fg_option *option, const char *value, void
     *window = (struct fg_window){.to = UINT64_MAX, .given = true};
     const char *comma = strchr(value, ',');
     if (!comma)
-        return fg_fail(error, "'%s' is not FROM,TO in seconds, such as 1.5,3 or 10,", value);
+        return fg_fail(
+            error, "'%s' is not FROM,TO in seconds or times of day, such as 1.5,3 or 10:16,10:17",
+            value);
     char *from = fg_text_copy(fg_text_between(value, comma));
-    bool valid = (!*from || fg_parse_duration(option, from, &window->from, error)) &&
-                 (!comma[1] || fg_parse_duration(option, comma + 1, &window->to, error));
+    bool valid = parse_end(option, from, &window->from, &window->clock_from, error) &&
+                 parse_end(option, comma + 1, &window->to, &window->clock_to, error);
     free(from);
-    return valid &&
-           (window->from < window->to || fg_fail(error, "'%s' ends before it starts", value));
+    return valid && (fg_window_is_forward(*window) ||
+                     fg_fail(error, "'%s' ends before it starts%s", value,
+                             fg_window_has_clock(*window)
+                                 ? "; over 12 hours across midnight needs both dates"
+                                 : ""));
 }
 
 /* stackcollapse-perf.pl lets --tid win, in either order. */
@@ -212,7 +229,7 @@ static const struct fg_option choosing[] = {
      .common = FG_COLLAPSE | FG_RENDER, .unlisted_choice = {"file", FG_RECORD | COMPARING | FG_TOP}},
     {"comm", 0, "REGEX", fg_parse_pattern, FG_FIELD(read.comm), "keep the threads whose name matches",
      .common = FG_COLLAPSE | FG_TOP},
-    {"time", 0, "FROM,TO", parse_window, FG_FIELD(read.window), "keep this time range, in seconds from the start; either end is optional",
+    {"time", 0, "FROM,TO", parse_window, FG_FIELD(read.window), "keep this time range, in seconds from the start or as HH:MM:SS; either end is optional",
      .common = FG_COLLAPSE | FG_RENDER | FG_HEATMAP | FG_TOP},
     {"focus", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.focus), "keep the stacks that have a matching frame",
      .common = ALL},
@@ -259,6 +276,8 @@ static const struct fg_option picture[] = {
      .common = FG_RECORD | FG_RENDER | FG_DIFF | FG_HEATMAP},
     {"subtitle", 0, "TEXT", fg_parse_string, FG_FIELD(render.subtitle), "a second line under the title"},
     {"notes", 0, "TEXT", fg_parse_string, FG_FIELD(render.notes), "a description to store in the SVG"},
+    {"axis", 0, "auto|seconds|clock", fg_parse_choice, FG_FIELD(render.axis), "label times in seconds from the start, or with the time of day",
+     .unused = COMPARING},
     {"inverted", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle), "draw an icicle graph, with the root at the top",
      .common = FG_RENDER},
     {"icicle", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle)},

@@ -98,6 +98,17 @@ static void take_capabilities_by_pmu(const struct fg_evlist *evlist, struct fg_c
     }
 }
 
+/* From perf record -k: one instant on both clocks, without a zone. Where the events' clock is the
+ * time of day itself, the difference may wrap, and must not be the 0 that means unknown. */
+static void take_clock_data(struct fg_recording *recording, struct fg_cursor cursor)
+{
+    uint32_t version = fg_cursor_u32(&cursor);
+    fg_cursor_u32(&cursor); /* the clock's id */
+    uint64_t time_of_day = fg_cursor_u64(&cursor), time = fg_cursor_u64(&cursor);
+    if (version == 1 && !cursor.overrun)
+        recording->time_of_day.epoch = time_of_day == time ? 1 : time_of_day - time;
+}
+
 void fg_perf_file_free(struct fg_perf_file *file)
 {
     fg_evlist_free(&file->evlist);
@@ -109,7 +120,7 @@ bool fg_feature_is_used(uint64_t feature)
 {
     return feature <= FG_FEATURE_EVENTS || feature == FG_FEATURE_DIRECTORY ||
            feature == FG_FEATURE_CPU_PMU_CAPS || feature == FG_FEATURE_PMU_CAPS ||
-           feature == FG_FEATURE_FGRAPH;
+           feature == FG_FEATURE_CLOCK_DATA || feature == FG_FEATURE_FGRAPH;
 }
 
 bool fg_feature_take(struct fg_perf_file *file, uint64_t feature, struct fg_text bytes,
@@ -144,6 +155,9 @@ bool fg_feature_take(struct fg_perf_file *file, uint64_t feature, struct fg_text
         break;
     case FG_FEATURE_CPU_PMU_CAPS:
         take_capabilities(&file->evlist, &cursor);
+        break;
+    case FG_FEATURE_CLOCK_DATA:
+        take_clock_data(&file->pipeline->recording, cursor);
         break;
     case FG_FEATURE_PMU_CAPS:
         take_capabilities_by_pmu(&file->evlist, cursor);

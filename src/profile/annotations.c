@@ -36,6 +36,8 @@ void fg_annotations_list(const struct fg_profile *profile, struct fg_names *anno
     annotate(annotations, "event", profile->origin.event);
     annotate(annotations, "command", profile->origin.command);
     annotate(annotations, "host", profile->origin.host);
+    if (profile->origin.start.utc_offset)
+        annotate(annotations, "zone", fg_time_zone(profile->origin.start).text);
 
     FG_VECTOR(const char *) warnings = {0};
     for (const struct fg_note *note = NULL; fg_profile_next_warning(profile, &note);)
@@ -68,6 +70,8 @@ void fg_annotation_apply(struct fg_profile *profile, struct fg_text annotation)
             profile->unit = fg_text_is(value, fg_unit_name(unit)) ? unit : profile->unit;
     } else if (fg_text_is(key, "decimals") && fg_text_to_decimal(value, &decimals)) {
         profile->decimals = (unsigned)FG_MIN(decimals, MAX_DECIMALS);
+    } else if (fg_text_is(key, "zone")) {
+        profile->origin.start.utc_offset = fg_time_zone_parse(value);
     } else if (fg_text_is(key, "waits")) {
         profile->origin.waits = true;
     } else if (fg_text_is(key, "warning")) {

@@ -110,6 +110,8 @@ bool fg_pprof_choose_values(const Pprof__Profile *message, const char *event,
         values->samples = FG_PPROF_NO_VALUE;
     if (!event)
         note_other_types(message, *values, profile);
+    profile->origin.start =
+        fg_time_of_day_of((uint64_t)message->time, profile->origin.start.utc_offset);
     profile->origin.duration = (uint64_t)FG_MAX(message->duration, 0);
     return true;
 }

@@ -106,6 +106,10 @@ static void open_profile(struct reading *reading, struct attributes attributes)
     replace_string(&origin->command, attribute(attributes, "command"));
     replace_string(&origin->host, attribute(attributes, "host"));
     origin->waits = whole_of(attributes, "waits", 0);
+    origin->start = fg_time_of_day_of(whole_of(attributes, "epoch", 0),
+                                      fg_time_zone_parse(fg_text_of(text_of(attributes, "zone"))));
+    origin->skipped = whole_of(attributes, "skipped", 0);
+    origin->joined = whole_of(attributes, "joined", 0);
     origin->duration = whole_of(attributes, "duration", 0);
     origin->bucket = whole_of(attributes, "bucket", 0);
     origin->judged = judgement_of(attributes);
