@@ -112,6 +112,9 @@ $(BUILD)/viewer.js: $(VIEWER_SCRIPTS) | $(BUILD)/requirements
 $(BUILD)/viewer.css: $(sort $(wildcard render/viewer/*.css)) | $(BUILD)/requirements
 	cat $^ >$@
 
+# The compiler takes generated headers for system ones, and leaves them out of the dependencies.
+$(filter $(BUILD)/collapse/format/pprof/% %/export/pprof.o,$(OBJECTS)): $(SCHEMAS:=.h)
+
 $(BUILD)/render/svg/embedded.o: $(BUILD)/viewer.js $(BUILD)/viewer.css
 
 clean:

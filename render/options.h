@@ -6,6 +6,7 @@
 
 enum fg_heat_kind { FG_HEAT_AUTO, FG_HEAT_LATENCY, FG_HEAT_SUBSECOND };
 
+/* --axis gives the first three. The last is the default where --time has times of day. */
 enum fg_axis { FG_AXIS_AUTO, FG_AXIS_SECONDS, FG_AXIS_CLOCK, FG_AXIS_CLOCK_IF_ANY };
 
 struct fg_heat_options {

@@ -101,5 +101,5 @@ bool fg_window_check(struct fg_window window, const struct fg_origin *origin,
     if (!has_date(window) && span_near(window, covered).from + FG_DAY < covered.to)
         return fg_fail(error, "it covers %s, so " FG_WINDOW_NEEDS_DATE, when.text);
     return !fg_window_misses(window, origin) ||
-           fg_fail(error, "--time is outside it: it covers %s", when.text);
+           fg_fail(error, "--time is outside what it covers, %s", when.text);
 }

@@ -231,7 +231,8 @@ static void explain_nothing_merged(const struct merging *merging)
 {
     const struct fg_origin *outside = &merging->passed_over;
     if (outside->start.epoch)
-        fg_error_set(merging->error, "--time is outside all of the files, which lie within %s",
+        fg_error_set(merging->error,
+                     "--time is outside the files, or in a gap between them: they span %s",
                      fg_time_span(outside->start, 0, outside->duration).text);
     else
         fg_error_locate(merging->error, "none of the %zu files can be read; the last",
