@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { TICK = 4, TICK_CHARACTERS = 14 };
+enum { TICK = 4, TICK_CHARACTERS = 14, MIN_STEP = 1000 * 1000 };
 
 void fg_chart_axis_plan(struct fg_canvas *canvas)
 {
@@ -18,18 +18,23 @@ static int64_t past_tick(struct fg_time_of_day clock, const struct fg_timed_samp
     return past < sample->time - sample[-1].time ? (int64_t)past : -1;
 }
 
-/* Time without samples takes no width, so the step goes by the ticks and not by the duration. */
+/* Time without samples takes no width, so the step goes by the ticks and not by the duration. It is
+ * the longest of those that give the most ticks that fit. */
 static uint64_t choose_step(struct fg_time_of_day clock, const struct fg_profile *profile,
                             size_t max_ticks)
 {
-    const struct fg_timed_sample *samples = profile->timeline.items;
-    for (uint64_t step = fg_time_round_step(1e6);; step = fg_time_round_step((double)step * 1.1)) {
+    uint64_t best = FG_DAY;
+    size_t most = 0;
+    for (uint64_t step = MIN_STEP; step <= FG_DAY; step = fg_time_round_step((double)step + 1)) {
         size_t ticks = 0;
         for (size_t i = 1; i < profile->timeline.count && ticks <= max_ticks; i++)
-            ticks += past_tick(clock, &samples[i], step) >= 0;
-        if (ticks <= max_ticks || step >= (uint64_t)FG_DAY)
-            return step;
+            ticks += past_tick(clock, &profile->timeline.items[i], step) >= 0;
+        if (most <= ticks && ticks <= max_ticks) {
+            best = step;
+            most = ticks;
+        }
     }
+    return best;
 }
 
 void fg_chart_axis_draw(struct fg_canvas *canvas, const struct fg_profile *profile, double whole)

@@ -6,6 +6,8 @@
 /* Files that were rotated can seem to overlap by this much. */
 enum { MAX_IGNORED_OVERLAP = 10 * 1000 * 1000 };
 
+enum { MAX_DISTINCT_NOTES = 10 };
+
 static uint64_t last_time(const struct fg_profile *profile)
 {
     uint64_t last = 0;
@@ -70,6 +72,18 @@ static bool can_join(const struct fg_join *join, const struct fg_origin *sum,
            (!join->parts.count || (sum->host && !strcmp(sum->host, part->host)));
 }
 
+/* A day of files can have one warning a thousand times, each with other numbers. */
+static void limit_notes(const struct fg_profile *sum, struct fg_profile *part)
+{
+    if (sum->notes.count < MAX_DISTINCT_NOTES)
+        return;
+    size_t count = part->notes.count;
+    fg_profile_drop_similar_notes(part, sum);
+    if (part->notes.count < count)
+        fg_profile_note(part, FG_WARNING,
+                        "more files have such notes, with other numbers; read fewer to see them");
+}
+
 void fg_join_add(struct fg_join *join, struct fg_profile *sum, struct fg_profile *part)
 {
     if (join->is_abandoned)
@@ -88,6 +102,7 @@ void fg_join_add(struct fg_join *join, struct fg_profile *sum, struct fg_profile
                                                        .begin = begin,
                                                        .end = begin + origin->duration,
                                                        .slot = slot});
+    limit_notes(sum, part);
     join->next_slot += last + 1;
     for (size_t i = 0; i < part->timeline.count; i++)
         part->timeline.items[i].time += slot;

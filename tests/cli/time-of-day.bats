@@ -106,6 +106,16 @@ ticks() {
   fgraph top b.svg a.svg 2>&1 | has 'overlap by 3.00 s, first at 2026-03-14 10:16:07 .* counts twice'
 }
 
+@test "many files do not give as many warnings" {
+  for i in {10..29}; do
+    made "f$i" "2026-03-14 10:$i:00"
+    sed -i "s|<profile [^>]*>|&<warning>$i samples were lost</warning>|" "f$i.svg"
+  done
+  fgraph top -q --format json f*.svg | jq -r '.warnings | length, last' >said
+  has '^11$' <said
+  has '^more files have such notes' <said
+}
+
 @test "a flame chart has ticks on round times, and the date at midnight" {
   made a '2026-03-14 23:57:30' web1 60
   fgraph render --flamechart --axis clock a.svg | ticks | has '^23:58 23:59 2026-03-15 00:01 '
