@@ -15,6 +15,18 @@ struct fg_heat_options {
     const char *value_unit;
     unsigned box_size;
     bool grid, cumulative;
+    /* The room on a screen of characters. Columns that the options above leave open never exceed
+     * it, and rows only by a few, or as a histogram's buckets do. */
+    unsigned fit_columns, fit_rows;
+};
+
+enum fg_breakdown_key { FG_BY_FUNCTION, FG_BY_MODULE, FG_BY_THREAD, FG_BY_FILE };
+
+/* What a table lists instead of the hottest functions. */
+struct fg_table_options {
+    const char *callers, *callees; /* the name of a function, as it is shown */
+    bool tree;
+    enum fg_breakdown_key by;
 };
 
 struct fg_min_width {
@@ -49,6 +61,7 @@ struct fg_render_options {
     bool addresses; /* folded text shows the addresses of unnamed frames */
     unsigned limit; /* the maximum number of rows in a table */
     enum fg_extent sort_by;
+    struct fg_table_options table;
     const char *gate_message; /* what --fail-above found, or NULL if there is no gate */
     bool has_gate_tripped;
     unsigned jobs;

@@ -37,6 +37,15 @@ static double logging_interval(const struct fg_profile *profile, uint64_t durati
     return interval && duration / interval >= MIN_INTERVALS ? (double)interval : 0;
 }
 
+/* Widens the columns to a round multiple, until `room` of them reach from `first` to `last`. */
+static double fit_columns(double width, uint64_t first, uint64_t last, unsigned room)
+{
+    double factor = 1;
+    while (floor((double)last / (width * factor)) - floor((double)first / (width * factor)) >= room)
+        factor = fg_round_step(factor * 1.5);
+    return width * factor;
+}
+
 bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *profile,
                             const struct fg_measurement *points, size_t count,
                             const struct fg_heat_options *options, struct fg_error *error)
@@ -48,6 +57,8 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
     }
     double duration = (double)(last - first), width = options->column_seconds * SECOND;
     double wanted = fmin(DEFAULT_COLUMNS, fmax(30, (double)count / 4));
+    if (options->fit_columns)
+        wanted = fmin(wanted, options->fit_columns - 1);
     if (width <= 0 && first == last)
         width = SECOND;
     else if (width <= 0)
@@ -60,6 +71,8 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
                     : bucket * ceil(width / bucket);
     else if (options->column_seconds <= 0 && (bucket = logging_interval(profile, last - first)) > 0)
         width = bucket * ceil(width / bucket);
+    if (options->fit_columns && options->column_seconds <= 0)
+        width = fit_columns(fmax(round(width), 1), first, last, options->fit_columns);
     grid->column_time = (uint64_t)fmin(fmax(round(width), 1), 1e18);
     grid->start = first - first % grid->column_time;
     uint64_t columns = (last - grid->start) / grid->column_time + 1;
@@ -73,13 +86,18 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
     return true;
 }
 
-static void add_offset_edges(struct edges *edges, const struct fg_heat_grid *grid, unsigned rows,
-                             uint64_t bucket)
+static unsigned default_rows(const struct fg_heat_options *options)
+{
+    return options->fit_rows ? options->fit_rows : DEFAULT_ROWS;
+}
+
+static void add_offset_edges(struct edges *edges, const struct fg_heat_grid *grid,
+                             const struct fg_heat_options *options, uint64_t bucket)
 {
     /* Cells shorter than the time between samples would show stripes that mean nothing. */
     double per_column = (double)grid->total / (double)grid->columns;
-    if (!rows)
-        rows = per_column >= DEFAULT_ROWS ? DEFAULT_ROWS : per_column >= 20 ? 20 : 10;
+    unsigned rows = per_column >= DEFAULT_ROWS ? DEFAULT_ROWS : per_column >= 20 ? 20 : 10;
+    rows = options->rows ? options->rows : FG_MIN(rows, default_rows(options));
     rows = (unsigned)FG_MIN(rows, FG_MAX(grid->column_time / FG_MAX(bucket, 1), 1));
     for (unsigned row = 0; row <= rows; row++)
         fg_vector_push(edges, round((double)grid->column_time * row / rows));
@@ -106,7 +124,7 @@ static void add_linear_edges(struct edges *edges, const struct fg_heat_grid *gri
     double span = top > bottom ? top - bottom : 1, step = options->row_step;
     if (step <= 0)
         step = options->rows ? span / options->rows
-                             : fmax(fg_round_step(span / DEFAULT_ROWS), grid->quantum);
+                             : fmax(fg_round_step(span / default_rows(options)), grid->quantum);
     double rows = options->max > 0 ? fmax(ceil(span / step), 1) : floor(span / step) + 1;
     if (options->rows && options->row_step <= 0)
         rows = options->rows;
@@ -120,7 +138,8 @@ static void add_linear_edges(struct edges *edges, const struct fg_heat_grid *gri
 
 /* The edges are Renard's preferred numbers, or every second or fourth of them. Outliers that lie
  * decades away from the rest get a row for each decade, and so leave room for the rest. */
-static void add_logarithmic_edges(struct edges *edges, const struct fg_heat_grid *grid, double min)
+static void add_logarithmic_edges(struct edges *edges, const struct fg_heat_grid *grid, double min,
+                                  unsigned room)
 {
     static const double hundredths[] = {100, 112, 125, 140, 160, 180, 200, 224, 250, 280,
                                         315, 355, 400, 450, 500, 560, 630, 710, 800, 900};
@@ -129,7 +148,9 @@ static void add_logarithmic_edges(struct edges *edges, const struct fg_heat_grid
     double high = grid->max > grid->p99 * far ? fmax(grid->p99 * near, low) : grid->max;
     double decades = log10(high) - log10(low);
     size_t stride = decades <= 3 ? 1 : decades <= 6 ? 2 : decades <= 15 ? 4 : FG_COUNT(hundredths);
-    size_t first = edges->count;
+    size_t all = FG_COUNT(hundredths), first = edges->count;
+    while (room && stride < all && decades * (double)all > (double)(room * stride))
+        stride = stride == 4 ? all / 2 : stride * 2;
     for (int decade = (int)floor(log10(min)) - 1;; decade++) {
         bool is_sparse = pow(10, decade + 1) < low || pow(10, decade) > high;
         for (size_t i = 0; i < (is_sparse ? 1 : FG_COUNT(hundredths)); i += stride) {
@@ -178,7 +199,7 @@ static void add_value_edges(struct edges *edges, const struct fg_heat_grid *grid
         if (options->rows)
             add_geometric_edges(edges, min, grid->max, options->rows - edges->count);
         else
-            add_logarithmic_edges(edges, grid, min);
+            add_logarithmic_edges(edges, grid, min, options->fit_rows);
     }
 }
 
@@ -200,7 +221,7 @@ bool fg_heat_choose_rows(struct fg_heat_grid *grid, const struct fg_profile *pro
         add_value_edges(&edges, grid, points, count, options);
         keep_within_limits(&edges, options);
     } else {
-        add_offset_edges(&edges, grid, options->rows, profile->origin.bucket);
+        add_offset_edges(&edges, grid, options, profile->origin.bucket);
     }
     grid->edges = edges.items;
     grid->rows = edges.count - 1;

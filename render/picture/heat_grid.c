@@ -66,10 +66,13 @@ static double gather_points(struct fg_heat_grid *grid, const struct fg_profile *
     return factor;
 }
 
+/* Of equal values the earliest comes last, where the search for outliers begins. */
 static int by_value(const void *left, const void *right)
 {
     const struct fg_measurement *a = left, *b = right;
-    return a->value != b->value ? FG_COMPARE(a->value, b->value) : FG_COMPARE(a->limit, b->limit);
+    int order = FG_COMPARE(a->value, b->value);
+    order = order ? order : FG_COMPARE(a->limit, b->limit);
+    return order ? order : FG_COMPARE(b->time, a->time);
 }
 
 /* The range that --minlat, --maxlat and --maxcol keep. */
@@ -191,6 +194,7 @@ static void set_percentiles(struct fg_heat_grid *grid, struct points *points, ui
 {
     fg_vector_sort(points, by_value);
     grid->median = percentile(points, total, 0.5);
+    grid->p90 = percentile(points, total, 0.9);
     grid->p99 = percentile(points, total, 0.99);
     grid->max = percentile(points, total, 1);
 }
@@ -287,7 +291,8 @@ bool fg_heat_grid_build(struct fg_heat_grid *grid, struct fg_working_copy *copy,
     struct points points = {0};
     bool built = choose_kind(grid, &copy->profile, options->kind, error) &&
                  build(grid, copy, *options, &points, error);
-    free(points.items);
+    grid->points = points.items;
+    grid->point_count = points.count;
     return built;
 }
 
@@ -297,4 +302,5 @@ void fg_heat_grid_free(struct fg_heat_grid *grid)
     free(grid->cells);
     free(grid->queued);
     free(grid->shades);
+    free(grid->points);
 }

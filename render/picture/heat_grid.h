@@ -15,11 +15,13 @@ struct fg_heat_grid {
     const char *value_unit; /* NULL for nanoseconds */
     uint64_t *cells;        /* column by column */
     uint64_t *queued;       /* how much of each cell is run-queue delays, or NULL */
-    uint8_t *shades;
-    uint64_t total, darkest;     /* the count from which cells have the last shade */
-    double p1, median, p99, max; /* of a latency map's values; the last three omit `queued` */
-    double max_queued;           /* the longest run-queue delay */
-    double quantum;              /* the unit, if every value is a whole number of it, or else 0 */
+    uint8_t *shades;        /* of each cell, below FG_RAMP_SIZE */
+    struct fg_measurement *points; /* what the cells count; in a latency map, sorted by value */
+    size_t point_count;
+    uint64_t total, darkest;          /* the count from which cells have the last shade */
+    double p1, median, p90, p99, max; /* of a latency map's values; all but p1 omit `queued` */
+    double max_queued;                /* the longest run-queue delay */
+    double quantum; /* the unit, if every value is a whole number of it, or else 0 */
 };
 
 /* What the options leave out is dropped from the copy's timeline, weights and duration too, with

@@ -1,6 +1,7 @@
 #include "render/summary/latency.h"
 
 const char *const fg_percentile_names[FG_PERCENTILE_COUNT] = {"p50", "p90", "p99", "max"};
+const unsigned fg_percentile_ranks[FG_PERCENTILE_COUNT] = {50, 90, 99, 100};
 
 static int by_duration(const void *left, const void *right)
 {
@@ -33,7 +34,6 @@ static int by_total(const void *left, const void *right)
 /* The calls are in order of duration. A percentile is the shortest that covers its share. */
 static struct fg_latency summarize(const struct fg_call *calls, size_t count)
 {
-    static const unsigned percents[FG_PERCENTILE_COUNT] = {50, 90, 99, 100};
     struct fg_latency latency = {0};
     for (size_t i = 0; i < count; i++) {
         latency.count += calls[i].count;
@@ -42,7 +42,8 @@ static struct fg_latency summarize(const struct fg_call *calls, size_t count)
     uint64_t seen = 0;
     for (size_t i = 0, next = 0; i < count; i++) {
         seen += calls[i].count;
-        while (next < FG_PERCENTILE_COUNT && 100 * seen >= percents[next] * latency.count)
+        while (next < FG_PERCENTILE_COUNT &&
+               100 * seen >= fg_percentile_ranks[next] * latency.count)
             latency.percentiles[next++] = calls[i].duration;
     }
     return latency;

@@ -8,6 +8,7 @@ enum { FG_PERCENTILE_COUNT = 4 };
 
 /* "p50", "p90", "p99" and "max". */
 extern const char *const fg_percentile_names[FG_PERCENTILE_COUNT];
+extern const unsigned fg_percentile_ranks[FG_PERCENTILE_COUNT]; /* in percent */
 
 struct fg_latency {
     struct fg_text name, module;

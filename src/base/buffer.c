@@ -22,6 +22,13 @@ void fg_buffer_printf(struct fg_buffer *buffer, const char *format, ...)
     }
 }
 
+/* Unicode's Bidi_Control characters, which reorder the text around them, and its line breaks. */
+static bool moves_text(int code)
+{
+    return code == 0x61c || code == 0x200e || code == 0x200f ||
+           (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
 /* The minimum code point for each length rejects overlong forms, which libxml2 decodes. */
 static bool is_printable(int code, int length)
 {
@@ -44,7 +51,7 @@ void fg_buffer_add_printable(struct fg_buffer *buffer, struct fg_text text)
         int length = (int)FG_MIN(text.length - at, 4);
         bool continues = (bytes[0] & 0xc0) == 0x80;
         int code = continues ? -1 : xmlGetUTF8Char(bytes, &length);
-        if (is_printable(code, length)) {
+        if (is_printable(code, length) && !moves_text(code)) {
             fg_buffer_add_bytes(buffer, bytes, (size_t)length);
             at += (size_t)length;
         } else {

@@ -104,9 +104,7 @@ void fg_profile_add_root(struct fg_profile *profile, struct fg_text name)
     fg_buffer_free(&foldable);
 }
 
-/* Starts a copy with all of the frames but none of the stacks, and allocates the map of stack ids.
- */
-static fg_stack_id *begin_copy(struct fg_profile *copy, const struct fg_profile *profile)
+void fg_profile_copy_frames(struct fg_profile *copy, const struct fg_profile *profile)
 {
     fg_profile_init(copy);
     for (fg_frame_id id = 1; id < profile->frames.rows.count; id++)
@@ -118,12 +116,12 @@ static fg_stack_id *begin_copy(struct fg_profile *copy, const struct fg_profile 
     copy->origin.judged = profile->origin.judged;
     copy->origin.waits = profile->origin.waits;
     copy->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;
-    return FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
 }
 
 void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
 {
-    fg_stack_id *targets = begin_copy(copy, profile);
+    fg_profile_copy_frames(copy, profile);
+    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
         struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
         targets[id] = fg_stacks_child(&copy->stacks, targets[stack.parent], stack.frame);
@@ -138,7 +136,8 @@ void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
 
 void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile)
 {
-    fg_stack_id *targets = begin_copy(reversed, profile);
+    fg_profile_copy_frames(reversed, profile);
+    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
         if (!fg_profile_counts(profile, id))
             continue;

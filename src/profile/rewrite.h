@@ -33,6 +33,9 @@ void fg_profile_add_root(struct fg_profile *profile, struct fg_text name);
  * copied. */
 void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile);
 
+/* Makes such a copy with all of the frames, but no stacks and nothing counted. */
+void fg_profile_copy_frames(struct fg_profile *copy, const struct fg_profile *profile);
+
 /* Makes such a copy, without calls or levels, in which every stack has its leaf first. */
 void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile);
 

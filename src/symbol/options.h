@@ -9,6 +9,7 @@ struct fg_symbol_options {
     bool signatures; /* keep argument lists */
     bool no_inline;
     bool source_lines;
+    bool source_files;   /* look up the file of each location, but leave the names as they are */
     bool addresses;      /* show where unnamed frames are */
     bool expand_inlines; /* look up the inlined calls that perf script text does not have */
     bool inline_context; /* and give those their source lines */
@@ -16,5 +17,10 @@ struct fg_symbol_options {
     const char *kallsyms;
     bool debuginfod;
 };
+
+static inline bool fg_wants_source(const struct fg_symbol_options *options)
+{
+    return options->source_lines || options->source_files;
+}
 
 #endif

@@ -53,7 +53,7 @@ static bool note_missing_inlines(const struct fg_symbolizer *symbolizer, const s
 static bool note_missing_lines(const struct fg_symbolizer *symbolizer, const struct fg_dso *dso,
                                struct fg_profile *profile)
 {
-    bool is_missing = symbolizer->dsos->options->source_lines && symbolizer->saved.count &&
+    bool is_missing = fg_wants_source(symbolizer->dsos->options) && symbolizer->saved.count &&
                       dso->kind == FG_DSO_FILE && !dso->binary && dso->diagnostic;
     if (is_missing)
         fg_profile_note(profile, FG_WARNING,

@@ -136,10 +136,10 @@ static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *d
                               struct fg_symbols *symbols)
 {
     const struct fg_symbol_options *options = symbolizer->dsos->options;
-    enum fg_detail detail = symbolizer->skips_dwarf ? FG_DETAIL_FUNCTION
-                            : options->source_lines ? FG_DETAIL_LINES
-                            : options->no_inline    ? FG_DETAIL_FUNCTION
-                                                    : FG_DETAIL_INLINES;
+    enum fg_detail detail = symbolizer->skips_dwarf    ? FG_DETAIL_FUNCTION
+                            : fg_wants_source(options) ? FG_DETAIL_LINES
+                            : options->no_inline       ? FG_DETAIL_FUNCTION
+                                                       : FG_DETAIL_INLINES;
     struct fg_binary *binary = fg_dso_binary(symbolizer->dsos, dso);
     uint64_t address;
     if (binary && symbolizer->dsos->is_live && fg_binary_has_changed(binary))
@@ -156,7 +156,7 @@ static bool use_saved(struct fg_symbolizer *symbolizer, const struct fg_symboliz
     const struct fg_symbol_options *options = symbolizer->dsos->options;
     if (!fg_saved_symbols_find(&symbolizer->saved, row->dso->key, row->offset, symbols))
         return false;
-    bool wants_file = options->source_lines || !symbols->calls.items[0].name.length;
+    bool wants_file = fg_wants_source(options) || !symbols->calls.items[0].name.length;
     return !(wants_file && fg_dso_binary(symbolizer->dsos, row->dso)) &&
            !(options->kallsyms && row->dso->kind == FG_DSO_KERNEL);
 }

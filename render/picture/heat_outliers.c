@@ -1,0 +1,154 @@
+#include "render/picture/heat_outliers.h"
+
+#include <math.h>
+
+#define SLOW_RATIO 3.0 /* to the median value */
+#define CELL_RATIO 1.5 /* to the usual count of a cell, either way */
+#define MIN_SIGMAS 4.0 /* by which a stretch differs from the usual, as a Poisson count */
+
+/* The span of a wait or a call, rounded outwards to few digits. Any other value gets its column. */
+static struct fg_outlier outlier_of(const struct fg_heat_grid *grid,
+                                    const struct fg_profile *profile, struct fg_measurement point)
+{
+    enum { MAX_STEP = 1000000, MIN_STEPS = 10 };
+    uint64_t step = grid->column_time, length = 1;
+    if (!profile->measurements.count) {
+        length = FG_MAX((uint64_t)fmin(ceil(point.value), 1e18), 1) + profile->origin.bucket;
+        for (step = 1; step < MAX_STEP && step * 10 * MIN_STEPS <= length;)
+            step *= 10;
+    }
+    return (struct fg_outlier){
+        .kind = FG_OUTLIER_SLOW,
+        .from = point.time / step * step,
+        .to = (point.time + length + step - 1) / step * step,
+        .count = point.count,
+        .value = point.limit,
+    };
+}
+
+/* One stall holds up many threads. A value belongs to an outlier if it fills half of
+ * the outlier's range or more. */
+static bool belongs_to(struct fg_outlier value, const struct fg_outlier *outlier)
+{
+    uint64_t from = FG_MAX(value.from, outlier->from), to = FG_MIN(value.to, outlier->to);
+    return from < to && to - from >= (outlier->to - outlier->from) / 2;
+}
+
+static void find_slow_values(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
+                             const struct fg_profile *profile, size_t max_outliers)
+{
+    double min = fmax(grid->p99, SLOW_RATIO * grid->median);
+    for (size_t i = grid->point_count; i-- && grid->points[i].limit >= min;) {
+        if (!grid->points[i].count || grid->points[i].limit <= grid->median)
+            continue;
+        struct fg_outlier value = outlier_of(grid, profile, grid->points[i]);
+        size_t k = 0;
+        while (k < summary->outliers.count && !belongs_to(value, &summary->outliers.items[k]))
+            k++;
+        if (k < summary->outliers.count) {
+            struct fg_outlier *outlier = &summary->outliers.items[k];
+            outlier->from = FG_MIN(outlier->from, value.from);
+            outlier->to = FG_MAX(outlier->to, value.to);
+            outlier->count += value.count;
+        } else if (k < max_outliers) {
+            fg_vector_push(&summary->outliers, value);
+        } else {
+            summary->has_more = true;
+        }
+    }
+}
+
+/* The cells of a subsecond map are in time order. These are [first, end). */
+struct cells {
+    size_t first, end;
+};
+
+static uint64_t time_of_cell(const struct fg_heat_grid *grid, size_t cell)
+{
+    return grid->start + cell / grid->rows * grid->column_time +
+           (uint64_t)grid->edges[cell % grid->rows];
+}
+
+/* The cells before the first sample and after the last are not quiet, but unrecorded. */
+static struct cells recorded_cells(const struct fg_heat_grid *grid)
+{
+    struct cells cells = {.end = grid->columns * grid->rows};
+    while (!grid->cells[cells.first])
+        cells.first++;
+    while (!grid->cells[cells.end - 1])
+        cells.end--;
+    return cells;
+}
+
+static int compare_counts(const void *left, const void *right)
+{
+    return FG_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+static void rank_cells(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
+                       struct cells cells)
+{
+    size_t count = cells.end - cells.first;
+    uint64_t *sorted = FG_NEW(uint64_t, count);
+    memcpy(sorted, grid->cells + cells.first, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_counts);
+    for (size_t i = 0; i < FG_PERCENTILE_COUNT; i++)
+        summary->percentiles[i] = (double)sorted[(count * fg_percentile_ranks[i] - 1) / 100];
+    free(sorted);
+}
+
+/* 1 for a busy cell, -1 for a quiet one, or else 0. */
+static int side_of(uint64_t count, double usual)
+{
+    return ((double)count > usual * CELL_RATIO) - ((double)count < usual / CELL_RATIO);
+}
+
+static int by_excess(const void *left, const void *right)
+{
+    const struct fg_outlier *a = left, *b = right;
+    int order = FG_COMPARE(fabs((double)b->count - b->value), fabs((double)a->count - a->value));
+    return order ? order : FG_COMPARE(a->from, b->from);
+}
+
+static void find_stretches(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
+                           struct cells cells)
+{
+    double median = summary->percentiles[0];
+    double usual = median > 0 ? median : (double)grid->total / (double)(cells.end - cells.first);
+    for (size_t first = cells.first, end = first; first < cells.end; first = end) {
+        int side = side_of(grid->cells[first], usual);
+        uint64_t count = 0;
+        while (end < cells.end && side_of(grid->cells[end], usual) == side)
+            count += grid->cells[end++];
+        double expected = usual * (double)(end - first);
+        bool is_clear = fabs((double)count - expected) > MIN_SIGMAS * sqrt(fmax(expected, 1));
+        /* Where most cells are empty, quiet is usual. */
+        if (is_clear && (side > 0 || (side < 0 && median > 0)))
+            fg_vector_push(&summary->outliers,
+                           (struct fg_outlier){
+                               .kind = side > 0 ? FG_OUTLIER_BUSY : FG_OUTLIER_QUIET,
+                               .from = time_of_cell(grid, first),
+                               .to = time_of_cell(grid, end),
+                               .count = count,
+                               .value = expected,
+                           });
+    }
+    fg_vector_sort(&summary->outliers, by_excess);
+}
+
+void fg_heat_summarize(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
+                       const struct fg_profile *profile, size_t max_outliers)
+{
+    *summary = (struct fg_heat_summary){
+        .percentiles = {grid->median, grid->p90, grid->p99, grid->max},
+    };
+    if (grid->is_latency) {
+        find_slow_values(summary, grid, profile, max_outliers);
+        return;
+    }
+    struct cells cells = recorded_cells(grid);
+    rank_cells(summary, grid, cells);
+    find_stretches(summary, grid, cells);
+    summary->has_more = summary->outliers.count > max_outliers;
+    summary->outliers.count = FG_MIN(summary->outliers.count, max_outliers);
+}
