@@ -5,6 +5,8 @@
 #include "render/export/json.h"
 #include "render/summary/latency.h"
 #include "render/summary/ranking.h"
+#include "render/table/heat_report.h"
+#include "render/table/json_tables.h"
 
 #include <math.h>
 
@@ -173,7 +175,8 @@ static void write_summary(struct fg_json *json, const struct fg_subject *subject
 
 static bool write_json(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
 {
-    (void)error;
+    if (subject->options->is_heat_map)
+        return fg_heat_write_json(subject, stream, error);
     struct fg_ranking ranking;
     fg_ranking_build(&ranking, subject, subject->options->sort_by);
     size_t limit = subject->options->limit ? subject->options->limit : ranking.count;
@@ -185,10 +188,12 @@ static bool write_json(const struct fg_subject *subject, FILE *stream, struct fg
     write_summary(&json, subject);
     if (latencies.count)
         write_latencies(&json, &latencies);
-    fg_json_open_array(&json, "functions");
-    for (size_t i = 0; i < FG_MIN(ranking.count, limit); i++)
-        write_function(&json, subject, &latencies, &ranking.items[i]);
-    fg_json_close_array(&json);
+    if (!fg_json_write_tables(&json, subject, &ranking.functions)) {
+        fg_json_open_array(&json, "functions");
+        for (size_t i = 0; i < FG_MIN(ranking.count, limit); i++)
+            write_function(&json, subject, &latencies, &ranking.items[i]);
+        fg_json_close_array(&json);
+    }
     fg_json_close_object(&json);
     fg_json_end(&json);
     fg_ranking_free(&ranking);

@@ -113,13 +113,29 @@ static void write_markdown(struct fg_page *page, const char *const *headings, si
     }
 }
 
+static void drop_cells(struct fg_page *page)
+{
+    while (page->cells.count)
+        free(page->cells.items[--page->cells.count]);
+}
+
 void fg_page_end_table(struct fg_page *page, const char *const *headings, size_t columns,
                        size_t numbers)
 {
     begin_block(page);
     (page->is_markdown ? write_markdown : write_plain)(page, headings, columns, numbers);
-    while (page->cells.count)
-        free(page->cells.items[--page->cells.count]);
+    drop_cells(page);
+}
+
+void fg_page_end_listing(struct fg_page *page, const char *const *headings, size_t columns,
+                         size_t numbers)
+{
+    const char *fence = page->is_markdown ? "```\n" : "";
+    begin_block(page);
+    fputs(fence, page->stream);
+    write_plain(page, headings, columns, numbers);
+    fputs(fence, page->stream);
+    drop_cells(page);
 }
 
 void fg_page_free(struct fg_page *page)

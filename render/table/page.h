@@ -23,6 +23,11 @@ void fg_page_end_cell(struct fg_page *page);
 void fg_page_end_table(struct fg_page *page, const char *const *headings, size_t columns,
                        size_t numbers);
 
+/* The same for a table whose cells are indented. Markdown keeps that only in a block of code. The
+ * first column must hold numbers, so that no row can end the block. */
+void fg_page_end_listing(struct fg_page *page, const char *const *headings, size_t columns,
+                         size_t numbers);
+
 void fg_page_free(struct fg_page *page);
 
 #endif

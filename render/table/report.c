@@ -3,15 +3,9 @@
 
 #include "render/summary/description.h"
 #include "render/summary/latency.h"
+#include "render/table/heat_report.h"
 
 enum { DEFAULT_ROWS = 20 };
-
-static void add_share(struct fg_report *report, uint64_t weight)
-{
-    uint64_t whole = report->subject->profile->columns[FG_WEIGHTS].total;
-    fg_buffer_printf(&report->page.text, "%.2f%%", 100.0 * (double)weight / (double)whole);
-    fg_page_end_cell(&report->page);
-}
 
 static void add_latency(struct fg_report *report, const struct fg_latency *latency,
                         struct fg_text name)
@@ -58,9 +52,9 @@ static struct columns choose_columns(const struct fg_ranked *rows, size_t count)
 static void add_row(struct fg_report *report, const struct fg_ranked *row, struct columns columns)
 {
     const struct fg_function *function = row->function;
-    add_share(report, row->self);
+    fg_report_add_share(report, row->self);
     fg_report_add_weight(report, row->self);
-    add_share(report, function->total[FG_WEIGHTS]);
+    fg_report_add_share(report, function->total[FG_WEIGHTS]);
     fg_report_add_weight(report, function->total[FG_WEIGHTS]);
     if (columns.waits) {
         fg_owned_describe_waits(row->owned, &report->page.text);
@@ -75,9 +69,6 @@ static void add_row(struct fg_report *report, const struct fg_ranked *row, struc
 
 static void write_hottest(struct fg_report *report)
 {
-    fg_describe_profile(report->subject, &report->page.text);
-    fg_page_end_paragraph(&report->page);
-    write_latencies(report);
     fg_ranking_prefer_owners(&report->ranking, report->subject->options->sort_by);
     size_t shown = FG_MIN(report->ranking.count, report->limit), count = 4;
     struct columns columns = choose_columns(report->ranking.items, shown);
@@ -94,6 +85,26 @@ static void write_hottest(struct fg_report *report)
         add_row(report, &report->ranking.items[i], columns);
     fg_page_end_table(&report->page, headings, count, 4);
     fg_report_note_rest(report, report->ranking.count);
+}
+
+static void write_profile(struct fg_report *report)
+{
+    const struct fg_table_options *table = &report->subject->options->table;
+    fg_describe_profile(report->subject, &report->page.text);
+    fg_page_end_paragraph(&report->page);
+    write_latencies(report);
+    if (table->callers)
+        fg_report_wings(report, table->callers, FG_CALLERS);
+    if (table->callees)
+        fg_report_wings(report, table->callees, FG_CALLEES);
+    if (table->callers || table->callees)
+        return;
+    if (table->tree)
+        fg_report_tree(report, report->subject->profile, FG_ROOT_STACK, FG_CALLEES);
+    else if (table->by)
+        fg_report_breakdown(report);
+    else
+        write_hottest(report);
 }
 
 static void write_warnings(struct fg_page *page, const struct fg_profile *profile)
@@ -113,7 +124,7 @@ static bool write_report(const struct fg_subject *subject, FILE *stream, bool is
         .limit = subject->options->limit ? subject->options->limit : DEFAULT_ROWS,
     };
     fg_ranking_build(&report.ranking, subject, subject->options->sort_by);
-    (subject->change ? fg_report_changes : write_hottest)(&report);
+    (subject->change ? fg_report_changes : write_profile)(&report);
     /* A terminal shows standard error too, but a pull request does not. */
     if (is_markdown)
         write_warnings(&report.page, subject->profile);
@@ -124,7 +135,8 @@ static bool write_report(const struct fg_subject *subject, FILE *stream, bool is
 
 static bool write_text(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
 {
-    (void)error;
+    if (subject->options->is_heat_map)
+        return fg_heat_write_text(subject, stream, error);
     return write_report(subject, stream, false);
 }
 

@@ -3,6 +3,7 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
+#include "cli/reports.h"
 
 static int convert(const struct fg_command *command, struct fg_settings *settings)
 {
@@ -10,6 +11,11 @@ static int convert(const struct fg_command *command, struct fg_settings *setting
     struct fg_destination destination;
     if (!fg_destination_choose(&destination, command, settings, &error))
         return fg_misused(command, &error);
+    if (settings->render.is_heat_map && destination.writer != &fg_svg_writer &&
+        !fg_check_heat_text_options(settings, &error)) {
+        fg_destination_close(&destination);
+        return fg_misused(command, &error);
+    }
     struct fg_arena storage = {0};
     struct fg_profile profile;
     fg_profile_init(&profile);
@@ -18,6 +24,7 @@ static int convert(const struct fg_command *command, struct fg_settings *setting
                 fg_read_inputs(settings, settings->operands.items, settings->operands.count,
                                &profile, &error) &&
                 fg_check_stacks(settings, &profile, &error) &&
+                fg_check_table(settings, &profile, &error) &&
                 fg_destination_write(&destination, settings, &profile, NULL, &error);
     fg_destination_close(&destination);
     fg_profile_free(&profile);
@@ -45,6 +52,10 @@ static int run_heatmap(struct fg_settings *settings)
 
 static int run_top(struct fg_settings *settings)
 {
+    struct fg_error error;
+    if (!fg_check_top_options(settings, &error))
+        return fg_misused(&fg_top_command, &error);
+    settings->read.naming.source_files = settings->render.table.by == FG_BY_FILE;
     return convert(&fg_top_command, settings);
 }
 
@@ -83,9 +94,10 @@ const struct fg_command fg_heatmap_command = {
     .examples =
         "fgraph heatmap perf.data > heat.svg\twhen was it busy?\n"
         "fgraph heatmap offcpu.data > waits.svg\thow long were the waits?\n"
+        "fgraph heatmap --format text offcpu.data\tin characters, with its outliers\n"
         "fgraph heatmap --unitstime us trace.txt > io.svg\ttwo columns: time and latency\n"
         "fgraph heatmap --map @us hist.txt > io.svg\tbpftrace's hist(), printed at intervals\n",
-    .formats = "svg",
+    .formats = "svg text json",
     .output_stem = "heatmap",
     .bit = FG_HEATMAP,
     .run = run_heatmap,
@@ -96,7 +108,9 @@ const struct fg_command fg_top_command = {
     .operands = "[FILE...]",
     .summary = "list the hottest functions",
     .examples = "fgraph top perf.data\tby their own weight\n"
-                "fgraph top --sort total --limit 40 cpu.svg\twith what they call\n",
+                "fgraph top --sort total --limit 40 cpu.svg\twith what they call\n"
+                "fgraph top --callers malloc perf.data\twho calls it?\n"
+                "fgraph top --tree perf.data\tthe heaviest call paths\n",
     .formats = "text markdown json",
     .output_stem = "top",
     .bit = FG_TOP,

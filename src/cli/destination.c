@@ -132,7 +132,7 @@ bool fg_destination_choose(struct fg_destination *destination, const struct fg_c
     else
         destination->path = fg_format("%s", settings->output ? settings->output : "-");
     const struct fg_render_options *render = &settings->render;
-    settings->read.keep_timeline = writer && writer->has_times &&
+    settings->read.keep_timeline = writer && (writer->has_times || render->is_heat_map) &&
                                    !(command->bit & (FG_DIFF | FG_COMPARE_COMMAND)) &&
                                    (!render->no_javascript || render->chart || render->is_heat_map);
     settings->read.keep_order = settings->read.keep_timeline && render->chart;

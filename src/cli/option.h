@@ -36,6 +36,7 @@ struct fg_option_group {
     unsigned commands;
     const struct fg_option *options; /* ends with a zeroed one */
     bool is_presentation;            /* its options only filter, symbolize or draw a profile */
+    bool is_for_pictures;
 };
 
 #define FG_FIELD(member) offsetof(struct fg_settings, member)
@@ -48,6 +49,9 @@ bool fg_check_sampling(const struct fg_settings *settings, struct fg_error *erro
 
 /* Returns NULL past the last group. */
 const struct fg_option_group *fg_option_group_at(size_t index);
+
+/* The group that an option of the tables is in. */
+const struct fg_option_group *fg_option_group_of(const struct fg_option *option);
 
 static inline bool fg_option_exists(const struct fg_option *option)
 {

@@ -1,6 +1,7 @@
 /* options.c: the options of the commands that read and draw. */
 #include "base/number.h"
 #include "cli/option.h"
+#include "cli/reports.h"
 #include "collapse/collapse.h"
 #include "render/picture/palette.h"
 
@@ -174,7 +175,7 @@ static const struct fg_option output[] = {
     {"output", 'o', "FILE", fg_parse_string, FG_FIELD(output), "write to FILE instead of standard output",
      .common = ALL},
     {"format", 0, "FORMAT", fg_parse_string, FG_FIELD(format), "the output format (default: by the extension of -o FILE)",
-     .common = FG_RECORD | FG_COLLAPSE | COMPARING | FG_TOP},
+     .common = FG_RECORD | FG_COLLAPSE | COMPARING | FG_HEATMAP | FG_TOP},
     {"quiet", 'q', NULL, fg_parse_flag, FG_FIELD(quiet), "print nothing but errors on standard error"},
     {"jobs", 'j', "N", fg_parse_count, FG_FIELD(read.jobs), "use N threads (default: one for each CPU, up to 16)"},
     {"help", 'h', NULL, fg_parse_flag, FG_FIELD(help), "show this help"},
@@ -360,13 +361,14 @@ static const struct fg_option_group groups[] = {
     {"Comparing", COMPARING, comparison},
     {"Heat maps", FG_HEATMAP, heat},
     {"Tables", FG_RECORD | COMPARING | FG_TOP, table, .is_presentation = true},
+    {"Other tables", FG_TOP, fg_top_options},
     {"Output", ALL, output},
     {"Input", READING, input},
     {"Many files", READING & ~FG_DIFF, merging},
     {"Choosing stacks", ALL, choosing, .is_presentation = true},
     {"Naming frames", ALL, naming, .is_presentation = true},
     {"Units", DRAWING | FG_TOP, units, .is_presentation = true},
-    {"The picture", DRAWING, picture, .is_presentation = true},
+    {"The picture", DRAWING, picture, .is_presentation = true, .is_for_pictures = true},
 };
 
 const struct fg_option_group *fg_option_group_at(size_t index)
@@ -374,16 +376,16 @@ const struct fg_option_group *fg_option_group_at(size_t index)
     return index < FG_COUNT(groups) ? &groups[index] : NULL;
 }
 
-static bool is_presentation(const struct fg_option *wanted)
+const struct fg_option_group *fg_option_group_of(const struct fg_option *wanted)
 {
     const struct fg_option_group *group;
     for (size_t i = 0; (group = fg_option_group_at(i)); i++) {
         for (const struct fg_option *option = group->options; fg_option_exists(option); option++) {
             if (option == wanted)
-                return group->is_presentation;
+                return group;
         }
     }
-    return false;
+    abort();
 }
 
 static bool is_among(const char *name, const char *const *names)
@@ -411,7 +413,7 @@ void fg_list_given_options(const struct fg_settings *settings, const char *const
     const char *separator = "";
     for (size_t i = 0; i < settings->given.count; i++) {
         const struct fg_option *option = settings->given.items[i].option;
-        if (is_presentation(option) && !is_among(option->name, except)) {
+        if (fg_option_group_of(option)->is_presentation && !is_among(option->name, except)) {
             fg_buffer_printf(list, "%s--%s", separator, option->name);
             separator = ", ";
         }

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "profile/calls.h"
 #include "profile/run.h"
+#include "profile/source_files.h"
 
 static fg_stack_id *import_stacks(struct fg_profile *profile, const struct fg_profile *from)
 {
@@ -180,6 +181,7 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
     if (!is_ordered(profile) || !is_ordered(other))
         profile->timeline.count = other->timeline.count = 0;
     fg_stack_id *stacks = fg_profile_add_stacks(profile, other);
+    fg_source_files_merge(profile, other);
     if (!all_counted)
         forget_samples(profile);
     for (size_t i = 0; i < other->timeline.count; i++) {

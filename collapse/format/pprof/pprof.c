@@ -52,6 +52,12 @@ static void add_function(struct importer *importer, const Pprof__Function *funct
         fg_frame_builder_add(builder, name, module, kind, frames);
     else
         fg_vector_push(frames, fg_frame_builder_unnamed(builder, module, kind, 0));
+    if (builder->options->source_files && !importer->values.is_annotated)
+        fg_locations_add(
+            &importer->profile->locations,
+            (struct fg_location){.function = fg_vector_last(frames),
+                                 .file = fg_names_intern(&builder->frames->names, file),
+                                 .inlined_into = FG_NO_LOCATION});
     if (builder->options->source_lines && line > 0)
         fg_vector_last(frames) =
             fg_frames_at_line(builder->frames, fg_vector_last(frames), file, (uint64_t)line);

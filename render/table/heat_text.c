@@ -1,0 +1,229 @@
+/* heat_text.c: a heat map in characters, with its percentiles and outliers. */
+#include "render/picture/color.h"
+#include "render/picture/heat_axes.h"
+#include "render/summary/description.h"
+#include "render/table/ascii.h"
+#include "render/table/heat_report.h"
+
+#include <math.h>
+
+enum {
+    LABEL_WIDTH = 10,
+    MAP_WIDTH = FG_LINE_WIDTH - LABEL_WIDTH - 2, /* after the label and " |" */
+    MAP_ROWS = 20,
+    MAX_CELL_WIDTH = 6,
+    MAX_OUTLIERS = 5,
+};
+
+static const char ramp[] = ".:-=+*#%@";
+
+struct printer {
+    const struct fg_heat_report *report;
+    const struct fg_heat_grid *grid;
+    FILE *stream;
+    struct fg_buffer line;
+};
+
+static void end_line(struct printer *printer)
+{
+    fg_ascii_write(&printer->line, printer->stream);
+}
+
+/* Bounds are round, and read better without the zeros of "5.00 ms". */
+static struct fg_number time_name(double nanoseconds)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    size_t unit = 0;
+    for (; fabs(nanoseconds) >= 1000 && unit + 1 < FG_COUNT(units); unit++)
+        nanoseconds /= 1000;
+    struct fg_number number = {"0"};
+    if (nanoseconds != 0)
+        snprintf(number.text, sizeof number.text, "%.4g %s", nanoseconds, units[unit]);
+    return number;
+}
+
+static void add_value(struct printer *printer, double value)
+{
+    const char *unit = printer->grid->value_unit;
+    fg_buffer_printf(&printer->line, "%s", printer->report->has_buckets ? "< " : "");
+    if (unit)
+        fg_buffer_printf(&printer->line, "%.10g%s%s", value, *unit ? " " : "", unit);
+    else
+        fg_buffer_printf(&printer->line, "%s", fg_number_duration(value).text);
+}
+
+static void write_heading(struct printer *printer)
+{
+    const struct fg_heat_grid *grid = printer->grid;
+    const struct fg_subject *subject = &printer->report->subject;
+    if (subject->profile->measurements.count)
+        fg_buffer_printf(&printer->line, "%s value%s", fg_number_grouped(grid->total).text,
+                         fg_plural(grid->total));
+    else
+        fg_describe_profile(subject, &printer->line);
+    end_line(printer);
+    end_line(printer);
+    if (!grid->is_latency)
+        fg_buffer_printf(&printer->line, "Offset in the column");
+    else if (!grid->value_unit)
+        fg_buffer_printf(&printer->line, "Latency");
+    else
+        fg_buffer_printf(&printer->line, "Value%s%s", *grid->value_unit ? " in " : "",
+                         grid->value_unit);
+    fg_buffer_printf(&printer->line, " (each row from its label up), by time in columns of %s:",
+                     time_name((double)grid->column_time).text);
+    end_line(printer);
+}
+
+/* The columns [first, end), which fit in a line. */
+struct band {
+    size_t first, end, cell_width;
+};
+
+static char character_of(const struct fg_heat_grid *grid, size_t cell)
+{
+    size_t last = strlen(ramp) - 1;
+    if (!grid->cells[cell])
+        return ' ';
+    return ramp[grid->shades[cell] * last / (FG_RAMP_SIZE - 1)];
+}
+
+static void write_row(struct printer *printer, struct band band, size_t row)
+{
+    const struct fg_heat_grid *grid = printer->grid;
+    struct fg_number label = time_name(grid->edges[row]);
+    for (int digits = LABEL_WIDTH; grid->value_unit && digits; digits--) {
+        if (snprintf(label.text, sizeof label.text, "%.*g", digits, grid->edges[row]) <=
+            LABEL_WIDTH)
+            break;
+    }
+    fg_buffer_printf(&printer->line, "%*s |", LABEL_WIDTH, label.text);
+    for (size_t column = band.first; column < band.end; column++) {
+        for (size_t i = 0; i < band.cell_width; i++)
+            fg_vector_push(&printer->line, character_of(grid, column * grid->rows + row));
+    }
+    end_line(printer);
+}
+
+/* In seconds, as --time takes them. */
+static struct fg_number tick_name(const struct fg_heat_grid *grid, size_t column)
+{
+    return fg_number_fixed(grid->start + column * grid->column_time, 9);
+}
+
+static void write_time_axis(struct printer *printer, struct band band)
+{
+    enum { MIN_TICK_SPACING = 8 };
+    const struct fg_heat_grid *grid = printer->grid;
+    size_t longest =
+        FG_MAX(strlen(tick_name(grid, band.end).text), strlen(tick_name(grid, band.end - 1).text));
+    double spacing = (double)FG_MAX(longest + 2, MIN_TICK_SPACING);
+    size_t stride = (size_t)fg_round_step(ceil(spacing / (double)band.cell_width));
+    struct fg_buffer labels = {0};
+    fg_buffer_printf(&labels, "%*s", LABEL_WIDTH, "seconds");
+    fg_buffer_printf(&printer->line, "%*s +", LABEL_WIDTH, "");
+    for (size_t column = band.first; column < band.end; column++) {
+        size_t x = printer->line.count;
+        struct fg_number name = tick_name(grid, column);
+        bool is_tick = ((grid->start / grid->column_time + column) % stride == 0 ||
+                        (column == band.first && band.end - band.first < stride)) &&
+                       x > labels.count && x + strlen(name.text) <= FG_LINE_WIDTH;
+        if (is_tick)
+            fg_buffer_printf(&labels, "%*s%s", (int)(x - labels.count), "", name.text);
+        for (size_t i = 0; i < band.cell_width; i++)
+            fg_vector_push(&printer->line, is_tick && !i ? '+' : '-');
+    }
+    end_line(printer);
+    fg_ascii_write(&labels, printer->stream);
+    fg_buffer_free(&labels);
+}
+
+/* More columns than a line holds, as --stepsec may ask for, go on in bands below. */
+static void write_map(struct printer *printer)
+{
+    const struct fg_heat_grid *grid = printer->grid;
+    size_t cell_width = FG_MIN(FG_MAX(MAP_WIDTH / grid->columns, 1), MAX_CELL_WIDTH);
+    for (size_t first = 0; first < grid->columns; first += MAP_WIDTH) {
+        struct band band = {first, FG_MIN(first + MAP_WIDTH, grid->columns), cell_width};
+        end_line(printer);
+        for (size_t row = grid->rows; row--;)
+            write_row(printer, band, row);
+        write_time_axis(printer, band);
+    }
+    end_line(printer);
+    fg_buffer_printf(&printer->line, "Shades: %s from 1 in a cell to %s or more", ramp,
+                     fg_number_grouped(grid->darkest).text);
+    end_line(printer);
+}
+
+static void write_percentiles(struct printer *printer)
+{
+    const struct fg_heat_grid *grid = printer->grid;
+    const double *percentiles = printer->report->summary.percentiles;
+    fg_buffer_printf(&printer->line, grid->is_latency ? "Percentiles:" : "Count in a cell:");
+    for (size_t i = 0; i < FG_PERCENTILE_COUNT; i++) {
+        fg_buffer_printf(&printer->line, "%s %s ", i ? "," : "", fg_percentile_names[i]);
+        if (grid->is_latency)
+            add_value(printer, percentiles[i]);
+        else
+            fg_buffer_printf(&printer->line, "%s",
+                             fg_number_grouped((uint64_t)percentiles[i]).text);
+    }
+    end_line(printer);
+    if (grid->is_latency && grid->max_queued > 0) {
+        fg_buffer_printf(&printer->line, "Run-queue delays are in the map only; the longest is ");
+        add_value(printer, grid->max_queued);
+        end_line(printer);
+    }
+}
+
+static void write_outlier(struct printer *printer, const struct fg_outlier *outlier, int width)
+{
+    struct fg_buffer *line = &printer->line;
+    fg_buffer_printf(line, "  --time %-*s  ", width, fg_outlier_range(outlier).text);
+    if (outlier->kind != FG_OUTLIER_SLOW) {
+        fg_buffer_printf(line, "%s: %s, where %s is usual",
+                         outlier->kind == FG_OUTLIER_BUSY ? "busy" : "quiet",
+                         fg_number_grouped(outlier->count).text,
+                         fg_number_grouped((uint64_t)round(outlier->value)).text);
+    } else {
+        add_value(printer, outlier->value);
+        if (outlier->count > 1)
+            fg_buffer_printf(line, ", and %s more", fg_number_grouped(outlier->count - 1).text);
+    }
+    end_line(printer);
+}
+
+static void write_outliers(struct printer *printer)
+{
+    const struct fg_heat_summary *summary = &printer->report->summary;
+    end_line(printer);
+    fg_buffer_printf(&printer->line, !summary->outliers.count ? "No outliers."
+                                     : summary->has_more      ? "The largest outliers:"
+                                                              : "Outliers:");
+    end_line(printer);
+    size_t width = 0;
+    for (size_t i = 0; i < summary->outliers.count; i++)
+        width = FG_MAX(width, strlen(fg_outlier_range(&summary->outliers.items[i]).text));
+    for (size_t i = 0; i < summary->outliers.count; i++)
+        write_outlier(printer, &summary->outliers.items[i], (int)width);
+}
+
+bool fg_heat_write_text(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
+{
+    struct fg_heat_options heat = subject->options->heat;
+    heat.fit_columns = MAP_WIDTH;
+    heat.fit_rows = MAP_ROWS;
+    struct fg_heat_report report;
+    bool built = fg_heat_report_build(&report, subject, &heat, MAX_OUTLIERS, error);
+    if (built) {
+        struct printer printer = {.report = &report, .grid = &report.grid, .stream = stream};
+        write_heading(&printer);
+        write_map(&printer);
+        write_percentiles(&printer);
+        write_outliers(&printer);
+        fg_buffer_free(&printer.line);
+    }
+    fg_heat_report_finish(&report);
+    return built;
+}
