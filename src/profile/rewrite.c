@@ -113,6 +113,9 @@ void fg_profile_copy_frames(struct fg_profile *copy, const struct fg_profile *pr
     copy->decimals = profile->decimals;
     copy->is_comparison = profile->is_comparison;
     fg_builds_copy(&copy->builds, &profile->builds);
+    copy->origin.start = profile->origin.start;
+    copy->origin.skipped = profile->origin.skipped;
+    copy->origin.joined = profile->origin.joined;
     copy->origin.judged = profile->origin.judged;
     copy->origin.waits = profile->origin.waits;
     copy->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;
