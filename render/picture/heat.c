@@ -16,17 +16,9 @@ struct plot {
     double left, bottom, cell_width, cell_height;
 };
 
-/* Bounds and ticks are round, and read better without the zeros of "5.00 ms". */
 static struct fg_number time_name(double nanoseconds)
 {
-    static const char *const units[] = {"ns", "µs", "ms", "s"};
-    size_t unit = 0;
-    for (; fabs(nanoseconds) >= 1000 && unit + 1 < FG_COUNT(units); unit++)
-        nanoseconds /= 1000;
-    struct fg_number number = {"0"};
-    if (nanoseconds != 0)
-        snprintf(number.text, sizeof number.text, "%.8g %s", nanoseconds, units[unit]);
-    return number;
+    return fg_round_time_name(nanoseconds, 8);
 }
 
 static struct fg_number value_name(const struct fg_heat_grid *grid, double value)

@@ -1,8 +1,7 @@
 #include "render/picture/heat_axes.h"
 
-#include "base/number.h"
-
 #include <math.h>
+#include <stdio.h>
 
 enum { DEFAULT_COLUMNS = 150, MAX_SECOND_COLUMNS = 400, DEFAULT_ROWS = 50 };
 
@@ -17,6 +16,18 @@ double fg_round_step(double value)
 {
     double power = pow(10, floor(log10(value)));
     return power * (value <= power ? 1 : value <= 2 * power ? 2 : value <= 5 * power ? 5 : 10);
+}
+
+struct fg_number fg_round_time_name(double nanoseconds, int max_digits)
+{
+    static const char *const units[] = {"ns", "µs", "ms", "s"};
+    size_t unit = 0;
+    for (; fabs(nanoseconds) >= 1000 && unit + 1 < FG_COUNT(units); unit++)
+        nanoseconds /= 1000;
+    struct fg_number number = {"0"};
+    if (nanoseconds != 0)
+        snprintf(number.text, sizeof number.text, "%.*g %s", max_digits, nanoseconds, units[unit]);
+    return number;
 }
 
 /* A column of a subsecond map is a second, unless there would be too few to see or too many. */

@@ -2,10 +2,14 @@
 #ifndef FG_PICTURE_HEAT_AXES_H
 #define FG_PICTURE_HEAT_AXES_H
 
+#include "base/number.h"
 #include "render/picture/heat_grid.h"
 
 /* Rounds up to 1, 2 or 5 times a power of ten. */
 double fg_round_step(double value);
+
+/* Bounds and ticks are round, and read better without the zeros of "5.00 ms". */
+struct fg_number fg_round_time_name(double nanoseconds, int max_digits);
 
 bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *profile,
                             const struct fg_measurement *points, size_t count,

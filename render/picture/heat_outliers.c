@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-#define SLOW_RATIO 3.0 /* to the median value */
-#define CELL_RATIO 1.5 /* to the usual count of a cell, either way */
-#define MIN_SIGMAS 4.0 /* by which a stretch differs from the usual, as a Poisson count */
+#define SLOW_RATIO 3.0  /* to the median value */
+#define CELL_RATIO 1.5  /* to the usual count of a cell, either way */
+#define MIN_SIGMAS 4.0  /* by which a stretch of cells differs from the usual */
+#define IQR_SIGMAS 1.35 /* the interquartile range of a normal distribution */
 
 /* The span of a wait or a call, rounded outwards to few digits. Any other value gets its column. */
 static struct fg_outlier outlier_of(const struct fg_heat_grid *grid,
@@ -85,8 +86,9 @@ static int compare_counts(const void *left, const void *right)
     return FG_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-static void rank_cells(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
-                       struct cells cells)
+/* Sets the percentiles, and returns the interquartile range. */
+static double rank_cells(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
+                         struct cells cells)
 {
     size_t count = cells.end - cells.first;
     uint64_t *sorted = FG_NEW(uint64_t, count);
@@ -94,7 +96,9 @@ static void rank_cells(struct fg_heat_summary *summary, const struct fg_heat_gri
     qsort(sorted, count, sizeof *sorted, compare_counts);
     for (size_t i = 0; i < FG_PERCENTILE_COUNT; i++)
         summary->percentiles[i] = (double)sorted[(count * fg_percentile_ranks[i] - 1) / 100];
+    uint64_t range = sorted[(count - 1) * 3 / 4] - sorted[(count - 1) / 4];
     free(sorted);
+    return (double)range;
 }
 
 /* 1 for a busy cell, -1 for a quiet one, or else 0. */
@@ -110,8 +114,9 @@ static int by_excess(const void *left, const void *right)
     return order ? order : FG_COMPARE(a->from, b->from);
 }
 
+/* A cell varies as a Poisson count does, or by `sigma` if that is more. */
 static void find_stretches(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
-                           struct cells cells)
+                           struct cells cells, double sigma)
 {
     double median = summary->percentiles[0];
     double usual = median > 0 ? median : (double)grid->total / (double)(cells.end - cells.first);
@@ -121,9 +126,11 @@ static void find_stretches(struct fg_heat_summary *summary, const struct fg_heat
         while (end < cells.end && side_of(grid->cells[end], usual) == side)
             count += grid->cells[end++];
         double expected = usual * (double)(end - first);
-        bool is_clear = fabs((double)count - expected) > MIN_SIGMAS * sqrt(fmax(expected, 1));
-        /* Where most cells are empty, quiet is usual. */
-        if (is_clear && (side > 0 || (side < 0 && median > 0)))
+        double variance = fmax(expected, sigma * sigma * (double)(end - first));
+        bool is_clear = fabs((double)count - expected) > MIN_SIGMAS * sqrt(fmax(variance, 1));
+        /* Quiet is usual if most cells are empty, and in the partly recorded cell at either end. */
+        bool is_end = end - first == 1 && (first == cells.first || end == cells.end);
+        if (is_clear && (side > 0 || (side < 0 && median > 0 && !is_end)))
             fg_vector_push(&summary->outliers,
                            (struct fg_outlier){
                                .kind = side > 0 ? FG_OUTLIER_BUSY : FG_OUTLIER_QUIET,
@@ -147,8 +154,8 @@ void fg_heat_summarize(struct fg_heat_summary *summary, const struct fg_heat_gri
         return;
     }
     struct cells cells = recorded_cells(grid);
-    rank_cells(summary, grid, cells);
-    find_stretches(summary, grid, cells);
+    double spread = rank_cells(summary, grid, cells);
+    find_stretches(summary, grid, cells, spread / IQR_SIGMAS);
     summary->has_more = summary->outliers.count > max_outliers;
     summary->outliers.count = FG_MIN(summary->outliers.count, max_outliers);
 }

@@ -2,9 +2,9 @@
 
 #include "profile/tree.h"
 
-enum { CHAIN_HEAD = 2, CHAIN_TAIL = 3, MIN_SKIPPED = 2 }; /* in frames */
+enum { MIN_SKIPPED = 2 }; /* frames of a chain */
 
-#define CHAIN_SHARE 0.97 /* of its first frame's total, which every frame of a chain has */
+#define CHAIN_SHARE 0.95 /* of its first frame's total, which every frame of a chain has */
 
 enum fate { PRUNED, SKIPPED, SHOWN };
 
@@ -66,7 +66,7 @@ static size_t rank_stacks(struct pruner *pruner, fg_stack_id top, double min_sha
     return count;
 }
 
-static void mark_chains(struct pruner *pruner)
+static void mark_chains(struct pruner *pruner, size_t head, size_t tail)
 {
     struct node *nodes = pruner->nodes;
     for (size_t i = pruner->ranked.count; i--;)
@@ -81,9 +81,9 @@ static void mark_chains(struct pruner *pruner)
             fg_vector_push(&chain, id);
             id = nodes[id].heaviest_child;
         }
-        if (chain.count < CHAIN_HEAD + MIN_SKIPPED + CHAIN_TAIL)
+        if (chain.count < head + MIN_SKIPPED + tail)
             continue;
-        for (size_t k = CHAIN_HEAD; k < chain.count - CHAIN_TAIL; k++)
+        for (size_t k = head; k < chain.count - tail; k++)
             nodes[chain.items[k]].is_skippable = true;
     }
     free(chain.items);
@@ -159,8 +159,8 @@ void fg_outline_build(struct fg_outline *outline, const struct fg_profile *profi
         .nodes = FG_NEW(struct node, fg_profile_stack_count(profile)),
     };
     *outline = (struct fg_outline){.frame_count = rank_stacks(&pruner, top, pruning.min_share)};
-    if (pruning.skips_chains && pruner.ranked.count > pruning.max_frames)
-        mark_chains(&pruner);
+    if (pruning.chain_tail && pruner.ranked.count > pruning.max_frames)
+        mark_chains(&pruner, pruning.chain_head, pruning.chain_tail);
     pruner.nodes[top].fate = SHOWN;
     choose_frames(&pruner, pruning.max_frames);
     struct link *links = link_rows(&pruner, top);

@@ -7,9 +7,9 @@
 struct fg_pruning {
     size_t max_frames;
     double min_share; /* of the top's total; a lighter frame is pruned */
-    /* If the frames do not all fit, the middle of each long chain goes first. A chain is a path
-     * that keeps nearly all of its first frame's weight. */
-    bool skips_chains;
+    /* If the frames do not all fit, each long chain is cut to this many of its first and last
+     * frames, unless `chain_tail` is 0. A chain is a path that keeps nearly all of its weight. */
+    size_t chain_head, chain_tail;
 };
 
 struct fg_outline_row {

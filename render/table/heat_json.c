@@ -24,7 +24,14 @@ static void write_grid(struct fg_json *json, const struct fg_heat_grid *grid)
     fg_json_close_array(json);
 }
 
-static void write_outlier(struct fg_json *json, const struct fg_outlier *outlier)
+static void write_time_of_day(struct fg_json *json, struct fg_time_of_day clock, uint64_t time)
+{
+    if (clock.epoch)
+        fg_json_string(json, "time_of_day", fg_text_of(fg_time_rfc3339(clock, time).text));
+}
+
+static void write_outlier(struct fg_json *json, const struct fg_outlier *outlier,
+                          struct fg_time_of_day clock)
 {
     static const char *const kinds[] = {
         [FG_OUTLIER_SLOW] = "slow", [FG_OUTLIER_BUSY] = "busy", [FG_OUTLIER_QUIET] = "quiet"};
@@ -33,6 +40,7 @@ static void write_outlier(struct fg_json *json, const struct fg_outlier *outlier
     fg_json_string(json, "time", fg_text_of(fg_outlier_range(outlier).text));
     fg_json_fixed(json, "from", outlier->from, SECOND_DECIMALS);
     fg_json_fixed(json, "to", outlier->to, SECOND_DECIMALS);
+    write_time_of_day(json, clock, outlier->from);
     fg_json_fixed(json, "count", outlier->count, 0);
     fg_json_real(json, outlier->kind == FG_OUTLIER_SLOW ? "max" : "usual", outlier->value);
     fg_json_close_object(json);
@@ -42,6 +50,7 @@ static void write_report(struct fg_json *json, const struct fg_heat_report *repo
 {
     const struct fg_heat_grid *grid = &report->grid;
     const struct fg_heat_summary *summary = &report->summary;
+    struct fg_time_of_day clock = report->subject.profile->origin.start;
     fg_json_string(json, "kind", fg_text_of(grid->is_latency ? "latency" : "subsecond"));
     fg_json_string(json, "unit", fg_text_of(grid->value_unit ? grid->value_unit : "nanoseconds"));
     fg_json_fixed(json, "count", grid->total, 0);
@@ -54,7 +63,7 @@ static void write_report(struct fg_json *json, const struct fg_heat_report *repo
         fg_json_real(json, "max_run_queue_delay", grid->max_queued);
     fg_json_open_array(json, "outliers");
     for (size_t i = 0; i < summary->outliers.count; i++)
-        write_outlier(json, &summary->outliers.items[i]);
+        write_outlier(json, &summary->outliers.items[i], clock);
     fg_json_close_array(json);
     fg_json_boolean(json, "more_outliers", summary->has_more);
     fg_json_open_array(json, "warnings");
@@ -62,6 +71,7 @@ static void write_report(struct fg_json *json, const struct fg_heat_report *repo
          fg_profile_next_warning(report->subject.profile, &note);)
         fg_json_string(json, NULL, fg_text_of(note->text));
     fg_json_close_array(json);
+    write_time_of_day(json, clock, grid->start);
     write_grid(json, grid);
 }
 

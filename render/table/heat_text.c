@@ -13,6 +13,7 @@ enum {
     MAP_ROWS = 20,
     MAX_CELL_WIDTH = 6,
     MAX_OUTLIERS = 5,
+    CLOCK_DECIMALS = 3,
 };
 
 static const char ramp[] = ".:-=+*#%@";
@@ -29,17 +30,10 @@ static void end_line(struct printer *printer)
     fg_ascii_write(&printer->line, printer->stream);
 }
 
-/* Bounds are round, and read better without the zeros of "5.00 ms". */
-static struct fg_number time_name(double nanoseconds)
+/* In seconds, as --time takes them. */
+static struct fg_number tick_name(const struct fg_heat_grid *grid, size_t column)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    size_t unit = 0;
-    for (; fabs(nanoseconds) >= 1000 && unit + 1 < FG_COUNT(units); unit++)
-        nanoseconds /= 1000;
-    struct fg_number number = {"0"};
-    if (nanoseconds != 0)
-        snprintf(number.text, sizeof number.text, "%.4g %s", nanoseconds, units[unit]);
-    return number;
+    return fg_number_fixed(grid->start + column * grid->column_time, 9);
 }
 
 static void add_value(struct printer *printer, double value)
@@ -62,6 +56,14 @@ static void write_heading(struct printer *printer)
     else
         fg_describe_profile(subject, &printer->line);
     end_line(printer);
+    struct fg_time_of_day clock = subject->profile->origin.start;
+    if (clock.epoch) {
+        fg_buffer_printf(&printer->line, "Second %s is %s %s %s", tick_name(grid, 0).text,
+                         fg_time_date(clock, grid->start).text,
+                         fg_time_clock(clock, grid->start, CLOCK_DECIMALS).text,
+                         fg_time_zone(clock).text);
+        end_line(printer);
+    }
     end_line(printer);
     if (!grid->is_latency)
         fg_buffer_printf(&printer->line, "Offset in the column");
@@ -71,7 +73,7 @@ static void write_heading(struct printer *printer)
         fg_buffer_printf(&printer->line, "Value%s%s", *grid->value_unit ? " in " : "",
                          grid->value_unit);
     fg_buffer_printf(&printer->line, " (each row from its label up), by time in columns of %s:",
-                     time_name((double)grid->column_time).text);
+                     fg_round_time_name((double)grid->column_time, 8).text);
     end_line(printer);
 }
 
@@ -91,24 +93,19 @@ static char character_of(const struct fg_heat_grid *grid, size_t cell)
 static void write_row(struct printer *printer, struct band band, size_t row)
 {
     const struct fg_heat_grid *grid = printer->grid;
-    struct fg_number label = time_name(grid->edges[row]);
+    struct fg_number label = fg_round_time_name(grid->edges[row], 5);
     for (int digits = LABEL_WIDTH; grid->value_unit && digits; digits--) {
         if (snprintf(label.text, sizeof label.text, "%.*g", digits, grid->edges[row]) <=
             LABEL_WIDTH)
             break;
     }
-    fg_buffer_printf(&printer->line, "%*s |", LABEL_WIDTH, label.text);
+    int padding = LABEL_WIDTH - (int)fg_text_characters(fg_text_of(label.text));
+    fg_buffer_printf(&printer->line, "%*s%s |", FG_MAX(padding, 0), "", label.text);
     for (size_t column = band.first; column < band.end; column++) {
         for (size_t i = 0; i < band.cell_width; i++)
             fg_vector_push(&printer->line, character_of(grid, column * grid->rows + row));
     }
     end_line(printer);
-}
-
-/* In seconds, as --time takes them. */
-static struct fg_number tick_name(const struct fg_heat_grid *grid, size_t column)
-{
-    return fg_number_fixed(grid->start + column * grid->column_time, 9);
 }
 
 static void write_time_axis(struct printer *printer, struct band band)
@@ -180,7 +177,10 @@ static void write_percentiles(struct printer *printer)
 static void write_outlier(struct printer *printer, const struct fg_outlier *outlier, int width)
 {
     struct fg_buffer *line = &printer->line;
+    struct fg_time_of_day clock = printer->report->subject.profile->origin.start;
     fg_buffer_printf(line, "  --time %-*s  ", width, fg_outlier_range(outlier).text);
+    if (clock.epoch)
+        fg_buffer_printf(line, "at %s  ", fg_time_clock(clock, outlier->from, CLOCK_DECIMALS).text);
     if (outlier->kind != FG_OUTLIER_SLOW) {
         fg_buffer_printf(line, "%s: %s, where %s is usual",
                          outlier->kind == FG_OUTLIER_BUSY ? "busy" : "quiet",

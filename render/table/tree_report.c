@@ -58,7 +58,9 @@ void fg_report_tree(struct fg_report *report, const struct fg_profile *profile, 
     struct fg_pruning pruning = {
         .max_frames = limit ? limit : DEFAULT_FRAMES,
         .min_share = limit ? 0 : DEFAULT_MIN_SHARE,
-        .skips_chains = true,
+        /* The frames far from the root say the most, and among callers those come first. */
+        .chain_head = direction == FG_CALLERS ? 4 : 2,
+        .chain_tail = direction == FG_CALLERS ? 1 : 3,
     };
     struct fg_outline outline;
     fg_outline_build(&outline, profile, top, pruning);
