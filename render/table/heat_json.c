@@ -6,7 +6,7 @@ enum { MAX_OUTLIERS = 100, SECOND_DECIMALS = 9 };
 
 static void write_grid(struct fg_json *json, const struct fg_heat_grid *grid)
 {
-    fg_json_fixed(json, "start", grid->start, SECOND_DECIMALS);
+    fg_json_fixed(json, "from", grid->start, SECOND_DECIMALS);
     fg_json_fixed(json, "column_seconds", grid->column_time, SECOND_DECIMALS);
     fg_json_open_array(json, "edges");
     for (size_t row = 0; row <= grid->rows; row++)

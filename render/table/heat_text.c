@@ -30,10 +30,15 @@ static void end_line(struct printer *printer)
     fg_ascii_write(&printer->line, printer->stream);
 }
 
-/* In seconds, as --time takes them. */
-static struct fg_number tick_name(const struct fg_heat_grid *grid, size_t column)
+static uint64_t time_of(const struct fg_heat_grid *grid, size_t column)
 {
-    return fg_number_fixed(grid->start + column * grid->column_time, 9);
+    return grid->start + column * grid->column_time;
+}
+
+/* As --time takes them. */
+static struct fg_number in_seconds(uint64_t time)
+{
+    return fg_number_fixed(time, 9);
 }
 
 static void add_value(struct printer *printer, double value)
@@ -58,7 +63,7 @@ static void write_heading(struct printer *printer)
     end_line(printer);
     struct fg_time_of_day clock = subject->profile->origin.start;
     if (clock.epoch) {
-        fg_buffer_printf(&printer->line, "Second %s is %s %s %s", tick_name(grid, 0).text,
+        fg_buffer_printf(&printer->line, "Second %s is %s %s %s", in_seconds(grid->start).text,
                          fg_time_date(clock, grid->start).text,
                          fg_time_clock(clock, grid->start, CLOCK_DECIMALS).text,
                          fg_time_zone(clock).text);
@@ -108,27 +113,43 @@ static void write_row(struct printer *printer, struct band band, size_t row)
     end_line(printer);
 }
 
+/* The interval between ticks, at which their labels have room. */
+static uint64_t choose_step(const struct fg_heat_grid *grid, struct band band,
+                            struct fg_time_of_day clock)
+{
+    enum { MIN_SPACING = 8, CLOCK_SPACING = 10 };
+    double per_character = (double)grid->column_time / (double)band.cell_width;
+    if (clock.epoch)
+        return fg_time_round_step(CLOCK_SPACING * per_character);
+    size_t longest = FG_MAX(strlen(in_seconds(time_of(grid, band.end)).text),
+                            strlen(in_seconds(time_of(grid, band.end - 1)).text));
+    double spacing = (double)FG_MAX(longest + 2, MIN_SPACING);
+    return grid->column_time * (uint64_t)fg_round_step(ceil(spacing / (double)band.cell_width));
+}
+
 static void write_time_axis(struct printer *printer, struct band band)
 {
-    enum { MIN_TICK_SPACING = 8 };
     const struct fg_heat_grid *grid = printer->grid;
-    size_t longest =
-        FG_MAX(strlen(tick_name(grid, band.end).text), strlen(tick_name(grid, band.end - 1).text));
-    double spacing = (double)FG_MAX(longest + 2, MIN_TICK_SPACING);
-    size_t stride = (size_t)fg_round_step(ceil(spacing / (double)band.cell_width));
-    struct fg_buffer labels = {0};
-    fg_buffer_printf(&labels, "%*s", LABEL_WIDTH, "seconds");
-    fg_buffer_printf(&printer->line, "%*s +", LABEL_WIDTH, "");
-    for (size_t column = band.first; column < band.end; column++) {
-        size_t x = printer->line.count;
-        struct fg_number name = tick_name(grid, column);
-        bool is_tick = ((grid->start / grid->column_time + column) % stride == 0 ||
-                        (column == band.first && band.end - band.first < stride)) &&
-                       x > labels.count && x + strlen(name.text) <= FG_LINE_WIDTH;
-        if (is_tick)
-            fg_buffer_printf(&labels, "%*s%s", (int)(x - labels.count), "", name.text);
-        for (size_t i = 0; i < band.cell_width; i++)
-            fg_vector_push(&printer->line, is_tick && !i ? '+' : '-');
+    struct fg_time_of_day clock = fg_axis_clock(&printer->report->subject);
+    uint64_t from = time_of(grid, band.first), to = time_of(grid, band.end);
+    uint64_t step = choose_step(grid, band, clock), time = fg_time_round_up(clock, from, step);
+    struct fg_buffer *line = &printer->line, labels = {0};
+    fg_buffer_printf(&labels, "%*s", LABEL_WIDTH, clock.epoch ? "time" : "seconds");
+    fg_buffer_printf(line, "%*s +", LABEL_WIDTH, "");
+    size_t left = line->count, width = (band.end - band.first) * band.cell_width;
+    for (size_t i = 0; i < width; i++)
+        fg_vector_push(line, '-');
+    if (time >= to && !clock.epoch)
+        time = from;
+    for (; time >= from && time < to; time += step) {
+        size_t x = left + (size_t)((double)(time - from) * (double)width / (double)(to - from));
+        char *name = fg_format("%s", clock.epoch ? fg_time_tick(clock, time, step).text
+                                                 : in_seconds(time).text);
+        if (x > labels.count && x < line->count && x + strlen(name) <= FG_LINE_WIDTH) {
+            fg_buffer_printf(&labels, "%*s%s", (int)(x - labels.count), "", name);
+            line->items[x] = '+';
+        }
+        free(name);
     }
     end_line(printer);
     fg_ascii_write(&labels, printer->stream);
@@ -211,6 +232,8 @@ static void write_outliers(struct printer *printer)
 
 bool fg_heat_write_text(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
 {
+    if (subject->options->axis == FG_AXIS_CLOCK && !subject->profile->origin.start.epoch)
+        return fg_fail(error, "--axis clock needs the time of day, which the input does not have");
     struct fg_heat_options heat = subject->options->heat;
     heat.fit_columns = MAP_WIDTH;
     heat.fit_rows = MAP_ROWS;

@@ -11,8 +11,8 @@ static int convert(const struct fg_command *command, struct fg_settings *setting
     struct fg_destination destination;
     if (!fg_destination_choose(&destination, command, settings, &error))
         return fg_misused(command, &error);
-    if (settings->render.is_heat_map && destination.writer != &fg_svg_writer &&
-        !fg_check_heat_text_options(settings, &error)) {
+    if (settings->render.is_heat_map &&
+        !fg_check_heat_options(settings, destination.writer, &error)) {
         fg_destination_close(&destination);
         return fg_misused(command, &error);
     }

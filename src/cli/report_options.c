@@ -82,12 +82,15 @@ static bool is_for_pictures(const struct fg_option *option)
     return fg_option_group_of(option)->is_for_pictures;
 }
 
-bool fg_check_heat_text_options(const struct fg_settings *settings, struct fg_error *error)
+bool fg_check_heat_options(const struct fg_settings *settings, const struct fg_writer *writer,
+                           struct fg_error *error)
 {
-    for (size_t i = 0; i < settings->given.count; i++) {
+    for (size_t i = 0; writer != &fg_svg_writer && i < settings->given.count; i++) {
         const struct fg_option *option = settings->given.items[i].option;
-        if (is_for_pictures(option))
-            return fg_fail(error, "--%s applies only to an SVG", option->name);
+        bool labels_text = option->offset == FG_FIELD(render.axis) && writer == &fg_text_writer;
+        if (is_for_pictures(option) && !labels_text)
+            return fg_fail(error, "--%s does not apply to %s; write an SVG", option->name,
+                           writer->name);
     }
     return true;
 }

@@ -3,12 +3,14 @@
 #define FG_CLI_REPORTS_H
 
 #include "cli/option.h"
+#include "render/writer.h"
 
 extern const struct fg_option fg_top_options[];
 
 /* These two refuse options that contradict each other or the format. A failure is a usage error. */
 bool fg_check_top_options(const struct fg_settings *settings, struct fg_error *error);
-bool fg_check_heat_text_options(const struct fg_settings *settings, struct fg_error *error);
+bool fg_check_heat_options(const struct fg_settings *settings, const struct fg_writer *writer,
+                           struct fg_error *error);
 
 /* Fails if the profile lacks what the table that was asked for needs. It may rewrite the profile in
  * the view that the format shows. */
