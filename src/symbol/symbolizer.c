@@ -144,10 +144,10 @@ static struct fg_text kernel_name(struct fg_kernel *kernel, struct fg_dso *dso, 
 static enum fg_detail wanted_detail(const struct fg_symbolizer *symbolizer)
 {
     const struct fg_symbol_options *options = symbolizer->dsos->options;
-    return symbolizer->skips_dwarf ? FG_DETAIL_FUNCTION
-           : options->source_lines ? FG_DETAIL_LINES
-           : options->no_inline    ? FG_DETAIL_FUNCTION
-                                   : FG_DETAIL_INLINES;
+    return symbolizer->skips_dwarf    ? FG_DETAIL_FUNCTION
+           : fg_wants_source(options) ? FG_DETAIL_LINES
+           : options->no_inline       ? FG_DETAIL_FUNCTION
+                                      : FG_DETAIL_INLINES;
 }
 
 static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *dso, uint64_t offset,
@@ -170,7 +170,7 @@ static bool use_saved(struct fg_symbolizer *symbolizer, const struct fg_symboliz
     const struct fg_symbol_options *options = symbolizer->dsos->options;
     if (!fg_saved_symbols_find(&symbolizer->saved, row->dso->key, row->offset, symbols))
         return false;
-    bool wants_file = options->source_lines || symbolizer->saved.lacks_inlines ||
+    bool wants_file = fg_wants_source(options) || symbolizer->saved.lacks_inlines ||
                       !symbols->calls.items[0].name.length;
     return !(wants_file && fg_dso_binary(symbolizer->dsos, row->dso)) &&
            !(options->kallsyms && row->dso->kind == FG_DSO_KERNEL);
