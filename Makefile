@@ -20,7 +20,7 @@ DEFINES := -std=c11 -D_GNU_SOURCE -DFG_VERSION='"$(VERSION)"' -DFG_BUILD='"$(BUI
 COMPILE = $(CC) $(DEFINES) $(INCLUDES) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -pthread
 LINK = $(CC) $(LINK_HARDENING) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread
 LIBRARIES := -lxml2 -lz -ldw -lelf -liberty -lzstd -llzma -ltraceevent -ljson-c -lprotobuf-c \
-             -lcapstone -lbpf -lresolv -lm
+             -lcapstone -lbpf -lncursesw -ltinfo -lresolv -lm
 
 # A header of each library, and the Debian package that has it.
 REQUIREMENTS := stdio.h:libc6-dev libxml/xmlwriter.h:libxml2-dev zlib.h:zlib1g-dev \
@@ -28,7 +28,7 @@ REQUIREMENTS := stdio.h:libc6-dev libxml/xmlwriter.h:libxml2-dev zlib.h:zlib1g-d
                 zstd.h:libzstd-dev lzma.h:liblzma-dev traceevent/event-parse.h:libtraceevent-dev \
                 xxhash.h:libxxhash-dev json-c/json.h:libjson-c-dev \
                 protobuf-c/protobuf-c.h:libprotobuf-c-dev capstone/capstone.h:libcapstone-dev \
-                bpf/libbpf.h:libbpf-dev
+                bpf/libbpf.h:libbpf-dev curses.h:libncurses-dev
 
 PRELOAD_SOURCES := $(sort $(wildcard src/record/preload/library/*.c))
 SOURCES := $(filter-out $(PRELOAD_SOURCES),$(sort $(shell find src collapse render -name '*.c' ! -name '*.bpf.c')))

@@ -93,11 +93,17 @@ static const char *noun_of(const struct fg_profile *profile)
     return profile->origin.waits ? "wait" : event && !strcmp(event, FG_LATENCY) ? "call" : "sample";
 }
 
+void fg_format_samples(const struct fg_amount_format *format, struct fg_buffer *text,
+                       uint64_t samples)
+{
+    if (samples && format->profile->unit != FG_UNIT_SAMPLES)
+        fg_buffer_printf(text, ", %s %s%s", fg_number_grouped(samples).text,
+                         noun_of(format->profile), fg_plural(samples));
+}
+
 void fg_format_amount_and_samples(const struct fg_amount_format *format, struct fg_buffer *text,
                                   uint64_t weight, uint64_t samples)
 {
     fg_format_amount(format, text, weight);
-    if (samples && format->profile->unit != FG_UNIT_SAMPLES)
-        fg_buffer_printf(text, ", %s %s%s", fg_number_grouped(samples).text,
-                         noun_of(format->profile), fg_plural(samples));
+    fg_format_samples(format, text, samples);
 }

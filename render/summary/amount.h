@@ -20,7 +20,11 @@ void fg_format_number(const struct fg_amount_format *format, struct fg_buffer *t
 void fg_format_amount(const struct fg_amount_format *format, struct fg_buffer *text,
                       uint64_t weight);
 
-/* Also adds the sample count, if that is not the amount itself: "1.25 s, 1,250 samples". */
+/* ", 1,250 samples", unless there are none or the amount is that count itself. */
+void fg_format_samples(const struct fg_amount_format *format, struct fg_buffer *text,
+                       uint64_t samples);
+
+/* Both: "1.25 s, 1,250 samples". */
 void fg_format_amount_and_samples(const struct fg_amount_format *format, struct fg_buffer *text,
                                   uint64_t weight, uint64_t samples);
 

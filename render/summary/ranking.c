@@ -20,13 +20,20 @@ static int compare_ranked(const void *left, const void *right, void *context)
 void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subject,
                       enum fg_extent sort_by)
 {
+    struct fg_tree tree = {0};
+    if (!subject->change)
+        fg_tree_build(&tree, subject->profile);
+    fg_ranking_build_from(ranking, subject, &tree, sort_by);
+    fg_tree_free(&tree);
+}
+
+void fg_ranking_build_from(struct fg_ranking *ranking, const struct fg_subject *subject,
+                           const struct fg_tree *tree, enum fg_extent sort_by)
+{
     *ranking = (struct fg_ranking){0};
     const struct fg_change *change = subject->change;
     if (!change) {
-        struct fg_tree tree;
-        fg_tree_build(&tree, subject->profile);
-        fg_functions_build(&ranking->functions, subject->profile, &tree);
-        fg_tree_free(&tree);
+        fg_functions_build(&ranking->functions, subject->profile, tree);
         ranking->owned = fg_owned_sum(subject->profile, &ranking->functions);
     }
     const struct fg_functions *functions = change ? &change->functions : &ranking->functions;

@@ -117,3 +117,13 @@ void fg_output_discard(struct fg_output *output)
     free(output->buffer);
     *output = (struct fg_output){0};
 }
+
+char *fg_unused_path(const char *stem, const char *extension)
+{
+    char *path = fg_format("%s%s", stem, extension);
+    for (unsigned number = 2; access(path, F_OK) == 0; number++) {
+        free(path);
+        path = fg_format("%s-%u%s", stem, number, extension);
+    }
+    return path;
+}

@@ -25,4 +25,7 @@ bool fg_output_commit(struct fg_output *output, struct fg_error *error);
 /* Closes an output that was not committed, and leaves any older file as it was. */
 void fg_output_discard(struct fg_output *output);
 
+/* Returns STEM.EXT, or else STEM-2.EXT and so on, for the caller to free. */
+char *fg_unused_path(const char *stem, const char *extension);
+
 #endif

@@ -21,14 +21,15 @@ enum fg_command_bit {
 struct fg_command {
     const char *name, *operands, *summary;
     const char *examples;    /* lines of a command, a tab, and what it does */
-    const char *formats;     /* the output formats, separated by spaces, the default first */
+    const char *formats;     /* of its output, between spaces, the default first; or NULL */
     const char *output_stem; /* of the default file name, if standard output is a terminal */
     enum fg_command_bit bit;
     int (*run)(struct fg_settings *settings);
 };
 
 extern const struct fg_command fg_record_command, fg_collapse_command, fg_render_command,
-    fg_diff_command, fg_compare_command, fg_heatmap_command, fg_top_command;
+    fg_diff_command, fg_compare_command, fg_heatmap_command, fg_top_command, fg_view_command,
+    fg_live_command;
 
 /* Returns NULL past the last command. */
 const struct fg_command *fg_command_at(size_t index);

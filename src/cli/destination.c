@@ -5,6 +5,7 @@
 #include "cli/streams.h"
 #include "render/picture/color_map.h"
 #include "render/picture/links.h"
+#include "tui/terminal.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -24,6 +25,7 @@ void fg_destination_abandon(void)
 
 void fg_exit_for_memory(const char *advice)
 {
+    fg_terminal_abandon();
     fg_destination_abandon();
     fg_write_stderr("fgraph: out of memory; ");
     fg_write_stderr(advice);
@@ -93,16 +95,6 @@ static bool choose_format(struct fg_destination *destination, const struct fg_co
     return true;
 }
 
-char *fg_unused_path(const char *stem, const char *extension)
-{
-    char *path = fg_format("%s%s", stem, extension);
-    for (unsigned number = 2; access(path, F_OK) == 0; number++) {
-        free(path);
-        path = fg_format("%s-%u%s", stem, number, extension);
-    }
-    return path;
-}
-
 static bool check_call_filter(const struct fg_command *command, const struct fg_settings *settings,
                               struct fg_error *error)
 {
@@ -111,7 +103,7 @@ static bool check_call_filter(const struct fg_command *command, const struct fg_
         return fg_fail(
             error,
             "no call can pass both filters; give --faster-than a longer time than --slower-than");
-    bool records = command->bit & (FG_RECORD | FG_COMPARE_COMMAND);
+    bool records = command->bit & (FG_RECORD | FG_COMPARE_COMMAND | FG_LIVE);
     return !records || !fg_filter_chooses_calls(filter) || settings->timed.count ||
            fg_fail(error, "--slower-than and --faster-than choose among timed calls; time some "
                           "with fgraph record --latency");
@@ -208,10 +200,10 @@ bool fg_destination_commit(struct fg_destination *destination, struct fg_error *
     return !destination->color_map || save_palette(destination->color_map, error);
 }
 
-/* A saved comparison is analyzed with its saved options. Two-count lines are drawn as flamegraph.pl
- * draws them, since they may be scaled already and so no longer count samples. */
-static void analyze_saved(struct fg_change *change, const struct fg_settings *settings,
-                          const struct fg_profile *profile, struct fg_render_options *render)
+/* Two-count lines are drawn as flamegraph.pl draws them, since they may be scaled already and so no
+ * longer count samples. */
+void fg_analyze_saved(struct fg_change *change, const struct fg_settings *settings,
+                      const struct fg_profile *profile, struct fg_render_options *render)
 {
     struct fg_change_options options = profile->origin.judged;
     if (options.scale <= 0) {
@@ -225,9 +217,9 @@ static void analyze_saved(struct fg_change *change, const struct fg_settings *se
     fg_change_analyze(change, profile, &options);
 }
 
-bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
-                          struct fg_profile *profile, const struct fg_change *change,
-                          struct fg_error *error)
+bool fg_destination_append(struct fg_destination *destination, const struct fg_settings *settings,
+                           struct fg_profile *profile, const struct fg_change *change,
+                           struct fg_error *error)
 {
     if (!change && (profile->is_comparison || !destination->writer->applies_view))
         fg_profile_apply_view(profile, settings->filter.view);
@@ -236,7 +228,7 @@ bool fg_destination_write(struct fg_destination *destination, const struct fg_se
     render.color_map = destination->color_map;
     struct fg_change own = {0};
     if (profile->is_comparison && destination->writer->shows_change && !change) {
-        analyze_saved(&own, settings, profile, &render);
+        fg_analyze_saved(&own, settings, profile, &render);
         change = &own;
     }
     struct fg_notes notes = {0};
@@ -253,7 +245,15 @@ bool fg_destination_write(struct fg_destination *destination, const struct fg_se
     for (size_t i = 0; i < notes.count; i++)
         fg_say("%s", notes.items[i].text);
     fg_notes_free(&notes);
-    return written && fg_destination_commit(destination, error);
+    return written;
+}
+
+bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
+                          struct fg_profile *profile, const struct fg_change *change,
+                          struct fg_error *error)
+{
+    return fg_destination_append(destination, settings, profile, change, error) &&
+           fg_destination_commit(destination, error);
 }
 
 void fg_destination_close(struct fg_destination *destination)

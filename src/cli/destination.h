@@ -16,9 +16,6 @@ struct fg_destination {
     struct fg_color_map *color_map;
 };
 
-/* Returns STEM.EXT, or else STEM-2.EXT and so on, for the caller to free. */
-char *fg_unused_path(const char *stem, const char *extension);
-
 /* Picks the format, and adjusts the settings to it. A failure is a usage error. */
 bool fg_destination_choose(struct fg_destination *destination, const struct fg_command *command,
                            struct fg_settings *settings, struct fg_error *error);
@@ -33,6 +30,15 @@ bool fg_destination_open(struct fg_destination *destination, const struct fg_set
 bool fg_destination_write(struct fg_destination *destination, const struct fg_settings *settings,
                           struct fg_profile *profile, const struct fg_change *change,
                           struct fg_error *error);
+
+/* The same, but it leaves the output open for more. */
+bool fg_destination_append(struct fg_destination *destination, const struct fg_settings *settings,
+                           struct fg_profile *profile, const struct fg_change *change,
+                           struct fg_error *error);
+
+/* Analyzes a comparison that was read from one file, with the options that it was saved with. */
+void fg_analyze_saved(struct fg_change *change, const struct fg_settings *settings,
+                      const struct fg_profile *profile, struct fg_render_options *render);
 
 /* Renames the temporary file into place. For callers that write the stream themselves. */
 bool fg_destination_commit(struct fg_destination *destination, struct fg_error *error);

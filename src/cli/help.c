@@ -82,9 +82,11 @@ static void print_options(const struct fg_option_group *group, unsigned command,
 
 void fg_print_help(const struct fg_command *command)
 {
-    printf("Usage: fgraph %s [OPTIONS] %s\n\nfgraph %s: %s.\nFormats: %s (the first is the "
-           "default).\n\nExamples:\n",
-           command->name, command->operands, command->name, command->summary, command->formats);
+    printf("Usage: fgraph %s [OPTIONS] %s\n\nfgraph %s: %s.\n", command->name, command->operands,
+           command->name, command->summary);
+    if (command->formats)
+        printf("Formats: %s (the first is the default).\n", command->formats);
+    puts("\nExamples:");
     for (struct fg_text rest = fg_text_of(command->examples); rest.length;) {
         struct fg_text line = fg_text_take_until(&rest, '\t'),
                        purpose = fg_text_take_until(&rest, '\n');

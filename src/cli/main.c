@@ -107,7 +107,8 @@ static void hint_at_unused_options(const struct fg_command *command,
 
 static int run_command(const struct fg_command *command, int count, char **words)
 {
-    struct fg_settings settings = {.change.alpha = 0.05, .fail_above = -1, .compare.warm_ups = 1};
+    struct fg_settings settings = {
+        .change.alpha = FG_DEFAULT_ALPHA, .fail_above = -1, .compare.warm_ups = 1};
     struct fg_error error;
     int status = FG_EXIT_DONE;
     if (!fg_parse_arguments(command, count, words, &settings, &error)) {

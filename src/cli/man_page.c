@@ -25,7 +25,9 @@ static void print_entry(struct fg_text term, struct fg_text explanation)
 static void print_command(const struct fg_command *command)
 {
     printf(".SS fgraph %s [OPTIONS] %s\n", command->name, command->operands);
-    printf("%s.\nFormats: %s.\n", command->summary, command->formats);
+    printf("%s.\n", command->summary);
+    if (command->formats)
+        printf("Formats: %s.\n", command->formats);
     for (struct fg_text rest = fg_text_of(command->examples); rest.length;) {
         struct fg_text line = fg_text_take_until(&rest, '\t');
         print_entry(line, fg_text_take_until(&rest, '\n'));

@@ -42,8 +42,8 @@ struct fg_option_group {
 #define FG_FIELD(member) offsetof(struct fg_settings, member)
 #define FG_ALL_SETTINGS 0
 
-extern const struct fg_option fg_record_options[], fg_continuous_options[], fg_sampling_options[],
-    fg_compare_options[];
+extern const struct fg_option fg_record_options[], fg_saving_options[], fg_live_options[],
+    fg_continuous_options[], fg_sampling_options[], fg_compare_options[];
 
 /* Refuses sampling options that contradict each other. */
 bool fg_check_sampling(const struct fg_settings *settings, struct fg_error *error);

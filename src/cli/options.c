@@ -181,18 +181,24 @@ static bool parse_time_unit(const struct fg_option *option, const char *value, v
 }
 
 enum {
-    READING = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP,
+    READING = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP | FG_VIEW_COMMAND,
+    RECORDING = FG_RECORD | FG_LIVE,
+    SCREENS = FG_VIEW_COMMAND | FG_LIVE,
     COMPARING = FG_DIFF | FG_COMPARE_COMMAND,
     DRAWING = FG_RECORD | FG_RENDER | COMPARING | FG_HEATMAP,
-    ALL = READING | FG_RECORD | FG_COMPARE_COMMAND,
+    ALL = READING | RECORDING | FG_COMPARE_COMMAND,
 };
 
 // clang-format off
 static const struct fg_option output[] = {
     {"output", 'o', "FILE", fg_parse_string, FG_FIELD(output), "write to FILE instead of standard output",
-     .common = ALL},
+     .common = ALL & ~FG_LIVE},
     {"format", 0, "FORMAT", fg_parse_string, FG_FIELD(format), "the output format (default: by the extension of -o FILE)",
      .common = FG_RECORD | FG_COLLAPSE | COMPARING | FG_HEATMAP | FG_TOP},
+    {0},
+};
+
+static const struct fg_option general[] = {
     {"quiet", 'q', NULL, fg_parse_flag, FG_FIELD(quiet), "print nothing but errors on standard error"},
     {"jobs", 'j', "N", fg_parse_count, FG_FIELD(read.jobs), "use N threads (default: one for each CPU, up to 16)"},
     {"help", 'h', NULL, fg_parse_flag, FG_FIELD(help), "show this help"},
@@ -227,11 +233,11 @@ static const struct fg_option choosing[] = {
      .common = FG_COLLAPSE | FG_TOP},
     {"weight", 0, "FIELD", fg_parse_string, FG_FIELD(read.weight_field), "weight each sample of a tracepoint by this field"},
     {"group-by", 0, "comm|pid|tid|cpu|none|file", fg_parse_choice, FG_FIELD(read.group_by), "what the root frame of each stack is (default: comm)",
-     .common = FG_COLLAPSE | FG_RENDER, .unlisted_choice = {"file", FG_RECORD | COMPARING | FG_TOP}},
+     .common = FG_COLLAPSE | FG_RENDER, .unlisted_choice = {"file", RECORDING | COMPARING | FG_TOP}},
     {"comm", 0, "REGEX", fg_parse_pattern, FG_FIELD(read.comm), "keep the threads whose name matches",
      .common = FG_COLLAPSE | FG_TOP},
     {"time", 0, "FROM,TO", parse_window, FG_FIELD(read.window), "keep this time range, in seconds from the start or as HH:MM:SS; either end is optional",
-     .common = FG_COLLAPSE | FG_RENDER | FG_HEATMAP | FG_TOP},
+     .common = FG_COLLAPSE | FG_RENDER | FG_HEATMAP | FG_TOP | FG_VIEW_COMMAND, .unused = FG_LIVE},
     {"focus", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.focus), "keep the stacks that have a matching frame",
      .common = ALL},
     {"ignore", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.ignore), "drop the stacks that have a matching frame",
@@ -240,14 +246,14 @@ static const struct fg_option choosing[] = {
      .common = FG_COLLAPSE | FG_RENDER | FG_TOP},
     {"show", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.show), "remove the functions whose name and module do not match"},
     {"native", 0, NULL, fg_parse_flag, FG_FIELD(render.native), "show interpreters' own frames, and V8's names as they are",
-     .common = FG_RECORD | FG_RENDER | FG_TOP},
+     .common = SCREENS | FG_RECORD | FG_RENDER | FG_TOP},
     {"skip-after", 0, "NAME", fg_parse_strings, FG_FIELD(skip_after), "remove the callers of this function"},
     {"fold-recursion", 0, NULL, fg_parse_flag, FG_FIELD(filter.fold_recursion), "merge direct recursion into one frame",
      .unused = FG_TOP},
     {"off-cpu", 0, NULL, parse_measure, FG_FIELD(read.measure), "weight stacks by the time that their threads waited",
-     .common = FG_RECORD | FG_COLLAPSE | FG_RENDER | FG_TOP},
+     .common = RECORDING | FG_VIEW_COMMAND | FG_COLLAPSE | FG_RENDER | FG_TOP},
     {"wall", 0, NULL, parse_measure, FG_FIELD(read.measure), "show on-CPU and off-CPU time together",
-     .common = FG_RECORD | FG_COMPARE_COMMAND},
+     .common = RECORDING | FG_COMPARE_COMMAND},
     {"min-wait", 0, "TIME", parse_min_wait, FG_FIELD(read), "drop waits shorter than TIME, such as 0.5 or 10ms"},
     {"state", 0, "any|blocked|preempted", parse_wait_state, FG_FIELD(read), "keep the waits of this kind"},
     {"slower-than", 0, "TIME", parse_call_duration, FG_FIELD(filter.min_duration), "keep the timed calls that took longer than TIME, such as 15ms"},
@@ -272,23 +278,28 @@ static const struct fg_option naming[] = {
     {0},
 };
 
+static const struct fg_option graph[] = {
+    {"axis", 0, "auto|seconds|clock", fg_parse_choice, FG_FIELD(render.axis), "label times in seconds from the start, or with the time of day",
+     .unused = COMPARING},
+    {"inverted", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle), "draw an icicle graph, with the root at the top",
+     .common = FG_RENDER | SCREENS},
+    {"icicle", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle)},
+    {"reverse", 0, NULL, fg_parse_flag, FG_FIELD(render.reverse), "merge stacks from the leaf",
+     .common = FG_RENDER | SCREENS},
+    {"colors", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), "the frames' colours", fg_palette_name,
+     .unused = COMPARING},
+    {"color", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), NULL, fg_palette_name},
+    {"negate", 0, NULL, fg_parse_flag, FG_FIELD(render.negate), "swap red and blue in a comparison"},
+    {0},
+};
+
 static const struct fg_option picture[] = {
     {"title", 0, "TEXT", fg_parse_string, FG_FIELD(render.title), "the title",
      .common = FG_RECORD | FG_RENDER | FG_DIFF | FG_HEATMAP},
     {"subtitle", 0, "TEXT", fg_parse_string, FG_FIELD(render.subtitle), "a second line under the title"},
     {"notes", 0, "TEXT", fg_parse_string, FG_FIELD(render.notes), "a description to store in the SVG"},
-    {"axis", 0, "auto|seconds|clock", fg_parse_choice, FG_FIELD(render.axis), "label times in seconds from the start, or with the time of day",
-     .unused = COMPARING},
-    {"inverted", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle), "draw an icicle graph, with the root at the top",
-     .common = FG_RENDER},
-    {"icicle", 0, NULL, fg_parse_flag, FG_FIELD(render.icicle)},
-    {"reverse", 0, NULL, fg_parse_flag, FG_FIELD(render.reverse), "merge stacks from the leaf",
-     .common = FG_RENDER},
     {"flamechart", 0, NULL, fg_parse_flag, FG_FIELD(render.chart), "keep the samples in time order, from left to right",
      .common = FG_RENDER, .unused = COMPARING},
-    {"colors", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), "the frames' colours", fg_palette_name,
-     .unused = COMPARING},
-    {"color", 0, "PALETTE", fg_parse_string, FG_FIELD(render.palette), NULL, fg_palette_name},
     {"bgcolors", 0, "COLOR", parse_background, FG_FIELD(render.background), "the background: yellow, blue, green, grey or #rrggbb"},
     {"hash", 0, NULL, fg_parse_flag, FG_FIELD(ignored), "colour by name, which is the default",
      .unused = COMPARING},
@@ -296,7 +307,6 @@ static const struct fg_option picture[] = {
      .unused = COMPARING},
     {"cp", 0, NULL, fg_parse_flag, FG_FIELD(keeps_palette), "take colours from ./palette.map, and add new ones to it",
      .unused = COMPARING},
-    {"negate", 0, NULL, fg_parse_flag, FG_FIELD(render.negate), "swap red and blue in a comparison"},
     {"nametype", 0, "TEXT", fg_parse_string, FG_FIELD(render.name_type), "the label before a frame's name in the tooltip, such as Function:"},
     {"nameattr", 0, "FILE", fg_parse_string, FG_FIELD(name_attributes), "give functions a title, href, target, id or class"},
     {"total", 0, "N", fg_parse_positive, FG_FIELD(render.total), "the weight that spans the full width"},
@@ -328,7 +338,7 @@ static const struct fg_option table[] = {
 
 static const struct fg_option sides[] = {
     {"vs", 0, NULL, parse_versus, FG_ALL_SETTINGS, "separates the baseline files from the new ones",
-     .common = FG_DIFF},
+     .common = FG_DIFF | FG_VIEW_COMMAND},
     {"scale", 0, "auto|total|none", parse_scale, FG_ALL_SETTINGS, "how to correct for runs of different length; or a factor (default: auto)",
      .common = FG_DIFF},
     {"normalize", 'n', NULL, parse_scale, FG_ALL_SETTINGS, "the same as --scale total"},
@@ -373,22 +383,26 @@ static const struct fg_option heat[] = {
 // clang-format on
 
 static const struct fg_option_group groups[] = {
-    {"Recording", FG_RECORD, fg_record_options},
+    {"Watching", FG_LIVE, fg_live_options},
+    {"Recording", RECORDING, fg_record_options},
+    {"Saving", FG_RECORD, fg_saving_options},
     {"Recording for a long time", FG_RECORD, fg_continuous_options},
     {"Running", FG_COMPARE_COMMAND, fg_compare_options},
-    {"Sampling", FG_RECORD | FG_COMPARE_COMMAND, fg_sampling_options},
-    {"The two sides", FG_DIFF, sides},
+    {"Sampling", RECORDING | FG_COMPARE_COMMAND, fg_sampling_options},
+    {"The two sides", FG_DIFF | FG_VIEW_COMMAND, sides},
     {"Comparing", COMPARING, comparison},
     {"Heat maps", FG_HEATMAP, heat},
-    {"Tables", FG_RECORD | COMPARING | FG_TOP, table, .is_presentation = true},
+    {"Tables", RECORDING | COMPARING | FG_TOP, table, .is_presentation = true},
     {"Other tables", FG_TOP, fg_top_options},
-    {"Output", ALL, output},
+    {"Output", ALL & ~FG_VIEW_COMMAND, output},
     {"Input", READING, input},
     {"Many files", READING & ~FG_DIFF, merging},
     {"Choosing stacks", ALL, choosing, .is_presentation = true},
     {"Naming frames", ALL, naming, .is_presentation = true},
-    {"Units", DRAWING | FG_TOP, units, .is_presentation = true},
+    {"Units", DRAWING | FG_TOP | SCREENS, units, .is_presentation = true},
+    {"The graph", DRAWING | SCREENS, graph, .is_presentation = true, .is_for_pictures = true},
     {"The picture", DRAWING, picture, .is_presentation = true, .is_for_pictures = true},
+    {"General", ALL, general},
 };
 
 const struct fg_option_group *fg_option_group_at(size_t index)

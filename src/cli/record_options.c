@@ -146,22 +146,35 @@ static bool parse_warm_ups(const struct fg_option *option, const char *value, vo
 // clang-format off
 const struct fg_option fg_record_options[] = {
     {"pid", 'p', "PID,...", parse_processes, FG_FIELD(record), "record running processes, by pid or name, and their descendants; a command then only sets the duration",
-     .common = FG_RECORD},
+     .common = FG_RECORD | FG_LIVE},
     {"tid", 't', "TID,...", parse_ids, FG_FIELD(record.threads), "record running threads"},
     {"no-inherit", 0, NULL, fg_parse_flag, FG_FIELD(record.excludes_children), "leave out child processes, but not threads"},
     {"all-cpus", 'a', NULL, fg_parse_flag, FG_FIELD(record.all_cpus), "record the whole machine",
-     .common = FG_RECORD},
+     .common = FG_RECORD | FG_LIVE},
     {"cpu", 'C', "CPU,...", parse_ids, FG_FIELD(record.cpus), "record these CPUs, such as 0,2-3"},
     {"cgroup", 'G', "NAME,...", fg_parse_string, FG_FIELD(record.cgroups), "record the processes of these cgroups"},
     {"duration", 0, "TIME", parse_length, FG_FIELD(record.duration), "stop after TIME, such as 30 or 500ms",
-     .common = FG_RECORD},
+     .common = FG_RECORD | FG_LIVE},
     {"idle", 0, NULL, fg_parse_flag, FG_FIELD(record.keeps_idle), "keep the samples of the idle loop"},
     {"wakers", 0, NULL, fg_parse_flag, FG_FIELD(record.keeps_wakers), "put the stack that ended each wait on top of it; implies --off-cpu"},
     {"latency", 0, "WHAT", fg_parse_strings, FG_FIELD(timed), "time the calls of [FILE:]FUNCTION, syscall:NAME, usdt:PROVIDER:START,END or disk",
-     .common = FG_RECORD},
+     .common = FG_RECORD | FG_LIVE},
+    {0},
+};
+
+const struct fg_option fg_saving_options[] = {
     {"switch-events", 0, NULL, fg_parse_flag, FG_FIELD(record.keeps_switches), "also record context switches, for a later --off-cpu"},
     {NULL, 'z', NULL, fg_parse_flag, FG_FIELD(ignored), "compress a .data file, which is the default"},
     {"no-compression", 0, NULL, fg_parse_flag, FG_FIELD(record.is_uncompressed), "do not compress a .data file, for a perf built without zstd"},
+    {0},
+};
+
+const struct fg_option fg_live_options[] = {
+    {"interval", 'd', "TIME", parse_length, FG_FIELD(interval), "refresh the screen, or print a table, this often (default: 1 s)",
+     .common = FG_LIVE},
+    {"delay", 0, "TIME", parse_length, FG_FIELD(interval)},
+    {"last", 0, "TIME", parse_length, FG_FIELD(record.last), "hold this much to look back on (default: 60 s)",
+     .common = FG_LIVE},
     {0},
 };
 
@@ -176,12 +189,12 @@ const struct fg_option fg_continuous_options[] = {
 
 const struct fg_option fg_sampling_options[] = {
     {"event", 'e', "EVENT,...", fg_parse_strings, FG_FIELD(events), "what to sample, also uprobe:FUNCTION or usdt:NAME (default: cycles, or else cpu-clock)",
-     .common = FG_RECORD},
-    {"freq", 'F', "HZ", parse_rate, FG_FIELD(record.frequency), "samples per second, or max (default: 999; 99 with -a, and 9973 in compare)",
-     .common = FG_RECORD},
+     .common = FG_RECORD | FG_LIVE},
+    {"freq", 'F', "HZ", parse_rate, FG_FIELD(record.frequency), "samples per second, or max (default: 999; 99 with -a and in live, and 9973 in compare)",
+     .common = FG_RECORD | FG_LIVE},
     {"count", 'c', "N", parse_rate, FG_FIELD(record.period), "sample every Nth event"},
     {"alloc", 0, "[live]", parse_allocations, FG_FIELD(record.allocations), "weight stacks by bytes allocated; with =live, by bytes never freed",
-     .common = FG_RECORD},
+     .common = FG_RECORD | FG_LIVE},
     {"exact", 0, NULL, fg_parse_flag, FG_FIELD(record.is_exact), "keep every wait, call and block, even beyond 10,000 a second"},
     {NULL, 'g', NULL, fg_parse_flag, FG_FIELD(ignored), "record call graphs, which is the default"},
     {"call-graph", 0, "METHOD", parse_call_graph, FG_FIELD(record), "force one unwinding method: fp, dwarf, dwarf,SIZE or lbr"},

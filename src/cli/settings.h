@@ -36,6 +36,7 @@ struct fg_settings {
 
     struct fg_record_options record;
     struct fg_strings events, timed;
+    uint64_t interval; /* of fgraph live */
 
     struct fg_read_options read;
     struct fg_filter filter;

@@ -226,7 +226,8 @@ void fg_change_calibrate(struct fg_change *change, const struct fg_profile *comp
      * each other. */
     change->omits_preemption =
         (change->test == FG_TEST_SAMPLES || change->options.pairing == FG_PAIRED_TOGETHER) &&
-        calibration.has_unpreempted && has_weight(comparison, true);
+        !change->options.is_one_recording && calibration.has_unpreempted &&
+        has_weight(comparison, true);
     for (size_t r = 0; r < comparison->runs.count; r++)
         add_votes(&calibration, r, &calibration.sides[comparison->runs.items[r].is_baseline]);
     calibration.unchanged =

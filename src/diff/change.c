@@ -58,7 +58,8 @@ void fg_change_analyze(struct fg_change *change, const struct fg_profile *compar
     change->noise.drift =
         options->drift > 0 ? options->drift
                            : fg_drift_estimate(&change->noise, evidence, change->functions.count);
-    change->noise.burst = fg_drift_burst(&change->noise, all.events);
+    change->noise.burst =
+        options->is_one_recording ? 1 : fg_drift_burst(&change->noise, all.events);
     test(change, evidence);
     fg_evidence_free(evidence);
 }

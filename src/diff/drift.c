@@ -7,10 +7,6 @@
 /* A function with this many events in each run shows how runs differ. */
 enum { MIN_EVENTS_PER_RUN = 30 };
 
-/* Two real runs differ by more than most of their functions show, so the deviation of a function's
- * ratio is taken to be at least this. */
-#define DEFAULT_DEVIATION 0.05
-
 /* The median of the functions' variation between runs. */
 static double drift_of_replicates(const struct fg_noise *noise, struct fg_evidence *evidence,
                                   size_t function_count)
@@ -40,7 +36,7 @@ static double excess_of(const struct fg_shift *shift)
 
 static double precision_of(const struct fg_shift *shift)
 {
-    return 1 / (shift->variance + DEFAULT_DEVIATION * DEFAULT_DEVIATION);
+    return 1 / (shift->variance + FG_DEFAULT_DEVIATION * FG_DEFAULT_DEVIATION);
 }
 
 static int by_surprise(const void *left, const void *right)
@@ -69,7 +65,7 @@ static double drift_of_pair(const struct fg_noise *noise, struct fg_evidence *ev
         scatter += weight * pow(shifts.items[i].log_ratio, 2);
         weights += weight;
     }
-    double variance = DEFAULT_DEVIATION * DEFAULT_DEVIATION;
+    double variance = FG_DEFAULT_DEVIATION * FG_DEFAULT_DEVIATION;
     /* Counts that repeat almost exactly, as those of instructions do, need less of a margin. */
     const double safety = 100, min_variance = 1e-6;
     if (shifts.count > 2)
@@ -95,7 +91,7 @@ double fg_drift_burst(const struct fg_noise *noise, double events)
     double burst = pow(events / (double)noise->run_count / independent_events, 2.0 / 3);
     double need = fg_noise_has_replicates(noise)
                       ? 1 / fg_noise_run_freedom(noise)
-                      : fmin(1, 2 * noise->drift / (DEFAULT_DEVIATION * DEFAULT_DEVIATION));
+                      : fmin(1, 2 * noise->drift / (FG_DEFAULT_DEVIATION * FG_DEFAULT_DEVIATION));
     return 1 + need * fmax(0, burst - 1);
 }
 

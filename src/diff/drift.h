@@ -4,6 +4,10 @@
 
 #include "diff/evidence.h"
 
+/* Two real runs differ by more than most of their functions show, so the deviation of a function's
+ * ratio is taken to be at least this. */
+#define FG_DEFAULT_DEVIATION 0.05
+
 /* Returns the `drift` of a model that is otherwise complete. */
 double fg_drift_estimate(const struct fg_noise *noise, struct fg_evidence *evidence,
                          size_t function_count);

@@ -180,7 +180,8 @@ static int take_signals(struct fg_child *child, uint64_t nanoseconds)
 {
     struct timespec pause = {(time_t)(nanoseconds / FG_SECOND), (long)(nanoseconds % FG_SECOND)};
     bool had_command = child->pid;
-    if (!reap(child) && ppoll(&(struct pollfd){child->signals, POLLIN}, 1, &pause, NULL) <= 0)
+    struct pollfd awaited[] = {{child->signals, POLLIN}, {child->keyboard, POLLIN}};
+    if (!reap(child) && ppoll(awaited, child->keyboard ? 2 : 1, &pause, NULL) <= 0)
         return 0;
     int interruptions = 0;
     for (struct signalfd_siginfo signal; read(child->signals, &signal, sizeof signal) > 0;) {

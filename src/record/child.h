@@ -12,6 +12,7 @@ struct fg_child {
     int32_t pid; /* 0 if there is no command, or it has exited */
     int gate;    /* a socket: closing it ends the held child, and a NUL lets it go */
     int signals;
+    int keyboard;      /* a descriptor whose input cuts a wait short, or 0 */
     bool is_past_exec; /* it is held at its first instruction, and not before its exec */
     bool takes_snapshots, wants_snapshot; /* whether SIGUSR2 asks for one, and whether it has */
     bool was_released, was_interrupted, was_told_to_stop, was_stopped;

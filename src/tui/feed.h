@@ -12,17 +12,16 @@ enum fg_feed_state {
 
 /* Its owner embeds this as its first member. */
 struct fg_feed {
-    /* Waits for at most 50 ms. It must be called all the time, even while the view is paused and
-     * after the end. SIGINT, SIGQUIT, SIGTERM and SIGHUP are blocked, and come only through this.
-     */
-    enum fg_feed_state (*poll)(struct fg_feed *feed);
+    /* Waits for at most 50 ms, or until `keyboard` is readable. It must be called all the time,
+     * even while the view is paused and after the end. Signals to quit come only through this. */
+    enum fg_feed_state (*poll)(struct fg_feed *feed, int keyboard);
 
     /* Fills an empty profile with all that is held: filtered, with a timeline that ends now, and
      * with the time of day of its start. It fails while there is nothing to show, saying why. */
     bool (*snapshot)(struct fg_feed *feed, struct fg_profile *profile, struct fg_error *error);
 
     uint64_t interval; /* between snapshots, in nanoseconds */
-    uint64_t shown;    /* how much of the latest time the graph shows at first */
+    int output;        /* a file that has the command's output so far, or 0 */
 };
 
 #endif

@@ -55,7 +55,7 @@ put_fgraph_on_path() {
   PATH=$PWD/bin:$PATH
 }
 
-INSTALLED_BY_SETUP=' clang dpkg-shlibdeps dwz g++ gdc git go java javac ld.lld musl-gcc node /usr/bin/python3 objcopy parallel perf qemu-aarch64 readelf rsvg-convert xz zip zstd '
+INSTALLED_BY_SETUP=' clang dpkg-shlibdeps dwz g++ gdc git go java javac ld.lld musl-gcc node /usr/bin/python3 objcopy parallel perf qemu-aarch64 readelf rsvg-convert tmux xz zip zstd '
 
 # Skips the test unless each of the programs is installed. With NO_SKIPS it fails instead, if
 # tests/setup should have installed the program. It does not work within a pipeline.
