@@ -1,5 +1,6 @@
 #include "render/summary/outline.h"
 
+#include "profile/owners.h"
 #include "profile/tree.h"
 
 enum { MIN_SKIPPED = 2 }; /* frames of a chain */
@@ -12,7 +13,7 @@ struct node {
     uint64_t total;
     uint32_t position; /* in the tree's preorder, which goes by name */
     fg_stack_id heaviest_child;
-    bool is_in_chain, is_skippable;
+    bool is_owner, is_in_chain, is_skippable;
     enum fate fate;
 };
 
@@ -66,6 +67,31 @@ static size_t rank_stacks(struct pruner *pruner, fg_stack_id top, double min_sha
     return count;
 }
 
+/* A wait's chain ends in the scheduler, so the frame that tells most is in its middle. */
+static void mark_owners(struct pruner *pruner)
+{
+    struct fg_ownership *owners = fg_profile_find_owners(pruner->profile);
+    for (size_t i = 0; owners && i < pruner->ranked.count; i++) {
+        struct fg_ownership own = owners[pruner->ranked.items[i]];
+        pruner->nodes[own.owner].is_owner |=
+            own.applies &&
+            fg_column_get(&pruner->profile->columns[FG_WEIGHTS], pruner->ranked.items[i]);
+    }
+    free(owners);
+}
+
+/* Marks the stacks in [first, end) that are not owners, where enough of them are consecutive. */
+static void mark_skippable(struct node *nodes, const fg_stack_id *first, const fg_stack_id *end)
+{
+    for (const fg_stack_id *at = first; at <= end; at++) {
+        if (at < end && !nodes[*at].is_owner)
+            continue;
+        for (bool is_long = at - first >= MIN_SKIPPED; first < at; first++)
+            nodes[*first].is_skippable = is_long;
+        first++;
+    }
+}
+
 static void mark_chains(struct pruner *pruner, size_t head, size_t tail)
 {
     struct node *nodes = pruner->nodes;
@@ -75,16 +101,16 @@ static void mark_chains(struct pruner *pruner, size_t head, size_t tail)
     for (size_t i = 0; i < pruner->ranked.count; i++) {
         fg_stack_id id = pruner->ranked.items[i];
         double min_total = CHAIN_SHARE * (double)nodes[id].total;
+        size_t kept = tail;
         chain.count = 0;
         while (id && !nodes[id].is_in_chain && (double)nodes[id].total >= min_total) {
             nodes[id].is_in_chain = true;
             fg_vector_push(&chain, id);
+            kept = nodes[id].is_owner ? 1 : kept; /* only system code follows an owner */
             id = nodes[id].heaviest_child;
         }
-        if (chain.count < head + MIN_SKIPPED + tail)
-            continue;
-        for (size_t k = head; k < chain.count - tail; k++)
-            nodes[chain.items[k]].is_skippable = true;
+        if (chain.count > head + kept)
+            mark_skippable(nodes, chain.items + head, chain.items + chain.count - kept);
     }
     free(chain.items);
 }
@@ -159,6 +185,8 @@ void fg_outline_build(struct fg_outline *outline, const struct fg_profile *profi
         .nodes = FG_NEW(struct node, fg_profile_stack_count(profile)),
     };
     *outline = (struct fg_outline){.frame_count = rank_stacks(&pruner, top, pruning.min_share)};
+    if (pruning.keeps_owners)
+        mark_owners(&pruner);
     if (pruning.chain_tail && pruner.ranked.count > pruning.max_frames)
         mark_chains(&pruner, pruning.chain_head, pruning.chain_tail);
     pruner.nodes[top].fate = SHOWN;

@@ -10,6 +10,7 @@ struct fg_pruning {
     /* If the frames do not all fit, each long chain is cut to this many of its first and last
      * frames, unless `chain_tail` is 0. A chain is a path that keeps nearly all of its weight. */
     size_t chain_head, chain_tail;
+    bool keeps_owners; /* the functions that own waits or allocations are never cut from a chain */
 };
 
 struct fg_outline_row {

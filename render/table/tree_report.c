@@ -61,6 +61,7 @@ void fg_report_tree(struct fg_report *report, const struct fg_profile *profile, 
         /* The frames far from the root say the most, and among callers those come first. */
         .chain_head = direction == FG_CALLERS ? 4 : 2,
         .chain_tail = direction == FG_CALLERS ? 1 : 3,
+        .keeps_owners = direction == FG_CALLEES,
     };
     struct fg_outline outline;
     fg_outline_build(&outline, profile, top, pruning);
