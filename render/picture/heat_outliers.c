@@ -62,6 +62,7 @@ static void find_slow_values(struct fg_heat_summary *summary, const struct fg_he
 /* The cells of a subsecond map are in time order. These are [first, end). */
 struct cells {
     size_t first, end;
+    bool *is_in_gap; /* by cell: wholly or partly between two joined files */
 };
 
 static uint64_t time_of_cell(const struct fg_heat_grid *grid, size_t cell)
@@ -70,10 +71,17 @@ static uint64_t time_of_cell(const struct fg_heat_grid *grid, size_t cell)
            (uint64_t)grid->edges[cell % grid->rows];
 }
 
-/* The cells before the first sample and after the last are not quiet, but unrecorded. */
-static struct cells recorded_cells(const struct fg_heat_grid *grid)
+/* The cells before the first sample, after the last and in a gap are not quiet, but unrecorded. */
+static struct cells recorded_cells(const struct fg_heat_grid *grid, const struct fg_origin *origin)
 {
     struct cells cells = {.end = grid->columns * grid->rows};
+    cells.is_in_gap = FG_NEW(bool, cells.end);
+    for (size_t cell = 0, gap = 0; cell < cells.end; cell++) {
+        while (gap < origin->gaps.count && origin->gaps.items[gap].to <= time_of_cell(grid, cell))
+            gap++;
+        cells.is_in_gap[cell] =
+            gap < origin->gaps.count && origin->gaps.items[gap].from < time_of_cell(grid, cell + 1);
+    }
     while (!grid->cells[cells.first])
         cells.first++;
     while (!grid->cells[cells.end - 1])
@@ -86,25 +94,36 @@ static int compare_counts(const void *left, const void *right)
     return FG_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-/* Sets the percentiles, and returns the interquartile range. */
-static double rank_cells(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
-                         struct cells cells)
+/* What a cell usually holds, and by how much that varies. */
+struct norm {
+    double usual, sigma;
+};
+
+/* Sets the percentiles too. */
+static struct norm rank_cells(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
+                              struct cells cells)
 {
-    size_t count = cells.end - cells.first;
-    uint64_t *sorted = FG_NEW(uint64_t, count);
-    memcpy(sorted, grid->cells + cells.first, count * sizeof *sorted);
+    size_t count = 0;
+    uint64_t *sorted = FG_NEW(uint64_t, cells.end - cells.first);
+    for (size_t cell = cells.first; cell < cells.end; cell++) {
+        if (grid->cells[cell] || !cells.is_in_gap[cell])
+            sorted[count++] = grid->cells[cell];
+    }
     qsort(sorted, count, sizeof *sorted, compare_counts);
     for (size_t i = 0; i < FG_PERCENTILE_COUNT; i++)
         summary->percentiles[i] = (double)sorted[(count * fg_percentile_ranks[i] - 1) / 100];
     uint64_t range = sorted[(count - 1) * 3 / 4] - sorted[(count - 1) / 4];
     free(sorted);
-    return (double)range;
+    double median = summary->percentiles[0];
+    return (struct norm){.usual = median > 0 ? median : (double)grid->total / (double)count,
+                         .sigma = (double)range / IQR_SIGMAS};
 }
 
 /* 1 for a busy cell, -1 for a quiet one, or else 0. */
-static int side_of(uint64_t count, double usual)
+static int side_of(const struct fg_heat_grid *grid, struct cells cells, size_t cell, double usual)
 {
-    return ((double)count > usual * CELL_RATIO) - ((double)count < usual / CELL_RATIO);
+    double count = (double)grid->cells[cell];
+    return (count > usual * CELL_RATIO) - (count < usual / CELL_RATIO && !cells.is_in_gap[cell]);
 }
 
 static int by_excess(const void *left, const void *right)
@@ -116,14 +135,13 @@ static int by_excess(const void *left, const void *right)
 
 /* A cell varies as a Poisson count does, or by `sigma` if that is more. */
 static void find_stretches(struct fg_heat_summary *summary, const struct fg_heat_grid *grid,
-                           struct cells cells, double sigma)
+                           struct cells cells, struct norm norm)
 {
-    double median = summary->percentiles[0];
-    double usual = median > 0 ? median : (double)grid->total / (double)(cells.end - cells.first);
+    double median = summary->percentiles[0], usual = norm.usual, sigma = norm.sigma;
     for (size_t first = cells.first, end = first; first < cells.end; first = end) {
-        int side = side_of(grid->cells[first], usual);
+        int side = side_of(grid, cells, first, usual);
         uint64_t count = 0;
-        while (end < cells.end && side_of(grid->cells[end], usual) == side)
+        while (end < cells.end && side_of(grid, cells, end, usual) == side)
             count += grid->cells[end++];
         double expected = usual * (double)(end - first);
         double variance = fmax(expected, sigma * sigma * (double)(end - first));
@@ -153,9 +171,9 @@ void fg_heat_summarize(struct fg_heat_summary *summary, const struct fg_heat_gri
         find_slow_values(summary, grid, profile, max_outliers);
         return;
     }
-    struct cells cells = recorded_cells(grid);
-    double spread = rank_cells(summary, grid, cells);
-    find_stretches(summary, grid, cells, spread / IQR_SIGMAS);
+    struct cells cells = recorded_cells(grid, &profile->origin);
+    find_stretches(summary, grid, cells, rank_cells(summary, grid, cells));
+    free(cells.is_in_gap);
     summary->has_more = summary->outliers.count > max_outliers;
     summary->outliers.count = FG_MIN(summary->outliers.count, max_outliers);
 }

@@ -13,9 +13,9 @@ static void explain_file(struct fg_page *page, const struct fg_part *part)
         fg_buffer_printf(&page->text, AMBIGUOUS " has the names with code in more than one file; "
                                                 "--srcline tells them apart.");
     else
-        fg_buffer_printf(&page->text,
-                         UNKNOWN " is code without line information; build it with "
-                                 "-g, install its debug symbols, or try --debuginfod.");
+        fg_buffer_printf(&page->text, UNKNOWN
+                         " is code without line information, such as the kernel's. Build a program "
+                         "with -g, install its debug symbols, or try --debuginfod.");
     fg_page_end_paragraph(page);
 }
 

@@ -31,16 +31,16 @@ static void write_time_of_day(struct fg_json *json, struct fg_time_of_day clock,
 }
 
 static void write_outlier(struct fg_json *json, const struct fg_outlier *outlier,
-                          struct fg_time_of_day clock)
+                          const struct fg_origin *origin)
 {
     static const char *const kinds[] = {
         [FG_OUTLIER_SLOW] = "slow", [FG_OUTLIER_BUSY] = "busy", [FG_OUTLIER_QUIET] = "quiet"};
     fg_json_open_object(json, NULL);
     fg_json_string(json, "kind", fg_text_of(kinds[outlier->kind]));
-    fg_json_string(json, "time", fg_text_of(fg_outlier_range(outlier).text));
+    fg_json_string(json, "time", fg_text_of(fg_outlier_range(outlier, origin).text));
     fg_json_fixed(json, "from", outlier->from, SECOND_DECIMALS);
     fg_json_fixed(json, "to", outlier->to, SECOND_DECIMALS);
-    write_time_of_day(json, clock, outlier->from);
+    write_time_of_day(json, origin->start, outlier->from);
     fg_json_fixed(json, "count", outlier->count, 0);
     fg_json_real(json, outlier->kind == FG_OUTLIER_SLOW ? "max" : "usual", outlier->value);
     fg_json_close_object(json);
@@ -50,7 +50,7 @@ static void write_report(struct fg_json *json, const struct fg_heat_report *repo
 {
     const struct fg_heat_grid *grid = &report->grid;
     const struct fg_heat_summary *summary = &report->summary;
-    struct fg_time_of_day clock = report->subject.profile->origin.start;
+    const struct fg_origin *origin = &report->subject.profile->origin;
     fg_json_string(json, "kind", fg_text_of(grid->is_latency ? "latency" : "subsecond"));
     fg_json_string(json, "unit", fg_text_of(grid->value_unit ? grid->value_unit : "nanoseconds"));
     fg_json_fixed(json, "count", grid->total, 0);
@@ -63,7 +63,7 @@ static void write_report(struct fg_json *json, const struct fg_heat_report *repo
         fg_json_real(json, "max_run_queue_delay", grid->max_queued);
     fg_json_open_array(json, "outliers");
     for (size_t i = 0; i < summary->outliers.count; i++)
-        write_outlier(json, &summary->outliers.items[i], clock);
+        write_outlier(json, &summary->outliers.items[i], origin);
     fg_json_close_array(json);
     fg_json_boolean(json, "more_outliers", summary->has_more);
     fg_json_open_array(json, "warnings");
@@ -71,7 +71,7 @@ static void write_report(struct fg_json *json, const struct fg_heat_report *repo
          fg_profile_next_warning(report->subject.profile, &note);)
         fg_json_string(json, NULL, fg_text_of(note->text));
     fg_json_close_array(json);
-    write_time_of_day(json, clock, grid->start);
+    write_time_of_day(json, origin->start, grid->start);
     write_grid(json, grid);
 }
 

@@ -21,8 +21,10 @@ bool fg_heat_report_build(struct fg_heat_report *report, const struct fg_subject
                           struct fg_error *error);
 void fg_heat_report_finish(struct fg_heat_report *report);
 
-/* The value of --time that selects the outlier: "1.25,1.5". */
-struct fg_number fg_outlier_range(const struct fg_outlier *outlier);
+/* The value of --time that selects the outlier from the same input: "1.25,1.5". Seconds count from
+ * the start of each file, so for joined files it is "2026-03-14T10:16:01.25,10:16:01.5". */
+struct fg_time_text fg_outlier_range(const struct fg_outlier *outlier,
+                                     const struct fg_origin *origin);
 
 /* The text is ASCII, and fits 80 columns. */
 bool fg_heat_write_text(const struct fg_subject *subject, FILE *stream, struct fg_error *error);

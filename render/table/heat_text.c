@@ -62,7 +62,7 @@ static void write_heading(struct printer *printer)
         fg_describe_profile(subject, &printer->line);
     end_line(printer);
     struct fg_time_of_day clock = subject->profile->origin.start;
-    if (clock.epoch) {
+    if (clock.epoch && !(subject->profile->origin.joined && fg_axis_clock(subject).epoch)) {
         fg_buffer_printf(&printer->line, "Second %s is %s %s %s", in_seconds(grid->start).text,
                          fg_time_date(clock, grid->start).text,
                          fg_time_clock(clock, grid->start, CLOCK_DECIMALS).text,
@@ -198,10 +198,11 @@ static void write_percentiles(struct printer *printer)
 static void write_outlier(struct printer *printer, const struct fg_outlier *outlier, int width)
 {
     struct fg_buffer *line = &printer->line;
-    struct fg_time_of_day clock = printer->report->subject.profile->origin.start;
-    fg_buffer_printf(line, "  --time %-*s  ", width, fg_outlier_range(outlier).text);
-    if (clock.epoch)
-        fg_buffer_printf(line, "at %s  ", fg_time_clock(clock, outlier->from, CLOCK_DECIMALS).text);
+    const struct fg_origin *origin = &printer->report->subject.profile->origin;
+    fg_buffer_printf(line, "  --time %-*s  ", width, fg_outlier_range(outlier, origin).text);
+    if (origin->start.epoch && !origin->joined)
+        fg_buffer_printf(line, "at %s  ",
+                         fg_time_clock(origin->start, outlier->from, CLOCK_DECIMALS).text);
     if (outlier->kind != FG_OUTLIER_SLOW) {
         fg_buffer_printf(line, "%s: %s, where %s is usual",
                          outlier->kind == FG_OUTLIER_BUSY ? "busy" : "quiet",
@@ -223,9 +224,10 @@ static void write_outliers(struct printer *printer)
                                      : summary->has_more      ? "The largest outliers:"
                                                               : "Outliers:");
     end_line(printer);
+    const struct fg_origin *origin = &printer->report->subject.profile->origin;
     size_t width = 0;
     for (size_t i = 0; i < summary->outliers.count; i++)
-        width = FG_MAX(width, strlen(fg_outlier_range(&summary->outliers.items[i]).text));
+        width = FG_MAX(width, strlen(fg_outlier_range(&summary->outliers.items[i], origin).text));
     for (size_t i = 0; i < summary->outliers.count; i++)
         write_outlier(printer, &summary->outliers.items[i], (int)width);
 }

@@ -152,6 +152,7 @@ static bool pass_over(struct merging *merging, const char *name, const struct fg
     if (!all->start.epoch || begin < all->start.epoch)
         all->start = (struct fg_time_of_day){begin, origin->start.utc_offset};
     all->duration = end - all->start.epoch;
+    merging->join.has_others = true;
     struct fg_window window = merging->options.window;
     return (window.clock_from.given && window.clock_to.given) || check_day(merging, name, origin);
 }

@@ -3,8 +3,8 @@
 #include "base/number.h"
 #include "profile/calls.h"
 
-/* Files that were rotated can seem to overlap by this much. */
-enum { MAX_IGNORED_OVERLAP = 10 * 1000 * 1000 };
+/* Files that were rotated can seem to overlap, or to be apart, by this much. */
+enum { MAX_SEAM = 10 * 1000 * 1000 };
 
 enum { MAX_DISTINCT_NOTES = 10 };
 
@@ -136,10 +136,13 @@ static void describe_span(struct fg_join *join, struct fg_profile *sum)
     uint64_t begin = join->parts.items[0].begin, end = begin, overlap = 0, first_overlap = 0;
     for (size_t i = 0; i < join->parts.count; i++) {
         struct fg_join_part part = join->parts.items[i];
-        if (FG_MIN(end, part.end) > part.begin + MAX_IGNORED_OVERLAP) {
+        if (FG_MIN(end, part.end) > part.begin + MAX_SEAM) {
             first_overlap = overlap ? first_overlap : part.begin;
             overlap += FG_MIN(end, part.end) - part.begin;
         }
+        if (part.begin > end + MAX_SEAM)
+            fg_vector_push(&origin->gaps, (struct fg_gap){.from = end - origin->start.epoch,
+                                                          .to = part.begin - origin->start.epoch});
         end = FG_MAX(end, part.end);
     }
     origin->skipped = begin - origin->start.epoch;
@@ -155,7 +158,7 @@ static void describe_span(struct fg_join *join, struct fg_profile *sum)
 
 void fg_join_finish(struct fg_join *join, struct fg_profile *sum)
 {
-    if (join->parts.count > 1) {
+    if (join->parts.count > (join->has_others ? 0 : 1)) {
         sum->origin.start = earliest_start(join);
         for (size_t i = 0; i < join->parts.count; i++)
             join->parts.items[i].place = join->parts.items[i].start.epoch - sum->origin.start.epoch;

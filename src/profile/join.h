@@ -19,6 +19,7 @@ struct fg_join {
     FG_VECTOR(struct fg_join_part) parts;
     uint64_t next_slot;
     bool is_abandoned;
+    bool has_others; /* set by the caller if it passed over files, so that even one is joined */
 };
 
 /* Call this before `part` is merged into `sum`, which is empty for the first. */

@@ -111,6 +111,7 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     origin->start = (struct fg_time_of_day){0};
     origin->skipped = FG_MIN(origin->skipped, other->origin.skipped);
     origin->joined = false;
+    origin->gaps.count = 0;
     origin->duration = FG_MAX(origin->duration, other->origin.duration);
     origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);
     origin->timed &= other->origin.timed;

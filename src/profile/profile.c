@@ -32,6 +32,7 @@ void fg_profile_free(struct fg_profile *profile)
     free(profile->origin.event);
     free(profile->origin.command);
     free(profile->origin.host);
+    free(profile->origin.gaps.items);
     for (size_t i = 0; i < profile->notes.count; i++)
         free(profile->notes.items[i].text);
     free(profile->notes.items);

@@ -97,6 +97,11 @@ struct fg_run {
 /* That of a profile whose weights are the durations of calls. */
 #define FG_LATENCY "latency"
 
+/* A time on the timeline that none of the joined files covers. */
+struct fg_gap {
+    uint64_t from, to;
+};
+
 /* Where a profile came from. Each string is owned, or NULL if unknown. */
 struct fg_origin {
     char *event, *command, *host;
@@ -108,6 +113,7 @@ struct fg_origin {
     bool timed;                      /* the samples have times */
     bool waits;                      /* the weights are time spent off the CPU */
     bool joined;                     /* several files were merged on their times of day */
+    FG_VECTOR(struct fg_gap) gaps;   /* between those files, in time order; owned, and not saved */
 };
 
 enum fg_severity {

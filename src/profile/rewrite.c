@@ -116,6 +116,8 @@ void fg_profile_copy_frames(struct fg_profile *copy, const struct fg_profile *pr
     copy->origin.start = profile->origin.start;
     copy->origin.skipped = profile->origin.skipped;
     copy->origin.joined = profile->origin.joined;
+    for (size_t i = 0; i < profile->origin.gaps.count; i++)
+        fg_vector_push(&copy->origin.gaps, profile->origin.gaps.items[i]);
     copy->origin.judged = profile->origin.judged;
     copy->origin.waits = profile->origin.waits;
     copy->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;
