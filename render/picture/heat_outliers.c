@@ -110,8 +110,10 @@ static struct norm rank_cells(struct fg_heat_summary *summary, const struct fg_h
             sorted[count++] = grid->cells[cell];
     }
     qsort(sorted, count, sizeof *sorted, compare_counts);
-    for (size_t i = 0; i < FG_PERCENTILE_COUNT; i++)
-        summary->percentiles[i] = (double)sorted[(count * fg_percentile_ranks[i] - 1) / 100];
+    for (size_t i = 0; i < FG_PERCENTILE_COUNT; i++) {
+        size_t rank = (count * fg_percentile_ranks[i] - 1) / 100;
+        summary->percentiles[i] = (double)sorted[rank];
+    }
     uint64_t range = sorted[(count - 1) * 3 / 4] - sorted[(count - 1) / 4];
     free(sorted);
     double median = summary->percentiles[0];

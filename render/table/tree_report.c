@@ -8,19 +8,17 @@ enum { DEFAULT_FRAMES = 40, MAX_LEVELS = 8 };
 
 /* The lines that lead to a row. Only a fork indents, so a chain of calls stays in one column. */
 struct guides {
-    FG_VECTOR(uint32_t) levels; /* by depth, on the path to the row: how many forks lie above */
-    FG_VECTOR(bool) is_open;    /* by level: the fork has more branches to come */
+    size_t *levels; /* by depth, on the path to the row: how many forks lie above */
+    bool *is_open;  /* by level: the fork has more branches to come */
 };
 
 static void add_guides(struct guides *guides, const struct fg_outline_row *row,
                        struct fg_buffer *text)
 {
-    guides->levels.count = row->depth;
-    guides->is_open.count = row->depth ? fg_vector_last(&guides->levels) : 0;
+    size_t levels = row->depth ? guides->levels[row->depth - 1] : 0, level = 0;
     if (row->has_siblings)
-        fg_vector_push(&guides->is_open, !row->is_last);
-    size_t levels = guides->is_open.count, level = 0;
-    fg_vector_push(&guides->levels, (uint32_t)levels);
+        guides->is_open[levels++] = !row->is_last;
+    guides->levels[row->depth] = levels;
     /* Past the last level that has room, a number stands for the first two and the excess. */
     if (levels > MAX_LEVELS) {
         level = levels - MAX_LEVELS + 2;
@@ -28,7 +26,7 @@ static void add_guides(struct guides *guides, const struct fg_outline_row *row,
     }
     for (; level < levels; level++) {
         bool is_fork = row->has_siblings && level + 1 == levels;
-        fg_buffer_printf(text, is_fork ? "+ " : guides->is_open.items[level] ? "| " : "  ");
+        fg_buffer_printf(text, is_fork ? "+ " : guides->is_open[level] ? "| " : "  ");
     }
 }
 
@@ -67,7 +65,8 @@ void fg_report_tree(struct fg_report *report, const struct fg_profile *profile, 
     fg_outline_build(&outline, profile, top, pruning);
     /* Among callers, the weight that ends at a frame is that of stacks that begin there. */
     bool has_self = direction == FG_CALLEES, has_pruned = outline.frame_count >= outline.count;
-    struct guides guides = {0};
+    struct guides guides = {.levels = FG_NEW(size_t, outline.count),
+                            .is_open = FG_NEW(bool, outline.count)};
     for (size_t i = 0; i < outline.count; i++) {
         const struct fg_outline_row *row = &outline.items[i];
         fg_report_add_share(report, row->total);
@@ -90,7 +89,7 @@ void fg_report_tree(struct fg_report *report, const struct fg_profile *profile, 
     headings[count++] = direction == FG_CALLEES ? "Calls" : "Callers";
     fg_page_end_listing(&report->page, headings, count, count - 1);
     note_pruned(report, &outline);
-    free(guides.levels.items);
-    free(guides.is_open.items);
+    free(guides.levels);
+    free(guides.is_open);
     free(outline.items);
 }

@@ -205,7 +205,7 @@ static const struct fg_option input[] = {
     {"pid", 0, NULL, parse_ids, FG_FIELD(read.group_by), "the same as --group-by pid"},
     {"tid", 0, NULL, parse_ids, FG_FIELD(read.group_by), "the same as --group-by tid"},
     {"event", 'e', "NAME", fg_parse_string, FG_FIELD(read.event), "keep this event (default: the first)",
-     .common = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_TOP},
+     .common = FG_COLLAPSE | FG_RENDER | FG_DIFF},
     {"event-filter", 0, "NAME", fg_parse_string, FG_FIELD(read.event)},
     {"map", 0, "NAME", fg_parse_string, FG_FIELD(read.map), "keep this map of bpftrace's output (default: the first)",
      .common = FG_HEATMAP},
@@ -224,7 +224,7 @@ static const struct fg_option merging[] = {
 
 static const struct fg_option choosing[] = {
     {"samples", 0, NULL, fg_parse_flag, FG_FIELD(read.count_samples), "count each sample as 1 instead of weighting it by its period",
-     .common = FG_COLLAPSE | FG_TOP},
+     .common = FG_COLLAPSE},
     {"weight", 0, "FIELD", fg_parse_string, FG_FIELD(read.weight_field), "weight each sample of a tracepoint by this field"},
     {"group-by", 0, "comm|pid|tid|cpu|none|file", fg_parse_choice, FG_FIELD(read.group_by), "what the root frame of each stack is (default: comm)",
      .common = FG_COLLAPSE | FG_RENDER, .unlisted_choice = {"file", FG_RECORD | COMPARING | FG_TOP}},
@@ -245,7 +245,7 @@ static const struct fg_option choosing[] = {
     {"fold-recursion", 0, NULL, fg_parse_flag, FG_FIELD(filter.fold_recursion), "merge direct recursion into one frame",
      .unused = FG_TOP},
     {"off-cpu", 0, NULL, parse_measure, FG_FIELD(read.measure), "weight stacks by the time that their threads waited",
-     .common = FG_RECORD | FG_COLLAPSE | FG_RENDER | FG_TOP},
+     .common = FG_RECORD | FG_COLLAPSE | FG_RENDER},
     {"wall", 0, NULL, parse_measure, FG_FIELD(read.measure), "show on-CPU and off-CPU time together",
      .common = FG_RECORD | FG_COMPARE_COMMAND},
     {"min-wait", 0, "TIME", parse_min_wait, FG_FIELD(read), "drop waits shorter than TIME, such as 0.5 or 10ms"},

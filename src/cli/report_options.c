@@ -1,45 +1,7 @@
-/* report_options.c: the options of top alone, and the options that a text report refuses. */
+/* report_options.c: the options that a text report refuses. */
 #include "cli/reports.h"
 
 #include <unistd.h>
-
-#define NOT_LIVE "top reads a saved profile; to watch what runs now, use fgraph live "
-
-static bool parse_breakdown(const struct fg_option *option, const char *value, void *field,
-                            struct fg_error *error)
-{
-    int index;
-    if (!fg_parse_choice(option, value, &index, error))
-        return false;
-    *(enum fg_breakdown_key *)field = (enum fg_breakdown_key)(FG_BY_MODULE + index);
-    return true;
-}
-
-/* People type these as they would for perf top. */
-static bool refuse_target(const struct fg_option *option, const char *value, void *field,
-                          struct fg_error *error)
-{
-    (void)field;
-    return fg_fail(error, NOT_LIVE "-%c%s%s", option->letter, value ? " " : "", value ? value : "");
-}
-
-// clang-format off
-const struct fg_option fg_top_options[] = {
-    {"callers", 0, "NAME", fg_parse_string, FG_FIELD(render.table.callers), "list what calls the function NAME",
-     .common = FG_TOP},
-    {"callees", 0, "NAME", fg_parse_string, FG_FIELD(render.table.callees), "list what the function NAME calls",
-     .common = FG_TOP},
-    {"tree", 0, NULL, fg_parse_flag, FG_FIELD(render.table.tree), "show the call tree, or that of the callers or callees, pruned to --limit frames (default: 40)",
-     .common = FG_TOP},
-    {"by", 0, "module|thread|file", parse_breakdown, FG_FIELD(render.table.by), "sum by module, thread or source file instead of by function",
-     .common = FG_TOP},
-    {NULL, 'p', "PID", refuse_target, FG_FIELD(ignored), "see fgraph live",
-     .unused = FG_TOP},
-    {NULL, 'a', NULL, refuse_target, FG_FIELD(ignored), "see fgraph live",
-     .unused = FG_TOP},
-    {0},
-};
-// clang-format on
 
 /* --pid takes no value, so the number in "--pid 1234" arrives as the name of a file. */
 static bool check_operands(const struct fg_settings *settings, struct fg_error *error)
@@ -48,7 +10,7 @@ static bool check_operands(const struct fg_settings *settings, struct fg_error *
     for (size_t i = 0; has_pid && i < settings->operands.count; i++) {
         const char *word = settings->operands.items[i];
         if (fg_is_digit(*word) && !word[strspn(word, "0123456789,")] && access(word, F_OK) != 0)
-            return fg_fail(error, NOT_LIVE "-p %s", word);
+            return fg_fail(error, FG_NOT_LIVE "-p %s", word);
     }
     return true;
 }

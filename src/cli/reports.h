@@ -5,6 +5,8 @@
 #include "cli/option.h"
 #include "render/writer.h"
 
+#define FG_NOT_LIVE "top reads a saved profile; to watch what runs now, use fgraph live "
+
 extern const struct fg_option fg_top_options[];
 
 /* These two refuse options that contradict each other or the format. A failure is a usage error. */

@@ -33,7 +33,7 @@ outliers() {
   fgraph heatmap --format text --steplat 10 --stepsec 1 in >map
   grep -F ' |' map | is '     30 us |            ......' '     20 us |      ......' \
     '     10 us |@@@@@@      ......' '         0 |'
-  has '^Percentiles: p50 10 us, p90 30 us, p99 30 us, max 30 us$' <map
+  has '^Percentiles: p50 10.0 us, p90 30.0 us, p99 30.0 us, max 30.0 us$' <map
   json '.kind, .unit, .count, .from, .column_seconds, (.edges, .columns, .percentiles | tojson)' \
     --steplat 10 --stepsec 1 in |
     is latency nanoseconds 6 0 1 '[0,10000,20000,30000,40000]' '[[0,3,0,0],[0,0,1,0],[0,1,0,1]]' \

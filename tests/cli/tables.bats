@@ -85,6 +85,19 @@ json() {
     '  8.00%      8   8.00%  + alloc'
 }
 
+@test "past eight forks, a number stands for the outer levels" {
+  stack=main
+  for i in {1..10}; do
+    echo "$stack;leaf$i 10"
+    stack+=";f$i"
+  done >in
+  echo "$stack 20" >>in
+  fgraph top --tree in >tree
+  has '  (\| ){7}\+ f8$' <tree
+  has '  <3  (\| ){5}\+ f9$' <tree
+  has '  <4  (\| ){5}\+ f10$' <tree
+}
+
 @test "a pruned tree accounts for what it leaves out" {
   calls
   rows --tree --limit 2 in | is 'Total % Total Self % Pruned Calls' '100.00% 100 8.00% all' \

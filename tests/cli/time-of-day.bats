@@ -48,7 +48,7 @@ ticks() {
 
 @test "--time takes a time of day at either end, across midnight too" {
   made a '2026-03-14 23:59:55'
-  for range in 23:59:58,00:00:02 23:59:57.5,0:00:01.000000001 3,00:00:02 23:59:58,7 ,23:59:59 00:00:02, \
+  for range in 23:59:58,00:00:02 23:59:57.5,0:00:01.000000001 3,00:00:02 23:59:58,7 ,23:59:59 '00:00:02,' \
     2026-03-14T23:59:58,00:00:02 '23:59:58,2026-03-15 00:00:02' 2026-03-13T00:00,2026-03-14T23:59:59; do
     fgraph collapse --time "$range" a.svg | is 'app;a 4'
   done
@@ -141,10 +141,10 @@ ticks() {
   needs_perf
   build shares
   perf_record -k mono -e cpu-clock ./shares 0.3
-  TZ=UTC perf script -F tod --ns >times
-  read -r day first <times
+  TZ=UTC perf script -F tod --ns >clock.txt
+  read -r day first <clock.txt
   span perf.data | has "^${day}T${first}Z"
-  middle=$(awk 'NR == 11 { print $2 }' times)
+  middle=$(awk 'NR == 11 { print $2 }' clock.txt)
   fgraph collapse -q --samples --time ",$middle" perf.data | weight | is 10
-  fgraph collapse -q --samples --time "$middle," perf.data | weight | is $(($(wc -l <times) - 10))
+  fgraph collapse -q --samples --time "$middle," perf.data | weight | is $(($(wc -l <clock.txt) - 10))
 }
