@@ -17,6 +17,11 @@ static int compare_ranked(const void *left, const void *right, void *context)
     return FG_COMPARE(a->function, b->function); /* which is by name */
 }
 
+void fg_ranking_sort(struct fg_ranking *ranking, enum fg_extent sort_by)
+{
+    qsort_r(ranking->items, ranking->count, sizeof *ranking->items, compare_ranked, &sort_by);
+}
+
 void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subject,
                       enum fg_extent sort_by)
 {
@@ -50,7 +55,7 @@ void fg_ranking_build_from(struct fg_ranking *ranking, const struct fg_subject *
                 fg_change_is_reported(change, i, extent, row->shares[extent]);
         }
     }
-    qsort_r(ranking->items, ranking->count, sizeof *ranking->items, compare_ranked, &sort_by);
+    fg_ranking_sort(ranking, sort_by);
 }
 
 void fg_ranking_prefer_owners(struct fg_ranking *ranking, enum fg_extent sort_by)
@@ -65,7 +70,7 @@ void fg_ranking_prefer_owners(struct fg_ranking *ranking, enum fg_extent sort_by
             ranking->items[kept++] = row;
     }
     ranking->count = kept;
-    qsort_r(ranking->items, ranking->count, sizeof *ranking->items, compare_ranked, &sort_by);
+    fg_ranking_sort(ranking, sort_by);
 }
 
 void fg_ranking_free(struct fg_ranking *ranking)

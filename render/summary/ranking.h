@@ -27,6 +27,7 @@ void fg_ranking_build(struct fg_ranking *ranking, const struct fg_subject *subje
 /* The same, for a caller that has a tree of the profile. Its siblings may be in any order. */
 void fg_ranking_build_from(struct fg_ranking *ranking, const struct fg_subject *subject,
                            const struct fg_tree *tree, enum fg_extent sort_by);
+void fg_ranking_sort(struct fg_ranking *ranking, enum fg_extent sort_by);
 /* Ranks again, with waits and allocations as self weight of their owners. By self weight, it also
  * drops the system code that is left with none. */
 void fg_ranking_prefer_owners(struct fg_ranking *ranking, enum fg_extent sort_by);

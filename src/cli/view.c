@@ -8,6 +8,8 @@
 #include "tui/terminal.h"
 #include "tui/tui.h"
 
+#include <limits.h>
+#include <malloc.h>
 #include <unistd.h>
 
 static bool read_sides(struct fg_settings *settings, size_t before, struct fg_profile *profile,
@@ -44,6 +46,14 @@ static bool check_terminal(struct fg_error *error)
                                 "ssh needs -t");
 }
 
+/* A key may free and allocate arrays over all stacks. Getting their pages from the kernel each time
+ * would take longer than filling them. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+}
+
 static bool view(struct fg_settings *settings, size_t before, struct fg_profile *profile,
                  struct fg_change *change, struct fg_error *error)
 {
@@ -55,6 +65,7 @@ static bool view(struct fg_settings *settings, size_t before, struct fg_profile 
     if (!fg_check_stacks(&as_map, profile, error))
         return false;
     fg_say_notes(profile);
+    keep_freed_memory();
     return fg_tui_view(profile, profile->is_comparison ? change : NULL, &settings->render, error);
 }
 

@@ -10,11 +10,10 @@ static void list_functions(struct fg_functions *functions, const struct fg_profi
                            const struct fg_tree *tree)
 {
     const struct fg_frames *frames = &profile->frames;
-    uint32_t *ranks = fg_frames_rank(frames);
     fg_frame_id *by_rank = FG_NEW(fg_frame_id, frames->rows.count); /* 0 where not in use */
     for (size_t i = 1; i < tree->count; i++) {
         fg_frame_id id = fg_stacks_get(&profile->stacks, tree->nodes[i].stack).frame;
-        by_rank[ranks[id]] = id;
+        by_rank[tree->ranks[id]] = id;
     }
     functions->of_frame = FG_NEW(uint32_t, frames->rows.count);
     memset(functions->of_frame, 0xff, frames->rows.count * sizeof *functions->of_frame);
@@ -30,7 +29,6 @@ static void list_functions(struct fg_functions *functions, const struct fg_profi
         functions->of_frame[id] = (uint32_t)functions->count - 1;
     }
     free(by_rank);
-    free(ranks);
 }
 
 static void assign_stacks(struct fg_functions *functions, const struct fg_profile *profile,

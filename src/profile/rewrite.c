@@ -7,6 +7,7 @@
 static struct fg_column remap_column(const struct fg_column *column, const fg_stack_id *targets)
 {
     struct fg_column moved = {.overflowed = column->overflowed};
+    fg_vector_reserve(&moved, column->count);
     for (size_t id = 0; id < column->count; id++) {
         if (column->items[id] && targets[id] != FG_NO_STACK)
             fg_column_add(&moved, targets[id], column->items[id]);

@@ -44,7 +44,7 @@ void fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile)
     fg_children_build(&children, profile);
     uint32_t *ranks = fg_frames_rank(&profile->frames);
     size_t live = (size_t)children.starts[fg_profile_stack_count(profile)] + 1;
-    *tree = (struct fg_tree){.nodes = FG_NEW(struct fg_node, live)};
+    *tree = (struct fg_tree){.nodes = FG_NEW(struct fg_node, live), .ranks = ranks};
 
     FG_VECTOR(struct pending) pending = {0};
     fg_vector_push(&pending, (struct pending){.node = {FG_ROOT_STACK, 0}});
@@ -62,13 +62,13 @@ void fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile)
                   by_descending_rank);
     }
     free(pending.items);
-    free(ranks);
     fg_children_free(&children);
 }
 
 void fg_tree_free(struct fg_tree *tree)
 {
     free(tree->nodes);
+    free(tree->ranks);
 }
 
 void fg_numbering_build(struct fg_numbering *numbering, const struct fg_profile *profile,

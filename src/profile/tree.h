@@ -23,6 +23,7 @@ struct fg_node {
 struct fg_tree {
     struct fg_node *nodes;
     size_t count;
+    uint32_t *ranks; /* of the frames, as from fg_frames_rank */
 };
 
 void fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile);

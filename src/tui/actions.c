@@ -1,7 +1,10 @@
 #include "tui/actions.h"
 
 #include "base/number.h"
+#include "render/picture/heat_axes.h"
 #include "tui/save.h"
+
+#include <math.h>
 
 void fg_act_zoom_out(struct fg_viewer *viewer, int levels)
 {
@@ -48,7 +51,7 @@ void fg_act_go_back(struct fg_viewer *viewer, int how)
         drop_last_rule(scene);
     } else if (scene->baseline.is_kept) {
         forget_baseline(scene);
-    } else if (viewer->live.is_paused && !viewer->live.has_ended) {
+    } else if (viewer->live.is_paused) {
         fg_act_pause(viewer, how);
     } else if (scene->state.selection.to && !fg_viewer_is_running(viewer)) {
         fg_scene_select(scene, (struct fg_selection){0});
@@ -193,14 +196,16 @@ static void select_period(struct fg_scene *scene, int64_t from, uint64_t length)
     fg_scene_select(scene, selection);
 }
 
-/* Without a selection, it begins with a tenth at that end from which it would move. */
+/* Without a selection, it begins with about a tenth, at that end from which it would move. */
 void fg_act_shift_selection(struct fg_viewer *viewer, int direction)
 {
     struct fg_scene *scene = &viewer->scene;
     struct fg_selection old = scene->state.selection;
-    uint64_t length = old.to ? old.to - old.from : (scene->model.end - scene->model.start) / 10;
+    uint64_t length = old.to ? old.to - old.from
+                             : (uint64_t)fg_round_step(
+                                   fmax((double)(scene->model.end - scene->model.start) / 15, 1));
     int64_t step = (int64_t)(viewer->live.feed ? FG_MIN(length, FG_SECOND) : length);
-    viewer->live.is_paused = true;
+    fg_viewer_hold_still(viewer);
     viewer->overview.has_cursor = false;
     select_period(scene,
                   old.to          ? (int64_t)old.from + direction * step

@@ -34,10 +34,11 @@ static void build_strip(struct fg_cells *cells, const struct fg_scene *scene, un
     grid->edges[1] = (double)grid->column_time;
     cells->weights = FG_NEW(double, grid->columns);
     cells->matched = FG_NEW(double, grid->columns);
+    bool has_spans = fg_profile_has_sizes(profile);
     for (size_t i = 0; i < profile->timeline.count; i++) {
         struct fg_timed_sample sample = profile->timeline.items[i];
-
-        uint64_t span = FG_MIN(fg_sample_span(profile, sample), model->end - sample.time);
+        uint64_t span =
+            has_spans ? FG_MIN(fg_sample_span(profile, sample), model->end - sample.time) : 0;
         spread(cells->weights, grid, sample, span);
         if (scene->timed_hits.stacks && scene->timed_hits.stacks[sample.stack])
             spread(cells->matched, grid, sample, span);

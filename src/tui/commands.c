@@ -6,7 +6,16 @@
 #include <libxml/parserInternals.h>
 
 /* What a command needs, as a set. */
-enum need { STACKS = 1, TIMES = 2, CHANGE = 4, FOLDING = 8, CLOCK = 16, LIVE = 32, OUTPUT = 64 };
+enum need {
+    STACKS = 1,
+    TIMES = 2,
+    CHANGE = 4,
+    FOLDING = 8,
+    CLOCK = 16,
+    LIVE = 32,
+    RUNNING = 64,
+    OUTPUT = 128
+};
 
 struct command {
     int key;
@@ -24,7 +33,7 @@ static unsigned what_is_there(const struct fg_viewer *viewer)
            (fg_scene_has_times(scene) ? TIMES : 0) | (scene->subject.change ? CHANGE : 0) |
            (scene->model.folded ? FOLDING : 0) |
            (scene->model.profile.origin.start.epoch ? CLOCK : 0) | (feed ? LIVE : 0) |
-           (feed && feed->output ? OUTPUT : 0);
+           (feed && !viewer->live.has_ended ? RUNNING : 0) | (feed && feed->output ? OUTPUT : 0);
 }
 
 /* `offset` is that of a bool in the state. */
@@ -74,12 +83,12 @@ static void begin_search(struct fg_viewer *viewer, int how)
     fg_scene_outdate(&viewer->scene, FG_STALE_SEARCH);
 }
 
-/* The strip of a live view would move away under the cursor. */
 static void toggle_overview_focus(struct fg_viewer *viewer, int how)
 {
     (void)how;
     viewer->is_in_overview = !viewer->is_in_overview;
-    viewer->live.is_paused |= viewer->is_in_overview;
+    if (viewer->is_in_overview)
+        fg_viewer_hold_still(viewer);
 }
 
 static void quit(struct fg_viewer *viewer, int how)
@@ -117,8 +126,8 @@ static const struct command commands[] = {
     {'h', "Hide it from every stack", fg_act_add_rule, FG_HIDE, STACKS},
     {'c', "Copy its name", fg_act_copy, false, STACKS},
     {'C', "Copy its stack", fg_act_copy, true, STACKS},
-    {'p', "Pause, or go on", fg_act_pause, 0, LIVE},
-    {' ', NULL, fg_act_pause, 0, LIVE},
+    {'p', "Pause, or go on", fg_act_pause, 0, RUNNING},
+    {' ', NULL, fg_act_pause, 0, RUNNING},
     {'a', "Go to the time strip or the heat map, and back", toggle_overview_focus, 0, TIMES},
     {'\t', NULL, toggle_overview_focus, 0, TIMES},
     {'[', "Select earlier", fg_act_shift_selection, -1, TIMES},
@@ -198,7 +207,7 @@ static bool handle_in_panes(struct fg_viewer *viewer, struct fg_keystroke stroke
 {
     struct fg_scene *scene = &viewer->scene;
     if (fg_overview_handle(&viewer->overview, scene, stroke, viewer->is_in_overview)) {
-        viewer->live.is_paused = true;
+        fg_viewer_hold_still(viewer);
         return true;
     }
     viewer->is_in_overview &= stroke.key != FG_KEY_PRESS && stroke.key != FG_KEY_RIGHT_PRESS;

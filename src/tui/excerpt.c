@@ -157,6 +157,24 @@ static fg_stack_id *reshape(struct fg_stacks *stacks, const struct fg_model *mod
     return targets;
 }
 
+static void move_counts(struct fg_profile *to, const struct fg_model *model,
+                        const struct fg_profile *counts, const fg_stack_id *targets)
+{
+    fg_vector_reserve(&to->timeline, counts->timeline.count);
+    fg_profile_remap_counts(
+        to, &(struct fg_profile){.timeline = counts->timeline, .runs = counts->runs}, targets);
+    for (size_t c = 0; c < FG_COLUMN_COUNT; c++) {
+        if (!counts->columns[c].total)
+            continue;
+        fg_vector_extend(&to->columns[c], fg_profile_stack_count(to));
+        for (size_t i = 0; i < model->counted.count; i++) {
+            fg_stack_id id = model->counted.items[i];
+            if (targets[id] != FG_NO_STACK)
+                fg_column_add(&to->columns[c], targets[id], fg_column_get(&counts->columns[c], id));
+        }
+    }
+}
+
 void fg_excerpt_build(struct fg_excerpt *excerpt, const struct fg_model *model,
                       const struct fg_shape *shape, struct fg_selection selection)
 {
@@ -182,7 +200,7 @@ void fg_excerpt_build(struct fg_excerpt *excerpt, const struct fg_model *model,
     }
     excerpt->whole = counts->columns[FG_WEIGHTS].total;
     fg_stack_id *targets = reshape(&profile->stacks, model, shape, is_used);
-    fg_profile_remap_counts(profile, counts, targets);
+    move_counts(profile, model, counts, targets);
     for (size_t i = 0; i < counts->calls.count; i++)
         fg_vector_push(&profile->calls, counts->calls.items[i]);
     free(targets);

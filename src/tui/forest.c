@@ -3,19 +3,25 @@
 void fg_forest_build(struct fg_forest *forest, const struct fg_profile *profile, bool is_from_leaf)
 {
     size_t count = fg_profile_stack_count(profile);
-    fg_stack_id *ends = FG_NEW(fg_stack_id, count);
-    for (fg_stack_id id = (fg_stack_id)count - 1; id != FG_ROOT_STACK; id--) {
-        fg_stack_id parent = fg_stacks_get(&profile->stacks, id).parent;
-        ends[id] = FG_MAX(ends[id], id + 1);
-        ends[parent] = FG_MAX(ends[parent], ends[id]);
+    fg_stack_id *ends = fg_reallocate(NULL, count, sizeof *ends);
+    uint64_t *totals = fg_reallocate(NULL, count, sizeof *totals), sum = 0;
+    /* In preorder a subtree is one range, so its total is the difference of two running sums. It
+     * ends at the first later stack that is not its descendant. */
+    fg_stack_id open = FG_ROOT_STACK;
+    for (fg_stack_id id = 0; id <= count; id++) {
+        fg_stack_id parent =
+            id < count ? fg_stacks_get(&profile->stacks, id).parent : FG_ROOT_STACK;
+        for (; open != parent; open = fg_stacks_get(&profile->stacks, open).parent) {
+            ends[open] = id;
+            totals[open] = sum - totals[open];
+        }
+        if (id < count)
+            totals[open = id] = sum;
+        sum += fg_column_get(&profile->columns[FG_WEIGHTS], id);
     }
     ends[FG_ROOT_STACK] = (fg_stack_id)count;
-    *forest = (struct fg_forest){
-        .profile = profile,
-        .is_from_leaf = is_from_leaf,
-        .ends = ends,
-        .totals = fg_profile_totals(profile, &profile->columns[FG_WEIGHTS]),
-    };
+    totals[FG_ROOT_STACK] = sum;
+    *forest = (struct fg_forest){profile, is_from_leaf, ends, totals};
     if (profile->is_comparison)
         forest->totals_before = fg_profile_totals(profile, &profile->columns[FG_BASELINE_WEIGHTS]);
 }

@@ -2,7 +2,7 @@
 
 #include "render/picture/palette.h"
 
-enum { MIN_MATCH_COLUMNS = 12, WHEEL_ROWS = 3 };
+enum { MIN_MATCH_COLUMNS = 12, WHEEL_ROWS = 3, CURSOR_COLOR = 0xffffff };
 
 void fg_graph_free(struct fg_graph *graph)
 {
@@ -89,7 +89,7 @@ static unsigned shade_of(const struct fg_graph *graph, const struct fg_scene *sc
 
 /* Without colour a box needs both its edges, and a change needs its sign. */
 static void draw_tile(const struct fg_graph *graph, const struct fg_scene *scene,
-                      const struct fg_tile *tile, struct fg_style style)
+                      const struct fg_tile *tile, struct fg_style style, bool has_cursor)
 {
     struct fg_pen pen =
         fg_pen_at(graph->area, flip(graph, scene, (int)tile->depth - (int)graph->scroll));
@@ -97,7 +97,7 @@ static void draw_tile(const struct fg_graph *graph, const struct fg_scene *scene
     pen = fg_pen_take(&pen, tile->right - tile->left);
     unsigned shade = shade_of(graph, scene, tile);
     bool is_boxed = !fg_screen_colors() && fg_pen_room(&pen) > 1;
-    fg_pen_write(&pen, style, fg_text_of(style.is_reversed ? "▸" : is_boxed ? "[" : "▏"));
+    fg_pen_write(&pen, style, fg_text_of(has_cursor ? "▸" : is_boxed ? "[" : "▏"));
     if (is_boxed)
         fg_pen_write_right(&pen, style, FG_TEXT("]"));
     if (shade != FG_RAMP_MIDDLE && (is_boxed || !tile->total != !tile->total_before))
@@ -121,14 +121,18 @@ static void draw_tiles(const struct fg_graph *graph, const struct fg_scene *scen
     for (size_t i = 0; i < tiles->count; i++) {
         const struct fg_tile *tile = &tiles->items[i];
         bool is_match = scene->hits.frames && scene->hits.frames[tile->frame];
+        bool has_cursor = has_focus && i == graph->current;
         fg_color own = scene->subject.change
                            ? fg_change_color(shade_of(graph, scene, tile), scene->options.negate)
                            : coloring.of_frame[tile->frame];
         draw_tile(graph, scene, tile,
-                  (struct fg_style){.fill = is_match ? FG_MATCH_COLOR : own,
-                                    .is_bold = is_match,
+                  (struct fg_style){.fill = has_cursor ? CURSOR_COLOR
+                                            : is_match ? FG_MATCH_COLOR
+                                                       : own,
+                                    .is_bold = is_match || has_cursor,
                                     .is_underlined = is_match && !fg_screen_colors(),
-                                    .is_reversed = has_focus && i == graph->current});
+                                    .is_reversed = has_cursor && fg_screen_colors() < 256},
+                  has_cursor);
     }
     free(coloring.of_frame);
     free(frames.items);

@@ -5,9 +5,11 @@
 #include "profile/view.h"
 
 struct fg_model {
-    struct fg_profile profile; /* in preorder, with its calls and its timeline sorted */
-    fg_frame_id *folded;       /* as from fg_view_map, or NULL if there is nothing to fold */
-    fg_frame_id hidden;        /* stands for a stack of which no frame is left */
+    struct fg_profile profile;      /* in preorder, with its calls and its timeline sorted */
+    fg_frame_id *folded;            /* as from fg_view_map, or NULL if there is nothing to fold */
+    fg_frame_id hidden;             /* stands for a stack of which no frame is left */
+    FG_VECTOR(fg_stack_id) counted; /* the stacks that have any number, which most do not */
+    uint32_t *ranks;                /* of the frames */
     bool has_threads;
     uint64_t start, end; /* of the recording, on its timeline; equal if it has no times */
 };

@@ -121,8 +121,8 @@ static void set_style(struct fg_style style)
 /* For a locale that lacks the characters that the screens are drawn with. */
 static wchar_t in_ascii(wchar_t code)
 {
-    static const wchar_t drawn[] = L"·−–×±µ›▸▏─━↑↓▁▂▃▄▅▆▇█░▒▓",
-                         plain[] = L"---x~u>>|-=^v__..::##.:*";
+    static const wchar_t drawn[] = L"…·−–×±µ›▸▏─━↑↓▁▂▃▄▅▆▇█░▒▓",
+                         plain[] = L"~---x~u>>|-=^v__..::##.:*";
     const wchar_t *found = wcschr(drawn, code);
     return found ? plain[found - drawn] : '?';
 }
@@ -180,14 +180,18 @@ void fg_pen_printf(struct fg_pen *pen, struct fg_style style, const char *format
     free(text);
 }
 
-/* Labels are measured in characters, and a wide one takes two columns. */
+/* Labels are measured in characters, and a wide one takes two columns. Their two dots become one
+ * character, which leaves room for one more. */
 static void write_shortened(struct fg_pen *pen, struct fg_style style, struct fg_text text,
                             bool (*shorten)(struct fg_buffer *, struct fg_text, size_t))
 {
     struct fg_buffer label = {0};
-    for (int room = fg_pen_room(pen), excess = 1; room > 0 && excess > 0;
+    for (int room = fg_pen_room(pen) + 1, excess = 1; room > 0 && excess > 0;
          room -= (excess + 1) / 2) {
-        shorten(&label, text, (size_t)room);
+        if (!shorten(&label, text, (size_t)room) && fg_text_ends(fg_buffer_text(&label), "..")) {
+            label.count -= strlen("..");
+            fg_buffer_add(&label, FG_TEXT("…"));
+        }
         excess = fg_text_columns(fg_buffer_text(&label)) - fg_pen_room(pen);
     }
     fg_pen_write(pen, style, fg_buffer_text(&label));

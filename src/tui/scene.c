@@ -39,7 +39,7 @@ static void free_shown(struct fg_scene *scene)
 
 void fg_scene_free(struct fg_scene *scene)
 {
-    free_hits(&scene->hits);
+    free_hits(&scene->own_hits);
     free_hits(&scene->timed_hits);
     free_shown(scene);
     fg_excerpt_free(&scene->timed);
@@ -125,10 +125,9 @@ static void find_hits(struct fg_hits *hits, const struct fg_profile *profile, st
         return;
     hits->stacks = fg_search_stacks(profile, hits->frames);
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
-        if (hits->stacks[id]) {
-            hits->weight += fg_column_get(&profile->columns[FG_WEIGHTS], id);
-            hits->weight_before += fg_column_get(&profile->columns[FG_BASELINE_WEIGHTS], id);
-        }
+        hits->weight += hits->stacks[id] * fg_column_get(&profile->columns[FG_WEIGHTS], id);
+        hits->weight_before +=
+            hits->stacks[id] * fg_column_get(&profile->columns[FG_BASELINE_WEIGHTS], id);
     }
 }
 
@@ -146,36 +145,48 @@ void fg_scene_update(struct fg_scene *scene)
         free_shown(scene);
         build_shown(scene);
     }
-    if (staleness >= FG_STALE_SEARCH)
-        find_hits(&scene->hits, scene->forest.profile, search);
-    if (staleness != FG_FRESH && staleness != FG_STALE_SELECTION && !scene->whole) {
+    if (staleness == FG_FRESH)
+        return;
+    if (!scene->whole &&
+        (staleness == FG_STALE_SHAPE || search.length || scene->timed_hits.frames)) {
         find_hits(&scene->timed_hits, &scene->timed.profile, search);
         scene->timed_version++;
     }
+    bool shows_all = scene->forest.profile == &scene->timed.profile;
+    if (!shows_all)
+        find_hits(&scene->own_hits, scene->forest.profile, search);
+    scene->hits = shows_all ? scene->timed_hits : scene->own_hits;
 }
 
-/* The stacks are in preorder already, and the sums do not depend on the order of siblings. */
-static struct fg_tree tree_of(const struct fg_profile *profile)
+/* The stacks are in preorder already, and the sums do not depend on the order of siblings. The
+ * table shows no sample counts, so those are not summed. */
+static void rank_functions(struct fg_scene *scene)
 {
-    size_t count = fg_profile_stack_count(profile);
-    struct fg_tree tree = {.nodes = FG_NEW(struct fg_node, count), .count = count};
+    struct fg_profile weights = *scene->subject.profile;
+    struct fg_subject subject = scene->subject;
+    size_t count = fg_profile_stack_count(&weights);
+    struct fg_tree tree = {FG_NEW(struct fg_node, count), count, scene->model.ranks};
     for (fg_stack_id id = 1; id < count; id++) {
-        fg_stack_id parent = fg_stacks_get(&profile->stacks, id).parent;
+        fg_stack_id parent = fg_stacks_get(&weights.stacks, id).parent;
         tree.nodes[id] = (struct fg_node){id, tree.nodes[parent].depth + 1};
     }
-    return tree;
+    weights.columns[FG_SAMPLES] = weights.columns[FG_UNOBSERVED] = (struct fg_column){0};
+    subject.profile = &weights;
+    free_ranking(scene);
+    fg_ranking_build_from(&scene->ranking, &subject, &tree, scene->state.extent);
+    fg_ranking_prefer_owners(&scene->ranking, scene->state.extent);
+    free(tree.nodes);
 }
 
+/* Where there are owners, the order also decides which rows there are. */
 const struct fg_ranking *fg_scene_ranking(struct fg_scene *scene)
 {
-    if (scene->ranking.items && scene->ranked_by == scene->state.extent)
-        return &scene->ranking;
-    free_ranking(scene);
-    struct fg_tree tree = tree_of(scene->subject.profile);
+    bool is_in_order = scene->ranked_by == scene->state.extent;
+    if (!scene->ranking.items || (!is_in_order && scene->ranking.owned))
+        rank_functions(scene);
+    else if (!is_in_order)
+        fg_ranking_sort(&scene->ranking, scene->state.extent);
     scene->ranked_by = scene->state.extent;
-    fg_ranking_build_from(&scene->ranking, &scene->subject, &tree, scene->ranked_by);
-    fg_ranking_prefer_owners(&scene->ranking, scene->ranked_by);
-    fg_tree_free(&tree);
     return &scene->ranking;
 }
 

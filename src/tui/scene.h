@@ -37,11 +37,12 @@ struct fg_scene {
     struct fg_subject subject;
     struct fg_amount_format format;
     struct fg_forest forest;
-    struct fg_hits hits; /* in the forest's profile */
+    struct fg_hits hits; /* in the forest's profile; borrowed */
     bool *is_queued;     /* as from fg_run_queue_find, of the same */
 
     struct fg_excerpt selected;
     struct fg_contrast contrast;
+    struct fg_hits own_hits;
     struct fg_ranking ranking; /* see fg_scene_ranking */
     enum fg_extent ranked_by;
 };

@@ -68,7 +68,7 @@ static void draw_choices(const struct fg_viewer *viewer, struct fg_pen pen)
     }
     fg_pen_printf(&pen, FG_BOLD, "all");
     if (fg_viewer_pane(viewer) == FG_PANE_GRAPH && tiles->zoomed) {
-        fg_pen_printf(&pen, FG_BOLD, tiles->zoomed > 1 ? " › .. › " : " › ");
+        fg_pen_printf(&pen, FG_BOLD, tiles->zoomed > 1 ? " › … › " : " › ");
         struct fg_pen name =
             fg_pen_take(&(struct fg_pen){pen.row, pen.column, pen.end}, fg_pen_room(&pen) / 2);
         fg_pen_write_name(

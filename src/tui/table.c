@@ -4,6 +4,8 @@
 #include "render/summary/latency.h"
 #include "tui/row.h"
 
+#include <math.h>
+
 enum { MAX_TIMED_FUNCTIONS = 3, NUMBER_WIDTH = 9, RISE_COLOR = 0xd75f5f, FALL_COLOR = 0x5f87d7 };
 
 void fg_table_free(struct fg_table *table)
@@ -55,6 +57,15 @@ static fg_frame_key key_of(const struct fg_ranked *row)
     return fg_key_of(row->function->name, row->function->module);
 }
 
+static int by_size_of_change(const void *left, const void *right, void *extent)
+{
+    const struct fg_ranked *a = *(const struct fg_ranked *const *)left,
+                           *b = *(const struct fg_ranked *const *)right;
+    enum fg_extent by = *(const enum fg_extent *)extent;
+    int order = FG_COMPARE(fabs(b->shares[by]), fabs(a->shares[by]));
+    return order ? order : FG_COMPARE(a, b);
+}
+
 static void list_rows(struct fg_table *table, struct fg_scene *scene)
 {
     const struct fg_ranking *ranking = fg_scene_ranking(scene);
@@ -69,11 +80,14 @@ static void list_rows(struct fg_table *table, struct fg_scene *scene)
             !(matches ? matches[row->function - functions]
                       : lists_all || row->is_reported[scene->state.extent]))
             continue;
-        if (table->chosen && key_of(row) == table->chosen)
-            table->list.cursor = table->rows.count;
         fg_vector_push(&table->rows, row);
     }
     free(matches);
+    if (scene->subject.change && table->rows.count)
+        qsort_r(table->rows.items, table->rows.count, sizeof *table->rows.items, by_size_of_change,
+                &scene->state.extent);
+    for (size_t i = 0; table->chosen && i < table->rows.count; i++)
+        table->list.cursor = key_of(table->rows.items[i]) == table->chosen ? i : table->list.cursor;
 }
 
 static struct fg_style style_of(const struct fg_scene *scene, const struct fg_ranked *row,

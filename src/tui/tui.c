@@ -6,6 +6,7 @@
 #include "tui/screen.h"
 
 #define DEFAULT_SHOWN (5 * FG_SECOND)
+#define MESSAGE_TIME (4 * FG_SECOND)
 
 /* Refreshing takes at most this part of the time, however many events are held. */
 enum { MAX_BUSY_PART = 5 };
@@ -23,6 +24,8 @@ bool fg_tui_view(struct fg_profile *profile, const struct fg_change *change,
     scene->state.shows_clock =
         fg_axis_clock(&(struct fg_subject){.profile = profile, .options = options}).epoch;
     fg_scene_take(scene, profile);
+    fg_scene_update(scene);
+    fg_scene_ranking(scene); /* now, while the user is waiting anyway */
     while (!viewer.is_done) {
         fg_screen_draw(&viewer);
         struct fg_keystroke stroke;
@@ -57,6 +60,8 @@ static void follow_feed(struct fg_viewer *viewer, enum fg_feed_state state, uint
     if (!fg_viewer_is_running(viewer) || (state == FG_FEED_RUNNING && start < *due))
         return;
     refresh(viewer);
+    if (start > viewer->message_time + MESSAGE_TIME)
+        viewer->message.count = 0;
     live->has_ended = state == FG_FEED_ENDED;
     if (live->has_ended)
         fg_scene_select(&viewer->scene, (struct fg_selection){0});

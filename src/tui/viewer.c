@@ -1,5 +1,7 @@
 #include "tui/viewer.h"
 
+#include "base/number.h"
+
 static struct fg_target target_of_frame(const struct fg_frames *frames, fg_frame_id id)
 {
     return (struct fg_target){fg_frames_name(frames, id), fg_frames_module(frames, id),
@@ -34,6 +36,7 @@ void fg_viewer_say(struct fg_viewer *viewer, const char *format, ...)
     va_start(arguments, format);
     char *text = fg_format_list(format, arguments);
     va_end(arguments);
+    viewer->message_time = fg_now();
     viewer->message.count = 0;
     fg_buffer_add(&viewer->message, fg_text_of(text));
     free(text);

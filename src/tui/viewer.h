@@ -35,7 +35,8 @@ struct fg_viewer {
 
     bool shows_table; /* in place of the graph; the callers and callees cover both */
     bool is_in_overview, is_typing, is_done;
-    struct fg_buffer message; /* shown until the next key */
+    struct fg_buffer message; /* shown until the next key, or in a live view for a while */
+    uint64_t message_time;
 };
 
 static inline enum fg_pane fg_viewer_pane(const struct fg_viewer *viewer)
@@ -53,6 +54,12 @@ static inline bool fg_viewer_has_overview(const struct fg_viewer *viewer)
 static inline bool fg_viewer_is_running(const struct fg_viewer *viewer)
 {
     return viewer->live.feed && !viewer->live.is_paused && !viewer->live.has_ended;
+}
+
+/* The strip of a running view would move away from under whatever the user points at. */
+static inline void fg_viewer_hold_still(struct fg_viewer *viewer)
+{
+    viewer->live.is_paused |= fg_viewer_is_running(viewer);
 }
 
 /* The frame or the function under the cursor. Its name is empty if there is none. */
