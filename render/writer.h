@@ -15,6 +15,9 @@ struct fg_subject {
     struct fg_notes *notes; /* the writer appends its hints and warnings, and never reads them */
 };
 
+/* How a format holds source lines: not at all, as its frames' positions, or as a table of lines. */
+enum fg_line_form { FG_NO_LINES, FG_LINES_IN_STACKS, FG_LINES_IN_TABLE };
+
 struct fg_writer {
     const char *name, *extension;
     /* Write errors stay in the stream, for the caller to check. */
@@ -22,6 +25,7 @@ struct fg_writer {
     bool is_readable;  /* it is text that may go to a terminal */
     bool shows_change; /* it shows what changed in a comparison, and not just both sides */
     bool has_times;
+    enum fg_line_form lines;
     bool is_for_people; /* no program depends on its names, so they may be made easier to read */
     bool applies_view;  /* it takes native frames and folds them itself, except in a comparison */
 };

@@ -7,6 +7,7 @@
 #include "profile/timeline.h"
 #include "runtime/internals.h"
 #include "runtime/others.h"
+#include "symbol/disassembly.h"
 
 /* Raw stacks differ by address, so summing them shrinks a timeline less than it will once they are
  * symbolized. Until then it may be this much longer. */
@@ -227,6 +228,8 @@ static bool snapshot(struct fg_sink *base, struct fg_profile *profile, struct fg
     if (symbolizer->dsos->runtime)
         fg_mark_internal_frames(profile);
     fg_symbolizer_report(symbolizer, profile);
+    if (symbolizer->dsos->options->positions == FG_POSITIONS_CODE)
+        fg_list_instructions(symbolizer, profile);
     fg_note_other_runtimes(profile);
     thin_timeline(sink, profile);
     return is_valid;

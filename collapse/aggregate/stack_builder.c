@@ -100,15 +100,17 @@ static void expand_frames(struct expansion *expansion, const struct fg_stack_bui
     const struct fg_symbol_options *options = builder->symbolizer->dsos->options;
     struct fg_frame_builder frame_builder = {.frames = &symbolized->frames, .options = options};
     struct fg_frame_list *list = &expansion->list;
+    struct fg_locations locations = {0};
     expansion->starts = FG_NEW(size_t, frames->rows.count + 1);
     fg_vector_reserve(list, frames->rows.count + 1);
     for (fg_frame_id id = 1; id < frames->rows.count; id++) {
         struct fg_frame frame = fg_frames_get(frames, id);
         size_t start = list->count;
         if (frame.raw) {
-            fg_location_id location = fg_symbolizer_locate(builder->symbolizer, frame.raw,
-                                                           &frame_builder, &symbolized->locations);
-            fg_locations_list_frames(&symbolized->locations, location, options->source_lines,
+            locations.count = 0;
+            fg_location_id location =
+                fg_symbolizer_locate(builder->symbolizer, frame.raw, &frame_builder, &locations);
+            fg_locations_list_frames(&locations, location, fg_grain_of(options),
                                      &symbolized->frames, list);
             restore_traits(&symbolized->frames, frame, list->items + start, list->count - start);
         } else {
@@ -116,6 +118,7 @@ static void expand_frames(struct expansion *expansion, const struct fg_stack_bui
         }
         expansion->starts[id + 1] = list->count;
     }
+    free(locations.items);
     fg_frame_builder_free(&frame_builder);
 }
 

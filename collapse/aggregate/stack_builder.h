@@ -25,7 +25,7 @@ void fg_stack_builder_free(struct fg_stack_builder *builder);
 fg_stack_id fg_stack_builder_add(struct fg_stack_builder *builder, fg_stack_id base,
                                  const struct fg_event *sample);
 
-/* Gives an empty profile the symbolized stacks, their locations, and their numbers. Returns, for
+/* Gives an empty profile the symbolized stacks and their numbers. Returns, for
  * the caller to free, the id that each of the builder's stacks has there. */
 fg_stack_id *fg_stack_builder_symbolize(const struct fg_stack_builder *builder,
                                         struct fg_profile *symbolized);

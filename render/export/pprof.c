@@ -16,6 +16,7 @@ struct exporter {
     const struct fg_profile *profile;
     struct fg_listing listing;
     struct fg_names strings, modules;
+    struct fg_map functions; /* their ids, by hash */
     struct fg_buffer scratch, packed;
     z_stream gzip;
     FILE *stream;
@@ -135,30 +136,48 @@ static uint64_t mapping_id(struct exporter *exporter, struct fg_text module)
     return mapping.id;
 }
 
-/* A frame becomes a location and a function with the same id. Its kind and flags are stored as the
- * source file name. */
-static void emit_frame(struct exporter *exporter, fg_frame_id frame, uint64_t id)
+/* A function's kind and flags are stored as its file's name, or where it has one, as its system
+ * name. */
+static uint64_t function_id(struct exporter *exporter, fg_frame_id id)
 {
     const struct fg_frames *frames = &exporter->profile->frames;
+    struct fg_frame frame = fg_frames_get(frames, id);
+    fg_name_id file = fg_frames_position(frames, id).file;
+    union fg_value *known =
+        fg_map_at(&exporter->functions,
+                  fg_hash_pair((uint64_t)frame.name << 32 | frame.module,
+                               (uint64_t)file << 16 | (uint64_t)frame.kind << 8 | frame.flags));
+    if (known->number)
+        return known->number;
     exporter->scratch.count = 0;
-    fg_traits_spell(fg_frames_get(frames, frame), &exporter->scratch);
+    fg_traits_spell(frame, &exporter->scratch);
+    if (file && !exporter->scratch.count)
+        fg_buffer_add(&exporter->scratch, FG_TEXT("<native>"));
     Pprof__Function function = PPROF__FUNCTION__INIT;
-    function.id = id;
-    function.name = string_id(exporter, fg_frames_name(frames, frame));
-    function.filename = string_id(exporter, fg_buffer_text(&exporter->scratch));
+    function.id = known->number = exporter->functions.entries.count;
+    function.name = string_id(exporter, fg_frames_name(frames, id));
+    *(file ? &function.system_name : &function.filename) =
+        string_id(exporter, fg_buffer_text(&exporter->scratch));
+    if (file)
+        function.filename = string_id(exporter, fg_names_text(&frames->names, file));
+    emit(exporter,
+         (Pprof__Profile){.n_functions = 1, .functions = &(Pprof__Function *){&function}});
+    return function.id;
+}
+
+static void emit_location(struct exporter *exporter, fg_frame_id frame, uint64_t id)
+{
+    const struct fg_frames *frames = &exporter->profile->frames;
     Pprof__Line line = PPROF__LINE__INIT, *lines = &line;
-    line.function_id = id;
+    line.function_id = function_id(exporter, frame);
+    line.number = fg_frames_position(frames, frame).line;
     Pprof__Location location = PPROF__LOCATION__INIT;
     location.id = id;
     location.mapping_id = mapping_id(exporter, fg_frames_module(frames, frame));
     location.n_lines = 1;
     location.lines = &lines;
-    emit(exporter, (Pprof__Profile){
-                       .n_locations = 1,
-                       .locations = &(Pprof__Location *){&location},
-                       .n_functions = 1,
-                       .functions = &(Pprof__Function *){&function},
-                   });
+    emit(exporter,
+         (Pprof__Profile){.n_locations = 1, .locations = &(Pprof__Location *){&location}});
 }
 
 static void emit_annotations(struct exporter *exporter)
@@ -181,7 +200,7 @@ static void emit_profile(struct exporter *exporter)
     emit_types(exporter);
     emit_samples(exporter);
     for (size_t i = 1; i < exporter->listing.used.frames.count; i++)
-        emit_frame(exporter, exporter->listing.used.frames.items[i], i);
+        emit_location(exporter, exporter->listing.used.frames.items[i], i);
     emit_annotations(exporter);
     for (fg_name_id id = 0; id < exporter->strings.texts.count; id++) {
         struct fg_text text = fg_names_text(&exporter->strings, id);
@@ -213,6 +232,7 @@ static bool write_pprof(const struct fg_subject *subject, FILE *stream, struct f
     fg_listing_free(&exporter.listing);
     fg_names_free(&exporter.strings);
     fg_names_free(&exporter.modules);
+    fg_map_free(&exporter.functions);
     fg_buffer_free(&exporter.scratch);
     fg_buffer_free(&exporter.packed);
     return true;
@@ -222,4 +242,5 @@ const struct fg_writer fg_pprof_writer = {
     .name = "pprof",
     .extension = ".pb.gz",
     .write = write_pprof,
+    .lines = FG_LINES_IN_STACKS,
 };

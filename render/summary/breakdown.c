@@ -1,11 +1,11 @@
 #include "render/summary/breakdown.h"
 
 #include "profile/owners.h"
-#include "profile/source_files.h"
+#include "profile/tree.h"
 
 #include <assert.h>
 
-/* While they are summed, a part's index is the id of its name. One more follows the names. */
+/* While they are summed, a part's index is the id of its name. */
 #define NO_PART UINT32_MAX
 
 const char *fg_breakdown_key_name(enum fg_breakdown_key by)
@@ -23,7 +23,6 @@ const char *fg_breakdown_key_name(enum fg_breakdown_key by)
 static uint32_t *assign_frames(const struct fg_profile *profile, enum fg_breakdown_key by)
 {
     const struct fg_frames *frames = &profile->frames;
-    fg_name_id *files = by == FG_BY_FILE ? fg_source_files_find(profile) : NULL;
     uint32_t *parts = FG_NEW(uint32_t, frames->rows.count);
     parts[FG_ROOT_FRAME] = NO_PART;
     for (fg_frame_id id = 1; id < frames->rows.count; id++) {
@@ -32,13 +31,9 @@ static uint32_t *assign_frames(const struct fg_profile *profile, enum fg_breakdo
             parts[id] = frame.kind == FG_KIND_THREAD ? frame.name : NO_PART;
         else if (!fg_frame_is_function(frame))
             parts[id] = NO_PART;
-        else if (!files)
-            parts[id] = frame.module;
         else
-            parts[id] =
-                files[id] == FG_SEVERAL_FILES ? (uint32_t)frames->names.texts.count : files[id];
+            parts[id] = by == FG_BY_FILE ? fg_frames_position(frames, id).file : frame.module;
     }
-    free(files);
     return parts;
 }
 
@@ -71,22 +66,16 @@ static void sum_totals(struct fg_breakdown *breakdown, const struct fg_profile *
     struct fg_tree tree;
     fg_tree_build(&tree, profile);
     uint64_t *totals = fg_profile_totals(profile, &profile->columns[FG_WEIGHTS]);
-    uint32_t *on_path = FG_NEW(uint32_t, breakdown->count); /* how often each is an ancestor */
-    FG_VECTOR(uint32_t) path = {0};
-    for (size_t i = 1; i < tree.count; i++) {
-        struct fg_node node = tree.nodes[i];
-        while (path.count && path.count >= node.depth) {
-            uint32_t left = path.items[--path.count];
-            if (left != NO_PART)
-                on_path[left]--;
-        }
-        uint32_t part = of_frame[fg_stacks_get(&profile->stacks, node.stack).frame];
-        if (part != NO_PART && on_path[part]++ == 0)
-            breakdown->items[part].total += totals[node.stack];
-        fg_vector_push(&path, part);
+    size_t count = fg_profile_stack_count(profile);
+    uint32_t *of_stack = FG_NEW(uint32_t, 2 * count), *outermost = of_stack + count;
+    for (fg_stack_id id = 0; id < count; id++)
+        of_stack[id] = of_frame[fg_stacks_get(&profile->stacks, id).frame];
+    fg_tree_find_outermost(&tree, of_stack, breakdown->count, outermost, count);
+    for (fg_stack_id id = 1; id < count; id++) {
+        if (outermost[id] != NO_PART)
+            breakdown->items[outermost[id]].total += totals[id];
     }
-    free(path.items);
-    free(on_path);
+    free(of_stack);
     free(totals);
     fg_tree_free(&tree);
 }
@@ -97,8 +86,7 @@ static int compare_parts(const void *left, const void *right, void *context)
     bool is_by_self = *(const enum fg_extent *)context == FG_SELF;
     int by_self = FG_COMPARE(b->self, a->self), by_total = FG_COMPARE(b->total, a->total);
     int order = is_by_self && by_self ? by_self : by_total ? by_total : by_self;
-    order = order ? order : fg_text_compare(a->name, b->name);
-    return order ? order : FG_COMPARE(a->is_ambiguous, b->is_ambiguous);
+    return order ? order : fg_text_compare(a->name, b->name);
 }
 
 void fg_breakdown_build(struct fg_breakdown *breakdown, const struct fg_profile *profile,
@@ -109,7 +97,6 @@ void fg_breakdown_build(struct fg_breakdown *breakdown, const struct fg_profile 
     *breakdown = (struct fg_breakdown){0};
     for (fg_name_id id = 0; id < names->texts.count; id++)
         fg_vector_push(breakdown, (struct fg_part){.name = fg_names_text(names, id)});
-    fg_vector_push(breakdown, (struct fg_part){.name = FG_TEXT(""), .is_ambiguous = true});
 
     uint32_t *of_frame = assign_frames(profile, by);
     sum_self(breakdown->items, profile, of_frame);

@@ -6,7 +6,6 @@
 
 struct fg_part {
     struct fg_text name; /* empty for the part whose module, thread or file is unknown */
-    bool is_ambiguous;   /* it holds the functions that have code in several files, and no name */
     /* As in the table of functions, waits and allocations are self weight of their owners. */
     uint64_t self;
     uint64_t total; /* a stack counts once, however many of its frames are in the part */

@@ -161,6 +161,7 @@ const struct fg_writer fg_svg_writer = {
     .write = write_svg,
     .shows_change = true,
     .has_times = true,
+    .lines = FG_LINES_IN_TABLE,
     .is_for_people = true,
     .applies_view = true,
 };

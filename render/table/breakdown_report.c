@@ -3,19 +3,14 @@
 #include "render/table/report.h"
 
 #define UNKNOWN "[unknown]"
-#define AMBIGUOUS "[several files]"
 
 static void explain_file(struct fg_page *page, const struct fg_part *part)
 {
     if (part->name.length)
         return;
-    if (part->is_ambiguous)
-        fg_buffer_printf(&page->text, AMBIGUOUS " has the names with code in more than one file; "
-                                                "--srcline tells them apart.");
-    else
-        fg_buffer_printf(&page->text, UNKNOWN
-                         " is code without line information, such as the kernel's. Build a program "
-                         "with -g, install its debug symbols, or try --debuginfod.");
+    fg_buffer_printf(&page->text, UNKNOWN
+                     " is code without line information, such as the kernel's. Build a program "
+                     "with -g, install its debug symbols, or try --debuginfod.");
     fg_page_end_paragraph(page);
 }
 
@@ -36,8 +31,7 @@ void fg_report_breakdown(struct fg_report *report)
         }
         fg_report_add_share(report, part->total);
         fg_report_add_weight(report, part->total);
-        struct fg_text placeholder = fg_text_of(part->is_ambiguous ? AMBIGUOUS : UNKNOWN);
-        fg_report_add_name(report, part->name.length ? part->name : placeholder);
+        fg_report_add_name(report, part->name.length ? part->name : FG_TEXT(UNKNOWN));
     }
     const char *headings[] = {"Self %", "Self", "Total %", "Total", titles[by]};
     size_t first = by == FG_BY_THREAD ? 2 : 0, count = FG_COUNT(headings) - first;

@@ -108,7 +108,7 @@ static void write_breakdown(struct fg_json *json, const struct fg_subject *subje
         if (part->name.length)
             fg_json_string(json, "name", part->name);
         else
-            fg_json_boolean(json, part->is_ambiguous ? "ambiguous" : "unknown", true);
+            fg_json_boolean(json, "unknown", true);
         fg_json_fixed(json, "self", part->self, subject->profile->decimals);
         fg_json_fixed(json, "total", part->total, subject->profile->decimals);
         fg_json_close_object(json);

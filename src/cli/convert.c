@@ -57,7 +57,8 @@ static int run_top(struct fg_settings *settings)
     struct fg_error error;
     if (!fg_check_top_options(settings, &error))
         return fg_misused(&fg_top_command, &error);
-    settings->read.naming.source_files = settings->render.table.by == FG_BY_FILE;
+    if (settings->render.table.by == FG_BY_FILE)
+        settings->read.naming.positions = FG_POSITIONS_LINES;
     return convert(&fg_top_command, settings);
 }
 

@@ -11,11 +11,12 @@
 /* A .data keeps the whole recording, so no filter applies and all symbols are looked up. */
 static struct fg_read_options options_for_saving(const struct fg_read_options *given)
 {
-    return (struct fg_read_options){.measure = given->measure,
-                                    .has_min_wait = true,
-                                    .has_wait_state = true,
-                                    .jobs = given->jobs,
-                                    .naming = {.debuginfod = given->naming.debuginfod}};
+    return (struct fg_read_options){
+        .measure = given->measure,
+        .has_min_wait = true,
+        .has_wait_state = true,
+        .jobs = given->jobs,
+        .naming = {.positions = FG_POSITIONS_AT_HAND, .debuginfod = given->naming.debuginfod}};
 }
 
 void fg_recorded_file_init(struct fg_recorded_file *file, const struct fg_settings *settings,

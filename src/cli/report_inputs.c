@@ -44,7 +44,7 @@ static bool has_named_parts(const struct fg_profile *profile, enum fg_breakdown_
     fg_breakdown_build(&breakdown, profile, by, FG_SELF);
     bool has_any = false;
     for (size_t i = 0; i < breakdown.count; i++)
-        has_any |= breakdown.items[i].name.length || breakdown.items[i].is_ambiguous;
+        has_any |= breakdown.items[i].name.length;
     free(breakdown.items);
     return has_any;
 }
@@ -54,7 +54,7 @@ static bool check_breakdown(const struct fg_profile *profile, enum fg_breakdown_
 {
     if (has_named_parts(profile, by))
         return true;
-    if (by == FG_BY_FILE && profile->locations.count)
+    if (by == FG_BY_FILE && profile->builds.ids.entries.count)
         return fg_fail(error, "no function's source file is known; build the code with -g, install "
                               "its debug symbols, or try --debuginfod or --symfs");
     return fg_fail(error,

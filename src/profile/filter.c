@@ -75,6 +75,17 @@ static bool calls_itself(const struct fg_frames *frames, fg_frame_id caller, fg_
            outer.name == inner.name && outer.module == inner.module;
 }
 
+/* A folded call stands where its innermost frame does, or self weight would go to the line of the
+ * call. */
+static fg_stack_id move_to(struct fg_frames *frames, struct fg_stacks *stacks, fg_stack_id caller,
+                           fg_frame_id callee)
+{
+    struct fg_stack outer = fg_stacks_get(stacks, caller);
+    return fg_stacks_child(
+        stacks, outer.parent,
+        fg_frames_place(frames, outer.frame, fg_frames_position(frames, callee)));
+}
+
 /* Fills in each stack's trimmed path and the rules that it matches. */
 static void trim_stacks(struct fg_profile *profile, const struct fg_filter *filter,
                         struct fg_stacks *trimmed, fg_stack_id *targets, uint8_t *matches)
@@ -88,6 +99,7 @@ static void trim_stacks(struct fg_profile *profile, const struct fg_filter *filt
 
     /* By trimmed stack: its longest prefix that ends in a frame that the view shows. */
     fg_stack_id *visible = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
+    fg_frame_id *callers = FG_NEW(fg_frame_id, fg_profile_stack_count(profile)); /* as shown */
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
         struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
         uint8_t match = frame_matches[stack.frame];
@@ -100,14 +112,17 @@ static void trim_stacks(struct fg_profile *profile, const struct fg_filter *filt
         if (match & HIDDEN) {
             targets[id] = parent;
         } else if (filter->fold_recursion &&
-                   calls_itself(frames, shown[fg_stacks_get(trimmed, caller).frame],
-                                shown[stack.frame])) {
-            targets[id] = caller;
+                   calls_itself(frames, callers[caller], shown[stack.frame])) {
+            targets[id] = move_to(frames, trimmed, caller, stack.frame);
+            visible[targets[id]] = targets[id];
+            callers[targets[id]] = callers[caller];
         } else {
             targets[id] = fg_stacks_child(trimmed, parent, stack.frame);
             visible[targets[id]] = shown[stack.frame] ? targets[id] : caller;
+            callers[targets[id]] = shown[stack.frame];
         }
     }
+    free(callers);
     free(visible);
     free(frame_matches);
     free(shown);

@@ -13,18 +13,21 @@ void fg_frames_free(struct fg_frames *frames)
     fg_names_free(&frames->names);
     free(frames->rows.items);
     fg_index_free(&frames->index);
+    free(frames->positions.items);
+    fg_map_free(&frames->position_ids);
 }
 
 fg_frame_id fg_frames_intern(struct fg_frames *frames, struct fg_frame frame)
 {
-    uint64_t hash =
-        fg_hash_pair((uint64_t)frame.name << 32 | frame.module,
-                     (uint64_t)frame.raw << 16 | (uint64_t)frame.kind << 8 | frame.flags);
+    uint64_t hash = fg_hash_pair((uint64_t)frame.name << 32 | frame.module,
+                                 (uint64_t)(frame.raw ^ frame.position) << 16 |
+                                     (uint64_t)frame.kind << 8 | frame.flags);
     struct fg_probe probe = fg_index_probe(&frames->index, hash);
     for (fg_frame_id id; fg_index_next(&frames->index, &probe, &id);) {
         struct fg_frame known = frames->rows.items[id];
         if (known.name == frame.name && known.module == frame.module && known.kind == frame.kind &&
-            known.flags == frame.flags && known.raw == frame.raw)
+            known.flags == frame.flags && known.raw == frame.raw &&
+            known.position == frame.position)
             return id;
     }
     fg_index_insert(&frames->index, &probe, frames->rows.count);
@@ -41,11 +44,48 @@ fg_frame_id fg_frames_add(struct fg_frames *frames, struct fg_text name, struct 
     return fg_frames_intern(frames, frame);
 }
 
+static uint32_t intern_position(struct fg_frames *frames, struct fg_position position)
+{
+    if (!position.line && !position.offset)
+        return FG_NO_POSITION;
+    union fg_value *known =
+        fg_map_at(&frames->position_ids,
+                  fg_hash_pair((uint64_t)position.file << 32 | position.line, position.offset));
+    if (!known->number) {
+        fg_vector_push(&frames->positions, position);
+        known->number = frames->positions.count;
+    }
+    return (uint32_t)known->number;
+}
+
+fg_frame_id fg_frames_place(struct fg_frames *frames, fg_frame_id id, struct fg_position position)
+{
+    struct fg_frame frame = fg_frames_get(frames, id);
+    frame.position = intern_position(frames, position);
+    return fg_frames_intern(frames, frame);
+}
+
 fg_frame_id fg_frames_import(struct fg_frames *frames, const struct fg_frames *from, fg_frame_id id)
 {
     struct fg_frame frame = fg_frames_get(from, id);
-    return fg_frames_add(frames, fg_frames_name(from, id), fg_frames_module(from, id), frame.kind,
-                         frame.flags);
+    struct fg_position position = fg_frames_position(from, id);
+    frame.name = fg_names_intern(&frames->names, fg_frames_name(from, id));
+    frame.module =
+        frame.module ? fg_names_intern(&frames->names, fg_frames_module(from, id)) : FG_NO_NAME;
+    frame.raw = 0;
+    if (position.file)
+        position.file = fg_names_intern(&frames->names, fg_names_text(&from->names, position.file));
+    frame.position = intern_position(frames, position);
+    return fg_frames_intern(frames, frame);
+}
+
+static int compare_positions(const struct fg_frames *frames, struct fg_position a,
+                             struct fg_position b)
+{
+    int order = fg_text_compare(fg_names_text(&frames->names, a.file),
+                                fg_names_text(&frames->names, b.file));
+    order = order ? order : FG_COMPARE(a.line, b.line);
+    return order ? order : FG_COMPARE(a.offset, b.offset);
 }
 
 static int compare_frames(const void *left, const void *right, void *context)
@@ -57,7 +97,11 @@ static int compare_frames(const void *left, const void *right, void *context)
         order = fg_text_compare(fg_frames_module(frames, a), fg_frames_module(frames, b));
     if (!order)
         order = fg_frames_get(frames, a).kind - fg_frames_get(frames, b).kind;
-    return order ? order : fg_frames_get(frames, a).flags - fg_frames_get(frames, b).flags;
+    if (!order)
+        order = fg_frames_get(frames, a).flags - fg_frames_get(frames, b).flags;
+    return order ? order
+                 : compare_positions(frames, fg_frames_position(frames, a),
+                                     fg_frames_position(frames, b));
 }
 
 uint32_t *fg_frames_rank(const struct fg_frames *frames)

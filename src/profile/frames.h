@@ -3,6 +3,7 @@
 #define FG_FRAMES_H
 
 #include "base/buffer.h"
+#include "base/map.h"
 #include "base/names.h"
 
 typedef uint32_t fg_frame_id;
@@ -39,10 +40,21 @@ enum fg_frame_flag {
 /* The empty name, and the frame of the root, which has no name. */
 enum { FG_NO_NAME = 0, FG_ROOT_FRAME = 0 };
 
+/* Where in its function a frame is. Readers give frames these only on request, since they multiply
+ * the stacks. Each part is 0 if it is unknown. */
+struct fg_position {
+    fg_name_id file;
+    uint32_t line;
+    uint64_t offset; /* in the frame's module */
+};
+
+enum { FG_NO_POSITION = 0 };
+
 struct fg_frame {
     fg_name_id name;
     fg_name_id module; /* a path */
     uint32_t raw;      /* the symbolizer's id, in a frame that is not symbolized yet; else 0 */
+    uint32_t position; /* an index plus one, or FG_NO_POSITION */
     uint8_t kind;
     uint8_t flags;
 };
@@ -57,6 +69,8 @@ struct fg_frames {
     struct fg_names names;
     FG_VECTOR(struct fg_frame) rows;
     struct fg_index index;
+    FG_VECTOR(struct fg_position) positions;
+    struct fg_map position_ids; /* by hash */
 };
 
 /* Frames from the outermost in. */
@@ -72,6 +86,15 @@ void fg_frames_free(struct fg_frames *frames);
 fg_frame_id fg_frames_intern(struct fg_frames *frames, struct fg_frame frame);
 fg_frame_id fg_frames_add(struct fg_frames *frames, struct fg_text name, struct fg_text module,
                           enum fg_kind kind, unsigned flags);
+
+/* Returns the frame that is like this one, but at the position. */
+fg_frame_id fg_frames_place(struct fg_frames *frames, fg_frame_id id, struct fg_position position);
+
+static inline struct fg_position fg_frames_position(const struct fg_frames *frames, fg_frame_id id)
+{
+    uint32_t position = frames->rows.items[id].position;
+    return position ? frames->positions.items[position - 1] : (struct fg_position){0};
+}
 
 /* Adds a frame of another table. */
 fg_frame_id fg_frames_import(struct fg_frames *frames, const struct fg_frames *from,

@@ -37,27 +37,14 @@ static void assign_stacks(struct fg_functions *functions, const struct fg_profil
     size_t count = fg_profile_stack_count(profile);
     uint32_t *of_self = functions->of_self = FG_NEW(uint32_t, 2 * count);
     uint32_t *of_total = functions->of_total = of_self + count;
-    memset(of_self, 0xff, 2 * count * sizeof *of_self);
-    uint32_t *on_path = FG_NEW(uint32_t, functions->count); /* how often each is an ancestor */
-    FG_VECTOR(uint32_t) path = {0};
-    for (size_t i = 1; i < tree->count; i++) {
-        struct fg_node node = tree->nodes[i];
-        while (path.count && path.count >= node.depth) {
-            uint32_t left = path.items[--path.count];
-            if (left != FG_NO_FUNCTION)
-                on_path[left]--;
-        }
-        struct fg_stack stack = fg_stacks_get(&profile->stacks, node.stack);
-        uint32_t index = functions->of_frame[stack.frame];
-        of_self[node.stack] = is_charged_to_caller(fg_frames_get(&profile->frames, stack.frame))
-                                  ? of_self[stack.parent]
-                                  : index;
-        if (index != FG_NO_FUNCTION && on_path[index]++ == 0)
-            of_total[node.stack] = index;
-        fg_vector_push(&path, index);
+    for (fg_stack_id id = 0; id < count; id++)
+        of_self[id] = functions->of_frame[fg_stacks_get(&profile->stacks, id).frame];
+    fg_tree_find_outermost(tree, of_self, functions->count, of_total, count);
+    for (fg_stack_id id = 1; id < count; id++) {
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        if (is_charged_to_caller(fg_frames_get(&profile->frames, stack.frame)))
+            of_self[id] = of_self[stack.parent];
     }
-    free(path.items);
-    free(on_path);
 }
 
 static void sum_column(struct fg_functions *functions, const struct fg_profile *profile,

@@ -10,8 +10,19 @@ fg_location_id fg_locations_add(struct fg_locations *locations, struct fg_locati
     return (fg_location_id)(locations->count - 1);
 }
 
-void fg_locations_list_frames(const struct fg_locations *locations, fg_location_id id, bool by_line,
-                              struct fg_frames *frames, struct fg_frame_list *list)
+fg_frame_id fg_frames_refine(struct fg_frames *frames, fg_frame_id function,
+                             struct fg_position position, enum fg_grain grain)
+{
+    if (grain == FG_GRAIN_LABELLED_LINE && position.line)
+        return fg_frames_at_line(frames, function, fg_names_text(&frames->names, position.file),
+                                 position.line);
+    position.offset = grain == FG_GRAIN_ADDRESS ? position.offset : 0;
+    return grain >= FG_GRAIN_LINE ? fg_frames_place(frames, function, position) : function;
+}
+
+void fg_locations_list_frames(const struct fg_locations *locations, fg_location_id id,
+                              enum fg_grain grain, struct fg_frames *frames,
+                              struct fg_frame_list *list)
 {
     size_t end = list->count;
     for (fg_location_id at = id; at != FG_NO_LOCATION; at = locations->items[at].inlined_into)
@@ -19,11 +30,9 @@ void fg_locations_list_frames(const struct fg_locations *locations, fg_location_
     fg_vector_extend(list, end);
     for (; id != FG_NO_LOCATION; id = locations->items[id].inlined_into) {
         struct fg_location location = locations->items[id];
-        list->items[--end] =
-            by_line && location.line
-                ? fg_frames_at_line(frames, location.function,
-                                    fg_names_text(&frames->names, location.file), location.line)
-                : location.function;
+        list->items[--end] = fg_frames_refine(
+            frames, location.function,
+            (struct fg_position){location.file, location.line, location.address}, grain);
     }
 }
 

@@ -1,7 +1,6 @@
 /* locations.h: where in the code an address is: its function, source line and inlined calls.
  *
- * Stacks are made of functions. Locations lie in a table beside them, so that the lines of a
- * function do not multiply its stacks. */
+ * Stacks are made of functions, and take from a location only as much as the output needs. */
 #ifndef FG_PROFILE_LOCATIONS_H
 #define FG_PROFILE_LOCATIONS_H
 
@@ -27,10 +26,22 @@ struct fg_locations {
 
 fg_location_id fg_locations_add(struct fg_locations *locations, struct fg_location location);
 
-/* Appends the frames that a location puts on a stack, from the outermost function in. `by_line`
- * makes a frame for each source line, as --srcline asks. */
-void fg_locations_list_frames(const struct fg_locations *locations, fg_location_id id, bool by_line,
-                              struct fg_frames *frames, struct fg_frame_list *list);
+/* How much of a location its frames have. */
+enum fg_grain {
+    FG_GRAIN_FUNCTION,
+    FG_GRAIN_LABELLED_LINE, /* in its name, as --srcline asks */
+    FG_GRAIN_LINE,          /* as its position */
+    FG_GRAIN_ADDRESS,       /* with the line */
+};
+
+/* Appends the frames that a location puts on a stack, from the outermost function in. */
+void fg_locations_list_frames(const struct fg_locations *locations, fg_location_id id,
+                              enum fg_grain grain, struct fg_frames *frames,
+                              struct fg_frame_list *list);
+
+/* Returns the frame of a function at a position. */
+fg_frame_id fg_frames_refine(struct fg_frames *frames, fg_frame_id function,
+                             struct fg_position position, enum fg_grain grain);
 
 /* These return the frame of one source line of a function, labelled "function:file:line" without
  * the file's directory, or "function (file:line)" if its name has the file. The second takes

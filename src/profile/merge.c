@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "profile/calls.h"
 #include "profile/run.h"
-#include "profile/source_files.h"
 
 static fg_stack_id *import_stacks(struct fg_profile *profile, const struct fg_profile *from)
 {
@@ -185,7 +184,6 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
     if (!is_ordered(profile) || !is_ordered(other))
         profile->timeline.count = other->timeline.count = 0;
     fg_stack_id *stacks = fg_profile_add_stacks(profile, other);
-    fg_source_files_merge(profile, other);
     if (!all_counted)
         forget_samples(profile);
     for (size_t i = 0; i < other->timeline.count; i++) {
@@ -199,6 +197,7 @@ static bool merge(struct fg_profile *profile, struct fg_profile *other, struct f
     if (profile->is_comparison)
         fg_profile_runs_from_sums(profile);
     merge_descriptions(profile, other);
+    fg_line_table_merge(&profile->lines, &other->lines, &profile->builds);
     return fg_profile_check(profile, error);
 }
 
@@ -227,6 +226,10 @@ static void import_run(struct fg_profile *comparison, struct fg_profile *run, bo
     fg_vector_push(&comparison->runs, fg_run_of(run, stacks, is_baseline));
     free(stacks);
     merge_descriptions(comparison, run);
+    /* The source at hand is more likely that of the runs after, which come last. */
+    struct fg_line_table earlier = comparison->lines;
+    comparison->lines = run->lines;
+    run->lines = earlier;
 }
 
 static void add_to_sums(struct fg_column *columns, const struct fg_run *run)

@@ -19,7 +19,7 @@ void fg_profile_free(struct fg_profile *profile)
 {
     fg_frames_free(&profile->frames);
     fg_stacks_free(&profile->stacks);
-    free(profile->locations.items);
+    fg_line_table_free(&profile->lines);
     fg_builds_free(&profile->builds);
     for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
         free(profile->columns[i].items);

@@ -6,6 +6,7 @@
 #include "base/time_of_day.h"
 #include "profile/builds.h"
 #include "profile/change_options.h"
+#include "profile/line_table.h"
 #include "profile/locations.h"
 #include "profile/stacks.h"
 
@@ -142,8 +143,8 @@ struct fg_fact {
 struct fg_profile {
     struct fg_frames frames;
     struct fg_stacks stacks;
-    struct fg_locations locations; /* of the addresses that fgraph symbolized for it */
-    struct fg_builds builds;       /* of the DSOs that it symbolized them in */
+    struct fg_line_table lines; /* filled only where the output shows lines */
+    struct fg_builds builds;    /* of the DSOs that fgraph symbolized it with */
     struct fg_column columns[FG_COLUMN_COUNT];
     FG_VECTOR(struct fg_timed_sample) timeline; /* filled only where the output needs it */
     FG_VECTOR(struct fg_measurement) measurements;

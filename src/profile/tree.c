@@ -71,6 +71,28 @@ void fg_tree_free(struct fg_tree *tree)
     free(tree->ranks);
 }
 
+void fg_tree_find_outermost(const struct fg_tree *tree, const uint32_t *groups, size_t count,
+                            uint32_t *outermost, size_t stack_count)
+{
+    memset(outermost, 0xff, stack_count * sizeof *outermost);
+    uint32_t *on_path = FG_NEW(uint32_t, count); /* how often each group is an ancestor */
+    FG_VECTOR(uint32_t) path = {0};
+    for (size_t i = 1; i < tree->count; i++) {
+        struct fg_node node = tree->nodes[i];
+        while (path.count && path.count >= node.depth) {
+            uint32_t left = path.items[--path.count];
+            if (left != UINT32_MAX)
+                on_path[left]--;
+        }
+        uint32_t group = groups[node.stack];
+        if (group != UINT32_MAX && on_path[group]++ == 0)
+            outermost[node.stack] = group;
+        fg_vector_push(&path, group);
+    }
+    free(path.items);
+    free(on_path);
+}
+
 void fg_numbering_build(struct fg_numbering *numbering, const struct fg_profile *profile,
                         const struct fg_tree *tree)
 {

@@ -29,6 +29,12 @@ struct fg_tree {
 void fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile);
 void fg_tree_free(struct fg_tree *tree);
 
+/* A stack belongs to one of `count` groups, or with UINT32_MAX to none. This copies `groups` to
+ * `outermost`, but for the stacks that have an ancestor in their group. Both are by stack, of which
+ * there are `stack_count`. */
+void fg_tree_find_outermost(const struct fg_tree *tree, const uint32_t *groups, size_t count,
+                            uint32_t *outermost, size_t stack_count);
+
 /* The frames that a tree uses, numbered by first use. The root's has number 0. */
 struct fg_numbering {
     FG_VECTOR(fg_frame_id) frames; /* by number */

@@ -1,5 +1,6 @@
 #include "runtime/internals.h"
 
+#include "profile/line_sums.h"
 #include "profile/rewrite.h"
 #include "runtime/runtime.h"
 #include "symbol/frame_builder.h"
@@ -23,16 +24,16 @@ static enum role role_of(const struct fg_frames *frames, fg_frame_id id)
     return frame.kind == FG_KIND_JIT ? LANGUAGE : OTHER;
 }
 
-static uint8_t *find_languages(const struct fg_profile *profile, const uint8_t *roles)
+static uint8_t *find_languages(const struct fg_stacks *stacks, const uint8_t *roles)
 {
-    fg_stack_id count = (fg_stack_id)fg_profile_stack_count(profile);
+    fg_stack_id count = (fg_stack_id)stacks->rows.count;
     uint8_t *around = FG_NEW(uint8_t, count);
     for (fg_stack_id id = 1; id < count; id++) {
-        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        struct fg_stack stack = fg_stacks_get(stacks, id);
         around[id] = roles[stack.frame] == LANGUAGE ? HAS_LANGUAGE_CALLER : around[stack.parent];
     }
     for (fg_stack_id id = count; --id;) {
-        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        struct fg_stack stack = fg_stacks_get(stacks, id);
         if (roles[stack.frame] == LANGUAGE || around[id] & HAS_LANGUAGE_CALLEE)
             around[stack.parent] |= HAS_LANGUAGE_CALLEE;
     }
@@ -42,17 +43,21 @@ static uint8_t *find_languages(const struct fg_profile *profile, const uint8_t *
 void fg_mark_internal_frames(struct fg_profile *profile)
 {
     struct fg_frames *frames = &profile->frames;
+    /* A frame is judged by all of its callees, and not only by those of one of its lines. */
+    struct fg_stacks merged;
+    fg_stacks_init(&merged);
+    fg_stack_id *places = fg_profile_merge_positions(profile, &merged);
     uint8_t *roles = FG_NEW(uint8_t, frames->rows.count);
     for (fg_frame_id id = 1; id < frames->rows.count; id++)
         roles[id] = (uint8_t)role_of(frames, id);
-    uint8_t *around = find_languages(profile, roles);
+    uint8_t *around = find_languages(&merged, roles);
 
     struct fg_stacks marked;
     fg_stacks_init(&marked);
     fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
         struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
-        if (roles[stack.frame] == INTERNAL && around[id]) {
+        if (roles[stack.frame] == INTERNAL && around[places[id]]) {
             struct fg_frame frame = fg_frames_get(frames, stack.frame);
             frame.flags |= FG_FRAME_INTERNAL;
             stack.frame = fg_frames_intern(frames, frame);
@@ -62,5 +67,7 @@ void fg_mark_internal_frames(struct fg_profile *profile)
     fg_profile_replace_stacks(profile, &marked, targets);
     free(targets);
     free(around);
+    free(places);
+    fg_stacks_free(&merged);
     free(roles);
 }

@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/files.h"
+#include "base/number.h"
 #include "symbol/elf_symbols.h"
 #include "symbol/extent.h"
 #include "symbol/go_table.h"
@@ -310,4 +311,42 @@ bool fg_binary_find_function(struct fg_binary *binary, struct fg_text name, uint
     }
     free(all.items);
     return matches == 1;
+}
+
+bool fg_binary_function_bounds(struct fg_binary *binary, uint64_t address, uint64_t *start,
+                               uint64_t *end)
+{
+    enum { FIRST_STEP = 1 << 20 };
+    struct fg_go_function function;
+    if (fg_go_function_at(fg_binary_go_table(binary), address, &function)) {
+        *start = function.start;
+        *end = function.end;
+        return true;
+    }
+    if ((*start = fg_binary_function_start(binary, address))) {
+        uint64_t last = *start;
+        for (uint64_t step = FIRST_STEP; step; step /= 2)
+            last += fg_binary_function_start(binary, last + step) == *start ? step : 0;
+        *end = last + 1;
+        return true;
+    }
+    const struct fg_range *symbol = fg_ranges_find(symbols_of(binary), address, NULL);
+    if (!symbol || !fg_elf_symbol_has_size(symbol))
+        return false;
+    *start = symbol->start;
+    *end = symbol->end;
+    return true;
+}
+
+bool fg_binary_source_checksum(struct fg_binary *binary, uint64_t address, const char *path,
+                               uint8_t checksum[16])
+{
+    if (!binary->inlines)
+        binary->inlines = fg_inlines_new(dwarf_of(binary));
+    return fg_inlines_checksum(binary->inlines, address, path, checksum);
+}
+
+uint64_t fg_binary_modified(const struct fg_binary *binary)
+{
+    return fg_nanoseconds(binary->status.st_mtim);
 }

@@ -52,4 +52,16 @@ Dwarf_Frame *fg_binary_frame(struct fg_binary *binary, uint64_t address);
  * sake of exceptions. */
 uint64_t fg_binary_function_start(struct fg_binary *binary, uint64_t address);
 
+/* Finds the code of the function at an address. A part that the compiler moved away, such as
+ * "f.cold", is a function of its own. */
+bool fg_binary_function_bounds(struct fg_binary *binary, uint64_t address, uint64_t *start,
+                               uint64_t *end);
+
+/* Finds the MD5 that DWARF 5 may have of a source file of the code at an address. */
+bool fg_binary_source_checksum(struct fg_binary *binary, uint64_t address, const char *path,
+                               uint8_t checksum[16]);
+
+/* In nanoseconds since 1970, or 0. */
+uint64_t fg_binary_modified(const struct fg_binary *binary);
+
 #endif

@@ -40,7 +40,7 @@ struct fg_dso {
     bool is_runtime;       /* a language's layouts were read from it, so it stays open */
 
     struct fg_binary *binary; /* of a file or the vDSO, once found */
-    bool was_searched_for, is_no_archive;
+    bool was_searched_for, is_no_archive, has_saved_lines;
     bool is_doubtful;       /* perf listed its build id, but may have read that from another file */
     const char *diagnostic; /* why it has no symbols, with the remedy; or NULL */
     const char *advice;     /* how to get names for JIT code, if the runtime is known */

@@ -1,6 +1,8 @@
 #include "symbol/inlines.h"
 
 #include "base/arena.h"
+#include "base/map.h"
+#include "symbol/line_header.h"
 #include "symbol/ranges.h"
 
 #include <dwarf.h>
@@ -21,6 +23,7 @@ struct fg_inlines {
     struct entries units;
     struct entries *functions; /* by unit, each built when it is first needed */
     struct fg_arena names;
+    struct fg_map paths; /* from the address of a relative one, which its unit owns, to the whole */
 };
 
 static void add_entry(struct entries *entries, Dwarf_Die *covering, Dwarf_Die die)
@@ -73,6 +76,7 @@ void fg_inlines_free(struct fg_inlines *inlines)
     for (size_t i = 0; i < inlines->units.dies.count; i++)
         free_entries(&inlines->functions[i]);
     fg_arena_free(&inlines->names);
+    fg_map_free(&inlines->paths);
     free(inlines->functions);
     free_entries(&inlines->units);
     free(inlines);
@@ -199,6 +203,41 @@ static struct fg_text name_of_call(struct fg_inlines *inlines, Dwarf_Die *call, 
     return name;
 }
 
+/* A distribution's directories are relative themselves, and lead nowhere on any machine. */
+static const char *whole_path(struct fg_inlines *inlines, Dwarf_Die *unit, const char *path)
+{
+    if (!path || *path == '/')
+        return path;
+    union fg_value *whole = fg_map_at(&inlines->paths, (uintptr_t)path);
+    if (whole->pointer)
+        return whole->pointer;
+    Dwarf_Attribute attribute;
+    const char *directory = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    char *joined = directory && *directory == '/'
+                       ? fg_format("%s/%s", directory, path + (strncmp(path, "./", 2) ? 0 : 2))
+                       : fg_format("%s", path);
+    whole->pointer = (void *)fg_arena_copy(&inlines->names, fg_text_of(joined)).data;
+    free(joined);
+    return whole->pointer;
+}
+
+bool fg_inlines_checksum(struct fg_inlines *inlines, uint64_t address, const char *path,
+                         uint8_t checksum[16])
+{
+    const struct fg_range *range = fg_ranges_find(&inlines->units.ranges, address, NULL);
+    Dwarf_Die *unit = range ? &inlines->units.dies.items[range->value] : NULL;
+    Dwarf_Files *files;
+    size_t count;
+    if (!unit || dwarf_getsrcfiles(unit, &files, &count) != 0)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const char *listed = whole_path(inlines, unit, dwarf_filesrc(files, i, NULL, NULL));
+        if (listed && !strcmp(listed, path))
+            return fg_line_header_checksum(inlines->file->file, unit, i, checksum);
+    }
+    return false;
+}
+
 void fg_inlines_symbolize(struct fg_inlines *inlines, uint64_t address, bool with_lines,
                           struct fg_symbols *symbols)
 {
@@ -222,4 +261,6 @@ void fg_inlines_symbolize(struct fg_inlines *inlines, uint64_t address, bool wit
     }
     if (with_lines)
         set_line(&fg_vector_last(&symbols->calls), unit, address);
+    for (size_t i = 0; with_lines && i < symbols->calls.count; i++)
+        symbols->calls.items[i].file = whole_path(inlines, unit, symbols->calls.items[i].file);
 }

@@ -15,4 +15,8 @@ void fg_inlines_free(struct fg_inlines *inlines);
 void fg_inlines_symbolize(struct fg_inlines *inlines, uint64_t address, bool with_lines,
                           struct fg_symbols *symbols);
 
+/* As fg_binary_source_checksum. */
+bool fg_inlines_checksum(struct fg_inlines *inlines, uint64_t address, const char *path,
+                         uint8_t checksum[16]);
+
 #endif

@@ -2,25 +2,37 @@
 #ifndef FG_SYMBOL_OPTIONS_H
 #define FG_SYMBOL_OPTIONS_H
 
-#include <stdbool.h>
+#include "profile/locations.h"
+
+/* Whether frames get positions. Each asks for more than the one before. */
+enum fg_positions {
+    FG_POSITIONS_NONE,
+    FG_POSITIONS_AT_HAND, /* lines, unless a recording saved its names without them */
+    FG_POSITIONS_LINES,
+    FG_POSITIONS_CODE, /* addresses too, and the instructions around them */
+};
 
 struct fg_symbol_options {
     bool no_demangle;
     bool signatures; /* keep argument lists */
     bool no_inline;
     bool source_lines;
-    bool source_files;   /* look up the file of each location, but leave the names as they are */
-    bool addresses;      /* show where unnamed frames are */
-    bool expand_inlines; /* look up the inlined calls that perf script text does not have */
-    bool inline_context; /* and give those their source lines */
-    const char *symfs;   /* where the recorded machine's files are */
+    enum fg_positions positions;
+    const char *disassembled; /* the one function whose instructions are wanted, or NULL for all */
+    bool addresses;           /* show where unnamed frames are */
+    bool expand_inlines;      /* look up the inlined calls that perf script text does not have */
+    bool inline_context;      /* and give those their source lines */
+    const char *symfs;        /* where the recorded machine's files are */
     const char *kallsyms;
     bool debuginfod;
 };
 
-static inline bool fg_wants_source(const struct fg_symbol_options *options)
+static inline enum fg_grain fg_grain_of(const struct fg_symbol_options *options)
 {
-    return options->source_lines || options->source_files;
+    return options->source_lines                     ? FG_GRAIN_LABELLED_LINE
+           : options->positions == FG_POSITIONS_CODE ? FG_GRAIN_ADDRESS
+           : options->positions                      ? FG_GRAIN_LINE
+                                                     : FG_GRAIN_FUNCTION;
 }
 
 #endif

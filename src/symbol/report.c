@@ -49,12 +49,13 @@ static bool note_missing_inlines(const struct fg_symbolizer *symbolizer, const s
     return missing || is_damaged;
 }
 
-/* Saved symbols name the frames without the file, but have no lines. */
+/* Saved symbols name the frames without the file, but may have no lines. */
 static bool note_missing_lines(const struct fg_symbolizer *symbolizer, const struct fg_dso *dso,
                                struct fg_profile *profile)
 {
-    bool is_missing = fg_wants_source(symbolizer->dsos->options) && symbolizer->saved.count &&
-                      dso->kind == FG_DSO_FILE && !dso->binary && dso->diagnostic;
+    bool is_missing = symbolizer->dsos->options->source_lines && !dso->has_saved_lines &&
+                      symbolizer->saved.count && dso->kind == FG_DSO_FILE && !dso->binary &&
+                      dso->diagnostic;
     if (is_missing)
         fg_profile_note(profile, FG_WARNING,
                         "source lines in %s are left out, as it has changed or gone since the "

@@ -144,10 +144,10 @@ static struct fg_text kernel_name(struct fg_kernel *kernel, struct fg_dso *dso, 
 static enum fg_detail wanted_detail(const struct fg_symbolizer *symbolizer)
 {
     const struct fg_symbol_options *options = symbolizer->dsos->options;
-    return symbolizer->skips_dwarf    ? FG_DETAIL_FUNCTION
-           : fg_wants_source(options) ? FG_DETAIL_LINES
-           : options->no_inline       ? FG_DETAIL_FUNCTION
-                                      : FG_DETAIL_INLINES;
+    return symbolizer->skips_dwarf ? FG_DETAIL_FUNCTION
+           : fg_grain_of(options)  ? FG_DETAIL_LINES
+           : options->no_inline    ? FG_DETAIL_FUNCTION
+                                   : FG_DETAIL_INLINES;
 }
 
 static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *dso, uint64_t offset,
@@ -161,7 +161,7 @@ static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *d
         fg_binary_symbolize(binary, address, detail, symbols);
 }
 
-/* Saved symbols lose to the file itself if they lack lines that are wanted, or inlined calls, or if
+/* Saved symbols lose to the file itself if they lack lines that are needed, or inlined calls, or if
  * they have no name, since debug symbols may have been installed since. They also lose to
  * --kallsyms. */
 static bool use_saved(struct fg_symbolizer *symbolizer, const struct fg_symbolizer_row *row,
@@ -170,8 +170,10 @@ static bool use_saved(struct fg_symbolizer *symbolizer, const struct fg_symboliz
     const struct fg_symbol_options *options = symbolizer->dsos->options;
     if (!fg_saved_symbols_find(&symbolizer->saved, row->dso->key, row->offset, symbols))
         return false;
-    bool wants_file = fg_wants_source(options) || symbolizer->saved.lacks_inlines ||
-                      !symbols->calls.items[0].name.length;
+    bool needs_lines = options->source_lines || options->positions >= FG_POSITIONS_LINES;
+    row->dso->has_saved_lines |= symbols->calls.items[0].file != NULL;
+    bool wants_file = (needs_lines && !symbols->calls.items[0].file) ||
+                      symbolizer->saved.lacks_inlines || !symbols->calls.items[0].name.length;
     return !(wants_file && fg_dso_binary(symbolizer->dsos, row->dso)) &&
            !(options->kallsyms && row->dso->kind == FG_DSO_KERNEL);
 }
@@ -395,7 +397,7 @@ bool fg_symbolizer_save_quickly(struct fg_symbolizer *symbolizer, fg_raw_id id,
     return true;
 }
 
-const struct fg_dso *fg_symbolizer_sampled_dso(const struct fg_symbolizer *symbolizer, size_t index)
+struct fg_dso *fg_symbolizer_sampled_dso(const struct fg_symbolizer *symbolizer, size_t index)
 {
     return symbolizer->sampled.items[index].dso;
 }

@@ -79,8 +79,7 @@ bool fg_symbolizer_save_quickly(struct fg_symbolizer *symbolizer, fg_raw_id id,
                                 struct fg_saved_symbols *saved);
 
 /* The index is below `sampled.count`. */
-const struct fg_dso *fg_symbolizer_sampled_dso(const struct fg_symbolizer *symbolizer,
-                                               size_t index);
+struct fg_dso *fg_symbolizer_sampled_dso(const struct fg_symbolizer *symbolizer, size_t index);
 
 /* Notes in a symbolized profile which builds it saw, which frames have no names or doubtful ones,
  * and why. */

@@ -103,6 +103,8 @@ bool fg_inline_finder_add(struct fg_inline_finder *finder, struct fg_frame_build
     finder->locations.count = 0;
     fg_location_id innermost = fg_frame_builder_locate(builder, &finder->symbols, module,
                                                        FG_KIND_NATIVE, address, &finder->locations);
-    fg_locations_list_frames(&finder->locations, innermost, with_lines, builder->frames, list);
+    fg_locations_list_frames(&finder->locations, innermost,
+                             with_lines ? FG_GRAIN_LABELLED_LINE : FG_GRAIN_FUNCTION,
+                             builder->frames, list);
     return true;
 }

@@ -43,24 +43,25 @@ static void add_function(struct importer *importer, const Pprof__Function *funct
     const Pprof__Profile *message = importer->message;
     struct fg_frame_builder *builder = &importer->builder;
     struct fg_frame_list *frames = &importer->frames;
-    bool is_raw = !function->name || (builder->options->no_demangle && function->system_name);
+    bool is_own = importer->values.is_annotated;
+    bool is_raw =
+        !is_own && (!function->name || (builder->options->no_demangle && function->system_name));
     struct fg_text name = fg_pprof_string(message, is_raw ? function->system_name : function->name);
     struct fg_text file = fg_pprof_string(message, function->filename);
-    if (importer->values.is_annotated)
-        fg_vector_push(frames, fg_frames_add_with_traits(builder->frames, name, module, file));
+    struct fg_text traits =
+        function->system_name ? fg_pprof_string(message, function->system_name) : file;
+    if (is_own)
+        fg_vector_push(frames, fg_frames_add_with_traits(builder->frames, name, module, traits));
     else if (name.length)
         fg_frame_builder_add(builder, name, module, kind, frames);
     else
         fg_vector_push(frames, fg_frame_builder_unnamed(builder, module, kind, 0));
-    if (builder->options->source_files && !importer->values.is_annotated)
-        fg_locations_add(
-            &importer->profile->locations,
-            (struct fg_location){.function = fg_vector_last(frames),
-                                 .file = fg_names_intern(&builder->frames->names, file),
-                                 .inlined_into = FG_NO_LOCATION});
-    if (builder->options->source_lines && line > 0)
-        fg_vector_last(frames) =
-            fg_frames_at_line(builder->frames, fg_vector_last(frames), file, (uint64_t)line);
+    enum fg_grain grain = fg_grain_of(builder->options);
+    if (grain && line > 0 && line <= UINT32_MAX)
+        fg_vector_last(frames) = fg_frames_refine(
+            builder->frames, fg_vector_last(frames),
+            (struct fg_position){fg_names_intern(&builder->frames->names, file), (uint32_t)line},
+            grain);
 }
 
 static bool add_location(struct importer *importer, const Pprof__Location *location,

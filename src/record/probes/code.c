@@ -8,39 +8,6 @@
 
 enum { MAX_SIZE = 1 << 20, DWARF_RSP = 7, GO_STACK_GUARD = 16, MAX_TABLE_DISTANCE = 8 };
 
-static bool find_symbol_bounds(struct fg_code *code, struct fg_binary *binary, uint64_t address)
-{
-    struct fg_ranges symbols = {0};
-    fg_elf_add_symbols(&symbols, fg_binary_file(binary));
-    for (size_t i = 0; i < symbols.count && !code->end; i++) {
-        const struct fg_range *symbol = &symbols.items[i];
-        if (fg_elf_symbol_has_size(symbol) && symbol->start <= address && address < symbol->end) {
-            code->start = symbol->start;
-            code->end = symbol->end;
-        }
-    }
-    free(symbols.items);
-    return code->end;
-}
-
-static bool find_bounds(struct fg_code *code, struct fg_binary *binary, uint64_t address)
-{
-    struct fg_go_function function;
-    if (fg_go_function_at(fg_binary_go_table(binary), address, &function)) {
-        code->start = function.start;
-        code->end = function.end;
-        return true;
-    }
-    code->start = fg_binary_function_start(binary, address);
-    if (!code->start)
-        return find_symbol_bounds(code, binary, address);
-    uint64_t last = code->start;
-    for (uint64_t step = MAX_SIZE; step; step /= 2)
-        last += fg_binary_function_start(binary, last + step) == code->start ? step : 0;
-    code->end = last + 1;
-    return true;
-}
-
 /* Whether the unwind tables say that something lies on the stack above the return address. */
 static bool has_frame(struct fg_binary *binary, uint64_t address)
 {
@@ -251,7 +218,8 @@ bool fg_code_decode(struct fg_code *code, struct fg_binary *binary, uint64_t add
 {
     const struct fg_elf_file *file = fg_binary_file(binary);
     *code = (struct fg_code){0};
-    if (!find_bounds(code, binary, address) || code->end - code->start > MAX_SIZE)
+    if (!fg_binary_function_bounds(binary, address, &code->start, &code->end) ||
+        code->end - code->start > MAX_SIZE)
         return false;
     size_t size = code->end - code->start;
     uint8_t *bytes = FG_NEW(uint8_t, size);
