@@ -133,3 +133,12 @@ has_tracer() {
   has '--wakers: needs BPF; run fgraph with sudo' <<<"$output"
   refuses 2 '--wakers excludes -e' record --wakers -e cycles true
 }
+
+@test "a thread that waits until its process exits keeps its whole stack" {
+  compile idler -pthread -o idler
+  for recorder in fgraph fgraph_on_older_kernel; do
+    "$recorder" record --off-cpu --format folded ./idler >stacks
+    grep idle_deeply stacks >waits
+    between "$(share waits ';idler;idle_deeply;')" 90 100
+  done
+}

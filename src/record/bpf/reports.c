@@ -138,6 +138,7 @@ static void take_ending(struct fg_reports *reports, const struct fg_report *repo
 void fg_reports_forget_thread(struct fg_reports *reports, int32_t tid)
 {
     free_beginning(fg_map_remove(&reports->beginnings, (uint32_t)tid).pointer);
+    fg_long_waits_forget_thread(&reports->long_waits, tid);
 }
 
 /* No record tells of a foreign process's mappings, so they are read whenever it is a new one. */
@@ -214,6 +215,27 @@ bool fg_reports_take_remote(struct fg_reports *reports, const struct fg_perf_rec
     return true;
 }
 
+/* The stack of a long wait may be known already, but for the kernel's frames. */
+static void unwind(struct fg_reports *reports, const struct fg_perf_record *record,
+                   const struct fg_report *report, struct fg_event *sample)
+{
+    const struct fg_raw_frames *known =
+        fg_long_waits_find(&reports->long_waits, sample->tid, report);
+    if (!known) {
+        fg_intake_unwind(reports->intake, record, sample);
+        return;
+    }
+    struct fg_raw_frames *frames = &reports->unwound;
+    struct fg_perf_record without_copy = *record;
+    without_copy.register_abi = 0;
+    fg_callchain_resolve(reports->intake->pipeline, &without_copy, sample, frames);
+    while (frames->count && fg_vector_last(frames).kind != FG_RAW_KERNEL)
+        frames->count--;
+    for (size_t i = 0; i < known->count; i++)
+        fg_vector_push(frames, known->items[i]);
+    sample->stack = fg_raw_stack_of(frames, 0);
+}
+
 void fg_reports_take(struct fg_reports *reports, const struct fg_perf_record *record,
                      struct fg_event *sample)
 {
@@ -224,7 +246,7 @@ void fg_reports_take(struct fg_reports *reports, const struct fg_perf_record *re
         fg_reports_deliver(reports, &report.report, sample);
         return;
     }
-    fg_intake_unwind(reports->intake, record, sample);
+    unwind(reports, record, &report.report, sample);
     fg_shape_stack(&reports->frames, pipeline, sample, &report);
     unsigned defects = sample->stack.defects;
     if (kind == FG_REPORT_BEGINNING) {
@@ -245,6 +267,7 @@ void fg_reports_free(struct fg_reports *reports)
         free_beginning(reports->beginnings.entries.items[i].value.pointer);
     fg_map_free(&reports->beginnings);
     fg_map_free(&reports->wakers);
+    fg_long_waits_free(&reports->long_waits);
     free(reports->frames.items);
     free(reports->unwound.items);
 }

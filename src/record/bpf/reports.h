@@ -2,7 +2,7 @@
 #ifndef FG_BPF_REPORTS_H
 #define FG_BPF_REPORTS_H
 
-#include "record/bpf/protocol.h"
+#include "record/bpf/long_waits.h"
 #include "record/perf_events/intake.h"
 #include "record/thinning_stats.h"
 
@@ -17,6 +17,7 @@ struct fg_reports {
     uint64_t short_calls;
     struct fg_map beginnings; /* by key: the latest stack */
     struct fg_map wakers;     /* by tid: the program that a foreign waker ran when it was read */
+    struct fg_long_waits long_waits;
     struct fg_thinning_stats waits, calls, blocks;
 };
 

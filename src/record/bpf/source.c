@@ -21,6 +21,7 @@ struct bpf_source {
     struct fg_evsel *with_stack, *bare;
     struct fg_reports reports;
     struct fg_survey survey;
+    struct fg_patrol patrol;
     struct fg_tracer_state state; /* when it last caught up, or stopped */
 };
 
@@ -199,6 +200,15 @@ static void report(struct fg_source *base, struct fg_profile *description)
         fg_probes_note_missed(&source->allocators, &pipeline->dsos, description);
 }
 
+static bool poll_source(struct fg_source *base)
+{
+    struct bpf_source *source = (struct bpf_source *)base;
+    bool goes_on = fg_sampler_poll(base);
+    if (goes_on && source->tracer.settings.times_waits && !source->tracer.settings.times_calls)
+        fg_patrol_look(&source->patrol, &source->tracer, &source->reports);
+    return goes_on;
+}
+
 static void catch_up(struct fg_source *base, bool with_open_waits)
 {
     struct bpf_source *source = (struct bpf_source *)base;
@@ -293,7 +303,7 @@ struct fg_source *fg_bpf_source_new(struct fg_source_context *context, struct fg
 {
     static const struct fg_source_ops ops = {.open = open_source,
                                              .start = start_source,
-                                             .poll = fg_sampler_poll,
+                                             .poll = poll_source,
                                              .catch_up = catch_up,
                                              .report = report,
                                              .stop = stop_source,

@@ -1,5 +1,5 @@
 /* unfinished.h: the waits and the calls that are still going on as a recording, or a part of one,
- * ends.
+ * ends, and the long waits before then.
  *
  * They have no sample, so the kernel gives each thread's registers and fgraph reads its stack. */
 #ifndef FG_BPF_UNFINISHED_H
@@ -26,5 +26,16 @@ void fg_survey_deliver_waits(const struct fg_survey *survey, struct fg_reports *
 void fg_survey_note_calls(const struct fg_survey *survey, struct fg_recording *recording);
 
 void fg_survey_free(struct fg_survey *survey);
+
+/* When to look for long waits. A zeroed one has not looked yet. */
+struct fg_patrol {
+    uint64_t last_look;
+    uint64_t cost; /* in CPU time, so far */
+};
+
+/* Call this after each poll. At growing intervals, it unwinds the waits that have lasted since the
+ * look before, for `reports->long_waits`. */
+void fg_patrol_look(struct fg_patrol *patrol, const struct fg_tracer *tracer,
+                    struct fg_reports *reports);
 
 #endif
