@@ -16,6 +16,7 @@
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define GRACE (2 * FG_SECOND)
@@ -55,6 +56,27 @@ static bool wait_at_gate(int gate)
     return !byte;
 }
 
+/* An exec tears down the old address space, which takes milliseconds for a fork of an fgraph that
+ * has grown. With a shell at the gate, that is over before the command is timed or recorded. The
+ * gate is its standard input. It sends a newline when it is ready, and is let go by one. */
+static void exec_shell_at_gate(char *const *command, int gate)
+{
+    static const char *const shell[] = {
+        "/bin/sh", "-c",
+        "echo >&0; IFS= read -r FGRAPH_GATE || exit; "
+        "[ -z \"$FGRAPH_GATE\" ] || export LD_PRELOAD=\"$FGRAPH_GATE\"; exec \"$@\" </dev/null",
+        "sh"};
+    size_t count = 0;
+    while (command[count])
+        count++;
+    char **words = FG_NEW(char *, FG_COUNT(shell) + count + 1);
+    memcpy(words, shell, sizeof shell);
+    memcpy(words + FG_COUNT(shell), command, count * sizeof *words);
+    dup2(gate, STDIN_FILENO);
+    execv(words[0], words);
+    free(words);
+}
+
 static _Noreturn void run_command(const struct fg_record_options *options, int gate,
                                   const struct sigaction *on_child)
 {
@@ -63,11 +85,14 @@ static _Noreturn void run_command(const struct fg_record_options *options, int g
     /* If fgraph is killed, as for lack of memory, the command does not run on without it. */
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     confine(options->confined_cpus);
-    if (wait_at_gate(gate)) {
+    if (options->holds_in_shell || wait_at_gate(gate)) {
         connect_streams(options);
         sigaction(SIGCHLD, on_child, NULL);
         sigprocmask(SIG_SETMASK, &none, NULL);
-        execvp(options->command[0], options->command);
+        if (options->holds_in_shell)
+            exec_shell_at_gate(options->command, gate);
+        else
+            execvp(options->command[0], options->command);
         int failure = errno;
         send(gate, &failure, sizeof failure, MSG_NOSIGNAL);
     }
@@ -95,7 +120,7 @@ static int take_over_signals(struct sigaction *on_child)
 static bool open_gate(const struct fg_child *child, struct fg_error *error)
 {
     int failure;
-    return send(child->gate, "", 1, MSG_NOSIGNAL) != 1 ||
+    return send(child->gate, &child->key, 1, MSG_NOSIGNAL) != 1 ||
            read(child->gate, &failure, sizeof failure) != sizeof failure ||
            fg_fail(error, "cannot run %s: %s", child->name,
                    failure == ENOENT ? "no such command or file" : strerror(failure));
@@ -117,6 +142,19 @@ static bool hold_past_exec(struct fg_child *child, struct fg_error *error)
     if (!open_gate(child, error))
         return false;
     waitid(P_PID, (id_t)child->pid, &(siginfo_t){0}, WSTOPPED);
+    return true;
+}
+
+static bool await_shell(struct fg_child *child, struct fg_error *error)
+{
+    int failure;
+    if (read(child->gate, &failure, sizeof failure) == sizeof failure)
+        return fg_fail(error, "cannot run /bin/sh: %s", strerror(failure));
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(child->pid, &clock) == 0 && clock_gettime(clock, &used) == 0)
+        child->held_cpu_time = (uint64_t)used.tv_sec * FG_SECOND + (uint64_t)used.tv_nsec;
+    child->key = '\n';
     return true;
 }
 
@@ -143,6 +181,8 @@ bool fg_child_hold(struct fg_child *child, const struct fg_record_options *optio
     fg_close(ends[1]);
     child->gate = ends[0];
     child->pid = FG_MAX(pid, 0);
+    if (pid > 0 && options->holds_in_shell)
+        return await_shell(child, error);
     return pid > 0 && (!fg_record_launches(options) || hold_past_exec(child, error));
 }
 
@@ -211,7 +251,8 @@ uint64_t fg_child_cpu_time(const struct fg_child *child)
 {
     struct timeval sum;
     timeradd(&child->usage.ru_utime, &child->usage.ru_stime, &sum);
-    return (uint64_t)sum.tv_sec * FG_SECOND + (uint64_t)sum.tv_usec * 1000;
+    uint64_t all = (uint64_t)sum.tv_sec * FG_SECOND + (uint64_t)sum.tv_usec * 1000;
+    return all - FG_MIN(all, child->held_cpu_time);
 }
 
 void fg_child_terminate(const struct fg_child *child)

@@ -10,7 +10,8 @@
 struct fg_child {
     const char *name;
     int32_t pid; /* 0 if there is no command, or it has exited */
-    int gate;    /* a socket: closing it ends the held child, and a NUL lets it go */
+    int gate;    /* a socket: closing it ends the held child, and `key` lets it go */
+    char key;
     int signals;
     int keyboard;      /* a descriptor whose input cuts a wait short, or 0 */
     bool is_past_exec; /* it is held at its first instruction, and not before its exec */
@@ -19,6 +20,7 @@ struct fg_child {
     int status; /* as a shell gives it */
     uint64_t start_time, end_time;
     struct rusage usage;
+    uint64_t held_cpu_time; /* the part of that from before its release, if a shell held it */
 };
 
 /* From here on, Ctrl-C and other signals to stop are only noted. If there is a command, this forks

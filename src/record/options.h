@@ -23,6 +23,7 @@ struct fg_record_options {
     char *const *command;   /* up to a NULL; or NULL */
     bool diverts_output;    /* the command's standard output goes to standard error */
     int output;             /* or else a file that takes all its output, and it gets no input */
+    bool holds_in_shell;    /* a shell waits in place of the fork of fgraph; it needs `output` */
     unsigned confined_cpus; /* it runs on only so many CPUs, the same for every command */
     struct fg_ids processes, threads, cpus;
     FG_VECTOR(char *) process_names;

@@ -51,6 +51,7 @@ static bool hold(struct runner *runner, struct fg_trial *trial,
         return fg_fail(error, "cannot make a file for the command's output: %s", strerror(errno));
     runner->options.command = (char *const *)runner->words;
     runner->options.output = fileno(runner->output);
+    runner->options.holds_in_shell = true;
     fcntl(runner->options.output, F_SETFD, FD_CLOEXEC);
     runner->is_held = true;
     return fg_child_hold(&runner->child, &runner->options, error);
