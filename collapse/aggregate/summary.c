@@ -157,6 +157,8 @@ static void describe(const struct fg_aggregator *aggregator)
         profile->origin.event = fg_text_copy(fg_event_base(event));
     profile->origin.timed = aggregator->fields & FG_HAS_TIME;
     profile->origin.waits = (aggregator->measures_waits && !is_wall) || fg_event_is_wait(event);
+    profile->origin.drops_short_waits = aggregator->options.min_wait;
+    profile->origin.drops_a_state = aggregator->options.wait_state;
     profile->origin.duration = aggregator->sums.end - aggregator->sums.start;
     fg_window_cut(aggregator->options.window, &profile->origin);
     if (aggregator->options.count_samples ||

@@ -1,5 +1,6 @@
 #include "render/picture/flame.h"
 
+#include "diff/timing.h"
 #include "render/picture/chart_axis.h"
 #include "render/picture/label.h"
 #include "render/picture/links.h"
@@ -41,14 +42,33 @@ static void note_largest_changes(struct fg_canvas *canvas, const struct fg_subje
         fg_buffer_printf(&list, " and %zu more", count - MAX_LISTED);
     if (count)
         fg_vector_push(&canvas->footnotes,
-                       fg_format("%s, as a share of all: %s.", rises ? "More" : "Less",
+                       fg_format("%s, as a share of %s: %s.", rises ? "More" : "Less",
+                                 subject->change->lacks_stacks ? "what the filter kept" : "all",
                                  fg_buffer_string(&list)));
     fg_buffer_free(&list);
     fg_ranking_free(&ranking);
 }
 
+/* The whole can change where no frame does, and the times where the whole does not. */
+static void note_overall_change(struct fg_canvas *canvas, const struct fg_subject *subject)
+{
+    struct fg_buffer text = {0};
+    for (enum fg_time_kind clock = 0; clock < FG_TIME_KINDS && fg_timing_is_known(subject->profile);
+         clock++) {
+        fg_describe_timing(subject->change, subject->profile, clock, &text);
+        fg_vector_push(&canvas->footnotes,
+                       fg_format("%s: %s.", fg_timing_title(clock), fg_buffer_string(&text)));
+        text.count = 0;
+    }
+    fg_describe_whole(subject->change, subject->profile, &text);
+    if (text.count)
+        fg_vector_push(&canvas->footnotes, fg_format("The total %s.", fg_buffer_string(&text)));
+    fg_buffer_free(&text);
+}
+
 void fg_flame_note_change(struct fg_canvas *canvas, const struct fg_subject *subject)
 {
+    note_overall_change(canvas, subject);
     note_largest_changes(canvas, subject, true);
     note_largest_changes(canvas, subject, false);
     struct fg_buffer scale = {0}, test = {0};

@@ -72,6 +72,20 @@ void fg_describe_total(const struct fg_change *change, struct fg_buffer *text)
                      100 * fabs(change->total_ratio - 1));
 }
 
+void fg_describe_whole(const struct fg_change *change, const struct fg_profile *comparison,
+                       struct fg_buffer *text)
+{
+    double share = change->test ? fg_change_of_whole(change, comparison) : 0;
+    if (share != 0)
+        fg_buffer_printf(text, "%s significantly, by %.2f%%%s", share > 0 ? "rose" : "fell",
+                         100 * fabs(share), change->scale == 1 ? "" : " after scaling");
+}
+
+const char *fg_timing_title(enum fg_time_kind clock)
+{
+    return clock == FG_WALL_TIME ? "Wall time" : "CPU time";
+}
+
 void fg_describe_culprit(const struct fg_change *change, struct fg_regression regression,
                          struct fg_buffer *text)
 {

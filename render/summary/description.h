@@ -24,6 +24,10 @@ void fg_describe_test(const struct fg_change *change, struct fg_buffer *text);
 /* How far the total moved before scaling, and what to do if that is the real change. */
 void fg_describe_total(const struct fg_change *change, struct fg_buffer *text);
 
+/* How far the whole moved after scaling. Adds nothing unless that is significant. */
+void fg_describe_whole(const struct fg_change *change, const struct fg_profile *comparison,
+                       struct fg_buffer *text);
+
 /* What tripped a gate whose limit is `percent`, and on which call path. */
 void fg_describe_regression(const struct fg_change *change, const struct fg_profile *comparison,
                             struct fg_regression regression, double percent,
@@ -32,6 +36,9 @@ void fg_describe_regression(const struct fg_change *change, const struct fg_prof
 /* Of a comparison whose runs were timed: both means, the change and its confidence interval. */
 void fg_describe_timing(const struct fg_change *change, const struct fg_profile *comparison,
                         enum fg_time_kind clock, struct fg_buffer *text);
+
+/* "Wall time" or "CPU time". */
+const char *fg_timing_title(enum fg_time_kind clock);
 
 /* Only the subject of a regression: a function's name, or such as "the whole profile". */
 void fg_describe_culprit(const struct fg_change *change, struct fg_regression regression,

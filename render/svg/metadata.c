@@ -70,6 +70,10 @@ static void write_method(struct fg_xml *xml, const struct fg_change *change,
         write_fact(xml, clock == FG_WALL_TIME ? "wall time" : "CPU time", fg_buffer_string(&text));
         text.count = 0;
     }
+    fg_describe_whole(change, comparison, &text);
+    if (text.count)
+        write_fact(xml, "the total", fg_buffer_string(&text));
+    text.count = 0;
     fg_describe_scale(change, &text);
     write_fact(xml, "scale", fg_buffer_string(&text));
     text.count = 0;

@@ -11,14 +11,24 @@ static void write_timings(struct fg_report *report)
 {
     const struct fg_subject *subject = report->subject;
     for (enum fg_time_kind clock = 0; clock < FG_TIME_KINDS; clock++) {
-        fg_buffer_printf(&report->page.text, clock == FG_WALL_TIME ? "Wall time: " : "CPU time: ");
+        fg_buffer_printf(&report->page.text, "%s: ", fg_timing_title(clock));
         fg_describe_timing(subject->change, subject->profile, clock, &report->page.text);
         fg_buffer_printf(&report->page.text, ".");
         fg_page_end_paragraph(&report->page);
     }
 }
 
-static const char *const change_headings[] = {"Of all", "Of itself", "Before", "After", "Function"};
+/* Shares are of the total that a filter has left. */
+static const char *share_heading(const struct fg_report *report)
+{
+    return report->subject->change->lacks_stacks ? "Of kept" : "Of all";
+}
+
+static void end_change_table(struct fg_report *report)
+{
+    const char *headings[] = {share_heading(report), "Of itself", "Before", "After", "Function"};
+    fg_page_end_table(&report->page, headings, FG_COUNT(headings), 4);
+}
 
 static void add_changed(struct fg_report *report, const struct fg_ranked *row,
                         enum fg_extent extent)
@@ -73,14 +83,14 @@ static size_t write_changes(struct fg_report *report, bool rises, const bool *is
     fg_buffer_printf(text, count ? ":" : ".");
     fg_page_end_paragraph(&report->page);
     if (count)
-        fg_page_end_table(&report->page, change_headings, FG_COUNT(change_headings), 4);
+        end_change_table(report);
     fg_report_note_rest(report, count);
     return count;
 }
 
 static void write_whole_rise(struct fg_report *report)
 {
-    static const char *const headings[] = {"Of all", "Call path"};
+    const char *headings[] = {share_heading(report), "Call path"};
     const struct fg_subject *subject = report->subject;
     double rise = fg_change_whole_rise(subject->change, subject->profile);
     if (rise <= 0)
@@ -107,7 +117,7 @@ static void write_one_change(struct fg_report *report, const char *title,
     fg_buffer_printf(&report->page.text, "%s", title);
     fg_page_end_paragraph(&report->page);
     add_changed(report, row, extent);
-    fg_page_end_table(&report->page, change_headings, FG_COUNT(change_headings), 4);
+    end_change_table(report);
 }
 
 /* A large change that may be noise must not read as no change. */

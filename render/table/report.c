@@ -67,9 +67,26 @@ static void add_row(struct fg_report *report, const struct fg_ranked *row, struc
     fg_report_add_name(report, function->name);
 }
 
+/* Waits that have no stacks still have threads. */
+static void write_threads(struct fg_report *report)
+{
+    const struct fg_subject *subject = report->subject;
+    struct fg_render_options options = *subject->options;
+    struct fg_subject by_thread = *subject;
+    options.table.by = FG_BY_THREAD;
+    by_thread.options = &options;
+    report->subject = &by_thread;
+    fg_report_breakdown(report);
+    report->subject = subject;
+}
+
 static void write_hottest(struct fg_report *report)
 {
     fg_ranking_prefer_owners(&report->ranking, report->subject->options->sort_by);
+    if (!report->ranking.count) {
+        write_threads(report);
+        return;
+    }
     size_t shown = FG_MIN(report->ranking.count, report->limit), count = 4;
     struct columns columns = choose_columns(report->ranking.items, shown);
     const char *headings[8] = {"Self %", "Self", "Total %", "Total"};

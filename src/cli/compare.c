@@ -11,6 +11,7 @@
 #include "profile/merge.h"
 #include "profile/rewrite.h"
 #include "record/trial.h"
+#include "render/summary/description.h"
 
 #include <math.h>
 
@@ -211,9 +212,34 @@ static bool run_experiment(struct experiment *experiment)
     return run_pairs(experiment);
 }
 
+/* Of the notes that differ only in their numbers, the first run's was kept. */
+static void qualify_shares(struct fg_profile *comparison)
+{
+    for (size_t i = 0; i < comparison->notes.count; i++) {
+        char *text = comparison->notes.items[i].text;
+        if (!strchr(text, '%'))
+            continue;
+        comparison->notes.items[i].text = fg_format("%s (the figures are of one run)", text);
+        free(text);
+    }
+}
+
+static void say_timings(const struct experiment *experiment)
+{
+    const struct fg_change method = {.options = experiment->settings->change};
+    struct fg_buffer text = {0};
+    for (enum fg_time_kind clock = 0; clock < FG_TIME_KINDS; clock++) {
+        fg_describe_timing(&method, &experiment->comparison, clock, &text);
+        fg_say("%s: %s", fg_timing_title(clock), fg_buffer_string(&text));
+        text.count = 0;
+    }
+    fg_buffer_free(&text);
+}
+
 static void describe(struct experiment *experiment)
 {
     struct fg_profile *comparison = &experiment->comparison;
+    qualify_shares(comparison);
     free(comparison->origin.command);
     comparison->origin.command = NULL;
     fg_profile_add_fact(comparison, FG_INPUTS_FACT, "'%s' (before) vs '%s' (after)",
@@ -247,6 +273,8 @@ static int compare_and_report(struct fg_destination *destination,
         describe(&experiment);
     else if (experiment.was_interrupted)
         fg_error_set(&experiment.error, "interrupted before both commands had been recorded");
+    if (done && destination->writer == &fg_svg_writer)
+        say_timings(&experiment);
     struct fg_settings outcome = *settings;
     outcome.compare.was_interrupted = experiment.was_interrupted;
     int status = done ? fg_comparison_report(destination, &outcome, &experiment.comparison)

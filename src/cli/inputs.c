@@ -295,18 +295,26 @@ bool fg_check_stacks(const struct fg_settings *settings, const struct fg_profile
         return !(filter->focus || filter->ignore || read->comm) ||
                fg_fail(error, "the input has times and values, but no names for --focus, --ignore "
                               "or --comm to choose by; choose its lines with grep");
+    bool has_saved_minimum = profile->origin.drops_short_waits && !read->min_wait;
+    bool has_saved_state = profile->origin.drops_a_state && !read->wait_state;
     const char *chosen[] = {filter->focus ? " --focus" : "",
                             filter->ignore ? " --ignore" : "",
                             read->comm ? " --comm" : "",
                             read->window.given ? " --time" : "",
-                            read->min_wait ? " --min-wait" : "",
-                            read->wait_state ? " --state" : "",
+                            read->min_wait || has_saved_minimum ? " --min-wait" : "",
+                            read->wait_state || has_saved_state ? " --state" : "",
                             filter->min_duration ? " --slower-than" : "",
                             filter->duration_limit ? " --faster-than" : ""};
     struct fg_buffer options = {0};
     for (size_t i = 0; i < FG_COUNT(chosen); i++)
         fg_buffer_add(&options, fg_text_of(chosen[i]));
-    if (options.count)
+    if (has_saved_minimum || has_saved_state)
+        fg_error_set(
+            error,
+            "no stack is left after%s; clear the filter that the recording was saved with, by%s%s",
+            fg_buffer_string(&options), has_saved_minimum ? " --min-wait 0" : "",
+            has_saved_state ? " --state any" : "");
+    else if (options.count)
         fg_error_set(error, "no stack is left after%s; loosen the filter",
                      fg_buffer_string(&options));
     else if (profile->origin.waits)

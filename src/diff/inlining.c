@@ -24,7 +24,11 @@ static struct callees *sum_callees(const struct fg_profile *comparison,
     for (fg_stack_id id = 1; id < fg_profile_stack_count(comparison); id++) {
         struct fg_stack stack = fg_stacks_get(&comparison->stacks, id);
         uint32_t function = change->functions.of_frame[stack.frame];
-        bool is_shared = function == FG_NO_FUNCTION || fg_change_is_on_both_sides(change, function);
+        /* Runs that were made in pairs had the same kernel. */
+        bool is_same_build = change->options.pairing &&
+                             fg_frames_get(&comparison->frames, stack.frame).kind == FG_KIND_KERNEL;
+        bool is_shared = function == FG_NO_FUNCTION || is_same_build ||
+                         fg_change_is_on_both_sides(change, function);
         shared_caller[id] = is_shared ? function : shared_caller[stack.parent];
         if (is_shared || shared_caller[id] == FG_NO_FUNCTION)
             continue;
@@ -50,7 +54,9 @@ void fg_note_inlining(struct fg_profile *comparison, const struct fg_change *cha
         double own = fg_change_share(change, comparison, i, FG_SELF), moved = fabs(rows[i].share);
         /* Inlining can also make the code much faster. */
         double taken_over = moved < MIN_SHARE ? 0 : -own / rows[i].share;
-        bool is_sure = fg_change_is_reported(change, i, FG_SELF, own) || fabs(own) > 10 * MIN_SHARE;
+        bool is_sure = fg_change_is_reported(change, i, FG_SELF, own) ||
+                       (fabs(own) > 10 * MIN_SHARE &&
+                        fg_change_is_reported(change, rows[i].largest, FG_SELF, rows[i].share));
         if (taken_over < 0.2 || taken_over > 5 || !is_sure)
             continue;
         if (!found++ || moved > fabs(rows[worst].share))

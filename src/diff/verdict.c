@@ -21,12 +21,17 @@ double fg_change_share(const struct fg_change *change, const struct fg_profile *
     return fg_change_share_of(change, comparison, sums[FG_BASELINE_WEIGHTS], sums[FG_WEIGHTS]);
 }
 
-double fg_change_whole_rise(const struct fg_change *change, const struct fg_profile *comparison)
+double fg_change_of_whole(const struct fg_change *change, const struct fg_profile *comparison)
 {
     const struct fg_column *columns = comparison->columns;
     double share = fg_change_share_of(change, comparison, columns[FG_BASELINE_WEIGHTS].total,
                                       columns[FG_WEIGHTS].total);
-    return !change->test || change->of_stack[FG_TOTAL][FG_ROOT_STACK] > 0 ? fmax(share, 0) : 0;
+    return !change->test || share * change->of_stack[FG_TOTAL][FG_ROOT_STACK] > 0 ? share : 0;
+}
+
+double fg_change_whole_rise(const struct fg_change *change, const struct fg_profile *comparison)
+{
+    return fmax(fg_change_of_whole(change, comparison), 0);
 }
 
 bool fg_change_is_on_both_sides(const struct fg_change *change, size_t function)

@@ -16,7 +16,10 @@ double fg_change_share(const struct fg_change *change, const struct fg_profile *
 bool fg_change_is_reported(const struct fg_change *change, size_t function, enum fg_extent extent,
                            double share);
 
-/* The rise of the whole profile as such a share, or 0 if it fell or is noise. */
+/* The change of the whole profile as such a share, or 0 if it is noise. */
+double fg_change_of_whole(const struct fg_change *change, const struct fg_profile *comparison);
+
+/* The same, but 0 if it fell. */
 double fg_change_whole_rise(const struct fg_change *change, const struct fg_profile *comparison);
 
 bool fg_change_is_on_both_sides(const struct fg_change *change, size_t function);

@@ -111,6 +111,8 @@ static void merge_descriptions(struct fg_profile *profile, struct fg_profile *ot
     origin->start = (struct fg_time_of_day){0};
     origin->skipped = FG_MIN(origin->skipped, other->origin.skipped);
     origin->joined = false;
+    origin->drops_short_waits |= other->origin.drops_short_waits;
+    origin->drops_a_state |= other->origin.drops_a_state;
     origin->gaps.count = 0;
     origin->duration = FG_MAX(origin->duration, other->origin.duration);
     origin->bucket = FG_MAX(origin->bucket, other->origin.bucket);

@@ -231,12 +231,23 @@ void fg_profile_take_notes(struct fg_profile *profile, struct fg_profile *other)
     other->notes.count = 0;
 }
 
+static bool is_plural_ending(const char *at)
+{
+    return *at == 's' && strchr(" ,;", at[1]);
+}
+
 static bool differ_only_in_numbers(const char *a, const char *b)
 {
-    static const char numeric[] = "0123456789.,";
+    static const char numeric[] = "0123456789.,<";
     for (;; a++, b++) {
         a += strspn(a, numeric);
         b += strspn(b, numeric);
+        if (*a != *b) {
+            a += is_plural_ending(a);
+            b += is_plural_ending(b);
+            a += strspn(a, numeric);
+            b += strspn(b, numeric);
+        }
         if (*a != *b || !*a)
             return *a == *b;
     }

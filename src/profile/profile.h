@@ -109,11 +109,12 @@ struct fg_origin {
     uint64_t skipped;            /* the time on the timeline at which the profile begins */
     uint64_t duration;           /* nanoseconds, from then */
     uint64_t bucket; /* the timeline's times are rounded down to multiples of this, if not 0 */
-    struct fg_change_options judged; /* of a saved comparison; otherwise its scale is 0 */
-    bool timed;                      /* the samples have times */
-    bool waits;                      /* the weights are time spent off the CPU */
-    bool joined;                     /* several files were merged on their times of day */
-    FG_VECTOR(struct fg_gap) gaps;   /* between those files, in time order; owned, and not saved */
+    struct fg_change_options judged;       /* of a saved comparison; otherwise its scale is 0 */
+    bool timed;                            /* the samples have times */
+    bool waits;                            /* the weights are time spent off the CPU */
+    bool drops_short_waits, drops_a_state; /* as asked when it was read, or when it was saved */
+    bool joined;                           /* several files were merged on their times of day */
+    FG_VECTOR(struct fg_gap) gaps; /* between those files, in time order; owned, and not saved */
 };
 
 enum fg_severity {

@@ -105,3 +105,19 @@ compare() {
   refuses 1 'missing/report.md' compare -o missing/report.md 'touch ran' :
   [[ ! -e ran ]]
 }
+
+@test "the shell that holds a command leaves it no trace of the gate" {
+  compare -r 1 -w 0 'env >variables' 'ls -l /proc/$$/fd/ >files' >report
+  lacks FGRAPH_GATE <variables
+  has ' 0 -> /dev/null' <files
+}
+
+@test "a picture has both timings, and they are said unless -q" {
+  compare -r 2 -w 0 -o diff.svg true true 2>said
+  for clock in Wall CPU; do
+    has "$clock time: .* a run" <said
+    has "<text.*$clock time: .* a run" <diff.svg
+  done
+  compare -q -r 1 -w 0 -o diff.svg true true 2>said
+  is_empty <said
+}

@@ -387,3 +387,30 @@ cycles() {
   field '[.functions[] | select(.self_after > 0) | [.name, .change]]' before after |
     is '[["pthread_cond_wait",0]]'
 }
+
+@test "a picture states a change of the total that no function has" {
+  for i in {1..64}; do
+    echo "main;h$i $((100 + i))" >>before
+    echo "main;h$i $((200 + 2 * i))" >>after
+  done
+  fgraph diff before after --scale none -o diff.svg
+  has '<text.*The total rose significantly, by 100.00%' <diff.svg
+  fgraph diff diff.svg --scale none | grep -c 'label="the total" value="rose' | is 1
+  fgraph diff after before --scale none | has 'The total fell significantly, by 50.00%'
+  fgraph diff before before --scale none | lacks 'The total (rose|fell)'
+}
+
+@test "after a filter, the shares say that they are of what it kept" {
+  write before 'main;parse 1001' main\;{x,y,z}' 1000'
+  write after 'main;parse 2002' main\;{x,y,z}' 1000'
+  fgraph diff before after --format text | has 'Of all'
+  fgraph diff before after --format text --focus parse >report
+  has 'Of kept' <report
+  lacks 'Of all' <report
+}
+
+@test "a few samples are no sign of inlining" {
+  write before 'main;parse 1' 'main;parse;lex 3' 'main;x 5'
+  write after 'main;parse 4' 'main;x 5'
+  field .warnings before after | is '[]'
+}

@@ -28,7 +28,7 @@ load recording
 @test "--min-wait 0 and --state any clear the saved defaults" {
   needs_permission
   fgraph record --off-cpu --min-wait 1000 -o long.data sleep 0.1
-  refuses 1 'no thread waited|no stack is left' collapse long.data
+  refuses 1 'no stack is left after --min-wait; .*saved with, by --min-wait 0' collapse long.data
   fgraph collapse --min-wait 0 long.data | has '^sleep;.*\[blocked\]'
 
   fgraph record --off-cpu --state preempted -o preempted.data sleep 0.1

@@ -90,6 +90,7 @@ matches_clock() {
   as_nobody ./fgraph record --off-cpu --format folded ./waits >stacks 2>said
   between "$(weight '^waits;\[blocked\]' <stacks)" 1.05e9 2e9
   grep -q 'drawn by thread.*CAP_PERFMON' said
+  as_nobody ./fgraph record --off-cpu --format text sleep 0.1 | has '100.00% .* sleep$'
 }
 
 @test "perf's switch events, as a file and as text" {

@@ -118,7 +118,7 @@ static void open_profile(struct reading *reading, struct attributes attributes)
 /* Skips the facts of a diff or a heat map that are recomputed when it is drawn. */
 static void open_fact(struct reading *reading, struct attributes attributes)
 {
-    static const char *const derived[] = {"scale", "noise", "p50", "p99", "max"};
+    static const char *const derived[] = {"the total", "scale", "noise", "p50", "p99", "max"};
     for (size_t i = 0; i < FG_COUNT(derived); i++) {
         if (!strcmp(text_of(attributes, "label"), derived[i]))
             return;
