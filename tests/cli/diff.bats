@@ -389,6 +389,7 @@ cycles() {
 }
 
 @test "a picture states a change of the total that no function has" {
+  rm -f before after
   for i in {1..64}; do
     echo "main;h$i $((100 + i))" >>before
     echo "main;h$i $((200 + 2 * i))" >>after

@@ -145,9 +145,6 @@ void fg_reports_forget_thread(struct fg_reports *reports, int32_t tid)
 static void meet_waker(struct fg_reports *reports, const struct fg_event *waker, uint64_t program)
 {
     struct fg_pipeline *pipeline = reports->intake->pipeline;
-    enum { MAX_WAKERS = 1 << 16 };
-    if (reports->wakers.entries.count > MAX_WAKERS)
-        fg_map_free(&reports->wakers);
     union fg_value *known = fg_map_at(&reports->wakers, (uint32_t)waker->pid);
     if (known->number && known->number != program)
         fg_pipeline_emit(pipeline,
@@ -164,6 +161,9 @@ static void meet_waker(struct fg_reports *reports, const struct fg_event *waker,
     thread->number = program;
     if (is_new)
         fg_synthesize_process(pipeline, waker->pid);
+    enum { MAX_WAKERS = 1 << 16 };
+    if (reports->wakers.entries.count > MAX_WAKERS)
+        fg_map_free(&reports->wakers);
 }
 
 static void resolve_waker(struct fg_reports *reports, const struct fg_perf_record *record,
