@@ -33,6 +33,7 @@ struct fg_read_options {
     enum fg_wait_state wait_state;
     bool has_min_wait, has_wait_state; /* they were given, and override a recording's defaults */
     double time_unit;                  /* nanoseconds, where the input does not say; or 0 */
+    bool omits_stacks; /* of a recording's samples, so that only their threads are left */
     bool keep_timeline;
     bool keep_order; /* as a timeline, even of input without times */
     struct fg_symbol_options naming;

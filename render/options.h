@@ -21,6 +21,7 @@ struct fg_heat_options {
     /* The room on a screen of characters. Columns that the options above leave open never exceed
      * it, and rows only by a few, or as a histogram's buckets do. */
     unsigned fit_columns, fit_rows;
+    bool spans_recording; /* the columns go on through a silence at either end */
 };
 
 enum fg_breakdown_key { FG_BY_FUNCTION, FG_BY_MODULE, FG_BY_THREAD, FG_BY_FILE };

@@ -100,7 +100,8 @@ static bool wants_stack(struct fg_sink *base, const struct fg_event *sample)
 {
     struct profile_sink *sink = (struct profile_sink *)base;
     see_event(sink, sample);
-    return fg_event_is_sample(sample) && fg_aggregator_may_want(&sink->aggregator, sample);
+    return fg_event_is_sample(sample) && !sink->options.omits_stacks &&
+           fg_aggregator_may_want(&sink->aggregator, sample);
 }
 
 static uint64_t field_weight(struct profile_sink *sink, const struct fg_event *sample)
@@ -125,7 +126,8 @@ static void take_sample(struct profile_sink *sink, const struct fg_event *sample
     if (base == FG_NO_STACK)
         return;
     fg_stack_stats_add(&sink->stats, &sample->stack);
-    fg_stack_id stack = fg_stack_builder_add(&sink->builder, base, sample);
+    fg_stack_id stack =
+        sink->options.omits_stacks ? base : fg_stack_builder_add(&sink->builder, base, sample);
     if (!sink->options.weight_field) {
         fg_aggregator_add(&sink->aggregator, sample, stack);
         return;

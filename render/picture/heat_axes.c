@@ -61,8 +61,11 @@ bool fg_heat_choose_columns(struct fg_heat_grid *grid, const struct fg_profile *
                             const struct fg_measurement *points, size_t count,
                             const struct fg_heat_options *options, struct fg_error *error)
 {
-    uint64_t first = points[0].time, last = first;
-    for (size_t i = 1; i < count; i++) {
+    const struct fg_origin *origin = &profile->origin;
+    bool spans = options->spans_recording && origin->duration;
+    uint64_t first = spans ? origin->skipped : points[0].time,
+             last = first + (spans ? origin->duration - 1 : 0);
+    for (size_t i = 0; i < count; i++) {
         first = FG_MIN(first, points[i].time);
         last = FG_MAX(last, points[i].time);
     }

@@ -16,7 +16,8 @@
 
 #define DEFAULT_HELD (60 * FG_SECOND)
 #define MIN_INTERVAL (FG_SECOND / 10)
-#define PAUSE_AFTER_END (FG_SECOND / 20)
+#define MARGIN (FG_SECOND / 10) /* for the time that it takes to begin a part */
+#define PAUSE (FG_SECOND / 20)  /* waking more often would cost more than the samples do */
 
 enum { DEFAULT_FREQUENCY = 99 };
 
@@ -34,9 +35,15 @@ struct live {
     struct fg_error last_error;
 };
 
-static bool begin_part(struct live *live, struct fg_error *error)
+static bool begin_part(struct live *live, struct fg_feed_request request, struct fg_error *error)
 {
-    live->aggregator = fg_profile_sink_new(&live->settings->read);
+    struct fg_read_options options = live->settings->read;
+    uint64_t held = request.latest ? fg_session_held(live->session) : 0;
+    if (held > request.latest + MARGIN)
+        options.window =
+            (struct fg_window){held - request.latest - MARGIN, UINT64_MAX, .given = true};
+    options.omits_stacks = request.is_outline;
+    live->aggregator = fg_profile_sink_new(&options);
     return fg_session_begin_part(live->session,
                                  (struct fg_part_config){.aggregator = live->aggregator}, error);
 }
@@ -61,12 +68,13 @@ static enum fg_feed_state poll_feed(struct fg_feed *feed, int keyboard)
     struct live *live = (struct live *)feed;
     live->child.keyboard = keyboard;
     if (live->has_ended) {
-        fg_child_wait(&live->child, PAUSE_AFTER_END);
+        fg_child_wait(&live->child, PAUSE);
     } else if (!fg_session_poll(live->session) && !live->child.was_interrupted) {
         live->child.keyboard = 0;
         live->has_ended = true;
-        live->has_last =
-            begin_part(live, &live->last_error) && end_part(live, &live->last, &live->last_error);
+        live->has_last = begin_part(live, (struct fg_feed_request){0}, &live->last_error) &&
+                         end_part(live, &live->last, &live->last_error);
+        feed->status = live->child.was_stopped ? 0 : live->child.status;
     }
     live->child.keyboard = 0;
     return live->child.was_interrupted ? FG_FEED_INTERRUPTED
@@ -74,11 +82,15 @@ static enum fg_feed_state poll_feed(struct fg_feed *feed, int keyboard)
                                        : FG_FEED_RUNNING;
 }
 
-static bool take_snapshot(struct fg_feed *feed, struct fg_profile *profile, struct fg_error *error)
+static bool take_snapshot(struct fg_feed *feed, struct fg_feed_request request,
+                          struct fg_profile *profile, struct fg_error *error)
 {
     struct live *live = (struct live *)feed;
+    const struct fg_filter *filter = &live->settings->filter;
+    if (request.is_outline && (live->has_ended || filter->focus || filter->ignore))
+        return false;
     if (!live->has_ended)
-        return begin_part(live, error) && end_part(live, profile, error);
+        return begin_part(live, request, error) && end_part(live, profile, error);
     struct fg_profile empty = *profile;
     *profile = live->last;
     live->last = empty;
@@ -115,7 +127,8 @@ static bool print_tables(struct live *live, struct fg_destination *destination,
          !ferror(destination->output.stream) && fg_session_poll(live->session);) {
         if (fg_now() < due)
             continue;
-        if (!print_table(live, destination, &tables, error) || !begin_part(live, error))
+        if (!print_table(live, destination, &tables, error) ||
+            !begin_part(live, (struct fg_feed_request){0}, error))
             return false;
         due = FG_MAX(due + live->feed.interval, fg_now() + live->feed.interval / 2);
     }
@@ -130,7 +143,8 @@ static bool start(struct live *live, bool has_screens, struct fg_error *error)
     struct fg_session_config config = fg_session_config_of(settings, &settings->read, &live->child);
     return fg_child_hold(&live->child, &settings->record, error) &&
            (live->session = fg_session_open(&config, error)) &&
-           (has_screens || begin_part(live, error)) && fg_session_start(live->session, error);
+           (has_screens || begin_part(live, (struct fg_feed_request){0}, error)) &&
+           fg_session_start(live->session, error);
 }
 
 /* Returns the exit status: the command's own, unless fgraph ended it. */
@@ -171,6 +185,7 @@ static int run_screens(struct live *live, struct fg_settings *settings)
     }
     if (output)
         fcntl(live->feed.output = options->output = fileno(output), F_SETFD, FD_CLOEXEC);
+    options->is_detached = true;
     options->last = options->last ? options->last : DEFAULT_HELD;
     settings->read.keep_timeline = true;
     int status = finish(live,
@@ -216,6 +231,7 @@ static int run_live(struct fg_settings *settings)
     if (!check_options(settings, has_screens, &error) || !fg_complete_recording(settings, &error) ||
         !fg_destination_choose(&destination, &fg_live_command, settings, &error))
         return fg_misused(&fg_live_command, &error);
+    settings->record.min_pause = PAUSE;
     settings->record.default_frequency = DEFAULT_FREQUENCY;
     struct live live = {.feed = {.poll = poll_feed,
                                  .snapshot = take_snapshot,

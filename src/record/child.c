@@ -84,6 +84,8 @@ static _Noreturn void run_command(const struct fg_record_options *options, int g
     sigemptyset(&none);
     /* If fgraph is killed, as for lack of memory, the command does not run on without it. */
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (options->is_detached)
+        setsid();
     confine(options->confined_cpus);
     if (options->holds_in_shell || wait_at_gate(gate)) {
         connect_streams(options);
@@ -164,6 +166,7 @@ bool fg_child_hold(struct fg_child *child, const struct fg_record_options *optio
     struct sigaction on_child;
     *child = (struct fg_child){.gate = -1,
                                .signals = take_over_signals(&on_child),
+                               .is_detached = options->is_detached,
                                .takes_snapshots = fg_record_is_continuous(options)};
     if (child->signals < 0)
         return fg_fail(error, "cannot wait for signals: %s", strerror(errno));
@@ -235,7 +238,7 @@ static int take_signals(struct fg_child *child, uint64_t nanoseconds)
             continue;
         }
         interruptions++;
-        child->was_told_to_stop |= is_typed;
+        child->was_told_to_stop |= is_typed && !child->is_detached;
     }
     reap(child);
     child->was_interrupted |= interruptions > 0;
@@ -258,7 +261,7 @@ uint64_t fg_child_cpu_time(const struct fg_child *child)
 void fg_child_terminate(const struct fg_child *child)
 {
     if (child->pid)
-        kill(child->pid, SIGTERM);
+        kill(child->is_detached ? -child->pid : child->pid, SIGTERM);
 }
 
 /* All are listed before any is signalled, because an orphan leaves the tree. */

@@ -14,6 +14,7 @@ struct fg_child {
     char key;
     int signals;
     int keyboard;      /* a descriptor whose input cuts a wait short, or 0 */
+    bool is_detached;  /* it leads a process group, which is signalled as a whole */
     bool is_past_exec; /* it is held at its first instruction, and not before its exec */
     bool takes_snapshots, wants_snapshot; /* whether SIGUSR2 asks for one, and whether it has */
     bool was_released, was_interrupted, was_told_to_stop, was_stopped;

@@ -69,14 +69,22 @@ bool fg_event_log_next(const struct fg_event_log *log, struct fg_log_reader *rea
     }
     event->name = take(&at, event->name.length);
     event->payload.bytes = fg_cursor_over(take(&at, fg_cursor_left(&event->payload.bytes)), false);
-    if (event->stack.count) {
-        fg_vector_reserve(&reader->frames, event->stack.count);
-        reader->frames.items[0] = entry.leaf;
-        memcpy(reader->frames.items + 1, log->bytes.items + entry.callers,
-               (event->stack.count - 1) * sizeof entry.leaf);
-        event->stack.frames = reader->frames.items;
-    }
+    event->stack.frames = NULL;
+    reader->leaf = entry.leaf;
+    reader->callers = entry.callers;
     return true;
+}
+
+void fg_event_log_load_stack(const struct fg_event_log *log, struct fg_log_reader *reader,
+                             struct fg_event *event)
+{
+    if (is_mapping(event) || !event->stack.count)
+        return;
+    fg_vector_reserve(&reader->frames, event->stack.count);
+    reader->frames.items[0] = reader->leaf;
+    memcpy(reader->frames.items + 1, log->bytes.items + reader->callers,
+           (event->stack.count - 1) * sizeof reader->leaf);
+    event->stack.frames = reader->frames.items;
 }
 
 void fg_event_log_free(struct fg_event_log *log)

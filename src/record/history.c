@@ -169,17 +169,22 @@ static bool retire_before(struct fg_history *history, uint64_t time)
             return false;
         }
         history->start = FG_MAX(history->start, event.time);
+        fg_event_log_load_stack(history->chunks.items, &history->oldest, &event);
         retire(history, &event);
     }
     return true;
 }
 
-/* A snapshot takes about as much again as the events. */
-static bool is_too_large(const struct fg_history *history)
+/* A snapshot takes about as much again as the events. Asking for memory takes system calls, so it
+ * is done only at a new size. */
+static bool is_too_large(struct fg_history *history)
 {
     size_t size = history->chunks.count * CHUNK_SIZE;
-    return history->chunks.count > 1 &&
-           (size > FG_MAX_HISTORY_SIZE || !fg_memory_has_room(2 * size));
+    if (history->chunks.count <= FG_MAX(history->chunks_that_fit, 1))
+        return false;
+    bool fits = size <= FG_MAX_HISTORY_SIZE && fg_memory_has_room(2 * size);
+    history->chunks_that_fit = fits ? history->chunks.count : 0;
+    return !fits;
 }
 
 void fg_history_advance(struct fg_history *history, uint64_t now)
@@ -205,8 +210,14 @@ static void replay(const struct fg_event_log *log, size_t position, uint64_t sta
 {
     struct fg_log_reader reader = {.position = position};
     for (struct fg_event event; fg_event_log_next(log, &reader, &event);) {
-        if (event.time >= start || !fg_event_is_sample(&event))
-            sink->ops->take(sink, &event);
+        bool is_sample = fg_event_is_sample(&event);
+        if (is_sample && event.time < start)
+            continue;
+        if (is_sample && sink->ops->wants_stack(sink, &event))
+            fg_event_log_load_stack(log, &reader, &event);
+        else if (is_sample)
+            event.stack.count = 0;
+        sink->ops->take(sink, &event);
     }
     free(reader.frames.items);
 }
@@ -229,9 +240,11 @@ void fg_history_keep_dsos(const struct fg_history *history)
 {
     struct fg_log_reader reader = {0};
     for (size_t i = 0; i < history->pending.entries.count; i++, reader.position = 0) {
-        for (struct fg_event event;
-             fg_event_log_next(history->pending.entries.items[i].value.pointer, &reader, &event);)
+        const struct fg_event_log *log = history->pending.entries.items[i].value.pointer;
+        for (struct fg_event event; fg_event_log_next(log, &reader, &event);) {
+            fg_event_log_load_stack(log, &reader, &event);
             keep_dsos(history, &event, history->start);
+        }
     }
     free(reader.frames.items);
 }

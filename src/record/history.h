@@ -20,6 +20,7 @@ struct fg_history {
     struct fg_symbolizer *symbolizer;
 
     FG_VECTOR(struct fg_event_log) chunks;
+    size_t chunks_that_fit;
     struct fg_log_reader oldest; /* in the first chunk */
 
     /* As of `start`: */

@@ -24,6 +24,7 @@ struct fg_record_options {
     bool diverts_output;    /* the command's standard output goes to standard error */
     int output;             /* or else a file that takes all its output, and it gets no input */
     bool holds_in_shell;    /* a shell waits in place of the fork of fgraph; it needs `output` */
+    bool is_detached;       /* it has its own session, and so cannot reach the terminal */
     unsigned confined_cpus; /* it runs on only so many CPUs, the same for every command */
     struct fg_ids processes, threads, cpus;
     FG_VECTOR(char *) process_names;
@@ -42,6 +43,7 @@ struct fg_record_options {
     size_t event_count;
     uint64_t frequency, period;
     uint64_t default_frequency; /* the kernel's limit lowers it without a message */
+    uint64_t min_pause;         /* between polls, unless a runtime needs them sooner */
     bool keeps_idle, keeps_switches;
     enum fg_allocation_mode allocations;
     const char *const *timed; /* what --latency names */

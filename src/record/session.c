@@ -131,6 +131,13 @@ bool fg_session_begin_part(struct fg_session *session, struct fg_part_config con
     return true;
 }
 
+uint64_t fg_session_held(struct fg_session *session)
+{
+    uint64_t now = fg_now();
+    fg_history_advance(&session->history, now);
+    return now - session->history.start;
+}
+
 const struct fg_part *fg_session_part(const struct fg_session *session)
 {
     return session->part;
@@ -177,6 +184,12 @@ static void add_notes(const struct fg_session *session)
         fg_profile_note(description, FG_WARNING,
                         "only the last %s fitted in memory; sample less often, or use "
                         "--switch-output in place of --last",
+                        length.text);
+    if (session->config.options->allocations == FG_LIVE_ALLOCATIONS &&
+        recording->start_time > session->pipeline.recording.start_time)
+        fg_profile_note(description, FG_WARNING,
+                        "the total and the peak lack the blocks from before these %s; for all that "
+                        "is live, use fgraph record without --last or --switch-output",
                         length.text);
     if (recording->lost_records && !session->has_priority)
         fg_profile_note(
@@ -265,8 +278,9 @@ bool fg_session_poll(struct fg_session *session)
     const struct fg_record_options *options = session->config.options;
     uint64_t elapsed = fg_now() - session->pipeline.recording.start_time;
     uint64_t duration = options->duration ? options->duration : UINT64_MAX;
-    uint64_t pause = FG_MIN(choose_pause(&session->pipeline.recording, fg_now()),
-                            fg_runtime_tracker_max_pause(&session->runtimes));
+    uint64_t pause =
+        FG_MIN(FG_MAX(choose_pause(&session->pipeline.recording, fg_now()), options->min_pause),
+               fg_runtime_tracker_max_pause(&session->runtimes));
     if (elapsed >= duration ||
         !fg_child_wait(session->config.child, FG_MIN(pause, duration - elapsed)) ||
         !session->source->ops->poll(session->source))

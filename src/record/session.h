@@ -32,6 +32,9 @@ struct fg_session *fg_session_open(const struct fg_session_config *config, struc
 bool fg_session_begin_part(struct fg_session *session, struct fg_part_config config,
                            struct fg_error *error);
 
+/* With --last: how far back a part would begin now. */
+uint64_t fg_session_held(struct fg_session *session);
+
 /* Returns the current part, or NULL. */
 const struct fg_part *fg_session_part(const struct fg_session *session);
 

@@ -148,7 +148,9 @@ void fg_act_save(struct fg_viewer *viewer, int saving)
     const struct fg_scene *scene = &viewer->scene;
     struct fg_path zoom = {0};
     struct fg_error error;
-    if (fg_viewer_pane(viewer) == FG_PANE_GRAPH)
+    if (saving == FG_SAVE_WHOLE && fg_scene_has_outline(scene))
+        fg_viewer_refresh(viewer, true);
+    else if (fg_viewer_pane(viewer) == FG_PANE_GRAPH)
         fg_tiles_path(&viewer->graph.tiles, &scene->forest, viewer->graph.tiles.zoomed, &zoom);
     char *path =
         saving == FG_SAVE_WHOLE
@@ -178,11 +180,11 @@ void fg_act_keep_baseline(struct fg_viewer *viewer, int how)
 void fg_act_pause(struct fg_viewer *viewer, int how)
 {
     (void)how;
-    viewer->live.is_paused = !viewer->live.is_paused;
-    if (viewer->live.is_paused)
+    if (!viewer->live.is_paused) {
+        fg_viewer_hold_still(viewer);
         return;
-    viewer->is_in_overview = viewer->overview.has_cursor = false;
-    fg_viewer_select_latest(viewer);
+    }
+    viewer->live.is_paused = viewer->is_in_overview = viewer->overview.has_cursor = false;
 }
 
 /* Moves it back within the recording. */
@@ -200,12 +202,12 @@ static void select_period(struct fg_scene *scene, int64_t from, uint64_t length)
 void fg_act_shift_selection(struct fg_viewer *viewer, int direction)
 {
     struct fg_scene *scene = &viewer->scene;
+    fg_viewer_hold_still(viewer);
     struct fg_selection old = scene->state.selection;
     uint64_t length = old.to ? old.to - old.from
                              : (uint64_t)fg_round_step(
                                    fmax((double)(scene->model.end - scene->model.start) / 15, 1));
     int64_t step = (int64_t)(viewer->live.feed ? FG_MIN(length, FG_SECOND) : length);
-    fg_viewer_hold_still(viewer);
     viewer->overview.has_cursor = false;
     select_period(scene,
                   old.to          ? (int64_t)old.from + direction * step
@@ -222,7 +224,7 @@ void fg_act_resize_selection(struct fg_viewer *viewer, int direction)
     uint64_t wanted = direction > 0 ? 2 * length : length / 2;
     if (fg_viewer_is_running(viewer)) {
         viewer->live.shown = FG_MAX(wanted, viewer->live.feed->interval);
-        fg_viewer_select_latest(viewer);
+        fg_viewer_refresh(viewer, false);
         return;
     }
     int64_t from = (int64_t)(old.to ? old.from : scene->model.start);

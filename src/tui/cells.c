@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+/* What the cells are made of. `hits` is by stack, or NULL. */
+struct subject {
+    const struct fg_model *model;
+    const struct fg_profile *profile;
+    const bool *hits;
+};
+
 /* Two digits keep the ends of a selection short, and waste at most a tenth of the width. */
 static uint64_t choose_column_time(const struct fg_model *model, unsigned columns)
 {
@@ -21,10 +28,10 @@ static void spread(double *weights, const struct fg_heat_grid *grid, struct fg_t
     }
 }
 
-static void build_strip(struct fg_cells *cells, const struct fg_scene *scene, unsigned columns)
+static void build_strip(struct fg_cells *cells, struct subject subject, unsigned columns)
 {
-    const struct fg_model *model = &scene->model;
-    const struct fg_profile *profile = &scene->timed.profile;
+    const struct fg_model *model = subject.model;
+    const struct fg_profile *profile = subject.profile;
     struct fg_heat_grid *grid = &cells->grid;
     grid->column_time = choose_column_time(model, columns);
     grid->start = model->start - model->start % grid->column_time;
@@ -40,32 +47,33 @@ static void build_strip(struct fg_cells *cells, const struct fg_scene *scene, un
         uint64_t span =
             has_spans ? FG_MIN(fg_sample_span(profile, sample), model->end - sample.time) : 0;
         spread(cells->weights, grid, sample, span);
-        if (scene->timed_hits.stacks && scene->timed_hits.stacks[sample.stack])
+        if (subject.hits && subject.hits[sample.stack])
             spread(cells->matched, grid, sample, span);
     }
 }
 
-static void mark_matches(struct fg_cells *cells, const struct fg_scene *scene)
+static void mark_matches(struct fg_cells *cells, struct subject subject)
 {
-    const struct fg_profile *profile = &scene->timed.profile;
+    const struct fg_profile *profile = subject.profile;
     const struct fg_heat_grid *grid = &cells->grid;
     cells->matched = FG_NEW(double, grid->columns * grid->rows);
-    for (size_t i = 0; scene->timed_hits.stacks && i < profile->timeline.count; i++) {
+    for (size_t i = 0; subject.hits && i < profile->timeline.count; i++) {
         struct fg_timed_sample sample = profile->timeline.items[i];
         uint64_t column = (sample.time - grid->start) / grid->column_time;
         double height = grid->is_latency ? fg_sample_latency(profile, sample)
                                          : (double)(sample.time % grid->column_time);
-        if (scene->timed_hits.stacks[sample.stack] && height >= 0 && column < grid->columns)
+        if (subject.hits[sample.stack] && height >= 0 && column < grid->columns)
             cells->matched[column * grid->rows + fg_heat_grid_row(grid, height)] +=
                 (double)sample.weight;
     }
 }
 
-static bool build_map(struct fg_cells *cells, const struct fg_scene *scene, unsigned columns,
+static bool build_map(struct fg_cells *cells, struct subject subject, unsigned columns,
                       unsigned rows, struct fg_error *error)
 {
-    const struct fg_profile *profile = &scene->timed.profile;
-    struct fg_heat_options options = {.fit_columns = columns, .fit_rows = rows};
+    const struct fg_profile *profile = subject.profile;
+    struct fg_heat_options options = {
+        .fit_columns = columns, .fit_rows = rows, .spans_recording = true};
     for (size_t i = 0; i < profile->timeline.count && !options.kind; i++) {
         if (fg_profile_is_wait(profile, profile->timeline.items[i].stack))
             options.kind = FG_HEAT_LATENCY;
@@ -82,17 +90,21 @@ static bool build_map(struct fg_cells *cells, const struct fg_scene *scene, unsi
     fg_working_copy_finish(&copy, &notes);
     fg_notes_free(&notes);
     if (is_built)
-        mark_matches(cells, scene);
+        mark_matches(cells, subject);
     return is_built;
 }
 
 bool fg_cells_build(struct fg_cells *cells, const struct fg_scene *scene, unsigned columns,
                     unsigned rows, struct fg_error *error)
 {
+    struct subject subject = {&scene->model, &scene->timed.profile, scene->timed_hits.stacks};
+    if (fg_scene_has_outline(scene))
+        subject = (struct subject){&scene->outline, &scene->outline.profile};
+    cells->model = subject.model;
     cells->is_map = scene->state.shows_map;
     if (cells->is_map)
-        return build_map(cells, scene, columns, rows, error);
-    build_strip(cells, scene, columns);
+        return build_map(cells, subject, columns, rows, error);
+    build_strip(cells, subject, columns);
     return true;
 }
 

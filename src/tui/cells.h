@@ -11,6 +11,7 @@ struct fg_cell {
 };
 
 struct fg_cells {
+    const struct fg_model *model; /* whose time they cover */
     bool is_map;
     struct fg_heat_grid grid; /* a strip has only its sizes, its times and its edges */
     double *weights;          /* of a strip's columns */

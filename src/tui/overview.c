@@ -35,12 +35,12 @@ static void rebuild(struct fg_overview *overview, const struct fg_scene *scene, 
     fg_cells_free(&overview->cells);
     overview->is_built = fg_cells_build(&overview->cells, scene, (unsigned)room.width,
                                         (unsigned)room.height, &overview->problem);
-    overview->is_dragging = false;
     if (!overview->is_built)
         return;
     overview->cell_width = FG_MIN(FG_MAX(room.width / (int)grid->columns, 1), MAX_CELL_WIDTH);
     overview->has_cursor &=
         overview->cursor.column < grid->columns && overview->cursor.row < grid->rows;
+    overview->is_dragging &= overview->has_cursor;
     overview->anchor = overview->cursor;
 }
 
@@ -76,10 +76,10 @@ static void draw_cell(const struct fg_overview *overview, size_t column, int row
 }
 
 /* The first and the last column reach beyond the recording, which must not pass for idle time. */
-static double height_of(const struct fg_cells *cells, const struct fg_model *model, size_t column)
+static double height_of(const struct fg_cells *cells, size_t column)
 {
     struct fg_cell cell = {column};
-    uint64_t covered = fg_selection_length(fg_cells_select(cells, cell, cell), model);
+    uint64_t covered = fg_selection_length(fg_cells_select(cells, cell, cell), cells->model);
     return cells->weights[column] / fmax((double)covered, (double)cells->grid.column_time / 2);
 }
 
@@ -89,11 +89,11 @@ static void draw_strip(const struct fg_overview *overview, const struct fg_scene
     const struct fg_cells *cells = &overview->cells;
     double highest = 0;
     for (size_t column = 0; column < cells->grid.columns; column++)
-        highest = fmax(highest, height_of(cells, &scene->model, column));
+        highest = fmax(highest, height_of(cells, column));
     for (size_t column = 0; column < cells->grid.columns; column++) {
         if (cells->weights[column] <= 0)
             continue;
-        double rows = overview->plot.height * height_of(cells, &scene->model, column) / highest;
+        double rows = overview->plot.height * height_of(cells, column) / highest;
         double matched = rows * cells->matched[column] / cells->weights[column];
         bool is_selected =
             fg_cells_are_selected(cells, (struct fg_cell){column}, scene->state.selection);

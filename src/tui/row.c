@@ -22,8 +22,9 @@ void fg_row_add_weight(struct fg_pen *pen, const struct fg_scene *scene, struct 
                        uint64_t weight, uint64_t before)
 {
     struct fg_buffer text = {0};
+    double rise = scene->subject.change ? fg_contrast_rise(&scene->contrast, before, weight) : 0;
     if (scene->subject.change)
-        fg_buffer_printf(&text, "%+.2f%%", fg_contrast_rise(&scene->contrast, before, weight));
+        fg_buffer_printf(&text, "%+.*f%%", rise < 1000 ? 2 : 0, rise);
     else
         fg_buffer_printf(&text, "%.2f%%", fg_scene_percent(scene, weight));
     fg_row_add_cell(pen, SHARE_WIDTH, style, fg_buffer_text(&text));

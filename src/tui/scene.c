@@ -44,6 +44,7 @@ void fg_scene_free(struct fg_scene *scene)
     free_shown(scene);
     fg_excerpt_free(&scene->timed);
     fg_baseline_forget(&scene->baseline);
+    fg_model_free(&scene->outline);
     fg_model_free(&scene->model);
     for (size_t i = 0; i < scene->state.shape.rules.count; i++)
         free(scene->state.shape.rules.items[i].name);
@@ -51,8 +52,11 @@ void fg_scene_free(struct fg_scene *scene)
     fg_buffer_free(&scene->state.search);
 }
 
-void fg_scene_take(struct fg_scene *scene, struct fg_profile *profile)
+void fg_scene_take(struct fg_scene *scene, struct fg_profile *profile, struct fg_profile *outline)
 {
+    fg_model_free(&scene->outline);
+    if (outline)
+        fg_model_init(&scene->outline, outline);
     fg_model_free(&scene->model);
     fg_model_init(&scene->model, profile);
     fg_scene_outdate(scene, FG_STALE_SHAPE);

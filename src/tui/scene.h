@@ -30,8 +30,9 @@ struct fg_scene {
 
     /* The filtered profile over all of its time, which the time strip and the heat map show. */
     struct fg_excerpt timed;
+    struct fg_model outline; /* shown there instead, if the model has only the latest seconds */
     struct fg_hits timed_hits;
-    uint64_t timed_version; /* changes with those two */
+    uint64_t timed_version; /* changes with those three */
 
     /* What the graph and the tables show. The subject has a change in a comparison. */
     struct fg_subject subject;
@@ -51,8 +52,13 @@ struct fg_scene {
 void fg_scene_init(struct fg_scene *scene, const struct fg_render_options *options);
 void fg_scene_free(struct fg_scene *scene);
 
-/* Takes the profile in place of the last, and leaves it zeroed. */
-void fg_scene_take(struct fg_scene *scene, struct fg_profile *profile);
+/* Takes the profiles in place of the last, and leaves them zeroed. `outline` may be NULL. */
+void fg_scene_take(struct fg_scene *scene, struct fg_profile *profile, struct fg_profile *outline);
+
+static inline bool fg_scene_has_outline(const struct fg_scene *scene)
+{
+    return scene->outline.end;
+}
 
 static inline void fg_scene_outdate(struct fg_scene *scene, enum fg_staleness staleness)
 {

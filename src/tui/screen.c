@@ -9,6 +9,13 @@
 /* Below this the time strip gives way to the graph. */
 enum { MIN_ROWS_FOR_OVERVIEW = 8 };
 
+static const char *name_state(const struct fg_live *live)
+{
+    if (live->has_ended)
+        return live->feed->status ? " FAILED " : " ENDED ";
+    return live->is_paused ? " PAUSED " : " LIVE ";
+}
+
 /* The totals come first, so that a long command cannot push them off the screen. */
 static void draw_title(const struct fg_viewer *viewer, struct fg_pen pen)
 {
@@ -16,9 +23,7 @@ static void draw_title(const struct fg_viewer *viewer, struct fg_pen pen)
     const struct fg_live *live = &viewer->live;
     if (live->feed)
         fg_pen_write_right(&pen, (struct fg_style){.is_bold = true, .is_reversed = true},
-                           fg_text_of(live->has_ended   ? " ENDED "
-                                      : live->is_paused ? " PAUSED "
-                                                        : " LIVE "));
+                           fg_text_of(name_state(live)));
     struct fg_profile untitled = *scene->subject.profile;
     struct fg_subject subject = scene->subject;
     struct fg_render_options options = scene->options;

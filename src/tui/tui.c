@@ -23,7 +23,7 @@ bool fg_tui_view(struct fg_profile *profile, const struct fg_change *change,
     scene->state.shows_map = profile->calls.count || profile->measurements.count;
     scene->state.shows_clock =
         fg_axis_clock(&(struct fg_subject){.profile = profile, .options = options}).epoch;
-    fg_scene_take(scene, profile);
+    fg_scene_take(scene, profile, NULL);
     fg_scene_update(scene);
     fg_scene_ranking(scene); /* now, while the user is waiting anyway */
     while (!viewer.is_done) {
@@ -38,33 +38,22 @@ bool fg_tui_view(struct fg_profile *profile, const struct fg_change *change,
     return true;
 }
 
-static void refresh(struct fg_viewer *viewer)
-{
-    struct fg_live *live = &viewer->live;
-    struct fg_profile profile;
-    fg_profile_init(&profile);
-    if (!live->feed->snapshot(live->feed, &profile, &live->reason)) {
-        struct fg_profile failed = profile;
-        fg_profile_init(&profile);
-        fg_profile_copy_description(&profile, &failed);
-        fg_profile_free(&failed);
-    }
-    fg_scene_take(&viewer->scene, &profile);
-    fg_viewer_select_latest(viewer);
-}
-
 static void follow_feed(struct fg_viewer *viewer, enum fg_feed_state state, uint64_t *due)
 {
     struct fg_live *live = &viewer->live;
     uint64_t start = fg_now();
     if (!fg_viewer_is_running(viewer) || (state == FG_FEED_RUNNING && start < *due))
         return;
-    refresh(viewer);
+    fg_viewer_refresh(viewer, state == FG_FEED_ENDED);
     if (start > viewer->message_time + MESSAGE_TIME)
         viewer->message.count = 0;
     live->has_ended = state == FG_FEED_ENDED;
     if (live->has_ended)
         fg_scene_select(&viewer->scene, (struct fg_selection){0});
+    if (live->feed->status) {
+        fg_viewer_say(viewer, "The command exited with %d; O shows its output", live->feed->status);
+        fg_error_set(&live->reason, "Nothing was recorded before the command failed");
+    }
     fg_screen_draw(viewer);
     *due = FG_MAX(*due + live->feed->interval, start + MAX_BUSY_PART * (fg_now() - start));
     if (*due < start + live->feed->interval / 2) /* after a pause */
@@ -85,7 +74,7 @@ bool fg_tui_live(struct fg_feed *feed, const struct fg_render_options *options,
     viewer.scene.state.shows_map = options->is_heat_map;
     viewer.scene.state.shows_clock = options->axis != FG_AXIS_SECONDS;
     viewer.scene.options.is_heat_map = false;
-    fg_scene_take(&viewer.scene, &nothing);
+    fg_scene_take(&viewer.scene, &nothing, NULL);
     fg_screen_draw(&viewer);
     uint64_t due = fg_now() + feed->interval;
     for (enum fg_feed_state state;

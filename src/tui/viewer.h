@@ -56,12 +56,6 @@ static inline bool fg_viewer_is_running(const struct fg_viewer *viewer)
     return viewer->live.feed && !viewer->live.is_paused && !viewer->live.has_ended;
 }
 
-/* The strip of a running view would move away from under whatever the user points at. */
-static inline void fg_viewer_hold_still(struct fg_viewer *viewer)
-{
-    viewer->live.is_paused |= fg_viewer_is_running(viewer);
-}
-
 /* The frame or the function under the cursor. Its name is empty if there is none. */
 struct fg_target {
     struct fg_text name, module;
@@ -70,8 +64,12 @@ struct fg_target {
 
 struct fg_target fg_viewer_target(const struct fg_viewer *viewer);
 
-/* Selects the latest seconds of a live view. */
-void fg_viewer_select_latest(struct fg_viewer *viewer);
+/* Takes a new snapshot of a live view, and selects its latest seconds. Unless `needs_all`, it may
+ * leave out the stacks of the older ones. The scene must be drawn again before the next key. */
+void fg_viewer_refresh(struct fg_viewer *viewer, bool needs_all);
+
+/* Pauses a running view, whose strip would move away from under whatever the user points at. */
+void fg_viewer_hold_still(struct fg_viewer *viewer);
 
 void fg_viewer_say(struct fg_viewer *viewer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

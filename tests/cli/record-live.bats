@@ -46,7 +46,7 @@ teardown() {
 
 @test "a command's output waits until the screen is closed, and its status is passed on" {
   open_terminal "fgraph live --interval 200ms -- sh -c 'echo out; echo err >&2; timeout 1 ./phases; exit 5'"
-  shows ENDED '▏before_change'
+  shows FAILED 'exited with 5' '▏before_change'
   is_gone '^(out|err)'
   press O
   shows '^out$' '^err$'
@@ -67,6 +67,33 @@ teardown() {
   kill -TERM "$(fgraph_pid)"
   shows '^status 0'
   is_restored
+}
+
+@test "a command cannot reach the terminal, and q stops its children too" {
+  open_terminal "fgraph live -- sh -c 'echo junk >/dev/tty; ./phases & echo \$! >pid; wait'"
+  shows '▏before_change'
+  is_gone '^junk'
+  press q
+  shows '^status 0'
+  eventually test ! -e "/proc/$(<pid)/exe"
+}
+
+@test "the strip keeps the seconds that the graph no longer shows, and a pause has their stacks" {
+  start ./phases
+  open_terminal "fgraph live -p $STARTED -F 499 --interval 200ms"
+  shows '▏before_change'
+  kill -USR1 "$STARTED"
+  press - - - -
+  eventually is_gone before_change
+  shows '(▁|▂|▃|▄|▅|▆|▇|█){50}'
+  press p + + + + + + + + + t
+  shows PAUSED '  before_change'
+}
+
+@test "a part of a recording of live memory says what it lacks" {
+  build blocks
+  fgraph record --alloc=live --last 300ms -o late.svg sh -c 'sleep 0.6; ./blocks' 2>&1 |
+    has 'the total and the peak lack the blocks from before'
 }
 
 @test "an idle process shows as idle, and with --off-cpu as waiting" {
