@@ -102,14 +102,15 @@ $(BUILD)/requirements: Makefile
 	@mkdir -p $(@D) && touch $@
 
 # An SVG cannot import modules, so the viewer's are joined into one script, with main.js last.
-VIEWER_SCRIPTS := $(filter-out %/main.js,$(sort $(wildcard render/viewer/*.js))) render/viewer/main.js
+VIEWER_SCRIPTS := $(foreach layer,model layout interface,$(sort $(wildcard render/viewer/$(layer)/*.js))) \
+                  render/viewer/main.js
 
 $(BUILD)/viewer.js: $(VIEWER_SCRIPTS) | $(BUILD)/requirements
 	{ echo "'use strict'; {"; \
 	  sed -e '/^import .*;$$/d' -e '/^import /,/;$$/d' -e 's/^export //' $^; \
 	  echo "}"; } >$@
 
-$(BUILD)/viewer.css: $(sort $(wildcard render/viewer/*.css)) | $(BUILD)/requirements
+$(BUILD)/viewer.css: $(sort $(wildcard render/viewer/interface/*.css)) | $(BUILD)/requirements
 	cat $^ >$@
 
 # The compiler takes generated headers for system ones, and leaves them out of the dependencies.

@@ -16,6 +16,11 @@ const notJoinable = [
   'ImportNamespaceSpecifier',
 ].map((selector) => ({ selector, message: 'The build joins the modules by deleting keywords.' }));
 
+const importsNoneOf = (layer, above) => ({
+  files: [`render/viewer/${layer}/*.js`],
+  rules: { 'no-restricted-imports': ['error', { patterns: above.map((name) => `../${name}/*`) }] },
+});
+
 export default [
   js.configs.recommended,
   {
@@ -29,7 +34,7 @@ export default [
     },
   },
   {
-    files: ['render/viewer/*.js'],
+    files: ['render/viewer/**/*.js'],
     languageOptions: { globals: globals.browser },
     rules: {
       'max-lines': ['error', 300],
@@ -38,6 +43,8 @@ export default [
       'no-restricted-syntax': ['error', ...notJoinable],
     },
   },
+  importsNoneOf('model', ['layout', 'interface']),
+  importsNoneOf('layout', ['interface']),
   {
     // Tests pass functions to the page, so they use the names of both worlds.
     files: ['{samples,tests}/**/*.{js,mjs}'],

@@ -1,4 +1,4 @@
-/* callout_space.h: finding room for labels near their boxes. render/viewer/callout-space.js has the
+/* callout_space.h: finding room for labels near their boxes. render/viewer/layout/callout-space.js has the
  * same rules. */
 #ifndef FG_PICTURE_CALLOUT_SPACE_H
 #define FG_PICTURE_CALLOUT_SPACE_H

@@ -1,5 +1,5 @@
 /* shades.h: each stack's place on the colour ramp of a comparison. A change that may be noise gets
- * the middle shade. render/viewer/comparison.js has the same rules. */
+ * the middle shade. render/viewer/model/comparison.js has the same rules. */
 #ifndef FG_PICTURE_SHADES_H
 #define FG_PICTURE_SHADES_H
 

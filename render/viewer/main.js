@@ -1,9 +1,9 @@
 // Replaces the static picture with the viewer.
 
-import { html, SVG_NAMESPACE } from './dom.js';
-import { PROFILE_NAMESPACE, readProfile } from './profile.js';
-import { readSettings } from './settings.js';
-import { Viewer } from './viewer.js';
+import { html, SVG_NAMESPACE } from './interface/dom.js';
+import { PROFILE_NAMESPACE, readProfile } from './model/profile.js';
+import { readSettings } from './model/settings.js';
+import { Viewer } from './interface/viewer.js';
 
 /**
  * This runs before the picture is parsed, and hides it at once so that it is never laid out.

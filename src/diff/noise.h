@@ -1,7 +1,7 @@
 /* noise.h: the test of significance. docs/diff.md has the method.
  *
  * A verdict depends only on the item's own numbers and on the model of the whole comparison, so the
- * same stacks get the same verdict however they are filtered or merged. render/viewer/noise.js is
+ * same stacks get the same verdict however they are filtered or merged. render/viewer/model/noise.js is
  * the same test, and tests/data/noise-vectors.txt holds both to the same results. */
 #ifndef FG_DIFF_NOISE_H
 #define FG_DIFF_NOISE_H

@@ -1,7 +1,7 @@
 /* run_queue.h: telling waits from the delays that follow their wake-ups.
  *
  * With wakers, a wait is recorded in two parts: blocked, and then runnable. It is still one wait.
- * render/viewer/run-queue.js has the same rules. */
+ * render/viewer/model/run-queue.js has the same rules. */
 #ifndef FG_RUN_QUEUE_H
 #define FG_RUN_QUEUE_H
 

@@ -1,5 +1,5 @@
 /* baseline.h: a selection that is kept, so that later selections can be compared with it.
- * render/viewer/selection-pair.js has the same rules. */
+ * render/viewer/model/selection-pair.js has the same rules. */
 #ifndef FG_TUI_BASELINE_H
 #define FG_TUI_BASELINE_H
 

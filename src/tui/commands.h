@@ -1,5 +1,5 @@
 /* commands.h: every key, declared once. The help follows from the same table. They are the keys of
- * render/viewer/commands.js, where a terminal can do the same. */
+ * render/viewer/interface/commands.js, where a terminal can do the same. */
 #ifndef FG_TUI_COMMANDS_H
 #define FG_TUI_COMMANDS_H
 

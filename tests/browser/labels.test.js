@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { Labeller } from '../../render/viewer/labels.js';
+import { Labeller } from '../../render/viewer/layout/labels.js';
 
 const labeller = new Labeller({ measureText: (text) => ({ width: text.length }) });
 

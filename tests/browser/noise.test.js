@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { noiseTest } from '../../render/viewer/noise.js';
-import { partCount } from '../../render/viewer/tally.js';
+import { noiseTest } from '../../render/viewer/model/noise.js';
+import { partCount } from '../../render/viewer/model/tally.js';
 
 const VECTORS = new URL('../data/noise-vectors.txt', import.meta.url);
 

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { hexColor } from '../../render/viewer/colors.js';
+import { hexColor } from '../../render/viewer/model/colors.js';
 import { draw, fgraph, file, open } from './harness.js';
 import { switched } from './inputs.js';
 import { foldedRun, sampledRun, waitingRun } from './runs.js';

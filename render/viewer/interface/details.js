@@ -1,0 +1,178 @@
+// What the tooltip says about a box.
+
+import { changeOf } from '../model/comparison.js';
+import { html, placeNear, setContent, swatch } from './dom.js';
+import { formatScale, formatShare, formatSigned } from '../model/units.js';
+
+/** @import { Box } from '../layout/box.js' */
+/** @import { Comparison, Measure } from '../model/comparison.js' */
+/** @import { Content } from './dom.js' */
+/** @import { Point } from './graph.js' */
+/** @import { Amounts } from '../model/sums.js' */
+/** @import { Scene } from '../layout/scene.js' */
+
+export class Tooltip {
+  element = html('div', { class: 'tooltip', role: 'tooltip', 'aria-live': 'polite', hidden: '' });
+  /** @type {object | null} */
+  #owner = null;
+
+  /**
+   * @param {object} owner
+   * @param {Content[]} content
+   * @param {Point} point
+   */
+  show(owner, content, point) {
+    this.#owner = owner;
+    setContent(this.element, content);
+    this.element.hidden = false;
+    placeNear(this.element, point, 16);
+  }
+
+  /** @param {object} [owner] to hide only what it has shown */
+  hide(owner) {
+    if (!owner || owner === this.#owner) this.element.hidden = true;
+  }
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ * @returns {Content[]}
+ */
+export function describeBox(box, scene) {
+  const { profile, settings, comparison } = scene;
+  const frame = profile.frames[box.frame];
+  const link = settings.links.get(box.frame);
+  const tags = [
+    frame.kind !== 'native' && (frame.kind === 'JIT' ? 'interpreted or JIT' : frame.kind),
+    frame.isUnnamed && 'unnamed',
+    frame.isWaiting && 'waiting',
+    scene.presence(box),
+  ];
+  const nameType = box.frame !== 0 && settings.nameType;
+
+  return [
+    html('div', { class: 'name' }, nameType && html('span', {}, `${nameType} `), frame.name),
+    html(
+      'div',
+      { class: 'origin' },
+      box.frame !== 0 && !comparison && swatch(frame.color),
+      ...tags.map((tag) => tag && html('span', { class: 'tag' }, tag)),
+      frame.module && html('span', { class: 'module' }, frame.module),
+    ),
+    link?.title && html('p', {}, link.title),
+    html(
+      'table',
+      {},
+      ...(comparison ? comparisonRows(box, scene, comparison) : weightRows(box, scene)),
+    ),
+    comparison &&
+      scene.scale !== 1 &&
+      html('p', {}, `Shares and changes take before × ${formatScale(scene.scale)}`),
+    describeZoomShare(box, scene),
+    describeTimes(box, scene),
+    link?.href && html('p', {}, `Ctrl-click opens ${link.href}`),
+  ];
+}
+
+/**
+ * @param {string} heading
+ * @param {string[]} cells
+ */
+function detailRow(heading, ...cells) {
+  return html('tr', {}, html('th', {}, heading), ...cells.map((cell) => html('td', {}, cell)));
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ */
+function weightRows(box, { units, whole, noun }) {
+  /**
+   * @param {string} heading
+   * @param {Amounts} amounts
+   */
+  const row = (heading, { weight, samples }) =>
+    detailRow(
+      heading,
+      formatShare(weight, whole),
+      units.amount(weight),
+      units.samples(weight, samples, noun),
+    );
+  const self = box.layout.self(box);
+  return [row('Total', box.layout.total(box)), self && row('Self', self)];
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ * @param {Comparison} comparison
+ */
+function comparisonRows(box, scene, comparison) {
+  const { units, whole, noun, scale } = scene;
+  /**
+   * @param {string} heading
+   * @param {Measure} measure
+   * @param {Amounts} amounts
+   */
+  const rows = (heading, measure, amounts) => {
+    const { weight, samples, baselineSamples } = amounts;
+    const baseline = amounts.baseline ?? 0n;
+    const { before, after } = scene.shares(amounts);
+    const change = changeOf(amounts, scale);
+    const verdict = comparison.isReal(box, measure) ? 'significant' : 'may be noise';
+    const growth =
+      change && baseline && weight
+        ? ` ${change > 0 ? 'rose' : 'fell'} by ${formatShare(Math.abs(change), scale * Number(baseline))}`
+        : '';
+    return html(
+      'tbody',
+      {},
+      html('tr', {}, html('th', { class: 'group', colspan: '4' }, heading, growth)),
+      detailRow(
+        'Before',
+        before,
+        units.amount(baseline),
+        units.samples(baseline, baselineSamples, noun),
+      ),
+      detailRow('After', after, units.amount(weight), units.samples(weight, samples, noun)),
+      detailRow(
+        'Change',
+        formatSigned(change, (size) => formatShare(size, whole)),
+        formatSigned(change, (size) => units.estimate(size)),
+        comparison.isTested && change ? verdict : '',
+      ),
+    );
+  };
+  const self = box.layout.self(box);
+  const hasSelf = self !== null && Boolean(self.weight || self.baseline);
+  return [rows('Total', 'total', box.layout.total(box)), hasSelf && rows('Self', 'self', self)];
+}
+
+/**
+ * The share of whichever box fills the graph's width, unless that is the whole profile.
+ * @param {Box} box
+ * @param {Scene} scene
+ */
+function describeZoomShare(box, scene) {
+  const filling = scene.butterfly ? box.layout.root : scene.zoomed;
+  const isWhole =
+    filling.depth === 0 && filling.layout.total(filling).weight === scene.own.totals.weight;
+  if (isWhole || box.depth <= filling.depth) return null;
+  const name = filling.frame === 0 ? 'what is shown' : scene.profile.frames[filling.frame].name;
+  return html('p', { class: 'zoom-share' }, `${formatShare(box.width, filling.width)} of ${name}`);
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ */
+function describeTimes({ layout, members }, scene) {
+  const { timeline } = scene.profile;
+  if (!scene.isChart || layout !== scene.layout || !timeline?.time.at(-1)) return null;
+  if (members.length === 0) return null;
+  const [first, last] = [members[0], members[members.length - 1]].map((entry) =>
+    scene.times.instant(timeline.time[entry]),
+  );
+  return html('p', {}, first === last ? `At ${first}` : `From ${first} to ${last}`);
+}

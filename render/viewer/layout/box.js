@@ -1,0 +1,98 @@
+// The rectangles of a graph, and the interface that every layout implements.
+
+import { compareText } from '../model/collections.js';
+
+/** @import { Frame } from '../model/frames.js' */
+/** @import { Amounts, Indices, Sums } from '../model/sums.js' */
+/** @import { Search } from '../model/search.js' */
+
+/**
+ * A way to merge stacks into boxes. Boxes are made only when asked for, so the cost follows what
+ * is drawn and not the size of the profile.
+ * @typedef {object} Layout
+ * @property {Box} root
+ * @property {boolean} fromLeaf whether a box's children are its callers
+ * @property {(box: Box) => Box[]} expand the children, from left to right
+ * @property {(box: Box) => Amounts} total
+ * @property {(box: Box) => Amounts | null} self null where a box has no time of its own to show
+ * @property {(box: Box) => Sums} stacks for each node, the weight that ends there within the box
+ * @property {(box: Box, search: Search) => number} matchedWidth of the box and all beyond it
+ * @property {(box: Box) => number[]} address names the box in a link
+ * @property {(box: Box, address: number[]) => boolean} leadsTo whether it is that box or an
+ * ancestor
+ */
+
+/** @type {Indices} */
+const NO_CURSORS = [];
+
+export class Box {
+  /** @type {Box[] | null} */
+  #children = null;
+  /** Where the box starts, and how wide it is, in stored units of weight. */
+  start = 0;
+  width = 0;
+
+  /**
+   * @param {Layout} layout
+   * @param {Box | null} parent
+   * @param {number} frame
+   * @param {Indices} members the rows of the layout's sums that are merged into this box
+   * @param {Indices} cursors for each member, the node of its stack that this box shows
+   */
+  constructor(layout, parent, frame, members, cursors = NO_CURSORS) {
+    this.layout = layout;
+    this.parent = parent;
+    /** @type {number} */
+    this.depth = parent ? parent.depth + 1 : 0;
+    this.frame = frame;
+    this.members = members;
+    this.cursors = cursors;
+  }
+
+  get children() {
+    return (this.#children ??= this.layout.expand(this));
+  }
+
+  /** The boxes from the root to this one. */
+  path() {
+    /** @type {Box[]} */
+    const path = [this];
+    for (let box = this.parent; box; box = box.parent) path.push(box);
+    return path.reverse();
+  }
+}
+
+/**
+ * The box at an address, or the nearest one to it that the layout has.
+ * @param {Layout} layout
+ * @param {number[]} address
+ */
+export function locate(layout, address) {
+  for (let box = layout.root; ;) {
+    const next = box.children.find((child) => layout.leadsTo(child, address));
+    if (!next) return box;
+    box = next;
+  }
+}
+
+/**
+ * Sorts siblings and sets them side by side from their parent's left edge.
+ * @param {Box[]} boxes
+ * @param {number} start
+ * @param {Frame[]} frames
+ * @param {string} order `name` or `weight`
+ */
+export function placeSiblings(boxes, start, frames, order) {
+  if (boxes.length > 1) {
+    boxes.sort(
+      (a, b) =>
+        (order === 'weight' ? b.width - a.width : 0) ||
+        compareText(frames[a.frame].name, frames[b.frame].name),
+    );
+  }
+  for (const box of boxes) {
+    box.start = start;
+    start += box.width;
+  }
+  return boxes;
+}
