@@ -1,6 +1,6 @@
 // Everything that a key does, declared once. The toolbar, the menu and the help follow from here.
 
-import { copyText, openLink, SAVE_COMMANDS } from './export.js';
+import { copyText, openLink, saveCommands } from './export.js';
 import { showHelp } from './help.js';
 import { keepSelection } from './selection.js';
 
@@ -179,7 +179,7 @@ export const COMMANDS = {
   n: { label: 'Next match', run: (viewer) => viewer.stepMatch(1) },
   N: { label: 'Previous match', run: (viewer) => viewer.stepMatch(-1) },
   t: { label: 'Table of functions', run: (viewer) => viewer.toggleTable() },
-  ...SAVE_COMMANDS,
+  ...saveCommands(),
   a: {
     label: 'Go to the heat map or time strip, and back',
     run: (viewer) => viewer.toggleOverviewFocus(),

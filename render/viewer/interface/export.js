@@ -5,15 +5,15 @@ import { writeFolded } from '../model/folded.js';
 
 /** @import { Command } from './commands.js' */
 /** @import { Overlay } from './overlay.js' */
-/** @import { Scene } from '../layout/scene.js' */
+/** @import { Viewer } from './viewer.js' */
 
 /** Time for the browser to start reading a saved file before its address is revoked. */
 const DOWNLOAD_MILLISECONDS = 60_000;
 
-/** @type {Record<string, Command>} by key */
-export const SAVE_COMMANDS = {
-  s: { label: 'Save as folded text', run: (viewer) => saveFolded(viewer.scene) },
-};
+/** @returns {Record<string, Command>} by key */
+export function saveCommands() {
+  return { s: { label: 'Save as folded text', run: saveFolded } };
+}
 
 /**
  * Pages served over plain HTTP have no clipboard, and there the text is offered for copying.
@@ -35,9 +35,9 @@ export async function copyText(overlay, what, text) {
 
 /**
  * Saves the stacks that pass through the zoomed frame or the picked function, as filtered.
- * @param {Scene} scene
+ * @param {Viewer} viewer
  */
-function saveFolded(scene) {
+function saveFolded({ scene }) {
   const box = scene.butterfly?.callees.root ?? scene.zoomed;
   const href = URL.createObjectURL(writeFolded(scene.profile, scene.tree, box.layout.stacks(box)));
   const stem = /([^/]+)\.svg$/.exec(location.pathname)?.[1] ?? 'profile';

@@ -1,5 +1,4 @@
-// Values derived from the profile and the state. Each is computed lazily, and cached until one of
-// its inputs changes.
+// Values derived from the profile and the state, each computed lazily and cached.
 
 import { locate } from './box.js';
 import { Stopwatch } from '../model/clock.js';
