@@ -29,6 +29,8 @@ enum fg_breakdown_key { FG_BY_FUNCTION, FG_BY_MODULE, FG_BY_THREAD, FG_BY_FILE }
 /* What a table lists instead of the hottest functions. */
 struct fg_table_options {
     const char *callers, *callees; /* the name of a function, as it is shown */
+    const char *annotated;         /* the same */
+    double percent_limit;          /* of that function, below which a line is cold; or negative */
     bool tree;
     enum fg_breakdown_key by;
 };
@@ -50,7 +52,8 @@ struct fg_render_options {
     bool icicle, reverse, chart;
     enum fg_axis axis; /* how times are labelled */
     bool no_javascript;
-    bool native; /* the frames of interpreters are not folded away */
+    bool embeds_source; /* the text of lines and instructions */
+    bool native;        /* the frames of interpreters are not folded away */
 
     const char *palette, *background;
     bool random_colors;

@@ -8,20 +8,23 @@ static int by_total(const void *left, const void *right)
     return order ? order : fg_text_compare(a->name, b->name);
 }
 
+bool fg_function_is_named(const struct fg_function *function, const char *name)
+{
+    struct fg_buffer shown = {0};
+    fg_buffer_add_printable(&shown, function->name);
+    bool is_named = fg_text_is(function->name, name) || fg_text_is(fg_buffer_text(&shown), name);
+    fg_buffer_free(&shown);
+    return is_named && (function->total[FG_WEIGHTS] || function->total[FG_BASELINE_WEIGHTS]);
+}
+
 void fg_lookup_functions(struct fg_matches *matches, const struct fg_functions *functions,
                          const char *name)
 {
     *matches = (struct fg_matches){0};
-    struct fg_buffer shown = {0};
     for (size_t i = 0; i < functions->count; i++) {
-        const struct fg_function *function = &functions->items[i];
-        shown.count = 0;
-        fg_buffer_add_printable(&shown, function->name);
-        if (function->total[FG_WEIGHTS] &&
-            (fg_text_is(function->name, name) || fg_text_is(fg_buffer_text(&shown), name)))
-            fg_vector_push(matches, *function);
+        if (fg_function_is_named(&functions->items[i], name))
+            fg_vector_push(matches, functions->items[i]);
     }
-    fg_buffer_free(&shown);
     fg_vector_sort(matches, by_total);
 }
 

@@ -10,6 +10,9 @@ struct fg_matches {
     size_t count, capacity;
 };
 
+/* Whether it has weight, and that name as it is or as it is shown. */
+bool fg_function_is_named(const struct fg_function *function, const char *name);
+
 /* Finds the functions of that name that have weight: one for each module. */
 void fg_lookup_functions(struct fg_matches *matches, const struct fg_functions *functions,
                          const char *name);

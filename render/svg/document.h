@@ -18,7 +18,7 @@ struct fg_document {
     const struct fg_folding *folding; /* if there are frames to fold away or rename */
 };
 
-enum { FG_MAX_SECTIONS = 24 };
+enum { FG_MAX_SECTIONS = 32 };
 
 struct fg_section {
     const char *name;

@@ -3,12 +3,29 @@
 #include "base/deflate.h"
 #include "render/svg/details.h"
 #include "render/svg/entries.h"
+#include "render/svg/lines.h"
 #include "render/svg/runs.h"
 
 static struct fg_buffer *add_section(struct fg_payload *payload, const char *name)
 {
     payload->sections[payload->count].name = name;
     return &payload->sections[payload->count++].text;
+}
+
+/* A heat map's limits may have left out weight since the lines were summed. */
+static void add_lines(struct fg_payload *payload, const struct fg_subject *subject,
+                      struct fg_names *names)
+{
+    const struct fg_line_table *table = &subject->profile->lines;
+    struct fg_line_encoder encoder = {table, names};
+    if (table->whole != subject->profile->columns[FG_WEIGHTS].total)
+        return;
+    if (table->sums.count)
+        fg_encode_lines(add_section(payload, "lines"), encoder);
+    if (subject->options->embeds_source && table->texts.entries.count)
+        fg_encode_source(add_section(payload, "source"), encoder);
+    if (subject->options->embeds_source && table->instructions.count)
+        fg_encode_instructions(add_section(payload, "instructions"), encoder);
 }
 
 static void add_frames(struct fg_payload *payload, const struct fg_document *document)
@@ -28,6 +45,7 @@ static void add_frames(struct fg_payload *payload, const struct fg_document *doc
         for (int shift = 16; shift >= 0; shift -= 8)
             fg_vector_push(colors, (char)(document->coloring.of_frame[id] >> shift));
     }
+    add_lines(payload, document->subject, &names);
     struct fg_buffer *section = add_section(payload, "names");
     fg_buffer_add_varint(section, names.texts.count);
     for (size_t i = 0; i < names.texts.count; i++) {

@@ -5,6 +5,7 @@
 #include "render/export/json.h"
 #include "render/summary/latency.h"
 #include "render/summary/ranking.h"
+#include "render/table/annotate_report.h"
 #include "render/table/heat_report.h"
 #include "render/table/json_tables.h"
 
@@ -197,7 +198,9 @@ static bool write_json(const struct fg_subject *subject, FILE *stream, struct fg
     write_summary(&json, subject);
     if (latencies.count)
         write_latencies(&json, &latencies);
-    if (!fg_json_write_tables(&json, subject, &ranking.functions)) {
+    if (subject->options->table.annotated) {
+        fg_json_write_annotations(&json, subject);
+    } else if (!fg_json_write_tables(&json, subject, &ranking.functions)) {
         fg_json_open_array(&json, "functions");
         for (size_t i = 0; i < FG_MIN(ranking.count, limit); i++)
             write_function(&json, subject, &latencies, &ranking.items[i]);

@@ -3,6 +3,7 @@
 
 #include "render/summary/description.h"
 #include "render/summary/latency.h"
+#include "render/table/annotate_report.h"
 #include "render/table/heat_report.h"
 
 enum { DEFAULT_ROWS = 20 };
@@ -141,7 +142,10 @@ static bool write_report(const struct fg_subject *subject, FILE *stream, bool is
         .limit = subject->options->limit ? subject->options->limit : DEFAULT_ROWS,
     };
     fg_ranking_build(&report.ranking, subject, subject->options->sort_by);
-    (subject->change ? fg_report_changes : write_profile)(&report);
+    if (subject->options->table.annotated)
+        fg_report_annotations(&report);
+    else
+        (subject->change ? fg_report_changes : write_profile)(&report);
     /* A terminal shows standard error too, but a pull request does not. */
     if (is_markdown)
         write_warnings(&report.page, subject->profile);

@@ -16,6 +16,7 @@ enum fg_command_bit {
     FG_COMPARE_COMMAND = 1 << 6,
     FG_VIEW_COMMAND = 1 << 7,
     FG_LIVE = 1 << 8,
+    FG_ANNOTATE = 1 << 9,
 };
 
 struct fg_command {
@@ -29,7 +30,7 @@ struct fg_command {
 
 extern const struct fg_command fg_record_command, fg_collapse_command, fg_render_command,
     fg_diff_command, fg_compare_command, fg_heatmap_command, fg_top_command, fg_view_command,
-    fg_live_command;
+    fg_live_command, fg_annotate_command;
 
 /* Returns NULL past the last command. */
 const struct fg_command *fg_command_at(size_t index);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "cli/messages.h"
+#include "cli/sources.h"
 #include "cli/streams.h"
 #include "render/picture/color_map.h"
 #include "render/picture/links.h"
@@ -109,12 +110,29 @@ static bool check_call_filter(const struct fg_command *command, const struct fg_
                           "with fgraph record --latency");
 }
 
+/* A comparison has no lines, since its two builds may number them differently. */
+static bool choose_positions(const struct fg_writer *writer, const struct fg_command *command,
+                             struct fg_settings *settings, struct fg_error *error)
+{
+    const struct fg_render_options *render = &settings->render;
+    bool has_lines = writer && writer->lines && !render->no_javascript &&
+                     !(command->bit & (FG_DIFF | FG_COMPARE_COMMAND));
+    if (has_lines)
+        settings->read.naming.positions =
+            render->embeds_source ? FG_POSITIONS_CODE : FG_POSITIONS_AT_HAND;
+    if (writer && render->embeds_source && !(has_lines && writer->lines == FG_LINES_IN_TABLE))
+        return fg_fail(error, "--source needs an SVG with its viewer");
+    return !settings->source_paths.count || render->embeds_source || command->bit == FG_ANNOTATE ||
+           fg_fail(error, "--source-path needs --source");
+}
+
 bool fg_destination_choose(struct fg_destination *destination, const struct fg_command *command,
                            struct fg_settings *settings, struct fg_error *error)
 {
     *destination = (struct fg_destination){0};
     if (!choose_format(destination, command, settings, error) ||
-        !check_call_filter(command, settings, error))
+        !check_call_filter(command, settings, error) ||
+        !choose_positions(destination->writer, command, settings, error))
         return false;
     const struct fg_writer *writer = destination->writer;
     destination->was_chosen =
@@ -132,8 +150,9 @@ bool fg_destination_choose(struct fg_destination *destination, const struct fg_c
     /* A gate must not depend on the format. */
     bool compares = command->bit & (FG_DIFF | FG_COMPARE_COMMAND);
     if (writer && !render->native)
-        settings->filter.view =
-            writer->is_for_people && !compares ? FG_VIEW_RENAMED : FG_VIEW_FOLDED;
+        settings->filter.view = writer->is_for_people && !compares && !settings->first_after
+                                    ? FG_VIEW_RENAMED
+                                    : FG_VIEW_FOLDED;
     return true;
 }
 
@@ -221,6 +240,8 @@ bool fg_destination_append(struct fg_destination *destination, const struct fg_s
                            struct fg_profile *profile, const struct fg_change *change,
                            struct fg_error *error)
 {
+    if (destination->writer->lines == FG_LINES_IN_TABLE)
+        fg_prepare_svg_lines(settings, profile);
     if (!change && (profile->is_comparison || !destination->writer->applies_view))
         fg_profile_apply_view(profile, settings->filter.view);
     struct fg_render_options render = settings->render;

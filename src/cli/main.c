@@ -70,6 +70,7 @@ static void free_settings(struct fg_settings *settings)
     free(settings->given.items);
     free(settings->operands.items);
     free(settings->skip_after.items);
+    free(settings->source_paths.items);
     free(settings->events.items);
     free(settings->timed.items);
     free(settings->compare.prepare.items);
@@ -107,8 +108,10 @@ static void hint_at_unused_options(const struct fg_command *command,
 
 static int run_command(const struct fg_command *command, int count, char **words)
 {
-    struct fg_settings settings = {
-        .change.alpha = FG_DEFAULT_ALPHA, .fail_above = -1, .compare.warm_ups = 1};
+    struct fg_settings settings = {.change.alpha = FG_DEFAULT_ALPHA,
+                                   .fail_above = -1,
+                                   .render.table.percent_limit = -1,
+                                   .compare.warm_ups = 1};
     struct fg_error error;
     int status = FG_EXIT_DONE;
     if (!fg_parse_arguments(command, count, words, &settings, &error)) {

@@ -181,11 +181,13 @@ static bool parse_time_unit(const struct fg_option *option, const char *value, v
 }
 
 enum {
-    READING = FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP | FG_VIEW_COMMAND,
+    READING =
+        FG_COLLAPSE | FG_RENDER | FG_DIFF | FG_HEATMAP | FG_TOP | FG_ANNOTATE | FG_VIEW_COMMAND,
     RECORDING = FG_RECORD | FG_LIVE,
     SCREENS = FG_VIEW_COMMAND | FG_LIVE,
     COMPARING = FG_DIFF | FG_COMPARE_COMMAND,
     DRAWING = FG_RECORD | FG_RENDER | COMPARING | FG_HEATMAP,
+    EMBEDDING = FG_RECORD | FG_RENDER | FG_HEATMAP,
     ALL = READING | RECORDING | FG_COMPARE_COMMAND,
 };
 
@@ -194,7 +196,7 @@ static const struct fg_option output[] = {
     {"output", 'o', "FILE", fg_parse_string, FG_FIELD(output), "write to FILE instead of standard output",
      .common = ALL & ~FG_LIVE},
     {"format", 0, "FORMAT", fg_parse_string, FG_FIELD(format), "the output format (default: by the extension of -o FILE)",
-     .common = FG_RECORD | FG_COLLAPSE | COMPARING | FG_HEATMAP | FG_TOP},
+     .common = FG_RECORD | FG_COLLAPSE | COMPARING | FG_HEATMAP | FG_TOP | FG_ANNOTATE},
     {0},
 };
 
@@ -237,7 +239,7 @@ static const struct fg_option choosing[] = {
     {"comm", 0, "REGEX", fg_parse_pattern, FG_FIELD(read.comm), "keep the threads whose name matches",
      .common = FG_COLLAPSE | FG_TOP},
     {"time", 0, "FROM,TO", parse_window, FG_FIELD(read.window), "keep this time range, in seconds from the start or as HH:MM:SS; either end is optional",
-     .common = FG_COLLAPSE | FG_RENDER | FG_HEATMAP | FG_TOP | FG_VIEW_COMMAND, .unused = FG_LIVE},
+     .common = FG_ANNOTATE | FG_COLLAPSE | FG_RENDER | FG_HEATMAP | FG_TOP | FG_VIEW_COMMAND, .unused = FG_LIVE},
     {"focus", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.focus), "keep the stacks that have a matching frame",
      .common = ALL},
     {"ignore", 0, "REGEX", fg_parse_pattern, FG_FIELD(filter.ignore), "drop the stacks that have a matching frame",
@@ -322,6 +324,23 @@ static const struct fg_option picture[] = {
     {0},
 };
 
+static const struct fg_option embedding[] = {
+    {"source", 0, NULL, fg_parse_flag, FG_FIELD(render.embeds_source), "put the text of the sampled lines and instructions into the SVG"},
+    {0},
+};
+
+static const struct fg_option sources[] = {
+    {"source-path", 0, "PATH", fg_parse_strings, FG_FIELD(source_paths), "look for source files under this directory, or replace a prefix, as in OLD=NEW",
+     .common = FG_ANNOTATE},
+    {0},
+};
+
+static const struct fg_option annotating[] = {
+    {"percent-limit", 0, "PERCENT", parse_percent, FG_FIELD(render.table.percent_limit), "leave out the lines below this share of the function (default: 0.5)",
+     .common = FG_ANNOTATE},
+    {0},
+};
+
 static const struct fg_option units[] = {
     {"countname", 0, "TEXT", fg_parse_string, FG_FIELD(render.count_name), "the name of the unit, such as bytes"},
     {"factor", 0, "N", fg_parse_positive, FG_FIELD(render.factor), "multiply the displayed weights by N"},
@@ -338,7 +357,7 @@ static const struct fg_option table[] = {
 
 static const struct fg_option sides[] = {
     {"vs", 0, NULL, parse_versus, FG_ALL_SETTINGS, "separates the baseline files from the new ones",
-     .common = FG_DIFF | FG_VIEW_COMMAND},
+     .common = FG_DIFF | FG_ANNOTATE | FG_VIEW_COMMAND},
     {"scale", 0, "auto|total|none", parse_scale, FG_ALL_SETTINGS, "how to correct for runs of different length; or a factor (default: auto)",
      .common = FG_DIFF},
     {"normalize", 'n', NULL, parse_scale, FG_ALL_SETTINGS, "the same as --scale total"},
@@ -389,7 +408,7 @@ static const struct fg_option_group groups[] = {
     {"Recording for a long time", FG_RECORD, fg_continuous_options},
     {"Running", FG_COMPARE_COMMAND, fg_compare_options},
     {"Sampling", RECORDING | FG_COMPARE_COMMAND, fg_sampling_options},
-    {"The two sides", FG_DIFF | FG_VIEW_COMMAND, sides},
+    {"The two sides", FG_DIFF | FG_ANNOTATE | FG_VIEW_COMMAND, sides},
     {"Comparing", COMPARING, comparison},
     {"Heat maps", FG_HEATMAP, heat},
     {"Tables", RECORDING | COMPARING | FG_TOP, table, .is_presentation = true},
@@ -399,9 +418,13 @@ static const struct fg_option_group groups[] = {
     {"Many files", READING & ~FG_DIFF, merging},
     {"Choosing stacks", ALL, choosing, .is_presentation = true},
     {"Naming frames", ALL, naming, .is_presentation = true},
-    {"Units", DRAWING | FG_TOP | SCREENS, units, .is_presentation = true},
+    {"Units", DRAWING | FG_TOP | FG_ANNOTATE | SCREENS, units, .is_presentation = true},
     {"The graph", DRAWING | SCREENS, graph, .is_presentation = true, .is_for_pictures = true},
     {"The picture", DRAWING, picture, .is_presentation = true, .is_for_pictures = true},
+    {"Source in an SVG", EMBEDDING, embedding, .is_presentation = true, .is_for_pictures = true},
+    {"Source files", EMBEDDING | FG_ANNOTATE, sources, .is_presentation = true,
+     .is_for_pictures = true},
+    {"Lines", FG_ANNOTATE, annotating},
     {"General", ALL, general},
 };
 

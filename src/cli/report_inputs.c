@@ -23,7 +23,7 @@ static bool refuse_name(const struct fg_functions *functions, const char *name,
     return false;
 }
 
-static bool check_name(const struct fg_profile *profile, const char *name, struct fg_error *error)
+bool fg_check_function(const struct fg_profile *profile, const char *name, struct fg_error *error)
 {
     struct fg_tree tree;
     struct fg_functions functions;
@@ -76,7 +76,7 @@ bool fg_check_table(const struct fg_settings *settings, struct fg_profile *profi
                        "the input is a comparison, and --callers, --callees, --tree and --by "
                        "show one profile; give them one side's input");
     fg_profile_apply_view(profile, settings->filter.view);
-    return (!table->callers || check_name(profile, table->callers, error)) &&
-           (!table->callees || check_name(profile, table->callees, error)) &&
+    return (!table->callers || fg_check_function(profile, table->callers, error)) &&
+           (!table->callees || fg_check_function(profile, table->callees, error)) &&
            (!table->by || check_breakdown(profile, table->by, error));
 }

@@ -14,6 +14,9 @@ bool fg_check_top_options(const struct fg_settings *settings, struct fg_error *e
 bool fg_check_heat_options(const struct fg_settings *settings, const struct fg_writer *writer,
                            struct fg_error *error);
 
+/* Fails, suggesting others, if the profile has no function of that name. */
+bool fg_check_function(const struct fg_profile *profile, const char *name, struct fg_error *error);
+
 /* Fails if the profile lacks what the table that was asked for needs. It may rewrite the profile in
  * the view that the format shows. */
 bool fg_check_table(const struct fg_settings *settings, struct fg_profile *profile,

@@ -40,7 +40,7 @@ struct fg_settings {
 
     struct fg_read_options read;
     struct fg_filter filter;
-    struct fg_strings skip_after;
+    struct fg_strings skip_after, source_paths;
 
     const char *output, *format;
     struct fg_render_options render;

@@ -2,6 +2,7 @@
 
 #include "cli/comparison.h"
 #include "cli/inputs.h"
+#include "cli/option.h"
 #include "profile/merge.h"
 
 bool fg_count_before(const struct fg_settings *settings, size_t *before, struct fg_error *error)
@@ -99,4 +100,14 @@ bool fg_read_comparison(const struct fg_settings *settings, size_t before,
     reading.read.keep_timeline = settings->operands.count == 2;
     return read_runs(&reading, before, comparison, error) &&
            fg_check_stacks(&reading, comparison, error);
+}
+
+bool fg_count_optional_before(const struct fg_settings *settings, size_t *before,
+                              struct fg_error *error)
+{
+    if (settings->first_after)
+        return (!settings->files_from || fg_fail(error, "--vs excludes --files-from")) &&
+               fg_count_before(settings, before, error);
+    return (!settings->scale_given && !fg_option_is_given(settings, "period")) ||
+           fg_fail(error, "--scale and --period need two sides, as in BEFORE --vs AFTER");
 }

@@ -8,6 +8,10 @@
  * failure is a usage error. */
 bool fg_count_before(const struct fg_settings *settings, size_t *before, struct fg_error *error);
 
+/* The same for a command that compares only if it is given --vs, and else leaves `before` alone. */
+bool fg_count_optional_before(const struct fg_settings *settings, size_t *before,
+                              struct fg_error *error);
+
 /* Fills an empty profile. Only fg_comparison_early_filter is applied. */
 bool fg_read_comparison(const struct fg_settings *settings, size_t before,
                         struct fg_profile *comparison, struct fg_error *error);

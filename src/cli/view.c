@@ -2,7 +2,6 @@
 #include "cli/comparison.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
-#include "cli/option.h"
 #include "cli/sides.h"
 #include "diff/inlining.h"
 #include "tui/terminal.h"
@@ -69,20 +68,11 @@ static bool view(struct fg_settings *settings, size_t before, struct fg_profile 
     return fg_tui_view(profile, profile->is_comparison ? change : NULL, &settings->render, error);
 }
 
-static bool check_sides(const struct fg_settings *settings, size_t *before, struct fg_error *error)
-{
-    if (settings->first_after)
-        return (!settings->files_from || fg_fail(error, "--vs excludes --files-from")) &&
-               fg_count_before(settings, before, error);
-    return (!settings->scale_given && !fg_option_is_given(settings, "period")) ||
-           fg_fail(error, "--scale and --period need two sides, as in BEFORE --vs AFTER");
-}
-
 static int run_view(struct fg_settings *settings)
 {
     struct fg_error error;
     size_t before = 0;
-    if (!check_sides(settings, &before, &error))
+    if (!fg_count_optional_before(settings, &before, &error))
         return fg_misused(&fg_view_command, &error);
     if (!settings->render.axis && fg_window_has_clock(settings->read.window))
         settings->render.axis = FG_AXIS_CLOCK_IF_ANY;

@@ -43,3 +43,8 @@ bool fg_builds_has_one(const struct fg_builds *builds, struct fg_text path)
 {
     return id_at(builds, key_of(path));
 }
+
+bool fg_builds_lists(const struct fg_builds *builds, struct fg_text path)
+{
+    return fg_map_find(&builds->ids, key_of(path));
+}

@@ -23,6 +23,9 @@ void fg_builds_copy(struct fg_builds *copy, const struct fg_builds *builds);
 /* Keeps only the builds that `other` has too. */
 void fg_builds_intersect(struct fg_builds *builds, const struct fg_builds *other);
 
+/* Whether the DSO is one that fgraph symbolized the profile with. */
+bool fg_builds_lists(const struct fg_builds *builds, struct fg_text path);
+
 /* Whether all offsets in the DSO are known to refer to one build. */
 bool fg_builds_has_one(const struct fg_builds *builds, struct fg_text path);
 

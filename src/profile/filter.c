@@ -1,6 +1,7 @@
 #include "profile/filter.h"
 
 #include "profile/calls.h"
+#include "profile/line_sums.h"
 #include "profile/rewrite.h"
 
 /* Which of the filter's rules match a frame. A stack inherits the first two from its parent. */
@@ -191,4 +192,5 @@ void fg_profile_filter(struct fg_profile *profile, const struct fg_filter *filte
         filter_stacks(profile, filter);
     if (filter->mark_kernel || filter->mark_jit)
         fg_profile_map_frames(profile, mark_frame, (void *)filter);
+    fg_profile_drop_stale_lines(profile);
 }

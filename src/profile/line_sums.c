@@ -198,5 +198,14 @@ void fg_profile_sum_lines(struct fg_profile *profile)
         drop_empty_rows(&profile->lines);
         fg_profile_drop_positions(profile);
     }
+    profile->lines.whole = profile->columns[FG_WEIGHTS].total;
     fg_line_table_sort(&profile->lines);
+}
+
+void fg_profile_drop_stale_lines(struct fg_profile *profile)
+{
+    if (!profile->lines.whole || profile->lines.whole == profile->columns[FG_WEIGHTS].total)
+        return;
+    fg_line_table_free(&profile->lines);
+    profile->lines.was_dropped = true;
 }

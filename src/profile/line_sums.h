@@ -8,7 +8,10 @@
  * the positions out of the frames, and merges the stacks that differed only by them. */
 void fg_profile_sum_lines(struct fg_profile *profile);
 
-/* Does only the last of those. */
+/* Empties a table that was summed before a filter changed the weights. */
+void fg_profile_drop_stale_lines(struct fg_profile *profile);
+
+/* Takes the positions out, and sums nothing. */
 void fg_profile_drop_positions(struct fg_profile *profile);
 
 /* Adds the stacks to `merged` as they would be without positions. Returns the id that each has

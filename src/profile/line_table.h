@@ -66,7 +66,7 @@ struct fg_line_table {
     FG_VECTOR(struct fg_source_file) files;
     struct fg_map texts; /* from fg_line_key to the id of that line's text */
     struct fg_map sum_rows, file_rows;
-    uint64_t whole;   /* the profile's weight when the table was read with it, or 0 */
+    uint64_t whole;   /* the profile's weight when the sums were made, or 0 */
     bool was_dropped; /* since a filter changed that weight */
 };
 

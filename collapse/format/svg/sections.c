@@ -2,6 +2,7 @@
 
 #include "base/base64.h"
 #include "base/cursor.h"
+#include "collapse/format/svg/lines.h"
 #include "profile/run.h"
 
 #include <zlib.h>
@@ -320,6 +321,27 @@ static bool decode_cells(struct decoder *decoder, struct fg_error *error)
     return (!cursor.overrun && profile->measurements.count) || damaged("cells", error);
 }
 
+static bool decode_line_table(struct decoder *decoder, struct fg_error *error)
+{
+    static const struct {
+        const char *name;
+        bool (*decode)(struct fg_cursor, struct fg_line_decoder);
+    } parts[] = {{"lines", fg_decode_lines},
+                 {"source", fg_decode_source},
+                 {"instructions", fg_decode_instructions}};
+    struct fg_profile *profile = decoder->profile;
+    struct fg_line_decoder lines = {profile, decoder->names.items, decoder->names.count};
+    for (size_t i = 0; decoder->sections->wants_lines && i < FG_COUNT(parts); i++) {
+        struct fg_cursor cursor = open_section(decoder, parts[i].name);
+        if (cursor.overrun)
+            continue;
+        if (!parts[i].decode(cursor, lines))
+            return damaged(parts[i].name, error);
+        profile->lines.whole = profile->columns[FG_WEIGHTS].total;
+    }
+    return true;
+}
+
 bool fg_sections_decode(const struct fg_sections *sections, struct fg_profile *profile,
                         struct fg_error *error)
 {
@@ -330,7 +352,7 @@ bool fg_sections_decode(const struct fg_sections *sections, struct fg_profile *p
                    decode_runs(&decoder, "run-entries", take_sparse_run, error) &&
                    decode_unobserved(&decoder, error) && decode_calls(&decoder, error) &&
                    decode_levels(&decoder, error) && decode_timeline(&decoder, error) &&
-                   decode_cells(&decoder, error);
+                   decode_cells(&decoder, error) && decode_line_table(&decoder, error);
     free(decoder.names.items);
     free(decoder.frames.items);
     free(decoder.stacks.items);

@@ -8,7 +8,7 @@ struct fg_sections {
     struct fg_names names;
     FG_VECTOR(struct fg_buffer) bytes; /* by name id */
     size_t size;                       /* total inflated size */
-    bool wants_timeline;
+    bool wants_timeline, wants_lines;
     uint64_t step;
     /* Heat maps only: */
     uint64_t start, column_time;

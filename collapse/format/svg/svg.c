@@ -274,6 +274,7 @@ static bool read_svg(struct fg_input *input, struct fg_profile *profile, struct 
 {
     struct reading reading = {.profile = profile, .error = error};
     reading.sections.wants_timeline = input->options->keep_timeline || input->options->window.given;
+    reading.sections.wants_lines = input->options->naming.positions;
     bool done = parse(&reading, input->stream) && decode(&reading);
     /* A profile without a unit came from folded text, which does not mark threads. */
     input->marks_threads = reading.has_profile && profile->unit != FG_UNIT_UNKNOWN;
