@@ -93,6 +93,18 @@ static void restore_traits(struct fg_frames *frames, struct fg_frame raw, fg_fra
     }
 }
 
+/* Where one function is annotated, the positions of all others would only multiply the stacks. A
+ * name may lack its file, as "fib" does of "fib (app.py)". */
+static enum fg_grain grain_at(const struct fg_locations *chain, const struct fg_frames *frames,
+                              const struct fg_symbol_options *options)
+{
+    bool is_wanted = !options->annotated;
+    for (size_t i = 0; !is_wanted && i < chain->count; i++)
+        is_wanted =
+            fg_text_starts(fg_frames_name(frames, chain->items[i].function), options->annotated);
+    return is_wanted ? fg_grain_of(options) : FG_GRAIN_FUNCTION;
+}
+
 static void expand_frames(struct expansion *expansion, const struct fg_stack_builder *builder,
                           struct fg_profile *symbolized)
 {
@@ -110,7 +122,8 @@ static void expand_frames(struct expansion *expansion, const struct fg_stack_bui
             locations.count = 0;
             fg_location_id location =
                 fg_symbolizer_locate(builder->symbolizer, frame.raw, &frame_builder, &locations);
-            fg_locations_list_frames(&locations, location, fg_grain_of(options),
+            fg_locations_list_frames(&locations, location,
+                                     grain_at(&locations, &symbolized->frames, options),
                                      &symbolized->frames, list);
             restore_traits(&symbolized->frames, frame, list->items + start, list->count - start);
         } else {

@@ -2,11 +2,12 @@
 
 #include "render/summary/lookup.h"
 
+/* The rows of a comparison have no module, since its sides may have different ones. */
 static bool is_of(const struct fg_line_table *table, fg_name_id name, fg_name_id module,
                   const struct fg_function *function)
 {
     return fg_text_equal(fg_line_table_name(table, name), function->name) &&
-           fg_text_equal(fg_line_table_name(table, module), function->module);
+           (!module || fg_text_equal(fg_line_table_name(table, module), function->module));
 }
 
 static int own_first(const void *left, const void *right)

@@ -54,7 +54,22 @@ static bool check_lines(const struct fg_settings *settings, struct fg_profile *p
     return has_any;
 }
 
-static bool read_one_side(const struct fg_settings *settings, struct fg_profile *profile,
+/* "fib" stands for "fib (app.py)", if nothing else could be meant. The result is the profile's. */
+static const char *complete_name(const struct fg_frames *frames, const char *name)
+{
+    const char *whole = NULL;
+    for (fg_frame_id id = 1; id < frames->rows.count; id++) {
+        struct fg_text candidate = fg_frames_name(frames, id), rest = candidate;
+        if (!fg_text_drop_prefix(&rest, name) || (rest.length && !fg_text_starts(rest, " (")))
+            continue;
+        if (!rest.length || (whole && whole != candidate.data))
+            return name;
+        whole = candidate.data;
+    }
+    return whole ? whole : name;
+}
+
+static bool read_one_side(struct fg_settings *settings, struct fg_profile *profile,
                           struct fg_error *error)
 {
     if (!fg_read_inputs(settings, settings->operands.items, settings->operands.count, profile,
@@ -66,16 +81,19 @@ static bool read_one_side(const struct fg_settings *settings, struct fg_profile 
             error, "a saved comparison has no lines; give both recordings, as BEFORE --vs AFTER");
     fg_profile_apply_view(profile, settings->filter.view);
     fg_profile_sum_lines(profile);
+    settings->render.table.annotated =
+        complete_name(&profile->frames, settings->render.table.annotated);
     return true;
 }
 
 /* The scale and the noise are those of fgraph diff, which knows no positions. */
-static bool read_both_sides(const struct fg_settings *settings, size_t before,
-                            struct fg_profile *profile, struct fg_change *change,
-                            struct fg_error *error)
+static bool read_both_sides(struct fg_settings *settings, size_t before, struct fg_profile *profile,
+                            struct fg_change *change, struct fg_error *error)
 {
     if (!fg_read_comparison(settings, before, profile, error))
         return false;
+    settings->render.table.annotated =
+        complete_name(&profile->frames, settings->render.table.annotated);
     struct fg_profile placed;
     fg_profile_copy(&placed, profile);
     fg_profile_drop_positions(profile);
@@ -118,7 +136,7 @@ static bool take_function(struct fg_settings *settings, struct fg_error *error)
         return fg_fail(error, "name a function, as fgraph top lists them");
     if (settings->read.naming.source_lines)
         return fg_fail(error, "--srcline would make a function of each line; leave it out");
-    settings->read.naming.disassembled = settings->render.table.annotated = operands->items[0];
+    settings->read.naming.annotated = settings->render.table.annotated = operands->items[0];
     settings->read.naming.positions = FG_POSITIONS_CODE;
     memmove(operands->items, operands->items + 1, --operands->count * sizeof *operands->items);
     settings->first_after -= settings->first_after > 0;

@@ -239,7 +239,7 @@ void fg_list_instructions(struct fg_symbolizer *symbolizer, struct fg_profile *p
 {
     const struct fg_symbol_options *options = symbolizer->dsos->options;
     const struct fg_frames *frames = &profile->frames;
-    struct lister lister = {.table = &profile->lines, .wanted = options->disassembled};
+    struct lister lister = {.table = &profile->lines, .wanted = options->annotated};
     fg_frames_init(&lister.frames);
     lister.builder = (struct fg_frame_builder){.frames = &lister.frames, .options = options};
     struct fg_line_weights *weights = weigh_frames(profile);

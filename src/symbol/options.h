@@ -18,11 +18,11 @@ struct fg_symbol_options {
     bool no_inline;
     bool source_lines;
     enum fg_positions positions;
-    const char *disassembled; /* the one function whose instructions are wanted, or NULL for all */
-    bool addresses;           /* show where unnamed frames are */
-    bool expand_inlines;      /* look up the inlined calls that perf script text does not have */
-    bool inline_context;      /* and give those their source lines */
-    const char *symfs;        /* where the recorded machine's files are */
+    const char *annotated; /* the one function whose positions are wanted, or NULL for all */
+    bool addresses;        /* show where unnamed frames are */
+    bool expand_inlines;   /* look up the inlined calls that perf script text does not have */
+    bool inline_context;   /* and give those their source lines */
+    const char *symfs;     /* where the recorded machine's files are */
     const char *kallsyms;
     bool debuginfod;
 };

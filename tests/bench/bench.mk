@@ -2,7 +2,7 @@
 
 .PHONY: bench
 
-BENCH ?= text perf-data viewer diff growth unwinding overhead waits allocations agreement soak terminal $(notdir $(wildcard tests/bench/merge tests/bench/record))
+BENCH ?= text perf-data viewer diff growth unwinding overhead waits allocations agreement soak terminal annotate $(notdir $(wildcard tests/bench/merge tests/bench/record))
 CORPUS ?= $(BUILD)/corpus
 
 $(BUILD)/tests/bench/replay: %: %.o $(CORE)

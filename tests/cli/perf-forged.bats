@@ -97,4 +97,5 @@ forged() {
     forged aarch64
     is 'app;_start;main;descend;descend;descend;varying_frame;large_frame;stop 1' <folded
   done
+  fgraph annotate -q --symfs root large_frame forged.data | has '^ +100.00% +[0-9a-f]+  bl +#0x[0-9a-f]+ <stop>$'
 }

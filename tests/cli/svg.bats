@@ -27,6 +27,7 @@ load common
     fgraph collapse --all "$graph" | diff "${graph%.svg}.want" -
   done
   fgraph collapse --samples --time 1,2 "$DATA"/svg/version-1-timed.svg | is 'app;main;run;small 1'
+  fgraph annotate work "$DATA"/svg/version-1-lines.svg | has '^50.00% +50.00% +27 +\*\(page .*FIRST'
   fgraph diff --format json "$DATA"/svg/version-1-diff.svg | jq -c '[.scale, .test]' | is '[2,"runs"]'
   fgraph diff --format json "$DATA"/svg/version-2-compare.svg |
     jq -c '[.runs_before, .cpu_time.significant, (.functions[0] | .name, .significant)]' |

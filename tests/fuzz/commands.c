@@ -23,6 +23,7 @@ static const char *const commands[VARIANT_COUNT] = {
     "heatmap @",
     "diff @ --format text",
     "diff @ @ --vs @ --format svg",
+    "annotate main @ --percent-limit 0",
 };
 
 /* Paths in the input resolve within the working directory. */

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 
 /* A target treats its input in one of several ways, such as with different options. */
-enum { VARIANT_COUNT = 13 };
+enum { VARIANT_COUNT = 14 };
 
 struct trial {
     const char *path;
