@@ -1,8 +1,10 @@
 // Replaces the static picture with the viewer.
 
-import { html, SVG_NAMESPACE } from './interface/dom.js';
+import { textColorOn } from './model/colors.js';
+import { html, setAttributes, SVG_NAMESPACE } from './interface/dom.js';
 import { PROFILE_NAMESPACE, readProfile } from './model/profile.js';
 import { readSettings } from './model/settings.js';
+import { scaleWhenPrinted } from './interface/still.js';
 import { Viewer } from './interface/viewer.js';
 
 /**
@@ -16,15 +18,21 @@ async function start(root) {
   root.classList.add('interactive');
   try {
     const [source] = root.getElementsByTagNameNS(PROFILE_NAMESPACE, 'profile');
-    const viewer = new Viewer(await readProfile(source), readSettings(source));
+    const settings = readSettings(source);
+    const viewer = new Viewer(await readProfile(source), settings);
+    const [background] = settings.background;
+    if (background) {
+      const isDark = textColorOn(background) === textColorOn('#000000');
+      viewer.element.dataset.background = isDark ? 'dark' : 'light';
+    }
 
     // The width and height stay, since a page that embeds the file takes its size from them.
     root.removeAttribute('viewBox');
-    host.setAttribute('width', '100%');
-    host.setAttribute('height', '100%');
+    setAttributes(host, { width: '100%', height: '100%' });
     host.append(html('meta', { name: 'viewport', content: 'width=device-width' }), viewer.element);
     root.append(host);
     viewer.render();
+    scaleWhenPrinted(root, host, viewer.element);
   } catch (error) {
     host.remove();
     root.setAttribute('viewBox', viewBox);

@@ -15,7 +15,7 @@ export function html(tag, attributes = {}, ...content) {
   const element = /** @type {HTMLElementTagNameMap[Tag]} */ (
     document.createElementNS(XHTML_NAMESPACE, tag)
   );
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  setAttributes(element, attributes);
   setContent(element, content);
   return element;
 }
@@ -27,9 +27,17 @@ export function html(tag, attributes = {}, ...content) {
  */
 export function svg(tag, attributes = {}, ...content) {
   const element = document.createElementNS(SVG_NAMESPACE, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  setAttributes(element, attributes);
   setContent(element, content);
   return element;
+}
+
+/**
+ * @param {Element} element
+ * @param {Record<string, string | number>} attributes
+ */
+export function setAttributes(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
 }
 
 /**

@@ -1,8 +1,8 @@
-// What the profile is. None of it changes while the page is open.
+// What the profile is, and the button that shows what does not fit.
 
 import { PERCENTILES } from '../model/calls.js';
-import { html, icon } from './dom.js';
-import { formatDuration, formatInstant, groupDigits } from '../model/units.js';
+import { button, html, icon } from './dom.js';
+import { formatCount, formatDuration, formatInstant, groupDigits } from '../model/units.js';
 
 /** @import { Scene } from '../layout/scene.js' */
 
@@ -13,31 +13,55 @@ export function buildHeading({ settings: { title, subtitle } }) {
 
 /** @param {Scene} scene */
 export function buildFacts(scene) {
-  const { command } = scene.profile;
   const facts = factsOf(scene)
     .filter(({ value }) => value)
-    .map(({ label, value }) => html('li', {}, `${label} `, html('b', {}, value)));
-  return html(
-    'ul',
-    { class: 'facts' },
-    command && html('li', { class: 'command', title: command }, html('b', {}, command)),
-    ...facts,
-  );
+    .map(({ label, value }) =>
+      html('li', label ? {} : { class: 'command', title: value }, label && `${label} `, html('b', {}, value)),
+    );
+  const list = html('ul', { class: 'facts' }, ...facts);
+  return html('div', { class: 'about' }, list, buildFoldButton(scene.profile.warnings.length));
 }
 
-/** @param {Scene} scene */
+/**
+ * The style sheet decides what is folded away at each size of the window. The count never is.
+ * @param {number} warnings
+ */
+function buildFoldButton(warnings) {
+  const count = formatCount(warnings, 'warning');
+  const label = warnings ? `${count} and details` : 'Details';
+  const toggle = () =>
+    element.setAttribute('aria-expanded', String(element.closest('header')?.classList.toggle('open')));
+  const element = button(
+    { class: warnings ? 'fold warned' : 'fold', title: label, 'aria-label': label, 'aria-expanded': 'false' },
+    toggle,
+    ...(warnings ? [icon('warning'), String(warnings), html('span', {}, count.replace(/\S+/, ''))] : []),
+    icon('down'),
+  );
+  return element;
+}
+
+/**
+ * The most important come first, since the last may not fit.
+ * @param {Scene} scene
+ */
 function factsOf(scene) {
-  const { profile, units } = scene;
+  const { profile, units, settings } = scene;
+  const others = profile.facts.filter(({ label }) => label !== 'filters');
+  // Those of a comparison or a heat map are its scale, test or percentiles.
+  const areResults = profile.diffResult || settings.heatmap;
   return [
+    ...(scene.hasStacks ? totalsOf(scene) : []),
+    ...profile.facts.filter(({ label }) => label === 'filters'),
+    ...latencyOf(scene),
+    { label: '', value: profile.command },
+    ...(areResults ? others : []),
     { label: 'on', value: profile.host },
     { label: 'recorded', value: profile.clock?.span },
     { label: 'event', value: scene.hasStacks ? profile.event : '' },
     { label: 'duration', value: profile.duration ? formatDuration(profile.duration) : '' },
-    ...(scene.hasStacks ? totalsOf(scene) : []),
-    { label: 'period', value: units.period ? groupDigits(units.period) : '' },
+    { label: 'guessed period', value: units.period ? groupDigits(units.period) : '' },
     { label: 'times kept to', value: profile.bucket ? formatInstant(profile.bucket) : '' },
-    ...latencyOf(scene),
-    ...profile.facts,
+    ...(areResults ? [] : others),
   ];
 }
 
@@ -81,7 +105,7 @@ export function buildNotes({ profile, settings }) {
   return html(
     'div',
     { class: 'notes' },
-    ...profile.warnings.map((warning) => html('p', { class: 'warning' }, icon('warning'), warning)),
+    ...profile.warnings.map((warning) => html('p', { class: 'warning', title: warning }, warning)),
     settings.notes && html('p', {}, settings.notes),
   );
 }

@@ -4,6 +4,7 @@
 // strings: the tree is walked in the lines' order, and they are copied into chunks.
 
 import { compareText, groupBy } from './collections.js';
+import { byteText } from './section.js';
 import { sumSubtrees } from './tree.js';
 import { formatFixed } from './units.js';
 
@@ -82,13 +83,6 @@ function foldedName(frame, id) {
   let text = byteText(frame.nameBytes);
   if (frame.isUnnamed) text = text.replace(/^([^[].*)\+0x[0-9a-f]+$/s, '[$1]');
   return text + (frame.isMarked ? (KIND_SUFFIXES[frame.kind] ?? '') : '');
-}
-
-/** @param {Uint8Array} bytes */
-function byteText(bytes) {
-  let text = '';
-  for (const byte of bytes) text += String.fromCharCode(byte);
-  return text;
 }
 
 /** Bytes that grow at the end and are cut back by setting `length`. */

@@ -79,7 +79,7 @@ export function isWait({ waits, frames, shape }, node) {
 }
 
 /** @param {Element} source */
-async function inflateSections(source) {
+export async function inflateSections(source) {
   const elements = childrenNamed(source, 'section');
   const sections = await Promise.all(elements.map((each) => Section.inflate(each.textContent)));
   const byName = new Map(sections.map((section, i) => [elements[i].getAttribute('name'), section]));

@@ -2,6 +2,36 @@
 
 import { Column, LOW_BITS, sumAll } from './sums.js';
 
+/**
+ * The text of a section that holds these values.
+ * @param {(number | bigint | Uint8Array)[]} values a varint for each number, and bytes as they are
+ */
+export async function packSection(values) {
+  const bytes = [];
+  for (const value of values) {
+    if (value instanceof Uint8Array) {
+      for (const byte of value) bytes.push(byte);
+      continue;
+    }
+    let rest = BigInt(value);
+    for (; rest > 127n; rest >>= 7n) bytes.push(Number(rest & 127n) | 128);
+    bytes.push(Number(rest));
+  }
+  const stream = new Blob([Uint8Array.from(bytes)]).stream();
+  const packed = await new Response(stream.pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
+  return btoa(byteText(new Uint8Array(packed)));
+}
+
+/**
+ * Text with one byte in each character.
+ * @param {Uint8Array} bytes
+ */
+export function byteText(bytes) {
+  let text = '';
+  for (const byte of bytes) text += String.fromCharCode(byte);
+  return text;
+}
+
 /** A bounds-checked cursor over one section's bytes. */
 export class Section {
   offset = 0;

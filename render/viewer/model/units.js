@@ -45,6 +45,7 @@ export class Units {
 
   /**
    * The sample count that goes beside a weight. Empty if unknown, or if it is the weight itself.
+   * Without a recorded count, it is guessed from the period.
    * @param {bigint} weight
    * @param {bigint | null} samples
    * @param {string} noun in the singular
@@ -55,7 +56,7 @@ export class Units {
     const isPartOfWait = noun === 'wait' && count === 0n && weight > 0n;
     return count === null || isPartOfWait || this.noun === 'samples'
       ? ''
-      : formatCount(count, noun);
+      : formatCount(count, noun) + (samples === null ? ' (guessed)' : '');
   }
 
   #hasMultiples() {
