@@ -22,7 +22,7 @@ test('the header and hover give real units, the module and the kind', async () =
   const view = await render(STALL);
   assert.match(
     await view.text('.facts'),
-    /event cpu-clock.*duration 4.00 s.*4.00 s in 4,000 samples/,
+    /^total 4.00 s in 4,000 samples.*event cpu-clock.*duration 4.00 s/,
   );
   assert.equal((await view.hover('compact', 3))[0], 'Total | 10.00% | 400 ms | 400 samples');
   assert.equal(await view.text('.tooltip .module'), '/usr/bin/app');
@@ -33,7 +33,7 @@ test('the header and hover give real units, the module and the kind', async () =
 
 test('weights that share a period are not called samples', async () => {
   const view = await render('a 3003003\nb 2002002\n');
-  assert.equal((await view.hover('a', 1))[0], 'Total | 60.00% | 3,003,003 | 3 samples');
+  assert.equal((await view.hover('a', 1))[0], 'Total | 60.00% | 3,003,003 | 3 samples (guessed)');
 });
 
 test('no sample count is made up for weights that show no period', async () => {

@@ -18,7 +18,9 @@ export function saveCommands() {
   return {
     s: {
       label: 'Save as folded text',
-      run: saving('.folded', ({ scene }) => writeFolded(scene.profile, scene.tree, shownStacks(scene))),
+      run: saving('.folded', ({ scene }) =>
+        writeFolded(scene.profile, scene.tree, shownStacks(scene)),
+      ),
     },
     S: {
       label: 'Save as an SVG',

@@ -16,7 +16,12 @@ export function buildFacts(scene) {
   const facts = factsOf(scene)
     .filter(({ value }) => value)
     .map(({ label, value }) =>
-      html('li', label ? {} : { class: 'command', title: value }, label && `${label} `, html('b', {}, value)),
+      html(
+        'li',
+        label ? {} : { class: 'command', title: scene.profile.command },
+        label && `${label} `,
+        html('b', {}, value),
+      ),
     );
   const list = html('ul', { class: 'facts' }, ...facts);
   return html('div', { class: 'about' }, list, buildFoldButton(scene.profile.warnings.length));
@@ -30,11 +35,21 @@ function buildFoldButton(warnings) {
   const count = formatCount(warnings, 'warning');
   const label = warnings ? `${count} and details` : 'Details';
   const toggle = () =>
-    element.setAttribute('aria-expanded', String(element.closest('header')?.classList.toggle('open')));
+    element.setAttribute(
+      'aria-expanded',
+      String(element.closest('header')?.classList.toggle('open')),
+    );
   const element = button(
-    { class: warnings ? 'fold warned' : 'fold', title: label, 'aria-label': label, 'aria-expanded': 'false' },
+    {
+      class: warnings ? 'fold warned' : 'fold',
+      title: label,
+      'aria-label': label,
+      'aria-expanded': 'false',
+    },
     toggle,
-    ...(warnings ? [icon('warning'), String(warnings), html('span', {}, count.replace(/\S+/, ''))] : []),
+    ...(warnings
+      ? [icon('warning'), String(warnings), html('span', {}, count.replace(/\S+/, ''))]
+      : []),
     icon('down'),
   );
   return element;

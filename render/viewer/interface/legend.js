@@ -84,22 +84,30 @@ export function heatLegend(map, ramp) {
   // The fullest cells share the last shade.
   const darkest = counts[filled.find((index) => shades[index] === shades[max]) ?? max];
   const { runQueue } = map;
-  const count = runQueue ? groupDigits(darkest) : map.formatCount(darkest);
   return [
     ...(runQueue
       ? [swatch(runQueue.color), html('span', { class: 'key' }, 'only run-queue delays')]
       : []),
     groupDigits(counts[min]),
     rampBar(ramp.slice(shades[min], shades[max] + 1)),
-    `${count}${darkest < counts[max] ? ' or more' : ''} in a cell`,
+    `${map.formatCount(darkest)}${darkest < counts[max] ? ' or more' : ''} in a cell`,
   ];
 }
 
 /**
- * The two series of a strip that has levels.
+ * The series of a strip, if it has two.
  * @param {TimeStrip} strip
  */
-export function stripLegend({ isOfUnfreed }) {
+export function stripLegend({ isOfUnfreed, levels, split }) {
+  if (split) {
+    return [
+      swatch('var(--strip)'),
+      html('span', { class: 'key' }, 'running'),
+      swatch(split.waitColor),
+      'waiting',
+    ];
+  }
+  if (!levels) return [];
   const bars = isOfUnfreed
     ? 'allocated then and never freed, which the graph shows'
     : 'what the graph shows';

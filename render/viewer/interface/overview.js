@@ -9,7 +9,9 @@ import { Memo } from '../model/memo.js';
 import { HEAT_MARGIN, paintHeatMap } from './plot-heat.js';
 import { LEVELS_MARGIN, paintTimeStrip, STRIP_MARGIN } from './plot-strip.js';
 import { Plot } from './plot.js';
-import { groupDigits } from '../model/units.js';
+import { owningNode } from '../model/owners.js';
+import { shortName } from '../layout/labels.js';
+import { formatDuration } from '../model/units.js';
 
 /** @import { Tooltip } from './details.js' */
 /** @import { Point } from './graph.js' */
@@ -28,6 +30,8 @@ export class Overview {
   #corner = null;
   /** Whether the selection under way is to be compared with the present one. */
   #isSecond = false;
+  /** Whether the pointer went down in the margin and has not moved, which selects nothing. */
+  #isStrayClick = false;
 
   /**
    * @param {Scene} scene
@@ -44,13 +48,12 @@ export class Overview {
       this.#canvas,
       this.#outline,
     );
-    this.element =
-      map instanceof HeatMap
-        ? html('div', { class: 'overview heatmap' }, this.area, this.#legend)
-        : html('div', { class: `overview strip${map.levels ? ' levels' : ''}` }, this.area);
-    if (!(map instanceof HeatMap) && map.levels) {
+    this.element = html('div', { class: 'overview' }, this.area, this.#legend);
+    if (map instanceof HeatMap) {
+      this.element.classList.add('heatmap');
+    } else {
+      this.element.classList.add('strip', map.levels ? 'levels' : map.split ? 'split' : 'plain');
       setContent(this.#legend, stripLegend(map));
-      this.element.append(this.#legend);
     }
     this.#listen();
   }
@@ -122,14 +125,17 @@ export class Overview {
 
   #listen() {
     const { area, scene } = this;
-    area.addEventListener('pointerdown', (event) => {
-      if (event.button !== 0 || !this.#follow(event) || !scene.isSelectable) return;
+    this.element.addEventListener('pointerdown', (event) => {
+      if (event.button !== 0) return;
+      this.#isStrayClick = !this.#follow(event);
+      if (!scene.isSelectable) return;
       area.setPointerCapture(event.pointerId);
-      this.#corner = this.#cursor;
+      this.#corner = this.#cursor = this.#locate(event).cell;
       this.#isSecond = event.shiftKey;
     });
     area.addEventListener('pointermove', (event) => {
       if (!area.hasPointerCapture(event.pointerId)) this.#corner = null;
+      this.#isStrayClick = false;
       this.#follow(event);
       if (this.#corner) this.render();
     });
@@ -143,15 +149,20 @@ export class Overview {
     new ResizeObserver(() => this.render()).observe(area);
   }
 
+  /** @param {PointerEvent} event */
+  #locate({ clientX, clientY }) {
+    const { left, top } = this.area.getBoundingClientRect();
+    return this.#plot.locate(clientX - left, clientY - top);
+  }
+
   /**
    * Returns whether the pointer is on a cell. During a drag it always is.
    * @param {PointerEvent} event
    */
-  #follow({ clientX: x, clientY: y }) {
-    const { left, top } = this.area.getBoundingClientRect();
-    const { cell, isInside } = this.#plot.locate(x - left, y - top);
+  #follow(event) {
+    const { cell, isInside } = this.#locate(event);
     const isOnCell = isInside || this.#corner !== null;
-    if (isOnCell) this.#pointAt(cell, { x, y });
+    if (isOnCell) this.#pointAt(cell, { x: event.clientX, y: event.clientY });
     else this.#pointAway();
     return isOnCell;
   }
@@ -162,7 +173,7 @@ export class Overview {
     const versus = state.versus || (this.#isSecond ? state.cells : '');
     this.#corner = null;
     this.#isSecond = false;
-    if (corner) store.update({ ...this.#selecting(corner), versus });
+    if (corner && !this.#isStrayClick) store.update({ ...this.#selecting(corner), versus });
   }
 
   /** @param {KeyboardEvent} event */
@@ -189,9 +200,33 @@ export class Overview {
     return [corner.column, corner.row, this.#cursor.column, this.#cursor.row];
   }
 
-  /** @param {Cell} corner */
+  /**
+   * A blank part of a heat map stands for the wait that spans it.
+   * @param {Cell} corner
+   */
   #selecting(corner) {
-    return { cells: this.#corners(corner).join('.') };
+    const cell = this.#waitAcross(corner)?.cell;
+    const corners = cell ? [cell.column, cell.row, cell.column, cell.row] : this.#corners(corner);
+    return { cells: corners.join('.') };
+  }
+
+  /** @param {Cell} corner */
+  #waitAcross(corner) {
+    const { map } = this;
+    const block = map.grid.block(this.#corners(corner));
+    return block && map instanceof HeatMap ? map.spanningWait(block) : null;
+  }
+
+  /** @param {Cell} corner */
+  #describeWait(corner) {
+    const wait = this.#waitAcross(corner);
+    if (!wait) return [];
+    const { tree, times } = this.scene;
+    const { name } = tree.frames[tree.shape.frame[owningNode(tree, wait.node)]];
+    return [
+      `during a wait of ${formatDuration(wait.to - wait.from)} in ${shortName(name)}`,
+      `from ${times.period(wait)}; click to select it`,
+    ];
   }
 
   /**
@@ -219,21 +254,15 @@ export class Overview {
    */
   #describe(cell) {
     const { map } = this;
-    const block = map.grid.block(this.#corners(this.#corner ?? cell));
+    const corner = this.#corner ?? cell;
+    const block = map.grid.block(this.#corners(corner));
     if (!block) return [];
-    /** @param {Float64Array} counts */
-    const total = (counts) =>
-      counts.reduce((sum, count, i) => (map.grid.covers(block, i) ? sum + count : sum), 0);
-    const queue = map instanceof HeatMap && map.runQueue;
-    const all = queue
-      ? map.formatCount(total(map.counts), total(queue.counts))
-      : map.formatCount(total(map.counts));
-    /** @param {number} count */
-    const formatMatches = (count) => (queue ? groupDigits(count) : map.formatCount(count));
+    const lines = [...map.describe(block, this.scene.times), ...this.#describeWait(corner)];
+    if (this.#matches)
+      lines.push(`${map.formatCount(map.grid.sum(block, this.#matches))} matching`);
     return [
-      html('div', { class: 'name' }, all),
-      ...map.describe(block, this.scene.times).map((line) => html('p', {}, line)),
-      this.#matches && html('p', {}, `${formatMatches(total(this.#matches))} matching`),
+      html('div', { class: 'name' }, map.summarize(block)),
+      ...lines.map((line) => html('p', {}, line)),
     ];
   }
 }

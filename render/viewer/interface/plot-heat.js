@@ -25,8 +25,7 @@ export function paintHeatMap(plot, map, ramp, style) {
 
   map.counts.forEach((count, index) => {
     if (count === 0) return;
-    const cell = { column: Math.floor(index / rows), row: index % rows };
-    const { x, y, width, height } = plot.bounds(cell);
+    const { x, y, width, height } = plot.bounds(map.grid.cellOf(index));
     Object.assign(context, cellStyle(map, index, ramp, style));
     context.fillRect(x, y, Math.max(1, width - gap), Math.max(1, height - gap));
   });
@@ -55,7 +54,8 @@ function cellStyle({ counts, shades, runQueue }, index, ramp, { theme, isSelecte
 }
 
 /**
- * Rows need not be evenly spaced in value, so the roundest edges that fit are labelled.
+ * Rows need not be evenly spaced in value, so the roundest edges that fit are labelled. The top row
+ * of a latency map may hold outliers far beyond the scale, so its bound comes first.
  * @param {Plot} plot
  * @param {HeatMap} map
  * @param {PlotStyle} style
@@ -66,7 +66,7 @@ function paintRowAxis(plot, map, { context, theme }) {
   /** @type {number[]} */
   const taken = [];
   context.textAlign = 'right';
-  for (const row of byRoundness) {
+  for (const row of map.grid.wraps ? byRoundness : [edges.length - 1, ...byRoundness]) {
     const y = plot.y(row) - 1;
     const isAwkward = digitsOf(edges[row]) > 9 && taken.length >= 4;
     if (isAwkward || taken.some((other) => Math.abs(other - y) < ROW_TICK_SPACING)) continue;

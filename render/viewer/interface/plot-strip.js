@@ -17,30 +17,35 @@ const MIN_BAR_WIDTH_WITH_GAP = 10;
  * @param {TimeStrip} strip
  * @param {PlotStyle} style
  */
-export function paintTimeStrip(plot, { counts, levels, bytesPerWeight }, style) {
+export function paintTimeStrip(plot, { counts, levels, split, bytesPerWeight }, style) {
   const { context, theme, isSelected, matches } = style;
   const peak = levels?.bytes.reduce((most, bytes) => Math.max(most, bytes), 1) ?? 0;
   // Bars of bytes share the scale of the levels.
   const tallest = Math.max(...counts, bytesPerWeight && peak / bytesPerWeight);
   const gap = Number(plot.width / counts.length >= MIN_BAR_WIDTH_WITH_GAP);
+  /** @param {number} weight */
+  const heightOf = (weight) => Math.ceil((plot.height * weight) / tallest);
   /**
-   * @param {Float64Array} weights
+   * @param {Float64Array} parts how much of each bar has the first colour, from the bottom
    * @param {string} color
+   * @param {string} restColor
    */
-  const paintBars = (weights, color) => {
-    context.fillStyle = color;
-    weights.forEach((weight, column) => {
+  const paintBars = (parts, color, restColor) =>
+    counts.forEach((count, column) => {
       const { x, width } = plot.bounds({ column, row: 0 });
+      const part = heightOf(parts[column]);
       context.globalAlpha = isSelected(column) ? 1 : UNSELECTED_OPACITY;
-      context.fillRect(x, plot.bottom, width - gap, -Math.ceil((plot.height * weight) / tallest));
+      context.fillStyle = color;
+      context.fillRect(x, plot.bottom, width - gap, -part);
+      context.fillStyle = restColor;
+      context.fillRect(x, plot.bottom - part, width - gap, part - heightOf(count));
     });
-  };
 
   context.fillStyle = theme.panel;
   context.fillRect(plot.left, plot.top, plot.width, plot.height);
   if (levels) paintLevels(plot, levels, tallest * bytesPerWeight || peak, style);
-  paintBars(counts, matches ? theme.root : theme.strip);
-  if (matches) paintBars(matches, theme.match);
+  if (matches) paintBars(matches, theme.match, theme.root);
+  else paintBars(split?.running ?? counts, theme.strip, split?.waitColor ?? theme.strip);
   context.globalAlpha = 1;
 }
 

@@ -23,7 +23,9 @@ export async function writeSvg({ scene, element }, stacks) {
   const [profile, still] = await Promise.all([buildProfile(scene, stacks), drawStill(element)]);
   /** @param {string[]} names */
   const copies = (...names) =>
-    names.flatMap((name) => childrenNamed(document.documentElement, name)).map((each) => each.cloneNode(true));
+    names
+      .flatMap((name) => childrenNamed(document.documentElement, name))
+      .map((each) => each.cloneNode(true));
   const root = svg(
     'svg',
     { width, height, viewBox: `0 0 ${width} ${height}` },
@@ -51,14 +53,19 @@ async function buildProfile(scene, stacks) {
     ...attributesOf(oldView, KEPT_OF_VIEW),
     icicle: Number(state.icicle),
     reverse: Number(state.reverse),
-    ...(comparison && { widths: state.widths, change: state.change, ramp: comparison.ramp.join(' ') }),
+    ...(comparison && {
+      widths: state.widths,
+      change: state.change,
+      ramp: comparison.ramp.join(' '),
+    }),
   });
   view.append(...childrenNamed(oldView, 'key').map((key) => key.cloneNode()));
   profile.append(...childrenNamed(source, 'warning').map((warning) => warning.cloneNode(true)));
   const filters = describeFilters(scene);
   if (filters) profile.append(profileElement('fact', { label: 'filters', value: filters }));
   for (const [name, values] of Object.entries(await excerptSections(source, tree, stacks))) {
-    if (values) profile.appendChild(profileElement('section', { name })).append(await packSection(values));
+    if (values)
+      profile.appendChild(profileElement('section', { name })).append(await packSection(values));
   }
   profile.append(view);
   return profile;
@@ -72,7 +79,9 @@ function describeFilters({ profile, state, map, versus, selection, times, butter
   const { frame } = butterfly?.callees.root ?? zoomed;
   return [
     profile.facts.find(({ label }) => label === 'filters')?.value,
-    [versus, selection].flatMap((block) => (block && map?.describe(block, times).join(', ')) || []).join(' against '),
+    [versus, selection]
+      .flatMap((block) => (block && map?.describe(block, times).join(', ')) || [])
+      .join(' against '),
     .../** @type {const} */ (['focus', 'ignore', 'hide']).flatMap((field) =>
       state[field].map((name) => `${field} ${name}`),
     ),

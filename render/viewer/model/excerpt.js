@@ -2,6 +2,7 @@
 // stacks do not use are left out, since people share these files.
 
 import { compareText, groupBy } from './collections.js';
+import { owningNode } from './owners.js';
 import { inflateSections } from './profile.js';
 import { sumSubtrees } from './tree.js';
 
@@ -20,7 +21,7 @@ import { sumSubtrees } from './tree.js';
  * @returns {Promise<Record<string, (number | bigint | Uint8Array)[] | null | undefined>>} by name
  */
 export async function excerptSections(source, tree, stacks) {
-  const { required, optional } = await inflateSections(source);
+  const { required } = await inflateSections(source);
   const nodes = mergeNodes(tree, stacks);
   const [nameSection, frameSection, colorSection] = ['names', 'frames', 'colors'].map(required);
   const names = Array.from({ length: nameSection.count() }, () =>
@@ -42,7 +43,6 @@ export async function excerptSections(source, tree, stacks) {
     stacks.baseline,
     stacks.baselineSamples,
   ].map((column) => column && nodes.map(({ members }) => column.sum(members)));
-  const owners = optional('owners');
   return {
     names: [usedNames.old.length, ...usedNames.old.flatMap((id) => [names[id].length, names[id]])],
     frames: [
@@ -59,7 +59,7 @@ export async function excerptSections(source, tree, stacks) {
     samples,
     'baseline-weights': baseline,
     'baseline-samples': baselineSamples,
-    owners: owners && !baseline ? moveOwners(owners.numbers(3 * tree.shape.size), tree, nodes) : null,
+    owners: baseline ? null : moveOwners(tree, nodes),
   };
 }
 
@@ -102,22 +102,25 @@ function renumber(ids) {
 
 /**
  * The section `owners` for the new nodes.
- * @param {Float64Array} columns the old section
  * @param {CallTree} tree
  * @param {ExcerptNode[]} nodes
  */
-function moveOwners(columns, { host, shape: { size } }, nodes) {
-  const moved = new Int32Array(size);
+function moveOwners(tree, nodes) {
+  const { owners, host, own } = tree;
+  if (!owners) return null;
+  const moved = new Int32Array(host.length);
   nodes.forEach(({ members }, id) => members.forEach((member) => member && (moved[member] = id)));
-  const result = Array(3 * nodes.length).fill(0);
-  for (let old = 1; old < size; old++) {
-    const id = moved[host[old]];
-    for (let column = 0; id && column < 3; column++) {
-      const value = columns[column * size + old];
-      const isNode = value && column < 2;
-      const target = isNode && moved[host[old + 1 - value]];
-      result[column * nodes.length + id] ||= isNode ? target && id + 1 - target : value;
-    }
-  }
-  return result;
+  const [owner, waker, kind] = [0, 1, 2].map(() => new Int32Array(nodes.length));
+  host.forEach((shown, old) => {
+    const id = moved[shown];
+    if (!id || (shown !== old && !own.hasWeight(old))) return;
+    /** @param {number} ancestor */
+    const distance = (ancestor) => moved[ancestor] && id + 1 - moved[ancestor];
+    owner[id] = distance(
+      owners.kind[old] || owners.isMemory ? owningNode(tree, old) : owners.owner[old],
+    );
+    waker[id] ||= distance(owners.waker[old]);
+    kind[id] ||= owners.kind[old];
+  });
+  return [...owner, ...waker, ...kind];
 }

@@ -30,6 +30,11 @@ export class Grid {
     return column * this.rows + row;
   }
 
+  /** @param {number} index */
+  cellOf(index) {
+    return { column: Math.floor(index / this.rows), row: index % this.rows };
+  }
+
   /** @param {Cell} cell */
   has({ column, row }) {
     return 0 <= column && column < this.columns && 0 <= row && row < this.rows;
@@ -65,6 +70,14 @@ export class Grid {
     const row = index % this.rows;
     const isInRows = this.wraps || (first.row <= row && row <= last.row);
     return isInRows && this.indexOf(first) <= index && index <= this.indexOf(last);
+  }
+
+  /**
+   * @param {Block} block
+   * @param {Float64Array} counts one for each cell
+   */
+  sum(block, counts) {
+    return counts.reduce((sum, count, i) => (this.covers(block, i) ? sum + count : sum), 0);
   }
 
   /**

@@ -6,6 +6,7 @@ import { bisect } from './numbers.js';
 import { isWait } from './profile.js';
 import { entriesDuring, samplesOf } from './timeline.js';
 import { formatCount, formatInstant, groupDigits } from './units.js';
+import { waitLengths } from './waits.js';
 
 /** @import { TimeLabels } from './clock.js' */
 /** @import { Block } from './grid.js' */
@@ -19,6 +20,8 @@ export class HeatMap {
   label = 'Heat map';
   #profile;
   #valueUnit;
+  /** @type {Float64Array | null} of the waits, once they are needed */
+  #lengths = null;
 
   /**
    * @param {Profile} profile
@@ -100,11 +103,28 @@ export class HeatMap {
    * @param {Block} block
    */
   callsIn(block) {
-    if (!this.calls) return 0;
-    return this.counts.reduce(
-      (sum, count, i) => (this.grid.covers(block, i) ? sum + count : sum),
-      0,
-    );
+    return this.calls ? this.grid.sum(block, this.counts) : 0;
+  }
+
+  /**
+   * A wait is drawn only where it began, and leaves the rest of its time blank. If nothing began
+   * during a block, this is the latest wait that was under way then.
+   * @param {Block} block
+   */
+  spanningWait(block) {
+    const { timeline } = this.#profile;
+    const period = this.period(block);
+    if (!timeline || entriesDuring(timeline, period).length > 0) return null;
+    const lengths = (this.#lengths ??= waitLengths(this.#profile, timeline));
+    if (!lengths) return null;
+    for (let entry = entriesDuring(timeline, { from: 0, to: period.from }).length; entry--;) {
+      const from = timeline.time[entry];
+      const to = from + lengths[entry];
+      const index = to > period.from ? this.#cellOf(timeline, entry) : NO_CELL;
+      if (index !== NO_CELL)
+        return { from, to, node: timeline.node[entry], cell: this.grid.cellOf(index) };
+    }
+    return null;
   }
 
   /**
@@ -131,10 +151,17 @@ export class HeatMap {
   }
 
   /**
+   * Without a noun if the map counts two things.
    * @param {number} count
-   * @param {number} [queued] how much of that is run-queue delays
    */
-  formatCount(count, queued = 0) {
+  formatCount(count) {
+    return this.runQueue ? groupDigits(count) : formatCount(count, this.noun);
+  }
+
+  /** @param {Block} block */
+  summarize(block) {
+    const count = this.grid.sum(block, this.counts);
+    const queued = this.runQueue ? this.grid.sum(block, this.runQueue.counts) : 0;
     const rest = formatCount(count - queued, this.noun);
     const delays = formatCount(queued, 'run-queue delay');
     return queued === 0 ? rest : queued === count ? delays : `${rest} and ${delays}`;

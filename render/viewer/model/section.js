@@ -18,7 +18,9 @@ export async function packSection(values) {
     bytes.push(Number(rest));
   }
   const stream = new Blob([Uint8Array.from(bytes)]).stream();
-  const packed = await new Response(stream.pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
+  const packed = await new Response(
+    stream.pipeThrough(new CompressionStream('deflate')),
+  ).arrayBuffer();
   return btoa(byteText(new Uint8Array(packed)));
 }
 

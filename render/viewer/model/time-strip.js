@@ -4,8 +4,9 @@ import { Grid } from './grid.js';
 import { Column, Sums } from './sums.js';
 import { clamp, roundUp } from './numbers.js';
 import { isWait } from './profile.js';
-import { entriesDuring, samplesOf } from './timeline.js';
+import { entriesDuring } from './timeline.js';
 import { formatBytes } from './units.js';
+import { waitColor, waitLengths } from './waits.js';
 
 /** @import { TimeLabels } from './clock.js' */
 /** @import { Block } from './grid.js' */
@@ -53,6 +54,14 @@ export class TimeStrip {
     this.counts = timeline
       ? this.countByCell(timeline, () => true)
       : new Float64Array(this.grid.columns);
+    /** In a wall-clock profile: for each bar, how much of its weight is running and not waiting. */
+    this.split =
+      timeline && profile.hasWaits && !profile.waits
+        ? {
+            running: this.countByCell(timeline, (node) => !isWait(profile, node)),
+            waitColor: waitColor(profile),
+          }
+        : null;
   }
 
   /** @param {Block} block */
@@ -133,6 +142,14 @@ export class TimeStrip {
     return this.#units.estimate(weight);
   }
 
+  /** @param {Block} block */
+  summarize(block) {
+    const all = this.grid.sum(block, this.counts);
+    if (!this.split) return this.formatCount(all);
+    const running = this.grid.sum(block, this.split.running);
+    return `${this.formatCount(running)} running, ${this.formatCount(all - running)} waiting`;
+  }
+
   /**
    * @param {Timeline} timeline
    * @param {number} entry
@@ -144,18 +161,4 @@ export class TimeStrip {
     if (!length) return Number(from <= start && start < to);
     return Math.max(0, Math.min(start + length, to) - Math.max(start, from)) / length;
   }
-}
-
-/**
- * A sum of waits has no one length, so it counts at its start as a sample does. So does a wait
- * within a call, which has the call's time.
- * @param {Profile} profile
- * @param {Timeline} timeline
- */
-function waitLengths(profile, timeline) {
-  if (!profile.hasWaits || profile.bucket || profile.calls) return null;
-  const { sums, node } = timeline;
-  return sums.weight.values.map((weight, entry) =>
-    isWait(profile, node[entry]) ? (weight * profile.quantum) / samplesOf(timeline, entry) : 0,
-  );
 }
