@@ -61,8 +61,13 @@ async function buildProfile(scene, stacks) {
   });
   view.append(...childrenNamed(oldView, 'key').map((key) => key.cloneNode()));
   profile.append(...childrenNamed(source, 'warning').map((warning) => warning.cloneNode(true)));
-  const filters = describeFilters(scene);
-  if (filters) profile.append(profileElement('fact', { label: 'filters', value: filters }));
+  const facts = {
+    filters: describeFilters(scene),
+    'interpreter frames': scene.isFolded && 'folded',
+  };
+  for (const [label, value] of Object.entries(facts)) {
+    if (value) profile.append(profileElement('fact', { label, value }));
+  }
   for (const [name, values] of Object.entries(await excerptSections(source, tree, stacks))) {
     if (values)
       profile.appendChild(profileElement('section', { name })).append(await packSection(values));

@@ -2,7 +2,6 @@
 // stacks do not use are left out, since people share these files.
 
 import { compareText, groupBy } from './collections.js';
-import { owningNode } from './owners.js';
 import { inflateSections } from './profile.js';
 import { sumSubtrees } from './tree.js';
 
@@ -106,7 +105,7 @@ function renumber(ids) {
  * @param {ExcerptNode[]} nodes
  */
 function moveOwners(tree, nodes) {
-  const { owners, host, own } = tree;
+  const { owners, host, own, shape } = tree;
   if (!owners) return null;
   const moved = new Int32Array(host.length);
   nodes.forEach(({ members }, id) => members.forEach((member) => member && (moved[member] = id)));
@@ -116,9 +115,10 @@ function moveOwners(tree, nodes) {
     if (!id || (shown !== old && !own.hasWeight(old))) return;
     /** @param {number} ancestor */
     const distance = (ancestor) => moved[ancestor] && id + 1 - moved[ancestor];
-    owner[id] = distance(
-      owners.kind[old] || owners.isMemory ? owningNode(tree, old) : owners.owner[old],
-    );
+    // An owner that is hidden passes its waits on to the next.
+    let above = owners.owner[old];
+    while (host[above] !== above) above = owners.owner[shape.parent[above]];
+    owner[id] = distance(above);
     waker[id] ||= distance(owners.waker[old]);
     kind[id] ||= owners.kind[old];
   });
