@@ -1,6 +1,7 @@
 // Uses the viewer as a person does. Frames are on a canvas, so they are found by pointing.
 
 import assert from 'node:assert/strict';
+import { isDeepStrictEqual } from 'node:util';
 
 const MAIN_GRAPH = 'Flame graph';
 
@@ -125,8 +126,12 @@ export class View {
     return Promise.all((await this.frames(depth)).map(describe));
   }
 
-  #colorAboveLabel({ x, y, height }) {
-    return this.colorAt('.graph canvas', { x, y: y - height / 2 + 3 });
+  /** The commonest colour of a few pixels, since one may be on a removed frame's hatching. */
+  async #colorAboveLabel({ x, y, height }) {
+    const read = (dx) => this.colorAt('.graph canvas', { x: x + dx, y: y - height / 2 + 3 });
+    const colors = await Promise.all([0, -1, 1, -2, 2, -3].map(read));
+    const count = (color) => colors.filter((other) => isDeepStrictEqual(other, color)).length;
+    return colors.reduce((best, color) => (count(color) > count(best) ? color : best));
   }
 
   colorAt(canvas, point) {
