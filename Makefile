@@ -94,6 +94,7 @@ $(BUILD)/requirements: Makefile
 	@missing=; command -v pkg-config >/dev/null || missing=' pkg-config'; \
 	command -v protoc-c >/dev/null || missing="$$missing protobuf-c-compiler"; \
 	command -v $(BPF_CC) >/dev/null || missing="$$missing clang"; \
+	command -v esbuild >/dev/null || missing="$$missing esbuild"; \
 	for pair in $(REQUIREMENTS); do \
 	    echo "#include <$${pair%:*}>" | $(CC) $(INCLUDES) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
 	        { echo "missing <$${pair%:*}>, of $${pair#*:}" >&2; missing="$$missing $${pair#*:}"; }; \
@@ -101,22 +102,25 @@ $(BUILD)/requirements: Makefile
 	test -z "$$missing" || { echo "On Debian or Ubuntu: sudo apt-get install$$missing" >&2; exit 1; }
 	@mkdir -p $(@D) && touch $@
 
-# An SVG cannot import modules, so the viewer's are joined into one script, with main.js last.
-VIEWER_SCRIPTS := $(foreach layer,model layout interface,$(sort $(wildcard render/viewer/$(layer)/*.js))) \
-                  render/viewer/main.js
+# Every SVG carries the viewer, so its modules are joined, minified and compressed. The loader unpacks them.
+MINIFY := esbuild --minify --log-level=warning
 
-$(BUILD)/viewer.js: $(VIEWER_SCRIPTS) | $(BUILD)/requirements
-	{ echo "'use strict'; {"; \
-	  sed -e '/^import .*;$$/d' -e '/^import /,/;$$/d' -e 's/^export //' $^; \
-	  echo "}"; } >$@
+$(BUILD)/viewer.js: $(wildcard render/viewer/*.js render/viewer/*/*.js) | $(BUILD)/requirements
+	$(MINIFY) --bundle --charset=utf8 --banner:js="'use strict';" --outfile=$@ render/viewer/main.js
+
+$(BUILD)/viewer.js.gz: $(BUILD)/viewer.js
+	gzip -9 --no-name <$< >$@
+
+$(BUILD)/loader.js: render/viewer/loader.js | $(BUILD)/requirements
+	$(MINIFY) --bundle --outfile=$@ $<
 
 $(BUILD)/viewer.css: $(sort $(wildcard render/viewer/interface/*.css)) | $(BUILD)/requirements
-	cat $^ >$@
+	cat $^ | $(MINIFY) --loader=css >$@
 
 # The compiler takes generated headers for system ones, and leaves them out of the dependencies.
 $(filter $(BUILD)/collapse/format/pprof/% %/export/pprof.o,$(OBJECTS)): $(SCHEMAS:=.h)
 
-$(BUILD)/render/svg/embedded.o: $(BUILD)/viewer.js $(BUILD)/viewer.css
+$(BUILD)/render/svg/embedded.o: $(BUILD)/viewer.js.gz $(BUILD)/loader.js $(BUILD)/viewer.css
 
 clean:
 	rm -rf $(BUILD)

@@ -1,7 +1,10 @@
-/* embedded.h: the files of render/viewer, which the build joins. */
+/* embedded.h: the files of render/viewer, which the build packs. */
 #ifndef FG_EMBEDDED_H
 #define FG_EMBEDDED_H
 
-extern const char fg_viewer_script[], fg_viewer_style[];
+#include "render/picture/xml.h"
+
+/* Writes the viewer's style sheet, its compressed script, and the loader that runs that. */
+void fg_embedded_write(struct fg_xml *xml);
 
 #endif

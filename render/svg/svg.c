@@ -40,8 +40,7 @@ static void write_viewer(struct fg_xml *xml, const struct fg_document *document,
                      fg_number_duration((double)payload.bucket).text);
     fg_metadata_write(xml, document, &payload, title);
     fg_payload_free(&payload);
-    fg_xml_code(xml, "style", fg_viewer_style);
-    fg_xml_code(xml, "script", fg_viewer_script);
+    fg_embedded_write(xml);
 }
 
 static void plan_reversed(struct scene *scene, struct fg_canvas *canvas,

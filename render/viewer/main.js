@@ -6,7 +6,7 @@ import { readSettings } from './model/settings.js';
 import { Viewer } from './interface/viewer.js';
 
 /**
- * This runs before the picture is parsed, and hides it at once so that it is never laid out.
+ * This takes over from the loader, and keeps the picture hidden so that it is never laid out.
  * If the viewer cannot start, the picture comes back.
  * @param {SVGSVGElement} root
  */
