@@ -50,7 +50,8 @@ struct fg_render_options {
     bool icicle, reverse, chart;
     enum fg_axis axis; /* how times are labelled */
     bool no_javascript;
-    bool native; /* the frames of interpreters are not folded away */
+    bool is_bitmap; /* the SVG is only drawn, so nothing reads its profile or its boxes back */
+    bool native;    /* the frames of interpreters are not folded away */
 
     const char *palette, *background;
     bool random_colors;
@@ -71,5 +72,10 @@ struct fg_render_options {
     bool has_gate_tripped;
     unsigned jobs;
 };
+
+static inline bool fg_render_has_viewer(const struct fg_render_options *options)
+{
+    return !options->no_javascript && !options->is_bitmap;
+}
 
 #endif

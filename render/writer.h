@@ -20,9 +20,12 @@ enum fg_line_form { FG_NO_LINES, FG_LINES_IN_STACKS, FG_LINES_IN_TABLE };
 
 struct fg_writer {
     const char *name, *extension;
+    /* If not NULL, tells before any work is done whether this machine can write the format. */
+    bool (*check)(struct fg_error *error);
     /* Write errors stay in the stream, for the caller to check. */
     bool (*write)(const struct fg_subject *subject, FILE *stream, struct fg_error *error);
     bool is_readable;  /* it is text that may go to a terminal */
+    bool is_picture;   /* the options for drawing apply to it */
     bool shows_change; /* it shows what changed in a comparison, and not just both sides */
     bool has_times;
     enum fg_line_form lines;
@@ -31,6 +34,7 @@ struct fg_writer {
 };
 
 extern const struct fg_writer fg_svg_writer;
+extern const struct fg_writer fg_png_writer;
 extern const struct fg_writer fg_folded_writer;
 extern const struct fg_writer fg_pprof_writer;
 extern const struct fg_writer fg_speedscope_writer;

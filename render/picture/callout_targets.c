@@ -40,13 +40,13 @@ static double listed_share(const struct fg_subject *subject, uint32_t function)
 }
 
 static void lay_out_every_box(struct fg_layout *layout, const struct fg_subject *subject,
-                              const struct fg_tree *tree)
+                              const struct fg_tree *tree, const uint32_t *folds)
 {
     struct fg_render_options options = *subject->options;
     struct fg_subject unlimited = *subject;
     options.min_width = (struct fg_min_width){.given = true, .value = 0};
     unlimited.options = &options;
-    fg_layout_build(layout, &unlimited, tree, 1);
+    fg_layout_build(layout, &unlimited, tree, folds, 1);
 }
 
 /* A box in the rows that are drawn is better than any beyond them. */
@@ -58,13 +58,13 @@ static bool is_better(const struct fg_box *box, const struct fg_box *other, uint
 
 /* Returns a target for each function. It is empty unless a box has the colour of its change. */
 static struct fg_callout_target *find_boxes(const struct fg_subject *subject,
-                                            const struct fg_tree *tree,
+                                            const struct fg_tree *tree, const uint32_t *folds,
                                             const struct fg_shades *shades, uint32_t rows)
 {
     const struct fg_functions *functions = &subject->change->functions;
     struct fg_callout_target *all = FG_NEW(struct fg_callout_target, functions->count);
     struct fg_layout layout;
-    lay_out_every_box(&layout, subject, tree);
+    lay_out_every_box(&layout, subject, tree, folds);
     for (size_t i = 0; i < layout.boxes.count; i++) {
         const struct fg_box *box = &layout.boxes.items[i];
         int shade = shades->real[FG_SELF][box->stack] - FG_RAMP_MIDDLE;
@@ -97,9 +97,9 @@ static int compare_targets(const void *left, const void *right)
 
 void fg_callout_targets_find(struct fg_callout_targets *targets, const struct fg_canvas *canvas,
                              const struct fg_subject *subject, const struct fg_tree *tree,
-                             const struct fg_shades *shades, uint32_t rows)
+                             const uint32_t *folds, const struct fg_shades *shades, uint32_t rows)
 {
-    struct fg_callout_target *all = find_boxes(subject, tree, shades, rows);
+    struct fg_callout_target *all = find_boxes(subject, tree, folds, shades, rows);
     FG_VECTOR(struct fg_callout_target) nameless = {0};
     for (size_t i = 0; i < subject->change->functions.count; i++) {
         if (all[i].function && (all[i].box.depth >= rows || !shows_name(canvas, &all[i])))

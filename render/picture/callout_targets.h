@@ -21,9 +21,9 @@ struct fg_callout_targets {
     size_t count;
 };
 
-/* `rows` is how many rows of the tree the picture draws. */
+/* `rows` is how many rows the picture draws of the tree, as `folds` shortens it. */
 void fg_callout_targets_find(struct fg_callout_targets *targets, const struct fg_canvas *canvas,
                              const struct fg_subject *subject, const struct fg_tree *tree,
-                             const struct fg_shades *shades, uint32_t rows);
+                             const uint32_t *folds, const struct fg_shades *shades, uint32_t rows);
 
 #endif

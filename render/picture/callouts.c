@@ -116,7 +116,7 @@ static void draw_leader(const struct fg_canvas *canvas, const struct fg_callout 
     fg_xml_pixels(xml, "y1", y);
     fg_xml_pixels(xml, "x2", FG_MARGIN + callout->end.x);
     fg_xml_pixels(xml, "y2", picture_y(canvas, callout->end.y));
-    fg_xml_format(xml, "stroke", "#%06x", FG_TEXT_COLOR);
+    fg_xml_format(xml, "stroke", "#%06x", canvas->ink);
     fg_xml_attribute(xml, "stroke-width", "0.75");
     fg_xml_close(xml);
     fg_xml_open(xml, "circle");

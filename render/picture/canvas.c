@@ -22,6 +22,8 @@ static const char *default_title(const struct fg_subject *subject)
         return "Unfreed Memory Flame Graph";
     if (origin->event && !strcmp(origin->event, FG_ALLOC_EVENT))
         return "Allocation Flame Graph";
+    if (fg_is_wall_clock(origin))
+        return "Wall-Clock Flame Graph";
     return origin->waits ? "Off-CPU Flame Graph" : "Flame Graph";
 }
 
@@ -32,10 +34,13 @@ static size_t line_room(const struct fg_canvas *canvas)
     return (size_t)((canvas->width - 2 * FG_MARGIN) / (canvas->character_width * 0.92));
 }
 
-/* A long command can push the facts off the end of the description. */
+/* Where the description is too long, only its command may be lost. */
 static void repeat_cut_facts(struct fg_canvas *canvas, const struct fg_profile *profile)
 {
-    if (fg_text_characters(fg_buffer_text(&canvas->description)) <= line_room(canvas))
+    struct fg_text line = fg_buffer_text(&canvas->description);
+    if (profile->origin.command)
+        fg_text_drop_suffix(&line, profile->origin.command);
+    if (fg_text_characters(line) <= line_room(canvas))
         return;
     struct fg_buffer facts = {0};
     fg_describe_facts(profile, &facts);
@@ -43,6 +48,20 @@ static void repeat_cut_facts(struct fg_canvas *canvas, const struct fg_profile *
     if (fg_text_drop_prefix(&text, " · "))
         fg_vector_push(&canvas->footnotes, fg_text_copy(text));
     fg_buffer_free(&facts);
+}
+
+static void choose_colors(struct fg_canvas *canvas)
+{
+    const double readable = 4.5;
+    fg_color *background = canvas->background;
+    background[0] = background[1] = 0xffffff;
+    if (canvas->options->background)
+        fg_background_parse(canvas->options->background, background);
+    fg_color middle = fg_color_mix(background[0], background[1], 0.5);
+    bool is_dark = fg_color_is_dark(middle);
+    fg_color muted = is_dark ? 0xb8b4b0 : 0x6d6761;
+    canvas->ink = is_dark ? 0xffffff : FG_TEXT_COLOR;
+    canvas->muted_ink = fg_color_contrast(muted, middle) >= readable ? muted : canvas->ink;
 }
 
 void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct fg_subject *subject)
@@ -59,6 +78,7 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
     canvas->character_width =
         fmin(fmax(canvas->font_size * (options->font_width > 0 ? options->font_width : 0.59), 0.1),
              MAX_FONT_SIZE);
+    choose_colors(canvas);
     if (!fg_profile_is_empty(subject->profile))
         fg_describe_profile(subject, &canvas->description);
     repeat_cut_facts(canvas, subject->profile);
@@ -129,9 +149,7 @@ static void draw_line(struct fg_canvas *canvas, double top, fg_color color, stru
 static void draw_background(struct fg_canvas *canvas)
 {
     struct fg_xml *xml = canvas->xml;
-    fg_color colors[2] = {0xffffff, 0xffffff};
-    if (canvas->options->background)
-        fg_background_parse(canvas->options->background, colors);
+    const fg_color *colors = canvas->background;
     if (colors[0] != colors[1]) {
         fg_xml_open(xml, "linearGradient");
         fg_xml_attribute(xml, "id", "background");
@@ -170,16 +188,16 @@ void fg_canvas_open(struct fg_canvas *canvas)
     fg_xml_open(xml, "g");
     fg_xml_pixels(xml, "font-size", canvas->font_size * 1.4);
     fg_xml_attribute(xml, "font-weight", "bold");
-    fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 0.75, NULL, FG_TEXT_COLOR,
+    fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 0.75, NULL, canvas->ink,
                    fg_text_of(canvas->title));
     fg_xml_close(xml);
     if (options->subtitle)
-        fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 2, NULL, FG_TEXT_COLOR,
+        fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 2, NULL, canvas->ink,
                        fg_text_of(options->subtitle));
-    draw_line(canvas, fg_canvas_body_top(canvas) - FG_MARGIN - line, FG_MUTED_COLOR,
+    draw_line(canvas, fg_canvas_body_top(canvas) - FG_MARGIN - line, canvas->muted_ink,
               fg_buffer_text(&canvas->description));
     for (size_t i = 0; i < canvas->footnotes.count; i++)
-        draw_line(canvas, legend_top(canvas) + line * (double)(i + 1), FG_MUTED_COLOR,
+        draw_line(canvas, legend_top(canvas) + line * (double)(i + 1), canvas->muted_ink,
                   fg_text_of(canvas->footnotes.items[i]));
     fg_xml_raw(xml, FG_TEXT("\n"));
 }
@@ -195,7 +213,7 @@ void fg_canvas_close(struct fg_canvas *canvas, const struct fg_key *keys, size_t
         x += size;
         if (!keys[i].label)
             continue;
-        fg_canvas_text(canvas, x + size / 2, y, NULL, FG_MUTED_COLOR, fg_text_of(keys[i].label));
+        fg_canvas_text(canvas, x + size / 2, y, NULL, canvas->muted_ink, fg_text_of(keys[i].label));
         x += 1.75 * size + canvas->character_width * (double)strlen(keys[i].label);
     }
     fg_xml_close_line(canvas->xml);

@@ -6,12 +6,7 @@
 #include "render/picture/xml.h"
 #include "render/writer.h"
 
-enum {
-    FG_MARGIN = 10,
-    FG_TEXT_COLOR = 0x1f1c19,
-    FG_MUTED_COLOR = 0x6d6761,
-    FG_AXIS_COLOR = 0xd8d4d0
-};
+enum { FG_MARGIN = 10, FG_TEXT_COLOR = 0x1f1c19, FG_AXIS_COLOR = 0xd8d4d0 };
 
 struct fg_canvas {
     struct fg_xml *xml;
@@ -19,6 +14,8 @@ struct fg_canvas {
     const char *title;
     struct fg_buffer description;
     FG_VECTOR(char *) footnotes;
+    fg_color background[2];  /* at the top and at the bottom */
+    fg_color ink, muted_ink; /* for what is written on the background */
     double width, font_size, character_width;
     double body_height;          /* of the graph, between the headings and the legend */
     double axis_height;          /* under the body, in a flame chart */

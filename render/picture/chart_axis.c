@@ -61,7 +61,7 @@ void fg_chart_axis_draw(struct fg_canvas *canvas, const struct fg_profile *profi
         fg_canvas_open_rectangle(canvas, x, top, 1, canvas->axis_height);
         fg_xml_format(canvas->xml, "fill", "#%06x", FG_AXIS_COLOR);
         fg_xml_close(canvas->xml);
-        fg_canvas_text(canvas, x + TICK, top + TICK + canvas->font_size / 2, NULL, FG_MUTED_COLOR,
-                       fg_text_of(label.text));
+        fg_canvas_text(canvas, x + TICK, top + TICK + canvas->font_size / 2, NULL,
+                       canvas->muted_ink, fg_text_of(label.text));
     }
 }

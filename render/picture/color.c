@@ -19,13 +19,24 @@ fg_color fg_color_mix(fg_color from, fg_color to, double share)
     return mixed;
 }
 
-bool fg_color_is_dark(fg_color color)
+static double luminance(fg_color color)
 {
     static const double brightness[] = {0.2126, 0.7152, 0.0722};
-    double luminance = 0;
+    double sum = 0;
     for (unsigned i = 0; i < 3; i++)
-        luminance += brightness[i] * pow(channel(color, i) / 255.0, 2.2);
-    return luminance < 0.2;
+        sum += brightness[i] * pow(channel(color, i) / 255.0, 2.2);
+    return sum;
+}
+
+bool fg_color_is_dark(fg_color color)
+{
+    return luminance(color) < 0.2;
+}
+
+double fg_color_contrast(fg_color a, fg_color b)
+{
+    double ratio = (luminance(a) + 0.05) / (luminance(b) + 0.05);
+    return fmax(ratio, 1 / ratio);
 }
 
 bool fg_color_parse(const char *text, fg_color *color)

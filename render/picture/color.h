@@ -18,6 +18,9 @@ fg_color fg_color_mix(fg_color from, fg_color to, double share);
 /* Whether text on it should be white. */
 bool fg_color_is_dark(fg_color color);
 
+/* The ratio of the WCAG, from 1 to 21. */
+double fg_color_contrast(fg_color a, fg_color b);
+
 /* Reads "#rrggbb" or "rgb(r,g,b)". */
 bool fg_color_parse(const char *text, fg_color *color);
 

@@ -2,6 +2,7 @@
 
 #include "diff/timing.h"
 #include "render/picture/chart_axis.h"
+#include "render/picture/folds.h"
 #include "render/picture/label.h"
 #include "render/picture/links.h"
 #include "render/summary/amount.h"
@@ -86,21 +87,23 @@ void fg_flame_plan(struct fg_flame *flame, struct fg_canvas *canvas,
 {
     struct fg_layout *layout = &flame->layout;
     *flame = (struct fg_flame){.shades = subject->change ? shades : NULL};
-    fg_layout_build(layout, subject, tree, canvas->width - 2 * FG_MARGIN);
+    uint32_t *folds = fg_folds_find(subject, flame->shades);
+    fg_layout_build(layout, subject, tree, folds, canvas->width - 2 * FG_MARGIN);
     canvas->body_height = layout->rows * frame_height(subject->options);
     fg_chart_axis_plan(canvas);
     if (subject->change) {
-        fg_callout_targets_find(&flame->callouts.targets, canvas, subject, tree, shades,
+        fg_callout_targets_find(&flame->callouts.targets, canvas, subject, tree, folds, shades,
                                 layout->rows);
         fg_callouts_plan(&flame->callouts, canvas, subject, layout, shades,
                          frame_height(subject->options));
     }
+    free(folds);
     if (layout->rows_left_out)
         fg_vector_push(&canvas->footnotes,
                        fg_format("Thin stacks go on for %u more rows, which %s.",
                                  layout->rows_left_out,
-                                 subject->options->no_javascript ? "--minwidth 0.1 draws"
-                                                                 : "a browser shows"));
+                                 !fg_render_has_viewer(subject->options) ? "--minwidth 0.1 draws"
+                                                                         : "a browser shows"));
 }
 
 /* Marks code that is on one side only, unless it may just be too rare to be sampled on both. */
@@ -111,12 +114,26 @@ static const char *mark_of(const struct fg_box *box, const struct fg_shades *sha
     return box->sums[FG_WEIGHTS] ? "new" : "removed";
 }
 
+/* The name of the frame that is `steps` nearer to the root than the stack's last. */
+static struct fg_text name_of(const struct fg_profile *profile, fg_stack_id stack, uint32_t steps)
+{
+    while (steps--)
+        stack = fg_stacks_get(&profile->stacks, stack).parent;
+    return stack == FG_ROOT_STACK
+               ? FG_TEXT("all")
+               : fg_frames_name(&profile->frames, fg_stacks_get(&profile->stacks, stack).frame);
+}
+
 /* The tooltip, in the format of flamegraph.pl that scripts parse: "name (12 samples, 3.45%)". */
-static void describe_box(struct painter *painter, const struct fg_box *box, struct fg_text name)
+static void describe_box(struct painter *painter, const struct fg_box *box)
 {
     struct fg_buffer *text = &painter->text;
     const struct fg_change *change = painter->subject->change;
-    fg_buffer_add(text, name);
+    const struct fg_profile *profile = painter->subject->profile;
+    if (box->frames > 1)
+        fg_buffer_printf(text, "%u frames: %.*s … ", box->frames,
+                         FG_PRINTED(name_of(profile, box->stack, box->frames - 1)));
+    fg_buffer_add(text, name_of(profile, box->stack, 0));
     fg_buffer_printf(text, " (");
     fg_format_amount_and_samples(&painter->format, text, box->sums[FG_WEIGHTS],
                                  box->sums[FG_SAMPLES]);
@@ -124,7 +141,7 @@ static void describe_box(struct painter *painter, const struct fg_box *box, stru
         fg_buffer_printf(text, ", %.2f%%)", 100 * box->width);
         return;
     }
-    const struct fg_column *columns = painter->subject->profile->columns;
+    const struct fg_column *columns = profile->columns;
     double after = (double)box->sums[FG_WEIGHTS], before = (double)box->sums[FG_BASELINE_WEIGHTS];
     fg_buffer_printf(text, ", %.2f%%; before ",
                      100 * after / (double)FG_MAX(columns[FG_WEIGHTS].total, 1));
@@ -132,6 +149,21 @@ static void describe_box(struct painter *painter, const struct fg_box *box, stru
     fg_buffer_printf(text, "; %+.2f%%)",
                      100 * (after / change->scale - before) /
                          (double)FG_MAX(columns[FG_BASELINE_WEIGHTS].total, 1));
+}
+
+static void label_box(struct painter *painter, const struct fg_box *box, double width,
+                      const char *mark)
+{
+    const struct fg_profile *profile = painter->subject->profile;
+    struct fg_text name = name_of(profile, box->stack, 0);
+    size_t room = fg_label_room(name, width, painter->canvas->character_width);
+    if (box->frames > 1)
+        fg_label_run(&painter->text, box->frames, name_of(profile, box->stack, box->frames - 1),
+                     name, room);
+    else
+        fg_label_fit(&painter->text, name, room);
+    if (mark && name.length + strlen(mark) + 3 <= room)
+        fg_buffer_printf(&painter->text, " (%s)", mark);
 }
 
 static void open_box(struct fg_xml *xml, const struct fg_link *link)
@@ -154,7 +186,6 @@ static void draw_box(struct painter *painter, const struct fg_box *box, fg_color
     const struct fg_profile *profile = painter->subject->profile;
     const struct fg_render_options *options = painter->subject->options;
     fg_frame_id frame = fg_stacks_get(&profile->stacks, box->stack).frame;
-    struct fg_text name = box->depth ? fg_frames_name(&profile->frames, frame) : FG_TEXT("all");
     const struct fg_link *link = fg_links_find(options->links, &profile->frames, frame);
     double height = frame_height(options), span = canvas->width - 2 * FG_MARGIN;
     double x = FG_MARGIN + box->left * span, width = box->width * span;
@@ -167,7 +198,7 @@ static void draw_box(struct painter *painter, const struct fg_box *box, fg_color
     if (link && link->title)
         fg_buffer_add(&painter->text, fg_text_of(link->title));
     else
-        describe_box(painter, box, name);
+        describe_box(painter, box);
     if (mark)
         fg_buffer_printf(&painter->text, " %s", mark);
     fg_xml_element(canvas->xml, "title", fg_buffer_text(&painter->text));
@@ -180,15 +211,20 @@ static void draw_box(struct painter *painter, const struct fg_box *box, fg_color
     }
     fg_xml_close(canvas->xml);
 
-    size_t room = fg_label_room(name, width, canvas->character_width);
-    fg_label_fit(&painter->text, name, room);
-    if (mark && name.length + strlen(mark) + 3 <= room)
-        fg_buffer_printf(&painter->text, " (%s)", mark);
+    label_box(painter, box, width, mark);
     if (painter->text.count)
         fg_canvas_text(canvas, x + 3, y + (height - 1) / 2, NULL,
                        fg_color_is_dark(fill) ? 0xffffff : FG_TEXT_COLOR,
                        fg_buffer_text(&painter->text));
     fg_xml_close_line(canvas->xml);
+}
+
+/* A folded run is a paler shade of its last frame. */
+static fg_color color_of(const struct fg_box *box, fg_frame_id frame,
+                         const struct fg_coloring *coloring)
+{
+    return fg_color_mix(coloring->of_frame[frame], coloring->of_frame[FG_ROOT_FRAME],
+                        box->frames > 1 ? 0.6 : 0);
 }
 
 static void close_comparison(struct fg_canvas *canvas, const struct fg_subject *subject)
@@ -217,7 +253,7 @@ void fg_flame_draw(const struct fg_flame *flame, struct fg_canvas *canvas,
                      fg_change_color(shades->real[FG_SELF][box->stack], subject->options->negate),
                      mark_of(box, shades));
         else
-            draw_box(&painter, box, coloring->of_frame[frame], NULL);
+            draw_box(&painter, box, color_of(box, frame, coloring), NULL);
     }
     fg_chart_axis_draw(canvas, subject->profile, layout->whole);
     fg_callouts_draw(&flame->callouts, canvas);

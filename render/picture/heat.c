@@ -102,7 +102,7 @@ static void draw_tick(const struct plot *plot, double offset, const char *label)
     double x = plot->left + plot->cell_width * offset / (double)grid->column_time;
     draw_line(plot, x - 0.5, plot->bottom - reach, 1, reach + TICK);
     fg_canvas_text(canvas, x, plot->bottom + TICK + canvas->font_size * 0.75, "middle",
-                   FG_MUTED_COLOR, fg_text_of(label));
+                   canvas->muted_ink, fg_text_of(label));
 }
 
 static void draw_elapsed_ticks(const struct plot *plot, double duration, double min_step)
@@ -143,7 +143,7 @@ static void draw_time_axis(const struct plot *plot)
     if (has_clock)
         fg_buffer_printf(&canvas->label, " of day (%s)", fg_time_zone(canvas->clock).text);
     fg_canvas_text(canvas, plot->left + width / 2, plot->bottom + canvas->font_size * 2.75,
-                   "middle", FG_TEXT_COLOR, fg_buffer_text(&canvas->label));
+                   "middle", canvas->ink, fg_buffer_text(&canvas->label));
 }
 
 /* Whether the columns begin on the whole seconds of the time axis. */
@@ -208,19 +208,33 @@ static bool *choose_labels(const struct fg_heat_grid *grid, size_t spacing)
     return chosen;
 }
 
+static void label_outlier_row(const struct plot *plot)
+{
+    const struct fg_heat_grid *grid = plot->grid;
+    struct fg_canvas *canvas = plot->canvas;
+    char *label = fg_format("≥ %s", value_name(grid, grid->edges[grid->rows - 1]).text);
+    fg_canvas_text(canvas, plot->left - 2 * TICK,
+                   plot->bottom - plot->cell_height * ((double)grid->rows - 0.5), "end",
+                   canvas->ink, fg_text_of(label));
+    free(label);
+}
+
 static void draw_value_axis(const struct plot *plot)
 {
     const struct fg_heat_grid *grid = plot->grid;
     struct fg_canvas *canvas = plot->canvas;
     double height = plot->cell_height * (double)grid->rows;
     double reach = canvas->options->heat.grid ? plot->cell_width * (double)grid->columns : 0;
-    bool *labelled = choose_labels(grid, (size_t)(1.5 * canvas->font_size / plot->cell_height) + 1);
+    size_t spacing = (size_t)(1.5 * canvas->font_size / plot->cell_height) + 1;
+    bool *labelled = choose_labels(grid, spacing);
+    if (grid->has_outlier_row)
+        label_outlier_row(plot);
     for (size_t row = 0; row <= grid->rows; row++) {
-        if (!labelled[row])
+        if (!labelled[row] || (grid->has_outlier_row && row + spacing >= grid->rows))
             continue;
         double y = plot->bottom - plot->cell_height * (double)row;
         draw_line(plot, plot->left - TICK, y - 0.5, reach + TICK, 1);
-        fg_canvas_text(canvas, plot->left - 2 * TICK, y, "end", FG_MUTED_COLOR,
+        fg_canvas_text(canvas, plot->left - 2 * TICK, y, "end", canvas->muted_ink,
                        fg_text_of(value_name(grid, grid->edges[row]).text));
     }
     free(labelled);
@@ -233,7 +247,7 @@ static void draw_value_axis(const struct plot *plot)
                                                  : "Offset in the column")
                        : grid->value_unit ? "Value"
                                           : "Latency";
-    fg_canvas_text(canvas, 0, 0, "middle", FG_TEXT_COLOR, fg_text_of(name));
+    fg_canvas_text(canvas, 0, 0, "middle", canvas->ink, fg_text_of(name));
     fg_xml_close_line(canvas->xml);
 }
 

@@ -129,12 +129,13 @@ static void add_bucket_edges(struct edges *edges, const struct fg_measurement *p
 }
 
 /* Unless the user gave the range, the rare values far above the rest share the top row. */
-static void add_linear_edges(struct edges *edges, const struct fg_heat_grid *grid, double min,
+static void add_linear_edges(struct edges *edges, struct fg_heat_grid *grid, double min,
                              const struct fg_heat_options *options)
 {
     double bottom = options->min > 0 ? options->min : fmin(min, 0), top = options->max;
     if (top <= 0)
         top = options->row_step > 0 || grid->max <= 3 * grid->p99 ? grid->max : 1.5 * grid->p99;
+    grid->has_outlier_row = top < grid->max;
     double span = top > bottom ? top - bottom : 1, step = options->row_step;
     if (step <= 0)
         step = options->rows ? span / options->rows
@@ -194,7 +195,7 @@ static void add_geometric_edges(struct edges *edges, double min, double max, siz
     }
 }
 
-static void add_value_edges(struct edges *edges, const struct fg_heat_grid *grid,
+static void add_value_edges(struct edges *edges, struct fg_heat_grid *grid,
                             const struct fg_measurement *points, size_t count,
                             const struct fg_heat_options *options)
 {

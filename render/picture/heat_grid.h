@@ -9,6 +9,7 @@ enum { FG_MAX_HEAT_COLUMNS = 10000, FG_MAX_HEAT_ROWS = 2000, FG_MAX_HEAT_CELLS =
 
 struct fg_heat_grid {
     bool is_latency;
+    bool has_outlier_row; /* the top row of a linear axis reaches up to the largest value */
     size_t columns, rows;
     uint64_t start, column_time; /* `start` is a multiple of `column_time` */
     double *edges;          /* the rows' bounds from the bottom up, with one more for the top */

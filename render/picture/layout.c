@@ -10,6 +10,7 @@ enum { MAX_BOXES = 4000, ROWS_NEVER_CUT = 36, MIN_ROWS_KEPT = 20, MAX_ROWS = 200
 struct planner {
     struct fg_layout *layout;
     const struct fg_subject *subject;
+    const uint32_t *folds;
     double min_width;
     bool *is_queued; /* the stacks whose samples are not waits of their own, or NULL */
 };
@@ -24,7 +25,7 @@ static double weight_of(const struct fg_subject *subject, const uint64_t *sums)
 
 static void add_box(struct planner *planner, struct fg_box box)
 {
-    if (box.width > 0 && (box.width >= planner->min_width || !box.depth))
+    if (box.frames && box.width > 0 && (box.width >= planner->min_width || !box.depth))
         fg_vector_push(&planner->layout->boxes, box);
 }
 
@@ -42,6 +43,11 @@ static uint64_t *count_samples(const struct planner *planner)
     return totals;
 }
 
+struct place {
+    double left;
+    uint32_t row;
+};
+
 static void lay_out_tree(struct planner *planner, const struct fg_tree *tree)
 {
     const struct fg_profile *profile = planner->subject->profile;
@@ -52,22 +58,29 @@ static void lay_out_tree(struct planner *planner, const struct fg_tree *tree)
         else if (profile->columns[id].total)
             totals[id] = fg_profile_totals(profile, &profile->columns[id]);
     }
-    FG_VECTOR(double) next_left = {0}; /* by depth */
-    uint32_t too_deep = UINT32_MAX;    /* above a box that is too thin */
+    FG_VECTOR(struct place) next = {0}; /* by depth in the tree */
+    uint32_t too_deep = UINT32_MAX;     /* above a box that is too thin */
     for (size_t i = 0; i < tree->count; i++) {
-        struct fg_box box = {.stack = tree->nodes[i].stack, .depth = tree->nodes[i].depth};
-        if (box.depth >= too_deep)
+        fg_stack_id stack = tree->nodes[i].stack;
+        uint32_t depth = tree->nodes[i].depth;
+        if (depth >= too_deep)
             continue;
+        fg_vector_extend(&next, (size_t)depth + 2);
+        struct fg_box box = {
+            .left = next.items[depth].left,
+            .stack = stack,
+            .depth = next.items[depth].row,
+            .frames = planner->folds ? planner->folds[stack] : 1,
+        };
         for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++)
-            box.sums[id] = totals[id] ? totals[id][box.stack] : 0;
-        fg_vector_extend(&next_left, (size_t)box.depth + 2);
+            box.sums[id] = totals[id] ? totals[id][stack] : 0;
         box.width = weight_of(planner->subject, box.sums) / planner->layout->whole;
-        box.left = next_left.items[box.depth + 1] = next_left.items[box.depth];
-        next_left.items[box.depth] += box.width;
-        too_deep = box.width < planner->min_width ? box.depth + 1 : UINT32_MAX;
+        next.items[depth].left += box.width;
+        next.items[depth + 1] = (struct place){box.left, box.depth + (box.frames > 0)};
+        too_deep = box.width < planner->min_width ? depth + 1 : UINT32_MAX;
         add_box(planner, box);
     }
-    free(next_left.items);
+    free(next.items);
     for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT; id++)
         free(totals[id]);
 }
@@ -98,7 +111,7 @@ static void lay_out_chart(struct planner *planner)
     struct open_boxes open = {0};
     FG_VECTOR(fg_stack_id) path = {0}; /* from the leaf */
     uint64_t sums[FG_COLUMN_COUNT] = {0};
-    fg_vector_push(&open, (struct fg_box){.stack = FG_ROOT_STACK});
+    fg_vector_push(&open, (struct fg_box){.stack = FG_ROOT_STACK, .frames = 1});
     for (size_t i = 0; i < profile->timeline.count; i++) {
         struct fg_timed_sample sample = profile->timeline.items[i];
         path.count = 0;
@@ -112,7 +125,8 @@ static void lay_out_chart(struct planner *planner)
             path.count--;
         close_boxes(planner, &open, shared, sums);
         while (path.count) {
-            struct fg_box box = {.stack = path.items[--path.count], .depth = (uint32_t)open.count};
+            struct fg_box box = {
+                .stack = path.items[--path.count], .depth = (uint32_t)open.count, .frames = 1};
             memcpy(box.sums, sums, sizeof sums);
             fg_vector_push(&open, box);
         }
@@ -162,7 +176,7 @@ static void keep_boxes(struct fg_layout *layout, uint32_t rows, double min_width
 }
 
 void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
-                     const struct fg_tree *tree, double pixels)
+                     const struct fg_tree *tree, const uint32_t *folds, double pixels)
 {
     const struct fg_profile *profile = subject->profile;
     struct fg_min_width min_width = subject->options->min_width;
@@ -171,7 +185,7 @@ void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
         totals[id] = profile->columns[id].total;
     double given = subject->options->total * (double)fg_power_of_ten(profile->decimals);
     *layout = (struct fg_layout){.whole = fmax(weight_of(subject, totals), given)};
-    struct planner planner = {layout, subject, min_width.given ? min_width.value : 0.1};
+    struct planner planner = {layout, subject, folds, min_width.given ? min_width.value : 0.1};
     planner.min_width /= min_width.is_percent ? 100 : pixels;
     planner.is_queued = profile->origin.waits ? fg_run_queue_find(profile) : NULL;
     if (subject->options->chart)

@@ -8,7 +8,8 @@
 struct fg_box {
     double left, width;
     fg_stack_id stack;
-    uint32_t depth;
+    uint32_t depth;  /* its row */
+    uint32_t frames; /* more than 1 for a folded run, which ends at `stack` */
     uint64_t sums[FG_COLUMN_COUNT];
 };
 
@@ -25,8 +26,9 @@ struct fg_layout {
 };
 
 /* `pixels` is the graph's width. Without --minwidth, the thinnest boxes and the
- * rows that are nearly empty are left out, so that the picture stays small and full. */
+ * rows that are nearly empty are left out, so that the picture stays small and full.
+ * `folds` is from fg_folds_find. */
 void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
-                     const struct fg_tree *tree, double pixels);
+                     const struct fg_tree *tree, const uint32_t *folds, double pixels);
 
 #endif

@@ -18,6 +18,8 @@ enum family {
     ORANGE,
     SAND,
     STEEL,
+    ICE,
+    NAVY,
     GREY,
     STONE
 };
@@ -37,6 +39,9 @@ static const struct {
     [ORANGE] = {0xe88428, 0xfca848},
     [SAND] = {0xf6d488, 0xfae4ac},
     [STEEL] = {0x7fa8d8, 0xaccbec},
+    /* These two differ from IO in lightness, which the colour-blind see too. */
+    [ICE] = {0xc8e0ff, 0xd8eaff},
+    [NAVY] = {0x3450b0, 0x3c5cc0},
     [GREY] = {0xb8b4b0, 0xccc8c4},
     [STONE] = {0xdcd2c4, 0xe4dcd0},
     [PINK] = {FG_RUN_QUEUE_COLOR, FG_RUN_QUEUE_COLOR},
@@ -75,7 +80,7 @@ static struct category classify_by_kind(const struct palette *palette, struct fg
     if (frame.flags & FG_FRAME_WAITING)
         return (struct category){IO, "waiting"};
     if (frame.kind == FG_KIND_STATE)
-        return (struct category){BLUE, "blocked"};
+        return (struct category){NAVY, "blocked"};
     if (frame.kind == FG_KIND_THREAD)
         return (struct category){STONE, "thread"};
     if (frame.flags & (FG_FRAME_UNNAMED | FG_FRAME_CUT))
@@ -85,7 +90,7 @@ static struct category classify_by_kind(const struct palette *palette, struct fg
     if (frame.kind == FG_KIND_JIT)
         return (struct category){palette->family == MEMORY ? YELLOW : GREEN, "interpreted or JIT"};
     if (frame.kind == FG_KIND_INLINED)
-        return (struct category){palette->family == IO ? STEEL : SAND, "inlined"};
+        return (struct category){palette->family == IO ? ICE : SAND, "inlined"};
     return (struct category){palette->family, "user"};
 }
 

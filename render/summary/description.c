@@ -12,6 +12,9 @@
 
 void fg_describe_facts(const struct fg_profile *profile, struct fg_buffer *text)
 {
+    const char *filters = fg_profile_fact(profile, FG_FILTERS_FACT);
+    if (filters)
+        fg_buffer_printf(text, " · " FG_FILTERS_FACT ": %s", filters);
     if (profile->levels.count)
         fg_buffer_printf(text, " · " FG_PEAK_FACT " %s",
                          fg_number_bytes((double)fg_profile_peak(profile)).text);
@@ -34,26 +37,48 @@ struct fg_time_of_day fg_axis_clock(const struct fg_subject *subject)
     return is_wanted ? origin->start : (struct fg_time_of_day){0};
 }
 
+bool fg_is_wall_clock(const struct fg_origin *origin)
+{
+    return origin->event && !strcmp(origin->event, FG_WALL_CLOCK);
+}
+
+/* The part of a column of samples that was taken on a CPU. */
+static uint64_t count_running(const struct fg_profile *profile, enum fg_column_id samples)
+{
+    uint64_t count = 0;
+    for (fg_stack_id id = 0; id < fg_profile_stack_count(profile); id++) {
+        if (!fg_profile_is_wait(profile, id))
+            count += fg_column_get(&profile->columns[samples], id);
+    }
+    return count;
+}
+
+static void describe_side(const struct fg_amount_format *format, enum fg_column_id weights,
+                          enum fg_column_id samples, struct fg_buffer *text)
+{
+    const struct fg_profile *profile = format->profile;
+    uint64_t all = fg_run_queue_count_once(profile, samples);
+    uint64_t waits = fg_is_wall_clock(&profile->origin) ? all - count_running(profile, samples) : 0;
+    fg_format_amount_and_samples(format, text, profile->columns[weights].total, all - waits);
+    if (waits)
+        fg_buffer_printf(text, ", %s wait%s", fg_number_grouped(waits).text, fg_plural(waits));
+}
+
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text)
 {
     const struct fg_profile *profile = subject->profile;
     const struct fg_origin *origin = &profile->origin;
-    const struct fg_column *columns = profile->columns;
     struct fg_amount_format format = fg_amount_format_of(subject);
-    if (origin->command)
-        fg_buffer_printf(text, "%s · ", origin->command);
     if (origin->waits)
         fg_buffer_printf(text, "off-CPU · ");
     else if (origin->event && origin->event != format.name)
         fg_buffer_printf(text, "%s · ", origin->event);
     if (profile->is_comparison) {
         fg_buffer_printf(text, "before ");
-        fg_format_amount_and_samples(&format, text, columns[FG_BASELINE_WEIGHTS].total,
-                                     fg_run_queue_count_once(profile, FG_BASELINE_SAMPLES));
+        describe_side(&format, FG_BASELINE_WEIGHTS, FG_BASELINE_SAMPLES, text);
         fg_buffer_printf(text, " · after ");
     }
-    fg_format_amount_and_samples(&format, text, columns[FG_WEIGHTS].total,
-                                 fg_run_queue_count_once(profile, FG_SAMPLES));
+    describe_side(&format, FG_WEIGHTS, FG_SAMPLES, text);
     if (origin->duration)
         fg_buffer_printf(text, " · over %s", fg_number_duration((double)origin->duration).text);
     fg_describe_facts(profile, text);
@@ -63,6 +88,8 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
         fg_buffer_printf(text, " · %s", inputs);
     if (folded)
         fg_buffer_printf(text, " · " FG_FOLDED_FACT " %s", folded);
+    if (origin->command)
+        fg_buffer_printf(text, " · %s", origin->command);
 }
 
 void fg_describe_total(const struct fg_change *change, struct fg_buffer *text)

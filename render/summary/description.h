@@ -6,12 +6,18 @@
 #include "diff/gate.h"
 #include "render/writer.h"
 
-/* What the profile is, in a line: its command, event, total, duration, peak, sampling and inputs.
- */
+/* The label of the options that chose a part of the profile, or of its frames. */
+#define FG_FILTERS_FACT "filters"
+
+/* Whether the profile has both samples on a CPU and waits. */
+bool fg_is_wall_clock(const struct fg_origin *origin);
+
+/* What the profile is, in a line: its event, total, duration, facts and inputs. Its command, which
+ * can be of any length, comes last. */
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text);
 
-/* The part of that line without which the total would be misread: the peak, which events were
- * sampled, and when. Each fact begins with a separator. */
+/* The part of that line without which the total would be misread: the filters, the peak, which
+ * events were sampled, and when. Each fact begins with a separator. */
 void fg_describe_facts(const struct fg_profile *profile, struct fg_buffer *text);
 
 /* The clock by which to label times. Its epoch is 0 if they are to count from the start. */

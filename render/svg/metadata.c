@@ -36,13 +36,30 @@ static void write_fact(struct fg_xml *xml, const char *label, const char *value)
     fg_xml_close_line(xml);
 }
 
+/* Whether the recorder counted this, so that no filter can tell the share of a part. */
+static bool is_of_whole_run(const char *label)
+{
+    static const char *const labels[] = {"CPU time", "context switches", "page faults",
+                                         "cycles",   "instructions",     "idle"};
+    for (size_t i = 0; i < FG_COUNT(labels); i++) {
+        if (!strcmp(label, labels[i]))
+            return true;
+    }
+    return false;
+}
+
 /* The peak comes from the levels, which --time may have cut since the fact was stored. */
 static void write_facts(struct fg_xml *xml, const struct fg_profile *profile)
 {
+    bool is_part = fg_profile_fact(profile, FG_FILTERS_FACT);
     for (size_t i = 0; i < profile->facts.count; i++) {
         struct fg_fact fact = profile->facts.items[i];
-        if (!profile->levels.count || strcmp(fact.label, FG_PEAK_FACT) != 0)
-            write_fact(xml, fact.label, fact.value);
+        if (profile->levels.count && !strcmp(fact.label, FG_PEAK_FACT))
+            continue;
+        char *label = fg_format("%s%s", fact.label,
+                                is_part && is_of_whole_run(fact.label) ? " of the whole run" : "");
+        write_fact(xml, label, fact.value);
+        free(label);
     }
     if (profile->levels.count)
         write_fact(xml, FG_PEAK_FACT, fg_number_bytes((double)fg_profile_peak(profile)).text);
@@ -208,6 +225,7 @@ static void write_view(struct fg_xml *xml, const struct fg_document *document, c
     write_flag(xml, "icicle", options->icicle);
     write_flag(xml, "reverse", options->reverse);
     write_flag(xml, "chart", options->chart);
+    write_flag(xml, "unfolded", options->min_width.given);
     write_flag(xml, "clock", fg_axis_clock(document->subject).epoch);
     write_flag(xml, "native", options->native && document->folding);
     fg_xml_attribute(xml, "count-name", options->count_name);

@@ -77,7 +77,7 @@ static void write_document(struct fg_document *document, struct fg_working_copy 
 
     fg_xml_begin(&xml, stream);
     write_head(&xml, &canvas);
-    if (!subject->options->no_javascript)
+    if (fg_render_has_viewer(subject->options))
         write_viewer(&xml, document, canvas.title);
     if (document->grid)
         fg_heat_draw(document->grid, &canvas);
@@ -158,6 +158,7 @@ const struct fg_writer fg_svg_writer = {
     .name = "svg",
     .extension = ".svg",
     .write = write_svg,
+    .is_picture = true,
     .shows_change = true,
     .has_times = true,
     .lines = FG_LINES_IN_TABLE,

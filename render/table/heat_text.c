@@ -95,17 +95,25 @@ static char character_of(const struct fg_heat_grid *grid, size_t cell)
     return ramp[grid->shades[cell] * last / (FG_RAMP_SIZE - 1)];
 }
 
-static void write_row(struct printer *printer, struct band band, size_t row)
+static struct fg_number edge_name(const struct fg_heat_grid *grid, size_t row)
 {
-    const struct fg_heat_grid *grid = printer->grid;
     struct fg_number label = fg_round_time_name(grid->edges[row], 5);
     for (int digits = LABEL_WIDTH; grid->value_unit && digits; digits--) {
         if (snprintf(label.text, sizeof label.text, "%.*g", digits, grid->edges[row]) <=
             LABEL_WIDTH)
             break;
     }
+    return label;
+}
+
+static void write_row(struct printer *printer, struct band band, size_t row)
+{
+    const struct fg_heat_grid *grid = printer->grid;
+    struct fg_number label = edge_name(grid, row);
+    bool is_open = grid->has_outlier_row && row == grid->rows - 1;
     int padding = LABEL_WIDTH - (int)fg_text_characters(fg_text_of(label.text));
-    fg_buffer_printf(&printer->line, "%*s%s |", FG_MAX(padding, 0), "", label.text);
+    fg_buffer_printf(&printer->line, "%*s%s%c|", FG_MAX(padding, 0), "", label.text,
+                     is_open ? '+' : ' ');
     for (size_t column = band.first; column < band.end; column++) {
         for (size_t i = 0; i < band.cell_width; i++)
             fg_vector_push(&printer->line, character_of(grid, column * grid->rows + row));
@@ -171,6 +179,11 @@ static void write_map(struct printer *printer)
     end_line(printer);
     fg_buffer_printf(&printer->line, "Shades: %s from 1 in a cell to %s or more", ramp,
                      fg_number_grouped(grid->darkest).text);
+    end_line(printer);
+    if (!grid->has_outlier_row)
+        return;
+    fg_buffer_printf(&printer->line, "The top row holds all values of %s or more",
+                     edge_name(grid, grid->rows - 1).text);
     end_line(printer);
 }
 

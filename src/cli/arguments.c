@@ -136,6 +136,7 @@ static void remember(struct fg_settings *settings, const struct fg_option *optio
         i++;
     fg_vector_extend(&settings->given, i + 1);
     settings->given.items[i] = (struct fg_given_option){.option = option, .value = value};
+    fg_vector_push(&settings->each_given, settings->given.items[i]);
 }
 
 static bool take_option(const struct grammar *grammar, int code, const char *word,

@@ -1,5 +1,6 @@
 /* compare.c: the command that runs two shell commands until their diff is sure. */
 #include "cli/comparison.h"
+#include "cli/filter_names.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
 #include "cli/option.h"
@@ -244,6 +245,7 @@ static void describe(struct experiment *experiment)
     comparison->origin.command = NULL;
     fg_profile_add_fact(comparison, FG_INPUTS_FACT, "'%s' (before) vs '%s' (after)",
                         command_of(experiment, true), command_of(experiment, false));
+    fg_name_filters(experiment->settings, comparison);
     if (experiment->was_interrupted)
         fg_profile_note(comparison, FG_HINT,
                         "interrupted; this is the result of %zu pair%s of runs", experiment->pairs,
@@ -273,7 +275,7 @@ static int compare_and_report(struct fg_destination *destination,
         describe(&experiment);
     else if (experiment.was_interrupted)
         fg_error_set(&experiment.error, "interrupted before both commands had been recorded");
-    if (done && destination->writer == &fg_svg_writer)
+    if (done && destination->writer->is_picture)
         say_timings(&experiment);
     struct fg_settings outcome = *settings;
     outcome.compare.was_interrupted = experiment.was_interrupted;
@@ -332,7 +334,7 @@ const struct fg_command fg_compare_command = {
     .examples = "fgraph compare './old input' './new input'\ttimes, and the functions behind them\n"
                 "fgraph compare --together ./old ./new -o diff.svg\ton a noisy machine\n"
                 "fgraph compare ./old ./new -o pr.md --fail-above 2\ta gate for CI\n",
-    .formats = "text svg markdown json folded",
+    .formats = "text svg png markdown json folded",
     .output_stem = "diff",
     .bit = FG_COMPARE_COMMAND,
     .run = run_compare,

@@ -70,7 +70,7 @@ const struct fg_command fg_collapse_command = {
                 "perf script | fgraph collapse --all\tas stackcollapse-perf.pl does\n"
                 "fgraph collapse --focus malloc cpu.svg\tan SVG holds its whole profile\n"
                 "fgraph collapse hosts/* -o all.pb.gz\tmerge any formats into one pprof file\n",
-    .formats = "folded svg pprof speedscope",
+    .formats = "folded svg png pprof speedscope",
     .output_stem = "profile",
     .bit = FG_COLLAPSE,
     .run = run_collapse,
@@ -84,7 +84,7 @@ const struct fg_command fg_render_command = {
                 "fgraph render --icicle --reverse out.folded > hot.svg\tthe hottest leaves, and "
                 "their callers\n"
                 "fgraph render --time 2,2.5 perf.data > stall.svg\thalf a second of it\n",
-    .formats = "svg folded pprof speedscope",
+    .formats = "svg png folded pprof speedscope",
     .output_stem = "flame",
     .bit = FG_RENDER,
     .run = run_render,
@@ -101,7 +101,7 @@ const struct fg_command fg_heatmap_command = {
         "fgraph heatmap --time 10:16,10:20 cpu-*.data > spike.svg\tone host's files, by the clock\n"
         "fgraph heatmap --unitstime us trace.txt > io.svg\ttwo columns: time and latency\n"
         "fgraph heatmap --map @us hist.txt > io.svg\tbpftrace's hist(), printed at intervals\n",
-    .formats = "svg text json",
+    .formats = "svg png text json",
     .output_stem = "heatmap",
     .bit = FG_HEATMAP,
     .run = run_heatmap,

@@ -43,7 +43,7 @@ const struct fg_command fg_diff_command = {
         "fgraph diff old.data new.data > diff.svg\tred is more, blue is less, grey is noise\n"
         "fgraph diff a1 a2 a3 --vs b1 b2 b3 --format text\tseveral runs show how much runs vary\n"
         "fgraph diff old.svg new.svg -o pr.md --fail-above 2\ta gate for CI\n",
-    .formats = "svg folded text markdown json",
+    .formats = "svg png folded text markdown json",
     .output_stem = "diff",
     .bit = FG_DIFF,
     .run = run_diff,

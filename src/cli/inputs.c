@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "base/number.h"
 #include "base/parallel.h"
+#include "cli/filter_names.h"
 #include "cli/messages.h"
 #include "collapse/collapse.h"
 #include "profile/call_thinning.h"
@@ -273,6 +274,7 @@ bool fg_read_inputs(const struct fg_settings *settings, const char *const *paths
                         merging.first_without_unit, fg_profile_unit_name(&merging.unit),
                         merging.first_with_unit);
     fg_profile_free(&merging.unit);
+    fg_name_filters(settings, profile);
     if (!merging.failed && !merging.first_merged && count > 1)
         explain_nothing_merged(&merging);
     return !merging.failed && merging.first_merged;

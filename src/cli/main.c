@@ -68,6 +68,7 @@ static void share_settings(struct fg_settings *settings)
 static void free_settings(struct fg_settings *settings)
 {
     free(settings->given.items);
+    free(settings->each_given.items);
     free(settings->operands.items);
     free(settings->skip_after.items);
     free(settings->events.items);

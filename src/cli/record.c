@@ -192,7 +192,7 @@ const struct fg_command fg_record_command = {
         "sudo fgraph record --off-cpu -o waits.data -- ./prog\twhere it waits, to draw later\n"
         "sudo fgraph record -a --last 30s --trigger cpu=90% -o spike.svg\ta flight recorder\n"
         "sudo fgraph record --alloc=live -- ./prog > leaks.svg\twhat it never frees\n",
-    .formats = "svg folded perf text markdown json pprof speedscope",
+    .formats = "svg png folded perf text markdown json pprof speedscope",
     .output_stem = "flame",
     .bit = FG_RECORD,
     .run = run_record,

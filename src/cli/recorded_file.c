@@ -1,5 +1,6 @@
 #include "cli/recorded_file.h"
 
+#include "cli/filter_names.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
 #include "cli/option.h"
@@ -134,6 +135,7 @@ static enum fg_file_outcome draw(struct fg_recorded_file *file, struct fg_profil
                                  struct fg_error *error)
 {
     fg_profile_filter(profile, &file->settings->filter);
+    fg_name_filters(file->settings, profile);
     if (!fg_check_stacks(file->settings, profile, error))
         return FG_FILE_EMPTY;
     return fg_destination_write(&file->destination, file->settings, profile, NULL, error)

@@ -47,7 +47,7 @@ static bool is_for_pictures(const struct fg_option *option)
 bool fg_check_heat_options(const struct fg_settings *settings, const struct fg_writer *writer,
                            struct fg_error *error)
 {
-    for (size_t i = 0; writer != &fg_svg_writer && i < settings->given.count; i++) {
+    for (size_t i = 0; !writer->is_picture && i < settings->given.count; i++) {
         const struct fg_option *option = settings->given.items[i].option;
         bool labels_text = option->offset == FG_FIELD(render.axis) && writer == &fg_text_writer;
         if (is_for_pictures(option) && !labels_text)

@@ -27,7 +27,8 @@ struct fg_given_option {
 };
 
 struct fg_settings {
-    FG_VECTOR(struct fg_given_option) given; /* each once, in command-line order */
+    FG_VECTOR(struct fg_given_option) given;      /* each once, in command-line order */
+    FG_VECTOR(struct fg_given_option) each_given; /* the same, with every repetition */
 
     struct fg_strings operands; /* files, or the command to record */
     size_t first_after;         /* in a diff with --vs: the operand that follows it, plus one */

@@ -1,6 +1,7 @@
 #include "cli/sides.h"
 
 #include "cli/comparison.h"
+#include "cli/filter_names.h"
 #include "cli/inputs.h"
 #include "profile/merge.h"
 
@@ -87,6 +88,7 @@ static bool read_runs(const struct fg_settings *settings, size_t before,
             return false;
     }
     name_inputs(settings, before, comparison);
+    fg_name_filters(settings, comparison);
     return true;
 }
 

@@ -147,7 +147,7 @@ TEST(a_short_label_keeps_the_functions_own_name)
         {"copy_page_range.isra.0", "copy_page_rang.."},
         {"main.serveAll.func1", "serveAll.func1"},
         {"[libpython3.so.debug]", "[libpython3.so.."},
-        {"std::vector<std::pair<int, int> >::clear", "vector<>::clear"},
+        {"std::vector<std::pair<int, int> >::clear", "vector<…>::clear"},
         {"a::very::long::path::operator<<", "path::operator<<"},
         {"ääääääääääääääääää", "ääääääääääääää.."},
     };

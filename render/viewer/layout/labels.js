@@ -1,19 +1,25 @@
 // Fits names into boxes, dropping the least informative parts first.
+// render/picture/abbreviation.c has the same rules, and both must give the results in
+// tests/data/label-vectors.txt.
 
 const MAX_LABEL_LENGTH = 400;
 const SHORT_NAME_LETTERS = 36;
 const MIN_LETTERS = 3;
+const MAX_OUTER_SCOPES = 4;
+const WORD = /[\w$]+|[^]/gu;
 const OPENERS = '<([{';
 const CLOSERS = '>)]}';
-const OPERATOR = /operator\s*(?:\(\)|\[\]|<=>|->\*?|(?:<<?|>>?)=?|[-+*/%^&|~!=,]+)/y;
+const OPERATOR = /operator ?(?:\(\)|\[\]|<=>|->|<<?|>>?|\/)/y;
 const SCOPE_SEPARATOR =
-  /::|\/|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
+  /::|\/(?!0x)|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
 const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$| \([^()]+\)$/;
 const OFFSET_IN_FILE = /^([^.]+)\.(?:[^.]+\.)*so[.\d]*(\+0x[0-9a-f]+)$/;
 const ANONYMOUS_IN_FILE = /^<anonymous>(:\d+)? \(([^()]+)\)$/;
 const V8_TAG =
   /^(?:JS|LazyCompile|Function|InterpretedFunction|Script|Eval|Builtin|BytecodeHandler):(?!:)[*~^+']*/;
-const IMPLEMENTING_TYPE = /^<(?:[&*]|mut |dyn |impl |\w+::)*(\w+)[^]*[ <:]/;
+const RUST_TYPE = /^<(?:impl |[^]*(?:::|<| as ))/;
+const IMPLEMENTING_TYPE = /^<(?:impl .*? for )?(?:[&*[(<]|mut |const |dyn |impl )*(?:\w*::)*(\w*)/;
+const EMPTIED_LISTS = /(?<=\w)(?:<…>|\(…\))+/g;
 const ANONYMOUS = '(anonymous)';
 const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
 
@@ -40,8 +46,11 @@ function abbreviations(name) {
   while (own > 0 && NAMELESS_SCOPE.test(scopes[own].text)) own--;
 
   const shorter = [name, withoutLocation, joinFrom(0)];
-  for (let first = Math.max(1, own - 4); first <= own; first++) shorter.push(joinFrom(first));
-  shorter.push(joinFrom(own).replace(/(?<=\w)(?:<…>|\(…\))+/g, ''));
+  for (let first = Math.max(0, own - MAX_OUTER_SCOPES); first <= own; first++) {
+    shorter.push(joinFrom(first));
+    // The type says more than a mark for the arguments.
+    if (first >= own - 1) shorter.push(joinFrom(first).replace(EMPTIED_LISTS, ''));
+  }
   return [...new Set(shorter)].filter(Boolean);
 }
 
@@ -54,6 +63,56 @@ export function shortName(name) {
   return (
     all.find((abbreviation) => abbreviation.length <= SHORT_NAME_LETTERS) ?? all.at(-1) ?? name
   );
+}
+
+/**
+ * The short name of each, but where different names would look the same, each is followed by the
+ * words that tell it from the others: `Vec::drop ‹Token›`.
+ * @param {string[]} names
+ */
+export function distinctNames(names) {
+  /** @type {Map<string, string[]>} */
+  const lookalikes = new Map();
+  for (const name of new Set(names)) {
+    const short = shortName(name);
+    if (!lookalikes.get(short)?.push(name)) lookalikes.set(short, [name]);
+  }
+  /** @type {Map<string, string>} */
+  const labels = new Map();
+  for (const [short, group] of lookalikes) {
+    const shortened = group.filter((name) => name !== short);
+    const marks = differences(shortened.map((name) => name.match(WORD) ?? []));
+    for (const [i, name] of shortened.entries()) {
+      const isAlone = group.length === 1;
+      labels.set(name, isAlone ? short : `${short} ‹${marks[i].join(' ') || '…'}›`);
+    }
+  }
+  return names.map((name) => labels.get(name) ?? name);
+}
+
+/**
+ * For each of several different lists, its word at each place where it parts from some others.
+ * @param {string[][]} lists
+ */
+function differences(lists) {
+  /** @type {string[][]} */
+  const marks = lists.map(() => []);
+  const pending = [{ members: [...lists.keys()], at: 0 }];
+  for (let next; (next = pending.pop());) {
+    const { members, at } = next;
+    if (members.length < 2) continue;
+    /** @type {Map<string, number[]>} */
+    const branches = new Map();
+    for (const i of members) {
+      if (!branches.get(lists[i][at])?.push(i)) branches.set(lists[i][at], [i]);
+    }
+    for (const [word, branch] of branches) {
+      if (word === undefined) continue;
+      if (branches.size > 1) for (const i of branch) marks[i].push(word);
+      pending.push({ members: branch, at: at + 1 });
+    }
+  }
+  return marks;
 }
 
 /**
@@ -109,8 +168,7 @@ function endOfGroup(name, start) {
  * @param {boolean} isWholeScope as in Rust's `<Type as Trait>::method` and Go's `(*Type).Method`
  */
 function abbreviateGroup(group, isWholeScope) {
-  // The pattern's time grows with the square of the length.
-  if (isWholeScope) return IMPLEMENTING_TYPE.exec(group.slice(0, MAX_LABEL_LENGTH))?.[1] ?? group;
+  if (isWholeScope) return (RUST_TYPE.test(group) && IMPLEMENTING_TYPE.exec(group)?.[1]) || group;
   if (group.length <= 3) return group;
   return { '<': '<…>', '(': '(…)' }[group[0]] ?? group;
 }

@@ -1,0 +1,16 @@
+/* folds.h: the runs of frames that the picture draws as one row.
+ *
+ * A frame only passes its weight on if it has no self weight and exactly one child with weight.
+ * Three or more such frames in a row are folded. The viewer has the same rule. */
+#ifndef FG_PICTURE_FOLDS_H
+#define FG_PICTURE_FOLDS_H
+
+#include "render/picture/shades.h"
+#include "render/writer.h"
+
+/* Returns, for the caller to free, how many frames the box of each stack stands for. That is the
+ * length of a run for its last frame, 0 for its other frames, and 1 outside a run. Returns NULL if
+ * the options ask for every frame. `shades` is NULL unless it is a comparison. */
+uint32_t *fg_folds_find(const struct fg_subject *subject, const struct fg_shades *shades);
+
+#endif
