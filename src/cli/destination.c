@@ -65,10 +65,10 @@ static const char *format_of_path(const char *path)
 /* Refuses extensions of formats that fgraph does not write, since nothing could open the file. */
 static bool check_extension(const char *path, struct fg_error *error)
 {
-    static const char *const bitmaps[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf"};
+    static const char *const bitmaps[] = {".jpg", ".jpeg", ".gif", ".pdf"};
     for (size_t i = 0; i < FG_COUNT(bitmaps); i++) {
         if (has_extension(path, bitmaps[i]))
-            return fg_fail(error, "%s: write an SVG, and convert it with rsvg-convert", path);
+            return fg_fail(error, "%s: write a PNG, or an SVG that rsvg-convert can convert", path);
     }
     return (!has_extension(path, ".gz") && !has_extension(path, ".svgz")) ||
            fg_fail(error, "%s: only pprof's .pb.gz is compressed; pipe other output to gzip", path);
@@ -147,6 +147,9 @@ static bool locate(const struct fg_destination *destination, struct fg_error *er
 bool fg_destination_open(struct fg_destination *destination, const struct fg_settings *settings,
                          struct fg_error *error)
 {
+    const struct fg_writer *writer = destination->writer;
+    if (writer && writer->check && !writer->check(error))
+        return false;
     if (settings->name_attributes &&
         !(destination->links = fg_links_load(settings->name_attributes, error)))
         return false;
