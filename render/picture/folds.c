@@ -5,7 +5,7 @@
 
 enum { MIN_RUN = 3 };
 
-/* What a stack and its descendants weigh in, counting both sides of a comparison. */
+/* Where a stack has weight: of its own on either side, and with its descendants on each side. */
 struct usage {
     bool has_self, has_after, has_before;
     uint32_t children; /* those with weight */

@@ -5,7 +5,9 @@
 
 #include <math.h>
 
-enum { MAX_BOXES = 4000, ROWS_NEVER_CUT = 36, MIN_ROWS_KEPT = 20, MAX_ROWS = 200 };
+/* Beside the viewer, the picture is only a fallback, and should not be much of the file. */
+enum { MAX_BOXES = 4000, MAX_FALLBACK_BOXES = 1500 };
+enum { ROWS_NEVER_CUT = 36, MIN_ROWS_KEPT = 20, MAX_ROWS = 200 };
 
 struct planner {
     struct fg_layout *layout;
@@ -198,7 +200,8 @@ void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
         return;
     uint32_t all_rows = layout->rows;
     keep_boxes(layout, rows_worth_drawing(layout), 0);
-    while (layout->boxes.count > MAX_BOXES)
+    size_t max_boxes = fg_render_has_viewer(subject->options) ? MAX_FALLBACK_BOXES : MAX_BOXES;
+    while (layout->boxes.count > max_boxes)
         keep_boxes(layout, layout->rows, planner.min_width *= 1.25);
     layout->rows_left_out = all_rows - layout->rows;
 }

@@ -225,7 +225,7 @@ static void write_view(struct fg_xml *xml, const struct fg_document *document, c
     write_flag(xml, "icicle", options->icicle);
     write_flag(xml, "reverse", options->reverse);
     write_flag(xml, "chart", options->chart);
-    write_flag(xml, "unfolded", options->min_width.given);
+    write_flag(xml, "unfolded", options->min_width.given && !document->grid);
     write_flag(xml, "clock", fg_axis_clock(document->subject).epoch);
     write_flag(xml, "native", options->native && document->folding);
     fg_xml_attribute(xml, "count-name", options->count_name);

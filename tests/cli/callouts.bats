@@ -120,8 +120,13 @@ first_points_at() {
   xpath 'count(//g[starts-with(title, "checksum")])' <diff.svg | is 0
   callouts <diff.svg | is 'checksum +1.50%' 'legacy_cache -0.80%'
   grow "main$(printf ';f%d' {1..60});deep" 21000
-  compare -o diff.svg
+  compare --no-javascript -o diff.svg
   xpath 'count(//g[starts-with(title, "deep")])' <diff.svg | is 0
+  callouts <diff.svg | has '^deep \+2.00%'
+  labels_are_clear diff.svg
+  # Folding brings the box into the picture, and the label with it.
+  compare -o diff.svg
+  xpath 'count(//g[starts-with(title, "deep")])' <diff.svg | is 1
   callouts <diff.svg | has '^deep \+2.00%'
   labels_are_clear diff.svg
 }

@@ -102,7 +102,7 @@ workers() {
   await test -e ready
   adopt_descendants "$STARTED"
   fgraph record -p "$STARTED" --off-cpu --duration 50ms --format text |
-    has "sh \(pid $STARTED\) and 10 more processes · off-CPU · [0-9]"
+    has "off-CPU · [0-9].* · sh \(pid $STARTED\) and 10 more processes"
 }
 
 @test "a process that may not be recorded is left out, with a warning" {

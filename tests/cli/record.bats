@@ -20,7 +20,7 @@ load recording
   needs_permission
   build shares
   fgraph record -o cpu.svg -- sh -c $'true\n\t./shares  0.1\n'
-  fgraph top cpu.svg | has '^sh -c true ./shares 0.1 · '
+  fgraph top cpu.svg | has ' · sh -c true ./shares 0.1$'
 }
 
 @test "with -o the command keeps standard output" {

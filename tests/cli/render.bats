@@ -99,7 +99,7 @@ draw() {
     'main;f /app/a.js:1_[j];Perl_run 1'
   hues() {
     local name
-    for name in "${@:2}"; do draw --color="$1" | hue "$name"; done | paste -sd ' '
+    for name in "${@:2}"; do draw --minwidth 0 --color="$1" | hue "$name"; done | paste -sd ' '
   }
   hues java main ns::f java/util/Map.get run small read | is 'red yellow green green aqua orange'
   hues js main ns::f 'f /app/a.js:1' run read | is 'red yellow green aqua orange'

@@ -97,14 +97,16 @@ reads_back_from() {
 }
 
 @test "--no-javascript writes the same picture, and nothing else" {
-  fgraph render "$DATA"/real/diff-B.folded | xpath '//g[@id="picture"]' >want
-  fgraph render --no-javascript "$DATA"/real/diff-B.folded >plain.svg
+  fgraph render --minwidth 1 "$DATA"/real/diff-B.folded | xpath '//g[@id="picture"]' >want
+  fgraph render --minwidth 1 --no-javascript "$DATA"/real/diff-B.folded >plain.svg
   xpath '//g[@id="picture"]' <plain.svg | cmp want -
   xpath 'count(//script | //style | //metadata)' <plain.svg | is 0
 }
 
 @test "one thin tower does not leave the picture blank" {
-  write text 'main;wide 999' "main;$(seq -f 'f%g' -s ';' 300) 1"
+  # Each frame has a little self weight, so that the tower is not folded.
+  awk 'BEGIN { print "main;wide 999000"; s = "main"
+    for (i = 1; i <= 300; i++) print (s = s ";f" i), i < 300 ? 1 : 701 }' >text
   fgraph render text >graph.svg
   between "$(xpath 'string(/svg/@height)' <graph.svg)" 100 500
   labels <graph.svg | has 'Thin stacks go on for 282 more rows'

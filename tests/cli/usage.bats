@@ -113,7 +113,7 @@ END
   refuses 2 '--factor: ' render --factor nan
   refuses 2 '-j: ' collapse -j 0
   refuses 2 'does not write json; --format takes one of: svg' render -o out.json
-  refuses 2 'out.png: .*rsvg-convert' render -o out.png
+  refuses 2 'out.pdf: .*rsvg-convert' render -o out.pdf
 }
 
 @test "input without stacks is an error that names the cause" {
@@ -160,7 +160,7 @@ END
   fgraph collapse in -o out.pprof.gz
   cmp out.pprof out.pprof.gz
   refuses 2 'pipe other output to gzip' collapse in -o out.folded.gz
-  refuses 2 'rsvg-convert' render in -o OUT.PNG
+  refuses 2 'rsvg-convert' render in -o OUT.JPG
 }
 
 @test "output replaces neither a descriptor's file nor a link that leads nowhere" {

@@ -11,7 +11,7 @@ TEST(names_are_abbreviated_as_in_the_viewer)
     struct fg_buffer label = {0};
     size_t count = 0;
     for (char line[500]; fgets(line, sizeof line, file);) {
-        struct fg_text rest = fg_text_trim(fg_text_of(line));
+        struct fg_text rest = {line, strcspn(line, "\n")};
         uint64_t room;
         if (!fg_text_to_decimal(fg_text_take_until(&rest, '\t'), &room))
             continue;

@@ -138,7 +138,7 @@ TEST(a_short_label_keeps_the_functions_own_name)
 {
     static const struct example examples[] = {
         {"shop::handle"},
-        {"JS:*checkSourceFile /app/tsc.js:1:2", "checkSourceFil.."},
+        {"JS:*checkSourceFile /app/tsc.js:1:2", "checkSourceFile"},
         {"serve (app.py)"},
         {"handle_request (app.py)", "handle_request"},
         {"OrderService.place (orders.py)", "place"},
