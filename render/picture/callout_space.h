@@ -1,5 +1,5 @@
-/* callout_space.h: finding room for labels near their boxes. render/viewer/layout/callout-space.js has the
- * same rules. */
+/* callout_space.h: finding room for labels near their boxes. render/viewer/layout/callout-space.js
+ * has the same rules. */
 #ifndef FG_PICTURE_CALLOUT_SPACE_H
 #define FG_PICTURE_CALLOUT_SPACE_H
 

@@ -34,13 +34,10 @@ static size_t line_room(const struct fg_canvas *canvas)
     return (size_t)((canvas->width - 2 * FG_MARGIN) / (canvas->character_width * 0.92));
 }
 
-/* Where the description is too long, only its command may be lost. */
+/* Long filters can push the other facts off the end of the description. */
 static void repeat_cut_facts(struct fg_canvas *canvas, const struct fg_profile *profile)
 {
-    struct fg_text line = fg_buffer_text(&canvas->description);
-    if (profile->origin.command)
-        fg_text_drop_suffix(&line, profile->origin.command);
-    if (fg_text_characters(line) <= line_room(canvas))
+    if (fg_text_characters(fg_buffer_text(&canvas->description)) <= line_room(canvas))
         return;
     struct fg_buffer facts = {0};
     fg_describe_facts(profile, &facts);
@@ -71,6 +68,7 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
         .xml = xml,
         .options = options,
         .title = options->title ? options->title : default_title(subject),
+        .command = subject->profile->origin.command,
         .clock = fg_axis_clock(subject),
         .width = options->width ? options->width : 1200,
         .font_size = options->font_size > 0 ? fmin(options->font_size, MAX_FONT_SIZE) : 12,
@@ -80,7 +78,7 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
              MAX_FONT_SIZE);
     choose_colors(canvas);
     if (!fg_profile_is_empty(subject->profile))
-        fg_describe_profile(subject, &canvas->description);
+        fg_describe_totals(subject, &canvas->description);
     repeat_cut_facts(canvas, subject->profile);
     for (const struct fg_note *note = NULL; fg_profile_next_warning(subject->profile, &note);)
         fg_vector_push(&canvas->footnotes, fg_format("Warning: %s", note->text));
@@ -194,6 +192,9 @@ void fg_canvas_open(struct fg_canvas *canvas)
     if (options->subtitle)
         fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 2, NULL, canvas->ink,
                        fg_text_of(options->subtitle));
+    if (canvas->command)
+        fg_buffer_printf(&canvas->description, "%s%s", canvas->description.count ? " · " : "",
+                         canvas->command);
     draw_line(canvas, fg_canvas_body_top(canvas) - FG_MARGIN - line, canvas->muted_ink,
               fg_buffer_text(&canvas->description));
     for (size_t i = 0; i < canvas->footnotes.count; i++)

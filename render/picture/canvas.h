@@ -13,6 +13,7 @@ struct fg_canvas {
     const struct fg_render_options *options;
     const char *title;
     struct fg_buffer description;
+    const char *command; /* follows the description, as far as there is room */
     FG_VECTOR(char *) footnotes;
     fg_color background[2];  /* at the top and at the bottom */
     fg_color ink, muted_ink; /* for what is written on the background */

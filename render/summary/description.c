@@ -64,7 +64,7 @@ static void describe_side(const struct fg_amount_format *format, enum fg_column_
         fg_buffer_printf(text, ", %s wait%s", fg_number_grouped(waits).text, fg_plural(waits));
 }
 
-void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text)
+void fg_describe_totals(const struct fg_subject *subject, struct fg_buffer *text)
 {
     const struct fg_profile *profile = subject->profile;
     const struct fg_origin *origin = &profile->origin;
@@ -88,8 +88,13 @@ void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *tex
         fg_buffer_printf(text, " · %s", inputs);
     if (folded)
         fg_buffer_printf(text, " · " FG_FOLDED_FACT " %s", folded);
-    if (origin->command)
-        fg_buffer_printf(text, " · %s", origin->command);
+}
+
+void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text)
+{
+    fg_describe_totals(subject, text);
+    if (subject->profile->origin.command)
+        fg_buffer_printf(text, " · %s", subject->profile->origin.command);
 }
 
 void fg_describe_total(const struct fg_change *change, struct fg_buffer *text)

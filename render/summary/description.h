@@ -12,8 +12,10 @@
 /* Whether the profile has both samples on a CPU and waits. */
 bool fg_is_wall_clock(const struct fg_origin *origin);
 
-/* What the profile is, in a line: its event, total, duration, facts and inputs. Its command, which
- * can be of any length, comes last. */
+/* What the profile is, in a line: its event, total, duration, facts and inputs. */
+void fg_describe_totals(const struct fg_subject *subject, struct fg_buffer *text);
+
+/* The same, and then its command, which can be of any length. */
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text);
 
 /* The part of that line without which the total would be misread: the filters, the peak, which

@@ -81,6 +81,7 @@ names() {
   xpath 'count(//fact[@label="CPU time of the whole run"])' <part.svg | is 1
   fgraph top -q --hide x part.svg | tr -s '\n ' ' ' | has "filters: $filters, then --hide x"
   fgraph top -q --time 1,2 --format json "$data" | jq -r '.facts[].label' | has '^CPU time$'
+  fgraph heatmap -q "$ROOT/samples/stall-waits.data" | labels | has ' · max 203 ms · ./stall 10$'
   fgraph render -q "$data" | xpath 'count(//fact[@label="filters"])' | is 0
   fgraph diff -q --focus x text text | xpath 'string(//fact[@label="filters"]/@value)' | is '--focus x'
 }
