@@ -168,7 +168,7 @@ static int run_record(struct fg_settings *settings)
                                    destination.writer ? destination.writer->extension : ".data");
     struct recorder recorder = {
         .settings = settings,
-        .base_path = strcmp(path, "-") && !destination.was_chosen ? path : default_path};
+        .base_path = strcmp(path, "-") != 0 && !destination.was_chosen ? path : default_path};
     fg_recorded_file_init(&recorder.file, settings, &destination);
     fg_rotation_init(&recorder.rotation, &settings->record, &recorder.child);
     int status = fg_check_continuous(settings, destination.writer, &error)

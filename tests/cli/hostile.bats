@@ -11,9 +11,9 @@ setup() {
     '\x1b]0:title\x07\x1b[2J' '\xc2\x9b31m' 'a\rb' | LC_ALL=C sort >names
 }
 
-# Fails unless the SVG on standard input is well-formed, and has no script but the viewer.
+# Fails unless the SVG on standard input is well-formed, and has no script but the viewer and its loader.
 is_harmless() {
-  xpath 'concat(count(//script), count(//evil), count(//@*[starts-with(name(), "on")]))' | is 100
+  xpath 'concat(count(//script), count(//evil), count(//@*[starts-with(name(), "on")]))' | is 200
 }
 
 @test "no name becomes markup, and each is read back as it was" {
