@@ -22,6 +22,8 @@ static const char *default_title(const struct fg_subject *subject)
         return "Unfreed Memory Flame Graph";
     if (origin->event && !strcmp(origin->event, FG_ALLOC_EVENT))
         return "Allocation Flame Graph";
+    if (fg_is_wall_clock(origin))
+        return "Wall-Clock Flame Graph";
     return origin->waits ? "Off-CPU Flame Graph" : "Flame Graph";
 }
 
@@ -32,7 +34,7 @@ static size_t line_room(const struct fg_canvas *canvas)
     return (size_t)((canvas->width - 2 * FG_MARGIN) / (canvas->character_width * 0.92));
 }
 
-/* A long command can push the facts off the end of the description. */
+/* Long filters can push the other facts off the end of the description. */
 static void repeat_cut_facts(struct fg_canvas *canvas, const struct fg_profile *profile)
 {
     if (fg_text_characters(fg_buffer_text(&canvas->description)) <= line_room(canvas))
@@ -45,6 +47,20 @@ static void repeat_cut_facts(struct fg_canvas *canvas, const struct fg_profile *
     fg_buffer_free(&facts);
 }
 
+static void choose_colors(struct fg_canvas *canvas)
+{
+    const double readable = 4.5;
+    fg_color *background = canvas->background;
+    background[0] = background[1] = 0xffffff;
+    if (canvas->options->background)
+        fg_background_parse(canvas->options->background, background);
+    fg_color middle = fg_color_mix(background[0], background[1], 0.5);
+    bool is_dark = fg_color_is_dark(middle);
+    fg_color muted = is_dark ? 0xb8b4b0 : 0x6d6761;
+    canvas->ink = is_dark ? 0xffffff : FG_TEXT_COLOR;
+    canvas->muted_ink = fg_color_contrast(muted, middle) >= readable ? muted : canvas->ink;
+}
+
 void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct fg_subject *subject)
 {
     const struct fg_render_options *options = subject->options;
@@ -52,6 +68,7 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
         .xml = xml,
         .options = options,
         .title = options->title ? options->title : default_title(subject),
+        .command = subject->profile->origin.command,
         .clock = fg_axis_clock(subject),
         .width = options->width ? options->width : 1200,
         .font_size = options->font_size > 0 ? fmin(options->font_size, MAX_FONT_SIZE) : 12,
@@ -59,8 +76,9 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
     canvas->character_width =
         fmin(fmax(canvas->font_size * (options->font_width > 0 ? options->font_width : 0.59), 0.1),
              MAX_FONT_SIZE);
+    choose_colors(canvas);
     if (!fg_profile_is_empty(subject->profile))
-        fg_describe_profile(subject, &canvas->description);
+        fg_describe_totals(subject, &canvas->description);
     repeat_cut_facts(canvas, subject->profile);
     for (const struct fg_note *note = NULL; fg_profile_next_warning(subject->profile, &note);)
         fg_vector_push(&canvas->footnotes, fg_format("Warning: %s", note->text));
@@ -129,9 +147,7 @@ static void draw_line(struct fg_canvas *canvas, double top, fg_color color, stru
 static void draw_background(struct fg_canvas *canvas)
 {
     struct fg_xml *xml = canvas->xml;
-    fg_color colors[2] = {0xffffff, 0xffffff};
-    if (canvas->options->background)
-        fg_background_parse(canvas->options->background, colors);
+    const fg_color *colors = canvas->background;
     if (colors[0] != colors[1]) {
         fg_xml_open(xml, "linearGradient");
         fg_xml_attribute(xml, "id", "background");
@@ -170,16 +186,19 @@ void fg_canvas_open(struct fg_canvas *canvas)
     fg_xml_open(xml, "g");
     fg_xml_pixels(xml, "font-size", canvas->font_size * 1.4);
     fg_xml_attribute(xml, "font-weight", "bold");
-    fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 0.75, NULL, FG_TEXT_COLOR,
+    fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 0.75, NULL, canvas->ink,
                    fg_text_of(canvas->title));
     fg_xml_close(xml);
     if (options->subtitle)
-        fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 2, NULL, FG_TEXT_COLOR,
+        fg_canvas_text(canvas, FG_MARGIN, FG_MARGIN + line * 2, NULL, canvas->ink,
                        fg_text_of(options->subtitle));
-    draw_line(canvas, fg_canvas_body_top(canvas) - FG_MARGIN - line, FG_MUTED_COLOR,
+    if (canvas->command)
+        fg_buffer_printf(&canvas->description, "%s%s", canvas->description.count ? " · " : "",
+                         canvas->command);
+    draw_line(canvas, fg_canvas_body_top(canvas) - FG_MARGIN - line, canvas->muted_ink,
               fg_buffer_text(&canvas->description));
     for (size_t i = 0; i < canvas->footnotes.count; i++)
-        draw_line(canvas, legend_top(canvas) + line * (double)(i + 1), FG_MUTED_COLOR,
+        draw_line(canvas, legend_top(canvas) + line * (double)(i + 1), canvas->muted_ink,
                   fg_text_of(canvas->footnotes.items[i]));
     fg_xml_raw(xml, FG_TEXT("\n"));
 }
@@ -195,7 +214,7 @@ void fg_canvas_close(struct fg_canvas *canvas, const struct fg_key *keys, size_t
         x += size;
         if (!keys[i].label)
             continue;
-        fg_canvas_text(canvas, x + size / 2, y, NULL, FG_MUTED_COLOR, fg_text_of(keys[i].label));
+        fg_canvas_text(canvas, x + size / 2, y, NULL, canvas->muted_ink, fg_text_of(keys[i].label));
         x += 1.75 * size + canvas->character_width * (double)strlen(keys[i].label);
     }
     fg_xml_close_line(canvas->xml);

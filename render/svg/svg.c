@@ -40,8 +40,7 @@ static void write_viewer(struct fg_xml *xml, const struct fg_document *document,
                      fg_number_duration((double)payload.bucket).text);
     fg_metadata_write(xml, document, &payload, title);
     fg_payload_free(&payload);
-    fg_xml_code(xml, "style", fg_viewer_style);
-    fg_xml_code(xml, "script", fg_viewer_script);
+    fg_embedded_write(xml);
 }
 
 static void plan_reversed(struct scene *scene, struct fg_canvas *canvas,
@@ -78,7 +77,7 @@ static void write_document(struct fg_document *document, struct fg_working_copy 
 
     fg_xml_begin(&xml, stream);
     write_head(&xml, &canvas);
-    if (!subject->options->no_javascript)
+    if (fg_render_has_viewer(subject->options))
         write_viewer(&xml, document, canvas.title);
     if (document->grid)
         fg_heat_draw(document->grid, &canvas);
@@ -159,6 +158,7 @@ const struct fg_writer fg_svg_writer = {
     .name = "svg",
     .extension = ".svg",
     .write = write_svg,
+    .is_picture = true,
     .shows_change = true,
     .has_times = true,
     .lines = FG_LINES_IN_TABLE,

@@ -1,6 +1,7 @@
 #include "cli/sides.h"
 
 #include "cli/comparison.h"
+#include "cli/filter_names.h"
 #include "cli/inputs.h"
 #include "cli/option.h"
 #include "profile/merge.h"
@@ -88,6 +89,7 @@ static bool read_runs(const struct fg_settings *settings, size_t before,
             return false;
     }
     name_inputs(settings, before, comparison);
+    fg_name_filters(settings, comparison);
     return true;
 }
 
