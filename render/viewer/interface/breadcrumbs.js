@@ -57,7 +57,7 @@ export class Breadcrumbs {
       return html(
         'li',
         {},
-        button({ title: name }, () => this.viewer.zoomTo(box), shortName(name)),
+        button({ title: name }, () => this.scene.mainPane.zoomTo(box), shortName(name)),
       );
     };
     return [

@@ -52,13 +52,30 @@ export class Callouts {
     this.targets = new CalloutTargets(this.scene);
   }
 
+  /**
+   * The boxes that would get labels if every row were in view, and that folding must leave.
+   * A change of self weight keeps its box anyway.
+   * @param {Tiling} tiling without folds
+   * @param {Theme} theme
+   */
+  boxesToLabel(tiling, theme) {
+    const { comparison, measure } = this.scene;
+    if (!comparison || measure === 'self') return [];
+    this.painter.setFont(theme);
+    return this.#nameless(comparison, tiling, 0, Infinity).map(({ tile }) => tile.box);
+  }
+
   /** @param {PaintedView} view */
   show(view) {
     const { comparison } = this.scene;
     setContent(this.element, []);
     if (!comparison) return;
     this.painter.setFont(view.theme);
-    const targets = this.#nameless(comparison, view);
+    // Only the rows that no edge of the view cuts.
+    const { tiling, bounds, rowHeight } = view;
+    const first = Math.ceil(bounds.y / rowHeight);
+    const end = Math.floor((bounds.y + bounds.height + 1) / rowHeight);
+    const targets = this.#nameless(comparison, tiling, first, end);
     if (targets.length === 0) return;
 
     const texts = targets.map((target) => this.#textOf(target, view));
@@ -75,13 +92,12 @@ export class Callouts {
   }
 
   /**
-   * Looks only in the rows that no edge of the view cuts.
    * @param {Comparison} comparison
-   * @param {PaintedView} view
+   * @param {Tiling} tiling
+   * @param {number} first row
+   * @param {number} end the row after the last
    */
-  #nameless(comparison, { tiling, bounds, rowHeight }) {
-    const first = Math.ceil(bounds.y / rowHeight);
-    const end = Math.floor((bounds.y + bounds.height + 1) / rowHeight);
+  #nameless(comparison, tiling, first, end) {
     const nameless = [];
     for (const target of this.targets.find(comparison, tiling, first, end)) {
       if (this.painter.showsName(target.tile, this.scene.profile.frames[target.id].name)) continue;
@@ -95,9 +111,9 @@ export class Callouts {
    * @param {PaintedView} view
    */
   #space(comparison, { tiling, bounds, rowHeight }) {
-    return new CalloutSpace(bounds, rowHeight, (depth) =>
+    return new CalloutSpace(bounds, rowHeight, (row) =>
       tiling
-        .row(depth)
+        .row(row)
         .flatMap((tile) => [
           { ...tile, isChange: this.#showsChange(comparison, tile) },
           ...(tile.right - tile.left >= MIN_PROTECTED_SHARE * bounds.width
@@ -150,11 +166,11 @@ export class Callouts {
    * @param {string} text
    * @param {PaintedView} view
    */
-  #request({ box, left, right }, text, { rowHeight }) {
+  #request({ row, left, right }, text, { rowHeight }) {
     const { context, fontSize } = this.painter;
     const inset = Math.min(ANCHOR_INSET, rowHeight / 2);
     return {
-      anchor: { x: (left + right) / 2, y: (box.depth + 1) * rowHeight - inset },
+      anchor: { x: (left + right) / 2, y: (row + 1) * rowHeight - inset },
       width: Math.ceil(context.measureText(text).width) + 2 * CALLOUT_PADDING,
       height: Math.ceil(fontSize) + 5,
     };

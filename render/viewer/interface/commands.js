@@ -52,7 +52,6 @@ const SWITCHES = [
     field: 'chart',
     label: 'Merged stacks or a timeline',
     choices: { Merged: false, Timeline: true },
-    implies: { zoom: '' },
     applies: (scene) => scene.canChart,
   },
   {
@@ -62,9 +61,10 @@ const SWITCHES = [
     choices: { 'By name': 'name', 'By weight': 'weight' },
     applies: (scene) => !scene.isChart,
   },
-  { key: 'r', field: 'reverse', label: 'Callers first', implies: { zoom: '' } },
+  { key: 'r', field: 'reverse', label: 'Callers first' },
   { key: 'm', field: 'mergeThreads', label: 'Merge threads' },
   { key: 'u', field: 'foldRecursion', label: 'Fold recursion' },
+  { key: 'p', field: 'folds', label: 'Fold chains' },
   {
     key: 'I',
     field: 'native',
@@ -170,11 +170,14 @@ function stackText({ profile }, box) {
 
 /** @type {Record<string, Command>} by key */
 export const COMMANDS = {
-  Enter: { label: 'Zoom to the frame', run: (viewer) => viewer.activate(viewer.target) },
+  Enter: {
+    label: 'Zoom to the frame, or unfold it',
+    run: (viewer) => viewer.stage.active.activate(),
+  },
   Backspace: { label: 'Zoom out one level', run: (viewer) => viewer.zoomOut() },
-  0: { label: 'Zoom out fully', run: (viewer) => viewer.zoomTo(viewer.scene.layout.root) },
+  0: { label: 'Zoom out fully', run: (viewer) => viewer.zoomOutFully() },
   Escape: { label: 'Leave the search, zoom or selection', run: (viewer) => viewer.goBack() },
-  '.': { label: "Open the frame's menu", run: (viewer) => viewer.openMenu(viewer.target) },
+  '.': { label: "Open the frame's menu", run: (viewer) => viewer.openTargetMenu() },
   '/': { label: 'Search', run: (viewer) => viewer.searchBox.focus() },
   n: { label: 'Next match', run: (viewer) => viewer.stepMatch(1) },
   N: { label: 'Previous match', run: (viewer) => viewer.stepMatch(-1) },

@@ -2,7 +2,8 @@
 
 import { changeOf } from '../model/comparison.js';
 import { html, placeNear, setContent, swatch } from './dom.js';
-import { formatScale, formatShare, formatSigned } from '../model/units.js';
+import { shortName } from '../layout/labels.js';
+import { formatScale, formatShare, formatSigned, groupDigits } from '../model/units.js';
 
 /** @import { Box } from '../layout/box.js' */
 /** @import { Comparison, Measure } from '../model/comparison.js' */
@@ -10,6 +11,10 @@ import { formatScale, formatShare, formatSigned } from '../model/units.js';
 /** @import { Point } from './graph.js' */
 /** @import { Amounts } from '../model/sums.js' */
 /** @import { Scene } from '../layout/scene.js' */
+/** @import { Tile } from '../layout/tiles.js' */
+
+/** Of a longer fold, the tooltip lists the two ends. */
+const MAX_LISTED_FRAMES = 24;
 
 export class Tooltip {
   element = html('div', { class: 'tooltip', role: 'tooltip', 'aria-live': 'polite', hidden: '' });
@@ -35,11 +40,50 @@ export class Tooltip {
 }
 
 /**
+ * @param {Tile} tile
+ * @param {Scene} scene
+ */
+export function describeTile({ box, fold }, scene) {
+  return fold ? describeFold(fold, scene) : describeBox(box, scene);
+}
+
+/**
+ * @param {Box[]} fold
+ * @param {Scene} scene
+ * @returns {Content[]}
+ */
+function describeFold(fold, scene) {
+  const { profile, comparison } = scene;
+  const [box] = fold;
+  /** @param {Box[]} boxes */
+  const namesOf = (boxes) => boxes.map(({ frame }) => shortName(profile.frames[frame].name));
+  const half = MAX_LISTED_FRAMES / 2;
+  const left = fold.length - MAX_LISTED_FRAMES;
+  const names =
+    left > 1
+      ? [
+          ...namesOf(fold.slice(0, half)),
+          `… ${groupDigits(left)} more`,
+          ...namesOf(fold.slice(-half)),
+        ]
+      : namesOf(fold);
+  const [total] = comparison ? comparisonRows(box, scene, comparison) : weightRows(box, scene);
+  return [
+    html('div', { class: 'name' }, `${groupDigits(fold.length)} frames`),
+    html('ol', { class: 'fold' }, ...names.map((name) => html('li', {}, name))),
+    html('table', {}, total),
+    describeZoomShare(box, scene),
+    describeTimes(box, scene),
+    html('p', {}, 'Click or press Enter to unfold'),
+  ];
+}
+
+/**
  * @param {Box} box
  * @param {Scene} scene
  * @returns {Content[]}
  */
-export function describeBox(box, scene) {
+function describeBox(box, scene) {
   const { profile, settings, comparison } = scene;
   const frame = profile.frames[box.frame];
   const link = settings.links.get(box.frame);
@@ -155,7 +199,7 @@ function comparisonRows(box, scene, comparison) {
  * @param {Scene} scene
  */
 function describeZoomShare(box, scene) {
-  const filling = scene.butterfly ? box.layout.root : scene.zoomed;
+  const filling = scene.panes.find(({ layout }) => layout === box.layout)?.zoomed ?? box;
   const isWhole =
     filling.depth === 0 && filling.layout.total(filling).weight === scene.own.totals.weight;
   if (isWhole || box.depth <= filling.depth) return null;

@@ -1,47 +1,42 @@
-// A graph on the page: it scrolls, follows its size, and tells which box is pointed at.
+// A graph on the page: it follows its size and its pane, and tells which tile is pointed at.
 
 import { Callouts } from './callouts.js';
 import { readTheme } from '../model/colors.js';
 import { html, placeOutline, prepareCanvas } from './dom.js';
 import { boxColoring } from './emphasis.js';
+import { Folding } from '../layout/folding.js';
 import { Memo } from '../model/memo.js';
-import { clamp } from '../model/numbers.js';
 import { Painter } from './painter.js';
 import { Tiling } from '../layout/tiles.js';
+import { Viewport } from './viewport.js';
 
 /** @import { Box } from '../layout/box.js' */
+/** @import { Pane } from '../layout/pane.js' */
 /** @import { Scene } from '../layout/scene.js' */
+/** @import { Tile } from '../layout/tiles.js' */
 
 /** @typedef {{x: number, y: number}} Point in the window */
 
 /**
  * @typedef {object} GraphListener
  * @property {(graph: Graph) => void} point the graph's `pointed` or `anchor` has changed
- * @property {(box: Box, event: MouseEvent) => void} activate
+ * @property {(graph: Graph, event: MouseEvent) => void} activate
  * @property {(box: Box, point: Point) => void} openMenu
  */
-
-const MIN_ROW_HEIGHT = 19;
-const MAX_ROW_HEIGHT = 26;
-/** How many ancestors stay in view after a zoom. */
-const CONTEXT_ROWS = 2;
-/** Rows out of view matter only to the scroll bar, which waits until the user pauses. */
-const SETTLE_MILLISECONDS = 150;
 
 export class Graph {
   #canvas = html('canvas');
   #outline = html('div', { class: 'outline' });
-  #extent = html('div', { class: 'extent' });
   #memo = new Memo();
   /** @type {Tiling | null} */
   #tiling = null;
-  #settleTimer = 0;
-  #rowHeight = MIN_ROW_HEIGHT;
-  /** @type {{zoomed: Box, span: number, icicle: boolean} | null} */
-  #shown = null;
   /** @type {Point | null} where the mouse is, unless the keyboard has taken over */
   #mouse = null;
-  /** @type {Box | null} under the mouse, or reached by the keyboard */
+  /** @type {Box | null} the box of the tile that the keyboard is on */
+  #cursor = null;
+  /** @type {Pane | null} null while the graph is hidden */
+  pane = null;
+  /** @type {Tile | null} under the mouse, or reached by the keyboard */
   pointed = null;
   /** @type {Point} where to show something about `pointed` */
   anchor = { x: 0, y: 0 };
@@ -56,37 +51,31 @@ export class Graph {
     this.listener = listener;
     this.painter = new Painter(this.#canvas, scene);
     this.callouts = new Callouts(scene, this.painter);
-    this.scroller = html(
-      'div',
-      { class: 'scroller', tabindex: '0', role: 'application', 'aria-label': label },
-      this.#extent,
-    );
+    this.viewport = new Viewport(label, scene, () => {
+      this.#noteScroll();
+      this.#paint();
+    });
+    this.scroller = this.viewport.scroller;
     const layers = [this.#canvas, this.callouts.element, this.#outline, this.scroller];
     this.element = html('div', { class: 'graph' }, ...layers);
     this.#listen();
   }
 
-  /**
-   * @param {Box} zoomed
-   * @param {number} span the weight that the full width stands for
-   * @param {boolean} icicle
-   */
-  show(zoomed, span, icicle) {
-    const hasMoved = zoomed !== this.#shown?.zoomed || icicle !== this.#shown.icicle;
-    this.#shown = { zoomed, span, icicle };
-    this.element.classList.toggle('icicle', icicle);
-    this.#place();
-    if (hasMoved) this.#offset = (zoomed.depth - CONTEXT_ROWS) * this.#rowHeight;
-    this.#paint();
-  }
-
-  /** Releases the boxes while the graph is hidden. */
-  clear() {
-    if (!this.#shown) return;
-    this.#shown = this.#tiling = this.#mouse = this.pointed = null;
-    this.#memo = new Memo();
-    this.callouts.clear();
-    this.listener.point(this);
+  /** @param {Pane | null} pane null releases the boxes while the graph is hidden */
+  show(pane) {
+    if (!pane && !this.pane) return;
+    this.pane = pane;
+    if (pane) {
+      this.#cursor = pane.cursor;
+      this.element.classList.toggle('icicle', pane.icicle);
+      this.#place();
+    } else {
+      this.#tiling = this.#mouse = this.#cursor = this.pointed = null;
+      this.#memo = new Memo();
+      this.viewport.clear();
+      this.callouts.clear();
+      this.listener.point(this);
+    }
   }
 
   /**
@@ -94,24 +83,44 @@ export class Graph {
    * @param {Box | null} box
    */
   pointAt(box) {
+    const tile = this.#tiling?.find(box);
+    const { offset } = this.viewport;
     this.#mouse = null;
-    this.pointed = box;
-    if (box) {
-      const lowest = (box.depth + 1 + CONTEXT_ROWS) * this.#rowHeight - this.scroller.clientHeight;
-      this.#offset = Math.min(Math.max(this.#offset, lowest), box.depth * this.#rowHeight);
-    }
+    this.#cursor = box;
+    this.pane?.noteCursor(tile?.fold ? null : box);
+    if (tile) this.viewport.reveal(tile.row);
+    if (offset !== this.viewport.offset) this.#noteScroll();
     this.#paint();
   }
 
   /**
+   * Returns false if there is no tile in that direction.
    * @param {number} across 1 for right, -1 for left
    * @param {number} down 1 for down, -1 for up
    */
   move(across, down) {
-    if (!this.#shown) return;
-    const from = this.#tiling?.find(this.pointed);
-    const to = from && this.#tiling?.beside(from, across, this.#shown.icicle ? down : -down);
-    this.pointAt((to ?? from)?.box ?? this.#shown.zoomed);
+    const { pane, pointed, viewport } = this;
+    const tiling = this.#tiling;
+    if (!pane || !tiling) return false;
+    const firstInView = Math.max(tiling.zoomedRow, Math.ceil(viewport.offset / viewport.rowHeight));
+    const to = pointed
+      ? tiling.beside(pointed, across, pane.icicle ? down : -down)
+      : tiling.row(firstInView).reduce(widerTile, undefined);
+    this.pointAt((to ?? pointed)?.box ?? pane.zoomed);
+    return to !== undefined;
+  }
+
+  /** Opens the fold that is pointed at, or zooms to the frame. */
+  activate() {
+    if (!this.pointed) return;
+    const { box, fold } = this.pointed;
+    if (fold) {
+      this.#noteScroll();
+      this.pane?.open(box);
+      if (!this.#mouse) this.pointAt(box);
+    } else {
+      this.pane?.zoomTo(box);
+    }
   }
 
   /** @param {Box} box */
@@ -120,93 +129,84 @@ export class Graph {
     return tile ? tile.right - tile.left : 0;
   }
 
-  /** How far the root's edge is scrolled out of view. A flame's scroller counts from the bottom. */
-  get #offset() {
-    return Math.abs(this.scroller.scrollTop);
-  }
-
-  set #offset(pixels) {
-    this.#reach(pixels + this.scroller.clientHeight);
-    this.scroller.scrollTop = Math.max(0, pixels) * (this.#shown?.icicle ? 1 : -1);
+  #noteScroll() {
+    this.pane?.noteScroll(this.viewport.offset / this.viewport.rowHeight);
   }
 
   #listen() {
     const { scroller, listener } = this;
+    let isTouch = false;
     /** @param {MouseEvent} event */
     const follow = (event) => {
+      if (this.#cursor) this.pointAt(null);
       this.#mouse = { x: event.clientX, y: event.clientY };
       this.#track();
+      // A finger does not stay over whatever comes to lie under it.
+      if (isTouch) this.pointAt(this.pointed?.box ?? null);
       return this.pointed;
     };
-    scroller.addEventListener('mousemove', follow);
+    /** @param {PointerEvent} event */
+    const noteDevice = (event) => (isTouch = event.pointerType === 'touch');
+    scroller.addEventListener('pointerdown', noteDevice);
+    scroller.addEventListener('pointermove', noteDevice);
+    scroller.addEventListener('mousemove', (event) => isTouch || follow(event));
     scroller.addEventListener('mouseleave', () => {
-      if (!this.#mouse) return;
-      this.#mouse = this.pointed = null;
+      this.#mouse = null;
       this.#track();
     });
     scroller.addEventListener('click', (event) => {
-      const box = follow(event);
-      if (box) listener.activate(box, event);
+      // The first click of two has moved the frames, so the second would hit another.
+      if (event.detail <= 1 && follow(event)) listener.activate(this, event);
     });
     scroller.addEventListener('contextmenu', (event) => {
-      const box = event.button === 2 || this.#mouse ? follow(event) : this.pointed;
-      if (!box) return;
+      const tile = event.button === 2 || isTouch || this.#mouse ? follow(event) : this.pointed;
+      if (!tile || tile.fold) return;
       event.preventDefault();
-      listener.openMenu(box, this.anchor);
+      listener.openMenu(tile.box, this.anchor);
     });
-    scroller.addEventListener('scroll', () => this.#paint());
-    new ResizeObserver(() => {
-      this.#place();
-      this.#paint();
-    }).observe(this.element);
+    new ResizeObserver(() => this.#place()).observe(this.element);
   }
 
   #place() {
-    if (!this.#shown) return;
-    const { zoomed, span } = this.#shown;
-    const { clientWidth, clientHeight } = this.scroller;
-    const { frameHeight, fontSize } = this.scene.settings;
-    const fitting = Math.floor(clientHeight / (this.scene.shape.height + 1));
-    this.#rowHeight =
-      frameHeight ||
-      clamp(fitting, Math.max(MIN_ROW_HEIGHT, Math.ceil(fontSize) + 7), MAX_ROW_HEIGHT);
-    this.#tiling = this.#memo.get('tiling', [zoomed, span, clientWidth], () => {
-      clearTimeout(this.#settleTimer);
-      this.#settleTimer = setTimeout(() => this.#reach(Infinity), SETTLE_MILLISECONDS);
-      return new Tiling(zoomed, span, clientWidth);
+    if (!this.pane) return;
+    const { zoomed, span, opened, cursor, icicle, scroll } = this.pane;
+    const { search, state } = this.scene;
+    const width = this.scroller.clientWidth;
+    const folds = [state.folds, opened, cursor, search, state.change, state.noise];
+    this.#tiling = this.#memo.get('tiling', [zoomed, span, width, ...folds], () => {
+      const unfolded = new Tiling(zoomed, span, width, null);
+      if (!state.folds) return unfolded;
+      const labelled = this.callouts.boxesToLabel(unfolded, this.#theme);
+      const kept = new Set([zoomed, cursor, ...opened, ...labelled]);
+      return new Tiling(zoomed, span, width, new Folding(this.scene, kept));
     });
-    this.#reach(this.#offset + clientHeight);
+    this.viewport.show(this.#tiling, icicle, scroll);
+    this.#paint();
   }
 
-  /**
-   * Makes room to scroll to at least this distance from the root, if the graph is that tall.
-   * @param {number} pixels
-   */
-  #reach(pixels) {
-    if (!this.#tiling) return;
-    this.#tiling.row(Math.ceil(pixels / this.#rowHeight));
-    this.#extent.style.height = `${this.#tiling.placed * this.#rowHeight}px`;
+  get #theme() {
+    return readTheme(this.element);
   }
 
   #paint() {
     const tiling = this.#tiling;
-    if (!this.#shown || !tiling) return;
+    if (!this.pane || !tiling) return;
     const { clientWidth, clientHeight } = this.scroller;
-    const { zoomed, icicle } = this.#shown;
-    const { search, state } = this.scene;
-    const theme = readTheme(this.element);
-    const offset = this.#offset;
-    const appearance = [icicle, search, state.change, state.noise, theme.isDark, devicePixelRatio];
+    const { icicle } = this.pane;
+    const { search } = this.scene;
+    const { offset, rowHeight } = this.viewport;
+    const theme = this.#theme;
+    const appearance = [icicle, rowHeight, theme.isDark, devicePixelRatio];
 
     this.#memo.get('paint', [tiling, offset, clientHeight, ...appearance], () => {
-      const rowHeight = this.#rowHeight;
       const coloring = boxColoring(this.scene, theme);
       const isComparison = this.scene.comparison !== null;
-      const style = { theme, coloring, search, isComparison, rowHeight, zoomDepth: zoomed.depth };
+      const zoomDepth = tiling.zoomed.depth;
+      const style = { theme, coloring, search, isComparison, rowHeight, zoomDepth };
       const last = Math.floor((offset + clientHeight + 1) / rowHeight);
       prepareCanvas(this.#canvas, clientWidth, clientHeight);
-      for (let depth = Math.floor(offset / rowHeight); depth <= last; depth++) {
-        this.painter.paintRow(tiling.row(depth), this.#topOf(depth), style);
+      for (let row = Math.floor(offset / rowHeight); row <= last; row++) {
+        this.painter.paintRow(tiling.row(row), this.viewport.topOf(row), style);
       }
       if (tiling.row(last).length > 0) this.painter.fadeOut(icicle ? clientHeight : 0, clientWidth);
       const bounds = { x: 0, y: offset, width: clientWidth, height: clientHeight };
@@ -217,38 +217,31 @@ export class Graph {
 
   /** Brings the outline and the listener up to date, after the mouse or the boxes have moved. */
   #track() {
+    const { viewport } = this;
     const bounds = this.scroller.getBoundingClientRect();
     const mouse = this.#mouse;
     const tile = mouse
-      ? this.#tiling?.at(this.#depthAt(mouse.y - bounds.top), mouse.x - bounds.left)
-      : this.#tiling?.find(this.pointed);
+      ? this.#tiling?.at(viewport.rowAt(mouse.y - bounds.top), mouse.x - bounds.left)
+      : this.#tiling?.find(this.#cursor);
 
-    this.pointed = tile?.box ?? null;
+    this.pointed = tile ?? null;
+    if (tile) {
+      const { rowHeight } = viewport;
+      const top = viewport.topOf(tile.row);
+      const width = tile.right - tile.left - 1;
+      placeOutline(this.#outline, { x: tile.left, y: top, width, height: rowHeight - 1 });
+      this.anchor = mouse ?? { x: bounds.left + tile.left, y: bounds.top + top + rowHeight / 2 };
+    }
     this.#outline.hidden = !tile;
     this.scroller.classList.toggle('pointing', Boolean(tile));
-    if (tile) {
-      const top = this.#topOf(tile.box.depth);
-      const width = tile.right - tile.left - 1;
-      placeOutline(this.#outline, { x: tile.left, y: top, width, height: this.#rowHeight - 1 });
-      this.anchor = mouse ?? {
-        x: bounds.left + tile.left,
-        y: bounds.top + top + this.#rowHeight / 2,
-      };
-    }
     this.listener.point(this);
   }
+}
 
-  /** @param {number} depth */
-  #topOf(depth) {
-    const fromRoot = depth * this.#rowHeight - this.#offset;
-    return this.#shown?.icicle
-      ? fromRoot
-      : this.scroller.clientHeight - fromRoot - this.#rowHeight + 1;
-  }
-
-  /** @param {number} y */
-  #depthAt(y) {
-    const fromRoot = this.#shown?.icicle ? y : this.scroller.clientHeight - y;
-    return Math.floor((fromRoot + this.#offset) / this.#rowHeight);
-  }
+/**
+ * @param {Tile | undefined} a
+ * @param {Tile} b
+ */
+function widerTile(a, b) {
+  return a && a.box.width >= b.box.width ? a : b;
 }

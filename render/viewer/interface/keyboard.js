@@ -32,7 +32,7 @@ export function dispatchKey(viewer, event) {
  * @returns {(() => void) | undefined}
  */
 function actionFor(viewer, event) {
-  const { scene, stage, target } = viewer;
+  const { scene, stage } = viewer;
   const { key } = event;
   // The browser's own find cannot see text on a canvas.
   if (event.ctrlKey || event.metaKey) {
@@ -42,16 +42,12 @@ function actionFor(viewer, event) {
   if (key === 'Enter' && event.target instanceof HTMLButtonElement) return undefined;
 
   const step = ARROW_STEPS.get(key);
-  if (step) {
-    return () => {
-      stage.focus();
-      stage.active.move(step.across, step.down);
-    };
-  }
+  if (step) return () => stage.move(step.across, step.down);
   const control = switchesFor(scene).find((each) => each.key === key);
   if (control) return () => setSwitch(scene, control);
-  const command = [...frameCommandsFor(scene, target), ...commandsFor(scene)].find(
-    (each) => each.key === key,
-  );
-  return command && (() => command.run(viewer, target));
+  const command = commandsFor(scene).find((each) => each.key === key);
+  if (command) return () => command.run(viewer);
+  const box = viewer.target?.box;
+  const onFrame = box && frameCommandsFor(scene, box).find((each) => each.key === key);
+  return onFrame && (() => onFrame.run(viewer, box));
 }

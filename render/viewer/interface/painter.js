@@ -3,6 +3,7 @@
 import { textColorOn } from '../model/colors.js';
 import { contextOf, snap } from './dom.js';
 import { Labeller } from '../layout/labels.js';
+import { groupDigits } from '../model/units.js';
 
 /** @import { Box } from '../layout/box.js' */
 /** @import { Theme } from '../model/colors.js' */
@@ -30,6 +31,7 @@ const MIN_WIDTH_WITH_GAP = 4;
 const STRIPE_PITCH = 6;
 const FADE_HEIGHT = 28;
 const FADED_OPACITY = 0.3;
+const FOLD_OPACITY = 0.45;
 
 export class Painter {
   /**
@@ -55,7 +57,10 @@ export class Painter {
     const blocks = row.filter(({ left, right }) => right - left >= MIN_WIDTH_WITH_GAP);
     this.#paintSlivers(slivers, y, height, style);
     if (blocks.length > 0) this.setFont(style.theme);
-    for (const tile of blocks) this.#paintBlock(tile, y, height, style);
+    for (const tile of blocks) {
+      if (tile.fold) this.#paintFold(tile, tile.fold, y, height, style);
+      else this.#paintBlock(tile, y, height, style);
+    }
     this.context.globalAlpha = 1;
   }
 
@@ -148,7 +153,64 @@ export class Painter {
     if (!mark && !name) return;
     context.globalAlpha = isFaded ? 0.75 : 1;
     context.fillStyle = textColor;
-    context.fillText(mark + name, x + LABEL_PADDING, snap(y + height / 2 + 0.35 * this.fontSize));
+    this.#write(mark + name, x, y, height);
+  }
+
+  /**
+   * A fold is pale, between two lines, like the edge of a pile of frames.
+   * @param {Tile} tile
+   * @param {Box[]} fold
+   * @param {number} y
+   * @param {number} height
+   * @param {PaintStyle} style
+   */
+  #paintFold({ box, left, right }, fold, y, height, style) {
+    const { context } = this;
+    const { fill, isFaded } = appearanceOf(box, style);
+    const x = snap(left);
+    const width = snap(right - 1) - x;
+    const opacity = isFaded ? FADED_OPACITY : 1;
+    context.fillStyle = fill;
+    context.globalAlpha = opacity * FOLD_OPACITY;
+    context.fillRect(x, y + 2, width, height - 4);
+    context.globalAlpha = opacity;
+    context.fillRect(x, y, width, 1);
+    context.fillRect(x, y + height - 1, width, 1);
+    if (width < MIN_LABEL_WIDTH) return;
+    context.globalAlpha = isFaded ? 0.75 : 1;
+    context.fillStyle = style.theme.text;
+    this.#write(this.#foldLabel(fold, width - 2 * LABEL_PADDING), x, y, height);
+  }
+
+  /**
+   * "N frames: FIRST … LAST", or as much of it as fits.
+   * @param {Box[]} fold
+   * @param {number} room
+   */
+  #foldLabel(fold, room) {
+    const { frames } = this.scene.profile;
+    /** @param {string} text */
+    const measure = (text) => this.context.measureText(text).width;
+    const number = groupDigits(fold.length);
+    const count = `${number} frames`;
+    const forNames = room - measure(`${count}:  … `);
+    if (forNames > 2 * MIN_LABEL_WIDTH) {
+      const [first, last] = [fold[0], fold[fold.length - 1]].map((box) => frames[box.frame].name);
+      const end = this.labeller.fit(last, Math.max(forNames / 2, forNames - measure(first)));
+      const start = this.labeller.fit(first, forNames - measure(end));
+      if (start && end) return `${count}: ${start} … ${end}`;
+    }
+    return [count, number].find((text) => measure(text) <= room) ?? '';
+  }
+
+  /**
+   * @param {string} label
+   * @param {number} x
+   * @param {number} y
+   * @param {number} height
+   */
+  #write(label, x, y, height) {
+    this.context.fillText(label, x + LABEL_PADDING, snap(y + height / 2 + 0.35 * this.fontSize));
   }
 
   /**

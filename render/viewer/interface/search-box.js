@@ -10,7 +10,7 @@ import { commandButton } from './toolbar.js';
 export class SearchBox {
   #input = html('input', {
     type: 'search',
-    placeholder: 'Search by regular expression',
+    placeholder: 'Search by name or pattern',
     'aria-label': 'Search',
     spellcheck: 'false',
     autocapitalize: 'off',
@@ -32,14 +32,18 @@ export class SearchBox {
       commandButton(viewer, 'n', 'down'),
     );
 
+    // What is typed between one Enter or focus and the next is one step of the history.
+    let typing = {};
+    input.addEventListener('focus', () => (typing = {}));
     input.addEventListener('input', () =>
-      this.scene.store.amend({ search: input.value, found: '' }),
+      this.scene.store.update({ search: input.value, found: '' }, typing),
     );
     input.addEventListener('keydown', (event) => {
       if (event.key === 'Enter') {
+        typing = {};
         viewer.stepMatch(event.shiftKey ? -1 : 1);
       } else if (event.key === 'Escape') {
-        this.scene.store.amend({ search: '' });
+        this.scene.store.update({ search: '' });
         viewer.stage.focus();
       } else if (event.key === 'ArrowDown') {
         event.preventDefault();
@@ -54,12 +58,12 @@ export class SearchBox {
   }
 
   render() {
-    const { state, search, matchCursor, units } = this.scene;
+    const { state, search, units } = this.scene;
     if (this.#input.value !== state.search) this.#input.value = state.search;
     const notes = [
       search && describeMatches(search, this.scene),
       search?.isPlainText && 'as text',
-      matchCursor && matchCursor.position >= 0 && `#${matchCursor.position + 1}`,
+      search && Number(state.match) > 0 && `#${state.match}`,
     ];
     this.#result.textContent = notes.filter(Boolean).join(' · ');
     this.#result.title = search ? units.amount(search.matched.weight) : '';

@@ -2,7 +2,9 @@
 
 import { html } from './dom.js';
 import { Graph } from './graph.js';
+import { Ranking } from './ranking.js';
 
+/** @import { Box } from '../layout/box.js' */
 /** @import { GraphListener } from './graph.js' */
 /** @import { Scene } from '../layout/scene.js' */
 
@@ -16,16 +18,12 @@ export class Stage {
   constructor(scene, listener) {
     this.scene = scene;
     this.main = new Graph('Flame graph', scene, listener);
-    this.callers = new Graph('Callers', scene, listener);
-    this.callees = new Graph('Callees', scene, listener);
-    this.butterfly = html(
-      'div',
-      { class: 'butterfly' },
-      html('h2', {}, 'Callers'),
-      this.callers.element,
-      this.callees.element,
-      html('h2', {}, 'Callees'),
-    );
+    this.halves = ['Callers', 'Callees'].map((title) => ({
+      ranking: new Ranking(title, scene),
+      graph: new Graph(title, scene, listener),
+    }));
+    const parts = this.halves.flatMap(({ ranking, graph }) => [ranking.element, graph.element]);
+    this.butterfly = html('div', { class: 'butterfly' }, ...parts);
     this.element = html('div', { class: 'stage' }, this.main.element, this.butterfly, this.#empty);
 
     const { background } = scene.settings;
@@ -34,35 +32,81 @@ export class Stage {
 
   /** The graph that keys act on. */
   get active() {
-    if (!this.scene.butterfly) return this.main;
-    const graphs = [this.callers, this.callees];
-    return (
-      graphs.find((graph) => graph.scroller === document.activeElement) ??
-      graphs.find((graph) => graph.pointed) ??
-      this.callees
-    );
+    return this.scene.butterfly ? this.#activeHalf.graph : this.main;
+  }
+
+  /** The row of the ranked callers or callees that has the focus. */
+  get focusedRow() {
+    return this.#activeHalf.ranking.focused;
   }
 
   focus() {
     this.active.scroller.focus({ preventScroll: true });
   }
 
+  /**
+   * Points at a box in one of the graphs, and at none in the others.
+   * @param {Box | null} box
+   */
+  pointAt(box) {
+    for (const graph of this.#graphs)
+      graph.pointAt(graph.pane?.layout === box?.layout ? box : null);
+  }
+
+  /** @param {Box} box */
+  graphOf(box) {
+    return this.#graphs.find(({ pane }) => pane?.layout === box.layout);
+  }
+
+  /**
+   * Follows an arrow key. From a graph's edge it leads to its list, or to the other graph.
+   * @param {number} across
+   * @param {number} down
+   */
+  move(across, down) {
+    const half = this.#activeHalf;
+    const { active, focusedRow } = this;
+    if (focusedRow && across <= 0) return half.ranking.move(down);
+    this.focus();
+    if (focusedRow) return this.pointAt(focusedRow.box);
+    if (active.move(across, down) || active === this.main) return;
+
+    const next = this.halves[this.halves.indexOf(half) + down];
+    if (across < 0) {
+      half.ranking.move(0);
+      if (this.focusedRow) this.pointAt(null);
+    } else if (next && next !== half) {
+      next.graph.scroller.focus({ preventScroll: true });
+      this.pointAt(next.graph.pane?.zoomed ?? null);
+    }
+  }
+
   render() {
-    const { butterfly, zoomed, span, state } = this.scene;
+    const { butterfly, zoomed, panes } = this.scene;
     const hadFocus = this.element.contains(document.activeElement);
     this.main.element.hidden = butterfly !== null;
     this.butterfly.hidden = butterfly === null;
     this.#empty.hidden = zoomed.width > 0;
 
-    if (butterfly) {
-      this.main.clear();
-      this.callers.show(butterfly.callers.root, butterfly.callers.root.width, false);
-      this.callees.show(butterfly.callees.root, butterfly.callees.root.width, true);
-    } else {
-      this.callers.clear();
-      this.callees.clear();
-      this.main.show(zoomed, span, state.icicle);
-    }
-    if (hadFocus) this.focus();
+    this.main.show(butterfly ? null : panes[0]);
+    this.halves.forEach(({ ranking, graph }, i) => {
+      ranking.show(butterfly && panes[i]);
+      graph.show(butterfly && panes[i]);
+    });
+    if (hadFocus && !this.focusedRow) this.focus();
+  }
+
+  get #graphs() {
+    return [this.main, ...this.halves.map(({ graph }) => graph)];
+  }
+
+  get #activeHalf() {
+    const { halves } = this;
+    return (
+      halves.find(({ ranking }) => ranking.focused) ??
+      halves.find(({ graph }) => graph.pointed) ??
+      halves.find(({ graph }) => graph.scroller === document.activeElement) ??
+      halves[0]
+    );
   }
 }

@@ -6,8 +6,10 @@ import { button, html, setContent } from './dom.js';
 import { isMajorChange, markLateRows } from './emphasis.js';
 import { shortName } from '../layout/labels.js';
 import { LatencyTable } from './latency-table.js';
+import { CalleeLayout } from '../layout/layout-callees.js';
 import { Memo } from '../model/memo.js';
 import { describeWaits } from '../model/owners.js';
+import { searchFunction } from '../model/search.js';
 import { formatShare, formatShortShare, formatSigned, groupDigits } from '../model/units.js';
 
 /** @import { Measure } from '../model/comparison.js' */
@@ -35,9 +37,22 @@ export class FunctionPanel {
     this.element.querySelector('section:not([hidden]) tbody')?.querySelector('tr')?.focus();
   }
 
+  /** The row that has the focus, with a box that merges all calls of its function. */
+  get focusedRow() {
+    const element = document.activeElement;
+    if (!(element instanceof HTMLTableRowElement) || !this.element.contains(element))
+      return undefined;
+    const { tree, state } = this.scene;
+    const calls = searchFunction(tree, Number(element.dataset.id))?.hits;
+    return calls?.length
+      ? { element, box: new CalleeLayout(tree, state.order, calls).root }
+      : undefined;
+  }
+
   render() {
-    const { state, comparison } = this.scene;
+    const { state, comparison, butterfly } = this.scene;
     this.element.hidden = !state.table;
+    this.element.classList.toggle('beside-callers', butterfly !== null);
     if (state.table) this.latencies?.render();
     for (const table of this.tables) {
       table.element.hidden = !state.table || Boolean(comparison) !== Boolean(table.sign);

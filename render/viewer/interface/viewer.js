@@ -1,7 +1,7 @@
 // Builds the page, and implements the actions that involve several of its parts.
 
 import { frameCommandsFor } from './commands.js';
-import { describeBox, Tooltip } from './details.js';
+import { describeTile, Tooltip } from './details.js';
 import { html } from './dom.js';
 import { openLink } from './export.js';
 import { buildFacts, buildHeading, buildNotes } from './header.js';
@@ -42,7 +42,7 @@ export class Viewer {
     this.scene = new Scene(profile, settings, this.store);
     this.stage = new Stage(this.scene, {
       point: (graph) => this.#describePointed(graph),
-      activate: (box, event) => this.activate(box, event.ctrlKey || event.metaKey),
+      activate: (graph, event) => this.#activate(graph, event.ctrlKey || event.metaKey),
       openMenu: (box, point) => this.openMenu(box, point),
     });
     this.overview = this.scene.map && new Overview(this.scene, this.scene.map, this.tooltip);
@@ -71,31 +71,27 @@ export class Viewer {
       part?.render();
   }
 
-  /** The box that a key acts on. */
+  /** The box that a key acts on, and where it is. A fold is no one frame, and gives none. */
   get target() {
-    const { butterfly, zoomed } = this.scene;
-    return this.stage.active.pointed ?? butterfly?.callees.root ?? zoomed;
+    const row = this.table.focusedRow ?? this.stage.focusedRow;
+    if (row) return { box: row.box, point: row.element.getBoundingClientRect() };
+    const { pointed, pane, anchor } = this.stage.active;
+    return pane && !pointed?.fold ? { box: pointed?.box ?? pane.zoomed, point: anchor } : null;
   }
 
-  /**
-   * @param {Box} box
-   * @param {boolean} prefersLink
-   */
-  activate(box, prefersLink = false) {
-    const link = this.scene.settings.links.get(box.frame);
-    if (prefersLink && link?.href) openLink(link);
-    else if (this.scene.butterfly) this.pick(box.frame);
-    else this.zoomTo(box);
-  }
-
-  /** @param {Box} box of the main graph */
-  zoomTo(box) {
-    this.store.update({ picked: '', zoom: box.depth ? box.layout.address(box).join('.') : '' });
-  }
-
+  /** From the whole of the callers or callees, this leads back to the main graph. */
   zoomOut() {
-    const { zoomed, butterfly } = this.scene;
-    this.zoomTo(butterfly ? zoomed : (zoomed.parent ?? zoomed));
+    const { pane } = this.stage.active;
+    if (pane?.zoomed.parent) pane.zoomTo(pane.zoomed.parent);
+    else this.store.update({ picked: '' });
+  }
+
+  zoomOutFully() {
+    const { callersZoom, calleesZoom } = this.store.state;
+    const isWithinPicked = callersZoom || calleesZoom;
+    this.store.update(
+      isWithinPicked ? { callersZoom: '', calleesZoom: '' } : { picked: '', zoom: '' },
+    );
   }
 
   /**
@@ -130,18 +126,21 @@ export class Viewer {
     const fields = /** @type {const} */ (['picked', 'found', 'search', 'zoom', 'cells', 'versus']);
     const field = fields.find((each) => this.store.state[each] !== '');
     if (field) this.store.update({ [field]: '' });
-    else this.stage.active.pointAt(null);
+    else this.stage.pointAt(null);
   }
 
   /** @param {1 | -1} direction */
   stepMatch(direction) {
-    const match = this.scene.matchCursor?.step(direction);
+    const current = Number(this.store.state.match) || 0;
+    const match = this.scene.matches?.at(Math.trunc(current) - 1 + direction);
     if (!match) return;
-    const { main } = this.stage;
-    if (main.pixelsOf(match) < LEGIBLE_PIXELS) {
-      this.zoomTo(match.path().find((box) => match.width >= LEGIBLE_SHARE * box.width) ?? match);
+    const { box, rank } = match;
+    const graph = this.stage.graphOf(box);
+    if (graph && graph.pixelsOf(box) < LEGIBLE_PIXELS) {
+      graph.pane?.zoomTo(box.path().find(({ width }) => box.width >= LEGIBLE_SHARE * width) ?? box);
     }
-    main.pointAt(match);
+    this.stage.pointAt(box);
+    this.store.note({ match: String(rank + 1) });
     this.searchBox.render();
   }
 
@@ -149,7 +148,7 @@ export class Viewer {
    * @param {Box} box
    * @param {Point} point
    */
-  openMenu(box, point = this.stage.active.anchor) {
+  openMenu(box, point) {
     const items = frameCommandsFor(this.scene, box).map(({ key, label, run }) => ({
       key,
       label,
@@ -158,6 +157,11 @@ export class Viewer {
     if (items.length === 0) return;
     this.tooltip.hide();
     this.overlay.openMenu(this.scene.profile.frames[box.frame].name, items, point);
+  }
+
+  openTargetMenu() {
+    const { target } = this;
+    if (target) this.openMenu(target.box, target.point);
   }
 
   toggleTable() {
@@ -215,10 +219,21 @@ export class Viewer {
     );
   }
 
+  /**
+   * @param {Graph} graph
+   * @param {boolean} prefersLink
+   */
+  #activate(graph, prefersLink) {
+    const tile = graph.pointed;
+    const link = tile && !tile.fold ? this.scene.settings.links.get(tile.box.frame) : undefined;
+    if (prefersLink && link?.href) openLink(link);
+    else graph.activate();
+  }
+
   /** @param {Graph} graph */
   #describePointed(graph) {
     if (!graph.pointed || this.overlay.isOpen) this.tooltip.hide(graph);
-    else this.tooltip.show(graph, describeBox(graph.pointed, this.scene), graph.anchor);
+    else this.tooltip.show(graph, describeTile(graph.pointed, this.scene), graph.anchor);
   }
 
   /** Moving to another screen changes the pixels' size without resizing anything. */

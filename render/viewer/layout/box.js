@@ -17,7 +17,8 @@ import { compareText } from '../model/collections.js';
  * @property {(box: Box) => Amounts | null} self null where a box has no time of its own to show
  * @property {(box: Box) => Sums} stacks for each node, the weight that ends there within the box
  * @property {(box: Box, search: Search) => number} matchedWidth of the box and all beyond it
- * @property {(box: Box) => number[]} address names the box in a link
+ * @property {(box: Box) => number[]} address is made of nodes and entries, which keep their
+ * numbers under every filter
  * @property {(box: Box, address: number[]) => boolean} leadsTo whether it is that box or an
  * ancestor
  */
@@ -28,6 +29,8 @@ const NO_CURSORS = [];
 export class Box {
   /** @type {Box[] | null} */
   #children = null;
+  /** @type {boolean | null} */
+  #onlyLeadsOn = null;
   /** Where the box starts, and how wide it is, in stored units of weight. */
   start = 0;
   width = 0;
@@ -53,6 +56,11 @@ export class Box {
     return (this.#children ??= this.layout.expand(this));
   }
 
+  /** Whether it has one child and no self weight, on both sides of a comparison. */
+  get onlyLeadsOn() {
+    return (this.#onlyLeadsOn ??= this.#findOnlyLeadsOn());
+  }
+
   /** The boxes from the root to this one. */
   path() {
     /** @type {Box[]} */
@@ -60,6 +68,23 @@ export class Box {
     for (let box = this.parent; box; box = box.parent) path.push(box);
     return path.reverse();
   }
+
+  #findOnlyLeadsOn() {
+    const { layout, children } = this;
+    if (!this.parent || children.length !== 1) return false;
+    // Merged from the leaf, the first row is self weight although its stacks go on.
+    if (layout.fromLeaf && this.parent.frame === 0) return false;
+    const [own, next] = [layout.total(this), layout.total(children[0])];
+    return own.weight === next.weight && own.baseline === next.baseline;
+  }
+}
+
+/**
+ * Names a box in a link.
+ * @param {Box} box
+ */
+export function addressOf(box) {
+  return box.parent ? box.layout.address(box).join('.') : '0';
 }
 
 /**

@@ -1,9 +1,9 @@
 // Finds the functions that changed, each at its widest box in view that has the change's colour.
 
 import { changeOf } from '../model/comparison.js';
-import { markFrames } from '../model/frames.js';
+import { Matches } from './matches.js';
 import { Memo } from '../model/memo.js';
-import { MatchCursor, Search } from '../model/search.js';
+import { searchFunction } from '../model/search.js';
 import { widthOf } from '../model/tree.js';
 
 /** @import { Box, Layout } from './box.js' */
@@ -41,17 +41,16 @@ export class CalloutTargets {
     const changes = this.#memo.get('changes', [comparison, measure, state.noise], () =>
       listedChanges(this.scene, comparison, measure),
     );
-    const tiles = this.#thinTiles(changes, tiling).filter(
-      ({ box }) => box.depth >= first && box.depth < end,
-    );
-    for (let depth = first; depth < end; depth++) tiles.push(...tiling.row(depth));
+    const tiles = this.#thinTiles(changes, tiling).filter(({ row }) => row >= first && row < end);
+    for (let row = first; row < end && tiling.row(row).length > 0; row++)
+      tiles.push(...tiling.row(row));
 
     /** @type {Map<number, CalloutTarget>} */
     const found = new Map();
     for (const tile of tiles) {
       const id = ownerOf(tile.box, profile.frames, measure);
       const change = changes.get(id);
-      if (!change || (search?.hits.length && !search.marks[id])) continue;
+      if (!change || tile.fold || (search?.hits.length && !search.marks[id])) continue;
       if (tile.box.width <= (found.get(id)?.tile.box.width ?? 0)) continue;
       if (change * comparison.shade(tile.box, measure, state.noise) > 0)
         found.set(id, { id, change, tile });
@@ -101,8 +100,8 @@ function listedChanges({ functions, scale, state }, comparison, measure) {
  * @param {number} id
  */
 function widestBox({ tree }, layout, id) {
-  const marks = markFrames(tree.frames, (frame) => frame.functionId === id);
-  return new MatchCursor(layout, new Search(tree, marks)).step(1);
+  const search = searchFunction(tree, id);
+  return search && new Matches([layout], search).at(0)?.box;
 }
 
 /**

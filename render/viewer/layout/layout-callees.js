@@ -67,10 +67,7 @@ export class CalleeLayout {
     return sumAt(search.widthBeneath, box.members);
   }
 
-  /**
-   * A node keeps its number under every filter, so a zoom survives a change of filters.
-   * @param {Box} box
-   */
+  /** @param {Box} box */
   address(box) {
     return [box.members[0]];
   }

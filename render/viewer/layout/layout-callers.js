@@ -82,16 +82,25 @@ export class CallerLayout {
     return sumAt(this.widths, matched);
   }
 
-  /** @param {Box} box */
-  address(box) {
-    return [box.members[0], box.depth];
+  /**
+   * The node at which one of its stacks ended before any frame was hidden, and the box's own.
+   * @param {Box} box
+   */
+  address({ members: [member], cursors: [cursor] }) {
+    const { own, host, kept } = this.tree;
+    /** @param {number} node */
+    const endsAtMember = (node) =>
+      host[node] === member && kept?.[node] !== 0 && own.hasWeight(node);
+    let leaf = member;
+    while (this.startsAtLeaves && !endsAtMember(leaf)) leaf++;
+    return [leaf, cursor];
   }
 
   /**
    * @param {Box} box
    * @param {number[]} address
    */
-  leadsTo(box, [leaf, depth]) {
-    return box.depth <= depth && box.members.includes(this.tree.host[leaf]);
+  leadsTo({ members, cursors }, [leaf, node]) {
+    return cursors[members.indexOf(this.tree.host[leaf])] >= node;
   }
 }

@@ -86,15 +86,18 @@ export class TimelineLayout {
 
   /** @param {Box} box */
   address(box) {
-    return [box.members[0], box.depth];
+    return [box.members[0], box.cursors[0]];
   }
 
   /**
    * @param {Box} box
    * @param {number[]} address
    */
-  leadsTo({ members, depth }, [entry, targetDepth]) {
-    return depth <= targetDepth && members[0] <= entry && entry <= members[members.length - 1];
+  leadsTo({ members, cursors }, [entry, node]) {
+    if (entry < members[0]) return false;
+    const cursor = cursors[bisect(members.length, (i) => members[i] >= entry)];
+    const [caller, callee] = this.fromLeaf ? [node, cursor] : [cursor, node];
+    return caller <= callee && callee < this.tree.shape.end[caller];
   }
 
   /**

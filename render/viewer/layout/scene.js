@@ -1,17 +1,17 @@
 // Values derived from the profile and the state, each computed lazily and cached.
 
-import { locate } from './box.js';
 import { Stopwatch } from '../model/clock.js';
 import { Comparison } from '../model/comparison.js';
-import { markFrames } from '../model/frames.js';
 import { sumByFunction } from '../model/functions.js';
 import { HeatMap } from '../model/heat-map.js';
 import { CalleeLayout } from './layout-callees.js';
 import { CallerLayout } from './layout-callers.js';
 import { TimelineLayout } from './layout-timeline.js';
+import { Matches } from './matches.js';
 import { Memo } from '../model/memo.js';
+import { Pane } from './pane.js';
 import { countWaitsOnce } from '../model/run-queue.js';
-import { MatchCursor, Search, searchText } from '../model/search.js';
+import { searchFunction, searchText } from '../model/search.js';
 import { SelectionPair } from '../model/selection-pair.js';
 import { parseNumbers } from '../model/state.js';
 import { TimeStrip } from '../model/time-strip.js';
@@ -199,18 +199,24 @@ export class Scene {
     });
   }
 
-  get zoomed() {
-    const { layout } = this;
-    const { zoom } = this.state;
-    return this.#memo.get('zoomed', [layout, zoom], () => locate(layout, parseNumbers(zoom)));
+  /** The graphs that are shown: the main one, or the callers and the callees. */
+  get panes() {
+    return this.butterfly?.panes ?? [this.mainPane];
   }
 
-  /** The weight that the graph's full width stands for. */
-  get span() {
-    const { zoomed, own, scale } = this;
+  get mainPane() {
+    const { layout } = this;
+    return this.#memo.get('mainPane', [layout], () => new Pane(this, 'main', layout));
+  }
+
+  get zoomed() {
+    return this.mainPane.zoomed;
+  }
+
+  /** `--total` if it is wider than the profile, or else 0. */
+  get statedSpan() {
     const stated = this.#statedTotal;
-    const isStated = zoomed.depth === 0 && stated > widthOf(own.totals, this.state.widths, scale);
-    return isStated ? stated : zoomed.width;
+    return stated > widthOf(this.own.totals, this.state.widths, this.scale) ? stated : 0;
   }
 
   /** What the search box has found. */
@@ -227,16 +233,19 @@ export class Scene {
   get search() {
     const { tree } = this;
     const { found } = this.state;
-    const chosen = this.#memo.get('found', [tree, found], () => this.#findFunction(found));
+    const chosen = this.#memo.get('found', [tree, found], () =>
+      searchFunction(tree, Number(found)),
+    );
     return chosen ?? this.textSearch;
   }
 
-  get matchCursor() {
-    const { layout, search } = this;
+  get matches() {
+    const { search } = this;
+    const layouts = this.panes.map(({ layout }) => layout);
     return this.#memo.get(
-      'matchCursor',
-      [layout, search],
-      () => search && new MatchCursor(layout, search),
+      'matches',
+      [search, layouts[0]],
+      () => search && new Matches(layouts, search),
     );
   }
 
@@ -250,12 +259,11 @@ export class Scene {
     const { tree } = this;
     const { picked, order } = this.state;
     return this.#memo.get('butterfly', [tree, picked, order], () => {
-      const calls = this.#findFunction(picked)?.hits;
+      const calls = searchFunction(tree, Number(picked))?.hits;
       if (!calls?.length) return null;
-      return {
-        callers: new CallerLayout(tree, order, calls),
-        callees: new CalleeLayout(tree, order, calls),
-      };
+      const callees = new CalleeLayout(tree, order, calls);
+      const callers = new Pane(this, 'callers', new CallerLayout(tree, order, calls));
+      return { callees, panes: [callers, new Pane(this, 'callees', callees)] };
     });
   }
 
@@ -287,14 +295,5 @@ export class Scene {
       [corners],
       () => this.map?.grid.block(parseNumbers(corners)) ?? null,
     );
-  }
-
-  /** @param {string} field a function's id, or anything else for none */
-  #findFunction(field) {
-    const { tree } = this;
-    const id = Number(field);
-    if (!tree.frames[id]?.functionId) return null;
-    const marks = markFrames(tree.frames, (frame) => frame.functionId === id);
-    return new Search(tree, marks);
   }
 }

@@ -24,6 +24,7 @@ export function readSettings(source) {
     chart: text('chart') === '1',
     clock: text('clock') === '1',
     native: text('native') === '1',
+    unfolded: text('unfolded') === '1',
     countName: text('count-name'),
     nameType: text('name-type'),
     factor: Number(text('factor') || 1),

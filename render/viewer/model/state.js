@@ -5,6 +5,56 @@
 
 /** @typedef {ReturnType<typeof initialState>} State */
 
+/** The fields that each graph has for itself. */
+export const PANE_FIELDS = /** @type {const} */ ({
+  main: { zoom: 'zoom', opened: 'opened', scroll: 'scroll', at: 'at' },
+  callers: {
+    zoom: 'callersZoom',
+    opened: 'callersOpened',
+    scroll: 'callersScroll',
+    at: 'callersAt',
+  },
+  callees: {
+    zoom: 'calleesZoom',
+    opened: 'calleesOpened',
+    scroll: 'calleesScroll',
+    at: 'calleesAt',
+  },
+});
+
+/** How the page is set up, as opposed to what it shows. Back leaves these as they are. */
+const PREFERENCES = /** @type {const} */ (['theme', 'table', 'sort']);
+/** Browsers limit how often the history may be written. */
+const NOTE_MILLISECONDS = 100;
+
+/**
+ * The fields that lose their meaning when another changes.
+ * @param {string} field
+ * @returns {(keyof State)[]}
+ */
+function dependentsOf(field) {
+  const { main, callers, callees } = PANE_FIELDS;
+  const panes = [main, callers, callees];
+  const pane = panes.find(({ zoom, opened }) => field === zoom || field === opened);
+  if (pane) return field === pane.zoom ? [pane.scroll] : [];
+  switch (field) {
+    case 'folds':
+      return panes.flatMap(({ opened, scroll }) => [opened, scroll]);
+    case 'chart':
+    case 'reverse':
+      return [...Object.values(main), 'match'];
+    case 'picked':
+      return [...Object.values(callers), ...Object.values(callees), 'match'];
+    case 'native':
+    case 'cells':
+    case 'versus':
+    case 'foldRecursion':
+      return ['scroll', 'match'];
+    default:
+      return ['icicle', 'clock', ...PREFERENCES].includes(field) ? [] : ['match'];
+  }
+}
+
 /**
  * @param {Settings} settings
  * @param {boolean} isComparison
@@ -18,6 +68,8 @@ function initialState(settings, isComparison) {
     mergeThreads: false,
     foldRecursion: false,
     native: settings.native,
+    /** Whether runs of frames that only lead to the next are drawn as one row. */
+    folds: !settings.unfolded,
     /** Whether times are labelled with the time of day. */
     clock: settings.clock,
     focus: /** @type {string[]} */ ([]),
@@ -25,7 +77,23 @@ function initialState(settings, isComparison) {
     hide: /** @type {string[]} */ ([]),
     /** A box's address in the layout, joined by dots. */
     zoom: '',
+    /** The address of the first box of each fold that has been opened. */
+    opened: /** @type {string[]} */ ([]),
+    /** How many rows are scrolled out of view. Empty until the user scrolls. */
+    scroll: '',
+    /** The address of the keyboard's frame. */
+    at: '',
+    callersZoom: '',
+    callersOpened: /** @type {string[]} */ ([]),
+    callersScroll: '',
+    callersAt: '',
+    calleesZoom: '',
+    calleesOpened: /** @type {string[]} */ ([]),
+    calleesScroll: '',
+    calleesAt: '',
     search: '',
+    /** The rank of the match that was last gone to, from 1. */
+    match: '',
     table: isComparison,
     /** A column of the table, after a minus sign to reverse its order. Empty for the default. */
     sort: '',
@@ -48,6 +116,9 @@ function initialState(settings, isComparison) {
 export class Store {
   #initial;
   #onChange;
+  #noteTimer = 0;
+  /** @type {object | null} */
+  #gesture = null;
 
   /**
    * @param {Settings} settings
@@ -58,8 +129,12 @@ export class Store {
     this.#initial = initialState(settings, isComparison);
     this.#onChange = onChange;
     this.state = this.#parse(location.hash);
-    addEventListener('popstate', () => {
+    addEventListener('popstate', (event) => {
+      const preferences = PREFERENCES.map((field) => [field, this.state[field]]);
       this.state = this.#parse(location.hash);
+      this.#gesture = null;
+      // An entry without a mark is a link that was just followed, and is taken as it is.
+      this.note(event.state ? Object.fromEntries(preferences) : {});
       onChange();
     });
   }
@@ -67,34 +142,66 @@ export class Store {
   /**
    * Adds a history entry, which Back undoes.
    * @param {Partial<State>} changes
+   * @param {object | null} gesture consecutive updates with the same one share an entry
    */
-  update(changes) {
-    this.#apply(changes, 'pushState');
+  update(changes, gesture = null) {
+    const next = this.#after(changes);
+    if (!next) return;
+    const continues = gesture !== null && gesture === this.#gesture;
+    if (!continues) this.#write('replaceState');
+    this.#gesture = gesture;
+    this.state = next;
+    this.#write(continues ? 'replaceState' : 'pushState');
+    this.#onChange();
   }
 
   /**
-   * Replaces the current history entry, as typing in the search box does.
+   * Replaces the current history entry.
    * @param {Partial<State>} changes
    */
   amend(changes) {
-    this.#apply(changes, 'replaceState');
+    this.state = this.#after(changes) ?? this.state;
+    this.#write('replaceState');
+    this.#onChange();
   }
 
   /**
+   * Records in the current entry what the page shows already, such as how far it is scrolled.
    * @param {Partial<State>} changes
-   * @param {'pushState' | 'replaceState'} method
    */
-  #apply(changes, method) {
-    const before = this.#format();
+  note(changes) {
     this.state = { ...this.state, ...changes };
-    const fragment = this.#format();
-    if (fragment === before) return;
+    clearTimeout(this.#noteTimer);
+    this.#noteTimer = setTimeout(() => this.#write('replaceState'), NOTE_MILLISECONDS);
+  }
+
+  /**
+   * The state that changes lead to, or null if it is the same.
+   * @param {Partial<State>} changes
+   * @returns {State | null}
+   */
+  #after(changes) {
+    const changed = Object.entries(changes).filter(
+      ([field, value]) =>
+        JSON.stringify(value) !== JSON.stringify(this.state[/** @type {keyof State} */ (field)]),
+    );
+    if (changed.length === 0) return null;
+    const reset = changed
+      .flatMap(([field]) => dependentsOf(field))
+      .map((field) => [field, this.#initial[field]]);
+    return { ...this.state, ...Object.fromEntries(reset), ...changes };
+  }
+
+  /** @param {'pushState' | 'replaceState'} method */
+  #write(method) {
+    clearTimeout(this.#noteTimer);
+    const fragment = `#${this.#format()}`;
+    if (method === 'replaceState' && history.state && fragment === (location.hash || '#')) return;
     try {
-      history[method](null, '', `${location.href.split('#')[0]}#${fragment}`);
+      history[method]({ isOwn: true }, '', location.href.split('#')[0] + fragment);
     } catch {
       // A sandboxed frame may have no history. The view still changes.
     }
-    this.#onChange();
   }
 
   #format() {
