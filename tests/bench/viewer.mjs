@@ -3,6 +3,7 @@
 //   node tests/bench/viewer.mjs FGRAPH_SVG [INFERNO_SVG]
 //
 // Each time runs until the browser has drawn the result, and is the median over fresh pages.
+// `script` is the part of a zoom until the click's handler returns.
 
 import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
@@ -63,8 +64,9 @@ function time(page, action, argument) {
     await ${DRAWN};
     const start = performance.now();
     const result = (${asExpression(action)})(${JSON.stringify(argument)});
+    const script = performance.now() - start;
     await ${DRAWN};
-    return { result, milliseconds: performance.now() - start };
+    return { result, script, milliseconds: performance.now() - start };
   })()`);
 }
 
@@ -74,7 +76,7 @@ function asExpression(action) {
 }
 
 async function measure(browser, file, viewer, zooms) {
-  const times = { open: [], zoom: [], reset: [], search: [], select: [] };
+  const times = { open: [], zoom: [], script: [], reset: [], search: [], select: [] };
   for (let round = 0; round < ROUNDS; round++) {
     const page = await browser.newPage({ viewport: VIEWPORT });
     await page.addInitScript(`window.opened = (async () => {
@@ -87,9 +89,10 @@ async function measure(browser, file, viewer, zooms) {
 
     for (const zoom of zooms) {
       if (viewer.find) await time(page, viewer.find, zoom);
-      const { result, milliseconds } = await time(page, viewer.zoom, zoom);
+      const { result, script, milliseconds } = await time(page, viewer.zoom, zoom);
       zoom.name ??= result;
       times.zoom.push(milliseconds);
+      times.script.push(script);
       times.reset.push((await time(page, viewer.reset)).milliseconds);
     }
     for (const cells of (await page.locator('.plot').count()) ? SELECTIONS : []) {
@@ -122,6 +125,7 @@ function report(ours, theirs) {
       : [];
     printRow(name, format(ours[name]), ...peer);
   }
+  printRow('script', `${ours.script.toFixed(0)} ms`);
   if (ours.select) printRow('select', `${ours.select.toFixed(0)} ms`);
 }
 

@@ -162,7 +162,11 @@ test('labels follow the scroll, and find room in a graph that fills its window',
     before: `${tower};steady 9000000\n${tower};at_the_top 10000\n`,
     after: `${tower};steady 9000000\n${tower};at_the_top 90000\n`,
   });
-  assert.ok(!(await namesOf(view)).includes('at_the_top'));
+  await view.press('p');
+  await view.page.waitForFunction(() => {
+    document.querySelector('.scroller').scrollTop = 0;
+    return !document.querySelector('.callouts').textContent.includes('at_the_top');
+  });
   await view.page.waitForFunction(() => {
     const scroller = document.querySelector('.scroller');
     scroller.scrollTop = -scroller.scrollHeight;

@@ -72,11 +72,11 @@ test('fractions, odd bytes and the order of lines survive saving', async () => {
 test('a stack 100,000 frames deep', async () => {
   const input = `${Array.from({ length: 99_999 }, (_, i) => `f${i % 7}`).join(';')};top 5\n`;
   const view = await render(input);
-  assert.deepEqual(await view.names(1), ['f0']);
+  assert.deepEqual(await view.names(1), ['99,999 frames']);
   assert.equal(await view.search('top'), '100%');
   await view.press('Enter', 'ArrowDown', 'Enter');
   assert.equal(await view.text('.breadcrumbs li:last-child'), 'top');
-  assert.deepEqual(await view.names(100_000), ['top']);
+  assert.deepEqual(await view.names(2), ['top']);
   assert.equal(await view.saved(), input);
   await view.press('b');
   assert.deepEqual(await view.names(1, 'Callers'), ['f3']);

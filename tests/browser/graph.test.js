@@ -98,6 +98,7 @@ test('the switches rearrange the stacks', async () => {
   await view.click('By weight');
   assert.deepEqual(await view.names(3), ['walk', 'parse', 'parse']);
 
+  await view.click('Unfold runs');
   await view.click('Callers first');
   assert.deepEqual(await view.names(1), ['alloc', 'parse', 'sleep', 'walk', 'main']);
   assert.equal((await view.hover('walk', 2))[0], 'Total | 30.00% | 300');

@@ -96,3 +96,26 @@ test('picking a function shows its callers and callees, merged', async () => {
   await view.press('Escape');
   assert.deepEqual(await view.names(0), ['all']);
 });
+
+test('a name is found as it is shown', async () => {
+  const names = ['operator[]', 'JS:*f', 'libz.so.1+0x4970', '[unknown]'];
+  const input = `${names.map((name, i) => `${name} ${i + 1}\n`).join('')}known 90\n`;
+  const view = await render(input, '--native');
+  for (const [i, name] of names.entries()) {
+    assert.equal(await view.search(name), `${i + 1}.00% · as text`);
+  }
+  assert.equal(await view.search('^kn.wn$'), '90.00%');
+});
+
+test('the previous match from the first is the thinnest, found without ranking the rest', async () => {
+  const line = (_, i) => `caller${i};needle ${i === 5000 ? 2 : 3 + (i % 7)}\n`;
+  const view = await render(Array.from({ length: 17_000 }, line).join(''));
+  await view.search('needle');
+  await view.press('Enter', 'Shift+Enter');
+  assert.equal(await view.text('.search output, .breadcrumbs li'), '100% · last|all|caller5000');
+  await view.press('Shift+Enter');
+  assert.equal(await view.text('.search output'), '100% · #2 from last');
+  assert.match((await view.rows('.tooltip tr'))[0], / 3$/);
+  await view.press('Enter', 'Enter');
+  assert.equal(await view.text('.search output'), '100% · #1');
+});

@@ -1,6 +1,7 @@
 // Uses the viewer as a person does. Frames are on a canvas, so they are found by pointing.
 
 import assert from 'node:assert/strict';
+import { NOTE_MILLISECONDS } from '../../render/viewer/model/state.js';
 
 const MAIN_GRAPH = 'Flame graph';
 
@@ -41,6 +42,16 @@ export class View {
           history.back();
         }),
     );
+  }
+
+  /** Waits for the link, which follows scrolling and the keyboard after a pause, and loads it. */
+  async reload() {
+    await this.page.evaluate(
+      (pause) => new Promise((done) => setTimeout(done, pause)),
+      NOTE_MILLISECONDS,
+    );
+    await this.page.reload();
+    await this.ready();
   }
 
   /** The text of every visible element that a selector finds. */

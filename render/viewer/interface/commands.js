@@ -64,7 +64,7 @@ const SWITCHES = [
   { key: 'r', field: 'reverse', label: 'Callers first' },
   { key: 'm', field: 'mergeThreads', label: 'Merge threads' },
   { key: 'u', field: 'foldRecursion', label: 'Fold recursion' },
-  { key: 'p', field: 'folds', label: 'Fold chains' },
+  { key: 'p', field: 'unfolded', label: 'Unfold runs' },
   {
     key: 'I',
     field: 'native',

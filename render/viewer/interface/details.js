@@ -20,6 +20,8 @@ export class Tooltip {
   element = html('div', { class: 'tooltip', role: 'tooltip', 'aria-live': 'polite', hidden: '' });
   /** @type {object | null} */
   #owner = null;
+  /** @type {Content[]} */
+  #content = [];
 
   /**
    * @param {object} owner
@@ -28,7 +30,8 @@ export class Tooltip {
    */
   show(owner, content, point) {
     this.#owner = owner;
-    setContent(this.element, content);
+    if (content !== this.#content) setContent(this.element, content);
+    this.#content = content;
     this.element.hidden = false;
     placeNear(this.element, point, 16);
   }

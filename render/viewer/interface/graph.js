@@ -169,13 +169,13 @@ export class Graph {
 
   #place() {
     if (!this.pane) return;
-    const { zoomed, span, opened, cursor, icicle, scroll } = this.pane;
+    const { zoomed, span, folds, opened, cursor, icicle, scroll } = this.pane;
     const { search, state } = this.scene;
     const width = this.scroller.clientWidth;
-    const folds = [state.folds, opened, cursor, search, state.change, state.noise];
-    this.#tiling = this.#memo.get('tiling', [zoomed, span, width, ...folds], () => {
+    const inputs = [zoomed, span, width, folds, opened, cursor, search, state.change, state.noise];
+    this.#tiling = this.#memo.get('tiling', inputs, () => {
       const unfolded = new Tiling(zoomed, span, width, null);
-      if (!state.folds) return unfolded;
+      if (!folds) return unfolded;
       const labelled = this.callouts.boxesToLabel(unfolded, this.#theme);
       const kept = new Set([zoomed, cursor, ...opened, ...labelled]);
       return new Tiling(zoomed, span, width, new Folding(this.scene, kept));

@@ -63,12 +63,18 @@ export class SearchBox {
     const notes = [
       search && describeMatches(search, this.scene),
       search?.isPlainText && 'as text',
-      search && Number(state.match) > 0 && `#${state.match}`,
+      search && describeRank(parseInt(state.match)),
     ];
     this.#result.textContent = notes.filter(Boolean).join(' · ');
     this.#result.title = search ? units.amount(search.matched.weight) : '';
     this.element.classList.toggle('found', Boolean(search?.hits.length));
   }
+}
+
+/** @param {number} rank negative if it counts from the end */
+function describeRank(rank) {
+  if (rank < 0) return rank === -1 ? 'last' : `#${-rank} from last`;
+  return rank > 0 && `#${rank}`;
 }
 
 /**

@@ -7,6 +7,7 @@ import { openLink } from './export.js';
 import { buildFacts, buildHeading, buildNotes } from './header.js';
 import { dispatchKey } from './keyboard.js';
 import { Legend } from './legend.js';
+import { Memo } from '../model/memo.js';
 import { Overlay } from './overlay.js';
 import { Overview } from './overview.js';
 import { Scene } from '../layout/scene.js';
@@ -31,6 +32,7 @@ const LEGIBLE_SHARE = 0.1;
 export class Viewer {
   tooltip = new Tooltip();
   overlay = new Overlay();
+  #memo = new Memo();
   #systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 
   /**
@@ -131,8 +133,7 @@ export class Viewer {
 
   /** @param {1 | -1} direction */
   stepMatch(direction) {
-    const current = Number(this.store.state.match) || 0;
-    const match = this.scene.matches?.at(Math.trunc(current) - 1 + direction);
+    const match = this.scene.matches?.step(parseInt(this.store.state.match) || 0, direction);
     if (!match) return;
     const { box, rank } = match;
     const graph = this.stage.graphOf(box);
@@ -140,7 +141,7 @@ export class Viewer {
       graph.pane?.zoomTo(box.path().find(({ width }) => box.width >= LEGIBLE_SHARE * width) ?? box);
     }
     this.stage.pointAt(box);
-    this.store.note({ match: String(rank + 1) });
+    this.store.note({ match: String(rank) });
     this.searchBox.render();
   }
 
@@ -232,8 +233,11 @@ export class Viewer {
 
   /** @param {Graph} graph */
   #describePointed(graph) {
-    if (!graph.pointed || this.overlay.isOpen) this.tooltip.hide(graph);
-    else this.tooltip.show(graph, describeTile(graph.pointed, this.scene), graph.anchor);
+    const { pointed, anchor } = graph;
+    if (!pointed || this.overlay.isOpen) return this.tooltip.hide(graph);
+    const inputs = [pointed, this.scene.times];
+    const content = this.#memo.get('tooltip', inputs, () => describeTile(pointed, this.scene));
+    this.tooltip.show(graph, content, anchor);
   }
 
   /** Moving to another screen changes the pixels' size without resizing anything. */

@@ -17,6 +17,7 @@ import { compareText } from '../model/collections.js';
  * @property {(box: Box) => Amounts | null} self null where a box has no time of its own to show
  * @property {(box: Box) => Sums} stacks for each node, the weight that ends there within the box
  * @property {(box: Box, search: Search) => number} matchedWidth of the box and all beyond it
+ * @property {(box: Box, search: Search) => number} thinnestMatch no match there is thinner
  * @property {(box: Box) => number[]} address is made of nodes and entries, which keep their
  * numbers under every filter
  * @property {(box: Box, address: number[]) => boolean} leadsTo whether it is that box or an
@@ -98,6 +99,17 @@ export function locate(layout, address) {
     if (!next) return box;
     box = next;
   }
+}
+
+/**
+ * The least of some widths that is not 0.
+ * @param {Float64Array} widths
+ * @param {Indices} indices
+ */
+export function thinnestAt(widths, indices) {
+  let least = Infinity;
+  for (const index of indices) if (widths[index] > 0) least = Math.min(least, widths[index]);
+  return least;
 }
 
 /**

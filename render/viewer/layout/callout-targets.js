@@ -101,7 +101,7 @@ function listedChanges({ functions, scale, state }, comparison, measure) {
  */
 function widestBox({ tree }, layout, id) {
   const search = searchFunction(tree, id);
-  return search && new Matches([layout], search).at(0)?.box;
+  return search && new Matches([layout], search).step(0, 1)?.box;
 }
 
 /**

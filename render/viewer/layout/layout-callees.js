@@ -1,6 +1,6 @@
 // Stacks merged from the root: the ordinary flame graph. A box's members are nodes of the tree.
 
-import { Box, placeSiblings } from './box.js';
+import { Box, placeSiblings, thinnestAt } from './box.js';
 import { groupBy } from '../model/collections.js';
 import { sumAt } from '../model/sums.js';
 
@@ -65,6 +65,14 @@ export class CalleeLayout {
    */
   matchedWidth(box, search) {
     return sumAt(search.widthBeneath, box.members);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {Search} search
+   */
+  thinnestMatch(box, search) {
+    return thinnestAt(search.thinnestBeneath, box.members);
   }
 
   /** @param {Box} box */

@@ -1,6 +1,6 @@
 // Stacks merged from the leaf. A box's members are the nodes at which its stacks end.
 
-import { Box, placeSiblings } from './box.js';
+import { Box, placeSiblings, thinnestAt } from './box.js';
 import { sumAt } from '../model/sums.js';
 import { indicesWhere } from '../model/numbers.js';
 
@@ -77,9 +77,16 @@ export class CallerLayout {
    * @param {Box} box
    * @param {Search} search
    */
-  matchedWidth(box, { nearestAbove }) {
-    const matched = box.members.filter((_, i) => nearestAbove[box.cursors[i]] !== 0);
-    return sumAt(this.widths, matched);
+  matchedWidth(box, search) {
+    return sumAt(this.widths, this.#matched(box, search));
+  }
+
+  /**
+   * @param {Box} box
+   * @param {Search} search
+   */
+  thinnestMatch(box, search) {
+    return thinnestAt(this.widths, this.#matched(box, search));
   }
 
   /**
@@ -102,5 +109,13 @@ export class CallerLayout {
    */
   leadsTo({ members, cursors }, [leaf, node]) {
     return cursors[members.indexOf(this.tree.host[leaf])] >= node;
+  }
+
+  /**
+   * @param {Box} box
+   * @param {Search} search
+   */
+  #matched({ members, cursors }, { nearestAbove }) {
+    return members.filter((_, i) => nearestAbove[cursors[i]] !== 0);
   }
 }

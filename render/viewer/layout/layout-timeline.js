@@ -1,6 +1,6 @@
 // The flame chart: only neighbours in time are merged. A box's members are entries of the timeline.
 
-import { Box } from './box.js';
+import { Box, thinnestAt } from './box.js';
 import { sumAt } from '../model/sums.js';
 import { bisect } from '../model/numbers.js';
 
@@ -77,11 +77,16 @@ export class TimelineLayout {
    * @param {Box} box
    * @param {Search} search
    */
-  matchedWidth({ members, cursors }, { nearestAbove }) {
-    const matched = members.filter((entry, i) =>
-      this.fromLeaf ? nearestAbove[cursors[i]] !== 0 : nearestAbove[this.leaf[entry]] >= cursors[i],
-    );
-    return sumAt(this.widths, matched);
+  matchedWidth(box, search) {
+    return sumAt(this.widths, this.#matched(box, search));
+  }
+
+  /**
+   * @param {Box} box
+   * @param {Search} search
+   */
+  thinnestMatch(box, search) {
+    return thinnestAt(this.widths, this.#matched(box, search));
   }
 
   /** @param {Box} box */
@@ -98,6 +103,16 @@ export class TimelineLayout {
     const cursor = cursors[bisect(members.length, (i) => members[i] >= entry)];
     const [caller, callee] = this.fromLeaf ? [node, cursor] : [cursor, node];
     return caller <= callee && callee < this.tree.shape.end[caller];
+  }
+
+  /**
+   * @param {Box} box
+   * @param {Search} search
+   */
+  #matched({ members, cursors }, { nearestAbove }) {
+    return members.filter((entry, i) =>
+      this.fromLeaf ? nearestAbove[cursors[i]] !== 0 : nearestAbove[this.leaf[entry]] >= cursors[i],
+    );
   }
 
   /**

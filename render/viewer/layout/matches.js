@@ -1,79 +1,86 @@
-// Ranks the boxes that match a search, widest first, finding each only when it is asked for.
+// Ranks the boxes that match a search by width, from either end, finding each only when it is
+// asked for.
+
+import { Heap } from '../model/heap.js';
 
 /** @import { Box, Layout } from './box.js' */
 /** @import { Search } from '../model/search.js' */
 
-/** @typedef {{box: Box, width: number, order: number}} Lead a box with `width` of matches in it */
+/** @typedef {{box: Box, bound: number}} Lead no match in the box comes before one of this width */
 
 export class Matches {
-  /** @type {Box[]} */
-  #found = [];
-  /** @type {Lead[]} a binary heap, with the widest first */
-  #leads = [];
-  #leadCount = 0;
-  #search;
+  #widest;
+  #thinnest;
 
   /**
    * @param {Layout[]} layouts
    * @param {Search} search
    */
   constructor(layouts, search) {
-    this.#search = search;
-    for (const { root } of layouts) this.#enter(root);
+    this.#widest = new MatchWalk(layouts, search, 1);
+    this.#thinnest = new MatchWalk(layouts, search, -1);
   }
 
   /**
-   * The match at a rank, from 0. Ranks wrap around. Returns nothing only if nothing matches.
-   * @param {number} rank
+   * The next or the previous match, wrapping around. Returns null only if nothing matches.
+   * @param {number} rank 1 is the widest, -1 the thinnest, and 0 lies between them
+   * @param {1 | -1} direction
    */
-  at(rank) {
-    const found = this.#found;
-    // A best-first walk: no match beyond a box is wider than all of them together.
-    while ((rank < 0 || rank >= found.length) && this.#leads.length > 0) {
-      const { box } = this.#takeWidest();
-      if (this.#search.marks[box.frame]) found.push(box);
-      else this.#enter(box);
+  step(rank, direction) {
+    for (const next of [rank + direction, direction]) {
+      const box = next > 0 ? this.#widest.at(next - 1) : next < 0 && this.#thinnest.at(-next - 1);
+      if (box) return { box, rank: next };
     }
-    if (found.length === 0) return undefined;
-    const wrapped = rank < 0 ? found.length - 1 : rank < found.length ? rank : 0;
-    return { box: found[wrapped], rank: wrapped };
-  }
-
-  /** @param {Box} parent */
-  #enter(parent) {
-    const leads = this.#leads;
-    for (const box of parent.children) {
-      const width = box.layout.matchedWidth(box, this.#search);
-      if (width === 0) continue;
-      const lead = { box, width, order: this.#leadCount++ };
-      let at = leads.length;
-      for (; at > 0 && precedes(lead, leads[(at - 1) >> 1]); at = (at - 1) >> 1) {
-        leads[at] = leads[(at - 1) >> 1];
-      }
-      leads[at] = lead;
-    }
-  }
-
-  #takeWidest() {
-    const leads = this.#leads;
-    const [widest] = leads;
-    const last = leads[leads.length - 1];
-    let at = 0;
-    for (let child = 1; child < leads.length; at = child, child = 2 * at + 1) {
-      if (child + 1 < leads.length && precedes(leads[child + 1], leads[child])) child++;
-      if (!precedes(leads[child], last)) break;
-      leads[at] = leads[child];
-    }
-    leads[at] = last;
-    leads.pop();
-    return widest;
+    return null;
   }
 }
 
-/**
- * @param {Lead} a
- * @param {Lead} b
- */
-function precedes(a, b) {
-  return a.width === b.width ? a.order < b.order : a.width > b.width;
+/** A best-first walk. Matches of the same width follow each other from left to right. */
+class MatchWalk {
+  /** @type {Box[]} */
+  #found = [];
+  /** @type {Heap<Lead>} */
+  #leads;
+  #search;
+  #direction;
+
+  /**
+   * @param {Layout[]} layouts
+   * @param {Search} search
+   * @param {1 | -1} direction 1 to begin with the widest, -1 for the reverse order
+   */
+  constructor(layouts, search, direction) {
+    this.#search = search;
+    this.#direction = direction;
+    this.#leads = new Heap(
+      (a, b) =>
+        direction *
+        (b.bound - a.bound ||
+          layouts.indexOf(a.box.layout) - layouts.indexOf(b.box.layout) ||
+          a.box.start - b.box.start),
+    );
+    for (const { root } of layouts) this.#leads.add({ box: root, bound: direction * Infinity });
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Box | undefined}
+   */
+  at(index) {
+    while (index >= this.#found.length && !this.#leads.isEmpty) {
+      const { box } = this.#leads.take();
+      if (box.parent && this.#search.marks[box.frame]) this.#found.push(box);
+      else for (const child of box.children) this.#follow(child);
+    }
+    return this.#found[index];
+  }
+
+  /** @param {Box} box */
+  #follow(box) {
+    const { layout } = box;
+    const width = layout.matchedWidth(box, this.#search);
+    if (width === 0) return;
+    const isBound = this.#direction > 0 || this.#search.marks[box.frame];
+    this.#leads.add({ box, bound: isBound ? width : layout.thinnestMatch(box, this.#search) });
+  }
 }

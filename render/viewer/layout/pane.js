@@ -28,6 +28,11 @@ export class Pane {
     return this.name === 'main' ? this.#scene.state.icicle : this.name === 'callees';
   }
 
+  /** Callers and callees are not folded, since a run begins with the very frame that is asked for. */
+  get folds() {
+    return this.name === 'main' && !this.#scene.state.unfolded;
+  }
+
   get zoomed() {
     return this.#boxIn('zoom') ?? this.layout.root;
   }
@@ -51,7 +56,7 @@ export class Pane {
 
   /** The boxes of the folds that have been opened. */
   get opened() {
-    const addresses = this.#scene.state[this.#fields.opened];
+    const addresses = this.folds ? this.#scene.state.opened : [];
     return this.#memo.get('opened', [addresses.join()], () => {
       const boxes = [];
       for (const address of addresses) {
@@ -70,7 +75,7 @@ export class Pane {
   /** @param {Box} first of a fold */
   open(first) {
     const { state, store } = this.#scene;
-    store.update({ [this.#fields.opened]: [...state[this.#fields.opened], addressOf(first)] });
+    store.update({ opened: [...state.opened, addressOf(first)] });
   }
 
   /** @param {Box | null} box */

@@ -7,6 +7,8 @@ import { markFrames } from './frames.js';
 export class Search {
   /** @type {Float64Array | null} */
   #widthBeneath = null;
+  /** @type {Float64Array | null} */
+  #thinnestBeneath = null;
   /** @type {Int32Array | null} */
   #nearestAbove = null;
 
@@ -25,16 +27,12 @@ export class Search {
 
   /** For each node, the width of the outermost matches at or beneath it. */
   get widthBeneath() {
-    if (!this.#widthBeneath) {
-      const { shape, host, totalWidth } = this.tree;
-      const widths = new Float64Array(shape.size);
-      for (let node = shape.size - 1; node > 0; node--) {
-        if (this.marks[shape.frame[node]] && host[node] === node) widths[node] = totalWidth[node];
-        if (widths[node] !== 0) widths[shape.parent[node]] += widths[node];
-      }
-      this.#widthBeneath = widths;
-    }
-    return this.#widthBeneath;
+    return (this.#widthBeneath ??= this.#gatherWidths((a, b) => a + b));
+  }
+
+  /** For each node, the width of the thinnest of those matches, or 0. */
+  get thinnestBeneath() {
+    return (this.#thinnestBeneath ??= this.#gatherWidths((a, b) => (a && a < b ? a : b)));
   }
 
   /** For each node, the last match on the way from the root to it, or 0. */
@@ -49,6 +47,19 @@ export class Search {
       this.#nearestAbove = nearest;
     }
     return this.#nearestAbove;
+  }
+
+  /** @param {(sofar: number, width: number) => number} combine */
+  #gatherWidths(combine) {
+    const { marks } = this;
+    const { shape, host, totalWidth } = this.tree;
+    const { size, frame, parent } = shape;
+    const widths = new Float64Array(size);
+    for (let node = size - 1; node > 0; node--) {
+      if (marks[frame[node]] && host[node] === node) widths[node] = totalWidth[node];
+      if (widths[node] !== 0) widths[parent[node]] = combine(widths[parent[node]], widths[node]);
+    }
+    return widths;
   }
 }
 

@@ -7,25 +7,15 @@
 
 /** The fields that each graph has for itself. */
 export const PANE_FIELDS = /** @type {const} */ ({
-  main: { zoom: 'zoom', opened: 'opened', scroll: 'scroll', at: 'at' },
-  callers: {
-    zoom: 'callersZoom',
-    opened: 'callersOpened',
-    scroll: 'callersScroll',
-    at: 'callersAt',
-  },
-  callees: {
-    zoom: 'calleesZoom',
-    opened: 'calleesOpened',
-    scroll: 'calleesScroll',
-    at: 'calleesAt',
-  },
+  main: { zoom: 'zoom', scroll: 'scroll', at: 'at' },
+  callers: { zoom: 'callersZoom', scroll: 'callersScroll', at: 'callersAt' },
+  callees: { zoom: 'calleesZoom', scroll: 'calleesScroll', at: 'calleesAt' },
 });
 
 /** How the page is set up, as opposed to what it shows. Back leaves these as they are. */
 const PREFERENCES = /** @type {const} */ (['theme', 'table', 'sort']);
 /** Browsers limit how often the history may be written. */
-const NOTE_MILLISECONDS = 100;
+export const NOTE_MILLISECONDS = 100;
 
 /**
  * The fields that lose their meaning when another changes.
@@ -34,15 +24,14 @@ const NOTE_MILLISECONDS = 100;
  */
 function dependentsOf(field) {
   const { main, callers, callees } = PANE_FIELDS;
-  const panes = [main, callers, callees];
-  const pane = panes.find(({ zoom, opened }) => field === zoom || field === opened);
-  if (pane) return field === pane.zoom ? [pane.scroll] : [];
+  const pane = [main, callers, callees].find(({ zoom }) => field === zoom);
+  if (pane) return [pane.scroll];
   switch (field) {
-    case 'folds':
-      return panes.flatMap(({ opened, scroll }) => [opened, scroll]);
+    case 'unfolded':
+      return ['opened', 'scroll'];
     case 'chart':
     case 'reverse':
-      return [...Object.values(main), 'match'];
+      return [...Object.values(main), 'opened', 'match'];
     case 'picked':
       return [...Object.values(callers), ...Object.values(callees), 'match'];
     case 'native':
@@ -51,7 +40,7 @@ function dependentsOf(field) {
     case 'foldRecursion':
       return ['scroll', 'match'];
     default:
-      return ['icicle', 'clock', ...PREFERENCES].includes(field) ? [] : ['match'];
+      return ['icicle', 'clock', 'opened', ...PREFERENCES].includes(field) ? [] : ['match'];
   }
 }
 
@@ -68,8 +57,8 @@ function initialState(settings, isComparison) {
     mergeThreads: false,
     foldRecursion: false,
     native: settings.native,
-    /** Whether runs of frames that only lead to the next are drawn as one row. */
-    folds: !settings.unfolded,
+    /** Whether runs of frames that only lead to the next keep all their rows. */
+    unfolded: settings.unfolded,
     /** Whether times are labelled with the time of day. */
     clock: settings.clock,
     focus: /** @type {string[]} */ ([]),
@@ -84,15 +73,13 @@ function initialState(settings, isComparison) {
     /** The address of the keyboard's frame. */
     at: '',
     callersZoom: '',
-    callersOpened: /** @type {string[]} */ ([]),
     callersScroll: '',
     callersAt: '',
     calleesZoom: '',
-    calleesOpened: /** @type {string[]} */ ([]),
     calleesScroll: '',
     calleesAt: '',
     search: '',
-    /** The rank of the match that was last gone to, from 1. */
+    /** The rank of the match that was last gone to: 1 for the widest, -1 for the thinnest. */
     match: '',
     table: isComparison,
     /** A column of the table, after a minus sign to reverse its order. Empty for the default. */
