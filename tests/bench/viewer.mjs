@@ -3,6 +3,7 @@
 //   node tests/bench/viewer.mjs FGRAPH_SVG [INFERNO_SVG]
 //
 // Each time runs until the browser has drawn the result, and is the median over fresh pages.
+// `hover` is the first tooltip, which sums the sample counts.
 // `script` is the part of a zoom until the click's handler returns.
 
 import { statSync } from 'node:fs';
@@ -22,6 +23,12 @@ const SELECTIONS = ['2.0.4.0', '5.0.15.0'];
 /** These run in the page. `zoom` returns the frame's name, so that both zoom to the same one. */
 const FGRAPH = {
   isReady: () => document.querySelector('.scroller') !== null,
+  hover({ across, height }) {
+    const scroller = document.querySelector('.scroller');
+    const { left, width, bottom } = scroller.getBoundingClientRect();
+    const at = { clientX: left + across * width, clientY: bottom - height };
+    scroller.dispatchEvent(new MouseEvent('mousemove', at));
+  },
   zoom({ across, height }) {
     const scroller = document.querySelector('.scroller');
     const { left, width, bottom } = scroller.getBoundingClientRect();
@@ -76,7 +83,7 @@ function asExpression(action) {
 }
 
 async function measure(browser, file, viewer, zooms) {
-  const times = { open: [], zoom: [], script: [], reset: [], search: [], select: [] };
+  const times = { open: [], hover: [], zoom: [], script: [], reset: [], search: [], select: [] };
   for (let round = 0; round < ROUNDS; round++) {
     const page = await browser.newPage({ viewport: VIEWPORT });
     await page.addInitScript(`window.opened = (async () => {
@@ -87,6 +94,7 @@ async function measure(browser, file, viewer, zooms) {
     await page.goto(pathToFileURL(file).href, { timeout: 0 });
     times.open.push(await page.evaluate('window.opened'));
 
+    if (viewer.hover) times.hover.push((await time(page, viewer.hover, zooms[0])).milliseconds);
     for (const zoom of zooms) {
       if (viewer.find) await time(page, viewer.find, zoom);
       const { result, script, milliseconds } = await time(page, viewer.zoom, zoom);
@@ -125,6 +133,7 @@ function report(ours, theirs) {
       : [];
     printRow(name, format(ours[name]), ...peer);
   }
+  printRow('hover', `${ours.hover.toFixed(0)} ms`);
   printRow('script', `${ours.script.toFixed(0)} ms`);
   if (ours.select) printRow('select', `${ours.select.toFixed(0)} ms`);
 }

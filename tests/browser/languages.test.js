@@ -100,6 +100,6 @@ test('a selection and a filter outlast the switch', async () => {
   const strip = await render(NODE);
   await strip.drag([0.02, 0.5], [0.2, 0.5]);
   assert.deepEqual(await strip.names(3), ['parse (a.js)']);
-  await strip.press('I');
+  await strip.press('I', 'p');
   assert.deepEqual(await strip.names(3), ['Builtins_Entry']);
 });

@@ -9,7 +9,7 @@ import { isFirefox } from './launch.js';
 /** Most weight is near the root. Beside it is a tower of 120 frames that do not fold. */
 const TOWER = Array.from({ length: 120 }, (_, i) => `f${i}`)
   .map((_, i, all) => `${all.slice(0, i + 1).join(';')} ${i === 119 ? 1000 : 1}\n`)
-  .concat('base 2000\n')
+  .concat('low 2000\n')
   .join('');
 
 const crumbs = (view) => view.text('.breadcrumbs li');
@@ -19,7 +19,7 @@ test('Back undoes a search and then a zoom, and leaves the theme and the table',
   const view = await render(FOLDED);
   const look = async () => [
     await crumbs(view),
-    await view.page.getByRole('searchbox').inputValue(),
+    await view.page.getByRole('searchbox').evaluate((input) => input.value),
     await view.page.locator('.viewer').getAttribute('data-theme'),
     await view.page.locator('.functions').isVisible(),
   ];

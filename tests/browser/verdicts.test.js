@@ -59,7 +59,7 @@ async function readShades(view) {
 /** The viewer of one file draws what the static picture of another shows. */
 async function assertSameColors(svg, fragment, pictureSvg) {
   const picture = await (await open(pictureSvg)).page.evaluate(readPicture);
-  const view = await open(svg, { fragment: `#table=0&${fragment}` });
+  const view = await open(svg, { fragment: `#table=0&unfolded=1&${fragment}` });
   const shadeOf = await readShades(view);
   const describe = ({ name, channels }) => `${name} ${shadeOf(hexColor(channels))}`;
   for (let depth = 1; depth < picture.length; depth++) {

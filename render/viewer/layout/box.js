@@ -5,11 +5,13 @@ import { compareText } from '../model/collections.js';
 /** @import { Frame } from '../model/frames.js' */
 /** @import { Amounts, Indices, Sums } from '../model/sums.js' */
 /** @import { Search } from '../model/search.js' */
+/** @import { CallTree } from '../model/tree.js' */
 
 /**
  * A way to merge stacks into boxes. Boxes are made only when asked for, so the cost follows what
  * is drawn and not the size of the profile.
  * @typedef {object} Layout
+ * @property {CallTree} tree
  * @property {Box} root
  * @property {boolean} fromLeaf whether a box's children are its callers
  * @property {(box: Box) => Box[]} expand the children, from left to right
@@ -75,6 +77,9 @@ export class Box {
     if (!this.parent || children.length !== 1) return false;
     // Merged from the leaf, the first row is self weight although its stacks go on.
     if (layout.fromLeaf && this.parent.frame === 0) return false;
+    if (children[0].width !== this.width) return false;
+    // Widths are the weights themselves, unless they mix two sides or are rounded.
+    if (!layout.tree.own.baseline && Number.isSafeInteger(this.width)) return true;
     const [own, next] = [layout.total(this), layout.total(children[0])];
     return own.weight === next.weight && own.baseline === next.baseline;
   }
