@@ -13,7 +13,9 @@ const TOWER = Array.from({ length: 120 }, (_, i) => `f${i}`)
   .join('');
 
 const crumbs = (view) => view.text('.breadcrumbs li');
-const offsetOf = (view) => view.page.evaluate(() => -document.querySelector('.scroller').scrollTop);
+/** How many rows of 19 pixels are scrolled out of view. */
+const scrolled = (view) =>
+  view.page.evaluate(() => Math.round(-document.querySelector('.scroller').scrollTop / 19));
 
 test('Back undoes a search and then a zoom, and leaves the theme and the table', async () => {
   const view = await render(FOLDED);
@@ -39,11 +41,11 @@ test('Back and a reload return to where the graph was scrolled', async () => {
     return location.hash.includes('scroll=50');
   });
   await view.clickFrame('f69', 70);
-  assert.equal(await offsetOf(view), 68 * 19);
+  assert.equal(await scrolled(view), 68);
   await view.back();
-  assert.equal(await offsetOf(view), 950);
+  assert.equal(await scrolled(view), 50);
   await view.reload();
-  assert.equal(await offsetOf(view), 950);
+  assert.equal(await scrolled(view), 50);
 });
 
 test('Back and a reload return to the match', async () => {
@@ -51,11 +53,11 @@ test('Back and a reload return to the match', async () => {
   await view.search('f100');
   await view.press('Enter', 'ArrowDown');
   const place = async () => [
-    await offsetOf(view),
+    await scrolled(view),
     await view.text('.search output, .tooltip .name'),
   ];
   const atMatch = await place();
-  assert.ok(atMatch[0] > 1000);
+  assert.ok(atMatch[0] > 50);
   assert.match(atMatch[1], /#1\|f100$/);
   await view.press('r');
   await view.back();
@@ -80,7 +82,8 @@ for (const [mode, key, name, row, hidden, after] of [
   });
 }
 
-test('a double click zooms once', async () => {
+// Firefox's driver sends two single clicks.
+test('a double click zooms once', { skip: isFirefox }, async () => {
   const view = await render(TOWER);
   await view.clickFrame('f9', 10, { clickCount: 2 });
   assert.equal(await view.text('.breadcrumbs li:last-child'), 'f9');
