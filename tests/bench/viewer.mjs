@@ -3,6 +3,8 @@
 //   node tests/bench/viewer.mjs FGRAPH_SVG [INFERNO_SVG]
 //
 // Each time runs until the browser has drawn the result, and is the median over fresh pages.
+// `hover` is the first tooltip, which sums the sample counts.
+// `script` is the part of a zoom until the click's handler returns.
 
 import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
@@ -21,6 +23,12 @@ const SELECTIONS = ['2.0.4.0', '5.0.15.0'];
 /** These run in the page. `zoom` returns the frame's name, so that both zoom to the same one. */
 const FGRAPH = {
   isReady: () => document.querySelector('.scroller') !== null,
+  hover({ across, height }) {
+    const scroller = document.querySelector('.scroller');
+    const { left, width, bottom } = scroller.getBoundingClientRect();
+    const at = { clientX: left + across * width, clientY: bottom - height };
+    scroller.dispatchEvent(new MouseEvent('mousemove', at));
+  },
   zoom({ across, height }) {
     const scroller = document.querySelector('.scroller');
     const { left, width, bottom } = scroller.getBoundingClientRect();
@@ -63,8 +71,9 @@ function time(page, action, argument) {
     await ${DRAWN};
     const start = performance.now();
     const result = (${asExpression(action)})(${JSON.stringify(argument)});
+    const script = performance.now() - start;
     await ${DRAWN};
-    return { result, milliseconds: performance.now() - start };
+    return { result, script, milliseconds: performance.now() - start };
   })()`);
 }
 
@@ -74,7 +83,7 @@ function asExpression(action) {
 }
 
 async function measure(browser, file, viewer, zooms) {
-  const times = { open: [], zoom: [], reset: [], search: [], select: [] };
+  const times = { open: [], hover: [], zoom: [], script: [], reset: [], search: [], select: [] };
   for (let round = 0; round < ROUNDS; round++) {
     const page = await browser.newPage({ viewport: VIEWPORT });
     await page.addInitScript(`window.opened = (async () => {
@@ -85,11 +94,13 @@ async function measure(browser, file, viewer, zooms) {
     await page.goto(pathToFileURL(file).href, { timeout: 0 });
     times.open.push(await page.evaluate('window.opened'));
 
+    if (viewer.hover) times.hover.push((await time(page, viewer.hover, zooms[0])).milliseconds);
     for (const zoom of zooms) {
       if (viewer.find) await time(page, viewer.find, zoom);
-      const { result, milliseconds } = await time(page, viewer.zoom, zoom);
+      const { result, script, milliseconds } = await time(page, viewer.zoom, zoom);
       zoom.name ??= result;
       times.zoom.push(milliseconds);
+      times.script.push(script);
       times.reset.push((await time(page, viewer.reset)).milliseconds);
     }
     for (const cells of (await page.locator('.plot').count()) ? SELECTIONS : []) {
@@ -122,6 +133,8 @@ function report(ours, theirs) {
       : [];
     printRow(name, format(ours[name]), ...peer);
   }
+  printRow('hover', `${ours.hover.toFixed(0)} ms`);
+  printRow('script', `${ours.script.toFixed(0)} ms`);
   if (ours.select) printRow('select', `${ours.select.toFixed(0)} ms`);
 }
 

@@ -5,11 +5,13 @@ import { compareText } from '../model/collections.js';
 /** @import { Frame } from '../model/frames.js' */
 /** @import { Amounts, Indices, Sums } from '../model/sums.js' */
 /** @import { Search } from '../model/search.js' */
+/** @import { CallTree } from '../model/tree.js' */
 
 /**
  * A way to merge stacks into boxes. Boxes are made only when asked for, so the cost follows what
  * is drawn and not the size of the profile.
  * @typedef {object} Layout
+ * @property {CallTree} tree
  * @property {Box} root
  * @property {boolean} fromLeaf whether a box's children are its callers
  * @property {(box: Box) => Box[]} expand the children, from left to right
@@ -17,7 +19,9 @@ import { compareText } from '../model/collections.js';
  * @property {(box: Box) => Amounts | null} self null where a box has no time of its own to show
  * @property {(box: Box) => Sums} stacks for each node, the weight that ends there within the box
  * @property {(box: Box, search: Search) => number} matchedWidth of the box and all beyond it
- * @property {(box: Box) => number[]} address names the box in a link
+ * @property {(box: Box, search: Search) => number} thinnestMatch no match there is thinner
+ * @property {(box: Box) => number[]} address is made of nodes and entries, which keep their
+ * numbers under every filter
  * @property {(box: Box, address: number[]) => boolean} leadsTo whether it is that box or an
  * ancestor
  */
@@ -28,6 +32,8 @@ const NO_CURSORS = [];
 export class Box {
   /** @type {Box[] | null} */
   #children = null;
+  /** @type {boolean | null} */
+  #onlyLeadsOn = null;
   /** Where the box starts, and how wide it is, in stored units of weight. */
   start = 0;
   width = 0;
@@ -53,6 +59,11 @@ export class Box {
     return (this.#children ??= this.layout.expand(this));
   }
 
+  /** Whether it has one child and no self weight, on both sides of a comparison. */
+  get onlyLeadsOn() {
+    return (this.#onlyLeadsOn ??= this.#findOnlyLeadsOn());
+  }
+
   /** The boxes from the root to this one. */
   path() {
     /** @type {Box[]} */
@@ -60,6 +71,26 @@ export class Box {
     for (let box = this.parent; box; box = box.parent) path.push(box);
     return path.reverse();
   }
+
+  #findOnlyLeadsOn() {
+    const { layout, children } = this;
+    if (!this.parent || children.length !== 1) return false;
+    // Merged from the leaf, the first row is self weight although its stacks go on.
+    if (layout.fromLeaf && this.parent.frame === 0) return false;
+    if (children[0].width !== this.width) return false;
+    // Widths are the weights themselves, unless they mix two sides or are rounded.
+    if (!layout.tree.own.baseline && Number.isSafeInteger(this.width)) return true;
+    const [own, next] = [layout.total(this), layout.total(children[0])];
+    return own.weight === next.weight && own.baseline === next.baseline;
+  }
+}
+
+/**
+ * Names a box in a link.
+ * @param {Box} box
+ */
+export function addressOf(box) {
+  return box.parent ? box.layout.address(box).join('.') : '0';
 }
 
 /**
@@ -73,6 +104,17 @@ export function locate(layout, address) {
     if (!next) return box;
     box = next;
   }
+}
+
+/**
+ * The least of some widths that is not 0.
+ * @param {Float64Array} widths
+ * @param {Indices} indices
+ */
+export function thinnestAt(widths, indices) {
+  let least = Infinity;
+  for (const index of indices) if (widths[index] > 0) least = Math.min(least, widths[index]);
+  return least;
 }
 
 /**

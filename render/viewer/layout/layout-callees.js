@@ -1,6 +1,6 @@
 // Stacks merged from the root: the ordinary flame graph. A box's members are nodes of the tree.
 
-import { Box, placeSiblings } from './box.js';
+import { Box, placeSiblings, thinnestAt } from './box.js';
 import { groupBy } from '../model/collections.js';
 import { sumAt } from '../model/sums.js';
 
@@ -68,9 +68,14 @@ export class CalleeLayout {
   }
 
   /**
-   * A node keeps its number under every filter, so a zoom survives a change of filters.
    * @param {Box} box
+   * @param {Search} search
    */
+  thinnestMatch(box, search) {
+    return thinnestAt(search.thinnestBeneath, box.members);
+  }
+
+  /** @param {Box} box */
   address(box) {
     return [box.members[0]];
   }

@@ -1,6 +1,6 @@
 // Stacks merged from the leaf. A box's members are the nodes at which its stacks end.
 
-import { Box, placeSiblings } from './box.js';
+import { Box, placeSiblings, thinnestAt } from './box.js';
 import { sumAt } from '../model/sums.js';
 import { indicesWhere } from '../model/numbers.js';
 
@@ -77,21 +77,45 @@ export class CallerLayout {
    * @param {Box} box
    * @param {Search} search
    */
-  matchedWidth(box, { nearestAbove }) {
-    const matched = box.members.filter((_, i) => nearestAbove[box.cursors[i]] !== 0);
-    return sumAt(this.widths, matched);
+  matchedWidth(box, search) {
+    return sumAt(this.widths, this.#matched(box, search));
   }
 
-  /** @param {Box} box */
-  address(box) {
-    return [box.members[0], box.depth];
+  /**
+   * @param {Box} box
+   * @param {Search} search
+   */
+  thinnestMatch(box, search) {
+    return thinnestAt(this.widths, this.#matched(box, search));
+  }
+
+  /**
+   * The node at which one of its stacks ended before any frame was hidden, and the box's own.
+   * @param {Box} box
+   */
+  address({ members: [member], cursors: [cursor] }) {
+    const { own, host, kept } = this.tree;
+    /** @param {number} node */
+    const endsAtMember = (node) =>
+      host[node] === member && kept?.[node] !== 0 && own.hasWeight(node);
+    let leaf = member;
+    while (this.startsAtLeaves && !endsAtMember(leaf)) leaf++;
+    return [leaf, cursor];
   }
 
   /**
    * @param {Box} box
    * @param {number[]} address
    */
-  leadsTo(box, [leaf, depth]) {
-    return box.depth <= depth && box.members.includes(this.tree.host[leaf]);
+  leadsTo({ members, cursors }, [leaf, node]) {
+    return cursors[members.indexOf(this.tree.host[leaf])] >= node;
+  }
+
+  /**
+   * @param {Box} box
+   * @param {Search} search
+   */
+  #matched({ members, cursors }, { nearestAbove }) {
+    return members.filter((_, i) => nearestAbove[cursors[i]] !== 0);
   }
 }
