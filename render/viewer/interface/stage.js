@@ -1,7 +1,8 @@
-// The middle of the page: one graph, or the picked function's callers above its callees.
+// The middle of the page: one graph, or the picked function's lines, callers and callees.
 
 import { html } from './dom.js';
 import { Graph } from './graph.js';
+import { HotLines } from './hot-lines.js';
 import { Ranking } from './ranking.js';
 
 /** @import { Box } from '../layout/box.js' */
@@ -24,7 +25,15 @@ export class Stage {
     }));
     const parts = this.halves.flatMap(({ ranking, graph }) => [ranking.element, graph.element]);
     this.butterfly = html('div', { class: 'butterfly' }, ...parts);
-    this.element = html('div', { class: 'stage' }, this.main.element, this.butterfly, this.#empty);
+    this.lines = new HotLines(scene);
+    this.element = html(
+      'div',
+      { class: 'stage' },
+      this.main.element,
+      this.lines.element,
+      this.butterfly,
+      this.#empty,
+    );
 
     const { background } = scene.settings;
     if (background.length > 0) this.element.style.background = `linear-gradient(${background})`;
@@ -88,6 +97,7 @@ export class Stage {
     this.butterfly.hidden = butterfly === null;
     this.#empty.hidden = zoomed.width > 0;
 
+    this.lines.render();
     this.main.show(butterfly ? null : panes[0]);
     this.halves.forEach(({ ranking, graph }, i) => {
       ranking.show(butterfly && panes[i]);

@@ -37,19 +37,21 @@ const FLAG_CUT = 4;
 const FLAG_WAITING = 8;
 const FLAG_CHARGED = 16;
 
+/** @param {Section} section */
+export function readNames(section) {
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  const bytes = Array.from({ length: section.count() }, () => section.take(section.number()));
+  return { bytes, names: bytes.map((name) => decoder.decode(name)) };
+}
+
 /**
- * @param {Section} nameSection
+ * @param {ReturnType<typeof readNames>} table
  * @param {Section} frameSection
  * @param {Section} colorSection
  * @param {Section} [shownSection]
  * @returns {Frame[]}
  */
-export function readFrames(nameSection, frameSection, colorSection, shownSection) {
-  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-  const bytes = Array.from({ length: nameSection.count() }, () =>
-    nameSection.take(nameSection.number()),
-  );
-  const names = bytes.map((name) => decoder.decode(name));
+export function readFrames({ names, bytes }, frameSection, colorSection, shownSection) {
   /** @type {Map<number, number>} */
   const functionIds = new Map();
 

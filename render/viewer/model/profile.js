@@ -2,7 +2,8 @@
 
 import { readCalls, readLatency } from './calls.js';
 import { Clock } from './clock.js';
-import { readFrames } from './frames.js';
+import { readFrames, readNames } from './frames.js';
+import { LineTable } from './lines.js';
 import { Sums } from './sums.js';
 import { sequence } from './numbers.js';
 import { readOwners } from './owners.js';
@@ -30,12 +31,8 @@ export async function readProfile(source) {
   const sections = await inflateSections(source);
   const { required, optional } = sections;
   const description = readDescription(source);
-  const frames = readFrames(
-    required('names'),
-    required('frames'),
-    required('colors'),
-    optional('shown'),
-  );
+  const texts = readNames(required('names'));
+  const frames = readFrames(texts, required('frames'), required('colors'), optional('shown'));
   const shape = readShape(required('shape'), required('nodes'), frames.length);
   const own = new Sums(
     required('weights').column(shape.size),
@@ -51,6 +48,7 @@ export async function readProfile(source) {
     frames,
     shape,
     own,
+    lines: new LineTable(texts.names, optional),
     runQueue: findRunQueue(frames, shape),
     hasThreads: frames.some((frame) => frame.kind === 'thread'),
     canFold: frames.some((frame, id) => frame.shownAs !== id),
