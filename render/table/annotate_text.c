@@ -108,6 +108,9 @@ static void describe_file(struct printer *printer, const struct fg_line_sum *fir
         fg_buffer_printf(text, "Inlined into it: %.*s, in ",
                          FG_PRINTED(fg_line_table_name(printer->table, first->function)));
     fg_buffer_add(text, fg_line_table_name(printer->table, first->file));
+    if (file && file->found && file->found != file->path)
+        fg_buffer_printf(text, ", read from %.*s",
+                         FG_PRINTED(fg_line_table_name(printer->table, file->found)));
     fg_buffer_printf(text, "%s%s", problem ? ", which " : "", problem ? problem : "");
     fg_page_end_paragraph(&printer->report->page);
 }

@@ -12,6 +12,12 @@
 #include "render/summary/annotation.h"
 #include "symbol/frame_builder.h"
 
+static bool is_javascript(struct fg_text module)
+{
+    return fg_text_starts(module, "node:") || fg_text_ends(module, ".js") ||
+           fg_text_ends(module, ".mjs") || fg_text_ends(module, ".cjs");
+}
+
 static const char *explain_no_lines(const struct fg_profile *profile,
                                     const struct fg_function *function)
 {
@@ -19,10 +25,27 @@ static const char *explain_no_lines(const struct fg_profile *profile,
         return "an SVG's lines cannot be filtered; give the recording, or no filter";
     if (fg_module_kind(function->module) == FG_KIND_KERNEL)
         return "fgraph reads neither of the kernel";
+    if (is_javascript(function->module))
+        return "its script was not read; record it with fgraph record -o FILE.data";
     if (!profile->builds.ids.entries.count && !profile->lines.sums.count && !profile->is_comparison)
         return "the input has none; give a recording from fgraph record -o FILE.data, or a "
                "perf.data";
     return "build it with -g, install its debug symbols, or try --debuginfod or --symfs";
+}
+
+/* Notes why the lines may not mean what they seem to. */
+static void qualify_lines(const struct fg_settings *settings, struct fg_profile *profile,
+                          struct fg_text module)
+{
+    if (is_javascript(module))
+        fg_profile_note(profile, FG_HINT,
+                        "until V8 has optimized a function, all its weight is on its first line");
+    if (!profile->is_comparison && settings->operands.count > 1 &&
+        fg_builds_lists(&profile->builds, module) && !fg_builds_has_one(&profile->builds, module))
+        fg_profile_note(profile, FG_HINT,
+                        "the inputs do not all have the same build of %.*s, so lines that moved "
+                        "are mixed up; to compare builds, use --vs",
+                        FG_PRINTED(module));
 }
 
 /* Fails if there is nothing to show, and notes what only partly is. */
@@ -38,6 +61,8 @@ static bool check_lines(const struct fg_settings *settings, struct fg_profile *p
         has_any |= annotations.items[i].runs.count || annotations.items[i].instruction_count;
     const struct fg_annotation *first = annotations.items;
     const struct fg_function *function = first->function->function;
+    if (first->runs.count)
+        qualify_lines(settings, profile, function->module);
     if (!has_any)
         fg_error_set(error, "%s has neither lines nor instructions: %s", name,
                      explain_no_lines(profile, function));
@@ -94,6 +119,13 @@ static bool read_both_sides(struct fg_settings *settings, size_t before, struct 
         return false;
     settings->render.table.annotated =
         complete_name(&profile->frames, settings->render.table.annotated);
+    size_t run = fg_find_run_without_lines(profile, settings->render.table.annotated);
+    if (run < profile->runs.count)
+        return fg_fail(error,
+                       "%s: its stacks have no lines of %s; give recordings or pprof files of code "
+                       "that was built with -g, and not SVGs or folded text",
+                       fg_input_name(settings->operands.items[run]),
+                       settings->render.table.annotated);
     struct fg_profile placed;
     fg_profile_copy(&placed, profile);
     fg_profile_drop_positions(profile);

@@ -15,6 +15,45 @@ struct comparing {
     bool is_one_build;
 };
 
+static bool is_function(const struct fg_frames *frames, fg_frame_id id, const char *function,
+                        struct fg_buffer *stable)
+{
+    stable->count = 0;
+    fg_stable_name(stable, fg_frames_name(frames, id));
+    return fg_frames_get(frames, id).kind != FG_KIND_WAKER &&
+           fg_text_is(fg_buffer_text(stable), function);
+}
+
+size_t fg_find_run_without_lines(const struct fg_profile *comparison, const char *function)
+{
+    enum { IS_THERE = 1, HAS_LINE = 2 };
+    const struct fg_frames *frames = &comparison->frames;
+    uint8_t *of_frame = FG_NEW(uint8_t, frames->rows.count);
+    uint8_t *of_stack = FG_NEW(uint8_t, fg_profile_stack_count(comparison));
+    struct fg_buffer stable = {0};
+    for (fg_frame_id id = 1; id < frames->rows.count; id++) {
+        if (is_function(frames, id, function, &stable))
+            of_frame[id] = IS_THERE | (fg_frames_position(frames, id).line ? HAS_LINE : 0);
+    }
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(comparison); id++) {
+        struct fg_stack stack = fg_stacks_get(&comparison->stacks, id);
+        of_stack[id] = of_stack[stack.parent] | of_frame[stack.frame];
+    }
+    size_t index = 0;
+    for (; index < comparison->runs.count; index++) {
+        const struct fg_run *run = &comparison->runs.items[index];
+        unsigned found = 0;
+        for (size_t i = 0; i < run->entries.count; i++)
+            found |= of_stack[run->entries.items[i].stack];
+        if (found == IS_THERE)
+            break;
+    }
+    fg_buffer_free(&stable);
+    free(of_stack);
+    free(of_frame);
+    return index;
+}
+
 /* Returns each stack's row, for the caller to free. */
 static uint32_t *assign_rows(struct comparing *comparing, const struct fg_profile *comparison,
                              const char *function)
@@ -26,10 +65,7 @@ static uint32_t *assign_rows(struct comparing *comparing, const struct fg_profil
     for (fg_frame_id id = 0; id < frames->rows.count; id++) {
         struct fg_position position = fg_frames_position(frames, id);
         of_frame[id] = FG_NO_FUNCTION;
-        stable.count = 0;
-        if (position.line && fg_frames_get(frames, id).kind != FG_KIND_WAKER)
-            fg_stable_name(&stable, fg_frames_name(frames, id));
-        if (!stable.count || !fg_text_is(fg_buffer_text(&stable), function))
+        if (!position.line || !is_function(frames, id, function, &stable))
             continue;
         /* Two builds may have been made in different directories. */
         struct fg_text file = fg_names_text(&frames->names, position.file);

@@ -12,4 +12,8 @@
 void fg_compare_lines(struct fg_profile *comparison, const struct fg_change *whole,
                       const char *function);
 
+/* Returns the index of the first run that has weight in the function but none of its lines, or the
+ * count of runs. Its lines would all seem to have changed. */
+size_t fg_find_run_without_lines(const struct fg_profile *comparison, const char *function);
+
 #endif

@@ -52,6 +52,7 @@ enum { FG_MD5_SIZE = 16 };
 
 struct fg_source_file {
     fg_name_id path;
+    fg_name_id found; /* where its text was read; not saved */
     enum fg_source_state state;
     uint64_t built; /* the time of day at which the code was, or 0 */
     bool has_checksum;

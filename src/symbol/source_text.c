@@ -47,26 +47,37 @@ static bool read_text(const char *path, struct fg_buffer *text, uint64_t *modifi
            !fg_text_first(fg_buffer_text(text), '\0');
 }
 
-/* Under a directory it tries the whole path, and then ever less of its start. */
+static void add_candidate(struct fg_names *candidates, struct fg_text directory,
+                          struct fg_text rest)
+{
+    char *path = fg_format("%.*s%s%.*s", FG_PRINTED(directory),
+                           fg_text_starts(rest, "/") ? "" : "/", FG_PRINTED(rest));
+    fg_names_intern(candidates, fg_text_of(path));
+    free(path);
+}
+
+/* Under a directory it tries the whole path, and then ever less of its start. Many files have the
+ * same name, so the name alone comes last, after the path itself. */
 static void list_candidates(struct fg_names *candidates, struct fg_text path,
                             struct fg_source_request request)
 {
-    struct fg_buffer tried = {0};
     for (size_t i = 0; i < request.path_count; i++) {
-        struct fg_text new = fg_text_of(request.paths[i]), rest = path;
-        bool is_mapping = fg_text_first(new, '=');
-        char *old = fg_text_copy(is_mapping ? fg_text_take_until(&new, '=') : FG_TEXT(""));
-        for (bool applies = fg_text_drop_prefix(&rest, old); applies && rest.length;
-             applies = !is_mapping, fg_text_take_until(&rest, '/')) {
-            tried.count = 0;
-            fg_buffer_printf(&tried, "%.*s%s%.*s", FG_PRINTED(new), rest.data[0] == '/' ? "" : "/",
-                             FG_PRINTED(rest));
-            fg_names_intern(candidates, fg_buffer_text(&tried));
+        struct fg_text directory = fg_text_of(request.paths[i]), rest = path;
+        if (fg_text_first(directory, '=')) {
+            char *old = fg_text_copy(fg_text_take_until(&directory, '='));
+            if (fg_text_drop_prefix(&rest, old))
+                add_candidate(candidates, directory, rest);
+            free(old);
+            continue;
         }
-        free(old);
+        for (; fg_text_first(rest, '/'); fg_text_take_until(&rest, '/'))
+            add_candidate(candidates, directory, rest);
     }
     fg_names_intern(candidates, path);
-    fg_buffer_free(&tried);
+    for (size_t i = 0; i < request.path_count; i++) {
+        if (!strchr(request.paths[i], '='))
+            add_candidate(candidates, fg_text_of(request.paths[i]), fg_text_basename(path));
+    }
 }
 
 static enum fg_source_state judge(const struct fg_source_file *file, const struct fg_origin *origin,
@@ -133,6 +144,7 @@ static void read_file(struct fg_profile *profile, struct fg_source_request reque
         if (!read_text(fg_names_text(&candidates, i).data, &text, &modified))
             continue;
         file->state = judge(file, &profile->origin, fg_buffer_text(&text), modified);
+        file->found = fg_line_table_intern(table, fg_names_text(&candidates, i));
         fg_names_intern(read, fg_names_text(&candidates, i));
         add_lines(table, fg_buffer_text(&text), ranges, count);
     }

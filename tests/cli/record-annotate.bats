@@ -95,9 +95,20 @@ has_right_lines() {
   for path in moved "$PWD/src=$PWD/moved"; do
     fgraph annotate --source-path "$path" work run.data | tee text | has FIRST
     lacks which <text
+    has "/src/lines.c, read from .*moved/lines.c" <text
   done
   touch -d '1 minute' moved/lines.c
   fgraph annotate --source-path moved work run.data | has 'which is newer than the code that ran'
+}
+
+@test "a file that only has the same name is not preferred to the one that was compiled" {
+  record run.data 500 cc
+  mkdir -p other/src
+  seq -f 'STRANGER %g' 100 >other/lines.c
+  fgraph annotate --source-path other work run.data | tee text | has FIRST
+  lacks 'STRANGER|read from' <text
+  mv other/lines.c other/src
+  fgraph annotate --source-path other work run.data | has STRANGER
 }
 
 @test "a checksum decides, whatever the file's time" {
@@ -146,6 +157,16 @@ has_right_lines() {
   grep -E '% \* +[0-9]' text | tee changed | has "^ *\+4[0-9.]+% \* +\+4[0-9.]+% \* +$(line SECOND) .*SECOND"
   wc -l <changed | is 1
   fgraph annotate --format json work old.data --vs same.data | jq '[.functions[0].lines[].significant] | any' | is false
+  fgraph annotate work old.data new.data 2>&1 | has 'do not all have the same build of .*lines, so lines that moved are mixed up'
+  fgraph annotate work old.data same.data 2>&1 | lacks 'mixed up'
+}
+
+@test "a side without lines is refused, and not taken for one without weight" {
+  record run.data 500 cc
+  fgraph render -q run.data -o run.svg
+  fgraph collapse -q run.data -o run.folded
+  refuses 1 'run.svg: its stacks have no lines of work' annotate work run.svg --vs run.data
+  refuses 1 'run.folded: its stacks have no lines of work' annotate work run.data --vs run.data run.folded
 }
 
 @test "Python's functions have lines, and may be named without their files" {
@@ -161,6 +182,7 @@ has_right_lines() {
 @test "it says why there is nothing to show" {
   record run.data 500 cc
   refuses 1 "no function 'wrok'; did you mean work" annotate wrok run.data
+  refuses 1 'did you mean work' annotate 'app::work(char *)' run.data
   refuses 2 'name a function' annotate
   write in 'main;work 5'
   refuses 1 'neither lines nor instructions: the input has none' annotate work in

@@ -71,6 +71,7 @@ has_javascript_shares() {
   rm shares.mjs
   fgraph collapse --srcline run.data | has ";half \(shares.mjs:$call\);spin \(shares.mjs:$line\)"
   fgraph collapse run.data | has ";<anonymous>:$start $IN;spin"
+  fgraph annotate main run.data 2>&1 | has 'until V8 has optimized a function'
   fgraph collapse --native run.data | has ";Builtins_[A-Za-z]*;(.*;)?main $IN"
 }
 

@@ -24,9 +24,22 @@ static size_t edit_distance(struct fg_text a, struct fg_text b)
     return row[b.length];
 }
 
-/* Misspellings come first, and then the names that contain the wanted one. */
+/* Whether `wanted` is the name with more of its scope, or with its parameters. */
+static bool is_longer_form(struct fg_text wanted, struct fg_text name)
+{
+    wanted = fg_text_trim_end(fg_text_take_until(&wanted, '('));
+    if (wanted.length < name.length || !name.length)
+        return false;
+    const char *start = fg_text_end(wanted) - name.length;
+    return fg_text_equal(fg_text_from(wanted, start), name) &&
+           (start == wanted.data || start[-1] == '.' || start[-1] == ':');
+}
+
+/* Shorter forms come first, then misspellings, and then the names that contain the wanted one. */
 static size_t distance_between(struct fg_text wanted, struct fg_text name)
 {
+    if (is_longer_form(wanted, name))
+        return 0;
     size_t limit = 1 + wanted.length / 4;
     if (wanted.length <= MAX_LENGTH && name.length <= wanted.length + limit &&
         wanted.length <= name.length + limit) {

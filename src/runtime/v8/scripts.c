@@ -40,11 +40,10 @@ bool fg_v8_add_script_name(struct fg_v8 *v8, uint64_t script, struct fg_buffer *
     return is_read;
 }
 
-static struct line_ends *list_line_ends(struct fg_v8 *v8, uint64_t script)
+static void list_line_ends(struct fg_v8 *v8, uint64_t script, struct line_ends *ends)
 {
     struct fg_v8_characters source;
     struct fg_buffer bytes = {0};
-    struct line_ends *ends = FG_NEW(struct line_ends, 1);
     if (fg_v8_find_characters(v8, fg_v8_field(v8, script, SOURCE), &source) &&
         source.count <= MAX_SOURCE_LENGTH && fg_memory_has_room(8 * (size_t)source.count) &&
         fg_remote_copy(v8->memory, source.address, (size_t)source.count * source.width, &bytes)) {
@@ -56,7 +55,6 @@ static struct line_ends *list_line_ends(struct fg_v8 *v8, uint64_t script)
         fg_vector_push(ends, source.count);
     }
     fg_buffer_free(&bytes);
-    return ends;
 }
 
 unsigned fg_v8_line_at(struct fg_v8 *v8, uint64_t script, uint32_t position)
@@ -64,10 +62,14 @@ unsigned fg_v8_line_at(struct fg_v8 *v8, uint64_t script, uint32_t position)
     if (v8->script_lines > MAX_LINES)
         fg_v8_forget_scripts(v8);
     union fg_value *slot = fg_map_at(&v8->scripts, fg_v8_script_identity(v8, script));
+    if (!slot->pointer) {
+        slot->pointer = FG_NEW(struct line_ends, 1);
+        v8->script_lines += sizeof(struct line_ends);
+    }
     struct line_ends *ends = slot->pointer;
-    if (!ends) {
-        ends = slot->pointer = list_line_ends(v8, script);
-        v8->script_lines += ends->capacity + sizeof *ends;
+    if (!ends->count) { /* A read can fail while the collector moves the text, so try again. */
+        list_line_ends(v8, script, ends);
+        v8->script_lines += ends->capacity;
     }
     size_t low = 0;
     for (size_t high = ends->count; low < high;) {
