@@ -189,7 +189,7 @@ void fg_aggregator_add(struct fg_aggregator *aggregator, const struct fg_event *
     else if (sample->kind == FG_EVENT_ALLOC)
         fg_heap_allocate(&aggregator->heap, sums, sample, stack);
     else
-        fg_sums_add(sums, stack, fg_sums_see_event(sums, sample),
+        fg_sums_add(sums, stack, sample->tid, fg_sums_see_event(sums, sample),
                     sample->fields & FG_HAS_WEIGHT ? sample->weight : sample->count, sample->count);
 }
 

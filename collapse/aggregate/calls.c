@@ -53,7 +53,7 @@ static void add_parts(const struct fg_calls *calls, struct fg_sums *sums,
     for (size_t i = 0; i < parts->count; i++) {
         const struct part *part = &parts->items[i];
         if (part->time >= call->time - call->span.age)
-            fg_sums_add(sums, part->stack, time, part->weight * call->count,
+            fg_sums_add(sums, part->stack, call->tid, time, part->weight * call->count,
                         part->count * call->count);
     }
 }
@@ -80,7 +80,7 @@ void fg_calls_add(struct fg_calls *calls, struct fg_sums *sums, const struct fg_
         if (takes_parts)
             add_parts(calls, sums, call, time);
         else if (!is_wall)
-            fg_sums_add(sums, stack, time, call->weight, call->count);
+            fg_sums_add(sums, stack, call->tid, time, call->weight, call->count);
     }
     if (takes_parts)
         fg_calls_forget(calls, call->tid);

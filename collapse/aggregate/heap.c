@@ -10,6 +10,7 @@ struct fg_block {
     uint64_t address, size, time;
     fg_stack_id stack; /* FG_NO_STACK once it is freed */
     uint32_t count, owner;
+    int32_t tid;
 };
 
 struct fg_heap_owner {
@@ -159,6 +160,7 @@ void fg_heap_allocate(struct fg_heap *heap, struct fg_sums *sums, const struct f
                              .size = event->weight / event->count,
                              .time = fg_sums_see_event(sums, event),
                              .stack = stack,
+                             .tid = event->tid,
                              .count = (uint32_t)event->count,
                              .owner = (uint32_t)index->number - 1};
     owner->has_exited = false; /* lost records can hide a thread */
@@ -213,7 +215,7 @@ static void count_blocks(const struct fg_heap *heap, const struct fg_block *bloc
     for (size_t i = 0; i < count; i++) {
         const struct fg_block *block = &blocks[i];
         if (is_live(heap, block))
-            fg_sums_add(sums, stacks ? stacks[block->stack] : block->stack, block->time,
+            fg_sums_add(sums, stacks ? stacks[block->stack] : block->stack, block->tid, block->time,
                         bytes_of(block), block->count);
     }
 }

@@ -64,7 +64,8 @@ static void count_wait(struct fg_off_cpu *off_cpu, struct fg_sums *sums, struct 
         return;
     off_cpu->wait_count += count;
     off_cpu->waits_without_frames += wait.has_frames ? 0 : count;
-    fg_sums_add(sums, finish_stack(off_cpu, sums, wait.stack, state), wait.start, length, count);
+    fg_sums_add(sums, finish_stack(off_cpu, sums, wait.stack, state), wait.tid, wait.start, length,
+                count);
 }
 
 static void count_ended_waits(struct fg_off_cpu *off_cpu, struct fg_sums *sums, uint64_t now,
@@ -118,6 +119,7 @@ void fg_off_cpu_add_wait(struct fg_off_cpu *off_cpu, struct fg_sums *sums,
     struct fg_wait wait = {.start = end == FG_NO_TIME ? end : end - FG_MIN(sample->weight, end),
                            .end = end,
                            .stack = stack,
+                           .tid = sample->tid,
                            .has_frames = true,
                            .is_preempted = sample->prev_state == FG_STATE_PREEMPTED};
     count_wait(off_cpu, sums, wait, sample->weight, sample->count);
@@ -179,7 +181,7 @@ void fg_off_cpu_add_span(struct fg_off_cpu *off_cpu, struct fg_sums *sums, struc
     if (is_in_call)
         fg_calls_hold(calls, sample, stack, length * count);
     else
-        fg_sums_add(sums, stack, start, length * count, count);
+        fg_sums_add(sums, stack, sample->tid, start, length * count, count);
 }
 
 void fg_off_cpu_switch(struct fg_off_cpu *off_cpu, struct fg_sums *sums,

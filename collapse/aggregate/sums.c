@@ -1,6 +1,5 @@
 #include "collapse/aggregate/sums.h"
 
-#include "profile/timeline.h"
 #include "symbol/unnamed.h"
 
 /* perf record --off-cpu gives its sums made-up times from here on. */
@@ -18,8 +17,8 @@ uint64_t fg_sums_see_time(struct fg_sums *sums, uint64_t time)
     return time > sums->start ? time - sums->start : 0;
 }
 
-void fg_sums_add(struct fg_sums *sums, fg_stack_id stack, uint64_t time, uint64_t weight,
-                 uint64_t count)
+void fg_sums_add(struct fg_sums *sums, fg_stack_id stack, int32_t tid, uint64_t time,
+                 uint64_t weight, uint64_t count)
 {
     struct fg_profile *profile = sums->profile;
     stack = fg_stack_or_unknown(profile, stack);
@@ -32,7 +31,8 @@ void fg_sums_add(struct fg_sums *sums, fg_stack_id stack, uint64_t time, uint64_
     if (time == FG_NO_TIME) {
         sums->untimed += count;
     } else if (sums->options->keep_timeline || profile->calls.count) {
-        fg_timeline_add(profile, time, stack, weight);
-        fg_vector_last(&profile->timeline).samples = (uint32_t)count;
+        fg_vector_push(&profile->timeline,
+                       (struct fg_timed_sample){time, weight, stack, (uint32_t)count,
+                                                (uint32_t)FG_MAX(tid, 0)});
     }
 }

@@ -24,8 +24,9 @@ static inline uint64_t fg_sums_see_event(struct fg_sums *sums, const struct fg_e
     return event->fields & FG_HAS_TIME ? fg_sums_see_time(sums, event->time) : 0;
 }
 
-/* Adds `count` occurrences of that total weight. `time` counts from the start, or is FG_NO_TIME. */
-void fg_sums_add(struct fg_sums *sums, fg_stack_id stack, uint64_t time, uint64_t weight,
-                 uint64_t count);
+/* Adds `count` occurrences of that total weight. `time` counts from the start, or is FG_NO_TIME.
+ * A `tid` below 1 is unknown. */
+void fg_sums_add(struct fg_sums *sums, fg_stack_id stack, int32_t tid, uint64_t time,
+                 uint64_t weight, uint64_t count);
 
 #endif

@@ -44,6 +44,7 @@ void fg_waits_begin(struct fg_waits *waits, int32_t tid, uint64_t time, fg_stack
         drop_wait(waits, waiter);
     waiter->wait = (struct fg_wait){.start = time,
                                     .stack = waiter->prepared ? waiter->wait.stack : thread,
+                                    .tid = tid,
                                     .has_frames = waiter->prepared,
                                     .is_preempted = is_preempted};
     waiter->waiting = true;

@@ -8,6 +8,7 @@
 struct fg_wait {
     uint64_t start, end;
     fg_stack_id stack;
+    int32_t tid;
     bool has_frames; /* otherwise the stack is just the thread */
     bool is_preempted;
 };

@@ -54,7 +54,8 @@ static bool list_entries(struct fg_entries *entries, const struct fg_document *d
             summed = entries->count;
         }
         fg_vector_push(entries, (struct fg_entry){time, sample.weight, sample.samples,
-                                                  nodes[sample.stack], class_of(document, sample)});
+                                                  nodes[sample.stack], class_of(document, sample),
+                                                  entries->bucket ? 0 : sample.tid});
     }
     merge_equal_entries(entries, summed);
     return entries->count <= max_count;

@@ -8,6 +8,7 @@ struct fg_entry {
     uint64_t time, weight, samples;
     uint32_t node;
     uint32_t class; /* only waits of similar length are summed */
+    uint32_t tid;   /* 0 if unknown, and with a bucket */
 };
 
 struct fg_entries {

@@ -94,6 +94,16 @@ static void add_nodes(struct fg_payload *payload, const struct fg_document *docu
     }
 }
 
+static void add_threads(struct fg_payload *payload, const struct fg_entries *entries)
+{
+    bool has_tids = false;
+    for (size_t i = 0; i < entries->count; i++)
+        has_tids |= entries->items[i].tid != 0;
+    struct fg_buffer *section = has_tids ? add_section(payload, "timeline-threads") : NULL;
+    for (size_t i = 0; section && i < entries->count; i++)
+        fg_buffer_add_varint(section, entries->items[i].tid);
+}
+
 static void add_timeline(struct fg_payload *payload, const struct fg_document *document)
 {
     struct fg_entries entries;
@@ -119,6 +129,7 @@ static void add_timeline(struct fg_payload *payload, const struct fg_document *d
     section = has_counts ? add_section(payload, "timeline-samples") : NULL;
     for (size_t i = 0; section && i < entries.count; i++)
         fg_buffer_add_varint(section, entries.items[i].samples);
+    add_threads(payload, &entries);
     free(entries.items);
 }
 

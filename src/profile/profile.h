@@ -46,6 +46,7 @@ struct fg_timed_sample {
     uint64_t weight;
     fg_stack_id stack;
     uint32_t samples;
+    uint32_t tid; /* 0 if unknown, and in the sum of a bucket */
 };
 
 static inline double fg_timed_sample_mean(struct fg_timed_sample sample)

@@ -74,6 +74,7 @@ static void sum_samples(struct fg_profile *profile)
     for (size_t i = 0; i < profile->timeline.count; i++) {
         struct fg_timed_sample sample = samples[i];
         sample.time -= sample.time % profile->origin.bucket;
+        sample.tid = 0;
         uint32_t class = fg_timed_sample_class(profile, sample);
         size_t *slot = &recent[fg_hash_pair(sample.stack, class) % RECENT_SUMS];
         struct fg_timed_sample *sum = &samples[*slot];

@@ -278,10 +278,11 @@ static bool decode_timeline(struct decoder *decoder, struct fg_error *error)
     bool has_calls = decoder->profile->calls.count;
     const char *name = has_calls ? "call-timeline" : "timeline";
     struct fg_cursor weights = open_section(decoder, name),
-                     counts = open_section(decoder, "timeline-samples");
+                     counts = open_section(decoder, "timeline-samples"),
+                     tids = open_section(decoder, "timeline-threads");
     if (!has_calls && (weights.overrun || !decoder->sections->wants_timeline))
         return true;
-    bool has_counts = !counts.overrun;
+    bool has_counts = !counts.overrun, has_tids = !tids.overrun;
     uint64_t left = fg_cursor_varint(&weights), time = 0;
     struct fg_cursor times = take_column(&weights, left), nodes = take_column(&weights, left);
     for (; left && !weights.overrun; left--) {
@@ -289,11 +290,14 @@ static bool decode_timeline(struct decoder *decoder, struct fg_error *error)
         size_t node = take_below(&nodes, decoder->stacks.count);
         uint64_t weight = take_weight(&weights, decoder->sections->step);
         uint64_t samples = has_counts ? fg_cursor_varint(&counts) : 1;
+        uint64_t tid = has_tids ? fg_cursor_varint(&tids) : 0;
         weights.overrun |= !node || !samples || samples > UINT32_MAX;
+        if (has_tids && (tids.overrun || tid > UINT32_MAX))
+            return damaged("timeline-threads", error);
         if (!weights.overrun)
             fg_vector_push(&decoder->profile->timeline,
                            (struct fg_timed_sample){time, weight, decoder->stacks.items[node],
-                                                    (uint32_t)samples});
+                                                    (uint32_t)samples, (uint32_t)tid});
     }
     decoder->profile->origin.timed = time > 0 || has_calls || decoder->profile->origin.duration;
     return !weights.overrun || damaged(name, error);

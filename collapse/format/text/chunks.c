@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "profile/merge.h"
-#include "profile/timeline.h"
 
 #include <pthread.h>
 
@@ -174,8 +173,9 @@ static void merge_timelines(struct reading *reading)
             result.worker ? worker->profile->timeline.items : own;
         for (size_t i = 0; i < result.samples; i++) {
             struct fg_timed_sample sample = samples[worker->merged_samples++];
-            fg_stack_id stack = result.worker ? worker->merged_stacks[sample.stack] : sample.stack;
-            fg_timeline_add(profile, sample.time, stack, sample.weight);
+            if (result.worker)
+                sample.stack = worker->merged_stacks[sample.stack];
+            fg_vector_push(&profile->timeline, sample);
         }
     }
     free(own);
