@@ -3,6 +3,7 @@
 import { button, html, icon, setContent } from './dom.js';
 import { shortName } from '../layout/labels.js';
 import { buildCompareButton, selectionHint } from './selection.js';
+import { threadLabel } from '../model/threads.js';
 import { formatShare } from '../model/units.js';
 
 /** @import { Box } from '../layout/box.js' */
@@ -12,6 +13,8 @@ import { formatShare } from '../model/units.js';
 
 /** The root and this many of the nearest frames are listed. The graph itself shows the rest. */
 const NEAREST_CRUMBS = 4;
+/** More picked threads than this share one chip. */
+const MAX_THREAD_CHIPS = 3;
 const FILTER_LABELS = /** @type {const} */ ({ focus: 'Focus', ignore: 'Ignore', hide: 'Hide' });
 
 export class Breadcrumbs {
@@ -83,10 +86,22 @@ export class Breadcrumbs {
       versus && this.#chip('Before', describe(versus), { versus: '' }),
       selection && this.#chip(versus ? 'After' : 'Selected', describe(selection), { cells: '' }),
       buildCompareButton(this.scene),
+      ...this.#threadChips(),
       ...filters,
       found && this.#chip('Found', shortName(found.name), { found: '' }),
       picked && this.#chip('Function', shortName(picked.name), { picked: '' }),
     ];
+  }
+
+  #threadChips() {
+    const { pickedThreads: picked, state } = this.scene;
+    if (picked.length > MAX_THREAD_CHIPS) {
+      return [this.#chip('Threads', String(picked.length), { threads: [] })];
+    }
+    return picked.map((thread) => {
+      const threads = state.threads.filter((key) => key !== thread.key);
+      return this.#chip('Thread', threadLabel(thread), { threads });
+    });
   }
 
   /**

@@ -188,6 +188,11 @@ export const COMMANDS = {
     run: (viewer) => viewer.toggleOverviewFocus(),
     applies: (scene) => scene.map !== null,
   },
+  L: {
+    label: "Go to the threads' lanes, and back",
+    run: (viewer) => viewer.toggleLanesFocus(),
+    applies: (scene) => scene.isSelectable && scene.canChart,
+  },
   v: {
     label: 'Compare the selection with the next',
     run: (viewer) => keepSelection(viewer.scene),

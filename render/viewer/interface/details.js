@@ -3,13 +3,16 @@
 import { changeOf } from '../model/comparison.js';
 import { html, placeNear, setContent, swatch } from './dom.js';
 import { shortName } from '../layout/labels.js';
+import { baselineOf, runningOf } from '../model/sums.js';
+import { threadLabel } from '../model/threads.js';
 import { formatScale, formatShare, formatSigned, groupDigits } from '../model/units.js';
+import { waitLength } from '../model/waits.js';
 
 /** @import { Box } from '../layout/box.js' */
 /** @import { Comparison, Measure } from '../model/comparison.js' */
 /** @import { Content } from './dom.js' */
 /** @import { Point } from './graph.js' */
-/** @import { Amounts } from '../model/sums.js' */
+/** @import { Amounts, Side } from '../model/sums.js' */
 /** @import { Scene } from '../layout/scene.js' */
 /** @import { Tile } from '../layout/tiles.js' */
 
@@ -126,7 +129,7 @@ function describeBox(box, scene) {
  * @param {string} heading
  * @param {string[]} cells
  */
-function detailRow(heading, ...cells) {
+export function detailRow(heading, ...cells) {
   return html('tr', {}, html('th', {}, heading), ...cells.map((cell) => html('td', {}, cell)));
 }
 
@@ -137,17 +140,23 @@ function detailRow(heading, ...cells) {
 function weightRows(box, { units, whole, noun }) {
   /**
    * @param {string} heading
-   * @param {Amounts} amounts
+   * @param {Side} side
+   * @param {string} counted
    */
-  const row = (heading, { weight, samples }) =>
+  const row = (heading, side, counted = noun) =>
     detailRow(
       heading,
-      formatShare(weight, whole),
-      units.amount(weight),
-      units.samples(weight, samples, noun),
+      formatShare(side.weight, whole),
+      units.amount(side.weight),
+      units.counts(side, counted),
     );
   const self = box.layout.self(box);
-  return [row('Total', box.layout.total(box)), self && row('Self', self)];
+  const total = box.layout.total(box);
+  const { waits } = total;
+  const isMixed = waits && waits.weight > 0n && waits.weight < total.weight;
+  const split = isMixed ? [row('Running', runningOf(total)), row('Waiting', waits, 'wait')] : [];
+  for (const part of split) part.classList.add('part');
+  return [row('Total', total), ...split, self && row('Self', self)];
 }
 
 /**
@@ -163,7 +172,7 @@ function comparisonRows(box, scene, comparison) {
    * @param {Amounts} amounts
    */
   const rows = (heading, measure, amounts) => {
-    const { weight, samples, baselineSamples } = amounts;
+    const { weight } = amounts;
     const baseline = amounts.baseline ?? 0n;
     const { before, after } = scene.shares(amounts);
     const change = changeOf(amounts, scale);
@@ -176,13 +185,8 @@ function comparisonRows(box, scene, comparison) {
       'tbody',
       {},
       html('tr', {}, html('th', { class: 'group', colspan: '4' }, heading, growth)),
-      detailRow(
-        'Before',
-        before,
-        units.amount(baseline),
-        units.samples(baseline, baselineSamples, noun),
-      ),
-      detailRow('After', after, units.amount(weight), units.samples(weight, samples, noun)),
+      detailRow('Before', before, units.amount(baseline), units.counts(baselineOf(amounts), noun)),
+      detailRow('After', after, units.amount(weight), units.counts(amounts, noun)),
       detailRow(
         'Change',
         formatSigned(change, (size) => formatShare(size, whole)),
@@ -214,12 +218,23 @@ function describeZoomShare(box, scene) {
  * @param {Box} box
  * @param {Scene} scene
  */
-function describeTimes({ layout, members }, scene) {
-  const { timeline } = scene.profile;
+function describeTimes({ layout, members, depth }, scene) {
+  const { profile, times } = scene;
+  const { timeline } = profile;
   if (!scene.isChart || layout !== scene.layout || !timeline?.time.at(-1)) return null;
   if (members.length === 0) return null;
-  const [first, last] = [members[0], members[members.length - 1]].map((entry) =>
-    scene.times.instant(timeline.time[entry]),
+  let [from, to] = [Infinity, 0];
+  for (const entry of members) {
+    from = Math.min(from, timeline.time[entry]);
+    to = Math.max(to, timeline.time[entry] + waitLength(profile, timeline, entry));
+  }
+  const [first, last] = [from, to].map((time) => times.instant(time));
+  const { threads } = scene;
+  const thread = depth > 0 && threads?.all[threads.indexOf[members[0]]];
+  return html(
+    'p',
+    {},
+    from === to ? `At ${first}` : `From ${first} to ${last}`,
+    thread && thread.id !== 0 && `, in ${threadLabel(thread)}`,
   );
-  return html('p', {}, first === last ? `At ${first}` : `From ${first} to ${last}`);
 }

@@ -23,12 +23,12 @@ export function buildCompareButton(scene) {
  * What to do next or, where there is one, the option that makes the same selection.
  * @param {Scene} scene
  */
-export function selectionHint({ map, selection, versus, isSelectable, times }) {
+export function selectionHint({ map, selection, versus, isSelectable, times, pickedThreads }) {
   if (!map || !isSelectable) return null;
   if (!selection) {
     return `Drag over the ${map.label.toLowerCase()} to select ${versus ? 'the side after' : 'a part'}`;
   }
-  if (versus || !map.isLikeTimeOption) return null;
+  if (versus || pickedThreads.length || !map.isLikeTimeOption) return null;
   const { from, to } = map.period(selection);
   const ends = [from, to].map((time) => times.option(time));
   return html('code', { title: 'The same choice on the command line' }, `--time ${ends}`);

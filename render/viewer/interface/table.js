@@ -1,16 +1,17 @@
 // The table of functions. A comparison has two: what rose and what fell.
 
 import { compareText } from '../model/collections.js';
-import { changeOf, riseOf } from '../model/comparison.js';
+import { riseOf } from '../model/comparison.js';
 import { button, html, setContent } from './dom.js';
 import { isMajorChange, markLateRows } from './emphasis.js';
-import { shortName } from '../layout/labels.js';
+import { distinctNames, shortName } from '../layout/labels.js';
 import { LatencyTable } from './latency-table.js';
 import { CalleeLayout } from '../layout/layout-callees.js';
 import { Memo } from '../model/memo.js';
 import { describeWaits } from '../model/owners.js';
 import { searchFunction } from '../model/search.js';
-import { formatShare, formatShortShare, formatSigned, groupDigits } from '../model/units.js';
+import { measureCell, splitLine } from './table-cells.js';
+import { groupDigits } from '../model/units.js';
 
 /** @import { Measure } from '../model/comparison.js' */
 /** @import { Frame } from '../model/frames.js' */
@@ -68,6 +69,8 @@ class FunctionTable {
   #memo = new Memo();
   /** @type {number[]} function ids, in the order shown */
   #ranked = [];
+  /** @type {Text[]} the name in each row */
+  #labels = [];
   /** The sizes that fill a cell's bar. */
   #largest = { self: 0, total: 0 };
 
@@ -148,6 +151,7 @@ class FunctionTable {
     setContent(this.#footnote, [footnote]);
     setContent(this.#count, [groupDigits(this.#ranked.length)]);
     setContent(this.#body, []);
+    this.#labels = [];
     this.#addRows();
     this.element.scrollTop = 0;
     if (hadFocus) this.#body.rows[0]?.focus();
@@ -190,13 +194,24 @@ class FunctionTable {
       );
   }
 
+  /** A new row may look like an earlier one, so all are named again. */
   #addRows() {
-    const first = this.#body.rows.length;
-    this.#body.append(...this.#ranked.slice(first, first + TABLE_PAGE).map((id) => this.#row(id)));
+    const first = this.#labels.length;
+    const ids = this.#ranked.slice(0, first + TABLE_PAGE);
+    if (ids.length === first) return;
+    const names = distinctNames(ids.map((id) => this.scene.profile.frames[id].name));
+    ids.forEach((id, i) => {
+      const label = (this.#labels[i] ??= new Text());
+      label.data = names[i];
+      if (i >= first) this.#body.append(this.#row(id, label));
+    });
   }
 
-  /** @param {number} id */
-  #row(id) {
+  /**
+   * @param {number} id
+   * @param {Text} label
+   */
+  #row(id, label) {
     const { functions, profile, tree, comparison, sort, state } = this.scene;
     const { kinds, waker } = tree.owners
       ? describeWaits(tree, functions.nodesOf(id, 'ending'))
@@ -209,16 +224,17 @@ class FunctionTable {
     const row = html(
       'tr',
       { tabindex: id === this.#ranked[0] ? '0' : '-1', 'data-id': String(id) },
-      this.#cell(id, 'self'),
-      this.#cell(id, 'total'),
+      measureCell(this.scene, id, 'self', this.#largest.self),
+      measureCell(this.scene, id, 'total', this.#largest.total),
       html(
         'td',
         { title: frame.name },
         isDoubtful
           ? html('em', { title: 'Large, but too few to be sure' }, 'unsure')
           : presence && html('em', {}, presence),
-        shortName(frame.name),
+        label,
         html('small', {}, originOf(frame)),
+        splitLine(this.scene, id, measure),
         (kinds || waker) &&
           html(
             'div',
@@ -230,30 +246,6 @@ class FunctionTable {
     );
     row.addEventListener('click', () => (this.sign ? this.viewer.find(id) : this.viewer.pick(id)));
     return row;
-  }
-
-  /**
-   * @param {number} id
-   * @param {Measure} measure
-   */
-  #cell(id, measure) {
-    const { units, whole, functions, comparison } = this.scene;
-    const amounts = functions[measure].sum([id]);
-    if (!comparison) {
-      const { weight } = amounts;
-      const text = formatShare(weight, whole);
-      return barCell(text, units.amount(weight), Number(weight) / this.#largest[measure]);
-    }
-
-    const change = changeOf(amounts, this.scene.scale);
-    const cell = barCell(
-      formatSigned(change, (size) => formatShortShare(size, whole)),
-      formatSigned(change, (size) => units.estimate(size)),
-      Math.abs(change) / this.#largest[measure],
-    );
-    if (comparison.isNoise(functions, id, measure)) cell.classList.add('noise');
-    else cell.style.setProperty('--bar', comparison.ramp.at(change > 0 ? -1 : 0) ?? '');
-    return cell;
   }
 
   /** @param {KeyboardEvent} event */
@@ -276,15 +268,4 @@ function originOf({ name, kind, isUnnamed, module }) {
   const file = module.split('/').at(-1);
   if (isUnnamed || name.endsWith(` (${file})`)) return '';
   return kind === 'kernel' ? kind : file;
-}
-
-/**
- * @param {string} text
- * @param {string} title
- * @param {number} share how much of the cell its bar fills
- */
-function barCell(text, title, share) {
-  const cell = html('td', { title }, text);
-  cell.style.setProperty('--share', `${100 * share || 0}%`);
-  return cell;
 }

@@ -6,6 +6,7 @@ import { html } from './dom.js';
 import { openLink } from './export.js';
 import { buildFacts, buildHeading, buildNotes } from './header.js';
 import { dispatchKey } from './keyboard.js';
+import { Lanes } from './lanes.js';
 import { Legend } from './legend.js';
 import { Memo } from '../model/memo.js';
 import { Overlay } from './overlay.js';
@@ -48,6 +49,7 @@ export class Viewer {
       openMenu: (box, point) => this.openMenu(box, point),
     });
     this.overview = this.scene.map && new Overview(this.scene, this.scene.map, this.tooltip);
+    this.lanes = new Lanes(this.scene, this.tooltip);
     this.legend = new Legend(this.scene);
     this.toolbar = new Toolbar(this.scene);
     this.searchBox = new SearchBox(this);
@@ -68,8 +70,8 @@ export class Viewer {
     this.element.dataset.theme = this.#isDark ? 'dark' : 'light';
     this.tableButton.setAttribute('aria-pressed', String(state.table));
     // Canvases come last, since the others decide how much room they have.
-    const { toolbar, searchBox, breadcrumbs, table, legend, overview, stage } = this;
-    for (const part of [toolbar, searchBox, breadcrumbs, table, legend, overview, stage])
+    const { toolbar, searchBox, breadcrumbs, table, legend, lanes, overview, stage } = this;
+    for (const part of [toolbar, searchBox, breadcrumbs, table, legend, lanes, overview, stage])
       part?.render();
   }
 
@@ -123,11 +125,12 @@ export class Viewer {
     );
   }
 
-  /** Clears one of the picked function, the search, the zoom and the selection, in that order. */
+  /** Clears one of the picked function, the search, the zoom, the selection and the threads. */
   goBack() {
     const fields = /** @type {const} */ (['picked', 'found', 'search', 'zoom', 'cells', 'versus']);
     const field = fields.find((each) => this.store.state[each] !== '');
     if (field) this.store.update({ [field]: '' });
+    else if (this.store.state.threads.length) this.store.update({ threads: [] });
     else this.stage.pointAt(null);
   }
 
@@ -176,6 +179,13 @@ export class Viewer {
     (area && area !== document.activeElement ? area : this.stage).focus();
   }
 
+  /** Switches to the timeline first, if need be. */
+  toggleLanesFocus() {
+    const isInside = this.lanes.list.contains(document.activeElement);
+    this.store.update({ chart: true });
+    (isInside ? this.stage : this.lanes).focus();
+  }
+
   toggleTheme() {
     const wantsDark = !this.#isDark;
     const choice = wantsDark ? 'dark' : 'light';
@@ -212,6 +222,7 @@ export class Viewer {
       ),
       buildNotes(scene),
       this.overview?.element,
+      this.lanes.element,
       hasStacks && this.toolbar.element,
       hasStacks && html('main', {}, graphs, this.table.element),
       hasStacks && this.legend.element,

@@ -1,10 +1,13 @@
-// The flame chart: only neighbours in time are merged. A box's members are entries of the timeline.
+// The flame chart: thread follows thread, and only neighbours in time are merged. A box's members
+// are entries of the timeline.
 
 import { Box, thinnestAt } from './box.js';
 import { sumAt } from '../model/sums.js';
-import { bisect } from '../model/numbers.js';
+import { bisect, sequence } from '../model/numbers.js';
 
 /** @import { Layout } from './box.js' */
+/** @import { Frame } from '../model/frames.js' */
+/** @import { Threads } from '../model/threads.js' */
 /** @import { Timeline } from '../model/timeline.js' */
 /** @import { Search } from '../model/search.js' */
 /** @import { CallTree } from '../model/tree.js' */
@@ -17,17 +20,21 @@ export class TimelineLayout {
   /**
    * @param {CallTree} tree
    * @param {Timeline} timeline
+   * @param {Threads} threads
    * @param {boolean} fromLeaf
    */
-  constructor(tree, timeline, fromLeaf) {
+  constructor(tree, timeline, threads, fromLeaf) {
     this.tree = tree;
     this.timeline = timeline;
+    this.threads = threads;
+    this.twins = findTwins(tree.frames);
     this.fromLeaf = fromLeaf;
     this.widths = timeline.sums.weight.values;
     /** For each entry, the node at which its stack ends. */
     this.leaf = timeline.node.map((node) => tree.host[node]);
 
-    const members = timeline.entries.filter((entry) => tree.kept?.[timeline.node[entry]] !== 0);
+    const kept = timeline.entries.filter((entry) => tree.kept?.[timeline.node[entry]] !== 0);
+    const members = threads.group(kept);
     /** @type {Box} */
     this.root = new Box(this, null, 0, members, new Int32Array(members.length));
     this.root.width = sumAt(this.widths, members);
@@ -38,17 +45,25 @@ export class TimelineLayout {
     const { frame } = this.tree.shape;
     const { members } = box;
     const cursors = this.#advance(box);
+    const { twins, threads, tree } = this;
     const children = [];
+    /** @type {(a: number, b: number) => boolean} */
+    const merge = (a, b) =>
+      twins[frame[cursors[a]]] === twins[frame[cursors[b]]] &&
+      threads.indexOf[members[a]] === threads.indexOf[members[b]];
 
     let start = box.start;
     for (let first = 0, last = 0; first < members.length; first = last) {
       let width = 0;
-      for (; last < members.length && frame[cursors[last]] === frame[cursors[first]]; last++) {
+      // A box is drawn as waiting only if all of it is.
+      let shown = frame[cursors[first]];
+      for (; last < members.length && merge(first, last); last++) {
+        if (tree.frames[shown].isWaiting) shown = frame[cursors[last]];
         width += this.widths[members[last]];
       }
       if (cursors[first] !== 0 && width > 0) {
         const run = members.slice(first, last);
-        const child = new Box(this, box, frame[cursors[first]], run, cursors.slice(first, last));
+        const child = new Box(this, box, shown, run, cursors.slice(first, last));
         children.push(Object.assign(child, { start, width }));
       }
       start += width;
@@ -99,8 +114,9 @@ export class TimelineLayout {
    * @param {number[]} address
    */
   leadsTo({ members, cursors }, [entry, node]) {
-    if (entry < members[0]) return false;
-    const cursor = cursors[bisect(members.length, (i) => members[i] >= entry)];
+    const { threads } = this;
+    if (threads.compare(entry, members[0]) < 0) return false;
+    const cursor = cursors[bisect(members.length, (i) => threads.compare(members[i], entry) >= 0)];
     const [caller, callee] = this.fromLeaf ? [node, cursor] : [cursor, node];
     return caller <= callee && callee < this.tree.shape.end[caller];
   }
@@ -147,4 +163,19 @@ export class TimelineLayout {
     this.#callees.set(node, callees);
     return callees[bisect(callees.length, (i) => callees[i] > leaf) - 1];
   }
+}
+
+/**
+ * For each frame, one that stands for all that differ from it only in being part of a wait.
+ * @param {Frame[]} frames
+ */
+function findTwins(frames) {
+  if (!frames.some(({ isWaiting }) => isWaiting)) return sequence(frames.length);
+  /** @type {Map<string, number>} */
+  const firsts = new Map();
+  return Int32Array.from(frames, ({ functionId, kind, name }, id) => {
+    const identity = id === 0 ? '' : `${kind} ${functionId} ${name}`;
+    if (!firsts.has(identity)) firsts.set(identity, id);
+    return firsts.get(identity) ?? id;
+  });
 }

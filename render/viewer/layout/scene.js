@@ -1,105 +1,25 @@
 // Values derived from the profile and the state, each computed lazily and cached.
 
-import { Stopwatch } from '../model/clock.js';
 import { Comparison } from '../model/comparison.js';
 import { sumByFunction } from '../model/functions.js';
-import { HeatMap } from '../model/heat-map.js';
 import { CalleeLayout } from './layout-callees.js';
 import { CallerLayout } from './layout-callers.js';
 import { TimelineLayout } from './layout-timeline.js';
 import { Matches } from './matches.js';
 import { Memo } from '../model/memo.js';
 import { Pane } from './pane.js';
-import { countWaitsOnce } from '../model/run-queue.js';
+import { Scope } from './scope.js';
 import { searchFunction, searchText } from '../model/search.js';
-import { SelectionPair } from '../model/selection-pair.js';
-import { parseNumbers } from '../model/state.js';
-import { TimeStrip } from '../model/time-strip.js';
-import { sumByNode } from '../model/timeline.js';
 import { CallTree, foldShape, widthOf } from '../model/tree.js';
-import { formatShare, Units } from '../model/units.js';
+import { formatShare } from '../model/units.js';
+import { countWaits } from '../model/waits.js';
 
 /** @import { Box, Layout } from './box.js' */
 /** @import { Measure } from '../model/comparison.js' */
 /** @import { Amounts } from '../model/sums.js' */
-/** @import { Profile } from '../model/profile.js' */
-/** @import { Settings } from '../model/settings.js' */
-/** @import { Store } from '../model/state.js' */
 
-export class Scene {
+export class Scene extends Scope {
   #memo = new Memo();
-  #stopwatch = new Stopwatch();
-
-  /**
-   * @param {Profile} profile
-   * @param {Settings} settings
-   * @param {Store} store
-   */
-  constructor(profile, settings, store) {
-    this.profile = profile;
-    this.settings = settings;
-    this.store = store;
-    this.units = new Units(profile, settings);
-    /** A heat map of bare times and values has none. */
-    this.hasStacks = profile.shape.size > 1;
-    /** What one entry of the timeline, or one count of the sample column, is. */
-    this.noun = this.hasStacks ? profile.noun : 'event';
-    /** For each node, its own weight in the whole profile. */
-    this.recorded = countWaitsOnce(profile, profile.own);
-    this.map = this.#chooseMap();
-    this.isSelectable = this.map !== null && profile.timeline !== null;
-  }
-
-  get state() {
-    return this.store.state;
-  }
-
-  /** How times are labelled. */
-  get times() {
-    return (this.state.clock && this.profile.clock) || this.#stopwatch;
-  }
-
-  /** The selected cells of the map. */
-  get selection() {
-    return this.#block('cells');
-  }
-
-  /** The cells that the selection is compared with. */
-  get versus() {
-    return this.#block('versus');
-  }
-
-  /** The timeline, or as much of it as is selected. */
-  get timeline() {
-    const { timeline } = this.profile;
-    const block = this.selection ?? this.versus;
-    return this.#memo.get('timeline', [block], () =>
-      timeline && block && this.map ? this.map.select(timeline, block) : timeline,
-    );
-  }
-
-  /** The two selections that are compared, if there are two. */
-  get pair() {
-    const { selection, versus, map, profile } = this;
-    const { timeline } = profile;
-    return this.#memo.get('pair', [selection, versus], () =>
-      map && timeline && selection && versus
-        ? new SelectionPair(profile, timeline, map, [versus, selection])
-        : null,
-    );
-  }
-
-  /** For each node, its own weight in what is selected, before any filter. */
-  get own() {
-    const { selection, versus, pair, profile } = this;
-    return this.#memo.get('own', [selection, versus], () => {
-      if (pair) return countWaitsOnce(profile, pair.own);
-      const timeline = (selection ?? versus) && this.timeline;
-      return timeline
-        ? countWaitsOnce(profile, sumByNode(timeline, profile.shape.size))
-        : this.recorded;
-    });
-  }
 
   /** What the baseline is multiplied by before it is compared. */
   get scale() {
@@ -186,14 +106,19 @@ export class Scene {
     return this.state.chart && this.canChart;
   }
 
+  /** Whether a lane is shown for each thread. Stacks that name no thread have none. */
+  get hasLanes() {
+    return this.isChart && this.isSelectable && Boolean(this.threads?.all.some(({ key }) => key));
+  }
+
   /** @returns {Layout} */
   get layout() {
     const { tree, isChart, timeline } = this;
     const { reverse, order } = this.state;
     return this.#memo.get('layout', [tree, isChart, reverse, order], () => {
-      if (isChart && timeline) {
-        const sums = countWaitsOnce(this.profile, timeline.sums, timeline.node);
-        return new TimelineLayout(tree, { ...timeline, sums }, reverse);
+      if (isChart && timeline && this.threads) {
+        const sums = countWaits(this.profile, timeline.sums, timeline.node);
+        return new TimelineLayout(tree, { ...timeline, sums }, this.threads, reverse);
       }
       return reverse ? new CallerLayout(tree, order) : new CalleeLayout(tree, order);
     });
@@ -277,23 +202,5 @@ export class Scene {
     const { weight, baseline } = box.layout.total(box);
     const presence = weight === 0n ? 'removed' : baseline === 0n ? 'new' : '';
     return presence && comparison.shade(box, 'total', this.state.noise) ? presence : '';
-  }
-
-  #chooseMap() {
-    const { profile, settings } = this;
-    const { heat, timeline } = profile;
-    if (settings.heatmap && heat) return new HeatMap(profile, settings.heatmap, heat, this.noun);
-    const isTimed = timeline && timeline.time.at(-1) && !profile.diffResult;
-    return isTimed || profile.levels ? new TimeStrip(profile, timeline, this.units) : null;
-  }
-
-  /** @param {'cells' | 'versus'} field */
-  #block(field) {
-    const corners = this.isSelectable ? this.state[field] : '';
-    return this.#memo.get(
-      field,
-      [corners],
-      () => this.map?.grid.block(parseNumbers(corners)) ?? null,
-    );
   }
 }

@@ -56,7 +56,9 @@ export async function readProfile(source) {
     hasWaits: description.waits || frames.some((frame) => frame.isWaiting),
     /** What one count of the sample column is. */
     noun: description.waits ? 'wait' : description.event === 'latency' ? 'call' : 'sample',
-    timeline: timeline ? readTimeline(timeline, optional('timeline-samples'), own) : null,
+    timeline: timeline
+      ? readTimeline(timeline, optional('timeline-samples'), optional('timeline-threads'), own)
+      : null,
     calls: calls ? readCalls(calls, frames.length) : null,
     levels: levels ? readLevels(levels) : null,
     owners: owners ? readOwners(owners, shape.size, source) : null,

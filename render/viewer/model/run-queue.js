@@ -26,12 +26,12 @@ export function findRunQueue(frames, shape) {
 
 /**
  * The same sums, but a wait counts once among the samples.
- * @param {{waits: boolean, runQueue: ReturnType<typeof findRunQueue>}} profile
+ * @param {{runQueue: ReturnType<typeof findRunQueue>}} profile
  * @param {Sums} sums
  * @param {Int32Array} [nodes] that of each row, if the rows are not the nodes
  */
-export function countWaitsOnce({ waits, runQueue }, sums, nodes) {
-  if (!waits || !runQueue) return sums;
+export function countWaitsOnce({ runQueue }, sums, nodes) {
+  if (!runQueue) return sums;
   const [samples, baselineSamples] = [sums.samples, sums.baselineSamples].map((column) =>
     column?.map((values) =>
       values.map((value, row) => (runQueue.isQueued[nodes?.[row] ?? row] ? 0 : value)),

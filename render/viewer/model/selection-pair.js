@@ -23,7 +23,7 @@ const SELECTION_DRIFT = 0.05 ** 2 / 2;
 export class SelectionPair {
   /**
    * @param {Profile} profile
-   * @param {Timeline} timeline the whole of it
+   * @param {Timeline} timeline before any times are selected
    * @param {HeatMap | TimeStrip} map
    * @param {Block[]} selections before and after
    */

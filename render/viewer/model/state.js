@@ -35,6 +35,7 @@ function dependentsOf(field) {
     case 'picked':
       return [...Object.values(callers), ...Object.values(callees), 'match'];
     case 'native':
+    case 'threads':
     case 'cells':
     case 'versus':
     case 'foldRecursion':
@@ -92,6 +93,8 @@ function initialState(settings, isComparison) {
     cells: '',
     /** The same for the side before, if two selections are compared. */
     versus: '',
+    /** The threads that are picked: the id of each, or its name if it has none. */
+    threads: /** @type {string[]} */ ([]),
     widths: settings.widths,
     change: settings.change,
     noise: false,

@@ -13,6 +13,7 @@
  * @property {bigint | null} samples
  * @property {bigint | null} baseline
  * @property {bigint | null} baselineSamples
+ * @property {Amounts | null} waits in a wall-clock profile, the part that is waiting
  */
 
 export const LOW_BITS = 21;
@@ -107,6 +108,9 @@ function nearestDoubles({ low, high }) {
 
 /** The weight and sample columns of one set of rows: nodes, functions or timeline entries. */
 export class Sums {
+  /** @type {Sums | null} in a wall-clock profile, the part of each row that is waiting */
+  waits = null;
+
   /**
    * @param {Column} weight
    * @param {Column | null} [samples]
@@ -146,6 +150,14 @@ export class Sums {
     return this.#derive((column) => column.map(scatter, () => column.sum(rows)));
   }
 
+  /** @param {Regrouping} keepWaits */
+  withWaits(keepWaits) {
+    const { weight, samples, baseline, baselineSamples } = this;
+    const sums = new Sums(weight, samples, baseline, baselineSamples);
+    sums.waits = this.map(keepWaits);
+    return sums;
+  }
+
   /** @param {Sums} before */
   against(before) {
     return new Sums(this.weight, this.samples, before.weight, before.samples);
@@ -174,7 +186,10 @@ export class Sums {
    */
   #derive(make) {
     const { weight, samples, baseline, baselineSamples } = this;
-    return new Sums(make(weight), ...[samples, baseline, baselineSamples].map((c) => c && make(c)));
+    const others = [samples, baseline, baselineSamples].map((column) => column && make(column));
+    const sums = new Sums(make(weight), ...others);
+    sums.waits = this.waits && this.waits.#derive(make);
+    return sums;
   }
 
   /**
@@ -182,7 +197,7 @@ export class Sums {
    * @returns {Amounts}
    */
   #amounts(add) {
-    const { weight, samples, baseline, baselineSamples } = this;
+    const { weight, samples, baseline, baselineSamples, waits } = this;
     return {
       weight: add(weight),
       baseline: baseline ? add(baseline) : null,
@@ -192,8 +207,34 @@ export class Sums {
       get baselineSamples() {
         return baselineSamples ? add(baselineSamples) : null;
       },
+      get waits() {
+        return waits && waits.#amounts(add);
+      },
     };
   }
+}
+
+/** @typedef {{weight: bigint, samples: bigint | null, waits?: Side | null}} Side */
+
+/**
+ * The side before of a comparison.
+ * @param {Amounts} amounts
+ * @returns {Side}
+ */
+export function baselineOf({ baseline, baselineSamples, waits }) {
+  return { weight: baseline ?? 0n, samples: baselineSamples, waits: waits && baselineOf(waits) };
+}
+
+/**
+ * What is left without the waits.
+ * @param {Side} side
+ * @returns {Side}
+ */
+export function runningOf({ weight, samples, waits }) {
+  return {
+    weight: weight - (waits?.weight ?? 0n),
+    samples: samples === null ? null : samples - (waits?.samples ?? 0n),
+  };
 }
 
 /**

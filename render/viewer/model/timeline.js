@@ -10,16 +10,18 @@ import { bisect, sequence } from './numbers.js';
  * @property {Float64Array} time for each entry, nanoseconds since the start
  * @property {Int32Array} node for each entry, where its stack ends
  * @property {Sums} sums for each entry, what it weighs
+ * @property {Column | undefined} threadIds for each entry, the id of its thread or 0
  * @property {Int32Array} entries those that count, in order: all of them, or a selection
  */
 
 /**
  * @param {Section} section
  * @param {Section | undefined} sampleSection present if entries are sums, or stand for several
+ * @param {Section | undefined} threadSection
  * @param {Sums} own
  * @returns {Timeline}
  */
-export function readTimeline(section, sampleSection, own) {
+export function readTimeline(section, sampleSection, threadSection, own) {
   const time = section.times();
   const size = time.length;
   const node = section.indices(size, own.weight.values.length);
@@ -29,17 +31,18 @@ export function readTimeline(section, sampleSection, own) {
   const isOneEach = own.samples?.total === BigInt(size);
   const ones = isOneEach ? new Column({ low: new Float64Array(size).fill(1) }) : null;
   const sums = new Sums(weights, sampleSection?.column(size) ?? ones);
-  return { time, node, sums, entries: sequence(size) };
+  const threadIds = threadSection && new Column(() => ({ low: threadSection.numbers(size) }));
+  return { time, node, sums, threadIds, entries: sequence(size) };
 }
 
 /**
  * The entries from one time up to, but not at, another.
- * @param {Timeline} timeline the whole of it
+ * @param {Timeline} timeline
  * @param {{from: number, to: number}} period
  */
 export function entriesDuring({ time, entries }, { from, to }) {
   /** @param {number} bound */
-  const firstAt = (bound) => bisect(time.length, (entry) => time[entry] >= bound);
+  const firstAt = (bound) => bisect(entries.length, (i) => time[entries[i]] >= bound);
   return entries.subarray(firstAt(from), firstAt(to));
 }
 

@@ -1,7 +1,10 @@
 // Numbers as people read them, the same in every locale.
 
+import { runningOf } from './sums.js';
+
 /** @import { Profile } from './profile.js' */
 /** @import { Settings } from './settings.js' */
+/** @import { Side } from './sums.js' */
 
 /** Turns stored weights into text, in the profile's unit. */
 export class Units {
@@ -44,13 +47,35 @@ export class Units {
   }
 
   /**
-   * The sample count that goes beside a weight. Empty if unknown, or if it is the weight itself.
-   * Without a recorded count, it is guessed from the period.
-   * @param {bigint} weight
-   * @param {bigint | null} samples
+   * The counts that go beside a weight, of samples and of waits apart.
+   * @param {Side} side
+   * @param {string} noun in the singular, for what is not among the side's `waits`
+   */
+  counts(side, noun) {
+    const { waits } = side;
+    if (!waits?.weight) return this.#count(side, noun);
+    const running = runningOf(side);
+    return [running.weight > 0n && this.#count(running, noun), this.#count(waits, 'wait')]
+      .filter(Boolean)
+      .join(' and ');
+  }
+
+  /**
+   * A weight with its counts.
+   * @param {Side} side
    * @param {string} noun in the singular
    */
-  samples(weight, samples, noun) {
+  describe(side, noun) {
+    return [this.amount(side.weight), this.counts(side, noun)].filter(Boolean).join(' in ');
+  }
+
+  /**
+   * The sample count that goes beside a weight. Empty if unknown, or if it is the weight itself.
+   * Without a recorded count, it is guessed from the period.
+   * @param {Side} side
+   * @param {string} noun in the singular
+   */
+  #count({ weight, samples }, noun) {
     const count = samples ?? (this.period && (weight * this.step) / this.period);
     // The runnable part of a wait has weight, but the wait is counted where it was blocked.
     const isPartOfWait = noun === 'wait' && count === 0n && weight > 0n;
