@@ -2,6 +2,7 @@
 
 import { PERCENTILES } from '../model/calls.js';
 import { button, html, icon } from './dom.js';
+import { baselineOf } from '../model/sums.js';
 import { formatCount, formatDuration, formatInstant, groupDigits } from '../model/units.js';
 
 /** @import { Scene } from '../layout/scene.js' */
@@ -99,18 +100,12 @@ function latencyOf({ profile, settings, noun }) {
 
 /** @param {Scene} scene */
 function totalsOf({ profile, units, noun, recorded: { totals: recorded } }) {
-  /**
-   * @param {bigint} weight
-   * @param {bigint | null} samples
-   */
-  const describe = (weight, samples) =>
-    [units.amount(weight), units.samples(weight, samples, noun)].filter(Boolean).join(' in ');
-  const total = describe(recorded.weight, recorded.samples);
+  const total = units.describe(recorded, noun);
   if (recorded.baseline === null) {
     return [{ label: profile.waits ? 'off CPU' : 'total', value: total }];
   }
   return [
-    { label: 'before', value: describe(recorded.baseline, recorded.baselineSamples) },
+    { label: 'before', value: units.describe(baselineOf(recorded), noun) },
     { label: 'after', value: total },
   ];
 }
