@@ -5,6 +5,7 @@ import { excerptSections } from '../model/excerpt.js';
 import { childrenNamed, PROFILE_NAMESPACE } from '../model/profile.js';
 import { packSection } from '../model/section.js';
 import { drawStill, serialize } from './still.js';
+import { threadLabel } from '../model/threads.js';
 
 /** @import { Scene } from '../layout/scene.js' */
 /** @import { Sums } from '../model/sums.js' */
@@ -80,13 +81,15 @@ async function buildProfile(scene, stacks) {
  * What was left out, by this view and before it.
  * @param {Scene} scene
  */
-function describeFilters({ profile, state, map, versus, selection, times, butterfly, zoomed }) {
+function describeFilters(scene) {
+  const { profile, state, map, versus, selection, times, butterfly, zoomed } = scene;
   const { frame } = butterfly?.callees.root ?? zoomed;
   return [
     profile.facts.find(({ label }) => label === 'filters')?.value,
     [versus, selection]
       .flatMap((block) => (block && map?.describe(block, times).join(', ')) || [])
       .join(' against '),
+    ...scene.pickedThreads.map((thread) => `thread ${threadLabel(thread)}`),
     .../** @type {const} */ (['focus', 'ignore', 'hide']).flatMap((field) =>
       state[field].map((name) => `${field} ${name}`),
     ),
