@@ -228,13 +228,12 @@ function describeTimes({ layout, members, depth }, scene) {
     from = Math.min(from, timeline.time[entry]);
     to = Math.max(to, timeline.time[entry] + waitLength(profile, timeline, entry));
   }
-  const [first, last] = [from, to].map((time) => times.instant(time));
   const { threads } = scene;
   const thread = depth > 0 && threads?.all[threads.indexOf[members[0]]];
   return html(
     'p',
     {},
-    from === to ? `At ${first}` : `From ${first} to ${last}`,
+    from === to ? `At ${times.instant(from)}` : `From ${times.period({ from, to })}`,
     thread && thread.id !== 0 && `, in ${threadLabel(thread)}`,
   );
 }

@@ -1,26 +1,21 @@
 // A lane for each thread above the timeline. It shows what the thread did, and picks it for the graph.
 
-import { Activity, THREAD_STATES } from '../model/activity.js';
+import { Activity } from '../model/activity.js';
 import { readTheme } from '../model/colors.js';
-import { detailRow } from './details.js';
 import { html, prepareCanvas, setContent, swatch } from './dom.js';
 import { Grid } from '../model/grid.js';
+import { Lane, stateColors, stateName } from './lane.js';
 import { Memo } from '../model/memo.js';
 import { clamp } from '../model/numbers.js';
 import { Plot } from './plot.js';
-import { threadLabel } from '../model/threads.js';
 
-/** @import { Period } from '../model/activity.js' */
 /** @import { Tooltip } from './details.js' */
 /** @import { Scene } from '../layout/scene.js' */
 /** @import { Thread } from '../model/threads.js' */
 
 /** lanes.css has these too. */
 const LANE_PITCH = 18;
-const LANE_HEIGHT = 14;
 const AXIS_HEIGHT = 21;
-/** For each of `THREAD_STATES`. They differ in lightness too, for the colour-blind. */
-const STATE_COLORS = ['#e8731a', '#0f9d8a', '#4a4fc4', '#7fa8d466'];
 
 export class Lanes {
   element = html('div', { class: 'lanes', hidden: '' });
@@ -71,7 +66,8 @@ export class Lanes {
     const { profile, threads } = this.scene;
     if (!threads || !profile.timeline) return;
     const activity = new Activity(profile, profile.timeline);
-    this.#lanes = threads.all.map((thread) => new Lane(this.scene, activity, thread));
+    const colors = stateColors(profile);
+    this.#lanes = threads.all.map((thread) => new Lane(this.scene, activity, colors, thread));
     this.#lanes.forEach((lane, index) => this.#listen(lane, index));
     this.#lanes[0].element.tabIndex = 0;
     setContent(
@@ -79,7 +75,7 @@ export class Lanes {
       this.#lanes.map(({ element }) => element),
     );
     const keys = activity.states.map((state) =>
-      html('span', {}, swatch(STATE_COLORS[state]), stateName(this.scene, state)),
+      html('span', {}, swatch(colors[state]), stateName(this.scene, state)),
     );
     const key = html('p', {}, ...keys);
     setContent(this.element, [this.list, html('footer', {}, key, this.#axis)]);
@@ -160,90 +156,4 @@ export class Lanes {
       new Plot(span, { left: 0, top: 0 }, width, AXIS_HEIGHT).paintTimeAxis(style, times);
     });
   }
-}
-
-class Lane {
-  track = html('div', { class: 'track' });
-  /** @type {HTMLElement[]} what the tooltip says */
-  description = [];
-  #amount = html('span');
-  #memo = new Memo();
-
-  /**
-   * @param {Scene} scene
-   * @param {Activity} activity
-   * @param {Thread} thread
-   */
-  constructor(scene, activity, thread) {
-    this.scene = scene;
-    this.activity = activity;
-    this.thread = thread;
-    const id = thread.id !== 0 && html('small', {}, String(thread.id));
-    this.element = html(
-      'div',
-      { role: 'option', tabindex: '-1', 'aria-label': threadLabel(thread) },
-      html('p', {}, html('b', {}, thread.name), id, this.#amount),
-      this.track,
-    );
-  }
-
-  /**
-   * @param {Period} period
-   * @param {number} width
-   */
-  paint(period, width) {
-    const ratio = devicePixelRatio;
-    this.#memo.get('paint', [period.from, period.to, width, ratio], () => {
-      const traces = this.activity.trace(this.thread, period, Math.round(width * ratio));
-      const canvas = html('canvas');
-      setContent(this.track, [canvas]);
-      const context = prepareCanvas(canvas, width, LANE_HEIGHT);
-      context.resetTransform();
-      paintShares(context, traces, canvas.height);
-      this.#describe(traces.map(({ weight }) => weight));
-    });
-  }
-
-  /** @param {number[]} weights of each state */
-  #describe(weights) {
-    const { scene, thread } = this;
-    const { units, profile } = scene;
-    const rows = this.activity.states.map((state) =>
-      detailRow(stateName(scene, state), units.estimate(weights[state])),
-    );
-    const shown = profile.waits ? weights.reduce((sum, weight) => sum + weight) : weights[0];
-    setContent(this.#amount, [units.estimate(shown)]);
-    this.description = [
-      html('div', { class: 'name' }, threadLabel(thread)),
-      html('table', {}, ...rows),
-      html('p', {}, 'Click to pick it, or Shift-click to add it'),
-    ];
-  }
-}
-
-/**
- * Stacks the states from the bottom in each column of pixels. Even the least has a pixel.
- * @param {CanvasRenderingContext2D} context
- * @param {{shares: Float64Array}[]} traces
- * @param {number} height
- */
-function paintShares(context, traces, height) {
-  const filled = new Float64Array(traces[0].shares.length);
-  traces.forEach(({ shares }, state) => {
-    context.fillStyle = STATE_COLORS[state];
-    shares.forEach((share, x) => {
-      const pixels = Math.ceil(share * height - 1e-3);
-      if (pixels <= 0) return;
-      filled[x] += pixels;
-      context.fillRect(x, height - filled[x], 1, pixels);
-    });
-  });
-}
-
-/**
- * @param {Scene} scene
- * @param {number} state
- */
-function stateName({ noun }, state) {
-  return noun === 'call' ? 'in a call' : THREAD_STATES[state];
 }

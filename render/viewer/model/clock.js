@@ -26,7 +26,11 @@ export class Stopwatch {
 
   /** @param {Period} period */
   period({ from, to }) {
-    return `${formatInstant(from)} to ${formatInstant(to)}`;
+    const [first, last] = [from, to].map(formatInstant);
+    // The ends of a short wait differ only in late digits.
+    return first === last
+      ? `${this.option(from)} s to ${this.option(to)} s`
+      : `${first} to ${last}`;
   }
 
   /**
