@@ -39,11 +39,11 @@ void fg_say(const char *format, ...)
     va_end(arguments);
 }
 
-void fg_say_new_notes(struct fg_profile *profile, struct fg_profile *said)
+void fg_say_new_notes(struct fg_profile *latest, struct fg_profile *said)
 {
-    fg_profile_drop_similar_notes(profile, said);
-    fg_say_notes(profile);
-    fg_profile_take_notes(said, profile);
+    fg_profile_drop_similar_notes(latest, said);
+    fg_say_notes(latest);
+    fg_profile_take_notes(said, latest);
 }
 
 void fg_complain(const char *format, ...)

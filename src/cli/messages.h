@@ -14,7 +14,7 @@ void fg_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void fg_say_notes(const struct fg_profile *profile);
 
 /* The same, but for those that are like one in `said`, to which it moves the others. */
-void fg_say_new_notes(struct fg_profile *profile, struct fg_profile *said);
+void fg_say_new_notes(struct fg_profile *latest, struct fg_profile *said);
 
 /* Prints a line, even if silenced. */
 void fg_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

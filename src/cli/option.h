@@ -52,7 +52,7 @@ bool fg_check_sampling(const struct fg_settings *settings, struct fg_error *erro
 const struct fg_option_group *fg_option_group_at(size_t index);
 
 /* The group that an option of the tables is in. */
-const struct fg_option_group *fg_option_group_of(const struct fg_option *option);
+const struct fg_option_group *fg_option_group_of(const struct fg_option *wanted);
 
 static inline bool fg_option_exists(const struct fg_option *option)
 {

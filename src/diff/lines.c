@@ -211,7 +211,7 @@ void fg_compare_lines(struct fg_profile *comparison, const struct fg_change *who
     fg_group_stacks(&groups, comparison, &tree, of_stack, comparing.found.sums.count);
     struct fg_line_weights *after = fg_group_weights(&groups, comparison, FG_WEIGHTS),
                            *before = fg_group_weights(&groups, comparison, FG_BASELINE_WEIGHTS);
-    for (size_t i = 0; i < groups.count; i++) {
+    for (size_t i = 0; i < comparing.found.sums.count; i++) {
         comparing.found.sums.items[i].weights = after[i];
         comparing.found.sums.items[i].before = before[i];
     }

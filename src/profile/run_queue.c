@@ -45,7 +45,7 @@ bool *fg_run_queue_find(const struct fg_profile *profile)
 uint64_t fg_run_queue_count_once(const struct fg_profile *profile, enum fg_column_id column)
 {
     const struct fg_column *samples = &profile->columns[column];
-    bool *is_queued = profile->origin.waits ? fg_run_queue_find(profile) : NULL;
+    bool *is_queued = fg_run_queue_find(profile);
     uint64_t total = samples->total;
     for (fg_stack_id id = 1; is_queued && id < fg_profile_stack_count(profile); id++)
         total -= is_queued[id] ? fg_column_get(samples, id) : 0;

@@ -78,6 +78,13 @@ near() {
   done
 }
 
+@test "a wall-clock profile counts a wait once, and not again when it is woken" {
+  fgraph record --wall --wakers -o run.data sh -c 'sleep 0.05; sleep 0.05'
+  fgraph collapse --samples run.data >stacks
+  between "$(weight '\[runnable\]' <stacks)" 2 100
+  fgraph top run.data | has ", $(weight '\[(blocked|preempted)\]' <stacks) waits "
+}
+
 @test "a waker that is not recorded has its stack and its name, also when saved" {
   write waker.c '#include <unistd.h>' 'int tell(void) { return write(1, "x", 1) + 1; }' \
     'int main(void) { for (;;) { usleep(50000); tell(); } }'
