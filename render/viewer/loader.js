@@ -26,7 +26,8 @@ async function load(root) {
   }
   // The viewer hides the picture again within this task, unless it is not allowed to run.
   root.classList.remove('interactive');
-  root.append(script);
+  // Once it has run it leaves, so that a copy of the page's scripts holds the viewer only once.
+  root.appendChild(script).remove();
 }
 
 if (document.documentElement instanceof SVGSVGElement) load(document.documentElement);

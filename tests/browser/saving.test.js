@@ -12,7 +12,11 @@ import { FOLDED, STALL } from './inputs.js';
 const sample = (name) => fileURLToPath(new URL(`../../samples/${name}`, import.meta.url));
 
 /** Presses a key, and returns the name that it saves under and the path of a copy. */
-async function save(view, key) {
+function save(view, key) {
+  return savedBy(view, () => view.press(key));
+}
+
+async function savedBy(view, act) {
   await view.page.evaluate(() => {
     const { createObjectURL } = URL;
     let blob;
@@ -25,7 +29,7 @@ async function save(view, key) {
       };
     });
   });
-  await view.press(key);
+  await act();
   const [name, url] = await view.page.evaluate(() => window.saving);
   return { name, path: file(Buffer.from(url.split(',')[1], 'base64'), name.split('.').pop()) };
 }
@@ -119,6 +123,24 @@ test('saved files are named after this one', async () => {
   }
 });
 
+test('the save button offers each kind of file', async () => {
+  const view = await render(FOLDED);
+  const suffixes = { 'folded text': '.folded', 'an SVG': '-view.svg', 'a PNG': '.png' };
+  for (const [kind, suffix] of Object.entries(suffixes)) {
+    await view.click('Save');
+    const item = view.page.getByRole('menuitem', { name: `Save as ${kind}` });
+    assert.equal((await savedBy(view, () => item.click())).name.replace(/^\d+/, ''), suffix);
+  }
+});
+
+test('a saved SVG holds the viewer once, and packed', async () => {
+  const { path } = await save(await render(FOLDED), 'S');
+  assert.deepEqual(readFileSync(path, 'utf8').match(/<script[^>]*>/g), [
+    '<script id="packed-viewer" type="application/gzip">',
+    '<script>',
+  ]);
+});
+
 test('with no stacks nothing is saved', async () => {
   for (const key of ['s', 'S']) {
     const view = await open(draw('render', file('a 1\n')), { fragment: '#ignore=a' });
@@ -139,7 +161,8 @@ test('a sandboxed frame says why no file may arrive', async () => {
   await frame
     .locator('.viewer')
     .evaluate(() => void (HTMLAnchorElement.prototype.click = () => {}));
-  await frame.getByRole('button', { name: 'Save as folded text' }).click();
+  await frame.getByRole('button', { name: 'Save', exact: true }).click();
+  await frame.getByRole('menuitem', { name: 'Save as folded text' }).click();
   assert.match(
     await frame.locator('.notice').textContent(),
     /^Saving \d+\.folded.*forbids downloads/,

@@ -56,8 +56,9 @@ async function readShades(view) {
   return (color) => (ramp.includes(color) ? ramp.indexOf(color) - (ramp.length - 1) / 2 : 0);
 }
 
-/** The viewer of one file draws what the static picture of another shows. */
-async function assertSameColors(svg, fragment, pictureSvg) {
+/** The viewer of one file draws what the unfolded static picture of a comparison shows. */
+async function assertSameColors(svg, fragment, words) {
+  const pictureSvg = draw('diff', ...words, '--minwidth', '0.1');
   const picture = await (await open(pictureSvg)).page.evaluate(readPicture);
   const view = await open(svg, { fragment: `#table=0&unfolded=1&${fragment}` });
   const shadeOf = await readShades(view);
@@ -88,18 +89,18 @@ for (const [kind, words] of Object.entries(COMPARISONS)) {
   });
 
   test(`${kind}: boxes have the colours of the static picture`, async () => {
-    await assertSameColors(svg, '', svg);
-    await assertSameColors(svg, 'hide=parse', draw('diff', ...words, '--hide', '^parse$'));
+    await assertSameColors(svg, '', words);
+    await assertSameColors(svg, 'hide=parse', [...words, '--hide', '^parse$']);
   });
 
   test(`${kind}: Callers first has the colours of --reverse`, async () => {
-    await assertSameColors(svg, 'reverse=1', draw('diff', ...words, '--reverse'));
+    await assertSameColors(svg, 'reverse=1', [...words, '--reverse']);
   });
 }
 
 test('Merge threads has the colours of a picture without threads', async () => {
   const words = COMPARISONS.replicates;
-  const merged = draw('diff', ...words, '--hide', '^(one|two)$');
+  const merged = [...words, '--hide', '^(one|two)$'];
   await assertSameColors(draw('diff', ...words), 'mergeThreads=1', merged);
 });
 

@@ -156,7 +156,8 @@ export class View {
       HTMLAnchorElement.prototype.click = () => {};
       URL.createObjectURL = (blob) => createObjectURL((window.savedBlob = blob));
     });
-    await this.click('Save as folded text');
+    await this.click('Save');
+    await this.page.getByRole('menuitem', { name: 'Save as folded text' }).click();
     const dataUrl = await this.page.evaluate(readSavedBlob);
     return atob(dataUrl.split(',')[1]);
   }

@@ -1,11 +1,14 @@
 // The switches, and the buttons beside the search box.
 
-import { COMMANDS, switchesFor, setSwitch } from './commands.js';
+import { COMMANDS, commandsFor, switchesFor, setSwitch } from './commands.js';
 import { button, html, icon, setContent } from './dom.js';
 
 /** @import { Switch } from './commands.js' */
 /** @import { Scene } from '../layout/scene.js' */
 /** @import { Viewer } from './viewer.js' */
+
+/** Commands that share a button. */
+const BUTTON_MENUS = [{ label: 'Save', keys: ['s', 'S', 'P'] }];
 
 export class Toolbar {
   element = html('div', { class: 'switches', role: 'group', 'aria-label': 'View' });
@@ -66,17 +69,35 @@ function buildSwitch(scene, control) {
 }
 
 /**
+ * A button that runs a command, or opens the menu that has it.
  * @param {Viewer} viewer
  * @param {string} key
  * @param {Parameters<typeof icon>[0]} picture
  * @param {string} [text]
  */
 export function commandButton(viewer, key, picture, text) {
-  const { label, run } = COMMANDS[key];
+  const menu = BUTTON_MENUS.find(({ keys }) => keys.includes(key));
+  const { label, keys } = menu ?? { label: COMMANDS[key].label, keys: [key] };
   const attributes = {
     class: text ? 'labelled' : 'square',
-    title: `${label} (${key})`,
+    title: `${label} (${keys.join(', ')})`,
     'aria-label': label,
+    ...(menu && { 'aria-haspopup': 'menu' }),
   };
-  return button(attributes, () => run(viewer), icon(picture), text && html('span', {}, text));
+  const press = () => (menu ? openButtonMenu(viewer, menu, element) : COMMANDS[key].run(viewer));
+  const element = button(attributes, press, icon(picture), text && html('span', {}, text));
+  return element;
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {(typeof BUTTON_MENUS)[number]} menu
+ * @param {HTMLElement} opener
+ */
+function openButtonMenu(viewer, { label, keys }, opener) {
+  const items = commandsFor(viewer.scene)
+    .filter(({ key }) => keys.includes(key))
+    .map((command) => ({ ...command, run: () => command.run(viewer) }));
+  const { left, bottom } = opener.getBoundingClientRect();
+  viewer.overlay.openMenu(label, items, { x: left, y: bottom });
 }
