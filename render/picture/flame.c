@@ -82,12 +82,12 @@ void fg_flame_note_change(struct fg_canvas *canvas, const struct fg_subject *sub
 }
 
 void fg_flame_plan(struct fg_flame *flame, struct fg_canvas *canvas,
-                   const struct fg_subject *subject, const struct fg_tree *tree,
-                   const struct fg_shades *shades)
+                   const struct fg_subject *subject, const struct fg_profile *unreversed,
+                   const struct fg_tree *tree, const struct fg_shades *shades)
 {
     struct fg_layout *layout = &flame->layout;
     *flame = (struct fg_flame){.shades = subject->change ? shades : NULL};
-    uint32_t *folds = fg_folds_find(subject, flame->shades);
+    uint32_t *folds = fg_folds_find(subject, unreversed, flame->shades);
     fg_layout_build(layout, subject, tree, folds, canvas->width - 2 * FG_MARGIN);
     canvas->body_height = layout->rows * frame_height(subject->options);
     fg_chart_axis_plan(canvas);

@@ -17,8 +17,8 @@ struct fg_flame {
 /* Lays the graph out, and gives the canvas its height and footnotes. A comparison borrows `shades`,
  * and any other graph ignores them. */
 void fg_flame_plan(struct fg_flame *flame, struct fg_canvas *canvas,
-                   const struct fg_subject *subject, const struct fg_tree *tree,
-                   const struct fg_shades *shades);
+                   const struct fg_subject *subject, const struct fg_profile *unreversed,
+                   const struct fg_tree *tree, const struct fg_shades *shades);
 
 void fg_flame_draw(const struct fg_flame *flame, struct fg_canvas *canvas,
                    const struct fg_subject *subject, const struct fg_coloring *coloring);

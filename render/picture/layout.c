@@ -45,10 +45,20 @@ static uint64_t *count_samples(const struct planner *planner)
     return totals;
 }
 
+/* Where the next child of a box goes. */
 struct place {
     double left;
     uint32_t row;
+    struct fg_box parent;
 };
+
+/* The row of a run has the place and the sums of its first frame, which include the strays. */
+static struct fg_box as_run(struct fg_box first, struct fg_box last)
+{
+    first.stack = last.stack;
+    first.frames = last.frames;
+    return first;
+}
 
 static void lay_out_tree(struct planner *planner, const struct fg_tree *tree)
 {
@@ -78,8 +88,10 @@ static void lay_out_tree(struct planner *planner, const struct fg_tree *tree)
             box.sums[id] = totals[id] ? totals[id][stack] : 0;
         box.width = weight_of(planner->subject, box.sums) / planner->layout->whole;
         next.items[depth].left += box.width;
-        next.items[depth + 1] = (struct place){box.left, box.depth + (box.frames > 0)};
+        next.items[depth + 1] = (struct place){box.left, box.depth + (box.frames > 0), box};
         too_deep = box.width < planner->min_width ? depth + 1 : UINT32_MAX;
+        if (box.frames > 1)
+            box = as_run(next.items[depth + 2 - box.frames].parent, box);
         add_box(planner, box);
     }
     free(next.items);

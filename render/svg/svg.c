@@ -46,12 +46,13 @@ static void write_viewer(struct fg_xml *xml, const struct fg_document *document,
 static void plan_reversed(struct scene *scene, struct fg_canvas *canvas,
                           const struct fg_document *document)
 {
-    fg_profile_reverse(&scene->reversed, scene->subject.profile);
+    const struct fg_profile *unreversed = scene->subject.profile;
+    fg_profile_reverse(&scene->reversed, unreversed);
     if (document->subject->change)
         fg_shades_reverse(&scene->shades, &scene->reversed, document->subject->change);
     scene->subject.profile = &scene->reversed;
     fg_tree_build(&scene->tree, &scene->reversed);
-    fg_flame_plan(&scene->flame, canvas, &scene->subject, &scene->tree, &scene->shades);
+    fg_flame_plan(&scene->flame, canvas, &scene->subject, unreversed, &scene->tree, &scene->shades);
 }
 
 static void write_document(struct fg_document *document, struct fg_working_copy *copy, FILE *stream)
@@ -73,7 +74,8 @@ static void write_document(struct fg_document *document, struct fg_working_copy 
     else if (subject->options->reverse)
         plan_reversed(&scene, &canvas, document);
     else
-        fg_flame_plan(&scene.flame, &canvas, &scene.subject, tree, &document->shades);
+        fg_flame_plan(&scene.flame, &canvas, &scene.subject, scene.subject.profile, tree,
+                      &document->shades);
 
     fg_xml_begin(&xml, stream);
     write_head(&xml, &canvas);

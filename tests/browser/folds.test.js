@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { draw, file, open, render } from './harness.js';
-import { sampled } from './inputs.js';
+import { sampled, switched } from './inputs.js';
 
 const CHAIN = 'a;b;c;d;e;f;g;fork;left 60\na;b;c;d;e;f;g;fork;p;q;right 40\n';
 
@@ -43,6 +43,39 @@ test('the label has the count and both ends', async () => {
 test('threads and frames with self weight stay', async () => {
   const view = await render(sampled(100, (at) => (at ? 'a;b;c;d;e;f;leaf' : 'a;b;c;d')));
   assert.deepEqual(await rowsOf(view), ['app', '3 frames', 'd', 'e', 'f', 'leaf']);
+});
+
+test('strays of up to 0.2% are counted in a fold, and appear on opening it', async () => {
+  const view = await render('a;b;c;d;x 998\na;b;a;stray 2\n');
+  assert.deepEqual(await rowsOf(view), ['4 frames', 'x']);
+  assert.deepEqual(await view.hover('4 frames', 1), ['Total | 100% | 1,000']);
+  await view.clickFrame('4 frames', 1);
+  assert.deepEqual(await view.names(4), ['stray', 'd']);
+  assert.deepEqual(await (await render('a;b;c;d;x 997\na;b;a;stray 2\n')).names(1), ['a']);
+});
+
+test('a search reaches a stray, and a zoom to it outlasts the search', async () => {
+  const view = await render('a;b;c;d;e;f;g;x 9998\na;b;c;d;p;stray 2\n');
+  await view.search('stray');
+  assert.deepEqual((await rowsOf(view)).slice(0, 3), ['3 frames', 'd', '3 frames']);
+  await view.press('Enter');
+  assert.equal(await view.text('.tooltip .name'), 'stray');
+  await view.search('');
+  assert.deepEqual(await rowsOf(view), ['3 frames', 'd', 'p', 'stray']);
+});
+
+test('with Callers first, the first three rows stay', async () => {
+  const view = await render('a;b;c;d;e;f;g;h 9\n', '--reverse');
+  assert.deepEqual(await rowsOf(view), ['h', 'g', 'f', '4 frames', 'a']);
+});
+
+test('the owner of a wait stays, in either direction and in a comparison', async () => {
+  const stack = 'a;b;c;d;owner';
+  const waits = file(switched([0, 1e4].map((start) => ({ start, length: 1000, stack }))));
+  for (const words of [['render'], ['render', '--reverse'], ['diff', waits]]) {
+    const rows = await rowsOf(await open(draw(...words, waits, '--off-cpu')));
+    assert.ok(rows.includes('owner') && rows.some((row) => / frames$/.test(row)), `${rows}`);
+  }
 });
 
 test("a match, the keyboard's frame and the zoomed frame split a run", async () => {
@@ -94,9 +127,14 @@ test('a frame with a callout is not folded', async () => {
 
 test('the first screen scrolls to hot code that is out of sight', async () => {
   const tower = Array.from({ length: 90 }, (_, i) => `f${i}`);
-  const strays = tower.map((_, i) => `${tower.slice(0, i + 1).join(';')} 1\n`).join('');
+  const strays = tower.map((_, i) => `${tower.slice(0, i + 1).join(';')} 30\n`).join('');
   const view = await render(`${strays}${tower.join(';')};hot 9000\n`);
   const { y } = await view.find('hot', 91);
   const graph = await view.page.locator('[aria-label="Flame graph"]').boundingBox();
   assert.ok(graph.y < y && y < graph.y + graph.height);
+  const rows = await view.page
+    .locator('.scroller')
+    .first()
+    .evaluate((each) => -each.scrollTop / 19);
+  assert.equal(await view.text('.more-rows'), `${rows} more rows below`);
 });

@@ -11,7 +11,7 @@ names() {
   boxes | sed 's/ (.*//' | paste -sd ,
 }
 
-@test "three or more frames with one child and no self weight are one row" {
+@test "three or more frames that only lead on are one row" {
   fgraph render text >out.svg
   names <out.svg | is 'all,3 frames: a … c,d,e,f,g,x,y,p,q,z'
   labels <out.svg | has '^3 frames: a … c$'
@@ -20,7 +20,24 @@ names() {
   fgraph collapse out.svg | sort | is "$(sort text)"
   write text 'a;b;c;d;e;f;g;h 9' 'a;b;c 1'
   fgraph render text | names | is 'all,a,b,c,4 frames: d … g,h'
-  fgraph render --reverse text | names | is 'all,c,b,a,7 frames: h … b,a'
+  fgraph render --reverse text | names | is 'all,c,b,a,h,g,f,4 frames: e … b,a'
+}
+
+@test "a run may lose 0.2% at each frame, which its row still counts" {
+  write text 'a;b;c;d;x 998' 'a;b;a;stray 2'
+  fgraph render text >out.svg
+  names <out.svg | is 'all,4 frames: a … d,x'
+  boxes <out.svg | has '^4 frames: a … d \(1,000 samples, 100.00%\)$'
+  (($(box x y <out.svg) + 32 == $(box all y <out.svg)))
+  write text 'a;b;c;d;x 997' 'a;b;a;stray 2'
+  fgraph render text | names | is 'all,a,b,a,stray,c,d,x'
+}
+
+@test "the owner of a wait keeps its row" {
+  for option in --inverted --reverse; do
+    fgraph render $option "$BATS_TEST_DIRNAME/../data/svg/version-1-wakers.svg" | names |
+      has ',queue_take,'
+  done
 }
 
 @test "--minwidth, --no-javascript and flame charts draw every frame" {
@@ -40,7 +57,7 @@ names() {
 }
 
 @test "a comparison folds only what passes weight on in both sides, and is not new" {
-  write before 'a;b;c;d;e;f;g;h;x 5000' 'a;b;c;d 1'
+  write before 'a;b;c;d;e;f;g;h;x 5000' 'a;b;c;d 11'
   write after 'a;b;c;d;e;f;g;h;x 5000' 'n;o;p;q 5000'
   fgraph diff -q --scale none before after | names |
     is 'all,3 frames: a … c,d,4 frames: e … h,x,n,o,p,q'

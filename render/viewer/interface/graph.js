@@ -4,7 +4,7 @@ import { Callouts } from './callouts.js';
 import { readTheme } from '../model/colors.js';
 import { html, placeOutline, prepareCanvas } from './dom.js';
 import { boxColoring } from './emphasis.js';
-import { Folding } from '../layout/folding.js';
+import { Folding, markOwners } from '../layout/folding.js';
 import { Memo } from '../model/memo.js';
 import { Painter } from './painter.js';
 import { Tiling } from '../layout/tiles.js';
@@ -57,7 +57,7 @@ export class Graph {
     });
     this.scroller = this.viewport.scroller;
     const layers = [this.#canvas, this.callouts.element, this.#outline, this.scroller];
-    this.element = html('div', { class: 'graph' }, ...layers);
+    this.element = html('div', { class: 'graph' }, ...layers, this.viewport.hint);
     this.#listen();
   }
 
@@ -170,15 +170,16 @@ export class Graph {
   #place() {
     if (!this.pane) return;
     const { zoomed, span, folds, opened, cursor, icicle, scroll } = this.pane;
-    const { search, state } = this.scene;
+    const { search, state, tree } = this.scene;
     const width = this.scroller.clientWidth;
     const inputs = [zoomed, span, width, folds, opened, cursor, search, state.change, state.noise];
     this.#tiling = this.#memo.get('tiling', inputs, () => {
       const unfolded = new Tiling(zoomed, span, width, null);
       if (!folds) return unfolded;
       const labelled = this.callouts.boxesToLabel(unfolded, this.#theme);
-      const kept = new Set([zoomed, cursor, ...opened, ...labelled]);
-      return new Tiling(zoomed, span, width, new Folding(this.scene, kept));
+      const owners = this.#memo.get('owners', [tree], () => markOwners(tree));
+      const folding = new Folding(this.scene, owners, [zoomed, cursor, ...opened, ...labelled]);
+      return new Tiling(zoomed, span, width, folding);
     });
     this.viewport.show(this.#tiling, icicle, scroll);
     this.#paint();

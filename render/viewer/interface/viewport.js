@@ -2,6 +2,7 @@
 
 import { html } from './dom.js';
 import { clamp } from '../model/numbers.js';
+import { formatCount } from '../model/units.js';
 
 /** @import { Scene } from '../layout/scene.js' */
 /** @import { Tiling } from '../layout/tiles.js' */
@@ -10,8 +11,6 @@ const MIN_ROW_HEIGHT = 19;
 const MAX_ROW_HEIGHT = 26;
 /** How many rows stay in view beyond the one that is scrolled to. */
 const CONTEXT_ROWS = 2;
-/** Where the median row is put if it would be out of sight, as a share of the height. */
-const MEDIAN_ROW_PLACE = 0.6;
 /** Rows out of view matter only to the scroll bar, which waits until the user pauses. */
 const SETTLE_MILLISECONDS = 150;
 
@@ -24,6 +23,8 @@ export class Viewport {
   /** The offset that was last set or reported. */
   #known = 0;
   rowHeight = MIN_ROW_HEIGHT;
+  /** Says how many rows lie beyond the root's edge. */
+  hint = html('div', { class: 'more-rows' });
 
   /**
    * @param {string} label
@@ -39,7 +40,7 @@ export class Viewport {
     );
     this.scroller.addEventListener('scroll', () => {
       if (this.offset === this.#known) return;
-      this.#known = this.offset;
+      this.#noteOffset();
       onScroll();
     });
   }
@@ -53,7 +54,7 @@ export class Viewport {
     this.#reach(pixels + this.scroller.clientHeight);
     if (pixels !== this.offset)
       this.scroller.scrollTop = Math.max(0, Math.round(pixels)) * (this.#icicle ? 1 : -1);
-    this.#known = this.offset;
+    this.#noteOffset();
   }
 
   /**
@@ -101,14 +102,23 @@ export class Viewport {
     return Math.floor((fromRoot + this.offset) / this.rowHeight);
   }
 
+  #noteOffset() {
+    this.#known = this.offset;
+    const rows = Math.round(this.#known / this.rowHeight);
+    // Those before a zoomed frame are in the breadcrumbs.
+    const isNews = rows > (this.#tiling?.zoomedRow ?? 0);
+    const side = this.#icicle ? 'above' : 'below';
+    const text = isNews ? `${formatCount(rows, 'more row')} ${side}` : '';
+    if (text !== this.hint.textContent) this.hint.textContent = text;
+  }
+
   /** @param {Tiling} tiling */
   #firstRow(tiling) {
     const { frame, layout } = tiling.zoomed;
     const rows = this.scroller.clientHeight / this.rowHeight;
     if (frame !== 0 || layout.fromLeaf)
       return tiling.zoomedRow - clamp(Math.floor(rows) - CONTEXT_ROWS, 0, CONTEXT_ROWS);
-    const { medianRow } = tiling;
-    return medianRow + 1 <= rows ? 0 : medianRow - Math.floor(MEDIAN_ROW_PLACE * rows);
+    return tiling.hottestRows(Math.floor(rows), CONTEXT_ROWS);
   }
 
   /**

@@ -28,12 +28,14 @@ import { compareText } from '../model/collections.js';
 
 /** @type {Indices} */
 const NO_CURSORS = [];
+/** One part in this many of a box's weight may stray from the child that it leads on to. */
+const STRAY_ONE_IN = 500;
 
 export class Box {
   /** @type {Box[] | null} */
   #children = null;
-  /** @type {boolean | null} */
-  #onlyLeadsOn = null;
+  /** @type {Box | null | undefined} */
+  #successor;
   /** Where the box starts, and how wide it is, in stored units of weight. */
   start = 0;
   width = 0;
@@ -59,9 +61,11 @@ export class Box {
     return (this.#children ??= this.layout.expand(this));
   }
 
-  /** Whether it has one child and no self weight, on both sides of a comparison. */
-  get onlyLeadsOn() {
-    return (this.#onlyLeadsOn ??= this.#findOnlyLeadsOn());
+  /** The child that has nearly all of its weight, on each side of a comparison, or else null. */
+  get successor() {
+    if (this.#successor === undefined)
+      this.#successor = this.children.find((child) => this.#leadsOnTo(child)) ?? null;
+    return this.#successor;
   }
 
   /** The boxes from the root to this one. */
@@ -72,16 +76,18 @@ export class Box {
     return path.reverse();
   }
 
-  #findOnlyLeadsOn() {
-    const { layout, children } = this;
-    if (!this.parent || children.length !== 1) return false;
-    // Merged from the leaf, the first row is self weight although its stacks go on.
-    if (layout.fromLeaf && this.parent.frame === 0) return false;
-    if (children[0].width !== this.width) return false;
+  /** @param {Box} child */
+  #leadsOnTo(child) {
+    const { layout, width } = this;
     // Widths are the weights themselves, unless they mix two sides or are rounded.
-    if (!layout.tree.own.baseline && Number.isSafeInteger(this.width)) return true;
-    const [own, next] = [layout.total(this), layout.total(children[0])];
-    return own.weight === next.weight && own.baseline === next.baseline;
+    if (!layout.tree.own.baseline && Number.isSafeInteger(width))
+      return (width - child.width) * STRAY_ONE_IN <= width;
+    if (2 * child.width < width) return false;
+    const [own, next] = [layout.total(this), layout.total(child)];
+    return /** @type {const} */ (['weight', 'baseline']).every((side) => {
+      const whole = own[side] ?? 0n;
+      return (whole - (next[side] ?? 0n)) * BigInt(STRAY_ONE_IN) <= whole;
+    });
   }
 }
 

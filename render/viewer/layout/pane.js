@@ -61,7 +61,7 @@ export class Pane {
       const boxes = [];
       for (const address of addresses) {
         let box = locate(this.layout, parseNumbers(address));
-        for (; box.onlyLeadsOn; box = box.children[0]) boxes.push(box);
+        for (; box.successor; box = box.successor) boxes.push(box);
       }
       return boxes;
     });

@@ -17,6 +17,8 @@ import { bisect } from '../model/numbers.js';
  * @property {number} right
  */
 
+const MIN_READABLE_PIXELS = 28;
+
 /** The tiles of each row, from left to right. A row is placed when it is first asked for. */
 export class Tiling {
   /** @type {Tile[][]} */
@@ -44,13 +46,22 @@ export class Tiling {
     return this.#rows.length;
   }
 
-  /** The last row that half of the stacks reach. */
-  get medianRow() {
-    /** @param {number} row */
-    const pixelsIn = (row) => this.row(row).reduce((sum, tile) => sum + tile.right - tile.left, 0);
-    let row = this.zoomedRow;
-    while (2 * pixelsIn(row + 1) > pixelsIn(0)) row++;
-    return row;
+  /**
+   * The first of the `count` rows in which most of the width ends, and of those the nearest to the
+   * root. Only tiles that are wide enough to read count, or a thin tower would draw the eye.
+   * @param {number} count
+   * @param {number} spare how many of them to leave empty beyond that width, if not all fits
+   */
+  hottestRows(count, spare) {
+    const covered = [];
+    for (let tiles = this.#rows[0]; tiles.length > 0;) {
+      covered.push(tiles.reduce((sum, { left, right }) => sum + right - left, 0));
+      tiles = this.#above(tiles, MIN_READABLE_PIXELS);
+    }
+    if (covered.length <= count) return 0;
+    const length = Math.max(1, count - spare);
+    const ending = covered.map((pixels, first, all) => pixels - (all[first + length] ?? 0));
+    return ending.reduce((best, pixels, first) => (pixels > ending[best] ? first : best), 0);
   }
 
   /** @param {number} row */
@@ -79,12 +90,16 @@ export class Tiling {
   }
 
   /**
-   * Where a box within the zoomed one lies, even if it is too thin to be drawn.
+   * Where a box within the zoomed one lies, even if it is too thin to be drawn, unless it is folded
+   * away.
    * @param {Box} box
    */
   project(box) {
-    if (!box.path().includes(this.zoomed)) return undefined;
-    return this.#column(box, this.#edge(box.start), this.#edge(box.start + box.width)).at(-1);
+    const path = box.path();
+    if (path[this.zoomed.depth] !== this.zoomed) return undefined;
+    const tiles = this.#column(box, this.#edge(box.start), this.#edge(box.start + box.width));
+    const isShown = tiles.every((tile) => path[lastBoxOf(tile).depth] === lastBoxOf(tile));
+    return isShown ? tiles.at(-1) : undefined;
   }
 
   /**
@@ -119,16 +134,26 @@ export class Tiling {
   }
 
   #placeRow() {
-    const row = [];
-    for (const parent of this.#rows[this.#rows.length - 1]) {
+    const row = this.#above(this.#rows[this.#rows.length - 1], 1);
+    if (row.length > 0) this.#rows.push(row);
+    else this.#isComplete = true;
+  }
+
+  /**
+   * The tiles of the next row that stand on these.
+   * @param {Tile[]} parents
+   * @param {number} minPixels
+   */
+  #above(parents, minPixels) {
+    const tiles = [];
+    for (const parent of parents) {
       for (const box of lastBoxOf(parent).children) {
         const left = this.#edge(box.start);
         const right = this.#edge(box.start + box.width);
-        if (left < right) row.push(this.#tile(box, this.#rows.length, left, right));
+        if (right - left >= minPixels) tiles.push(this.#tile(box, parent.row + 1, left, right));
       }
     }
-    if (row.length > 0) this.#rows.push(row);
-    else this.#isComplete = true;
+    return tiles;
   }
 
   /**
