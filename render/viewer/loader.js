@@ -18,6 +18,7 @@ function unpack(base64) {
  */
 async function load(root) {
   const script = document.createElementNS(root.namespaceURI, 'script');
+  script.id = 'unpacked-viewer';
   root.classList.add('interactive');
   try {
     script.textContent = await unpack(root.querySelector('#packed-viewer')?.textContent ?? '');
@@ -26,8 +27,7 @@ async function load(root) {
   }
   // The viewer hides the picture again within this task, unless it is not allowed to run.
   root.classList.remove('interactive');
-  // Once it has run it leaves, so that a copy of the page's scripts holds the viewer only once.
-  root.appendChild(script).remove();
+  root.append(script);
 }
 
 if (document.documentElement instanceof SVGSVGElement) load(document.documentElement);

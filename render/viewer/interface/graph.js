@@ -206,6 +206,7 @@ export class Graph {
       const style = { theme, coloring, search, isComparison, rowHeight, zoomDepth };
       const last = Math.floor((offset + clientHeight + 1) / rowHeight);
       prepareCanvas(this.#canvas, clientWidth, clientHeight);
+      this.painter.setFont(theme);
       for (let row = Math.floor(offset / rowHeight); row <= last; row++) {
         this.painter.paintRow(tiling.row(row), this.viewport.topOf(row), style);
       }

@@ -46,6 +46,7 @@ export class Painter {
   }
 
   /**
+   * Paints in the font that was last set.
    * @param {Tile[]} row
    * @param {number} top
    * @param {PaintStyle} style
@@ -56,7 +57,6 @@ export class Painter {
     const slivers = row.filter(({ left, right }) => right - left < MIN_WIDTH_WITH_GAP);
     const blocks = row.filter(({ left, right }) => right - left >= MIN_WIDTH_WITH_GAP);
     this.#paintSlivers(slivers, y, height, style);
-    if (blocks.length > 0) this.setFont(style.theme);
     for (const tile of blocks) {
       if (tile.fold) this.#paintFold(tile, tile.fold, y, height, style);
       else this.#paintBlock(tile, y, height, style);
@@ -118,12 +118,17 @@ export class Painter {
    */
   #paintSlivers(slivers, y, height, style) {
     const { context } = this;
+    const { theme } = style;
     const ratio = devicePixelRatio;
+    // Each change of the canvas's state costs about as much as a rectangle.
+    let [lastOpacity, lastColor] = [0, ''];
     for (const { box, left, right } of slivers) {
       const { fill, isFaded, isMatch } = appearanceOf(box, style);
+      const opacity = isMatch ? 1 : theme.sliverOpacity * (isFaded ? FADED_OPACITY : 1);
+      const color = isMatch ? theme.match : fill;
+      if (opacity !== lastOpacity) context.globalAlpha = lastOpacity = opacity;
+      if (color !== lastColor) context.fillStyle = lastColor = color;
       const x = snap(left, ratio);
-      context.globalAlpha = isMatch ? 1 : style.theme.sliverOpacity * (isFaded ? FADED_OPACITY : 1);
-      context.fillStyle = isMatch ? style.theme.match : fill;
       context.fillRect(x, y, snap(right, ratio) - x, height);
     }
   }
@@ -145,6 +150,7 @@ export class Painter {
     context.roundRect(x, y, width, height, Math.min(2, width / 4));
     context.fill();
 
+    if (width < MIN_LABEL_WIDTH && !style.isComparison) return;
     const textColor = isFaded ? style.theme.text : textColorOn(fill);
     const presence = style.isComparison ? this.scene.presence(box) : '';
     if (isMatch && style.isComparison) this.#strokeInside(style.theme.match);

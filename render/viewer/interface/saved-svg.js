@@ -25,13 +25,13 @@ export async function writeSvg({ scene, element }, stacks) {
   const copies = (...names) =>
     names
       .flatMap((name) => childrenNamed(document.documentElement, name))
-      .map((each) => each.cloneNode(true));
+      .map((each) => /** @type {Element} */ (each.cloneNode(true)));
   const root = svg(
     'svg',
     { width, height, viewBox: `0 0 ${width} ${height}` },
     ...copies('title', 'desc'),
     svg('metadata', {}, profile),
-    ...copies('style', 'script'),
+    ...copies('style', 'script').filter(({ id }) => id !== 'unpacked-viewer'),
     svg('g', { id: 'picture' }, svg('image', { width, height, href: still.toDataURL() })),
   );
   return new Blob([serialize(root)], { type: 'image/svg+xml' });

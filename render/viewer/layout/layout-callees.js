@@ -30,11 +30,13 @@ export class CalleeLayout {
     const callees = [];
     for (const node of box.members) tree.addCallees(node, callees);
 
+    if (callees.length === 0) return [];
     const groups =
       callees.length > 1 ? groupBy(callees, (node) => tree.shape.frame[node]).values() : [callees];
     const children = [];
     for (const nodes of groups) {
-      if (sumAt(tree.totalWidth, nodes) > 0) children.push(this.#merge(box, nodes));
+      const child = this.#merge(box, nodes);
+      if (child.width > 0) children.push(child);
     }
     return placeSiblings(children, box.start, tree.frames, this.order);
   }

@@ -112,7 +112,7 @@ export class CallTree {
     const { host, kept } = this;
     const moved = new Float64Array(values.length);
     for (let node = 0; node < values.length; node++) {
-      if (!kept || kept[node]) moved[host[node]] += values[node];
+      if (values[node] !== 0 && kept?.[node] !== 0) moved[host[node]] += values[node];
     }
     return moved;
   }
@@ -124,14 +124,18 @@ export class CallTree {
  * @returns {Shape}
  */
 export function foldShape({ shape, frames }) {
+  const { size, parent, frame: native } = shape;
   const shownAs = Int32Array.from(frames, (frame) => frame.shownAs);
-  const frame = new Int32Array(shape.size);
-  const depth = new Int32Array(shape.size);
+  const frame = new Int32Array(size);
+  // The shown nodes from the root to the current one. A depth for each node would cost more.
+  const path = new Int32Array(shape.height + 1);
+  let depth = 0;
   let height = 0;
-  for (let node = 1; node < shape.size; node++) {
-    frame[node] = shownAs[shape.frame[node]];
-    depth[node] = depth[shape.parent[node]] + Number(frame[node] !== 0);
-    height = Math.max(height, depth[node]);
+  for (let node = 1; node < size; node++) {
+    const shown = (frame[node] = shownAs[native[node]]);
+    while (path[depth] > parent[node]) depth--;
+    if (shown !== 0) path[++depth] = node;
+    if (depth > height) height = depth;
   }
   return { ...shape, frame, height };
 }
