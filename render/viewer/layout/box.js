@@ -61,7 +61,10 @@ export class Box {
     return (this.#children ??= this.layout.expand(this));
   }
 
-  /** The child that has nearly all of its weight, on each side of a comparison, or else null. */
+  /**
+   * The child that has nearly all of its weight, on each side of a comparison.
+   * @returns {Box | null}
+   */
   get successor() {
     if (this.#successor === undefined)
       this.#successor = this.children.find((child) => this.#leadsOnTo(child)) ?? null;
