@@ -136,5 +136,5 @@ test('the first screen scrolls to hot code that is out of sight', async () => {
     .locator('.scroller')
     .first()
     .evaluate((each) => -each.scrollTop / 19);
-  assert.equal(await view.text('.more-rows'), `${rows} more rows below`);
+  assert.equal(await view.text('.more-rows'), `${Math.round(rows)} more rows below`);
 });

@@ -40,15 +40,8 @@ const FLAG_CHARGED = 16;
 /** @param {Section} section */
 export function readNames(section) {
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-  // A call of the decoder is slow, and most names are ASCII, which any decoder leaves as it is.
-  const text = new TextDecoder('latin1').decode(section.bytes);
   const bytes = Array.from({ length: section.count() }, () => section.take(section.number()));
-  const names = bytes.map((name) => {
-    const start = name.byteOffset - section.bytes.byteOffset;
-    const plain = text.slice(start, start + name.length);
-    return /[^ -~]/.test(plain) ? decoder.decode(name) : plain;
-  });
-  return { bytes, names };
+  return { bytes, names: bytes.map((name) => decoder.decode(name)) };
 }
 
 /**

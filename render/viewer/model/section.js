@@ -2,8 +2,6 @@
 
 import { Column, LOW_BITS, sumAll } from './sums.js';
 
-const NO_SUCH_ROW = 'a section refers to a row that does not exist';
-
 /**
  * The text of a section that holds these values.
  * @param {(number | bigint | Uint8Array)[]} values a varint for each number, and bytes as they are
@@ -36,20 +34,6 @@ export function byteText(bytes) {
   return text;
 }
 
-/**
- * @param {string} base64
- * @returns {Uint8Array<ArrayBuffer>}
- */
-function decodeBase64(base64) {
-  // Only recent browsers have it.
-  if ('fromBase64' in Uint8Array && typeof Uint8Array.fromBase64 === 'function')
-    return Uint8Array.fromBase64(base64);
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
-}
-
 /** A bounds-checked cursor over one section's bytes. */
 export class Section {
   offset = 0;
@@ -61,11 +45,15 @@ export class Section {
 
   /** @param {string} base64 a zlib stream */
   static async inflate(base64) {
+    const text = atob(base64);
+    const packed = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+
     const { readable, writable } = new DecompressionStream('deflate');
     const writer = writable.getWriter();
     const [unpacked] = await Promise.all([
       new Response(readable).arrayBuffer(),
-      writer.write(decodeBase64(base64)),
+      writer.write(packed),
       writer.close(),
     ]);
     return new Section(new Uint8Array(unpacked));
@@ -104,20 +92,24 @@ export class Section {
    * @param {number} limit
    */
   indices(count, limit) {
-    return this.#fill(new Int32Array(count), limit);
+    const indices = new Int32Array(count);
+    for (let i = 0; i < count; i++) indices[i] = this.index(limit);
+    return indices;
   }
 
   /** @param {number} limit */
   index(limit) {
     const index = this.number();
-    if (index >= limit) throw new Error(NO_SUCH_ROW);
+    if (index >= limit) throw new Error('a section refers to a row that does not exist');
     return index;
   }
 
   /** @param {number} count */
   numbers(count) {
     this.#require(count);
-    return this.#fill(new Float64Array(count), Infinity);
+    const values = new Float64Array(count);
+    for (let i = 0; i < count; i++) values[i] = this.number();
+    return values;
   }
 
   /** A count, and then that many times, each stored as the nanoseconds since the one before. */
@@ -144,30 +136,6 @@ export class Section {
       high[i] = Number(value >> BigInt(LOW_BITS));
     }
     return new Column({ low, high });
-  }
-
-  /**
-   * Reads a varint for each element. There are millions, so this makes no calls.
-   * @template {Int32Array | Float64Array} Values
-   * @param {Values} values
-   * @param {number} limit
-   */
-  #fill(values, limit) {
-    const { bytes } = this;
-    let { offset } = this;
-    for (let i = 0; i < values.length && offset <= bytes.length; i++) {
-      let byte = bytes[offset++];
-      let value = byte & 127;
-      for (let scale = 128; byte >= 128; scale *= 128) {
-        byte = bytes[offset++];
-        value += (byte & 127) * scale;
-      }
-      if (value >= limit) throw new Error(NO_SUCH_ROW);
-      // Most weights are 0, as the array already is.
-      if (value !== 0) values[i] = value;
-    }
-    this.take(offset - this.offset);
-    return values;
   }
 
   #bigint() {
