@@ -8,7 +8,7 @@ import { isFirefox } from './launch.js';
 
 /** Most weight is near the root. Beside it is a tower of 120 frames that do not fold. */
 const TOWER = Array.from({ length: 120 }, (_, i) => `f${i}`)
-  .map((_, i, all) => `${all.slice(0, i + 1).join(';')} ${i === 119 ? 1000 : 1}\n`)
+  .map((_, i, all) => `${all.slice(0, i + 1).join(';')} ${i === 119 ? 1000 : 3}\n`)
   .concat('low 2000\n')
   .join('');
 
