@@ -18,6 +18,7 @@ function unpack(base64) {
  */
 async function load(root) {
   const script = document.createElementNS(root.namespaceURI, 'script');
+  script.id = 'unpacked-viewer';
   root.classList.add('interactive');
   try {
     script.textContent = await unpack(root.querySelector('#packed-viewer')?.textContent ?? '');
