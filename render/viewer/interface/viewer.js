@@ -204,7 +204,7 @@ export class Viewer {
       'div',
       { class: 'actions' },
       hasStacks && this.tableButton,
-      hasStacks && commandButton(this, 's', 'save'),
+      commandButton(this, 's', 'save'),
       commandButton(this, 'd', 'theme'),
       commandButton(this, '?', 'help'),
     );
