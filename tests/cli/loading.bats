@@ -205,18 +205,22 @@ package_is_as_split() {
   [[ $(cut -d ' ' -f 1 leaves | sort -u | wc -l) == 2 ]]
 }
 
-@test "--srcline says when the program has changed since the recording" {
+@test "--srcline keeps the lines of a program that has changed since the recording" {
   for id in sha1 none; do
     build shares -Wl,--build-id=$id
     record ./shares 0.1
-    fgraph collapse --srcline saved.data 2>said | has ';holder:shares.c:'
-    [[ $(<said) != *changed* ]]
+    fgraph collapse --srcline saved.data | tee before | has ';holder:shares.c:'
     compile shares -O1 -Wl,--build-id=$id -o other
     cat other >shares
     touch saved.data
-    fgraph collapse --srcline saved.data 2>said | has ';holder;inlined'
-    has 'source lines in .*/shares are left out, as it has changed' <said
+    fgraph collapse --srcline saved.data 2>said | diff - before
+    [[ $(<said) != *changed* ]]
   done
+}
+
+@test "--srcline says so if a recording has no lines, and its program is gone" {
+  fgraph collapse --srcline "$ROOT/tests/data/versions/1.data" 2>&1 >/dev/null |
+    has 'source lines in .* are left out, as it has changed or gone'
 }
 
 @test "perf's recording of a JVM without a perf map is told about Java only" {
