@@ -61,11 +61,10 @@ static bool wait_at_gate(int gate)
  * gate is its standard input. It sends a newline when it is ready, and is let go by one. */
 static void exec_shell_at_gate(char *const *command, int gate)
 {
-    static const char *const shell[] = {
-        "/bin/sh", "-c",
+    static const char script[] =
         "echo >&0; IFS= read -r FGRAPH_GATE || exit; "
-        "[ -z \"$FGRAPH_GATE\" ] || export LD_PRELOAD=\"$FGRAPH_GATE\"; exec \"$@\" </dev/null",
-        "sh"};
+        "[ -z \"$FGRAPH_GATE\" ] || export LD_PRELOAD=\"$FGRAPH_GATE\"; exec \"$@\" </dev/null";
+    static const char *const shell[] = {"/bin/sh", "-c", script, "sh"};
     size_t count = 0;
     while (command[count])
         count++;

@@ -107,7 +107,7 @@ reads_back_from() {
 @test "one thin tower does not leave the picture blank" {
   # Each frame has a little self weight, so that the tower is not folded.
   awk 'BEGIN { print "main;wide 999000"; s = "main"
-    for (i = 1; i <= 300; i++) print (s = s ";f" i), i < 300 ? 1 : 701 }' >text
+    for (i = 1; i <= 300; i++) print (s = s ";f" i), i < 300 ? 3 : 103 }' >text
   fgraph render text >graph.svg
   between "$(xpath 'string(/svg/@height)' <graph.svg)" 100 500
   labels <graph.svg | has 'Thin stacks go on for 282 more rows'

@@ -141,7 +141,7 @@ ticks() {
   needs_perf
   build shares
   perf_record -k mono -e cpu-clock ./shares 0.3
-  TZ=UTC perf script -F tod --ns >clock.txt
+  TZ=UTC perf script -i perf.data -F tod --ns >clock.txt
   read -r day first <clock.txt
   span perf.data | has "^${day}T${first}Z"
   middle=$(awk 'NR == 11 { print $2 }' clock.txt)
