@@ -1,7 +1,6 @@
 /* Live blocks, and their level over time. */
 #include "collapse/aggregate/heap.h"
 #include "base/number.h"
-#include "process/processes.h"
 #include "unit.h"
 
 TEST(an_exit_ends_the_level_but_not_the_leak)
@@ -10,14 +9,14 @@ TEST(an_exit_ends_the_level_but_not_the_leak)
     fg_profile_init(&profile);
     struct fg_sums sums = {.profile = &profile, .options = &(struct fg_read_options){0}};
     struct fg_heap heap = {0};
-    struct fg_process exited = {0};
-    struct fg_event event = {.fields = FG_HAS_TIME, .pid = 7, .tid = 7, .process = &exited};
+    struct fg_event event = {.fields = FG_HAS_TIME, .pid = 7, .tid = 7};
     /* Two processes in turn have the same pid, and the same address. */
     for (int turn = 0; turn < 2; turn++) {
         static const enum fg_event_kind kinds[] = {FG_EVENT_FORK, FG_EVENT_EXEC, FG_EVENT_ALLOC,
                                                    FG_EVENT_EXIT};
         for (size_t i = 0; i < FG_COUNT(kinds); i++) {
             event.kind = kinds[i];
+            event.ends_process = event.kind == FG_EVENT_EXIT;
             event.time += FG_SECOND;
             event.address = 64;
             event.count = 8;
