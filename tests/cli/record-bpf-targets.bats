@@ -27,7 +27,7 @@ int main(void) { for (;;) serve(); }
 END
   "${CC:-cc}" -O1 leave.c -o leave
   fgraph record --latency serve -o calls.data ./leave 2>said
-  has 'left out 1 call whose thread exited' <said
+  has 'left out 1 call that had not returned when the thread exited' <said
   count_calls | is 2
   fgraph record --latency 'syscall:*' -o calls.data ./leave 2>said
   sed -n '/thread exited/p' said | is_empty
