@@ -45,6 +45,17 @@ near() {
   between "$(fgraph collapse --samples run.data | weight)" 29990 40000
 }
 
+@test "as many waits are found as the kernel counted" {
+  grep -q sched_exit_tp /sys/kernel/btf/vmlinux || skip 'it needs Linux 6.16'
+  write naps.c '#include <stdio.h>' '#include <sys/resource.h>' '#include <unistd.h>' 'int main(void) {' \
+    'struct rusage a, b; getrusage(RUSAGE_SELF, &a);' 'for (int i = 0; i < 500; i++) usleep(2000);' \
+    'getrusage(RUSAGE_SELF, &b); printf("%ld\n", b.ru_nvcsw - a.ru_nvcsw); }'
+  cc naps.c -o naps
+  fgraph record --off-cpu --exact --call-graph dwarf,1024 -o run.data sh -c 'for i in 1 2 3 4 5 6 7 8; do ./naps & done; wait' >counts
+  counted=$(awk '{ sum += $1 } END { print sum }' counts)
+  between "$(fgraph collapse --samples run.data | weight '^naps;.*\[blocked\]')" "$counted" $((counted + 100))
+}
+
 @test "without sched_exit_tp, blocked and preempted threads keep their stacks" {
   build threads
   fgraph_on_older_kernel record --off-cpu --format folded taskset -c 0 ./threads 2 0.4 0.3 >stacks

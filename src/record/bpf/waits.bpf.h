@@ -118,11 +118,18 @@ int BPF_PROG(on_switch, bool is_preempted, struct task_struct *previous, struct 
     return 0;
 }
 
+/* Some kernels now and then report no sched_switch to a thread, so its wait may still be open. */
 SEC("tp_btf/sched_exit_tp") int on_sched_exit(void *context)
 {
-    struct thread *thread = thread_of(bpf_get_current_task_btf());
-    if (thread)
-        send_ended_wait(context, thread);
+    struct task_struct *task = bpf_get_current_task_btf();
+    struct thread *thread = thread_of(task);
+    if (!thread)
+        return 0;
+    if (thread->wait.start) {
+        thread->running_since = bpf_ktime_get_ns();
+        end_wait(context, thread, task, thread->running_since);
+    }
+    send_ended_wait(context, thread);
     return 0;
 }
 
