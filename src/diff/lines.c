@@ -92,7 +92,6 @@ static int64_t find_shift(const struct comparing *comparing, fg_name_id file)
     const struct fg_line_sum *sums = comparing->found.sums.items;
     size_t count = FG_MIN(comparing->found.sums.count, MAX_LINES);
     struct fg_map votes = {0};
-    fg_map_at(&votes, 0);
     for (size_t a = 0; !comparing->is_one_build && a < count; a++) {
         for (size_t b = 0; sums[a].file == file && sums[a].before.total && b < count; b++) {
             double common = fmin((double)sums[a].before.total * comparing->whole->scale,
@@ -102,9 +101,9 @@ static int64_t find_shift(const struct comparing *comparing, fg_name_id file)
                     (uint64_t)ceil(16 * sqrt(common));
         }
     }
-    struct fg_map_entry best = votes.entries.items[0];
-    uint64_t unmoved = best.value.number;
-    for (size_t i = 1; i < votes.entries.count; i++)
+    uint64_t unmoved = fg_map_at(&votes, 0)->number;
+    struct fg_map_entry best = {.value.number = unmoved};
+    for (size_t i = 0; i < votes.entries.count; i++)
         best =
             votes.entries.items[i].value.number > best.value.number ? votes.entries.items[i] : best;
     fg_map_free(&votes);

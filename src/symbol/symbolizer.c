@@ -384,7 +384,7 @@ bool fg_symbolizer_save_quickly(struct fg_symbolizer *symbolizer, fg_raw_id id,
                                 struct fg_saved_symbols *saved)
 {
     const struct fg_symbolizer_row *row = row_of(symbolizer, id);
-    if (row->dso && row->dso->jit && !row->is_settled &&
+    if (row->dso && row->dso->kind == FG_DSO_JIT && !row->is_settled &&
         !find_jit_code(symbolizer, row->dso, row->offset, row->last_time))
         return false;
     if (!row->dso || row->symbols.calls.count) {

@@ -14,8 +14,8 @@ void fg_profile_to_preorder(struct fg_profile *profile)
         sizes[rows[id].parent] += sizes[id];
     }
     struct fg_stacks sorted = {0};
+    fg_vector_push(&sorted.rows, rows[FG_ROOT_STACK]);
     fg_vector_extend(&sorted.rows, (size_t)sizes[FG_ROOT_STACK] + 1);
-    sorted.rows.items[FG_ROOT_STACK] = rows[FG_ROOT_STACK];
     fg_stack_id *targets = FG_NEW(fg_stack_id, count);
     fg_stack_id *next = FG_NEW(fg_stack_id, count); /* the new id of each stack's next child */
     next[FG_ROOT_STACK] = 1;

@@ -16,7 +16,7 @@ const VIEWPORT = { width: 1440, height: 900 };
 const ZOOM_POINTS = [0.3, 0.7];
 const ZOOM_HEIGHT = 66;
 const PATTERNS = ['get', 'alloc|free'];
-const TARGETS = { size: 2, open: 3, zoom: 10, reset: 10, search: 4 };
+const TARGETS = { size: 3, open: 8, zoom: 10, reset: 10, search: 4 };
 /** The columns and rows of corners, for a file with a heat map or a time strip. */
 const SELECTIONS = ['2.0.4.0', '5.0.15.0'];
 
