@@ -113,7 +113,8 @@ old_output_is_all_that_is_left() {
 }
 
 @test "a closed pipe ends the run without a word" {
-  seq -f 'main;a_function_with_a_long_name_%.0f 1' 100000 >text
+  # The output must not fit in the pipe, which fgraph enlarges to 1 MiB.
+  seq -f 'main;a_function_with_a_long_name_%.0f 1' 300000 >text
   for command in collapse render; do
     ended=0
     env --default-signal=PIPE "$FGRAPH" $command text 2>said | head -c 1 >first || ended=$?
