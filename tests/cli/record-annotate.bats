@@ -181,7 +181,7 @@ has_right_lines() {
 
 @test "it says why there is nothing to show" {
   record run.data 500 cc
-  refuses 1 "no function 'wrok'; did you mean work" annotate wrok run.data
+  refuses 1 "no function 'workk'; did you mean work" annotate workk run.data
   refuses 1 'did you mean work' annotate 'app::work(char *)' run.data
   refuses 2 'name a function' annotate
   write in 'main;work 5'
