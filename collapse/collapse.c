@@ -2,42 +2,17 @@
 
 #include "base/lines.h"
 #include "collapse/aggregate/summed.h"
+#include "collapse/format/detect.h"
 #include "collapse/format/foreign.h"
-#include "collapse/format/reader.h"
 #include "profile/run.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Ordered from the most reliable probe to the least. */
-static const struct fg_reader *const readers[] = {
-    &fg_perf_data_reader,   &fg_svg_reader,         &fg_pprof_reader,  &fg_speedscope_reader,
-    &fg_cpuprofile_reader,  &fg_bpftrace_reader,    &fg_bcc_reader,    &fg_dtrace_reader,
-    &fg_systemtap_reader,   &fg_jstack_reader,      &fg_gdb_reader,    &fg_values_reader,
-    &fg_perf_script_reader, &fg_folded_diff_reader, &fg_folded_reader,
-};
-
-enum { FIRST_HEAD_SIZE = 256 * 1024 };
-
 const char *fg_input_format_name(size_t index)
 {
-    return index < FG_COUNT(readers) ? readers[index]->name : NULL;
-}
-
-static struct fg_text whole_lines(struct fg_text head)
-{
-    if (fg_text_first(head, '\0'))
-        return head;
-    const char *newline = fg_text_last(head, '\n');
-    return fg_text_before(head, newline ? newline + 1 : head.data);
-}
-
-static size_t count_lines(struct fg_text text)
-{
-    struct fg_lines lines = fg_lines_of(text);
-    for (struct fg_text line; fg_lines_next(&lines, &line);)
-        ;
-    return lines.number;
+    const struct fg_reader *reader = fg_reader_at(index);
+    return reader ? reader->name : NULL;
 }
 
 static bool skip_byte_order_mark(struct fg_stream *stream, struct fg_error *error)
@@ -48,41 +23,6 @@ static bool skip_byte_order_mark(struct fg_stream *stream, struct fg_error *erro
     if (fg_text_is(start, FG_BYTE_ORDER_MARK))
         fg_stream_drop(stream, start.length);
     return true;
-}
-
-static const struct fg_reader *probe(struct fg_text head, const char *format, bool by_signature)
-{
-    for (size_t i = 0; i < FG_COUNT(readers); i++) {
-        if (format ? !strcmp(format, readers[i]->name)
-                   : readers[i]->has_signature == by_signature && readers[i]->probe(head))
-            return readers[i];
-    }
-    return NULL;
-}
-
-/* Comments or one very deep stack can fill a short head, so it grows until a probe succeeds. */
-static const struct fg_reader *choose_reader(struct fg_input *input, struct fg_error *error)
-{
-    for (size_t size = FIRST_HEAD_SIZE;; size *= 4) {
-        struct fg_text start;
-        if (!fg_stream_peek(input->stream, size, &start, error) ||
-            fg_refuse_bare_returns(start, error))
-            return NULL;
-        bool is_all = start.length < size;
-        input->head = is_all ? start : whole_lines(start);
-        const struct fg_reader *reader = probe(start, input->options->format, true);
-        if (reader)
-            return reader;
-        if (fg_refuse_foreign(start, error))
-            return NULL;
-        if ((reader = probe(input->head, NULL, false)))
-            return reader;
-        if (is_all || size >= FG_SAMPLE_SIZE_LIMIT || fg_text_first(input->head, '\0') ||
-            count_lines(input->head) >= FG_MAX_PROBED_LINES) {
-            fg_explain_unknown(input->head, is_all, error);
-            return NULL;
-        }
-    }
 }
 
 /* A profile that lies wholly in a range of times of day needs no times of its own. */
@@ -103,7 +43,7 @@ static bool read_input(struct fg_input *input, struct fg_profile *profile, struc
 {
     if (!skip_byte_order_mark(input->stream, error))
         return false;
-    const struct fg_reader *reader = choose_reader(input, error);
+    const struct fg_reader *reader = fg_detect_format(input, error);
     if (!reader)
         return false;
     input->marks_threads = reader->marks_threads;
@@ -137,8 +77,7 @@ static bool open_input(struct fg_input *input, const char *path, struct fg_error
     if (access(data, F_OK) == 0 && !is_directory(data))
         input->stream = fg_stream_open(data, input->options->progress, error);
     else
-        fg_error_set(error, "it is a directory, and not one that perf record made; "
-                            "name the files in it");
+        fg_explain_directory(path, error);
     input->directory = path;
     free(data);
     return input->stream;

@@ -1,4 +1,4 @@
-/* reader.h: what an input format provides. A new format is one file, and one row in collapse.c. */
+/* reader.h: what an input format provides. A new format is one file, and one row in detect.c. */
 #ifndef FG_FORMAT_READER_H
 #define FG_FORMAT_READER_H
 

@@ -80,9 +80,9 @@ double fg_time_unit(struct fg_text word)
         const char *names;
         double nanoseconds;
     } units[] = {
-        {"ns nsec nsecs nanoseconds", 1},
-        {"us µs usec usecs microseconds", 1e3},
-        {"ms msec msecs milliseconds", 1e6},
+        {"ns nsec nsecs nanos nanoseconds", 1},
+        {"us µs usec usecs micros microseconds", 1e3},
+        {"ms msec msecs millis milliseconds", 1e6},
         {"s sec secs seconds", 1e9},
         {"m min minutes", 60e9},
         {"h hours", 3600e9},

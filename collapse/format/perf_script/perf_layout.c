@@ -126,6 +126,21 @@ struct survey {
     size_t lines, frames, blanks;
 };
 
+/* Any line that starts with a number, or with a word such as "def", parses as a frame. Those of
+ * perf have a module, a high address, or the address at the right of a wide column. */
+static bool is_credible_frame(const struct fg_perf_layout *layout, struct fg_text line)
+{
+    struct fg_perf_frame frame;
+    if (!fg_perf_layout_frame(layout, line, &frame) || fg_text_first(frame.symbol, ';'))
+        return false;
+    if (frame.has_offset || frame.address >> 40 || fg_text_starts_any(frame.module, "/ ["))
+        return true;
+    struct fg_text rest = line;
+    size_t width = (size_t)(fg_text_end(fg_text_take_word(&rest)) - line.data);
+    return width >= FG_ADDRESS_DIGITS ||
+           (frame.address >> 12 && (line.data[0] == '\t' || frame.has_module));
+}
+
 static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
                         struct fg_text following, bool after_frame, struct survey *survey)
 {
@@ -141,7 +156,8 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
     layout->has_switches |= fg_text_starts(header.payload, "PERF_RECORD_SWITCH") ||
                             fg_event_is_switch(header.sample.name) ||
                             fg_event_is_wait(header.sample.name);
-    bool has_chain = starts_with_frame(layout, following);
+    struct fg_lines lines = fg_lines_of(following);
+    bool has_chain = is_credible_frame(layout, fg_lines_peek(&lines));
     /* A folded stack could have a time in a name, but it would follow a semicolon. */
     bool has_name = header.sample.comm.length <= FG_COMM_LENGTH || fields & FG_HAS_TID;
     if (header.is_record)
@@ -149,7 +165,7 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
     if (fields & FG_HAS_TIME && has_name &&
         (is_unmistakable(&header) || has_chain || header.frame.length || !header.payload.length))
         add_evidence(&survey->timed, fields, has_chain);
-    else if (has_name && (header.frame.length || (has_chain && !after_frame)))
+    else if (has_name && (is_credible_frame(layout, header.frame) || (has_chain && !after_frame)))
         add_evidence(&survey->framed, fields, has_chain);
     else if (fields & FG_HAS_NAME && fields & (FG_HAS_TID | FG_HAS_WEIGHT) &&
              header.sample.comm.length <= FG_COMM_LENGTH)
@@ -168,11 +184,7 @@ static void take_survey(struct fg_perf_layout *layout, struct fg_text head, stru
             survey_line(layout, line, lines.rest, in_chain, survey);
         if (line.length && (!message || message != line.data))
             is_broken = message;
-        struct fg_perf_frame frame;
-        /* The padding sets a frame apart from a folded stack such as "add 5". */
-        bool is_frame = fg_perf_layout_frame(layout, line, &frame) &&
-                        (fg_is_blank(line.data[0]) || frame.has_module || frame.address >> 32) &&
-                        !fg_text_first(frame.symbol, ';');
+        bool is_frame = is_credible_frame(layout, line);
         in_chain = line.length && (in_chain || is_frame);
         survey->frames += is_frame;
         survey->blanks += !line.length;

@@ -20,6 +20,7 @@ struct step {
 struct parser {
     struct fg_profile *profile;
     const struct fg_read_options *options;
+    bool is_in_log; /* so a sentence that ends in a number is no stack */
     struct fg_fractions fractions;
     struct fg_names spellings;
     FG_VECTOR(fg_frame_id) frames; /* by id in `spellings` */
@@ -56,6 +57,12 @@ static bool is_prose(struct fg_text line, enum fg_count_status status)
         return status != FG_COUNT_VALID || fg_text_ends(line, ".") || fg_message_find(line);
     struct fg_text root = fg_text_before(line, semicolon);
     return fg_text_first(root, ' ') && fg_message_find(root) == root.data;
+}
+
+/* Several words without a semicolon: a stack of one frame, or a line of a log. */
+static bool is_sentence(struct fg_text stack)
+{
+    return !fg_text_first(stack, ';') && fg_text_first(stack, ' ');
 }
 
 static enum fg_count_status split_line(struct fg_text text, bool two_counts,
@@ -152,7 +159,9 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
         enum fg_count_status status = split_line(text, two_counts, &line);
         if (status == FG_COUNT_NONE)
             status = split_frameless(text, two_counts, &line);
-        if (status == FG_COUNT_VALID)
+        if (parser->is_in_log && is_sentence(line.stack))
+            fg_lines_skip(lines, text);
+        else if (status == FG_COUNT_VALID)
             add_line(parser, &line);
         else if (status != FG_COUNT_NONE)
             return refuse_count(status, line.word, error);
@@ -171,7 +180,8 @@ static void *fork_parser(const void *state, struct fg_profile *profile)
 {
     const struct parser *first = state;
     struct parser *parser = FG_NEW(struct parser, 1);
-    *parser = (struct parser){.profile = profile, .options = first->options};
+    *parser = (struct parser){
+        .profile = profile, .options = first->options, .is_in_log = first->is_in_log};
     profile->is_comparison = first->profile->is_comparison;
     return parser;
 }
@@ -192,11 +202,73 @@ static void join_parser(void *state, void *other_state, const fg_stack_id *stack
     free_parser(other);
 }
 
+struct line_counts {
+    size_t stacks, others;
+    size_t deep_stacks, sentences; /* among the stacks */
+    size_t with_two_counts;
+    bool repeats; /* two adjacent two-count lines have the same stack */
+};
+
+/* A row of a table or a line of code can end in a number too. */
+static bool is_row_or_code(struct fg_text stack)
+{
+    if (fg_text_ends(stack, " =") || fg_text_ends(stack, " //") || fg_text_ends(stack, " #"))
+        return true;
+    return !fg_text_first(stack, ';') && (fg_text_find(stack, "  ") || fg_text_first(stack, '\t'));
+}
+
+/* Unlike prose and code, a stack has no blank after its semicolons. */
+static bool is_deep(struct fg_text stack)
+{
+    return fg_text_first(stack, ';') && !fg_text_find(stack, "; ") && !fg_text_find(stack, ";\t") &&
+           !fg_text_find(stack, " = ");
+}
+
+static struct line_counts count_lines(struct fg_text head)
+{
+    struct line_counts counts = {0};
+    struct fg_text previous = FG_TEXT("");
+    struct fg_lines lines = fg_lines_of(head);
+    for (struct fg_text text; fg_lines_next(&lines, &text);) {
+        struct folded_line line;
+        if (!text.length || is_comment(text) ||
+            split_frameless(text, false, &line) == FG_COUNT_VALID ||
+            split_frameless(text, true, &line) == FG_COUNT_VALID)
+            continue;
+        bool has_two = split_line(text, true, &line) == FG_COUNT_VALID;
+        if ((!has_two && split_line(text, false, &line) == FG_COUNT_NONE) ||
+            is_row_or_code(line.stack)) {
+            counts.others += !fg_message_find(text);
+            continue;
+        }
+        counts.stacks++;
+        counts.deep_stacks += is_deep(line.stack);
+        counts.sentences += is_sentence(line.stack);
+        if (has_two) {
+            counts.with_two_counts++;
+            counts.repeats |= fg_text_equal(line.stack, previous);
+            previous = line.stack;
+        }
+    }
+    return counts;
+}
+
+/* Most text has some line that ends in a number. So stacks must be most of the lines, or stand out
+ * from a log by their semicolons. */
+static bool is_folded(struct fg_text head, struct line_counts counts)
+{
+    bool is_binary = fg_text_first(head, '\0') && counts.others > counts.deep_stacks;
+    return !is_binary && (counts.stacks > counts.others * 2 ||
+                          counts.deep_stacks * 10 > counts.stacks - counts.sentences);
+}
+
 static bool read_folded(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
 {
     static const struct fg_chunk_format format = {NULL, parse_chunk, fork_parser, join_parser};
     struct parser *parser = FG_NEW(struct parser, 1);
     *parser = (struct parser){.profile = profile, .options = input->options};
+    struct line_counts counts = count_lines(input->head);
+    parser->is_in_log = !input->options->format && counts.others > counts.sentences;
     bool done = fg_chunks_parse(input, &format, parser, profile, error);
     if (done)
         fg_fractions_finish(&parser->fractions, profile);
@@ -211,47 +283,6 @@ static bool read_folded_diff(struct fg_input *input, struct fg_profile *profile,
 {
     profile->is_comparison = true;
     return read_folded(input, profile, error);
-}
-
-struct line_counts {
-    size_t stacks, deep_stacks, others;
-    size_t with_two_counts;
-    bool repeats; /* two adjacent two-count lines have the same stack */
-};
-
-static struct line_counts count_lines(struct fg_text head)
-{
-    struct line_counts counts = {0};
-    struct fg_text previous = FG_TEXT("");
-    struct fg_lines lines = fg_lines_of(head);
-    for (struct fg_text text; fg_lines_next(&lines, &text);) {
-        struct folded_line line;
-        if (!text.length || is_comment(text) ||
-            split_frameless(text, false, &line) == FG_COUNT_VALID ||
-            split_frameless(text, true, &line) == FG_COUNT_VALID)
-            continue;
-        if (split_line(text, false, &line) == FG_COUNT_NONE) {
-            counts.others += !fg_message_find(text);
-            continue;
-        }
-        counts.stacks++;
-        counts.deep_stacks += fg_text_first(line.stack, ';') && !fg_text_find(line.stack, "; ");
-        if (split_line(text, true, &line) == FG_COUNT_VALID) {
-            counts.with_two_counts++;
-            counts.repeats |= fg_text_equal(line.stack, previous);
-            previous = line.stack;
-        }
-    }
-    return counts;
-}
-
-/* Most text has some line that ends in a number, so stack lines must outnumber the others. */
-static bool is_folded(struct fg_text head, struct line_counts counts)
-{
-    enum { OTHERS_FOR_A_DEEP_STACK = 10 };
-    bool is_binary = fg_text_first(head, '\0') && counts.others > counts.deep_stacks;
-    return !is_binary && (counts.stacks > counts.others * 2 ||
-                          counts.deep_stacks * OTHERS_FOR_A_DEEP_STACK > counts.others);
 }
 
 static bool probe_folded(struct fg_text head)

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "collapse/format/perf_script/perf_header.h"
 #include "collapse/format/text/chunks.h"
+#include "collapse/format/text/heading.h"
 #include "collapse/format/text/row.h"
 
 #include <math.h>
@@ -179,22 +180,13 @@ static bool check_separators(const struct parser *parser, struct fg_error *error
                    other->ambiguous_line, has_commas ? "point" : "comma");
 }
 
-/* The unit that ends a heading such as "TIMEus", "time_ms" or "latency (ms)", or nothing. */
-static struct fg_text unit_of_column(const struct layout *layout, size_t column)
+static struct fg_unit_name unit_of_column(const struct layout *layout, size_t column)
 {
     struct fg_row headings = fg_row_split(layout->heading, layout->separator);
     /* With blanks between fields, a unit in brackets is a field of its own. */
     bool is_apart = layout->separator == ' ' && headings.count == 4 && column < 2 &&
                     fg_text_starts(headings.fields[1], "(");
-    struct fg_text heading = headings.fields[is_apart ? 2 * column + 1 : column];
-    if (!fg_text_drop_suffix(&heading, ")"))
-        fg_text_drop_suffix(&heading, "]");
-    size_t start = heading.length;
-    while (start && ((heading.data[start - 1] >= 'a' && heading.data[start - 1] <= 'z') ||
-                     heading.data[start - 1] & 0x80))
-        start--;
-    struct fg_text unit = fg_text_from(heading, heading.data + start);
-    return fg_time_unit(unit) > 0 ? unit : FG_TEXT("");
+    return fg_heading_unit(headings.fields[is_apart ? 2 * column + 1 : column]);
 }
 
 enum { HOUR = 3600, DAY = 24 * HOUR };
@@ -234,7 +226,7 @@ static bool measure(const struct parser *parser, double unit, struct fg_profile 
     if (layout->has_clock)
         unit = 1e9;
     else if (unit <= 0)
-        unit = fg_time_unit(unit_of_column(layout, layout->time));
+        unit = fg_time_unit(fg_text_of(unit_of_column(layout, layout->time).text));
     long double first = INFINITY, last = -INFINITY, factor = unit > 0 ? unit : 1e9;
     for (size_t i = 0; i < parser->points.count; i++) {
         first = fminl(first, parser->points.items[i].time);
@@ -255,7 +247,7 @@ static bool measure(const struct parser *parser, double unit, struct fg_profile 
         fg_vector_push(&profile->measurements,
                        (struct fg_measurement){time, point.value, point.value, 1});
     }
-    profile->origin.event = fg_text_copy(unit_of_column(layout, layout->value));
+    profile->origin.event = fg_text_copy(fg_text_of(unit_of_column(layout, layout->value).text));
     profile->origin.duration = (uint64_t)((last - first) * factor);
     return true;
 }

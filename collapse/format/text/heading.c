@@ -1,0 +1,45 @@
+#include "collapse/format/text/heading.h"
+
+#include "base/number.h"
+
+static bool is_small(char c)
+{
+    return (c >= 'a' && c <= 'z') || c & 0x80;
+}
+
+static bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+/* A word starts after a sign or a blank, and where the case changes. In "TIMEMs" and "TIMEus" that
+ * is at either of two letters. */
+static bool starts_word(struct fg_text heading, size_t at)
+{
+    const char *letter = heading.data + at;
+    if (at && is_small(letter[-1]))
+        return is_capital(letter[0]);
+    if (at && is_capital(letter[-1]))
+        return (is_small(letter[0]) && at > 1 && is_capital(letter[-2])) ||
+               (is_capital(letter[0]) && at + 1 < heading.length && is_small(letter[1]));
+    return true;
+}
+
+struct fg_unit_name fg_heading_unit(struct fg_text heading)
+{
+    bool in_brackets = fg_text_drop_suffix(&heading, ")") || fg_text_drop_suffix(&heading, "]");
+    for (size_t start = 0; start < heading.length; start++) {
+        struct fg_text word = fg_text_from(heading, heading.data + start);
+        struct fg_unit_name unit = {0};
+        if (word.length >= sizeof unit.text || !starts_word(heading, start))
+            continue;
+        for (size_t i = 0; i < word.length; i++)
+            unit.text[i] = (char)(is_capital(word.data[i]) ? word.data[i] | 0x20 : word.data[i]);
+        /* "Latency Min" is a minimum, and "Size M" is in millions. */
+        bool is_ambiguous = !in_brackets && (fg_text_is(word, "M") || fg_text_is(word, "Min") ||
+                                             fg_text_is(word, "MIN"));
+        if (fg_time_unit(fg_text_of(unit.text)) > 0 && !is_ambiguous)
+            return unit;
+    }
+    return (struct fg_unit_name){0};
+}
