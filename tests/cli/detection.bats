@@ -84,7 +84,7 @@ EOF
   done <<'EOF'
 Latency Ms|2.00 ms
 LATENCY_US|2.00 µs
-latencyNs|2.00 ns
+latencyNs|2 ns
 LATENCYMs|2.00 ms
 LATENCYus|2.00 µs
 Latency (MS)|2.00 ms
