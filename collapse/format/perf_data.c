@@ -24,6 +24,7 @@ static bool read_perf_data(struct fg_input *input, struct fg_profile *profile,
     const struct fg_read_options *options = input->options;
     struct fg_pipeline pipeline;
     bool is_ready = fg_pipeline_init(&pipeline, &options->naming, error);
+    fg_symbolizer_preload(&pipeline.symbolizer, FG_MAX(options->jobs, 1) - 1);
     struct fg_sink *sink = fg_profile_sink_new(options);
     fg_pipeline_add_sink(&pipeline, sink);
     struct fg_source *source =

@@ -3,20 +3,23 @@
 #include "profile/rewrite.h"
 #include "profile/view.h"
 
-bool fg_folding_build(struct fg_folding *folding, struct fg_working_copy *copy)
+bool fg_folding_build(struct fg_folding *folding, const struct fg_profile *profile)
 {
     *folding = (struct fg_folding){0};
-    enum fg_view view = fg_view_needed(&copy->profile, FG_VIEW_RENAMED);
+    enum fg_view view = fg_view_needed(profile, FG_VIEW_RENAMED);
     if (view == FG_VIEW_NATIVE)
         return false;
     struct fg_profile *folded = &folding->profile;
-    fg_profile_copy(folded, &copy->profile);
-    fg_profile_copy_description(folded, &copy->profile);
-    folded->origin.duration = copy->profile.origin.duration;
-    fg_profile_apply_view(folded, view);
+    fg_profile_copy_frames(folded, profile);
+    fg_profile_copy_description(folded, profile);
+    folded->origin.duration = profile->origin.duration;
+    fg_frame_id *shown = fg_view_map(&folded->frames, view);
+    fg_profile_copy_stacks(folded, profile, shown);
+    free(shown);
+    folding->shown = fg_view_map(&folded->frames, view); /* now also of the renamed frames */
+    if (!fg_profile_fact(folded, FG_FOLDED_FACT))
+        fg_profile_add_fact(folded, FG_FOLDED_FACT, "folded");
     fg_tree_build(&folding->tree, folded);
-    folding->shown = fg_view_map(&folded->frames, view);
-    copy->profile.frames = folded->frames;
     return true;
 }
 

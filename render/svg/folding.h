@@ -3,7 +3,6 @@
 #define FG_FOLDING_H
 
 #include "profile/tree.h"
-#include "render/picture/working_copy.h"
 
 struct fg_folding {
     struct fg_profile profile; /* its frames include the original's, with the same ids */
@@ -11,9 +10,8 @@ struct fg_folding {
     fg_frame_id *shown; /* from fg_view_map */
 };
 
-/* Returns false, and leaves `folding` zeroed, if the view would change nothing. Otherwise the copy
- * borrows the folding's frames, so that one table serves both profiles. */
-bool fg_folding_build(struct fg_folding *folding, struct fg_working_copy *copy);
+/* Returns false, and leaves `folding` zeroed, if the view would change nothing. */
+bool fg_folding_build(struct fg_folding *folding, const struct fg_profile *profile);
 void fg_folding_free(struct fg_folding *folding);
 
 #endif

@@ -1,5 +1,6 @@
 /* svg.c: the writer of SVGs: the profile, the viewer, and a static picture as a fallback. */
 #include "base/number.h"
+#include "base/parallel.h"
 #include "profile/rewrite.h"
 #include "render/picture/flame.h"
 #include "render/picture/heat.h"
@@ -29,17 +30,15 @@ static void write_head(struct fg_xml *xml, const struct fg_canvas *canvas)
     fg_xml_raw(xml, FG_TEXT("\n"));
 }
 
-static void write_viewer(struct fg_xml *xml, const struct fg_document *document, const char *title)
+static void write_viewer(struct fg_xml *xml, const struct fg_document *document,
+                         const struct fg_payload *payload, const char *title)
 {
-    struct fg_payload payload;
-    fg_payload_build(&payload, document);
-    if (payload.bucket > document->subject->profile->origin.bucket)
+    if (payload->bucket > document->subject->profile->origin.bucket)
         fg_notes_add(document->subject->notes, FG_HINT,
                      "the timeline has over a million entries, so the SVG keeps times to %s; "
                      "--time picks a shorter part",
-                     fg_number_duration((double)payload.bucket).text);
-    fg_metadata_write(xml, document, &payload, title);
-    fg_payload_free(&payload);
+                     fg_number_duration((double)payload->bucket).text);
+    fg_metadata_write(xml, document, payload, title);
     fg_embedded_write(xml);
 }
 
@@ -55,43 +54,88 @@ static void plan_reversed(struct scene *scene, struct fg_canvas *canvas,
     fg_flame_plan(&scene->flame, canvas, &scene->subject, unreversed, &scene->tree, &scene->shades);
 }
 
+/* The picture is planned while the profile is packed. */
+struct drafting {
+    const struct fg_document *document;
+    struct fg_profile *profile; /* a heat map adds its facts to it */
+    struct fg_canvas canvas;
+    struct scene scene;
+    struct fg_payload payload;
+};
+
+static void plan_picture(void *context)
+{
+    struct drafting *drafting = context;
+    const struct fg_document *document = drafting->document;
+    struct scene *scene = &drafting->scene;
+    bool is_folded = scene->subject.profile != document->subject->profile;
+    if (document->subject->change)
+        fg_flame_note_change(&drafting->canvas, document->subject);
+    if (document->grid)
+        fg_heat_plan(document->grid, &drafting->canvas, drafting->profile);
+    else if (document->subject->options->reverse)
+        plan_reversed(scene, &drafting->canvas, document);
+    else
+        fg_flame_plan(&scene->flame, &drafting->canvas, &scene->subject, scene->subject.profile,
+                      is_folded ? &document->folding->tree : document->tree, &document->shades);
+}
+
+static void pack_profile(void *context)
+{
+    struct drafting *drafting = context;
+    if (fg_render_has_viewer(drafting->document->subject->options))
+        fg_payload_build(&drafting->payload, drafting->document);
+}
+
 static void write_document(struct fg_document *document, struct fg_working_copy *copy, FILE *stream)
 {
     const struct fg_subject *subject = document->subject;
     struct fg_xml xml;
-    struct fg_canvas canvas;
-    struct scene scene = {.subject = *subject};
-    const struct fg_tree *tree = document->tree;
-    if (document->folding && !subject->options->native && !document->grid) {
-        scene.subject.profile = &document->folding->profile;
-        tree = &document->folding->tree;
-    }
-    fg_canvas_init(&canvas, &xml, &scene.subject);
-    if (subject->change)
-        fg_flame_note_change(&canvas, subject);
-    if (document->grid)
-        fg_heat_plan(document->grid, &canvas, &copy->profile);
-    else if (subject->options->reverse)
-        plan_reversed(&scene, &canvas, document);
-    else
-        fg_flame_plan(&scene.flame, &canvas, &scene.subject, scene.subject.profile, tree,
-                      &document->shades);
+    struct drafting drafting = {
+        .document = document, .profile = &copy->profile, .scene.subject = *subject};
+    struct fg_canvas *canvas = &drafting.canvas;
+    struct scene *scene = &drafting.scene;
+    if (document->folding && !subject->options->native && !document->grid)
+        scene->subject.profile = &document->folding->profile;
+    fg_canvas_init(canvas, &xml, &scene->subject);
+    fg_parallel_both(subject->options->jobs, plan_picture, pack_profile, &drafting);
 
     fg_xml_begin(&xml, stream);
-    write_head(&xml, &canvas);
+    write_head(&xml, canvas);
     if (fg_render_has_viewer(subject->options))
-        write_viewer(&xml, document, canvas.title);
+        write_viewer(&xml, document, &drafting.payload, canvas->title);
     if (document->grid)
-        fg_heat_draw(document->grid, &canvas);
+        fg_heat_draw(document->grid, canvas);
     else
-        fg_flame_draw(&scene.flame, &canvas, &scene.subject, &document->coloring);
+        fg_flame_draw(&scene->flame, canvas, &scene->subject, &document->coloring);
     fg_xml_end(&xml);
 
-    fg_canvas_free(&canvas);
-    free(scene.flame.layout.boxes.items);
-    fg_shades_free(&scene.shades);
-    fg_tree_free(&scene.tree);
-    fg_profile_free(&scene.reversed);
+    fg_payload_free(&drafting.payload);
+    fg_canvas_free(canvas);
+    free(scene->flame.layout.boxes.items);
+    fg_shades_free(&scene->shades);
+    fg_tree_free(&scene->tree);
+    fg_profile_free(&scene->reversed);
+}
+
+/* The profile's tree is built while the profile is folded. */
+struct trees {
+    const struct fg_profile *profile;
+    struct fg_tree native;
+    struct fg_folding folding;
+    bool is_folded;
+};
+
+static void build_native_tree(void *context)
+{
+    struct trees *trees = context;
+    fg_tree_build(&trees->native, trees->profile);
+}
+
+static void build_folding(void *context)
+{
+    struct trees *trees = context;
+    trees->is_folded = fg_folding_build(&trees->folding, trees->profile);
 }
 
 /* The subject's profile is that of the copy. */
@@ -106,18 +150,19 @@ static bool write_copy(const struct fg_subject *subject, struct fg_working_copy 
         fg_heat_grid_free(&grid);
         return false;
     }
-    struct fg_tree tree = {0};
+    struct trees trees = {.profile = profile};
     if (!subject->change)
-        fg_tree_build(&tree, profile);
-    struct fg_folding folding = {0};
+        fg_parallel_both(options->jobs, build_folding, build_native_tree, &trees);
+    if (trees.is_folded)
+        copy->profile.frames = trees.folding.profile.frames; /* One table serves both profiles. */
     struct fg_document document = {
         .subject = subject,
-        .tree = subject->change ? &subject->change->tree : &tree,
+        .tree = subject->change ? &subject->change->tree : &trees.native,
         .grid = options->is_heat_map ? &grid : NULL,
-        .folding = !subject->change && fg_folding_build(&folding, copy) ? &folding : NULL,
+        .folding = trees.is_folded ? &trees.folding : NULL,
     };
     fg_numbering_build(&document.used, profile, document.tree);
-    fg_numbering_extend(&document.used, &folding.profile, &folding.tree);
+    fg_numbering_extend(&document.used, &trees.folding.profile, &trees.folding.tree);
     for (size_t i = 0; i < profile->calls.count; i++)
         fg_numbering_add(&document.used, profile->calls.items[i].function);
     fg_coloring_build(&document.coloring, subject, document.used.frames.items,
@@ -129,8 +174,8 @@ static bool write_copy(const struct fg_subject *subject, struct fg_working_copy 
     fg_shades_free(&document.shades);
     free(document.coloring.of_frame);
     fg_numbering_free(&document.used);
-    fg_folding_free(&folding);
-    fg_tree_free(&tree);
+    fg_folding_free(&trees.folding);
+    fg_tree_free(&trees.native);
     fg_heat_grid_free(&grid);
     return true;
 }

@@ -41,3 +41,20 @@ void fg_parallel_run(unsigned jobs, size_t count, void (*task)(void *context, si
         pthread_join(threads[i], NULL);
     free(threads);
 }
+
+struct pair {
+    void (*run[2])(void *context);
+    void *context;
+};
+
+static void run_one(void *argument, size_t index)
+{
+    const struct pair *pair = argument;
+    pair->run[index](pair->context);
+}
+
+void fg_parallel_both(unsigned jobs, void (*first)(void *context), void (*second)(void *context),
+                      void *context)
+{
+    fg_parallel_run(jobs, 2, run_one, &(struct pair){{first, second}, context});
+}

@@ -12,4 +12,8 @@ unsigned fg_parallel_cpus(void);
 void fg_parallel_run(unsigned jobs, size_t count, void (*task)(void *context, size_t index),
                      void *context);
 
+/* Calls both functions, side by side if `jobs` allows. */
+void fg_parallel_both(unsigned jobs, void (*first)(void *context), void (*second)(void *context),
+                      void *context);
+
 #endif

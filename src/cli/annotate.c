@@ -105,7 +105,7 @@ static bool read_one_side(struct fg_settings *settings, struct fg_profile *profi
         return fg_fail(
             error, "a saved comparison has no lines; give both recordings, as BEFORE --vs AFTER");
     fg_profile_apply_view(profile, settings->filter.view);
-    fg_profile_sum_lines(profile);
+    fg_profile_sum_lines(profile, settings->read.jobs);
     settings->render.table.annotated =
         complete_name(&profile->frames, settings->render.table.annotated);
     return true;

@@ -49,7 +49,7 @@ void fg_prepare_svg_lines(const struct fg_settings *settings, struct fg_profile 
         fg_profile_note(profile, FG_HINT,
                         "an SVG's source lines cannot be filtered, so they are left out; the "
                         "recording can give them");
-    fg_profile_sum_lines(profile);
+    fg_profile_sum_lines(profile, settings->read.jobs);
     if (!settings->render.embeds_source)
         return;
     struct fg_names read = {0};

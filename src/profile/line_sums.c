@@ -1,5 +1,6 @@
 #include "profile/line_sums.h"
 
+#include "base/parallel.h"
 #include "profile/owners.h"
 #include "profile/rewrite.h"
 
@@ -17,17 +18,20 @@ void fg_profile_drop_positions(struct fg_profile *profile)
         fg_profile_map_frames(profile, without_position, NULL);
 }
 
-fg_stack_id *fg_profile_merge_positions(struct fg_profile *profile, struct fg_stacks *merged)
+/* Returns the frame without its position for each frame, for the caller to free. */
+static fg_frame_id *without_positions(struct fg_frames *table)
 {
-    size_t count = profile->frames.rows.count;
+    size_t count = table->rows.count;
     fg_frame_id *frames = FG_NEW(fg_frame_id, count);
     for (fg_frame_id id = 1; id < count; id++)
-        frames[id] = without_position(&profile->frames, id, NULL);
-    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
-    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
-        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
-        targets[id] = fg_stacks_child(merged, targets[stack.parent], frames[stack.frame]);
-    }
+        frames[id] = without_position(table, id, NULL);
+    return frames;
+}
+
+fg_stack_id *fg_profile_merge_positions(struct fg_profile *profile, struct fg_stacks *merged)
+{
+    fg_frame_id *frames = without_positions(&profile->frames);
+    fg_stack_id *targets = fg_stacks_import(merged, FG_ROOT_STACK, &profile->stacks, frames);
     free(frames);
     return targets;
 }
@@ -84,6 +88,11 @@ struct summing {
     struct fg_tree tree;
     struct fg_line_sum *keys; /* by frame; without a function if it has no position */
     uint32_t *of_stack;
+
+    /* The stacks without positions are made while the lines are summed. */
+    fg_frame_id *plain_frames;
+    struct fg_stacks plain_stacks;
+    fg_stack_id *targets;
 };
 
 static struct fg_line_weights *weigh_groups(const struct summing *summing, size_t count)
@@ -107,8 +116,33 @@ static struct fg_line_sum key_of(struct fg_profile *profile, fg_frame_id id)
         .line = position.line};
 }
 
-/* With `by_host` it sums only inlined code, for each function that it was inlined into. */
-static void sum_rows(struct summing *summing, bool by_host)
+static void add_weights(struct summing *summing)
+{
+    struct fg_line_table *table = &summing->profile->lines;
+    struct fg_line_weights *weights = weigh_groups(summing, table->sums.count);
+    for (size_t i = 0; i < table->sums.count; i++) {
+        table->sums.items[i].weights.self += weights[i].self;
+        table->sums.items[i].weights.total += weights[i].total;
+    }
+    free(weights);
+}
+
+static void sum_rows(struct summing *summing)
+{
+    struct fg_profile *profile = summing->profile;
+    uint32_t *rows = FG_NEW(uint32_t, profile->frames.rows.count);
+    for (fg_frame_id id = 1; id < profile->frames.rows.count; id++) {
+        struct fg_line_sum key = summing->keys[id];
+        rows[id] = key.line ? fg_line_table_row(&profile->lines, key) : FG_NO_FUNCTION;
+    }
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++)
+        summing->of_stack[id] = rows[fg_stacks_get(&profile->stacks, id).frame];
+    add_weights(summing);
+    free(rows);
+}
+
+/* Inlined code also has a row for each function that it was inlined into. */
+static void sum_rows_by_host(struct summing *summing)
 {
     struct fg_profile *profile = summing->profile;
     fg_name_id *hosts = FG_NEW(fg_name_id, fg_profile_stack_count(profile));
@@ -117,17 +151,11 @@ static void sum_rows(struct summing *summing, bool by_host)
         struct fg_line_sum key = summing->keys[stack.frame];
         bool is_inlined = fg_frames_get(&profile->frames, stack.frame).kind == FG_KIND_INLINED;
         hosts[id] = is_inlined ? hosts[stack.parent] : key.function;
-        key.host = by_host && is_inlined ? hosts[id] : 0;
-        summing->of_stack[id] = key.line && (key.host || !by_host)
-                                    ? fg_line_table_row(&profile->lines, key)
-                                    : FG_NO_FUNCTION;
+        key.host = is_inlined ? hosts[id] : 0;
+        summing->of_stack[id] =
+            key.line && key.host ? fg_line_table_row(&profile->lines, key) : FG_NO_FUNCTION;
     }
-    struct fg_line_weights *weights = weigh_groups(summing, profile->lines.sums.count);
-    for (size_t i = 0; i < profile->lines.sums.count; i++) {
-        profile->lines.sums.items[i].weights.self += weights[i].self;
-        profile->lines.sums.items[i].weights.total += weights[i].total;
-    }
-    free(weights);
+    add_weights(summing);
     free(hosts);
 }
 
@@ -176,27 +204,51 @@ static void drop_empty_rows(struct fg_line_table *table)
     fg_map_free(&table->sum_rows);
 }
 
-void fg_profile_sum_lines(struct fg_profile *profile)
+static void sum_positions(void *context)
+{
+    struct summing *summing = context;
+    struct fg_profile *profile = summing->profile;
+    summing->keys = FG_NEW(struct fg_line_sum, profile->frames.rows.count);
+    summing->of_stack = FG_NEW(uint32_t, fg_profile_stack_count(profile));
+    fg_tree_build(&summing->tree, profile);
+    bool has_inlined_lines = false;
+    for (fg_frame_id id = 1; id < profile->frames.rows.count; id++) {
+        struct fg_frame frame = fg_frames_get(&profile->frames, id);
+        if (frame.position && fg_frame_is_function(frame))
+            summing->keys[id] = key_of(profile, id);
+        has_inlined_lines |= frame.position && frame.kind == FG_KIND_INLINED;
+    }
+    sum_rows(summing);
+    if (has_inlined_lines)
+        sum_rows_by_host(summing);
+    if (profile->lines.instructions.count)
+        sum_instructions(summing);
+    fg_tree_free(&summing->tree);
+    free(summing->of_stack);
+    free(summing->keys);
+    drop_empty_rows(&profile->lines);
+}
+
+static void merge_positions(void *context)
+{
+    struct summing *summing = context;
+    fg_stacks_init(&summing->plain_stacks);
+    summing->targets = fg_stacks_import(&summing->plain_stacks, FG_ROOT_STACK,
+                                        &summing->profile->stacks, summing->plain_frames);
+}
+
+void fg_profile_sum_lines(struct fg_profile *profile, unsigned jobs)
 {
     if (profile->frames.positions.count) {
         struct summing summing = {.profile = profile,
-                                  .keys = FG_NEW(struct fg_line_sum, profile->frames.rows.count),
-                                  .of_stack = FG_NEW(uint32_t, fg_profile_stack_count(profile))};
-        fg_tree_build(&summing.tree, profile);
-        for (fg_frame_id id = 1; id < profile->frames.rows.count; id++) {
-            struct fg_frame frame = fg_frames_get(&profile->frames, id);
-            if (frame.position && fg_frame_is_function(frame))
-                summing.keys[id] = key_of(profile, id);
-        }
-        sum_rows(&summing, false);
-        sum_rows(&summing, true);
-        if (profile->lines.instructions.count)
-            sum_instructions(&summing);
-        fg_tree_free(&summing.tree);
-        free(summing.of_stack);
-        free(summing.keys);
-        drop_empty_rows(&profile->lines);
-        fg_profile_drop_positions(profile);
+                                  .plain_frames = without_positions(&profile->frames)};
+        fg_parallel_both(jobs, sum_positions, merge_positions, &summing);
+        fg_profile_replace_stacks(profile, &summing.plain_stacks, summing.targets);
+        for (size_t i = 0; i < profile->calls.count; i++)
+            profile->calls.items[i].function =
+                summing.plain_frames[profile->calls.items[i].function];
+        free(summing.plain_frames);
+        free(summing.targets);
     }
     profile->lines.whole = profile->columns[FG_WEIGHTS].total;
     fg_line_table_sort(&profile->lines);

@@ -6,7 +6,7 @@
 
 /* Adds the positions' weights to the lines, and to the instructions that are listed. It then takes
  * the positions out of the frames, and merges the stacks that differed only by them. */
-void fg_profile_sum_lines(struct fg_profile *profile);
+void fg_profile_sum_lines(struct fg_profile *profile, unsigned jobs);
 
 /* Empties a table that was summed before a filter changed the weights. */
 void fg_profile_drop_stale_lines(struct fg_profile *profile);

@@ -9,12 +9,7 @@ static fg_stack_id *import_stacks(struct fg_profile *profile, const struct fg_pr
     fg_frame_id *frames = FG_NEW(fg_frame_id, from->frames.rows.count);
     for (fg_frame_id id = 1; id < from->frames.rows.count; id++)
         frames[id] = fg_frames_import(&profile->frames, &from->frames, id);
-
-    fg_stack_id *stacks = FG_NEW(fg_stack_id, fg_profile_stack_count(from));
-    for (fg_stack_id id = 1; id < fg_profile_stack_count(from); id++) {
-        struct fg_stack stack = fg_stacks_get(&from->stacks, id);
-        stacks[id] = fg_stacks_child(&profile->stacks, stacks[stack.parent], frames[stack.frame]);
-    }
+    fg_stack_id *stacks = fg_stacks_import(&profile->stacks, FG_ROOT_STACK, &from->stacks, frames);
     free(frames);
     return stacks;
 }

@@ -22,6 +22,7 @@ void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *fro
         to->columns[i] = remap_column(&from->columns[i], targets);
     for (size_t i = 0; i < from->runs.count; i++)
         fg_vector_push(&to->runs, fg_run_remap(&from->runs.items[i], targets));
+    fg_vector_reserve(&to->timeline, from->timeline.count);
     for (size_t i = 0; i < from->timeline.count; i++) {
         struct fg_timed_sample sample = from->timeline.items[i];
         if ((sample.stack = targets[sample.stack]) != FG_NO_STACK)
@@ -43,16 +44,23 @@ void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *sta
     fg_profile_free(&old);
 }
 
-void fg_profile_trim_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
-                            fg_stack_id *targets)
+/* `count` is that of the targets. */
+static void keep_hidden(struct fg_frames *frames, struct fg_stacks *stacks, fg_stack_id *targets,
+                        size_t count)
 {
-    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+    for (fg_stack_id id = 1; id < count; id++) {
         if (targets[id] != FG_ROOT_STACK)
             continue;
         fg_frame_id hidden =
-            fg_frames_add(&profile->frames, FG_TEXT("[hidden]"), FG_TEXT(""), FG_KIND_NATIVE, 0);
+            fg_frames_add(frames, FG_TEXT("[hidden]"), FG_TEXT(""), FG_KIND_NATIVE, 0);
         targets[id] = fg_stacks_child(stacks, FG_ROOT_STACK, hidden);
     }
+}
+
+void fg_profile_trim_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
+                            fg_stack_id *targets)
+{
+    keep_hidden(&profile->frames, stacks, targets, fg_profile_stack_count(profile));
     fg_profile_replace_stacks(profile, stacks, targets);
 }
 
@@ -62,15 +70,8 @@ static void replace_frames(struct fg_profile *profile, const fg_frame_id *replac
 {
     struct fg_stacks stacks;
     fg_stacks_init(&stacks);
-    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
-    if (root != FG_ROOT_FRAME)
-        targets[FG_ROOT_STACK] = fg_stacks_child(&stacks, FG_ROOT_STACK, root);
-    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
-        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
-        fg_frame_id frame = replacements ? replacements[stack.frame] : stack.frame;
-        fg_stack_id parent = targets[stack.parent];
-        targets[id] = frame == FG_ROOT_FRAME ? parent : fg_stacks_child(&stacks, parent, frame);
-    }
+    fg_stack_id base = root ? fg_stacks_child(&stacks, FG_ROOT_STACK, root) : FG_ROOT_STACK;
+    fg_stack_id *targets = fg_stacks_import(&stacks, base, &profile->stacks, replacements);
     fg_profile_trim_stacks(profile, &stacks, targets);
     free(targets);
 }
@@ -124,20 +125,28 @@ void fg_profile_copy_frames(struct fg_profile *copy, const struct fg_profile *pr
     copy->origin.event = profile->origin.event ? fg_format("%s", profile->origin.event) : NULL;
 }
 
-void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
+void fg_profile_copy_stacks(struct fg_profile *copy, const struct fg_profile *profile,
+                            const fg_frame_id *replacements)
 {
-    fg_profile_copy_frames(copy, profile);
-    fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(profile));
-    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
-        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
-        targets[id] = fg_stacks_child(&copy->stacks, targets[stack.parent], stack.frame);
-    }
+    fg_stack_id *targets =
+        fg_stacks_import(&copy->stacks, FG_ROOT_STACK, &profile->stacks, replacements);
+    keep_hidden(&copy->frames, &copy->stacks, targets, fg_profile_stack_count(profile));
     fg_profile_remap_counts(copy, profile, targets);
-    for (size_t i = 0; i < profile->calls.count; i++)
-        fg_vector_push(&copy->calls, profile->calls.items[i]);
+    for (size_t i = 0; i < profile->calls.count; i++) {
+        struct fg_call call = profile->calls.items[i];
+        if (replacements && replacements[call.function])
+            call.function = replacements[call.function];
+        fg_vector_push(&copy->calls, call);
+    }
     for (size_t i = 0; i < profile->levels.count; i++)
         fg_vector_push(&copy->levels, profile->levels.items[i]);
     free(targets);
+}
+
+void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile)
+{
+    fg_profile_copy_frames(copy, profile);
+    fg_profile_copy_stacks(copy, profile, NULL);
 }
 
 void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile)

@@ -36,6 +36,10 @@ void fg_profile_copy(struct fg_profile *copy, const struct fg_profile *profile);
 /* Makes such a copy with all of the frames, but no stacks and nothing counted. */
 void fg_profile_copy_frames(struct fg_profile *copy, const struct fg_profile *profile);
 
+/* Completes that copy. Unless `replacements` is NULL, it maps the frames as above. */
+void fg_profile_copy_stacks(struct fg_profile *copy, const struct fg_profile *profile,
+                            const fg_frame_id *replacements);
+
 /* Makes such a copy, without calls or levels, in which every stack has its leaf first. */
 void fg_profile_reverse(struct fg_profile *reversed, const struct fg_profile *profile);
 

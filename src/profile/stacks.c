@@ -39,3 +39,17 @@ fg_stack_id fg_stacks_child(struct fg_stacks *stacks, fg_stack_id parent, fg_fra
     fg_index_insert(&stacks->index, &probe, stacks->rows.count);
     return append(stacks, parent, frame);
 }
+
+fg_stack_id *fg_stacks_import(struct fg_stacks *stacks, fg_stack_id base,
+                              const struct fg_stacks *from, const fg_frame_id *frames)
+{
+    fg_stack_id *ids = FG_NEW(fg_stack_id, from->rows.count);
+    ids[FG_ROOT_STACK] = base;
+    fg_vector_reserve(&stacks->rows, from->rows.count);
+    for (fg_stack_id id = 1; id < from->rows.count; id++) {
+        struct fg_stack row = fg_stacks_get(from, id);
+        fg_frame_id frame = frames ? frames[row.frame] : row.frame;
+        ids[id] = frame ? fg_stacks_child(stacks, ids[row.parent], frame) : ids[row.parent];
+    }
+    return ids;
+}

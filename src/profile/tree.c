@@ -27,42 +27,81 @@ void fg_children_free(struct fg_children *children)
     free(children->ids);
 }
 
-struct pending {
-    uint32_t rank;
-    struct fg_node node;
-};
-
-static int by_descending_rank(const void *left, const void *right)
+/* Returns how many nodes each stack's subtree has, which is 0 if it leads to nothing counted. */
+static uint32_t *count_nodes(const struct fg_profile *profile)
 {
-    const struct pending *a = left, *b = right;
-    return FG_COMPARE(b->rank, a->rank);
+    size_t count = fg_profile_stack_count(profile);
+    uint32_t *sizes = FG_NEW(uint32_t, count);
+    for (fg_stack_id id = (fg_stack_id)count - 1; id != FG_ROOT_STACK; id--) {
+        sizes[id] += sizes[id] || fg_profile_counts(profile, id);
+        sizes[fg_stacks_get(&profile->stacks, id).parent] += sizes[id];
+    }
+    sizes[FG_ROOT_STACK]++;
+    return sizes;
 }
 
+struct sibling {
+    fg_stack_id stack, parent;
+    uint32_t size;
+};
+
+struct siblings {
+    struct sibling *items;
+    size_t count;
+};
+
+/* Lists all stacks that have siblings, in the order of their frames' ranks. Most have none. */
+static struct siblings sort_siblings(const struct fg_profile *profile, const uint32_t *sizes,
+                                     const uint32_t *ranks)
+{
+    const struct fg_stack *rows = profile->stacks.rows.items;
+    FG_VECTOR(fg_stack_id) unsorted = {0};
+    uint32_t *starts = FG_NEW(uint32_t, profile->frames.rows.count + 1); /* by rank */
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        if (sizes[id] && sizes[id] + 1 != sizes[rows[id].parent]) {
+            fg_vector_push(&unsorted, id);
+            starts[ranks[rows[id].frame] + 1]++;
+        }
+    }
+    for (size_t rank = 1; rank < profile->frames.rows.count; rank++)
+        starts[rank] += starts[rank - 1];
+    struct siblings siblings = {FG_NEW(struct sibling, unsorted.count), unsorted.count};
+    for (size_t i = 0; i < unsorted.count; i++) {
+        fg_stack_id id = unsorted.items[i];
+        siblings.items[starts[ranks[rows[id].frame]]++] =
+            (struct sibling){id, rows[id].parent, sizes[id]};
+    }
+    free(starts);
+    free(unsorted.items);
+    return siblings;
+}
+
+/* A node's place follows from its parent's and from the sizes of the siblings before it. So the
+ * stacks are visited in the order of their ids, which is far kinder to the cache than preorder. */
 void fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile)
 {
-    struct fg_children children;
-    fg_children_build(&children, profile);
-    uint32_t *ranks = fg_frames_rank(&profile->frames);
-    size_t live = (size_t)children.starts[fg_profile_stack_count(profile)] + 1;
-    *tree = (struct fg_tree){.nodes = FG_NEW(struct fg_node, live), .ranks = ranks};
+    uint32_t *ranks = fg_frames_rank(&profile->frames), *sizes = count_nodes(profile);
+    size_t count = sizes[FG_ROOT_STACK];
+    *tree =
+        (struct fg_tree){.nodes = FG_NEW(struct fg_node, count), .count = count, .ranks = ranks};
 
-    FG_VECTOR(struct pending) pending = {0};
-    fg_vector_push(&pending, (struct pending){.node = {FG_ROOT_STACK, 0}});
-    while (pending.count) {
-        struct fg_node node = pending.items[--pending.count].node;
-        tree->nodes[tree->count++] = node;
-        size_t first = pending.count;
-        for (uint32_t i = children.starts[node.stack]; i < children.starts[node.stack + 1]; i++) {
-            fg_stack_id child = children.ids[i];
-            uint32_t rank = ranks[fg_stacks_get(&profile->stacks, child).frame];
-            fg_vector_push(&pending, (struct pending){rank, {child, node.depth + 1}});
-        }
-        if (pending.count - first > 1)
-            qsort(pending.items + first, pending.count - first, sizeof *pending.items,
-                  by_descending_rank);
+    /* Each sibling takes its nodes from the end of its parent's. An only child skips none. */
+    uint32_t *places = FG_NEW(uint32_t, fg_profile_stack_count(profile));
+    struct siblings siblings = sort_siblings(profile, sizes, ranks);
+    for (size_t i = siblings.count; i--;) {
+        struct sibling sibling = siblings.items[i];
+        places[sibling.stack] = (sizes[sibling.parent] -= sibling.size) - 1;
     }
-    free(pending.items);
-    fg_children_free(&children);
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
+        if (!sizes[id])
+            continue;
+        uint32_t parent = places[fg_stacks_get(&profile->stacks, id).parent];
+        places[id] += parent + 1;
+        tree->nodes[places[id]] = (struct fg_node){id, tree->nodes[parent].depth + 1};
+    }
+    free(siblings.items);
+    free(places);
+    free(sizes);
 }
 
 void fg_tree_free(struct fg_tree *tree)

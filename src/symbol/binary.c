@@ -269,6 +269,22 @@ static struct fg_text without_version(const char *symbol)
     return fg_text_ends(name, "@plt") || symbol[0] == '@' ? name : fg_text_take_until(&name, '@');
 }
 
+static struct fg_inlines *inlines_of(struct fg_binary *binary)
+{
+    if (!binary->inlines)
+        binary->inlines = fg_inlines_new(dwarf_of(binary));
+    return binary->inlines;
+}
+
+void fg_binary_load(struct fg_binary *binary, enum fg_detail detail)
+{
+    if (fg_binary_go_table(binary))
+        return;
+    symbols_of(binary);
+    if (detail != FG_DETAIL_FUNCTION)
+        inlines_of(binary);
+}
+
 void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
                          struct fg_symbols *symbols)
 {
@@ -277,10 +293,8 @@ void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_det
     const struct fg_range *symbol = find_symbol(binary, address);
     if (symbol)
         symbols->calls.items[0].name = without_version(symbol->name);
-    if (detail != FG_DETAIL_FUNCTION && !binary->inlines)
-        binary->inlines = fg_inlines_new(dwarf_of(binary));
     if (detail != FG_DETAIL_FUNCTION)
-        fg_inlines_symbolize(binary->inlines, address, detail == FG_DETAIL_LINES, symbols);
+        fg_inlines_symbolize(inlines_of(binary), address, detail == FG_DETAIL_LINES, symbols);
     if (!symbols->calls.items[0].name.length)
         symbols->function_start = fg_binary_function_start(binary, address);
 }
@@ -341,9 +355,7 @@ bool fg_binary_function_bounds(struct fg_binary *binary, uint64_t address, uint6
 bool fg_binary_source_checksum(struct fg_binary *binary, uint64_t address, const char *path,
                                uint8_t checksum[16])
 {
-    if (!binary->inlines)
-        binary->inlines = fg_inlines_new(dwarf_of(binary));
-    return fg_inlines_checksum(binary->inlines, address, path, checksum);
+    return fg_inlines_checksum(inlines_of(binary), address, path, checksum);
 }
 
 uint64_t fg_binary_modified(const struct fg_binary *binary)

@@ -32,6 +32,9 @@ bool fg_binary_offset(const struct fg_binary *binary, uint64_t address, uint64_t
 /* Finds the function of this name, if there is just one. It takes a pass over all symbols. */
 bool fg_binary_find_function(struct fg_binary *binary, struct fg_text name, uint64_t *address);
 
+/* Reads the tables that the next function would read on its first call. */
+void fg_binary_load(struct fg_binary *binary, enum fg_detail detail);
+
 /* Fills in `symbols`, which must have been reset with an empty name. */
 void fg_binary_symbolize(struct fg_binary *binary, uint64_t address, enum fg_detail detail,
                          struct fg_symbols *symbols);

@@ -294,3 +294,9 @@ struct fg_binary *fg_dso_binary(struct fg_dsos *dsos, struct fg_dso *dso)
     dso->was_searched_for = true;
     return dso->binary;
 }
+
+struct fg_binary *fg_dso_open_again(struct fg_dsos *dsos, const struct fg_dso *dso)
+{
+    return fg_dso_binary(
+        dsos, &(struct fg_dso){.kind = dso->kind, .path = dso->path, .identity = dso->identity});
+}

@@ -108,6 +108,9 @@ static inline bool fg_dso_is_disused(const struct fg_dso *dso, uint64_t before)
 /* Returns the DSO's ELF file, or NULL if the recorded build cannot be found. */
 struct fg_binary *fg_dso_binary(struct fg_dsos *dsos, struct fg_dso *dso);
 
+/* Opens that file once more, for the caller to free, and changes nothing in the DSO. */
+struct fg_binary *fg_dso_open_again(struct fg_dsos *dsos, const struct fg_dso *dso);
+
 /* Opens a DSO's path under `root`, or the archive that the path leads into. Returns -1 on failure.
  */
 int fg_dso_open_path(int root, const char *path);

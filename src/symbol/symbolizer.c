@@ -1,6 +1,7 @@
 #include "symbol/symbolizer.h"
 
 #include "base/parallel.h"
+#include "symbol/preloader.h"
 
 #include <assert.h>
 
@@ -31,6 +32,7 @@ static void free_sampled(struct fg_sampled_dso *sampled)
 
 void fg_symbolizer_free(struct fg_symbolizer *symbolizer)
 {
+    fg_preloader_free(symbolizer->preloader);
     for (size_t i = 0; i < symbolizer->sampled.count; i++)
         free_sampled(&symbolizer->sampled.items[i]);
     free(symbolizer->free_ids.items);
@@ -92,6 +94,8 @@ fg_raw_id fg_symbolizer_add(struct fg_symbolizer *symbolizer, const struct fg_ra
     if (dso && !dso->raw_ids.entries.count) {
         dso->sampled_index = (uint32_t)symbolizer->sampled.count;
         fg_vector_push(&symbolizer->sampled, (struct fg_sampled_dso){.dso = fg_dso_ref(dso)});
+        if (!symbolizer->saved.count)
+            fg_preloader_add(symbolizer->preloader, dso);
     }
     uint64_t shown_address = symbolizer->dsos->options->addresses ? frame->offset : 0;
     union fg_value *id =
@@ -148,6 +152,11 @@ static enum fg_detail wanted_detail(const struct fg_symbolizer *symbolizer)
            : fg_grain_of(options)  ? FG_DETAIL_LINES
            : options->no_inline    ? FG_DETAIL_FUNCTION
                                    : FG_DETAIL_INLINES;
+}
+
+void fg_symbolizer_preload(struct fg_symbolizer *symbolizer, unsigned threads)
+{
+    symbolizer->preloader = fg_preloader_new(symbolizer->dsos, wanted_detail(symbolizer), threads);
 }
 
 static void look_up_in_binary(struct fg_symbolizer *symbolizer, struct fg_dso *dso, uint64_t offset,
@@ -234,8 +243,10 @@ static fg_raw_id sampled_id(const struct fg_dso *dso, size_t index)
     return (fg_raw_id)dso->raw_ids.entries.items[index].value.number;
 }
 
-static void look_up_dso(struct fg_symbolizer *symbolizer, const struct fg_dso *dso)
+static void look_up_dso(struct fg_symbolizer *symbolizer, struct fg_dso *dso)
 {
+    if (!symbolizer->saved.count)
+        fg_preloader_hand_over(symbolizer->preloader, dso);
     for (size_t i = 0; i < dso->raw_ids.entries.count; i++)
         fg_symbolizer_lookup(symbolizer, sampled_id(dso, i));
 }

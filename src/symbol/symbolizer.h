@@ -16,6 +16,7 @@
 /* Ids count from 1. */
 typedef uint32_t fg_raw_id;
 
+struct fg_preloader;
 struct fg_symbolizer_row;
 struct fg_sampled_dso;
 
@@ -28,11 +29,16 @@ struct fg_symbolizer {
     FG_VECTOR(struct fg_symbolizer_row) rows; /* by id, less one */
     FG_VECTOR(fg_raw_id) free_ids;
     FG_VECTOR(struct fg_sampled_dso) sampled; /* the DSOs that have frames */
+    struct fg_preloader *preloader;           /* or NULL */
     struct fg_map unmapped_ids;
     struct fg_map runtime_frames; /* from the hash of symbols to their number */
 };
 
 void fg_symbolizer_free(struct fg_symbolizer *symbolizer);
+
+/* From now on, reads each DSO's tables on that many more threads as soon as it has a frame. It is
+ * for a saved recording, whose frames are all looked up at its end. */
+void fg_symbolizer_preload(struct fg_symbolizer *symbolizer, unsigned threads);
 
 /* Whether the code at the frame's address can be replaced, so that its id depends on the time. */
 static inline bool fg_raw_frame_varies(const struct fg_raw_frame *frame)
