@@ -45,7 +45,7 @@ bool fg_hotspot_add_class(struct fg_buffer *text, struct fg_text name)
                       (fg_text_find(name, "LambdaForm$") || fg_text_ends(name, "$Holder")));
 }
 
-static struct fg_text take_type(struct fg_text *descriptor)
+struct fg_text fg_hotspot_take_type(struct fg_text *descriptor)
 {
     static const char *const primitives['Z' + 1] = {
         ['B'] = "byte", ['C'] = "char", ['D'] = "double", ['F'] = "float",
@@ -66,7 +66,7 @@ void fg_hotspot_add_arguments(struct fg_buffer *text, struct fg_text descriptor)
         size_t dimensions = 0;
         while (fg_text_drop_prefix(&descriptor, "["))
             dimensions++;
-        fg_buffer_add(text, take_type(&descriptor));
+        fg_buffer_add(text, fg_hotspot_take_type(&descriptor));
         while (dimensions--)
             fg_buffer_add(text, FG_TEXT("[]"));
         fg_buffer_add(text, descriptor.length ? FG_TEXT(", ") : FG_TEXT(""));

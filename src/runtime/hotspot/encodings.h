@@ -15,6 +15,9 @@ unsigned fg_hotspot_line_at(struct fg_text table, unsigned excluded_bytes, uint3
  * differs from run to run. Returns whether Java's own stack traces hide such a class. */
 bool fg_hotspot_add_class(struct fg_buffer *text, struct fg_text name);
 
+/* Takes a type that is no array from a descriptor, and returns its name: "int" for "I". */
+struct fg_text fg_hotspot_take_type(struct fg_text *descriptor);
+
 /* Appends "(int, String[])" for "(I[Ljava/lang/String;)V". */
 void fg_hotspot_add_arguments(struct fg_buffer *text, struct fg_text descriptor);
 
