@@ -53,7 +53,7 @@ void fg_jfr_note_stats(struct fg_profile *profile, const struct fg_jfr_stats *st
     if (stats->early_bytes > weight / 10)
         fg_profile_note(profile, FG_WARNING,
                         "%s of the bytes are in the first sample of a thread, which may count what "
-                        "it allocated before the recording; skip those with --time 1,",
+                        "it allocated before the recording; --time 1, skips the first second",
                         fg_number_share(stats->early_bytes, weight).text);
 }
 

@@ -56,6 +56,9 @@ static fg_frame_id native_frame(struct fg_frame_builder *builder, struct fg_jfr_
 {
     if (!method.class.length && fg_text_is(method.name, "truncated"))
         return fg_frames_add_spelled(builder->frames, FG_TEXT(FG_TRUNCATED));
+    /* Its hooks stand in for the allocator, whose caller owns the bytes. */
+    if (fg_text_starts(method.class, "libasyncProfiler") && !fg_text_starts(method.name, "_"))
+        fg_text_drop_suffix(&method.name, "_hook");
     builder->list.count = 0;
     fg_frame_builder_add(builder, method.name, method.class,
                          method.is_in_kernel ? FG_KIND_KERNEL : FG_KIND_NATIVE, &builder->list);

@@ -1,5 +1,7 @@
 #include "collapse/format/jfr/settings.h"
 
+#include "base/number.h"
+
 struct update {
     struct fg_jfr_settings *settings;
     const struct fg_jfr_records *records;
@@ -72,8 +74,13 @@ static const struct handler *handler_of(const struct fg_jfr_type *type)
 bool fg_jfr_settings_update(struct fg_jfr_settings *settings, const struct fg_jfr_records *records)
 {
     struct update update = {.settings = settings, .records = records};
+    const struct fg_jfr_chunk *chunk = &records->chunk;
+    if (chunk->start > settings->end + FG_SECOND || chunk->start + FG_SECOND < settings->end)
+        fg_map_free(&settings->values);
+    settings->end = chunk->start + chunk->duration;
+
     struct fg_jfr_values values = {0};
-    struct fg_cursor events = fg_jfr_events_of(&records->chunk);
+    struct fg_cursor events = fg_jfr_events_of(chunk);
     for (struct fg_jfr_event event; fg_jfr_next_event(&events, &event);) {
         const struct fg_jfr_type *type = fg_jfr_event_type(records, event);
         const struct handler *handler = handler_of(type);

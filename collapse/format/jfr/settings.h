@@ -4,12 +4,14 @@
 
 #include "collapse/format/jfr/records.h"
 
-/* Zeroed settings are empty. They hold from one chunk to the next, until a chunk has others. */
+/* Zeroed settings are empty. async-profiler writes them only in its first chunk, so they hold
+ * until a chunk has others, or is of another recording. */
 struct fg_jfr_settings {
     struct fg_names texts;
     struct fg_map values; /* from the ids of an event type's name and a setting's to the value's */
     int32_t pid;          /* 0 if unknown */
     char *command;        /* of the first JVM, or NULL */
+    uint64_t end;         /* of the last chunk */
     uint64_t lost_bytes, lost_cpu_time_samples;
 };
 
