@@ -31,13 +31,16 @@ static struct fg_jfr_tally *tally_of(struct fg_jfr_choice *choice, const struct 
     return &choice->tallies.items[id];
 }
 
-/* The tally of the lowest rank, or NULL. */
-static struct fg_jfr_tally *find_default(const struct fg_jfr_choice *choice)
+/* The tally of the lowest rank, among that which is kept and those of the groups; or NULL. */
+static const struct fg_jfr_tally *find_default(struct fg_jfr_choice *choice,
+                                               const struct fg_jfr_groups *groups)
 {
-    struct fg_jfr_tally *best = NULL;
-    for (size_t i = 0; i < choice->tallies.count; i++) {
-        if (choice->tallies.items[i].rank < (best ? best->rank : SIZE_MAX))
-            best = &choice->tallies.items[i];
+    const struct fg_jfr_tally *best = choice->meaning ? &choice->tallies.items[choice->name] : NULL;
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct fg_jfr_tally *tally =
+            groups->items[i].count ? tally_of(choice, &groups->items[i]) : NULL;
+        if (tally && tally->rank < (best ? best->rank : SIZE_MAX))
+            best = tally;
     }
     return best;
 }
@@ -65,7 +68,7 @@ bool fg_jfr_choose(struct fg_jfr_choice *choice, struct fg_jfr_groups *groups,
     choice->undeclared += groups->undeclared;
     const char *wanted = wanted_event(choice->options);
     bool all_waits = wants_all_waits(choice->options);
-    const struct fg_jfr_tally *best = wanted || all_waits ? NULL : find_default(choice);
+    const struct fg_jfr_tally *best = wanted || all_waits ? NULL : find_default(choice, groups);
     bool replaces = best && choice->meaning && !best->is_kept;
     if (replaces) {
         choice->tallies.items[choice->name].is_kept = false;

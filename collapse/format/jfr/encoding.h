@@ -6,7 +6,7 @@
 #include "base/cursor.h"
 
 /* Longer strings are cut, so that many uses of one cannot take much memory. */
-enum { FG_JFR_MAX_STRING_LENGTH = 4096 };
+enum { FG_JFR_MAX_STRING_LENGTH = 1024 };
 
 /* Every integer wider than a byte is LEB128, except that a ninth byte has eight bits. */
 static inline uint64_t fg_jfr_take_number(struct fg_cursor *cursor)

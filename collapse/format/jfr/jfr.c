@@ -195,7 +195,9 @@ static bool finish(struct importer *importer, struct fg_error *error)
         return false;
     if ((options->measure == FG_MEASURE_WAITS || options->min_wait) && !profile->origin.waits)
         return fg_fail(error, "the event %s is not a wait, as %s needs", profile->origin.event,
-                       options->min_wait ? "--min-wait" : "--off-cpu");
+                       options->min_wait     ? "--min-wait"
+                       : options->wait_state ? "--state"
+                                             : "--off-cpu");
     if (options->measure == FG_MEASURE_WALL && strcmp(profile->origin.event, FG_JFR_WALL) != 0)
         return fg_fail(error, "--wall means --event " FG_JFR_WALL " here; give one of them");
     if (options->group_by == FG_GROUP_PID && !importer->settings.pid)
@@ -210,18 +212,33 @@ static bool finish(struct importer *importer, struct fg_error *error)
     return true;
 }
 
+/* Leaves only --time and --samples to be applied afterwards. */
+static bool claim_options(struct fg_read_options *unmet, struct fg_error *error)
+{
+    if (unmet->group_by == FG_GROUP_CPU)
+        return fg_fail(error, "JFR does not say which CPU a thread ran on; group by comm or tid");
+    if (unmet->wait_state == FG_WAIT_PREEMPTED)
+        return fg_fail(error, "JFR records only waits in which a thread was blocked; "
+                              "use fgraph record --off-cpu");
+    if (unmet->weight_field)
+        return fg_fail(error,
+                       "--weight is for tracepoints; choose among JFR's events with --event");
+    unmet->event = NULL;
+    unmet->comm = NULL;
+    unmet->group_by = FG_GROUP_COMM;
+    unmet->measure = FG_MEASURE_SAMPLES;
+    unmet->min_wait = 0;
+    unmet->wait_state = FG_WAIT_ANY;
+    return true;
+}
+
 static bool read_jfr(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
 {
     const struct fg_read_options *options = input->options;
     if (!fg_jfr_has_magic(input->head))
         return fg_fail(error, "it is not a JFR file");
-    if (options->group_by == FG_GROUP_CPU)
-        return fg_fail(error, "JFR does not say which CPU a thread ran on; group by comm or tid");
-    input->unmet.event = NULL;
-    input->unmet.comm = NULL;
-    input->unmet.group_by = FG_GROUP_COMM;
-    input->unmet.measure = FG_MEASURE_SAMPLES;
-    input->unmet.min_wait = 0;
+    if (!claim_options(&input->unmet, error))
+        return false;
     struct importer importer = {.options = options,
                                 .profile = profile,
                                 .file = {.stream = input->stream},
