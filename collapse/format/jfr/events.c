@@ -157,9 +157,9 @@ static bool is_off(struct fg_text value)
 void fg_jfr_add_filter(struct fg_buffer *text, const struct fg_jfr_group *group,
                        const struct fg_jfr_settings *settings)
 {
-    /* A filter applies to any type unless one is given, and is its setting unless an owner is. */
     static const struct {
-        const char *name, *type, *owner;
+        const char *name;
+        const char *type, *owner; /* set where async-profiler files it under another type */
     } filters[] = {
         {"threshold"},
         {"throttle"},

@@ -52,7 +52,10 @@ static uint64_t take_field(const struct fg_jfr_records *records, const struct fg
                            struct fg_cursor *cursor, unsigned depth)
 {
     uint64_t offset = offset_of(records, cursor), value = 0;
-    cursor->overrun |= !field->type && !field->is_pooled;
+    if (!field->type && !field->is_pooled) {
+        cursor->overrun = true;
+        return 0;
+    }
     for (size_t left = field->is_array ? fg_jfr_take_count(cursor) : 1; left && !cursor->overrun;
          left--)
         value = field->is_pooled ? fg_jfr_take_number(cursor)
