@@ -20,6 +20,11 @@ static struct fg_json_path extend(struct fg_json_paths wanted, struct fg_json_pa
     return child;
 }
 
+struct fg_json_path fg_json_path_of(struct fg_json_paths wanted, const char *text)
+{
+    return extend(wanted, FG_JSON_ROOT, "", fg_text_of(text));
+}
+
 struct fg_json_path fg_json_path_member(struct fg_json_paths wanted, struct fg_json_path object,
                                         struct fg_text key)
 {

@@ -20,6 +20,9 @@ struct fg_json_path {
 
 #define FG_JSON_ROOT ((struct fg_json_path){.field = FG_JSON_NO_FIELD})
 
+/* The path that is written as `text`. */
+struct fg_json_path fg_json_path_of(struct fg_json_paths wanted, const char *text);
+
 /* The path of an object's member, and of an array's items. */
 struct fg_json_path fg_json_path_member(struct fg_json_paths wanted, struct fg_json_path object,
                                         struct fg_text key);

@@ -225,12 +225,8 @@ static bool read_speedscope(struct fg_input *input, struct fg_profile *profile,
 /* The keys come in any order, and any of their values may be longer than the head. */
 static bool probe_speedscope(struct fg_text head)
 {
-    return fg_json_starts_object(head) &&
-           (fg_text_find(head, "speedscope.app") ||
-            (fg_text_find(head, "\"shared\"") && fg_text_find(head, "\"frames\"")) ||
-            (fg_text_find(head, "\"profiles\"") &&
-             (fg_text_find(head, "\"endValue\"") || fg_text_find(head, "\"sampled\"") ||
-              fg_text_find(head, "\"evented\""))));
+    return FG_JSON_HAS(head, ".shared.frames", ".profiles[].endValue", ".profiles[].events",
+                       ".profiles[].samples", ".profiles[].weights");
 }
 
 const struct fg_reader fg_speedscope_reader = {

@@ -9,13 +9,12 @@
 enum {
     BLOCK_SIZE = 256 * 1024,
     MAX_TOKEN_SIZE = 64 * 1024 * 1024,
-    MAX_DEPTH = 100,
-    EXCERPT_LENGTH = 40,
+    MAX_DEPTH = 1000, /* V8 keeps 255 frames, and its older format takes two levels for each */
 };
 
 struct walk {
+    const struct fg_json_query *query;
     struct fg_json_paths wanted;
-    fg_json_callback *callback;
     void *context;
     struct fg_json_decoder *decoder;
     struct fg_error *error;
@@ -138,15 +137,31 @@ static inline bool report(struct walk *walk, size_t field, struct fg_text token)
     if (fg_text_starts(token, "\"") && (is_wanted || fg_text_first(token, '\\')) &&
         !decode_string(walk, token, &token))
         return false;
-    return !is_wanted || walk->callback(walk->context, field, token, walk->error);
+    return !is_wanted || walk->query->callback(walk->context, field, token, walk->error);
+}
+
+static const struct fg_json_alias *find_alias(const struct walk *walk, struct fg_json_path path)
+{
+    for (size_t i = 0; i < walk->query->alias_count; i++) {
+        if (walk->query->aliases[i].field == path.field)
+            return &walk->query->aliases[i];
+    }
+    return NULL;
+}
+
+/* The decoder knows neither aliases nor literals. */
+static bool suits_decoder(const struct walk *walk, struct fg_json_path path)
+{
+    return is_at(walk, '{') && offset_of(walk, walk->at) >= walk->declined_until &&
+           walk->depth + FG_JSON_MAX_ELEMENT_DEPTH <= MAX_DEPTH && !find_alias(walk, path) &&
+           !(walk->query->wants_literals && path.match < walk->wanted.count);
 }
 
 /* An object that the decoder declines is walked like an outer one. That handles one of any size,
  * and finds the exact position of an error. */
 static bool walk_item(struct walk *walk, struct fg_json_path path)
 {
-    if (!is_at(walk, '{') || offset_of(walk, walk->at) < walk->declined_until ||
-        walk->depth + FG_JSON_MAX_ELEMENT_DEPTH > MAX_DEPTH)
+    if (!suits_decoder(walk, path))
         return walk_value(walk, path);
     struct fg_json_element element;
     if (!fg_json_decode_element(walk->decoder, path, fg_text_between(walk->at, walk->end),
@@ -183,19 +198,43 @@ static bool walk_container(struct walk *walk, struct fg_json_path path)
     struct fg_json_path item = is_array ? fg_json_path_item(walk->wanted, path) : path;
     if (!advance(walk))
         return false;
+    bool may_stop = is_array && walk->depth == 1 && walk->query->may_lack_end;
     for (bool has_more = !is_at(walk, closer); has_more; has_more = consume(walk, ',')) {
-        if (!advance(walk) || !(is_array ? walk_item(walk, item) : walk_member(walk, path)) ||
-            !advance(walk))
+        if (!advance(walk))
+            return false;
+        if (may_stop && walk->at == walk->end)
+            break;
+        if (!(is_array ? walk_item(walk, item) : walk_member(walk, path)) || !advance(walk))
             return false;
     }
-    if (!consume(walk, closer))
+    if (!consume(walk, closer) && !(may_stop && walk->at == walk->end))
         return damaged(walk, is_array ? "expected ',' or ']'" : "expected ',' or '}'");
     walk->depth--;
     return report(walk, path.field, FG_TEXT(""));
 }
 
+static bool walk_alias(struct walk *walk, const struct fg_json_alias *alias)
+{
+    struct fg_json_path path = fg_json_path_of(walk->wanted, alias->path);
+    return report(walk, alias->field, fg_text_of(walk->wanted.items[alias->field])) &&
+           walk_value(walk, path) && report(walk, alias->field, FG_TEXT(""));
+}
+
+static bool walk_literal(struct walk *walk, struct fg_json_path path)
+{
+    struct fg_text word = fg_text_between(walk->at, fg_json_skip_literal(walk->at, walk->end));
+    if (!word.length)
+        return damaged(walk, "expected a value");
+    walk->at = fg_text_end(word);
+    return !walk->query->wants_literals ||
+           report(walk, path.field, fg_text_is(word, "null") ? FG_TEXT("") : word);
+}
+
 static bool walk_value(struct walk *walk, struct fg_json_path path)
 {
+    const struct fg_json_alias *alias = find_alias(walk, path);
+    if (alias)
+        return walk_alias(walk, alias);
     struct fg_text token;
     if (walk->at < walk->end && (fg_is_digit(*walk->at) || *walk->at == '-'))
         return read_number(walk, &token) && report(walk, path.field, token);
@@ -203,17 +242,15 @@ static bool walk_value(struct walk *walk, struct fg_json_path path)
         return read_string(walk, &token) && report(walk, path.field, token);
     if (is_at(walk, '[') || is_at(walk, '{'))
         return walk_container(walk, path);
-    const char *start = walk->at;
-    walk->at = fg_json_skip_literal(start, walk->end);
-    return walk->at > start || damaged(walk, "expected a value");
+    return walk_literal(walk, path);
 }
 
-bool fg_json_walk(struct fg_stream *stream, const char *const *paths, size_t path_count,
-                  fg_json_callback *callback, void *context, struct fg_error *error)
+bool fg_json_run(struct fg_stream *stream, const struct fg_json_query *query, void *context,
+                 struct fg_error *error)
 {
     struct walk walk = {
-        .wanted = {.items = paths, .count = path_count},
-        .callback = callback,
+        .query = query,
+        .wanted = {.items = query->paths, .count = query->path_count},
         .context = context,
         .error = error,
         .stream = stream,
@@ -228,25 +265,9 @@ bool fg_json_walk(struct fg_stream *stream, const char *const *paths, size_t pat
     return done;
 }
 
-bool fg_json_starts_object(struct fg_text head)
+bool fg_json_walk(struct fg_stream *stream, const char *const *paths, size_t path_count,
+                  fg_json_callback *callback, void *context, struct fg_error *error)
 {
-    for (const char *wanted = "{\""; *wanted; head = fg_text_from(head, head.data + 1)) {
-        if (head.length && head.data[0] == *wanted)
-            wanted++;
-        else if (!head.length || !(fg_is_blank(head.data[0]) || head.data[0] == '\n'))
-            return false;
-    }
-    return true;
-}
-
-bool fg_json_to_whole(struct fg_text value, uint64_t *number, struct fg_error *error)
-{
-    return fg_text_to_decimal(value, number) || fg_json_refuse(value, "a whole number", error);
-}
-
-bool fg_json_refuse(struct fg_text value, const char *expected, struct fg_error *error)
-{
-    value.length = FG_MIN(value.length, EXCERPT_LENGTH);
-    return fg_fail(error, "it has \"%.*s\" where %s belongs; save the profile again",
-                   FG_PRINTED(value), expected);
+    struct fg_json_query query = {.paths = paths, .path_count = path_count, .callback = callback};
+    return fg_json_run(stream, &query, context, error);
 }
