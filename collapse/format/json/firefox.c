@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "collapse/format/json/firefox_stacks.h"
 #include "collapse/format/json/walk.h"
+#include "symbol/disassembly.h"
 
 /* What --event chooses between. These profilers sample a thread whether it runs or waits. */
 #define CPU "cpu"
@@ -219,7 +220,7 @@ static bool add_thread(struct import *import, const struct fg_firefox_thread *th
     return true;
 }
 
-static void describe(const struct import *import)
+static void describe(struct import *import)
 {
     struct fg_profile *profile = import->importer.profile;
     profile->unit = import->weighing.unit;
@@ -238,9 +239,12 @@ static void describe(const struct import *import)
     if (import->file.has_allocations)
         fg_profile_note(profile, FG_HINT, "left out its allocations, which fgraph does not read");
     if (import->importer.builder.options->kallsyms)
-        fg_profile_note(profile, FG_HINT,
-                        "--kallsyms changes nothing here: the input has no kernel addresses");
+        fg_profile_note(
+            profile, FG_HINT,
+            "--kallsyms changes nothing here: the input does not say where the kernel was");
     fg_symbolizer_report(&import->stacks.symbolizer, profile);
+    if (import->importer.grain == FG_GRAIN_ADDRESS)
+        fg_list_instructions(&import->stacks.symbolizer, profile);
 }
 
 static bool import_file(struct import *import, struct fg_error *error)
@@ -269,14 +273,17 @@ static bool read_firefox(struct fg_input *input, struct fg_profile *profile, str
     return done;
 }
 
-/* Any member may come first, and be longer than the head. */
+/* Any member may come first, and be longer than the head. The last three begin a recording of
+ * Firefox's older developer tools. */
 static bool probe_firefox(struct fg_text head)
 {
     return FG_JSON_HAS(head, ".meta.preprocessedProfileVersion", ".meta.markerSchema",
                        ".meta.stackwalk", ".libs[].breakpadId", ".threads[].frameTable",
                        ".threads[].stackTable", ".threads[].samples.schema", ".shared.frameTable",
                        ".shared.stackTable", ".shared.stringArray", ".profile.libs",
-                       ".profile.meta.stackwalk");
+                       ".profile.meta.stackwalk") ||
+           (FG_JSON_HAS(head, ".label") && FG_JSON_HAS(head, ".duration") &&
+            FG_JSON_HAS(head, ".markers"));
 }
 
 const struct fg_reader fg_firefox_reader = {

@@ -67,6 +67,7 @@ struct event {
     bool has_fault; /* if it is a part of a profile; other events use those arguments freely */
     fg_name_id texts[FIELD_COUNT];
     struct fg_v8_parser v8;
+    size_t delta_field;
 };
 
 struct parser {
@@ -204,14 +205,25 @@ static void begin_event(struct parser *parser)
     parser->event = (struct event){.v8.texts = &parser->file->texts};
 }
 
+/* Some writers repeat the deltas of a chunk within its profile, so only the last list is kept. */
+static void take_profile_value(struct parser *parser, size_t field, struct fg_text value)
+{
+    struct event *event = &parser->event;
+    enum fg_v8_field part = field < CHUNK_START ? (enum fg_v8_field)field : chunk_fields[field];
+    if (part == FG_V8_DELTA && field != event->delta_field) {
+        event->delta_field = field;
+        event->v8.profile.deltas.count = 0;
+    }
+    if (!event->has_fault)
+        event->has_fault = !fg_v8_parser_take(&event->v8, part, value, &parser->fault);
+}
+
 static bool take_value(void *context, size_t field, struct fg_text value, struct fg_error *error)
 {
     struct parser *parser = context;
     struct event *event = &parser->event;
     if (field <= CHUNK_LINE) {
-        enum fg_v8_field part = field < CHUNK_START ? (enum fg_v8_field)field : chunk_fields[field];
-        event->has_fault =
-            event->has_fault || !fg_v8_parser_take(&event->v8, part, value, &parser->fault);
+        take_profile_value(parser, field, value);
         return true;
     }
     switch ((enum field)field) {
