@@ -30,10 +30,13 @@ static bool to_number(struct fg_text value, double *number, struct fg_error *err
     struct fg_text digits = value;
     double sign = fg_text_drop_prefix(&digits, "-") ? -1 : 1;
     struct fg_count count = {0};
+    enum fg_count_status status =
+        fg_text_to_decimal(digits, &count.whole) ? FG_COUNT_VALID : fg_count_parse(digits, &count);
     if (!value.length)
         *number = NAN;
-    else if (fg_text_to_decimal(digits, &count.whole) ||
-             fg_count_parse(digits, &count) == FG_COUNT_VALID)
+    else if (status == FG_COUNT_TOO_LARGE)
+        *number = sign * INFINITY;
+    else if (status == FG_COUNT_VALID)
         *number = sign * ((double)count.whole +
                           (double)count.fraction / (double)fg_power_of_ten(FG_FRACTION_DIGITS));
     else if (fg_text_is(value, "true") || fg_text_is(value, "false"))
@@ -210,6 +213,25 @@ static int compare_libs(const void *left, const void *right)
     return FG_COMPARE(fg_firefox_whole(a->start), fg_firefox_whole(b->start));
 }
 
+/* A sandboxed process may not know a lib's path, which another process has for the same build. */
+static void complete_gecko_libs(struct fg_firefox_file *file)
+{
+    struct fg_map paths_by_build = {0};
+    for (size_t i = 0; i < file->processes.count; i++) {
+        struct fg_firefox_process *process = &file->processes.items[i];
+        fg_vector_sort(&process->libs, compare_libs);
+        for (size_t k = 0; k < process->libs.count; k++) {
+            struct fg_firefox_lib *lib = &process->libs.items[k];
+            union fg_value *path = fg_map_at(&paths_by_build, lib->code_id);
+            if (lib->path)
+                path->number = lib->path;
+            else if (lib->code_id)
+                lib->path = (fg_name_id)path->number;
+        }
+    }
+    fg_map_free(&paths_by_build);
+}
+
 bool fg_firefox_parse(struct fg_firefox_file *file, struct fg_stream *stream,
                       struct fg_error *error)
 {
@@ -226,8 +248,8 @@ bool fg_firefox_parse(struct fg_firefox_file *file, struct fg_stream *stream,
     struct parser parser = {.file = file};
     begin_process(&parser);
     bool done = fg_json_run(stream, &query, &parser, error) && check_version(&parser, error);
-    for (size_t i = 0; !file->is_processed && i < file->processes.count; i++)
-        fg_vector_sort(&file->processes.items[i].libs, compare_libs);
+    if (!file->is_processed)
+        complete_gecko_libs(file);
     free(parser.processes.items);
     free_thread(&parser.thread);
     for (size_t i = 0; i < TABLE_COUNT; i++) {

@@ -126,26 +126,27 @@ static bool parse_symbol(struct fg_text location, struct fg_firefox_frame *frame
     return true;
 }
 
-/* "name (url:line:column)[source]", where all but the URL and the line may be missing */
+/* "name (url:line:column)[source]". Only a label has neither a line nor a source, or has spaces
+ * in place of a name. */
 static bool parse_script(struct fg_text location, struct fg_firefox_frame *frame)
 {
-    uint64_t line;
-    if (fg_text_drop_suffix(&location, "]") && !take_last_number(&location, '[', &line))
+    uint64_t source, line = 0;
+    bool has_source = fg_text_drop_suffix(&location, "]");
+    if (has_source && !take_last_number(&location, '[', &source))
         return false;
     struct fg_text name, url;
     if (!split_last(location, " (", &name, &url)) {
-        if (fg_text_first(location, ' ') && !fg_text_find(location, " -> ") &&
-            !fg_text_find(location, " > "))
+        if (fg_text_first(location, ' ') && !fg_text_find(location, "> "))
             return false;
         name = FG_TEXT("");
         url = location;
     }
-    if (!take_last_number(&url, ':', &line))
+    if (!take_last_number(&url, ':', &line) && !(has_source && fg_text_first(url, ':')))
         return false;
     take_last_number(&url, ':', &line);
     frame->name = name;
     frame->source = url;
-    frame->first_line = line;
+    frame->first_line = line ? line : 1;
     return true;
 }
 

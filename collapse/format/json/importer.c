@@ -66,6 +66,14 @@ struct fg_track fg_importer_track(struct fg_importer *importer, struct fg_import
     };
 }
 
+fg_stack_id fg_importer_marker(struct fg_importer *importer, struct fg_track track,
+                               const char *name)
+{
+    struct fg_profile *profile = importer->profile;
+    return fg_stacks_child(&profile->stacks, track.root,
+                           fg_frames_add_spelled(&profile->frames, fg_text_of(name)));
+}
+
 static fg_frame_id add_frame(struct fg_importer *importer, struct fg_text name, struct fg_text url)
 {
     struct fg_buffer *foldable = &importer->builder.name;

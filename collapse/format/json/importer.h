@@ -41,6 +41,10 @@ bool fg_importer_set_duration(struct fg_importer *importer, uint64_t duration,
 /* Takes on --comm and --group-by. */
 struct fg_track fg_importer_track(struct fg_importer *importer, struct fg_imported_thread thread);
 
+/* The stack of a thread that has only such a frame as FG_TRUNCATED. */
+fg_stack_id fg_importer_marker(struct fg_importer *importer, struct fg_track track,
+                               const char *name);
+
 /* The frame of a name that is no symbol, and so is not demangled or shortened. */
 fg_frame_id fg_importer_label(struct fg_importer *importer, struct fg_text name);
 

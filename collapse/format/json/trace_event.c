@@ -7,6 +7,8 @@
 #define SAMPLES "samples"
 #define DURATIONS "durations"
 
+enum { MAX_UNSAMPLED_END = 100 * 1000 * 1000 }; /* nanoseconds */
+
 static int compare_chunks(const void *left, const void *right)
 {
     const struct fg_trace_chunk *a = left, *b = right;
@@ -42,6 +44,16 @@ static uint64_t join_chunks(struct fg_trace_file *file)
     return orphans;
 }
 
+/* V8 writes a chunk when it is full, and Chrome may stop tracing before the last. */
+static void note_early_end(struct fg_profile *profile, int64_t unsampled)
+{
+    if (unsampled > MAX_UNSAMPLED_END)
+        fg_profile_note(profile, FG_WARNING,
+                        "a thread's samples end %s before its other events do; keep tracing for "
+                        "longer after the work is done",
+                        fg_number_duration((double)unsampled).text);
+}
+
 static bool import_samples(struct fg_trace_file *file, struct fg_importer *importer,
                            struct fg_error *error)
 {
@@ -50,6 +62,7 @@ static bool import_samples(struct fg_trace_file *file, struct fg_importer *impor
     for (struct fg_trace_chunk *chunk = chunks; chunk < last; chunk++) {
         if (!is_profile(chunk))
             continue;
+        chunk->has_end = chunk->profile.end;
         if (!fg_v8_profile_check_times(&chunk->profile, error))
             return false;
         start = FG_MIN(start, chunk->profile.start);
@@ -58,15 +71,21 @@ static bool import_samples(struct fg_trace_file *file, struct fg_importer *impor
     if (!fg_importer_set_duration(importer, (uint64_t)(end - start), error))
         return false;
     struct fg_v8_losses losses = {0};
+    int64_t unsampled = 0;
     for (const struct fg_trace_chunk *chunk = chunks; chunk < last; chunk++) {
         if (!is_profile(chunk))
             continue;
         struct fg_track track = fg_trace_track(file, chunk->thread, importer);
-        if (track.root != FG_NO_STACK &&
-            !fg_v8_import(importer, &chunk->profile, &file->texts, track,
+        if (track.root == FG_NO_STACK)
+            continue;
+        int64_t last_time = file->threads.items[chunk->thread].last_time;
+        if (!chunk->has_end && last_time > chunk->profile.end)
+            unsampled = FG_MAX(unsampled, last_time - chunk->profile.end);
+        if (!fg_v8_import(importer, &chunk->profile, &file->texts, track,
                           (uint64_t)(chunk->profile.start - start), &losses, error))
             return false;
     }
+    note_early_end(importer->profile, unsampled);
     if (losses.samples)
         fg_profile_note(importer->profile, FG_WARNING,
                         "the stacks of %s sample%s are in a chunk that the trace lacks; trace a "

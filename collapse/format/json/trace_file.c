@@ -114,9 +114,8 @@ static fg_name_id label_of_event(struct parser *parser)
         if (!parser->event.texts[field])
             continue;
         parser->label.count = 0;
-        fg_buffer_add(&parser->label, text_of(parser, NAME));
-        fg_buffer_add(&parser->label, FG_TEXT(": "));
-        fg_buffer_add(&parser->label, text_of(parser, field));
+        fg_buffer_printf(&parser->label, "%s (%s)", text_of(parser, NAME).data,
+                         text_of(parser, field).data);
         return fg_names_intern(&parser->file->texts, fg_buffer_text(&parser->label));
     }
     return parser->event.texts[NAME];

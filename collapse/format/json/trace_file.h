@@ -27,6 +27,7 @@ struct fg_trace_chunk {
     int64_t time;
     size_t order;
     bool is_first;
+    bool has_end;    /* its profile states one; set once the chunks are joined */
     uint32_t thread; /* in a first chunk, the one that was sampled */
     struct fg_v8_profile profile;
 };

@@ -43,19 +43,14 @@ static size_t find_parent(const struct import *import, size_t node)
     return id ? find_node(import, id->number) : NO_NODE;
 }
 
-static fg_stack_id add_marker(const struct import *import, const char *name)
-{
-    struct fg_profile *profile = import->importer->profile;
-    return fg_stacks_child(&profile->stacks, import->track.root,
-                           fg_frames_add_spelled(&profile->frames, fg_text_of(name)));
-}
-
 /* V8's "(root)" is not a function. */
 static fg_stack_id stack_below(const struct import *import, size_t node)
 {
     size_t parent = find_parent(import, node);
     if (parent == NO_NODE)
-        return parent_id(import, node) ? add_marker(import, FG_TRUNCATED) : import->track.root;
+        return parent_id(import, node)
+                   ? fg_importer_marker(import->importer, import->track, FG_TRUNCATED)
+                   : import->track.root;
     struct fg_text name = fg_names_text(import->texts, import->profile->nodes.items[parent].name);
     return fg_text_is(name, "(root)") ? import->track.root : import->places[parent].stack;
 }
@@ -150,7 +145,7 @@ static fg_stack_id stack_of_sample(struct import *import, size_t index)
     if (node == NO_NODE) {
         if (!import->losses->samples++)
             import->losses->first_node = profile->samples.items[index];
-        return add_marker(import, "[unknown]");
+        return fg_importer_marker(import->importer, import->track, "[unknown]");
     }
     uint64_t one = 1;
     return stack_at_line(import, node,
