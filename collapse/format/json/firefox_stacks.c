@@ -1,7 +1,7 @@
 #include "collapse/format/json/firefox_stacks.h"
 
-/* Threads share stacks and frames share names, so a small file could ask for any amount of work. */
-enum { MIN_STACKS = 2000000, STACKS_PER_ROW = 8, MAX_NAME_BYTES = 1 << 30 };
+/* Threads share stacks, so a small file could ask for any number of them. */
+enum { MIN_STACKS = 2000000, STACKS_PER_ROW = 8 };
 
 #define MISSING_ROW "it refers to a row that its %s table lacks" FG_SAVE_AGAIN
 
@@ -16,7 +16,6 @@ bool fg_firefox_stacks_init(struct fg_firefox_stacks *stacks, const struct fg_fi
         .importer = importer,
         .symbolizer.dsos = &stacks->dsos,
         .stacks_left = MIN_STACKS + rows * STACKS_PER_ROW,
-        .name_bytes_left = MAX_NAME_BYTES,
     };
     return fg_dsos_init(&stacks->dsos, importer->builder.options, error);
 }
@@ -101,10 +100,9 @@ static bool find_frames(struct fg_firefox_stacks *stacks, const struct fg_firefo
     if (!fg_firefox_frame_read(stacks->file, thread, (size_t)row, is_leaf, &frame))
         return fg_fail(error, MISSING_ROW, "frame, function, string or lib");
     size_t start = stacks->list.count;
-    if (__builtin_sub_overflow(stacks->name_bytes_left,
-                               frame.name.length + frame.module.length + frame.source.length,
-                               &stacks->name_bytes_left))
-        return fg_fail(error, "the names of its frames add up to more than the limit of 1 GiB");
+    if (!fg_importer_afford_name(stacks->importer,
+                                 frame.name.length + frame.module.length + frame.source.length))
+        return fg_fail(error, FG_TOO_MANY_NAMES);
     list_frames(stacks, &frame);
     *part = (uint64_t)start << 32 | (stacks->list.count - start);
     fg_map_at(&stacks->frames, key)->number = *part;

@@ -4,6 +4,8 @@
 #include "profile/timeline.h"
 #include "symbol/unnamed.h"
 
+enum { MAX_NAME_BYTES = 1 << 30 };
+
 struct fg_importer fg_importer_of(struct fg_input *input, struct fg_profile *profile)
 {
     const struct fg_symbol_options *naming = &input->options->naming;
@@ -66,6 +68,12 @@ struct fg_track fg_importer_track(struct fg_importer *importer, struct fg_import
     };
 }
 
+bool fg_importer_afford_name(struct fg_importer *importer, size_t length)
+{
+    importer->name_bytes += length;
+    return importer->name_bytes <= MAX_NAME_BYTES;
+}
+
 fg_stack_id fg_importer_marker(struct fg_importer *importer, struct fg_track track,
                                const char *name)
 {
@@ -100,9 +108,10 @@ fg_frame_id fg_importer_script_function(struct fg_importer *importer, struct fg_
 fg_frame_id fg_importer_at_line(struct fg_importer *importer, fg_frame_id function,
                                 struct fg_text url, uint64_t line)
 {
-    if (importer->grain == FG_GRAIN_FUNCTION || !url.length || !line || line > UINT32_MAX)
-        return function;
     struct fg_frames *frames = &importer->profile->frames;
+    if (importer->grain == FG_GRAIN_FUNCTION || !url.length || !line || line > UINT32_MAX ||
+        !fg_importer_afford_name(importer, fg_frames_name(frames, function).length + url.length))
+        return function;
     fg_text_drop_prefix(&url, "file://");
     struct fg_position position = {fg_names_intern(&frames->names, url), (uint32_t)line};
     return fg_frames_refine(frames, function, position, importer->grain);
@@ -147,6 +156,8 @@ bool fg_importer_finish(struct fg_importer *importer, struct fg_error *error)
     if (importer->threads.by_comm.count && importer->input->options->group_by == FG_GROUP_CPU)
         return fg_fail(error,
                        "it does not say which CPU a thread ran on; group by comm, pid or tid");
+    if (importer->name_bytes > MAX_NAME_BYTES)
+        return fg_fail(error, FG_TOO_MANY_NAMES);
     fg_profile_sort_timeline(importer->profile);
     return !is_too_deep(&importer->profile->stacks) || fg_fail(error, FG_TOO_DEEP);
 }

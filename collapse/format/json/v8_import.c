@@ -21,6 +21,7 @@ struct import {
     struct fg_track track;
     struct fg_v8_losses *losses;
     struct fg_map indexes, parents; /* node id -> index in the nodes; parent's id */
+    struct fg_map line_stacks;      /* by index and line */
     struct place *places;           /* by index */
 };
 
@@ -107,8 +108,7 @@ static void index_nodes(struct import *import)
     }
 }
 
-/* Takes up to `*count` of the node's ticks at one line, and returns the line, or 0 if none is left.
- */
+/* Takes up to `*count` of the node's ticks at one line. Returns the line, or 0 if none is left. */
 static uint64_t take_ticks(struct import *import, size_t node, uint64_t *count)
 {
     const struct fg_v8_profile *profile = import->profile;
@@ -130,12 +130,17 @@ static uint64_t take_ticks(struct import *import, size_t node, uint64_t *count)
 static fg_stack_id stack_at_line(struct import *import, size_t node, uint64_t line)
 {
     struct place place = import->places[node];
-    struct fg_text url = fg_names_text(import->texts, import->profile->nodes.items[node].url);
-    fg_frame_id frame = fg_importer_at_line(import->importer, place.function, url, line);
-    struct fg_stacks *stacks = &import->importer->profile->stacks;
-    return frame == place.function
-               ? place.stack
-               : fg_stacks_child(stacks, fg_stacks_get(stacks, place.stack).parent, frame);
+    if (import->importer->grain == FG_GRAIN_FUNCTION || !line || line > UINT32_MAX)
+        return place.stack;
+    union fg_value *stack = fg_map_at(&import->line_stacks, (uint64_t)node << 32 | line);
+    if (!stack->number) {
+        struct fg_stacks *stacks = &import->importer->profile->stacks;
+        struct fg_text url = fg_names_text(import->texts, import->profile->nodes.items[node].url);
+        stack->number =
+            fg_stacks_child(stacks, fg_stacks_get(stacks, place.stack).parent,
+                            fg_importer_at_line(import->importer, place.function, url, line));
+    }
+    return (fg_stack_id)stack->number;
 }
 
 static fg_stack_id stack_of_sample(struct import *import, size_t index)
@@ -225,6 +230,7 @@ bool fg_v8_import(struct fg_importer *importer, const struct fg_v8_profile *prof
         add_hits(&import);
     fg_map_free(&import.indexes);
     fg_map_free(&import.parents);
+    fg_map_free(&import.line_stacks);
     free(import.places);
     return done;
 }
