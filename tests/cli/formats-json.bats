@@ -1,4 +1,4 @@
-# What the readers of .cpuprofile and speedscope files share, and the JSON writer.
+# What the readers of JSON share, and the JSON writer.
 
 load common
 
@@ -94,11 +94,11 @@ END
 }
 
 @test "nesting and the length of a token are limited" {
-  one_sample '"name": "f"' 1 "\"x\": $(repeat 49 '[{"a":')[]$(repeat 49 '}]')" | fgraph collapse | is 'f 1'
-  one_sample '"name": "f"' 1 "\"x\": $(repeat 50 '[{"a":')0$(repeat 50 '}]')" >in
-  refuses 1 'nested deeper than the limit of 100' collapse in
+  one_sample '"name": "f"' 1 "\"x\": $(repeat 499 '[{"a":')[]$(repeat 499 '}]')" | fgraph collapse | is 'f 1'
+  one_sample '"name": "f"' 1 "\"x\": $(repeat 500 '[{"a":')0$(repeat 500 '}]')" >in
+  refuses 1 'nested deeper than the limit of 1000' collapse in
   start='{"shared": {"frames": '
-  refuses 1 'nested deeper than the limit of 100' collapse < <(echo "$start" && yes '[')
+  refuses 1 'nested deeper than the limit of 1000' collapse < <(echo "$start" && yes '[')
   refuses 1 'longer than the limit of 64 MiB' collapse < <(printf '%s"' "$start" && tr '\0' a </dev/zero)
 }
 
