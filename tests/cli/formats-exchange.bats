@@ -52,7 +52,7 @@ END
   refuses 1 'its own ancestor' collapse in
   echo "{\"nodes\": [$node}], \"samples\": [2], \"timeDeltas\": [1]}" >in
   refuses 1 'node 2, which is missing' collapse in
-  echo '{"traceEvents": []}' >in
+  echo '{"events": []}' >in
   refuses 1 'JSON, but neither' collapse in
 }
 
