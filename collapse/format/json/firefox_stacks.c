@@ -147,8 +147,8 @@ bool fg_firefox_stacks_import(struct fg_firefox_stacks *stacks,
     uint64_t root = (uint64_t)*stack << 32;
     stacks->ancestors.count = 0;
     /* A prefix comes before its row, so there is no cycle. */
-    for (size_t limit = FG_MIN(table->count, INT32_MAX); !isnan(row);
-         row = prefix_of(stacks, thread, limit)) {
+    size_t limit = FG_MIN(table->count, INT32_MAX);
+    while (!isnan(row)) {
         if (!fg_firefox_is_row(row, limit))
             return fg_fail(error,
                            "a row of its stack table is missing or out of order" FG_SAVE_AGAIN);
@@ -160,6 +160,7 @@ bool fg_firefox_stacks_import(struct fg_firefox_stacks *stacks,
             break;
         }
         fg_vector_push(&stacks->ancestors, limit);
+        row = prefix_of(stacks, thread, limit);
     }
     while (stacks->ancestors.count) {
         size_t next = stacks->ancestors.items[--stacks->ancestors.count];

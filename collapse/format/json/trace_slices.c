@@ -24,6 +24,8 @@ struct level {
 struct sweep {
     struct fg_importer *importer;
     const struct fg_trace_file *file;
+    bool is_inner_first;
+    size_t *innermost; /* by name: the open B event, as an index plus one; or 0 */
     struct fg_track track;
     int64_t origin, time; /* of the timeline; and up to which the thread's time is counted */
     FG_VECTOR(struct level) levels;
@@ -64,31 +66,30 @@ static bool writes_inner_first(const struct fg_trace_file *file)
 }
 
 /* An E event ends the innermost B event of its name, or else the innermost of all. */
-static void pair(struct fg_trace_slice *slices, size_t count, bool is_inner_first,
-                 struct defects *defects)
+static void pair(struct sweep *sweep, struct fg_trace_slice *slices, size_t count)
 {
     FG_VECTOR(struct opening) open = {0};
-    struct fg_map innermost = {0}; /* by name: an index in `open` plus one, or 0 */
+    size_t *innermost = sweep->innermost;
     for (struct fg_trace_slice *slice = slices; slice < slices + count; slice++) {
         if (slice->phase == FG_TRACE_BEGIN) {
-            union fg_value *same = fg_map_at(&innermost, slice->name);
-            fg_vector_push(&open, (struct opening){.slice = slice, .outer = same->number});
-            same->number = open.count;
+            fg_vector_push(&open, (struct opening){slice, innermost[slice->name]});
+            innermost[slice->name] = open.count;
         } else if (slice->phase == FG_TRACE_END && !open.count) {
-            defects->unopened++;
+            sweep->defects.unopened++;
         } else if (slice->phase == FG_TRACE_END) {
-            size_t same = fg_map_at(&innermost, slice->name)->number;
+            size_t same = innermost[slice->name];
             struct opening ended = open.items[(same ? same : open.count) - 1];
-            fg_map_at(&innermost, ended.slice->name)->number = ended.outer;
+            innermost[ended.slice->name] = ended.outer;
             ended.slice->end = slice->start;
             ended.slice->phase = FG_TRACE_COMPLETE;
-            ended.slice->order = is_inner_first ? slice->order : ended.slice->order;
+            ended.slice->order = sweep->is_inner_first ? slice->order : ended.slice->order;
             while (open.count && fg_vector_last(&open).slice->phase == FG_TRACE_COMPLETE)
                 open.count--;
         }
     }
+    for (size_t i = 0; i < open.count; i++)
+        innermost[open.items[i].slice->name] = 0;
     free(open.items);
-    fg_map_free(&innermost);
 }
 
 /* Gives the time up to `time` to the innermost slice. */
@@ -143,20 +144,18 @@ static void enter(struct sweep *sweep, const struct fg_trace_slice *slice)
     fg_vector_push(&sweep->levels, (struct level){.end = end, .stack = stack});
 }
 
-static void add_thread(struct sweep *sweep, struct fg_trace_slice *slices, size_t count,
-                       bool is_inner_first)
+static void add_thread(struct sweep *sweep, struct fg_trace_slice *slices, size_t count)
 {
     sweep->track = fg_trace_track(sweep->file, slices->thread, sweep->importer);
     if (sweep->track.root == FG_NO_STACK)
         return;
     int64_t last_time = sweep->file->threads.items[slices->thread].last_time;
-    pair(slices, count, is_inner_first, &sweep->defects);
+    pair(sweep, slices, count);
     for (struct fg_trace_slice *slice = slices; slice < slices + count; slice++) {
-        if (slice->phase == FG_TRACE_BEGIN || slice->phase == FG_TRACE_UNFINISHED) {
+        if (slice->phase == FG_TRACE_BEGIN || slice->phase == FG_TRACE_UNFINISHED)
             slice->end = last_time;
-        } else if (is_inner_first) {
+        else if (sweep->is_inner_first)
             slice->order = SIZE_MAX - slice->order;
-        }
     }
     qsort(slices, count, sizeof *slices, outermost_first);
     for (size_t i = 0; i < count; i++) {
@@ -201,14 +200,16 @@ bool fg_trace_import_slices(struct fg_trace_file *file, struct fg_importer *impo
             fg_time_of_day_of((uint64_t)(file->epoch + sweep.origin), 0);
     if (!fg_importer_set_duration(importer, (uint64_t)(end - sweep.origin), error))
         return false;
-    bool is_inner_first = writes_inner_first(file);
+    sweep.is_inner_first = writes_inner_first(file);
+    sweep.innermost = FG_NEW(size_t, file->texts.texts.count);
     fg_vector_sort(&file->slices, by_start);
     for (size_t first = 0, next = 0; first < file->slices.count; first = next) {
         while (next < file->slices.count && slices[next].thread == slices[first].thread)
             next++;
-        add_thread(&sweep, slices + first, next - first, is_inner_first);
+        add_thread(&sweep, slices + first, next - first);
     }
     note_defects(importer->profile, sweep.defects);
+    free(sweep.innermost);
     free(sweep.levels.items);
     return true;
 }

@@ -29,7 +29,8 @@ struct import {
 
 static size_t find_node(const struct import *import, uint64_t id)
 {
-    const union fg_value *index = fg_map_find(&import->indexes, id);
+    const union fg_value *index =
+        import->profile->nodes.count ? fg_map_find(&import->indexes, id) : NULL;
     return index ? index->number : NO_NODE;
 }
 

@@ -235,7 +235,7 @@ static bool walk_value(struct walk *walk, struct fg_json_path path)
     const struct fg_json_alias *alias = find_alias(walk, path);
     if (alias)
         return walk_alias(walk, alias);
-    struct fg_text token;
+    struct fg_text token = {0};
     if (walk->at < walk->end && (fg_is_digit(*walk->at) || *walk->at == '-'))
         return read_number(walk, &token) && report(walk, path.field, token);
     if (is_at(walk, '"'))
