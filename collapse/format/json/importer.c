@@ -4,7 +4,8 @@
 #include "profile/timeline.h"
 #include "symbol/unnamed.h"
 
-enum { MAX_NAME_BYTES = 1 << 30 };
+/* Most names are only looked at, but each label of a line is kept. */
+enum { MAX_NAME_BYTES = 1 << 30, MAX_LABELLED_NAME_BYTES = 128 << 20 };
 
 struct fg_importer fg_importer_of(struct fg_input *input, struct fg_profile *profile)
 {
@@ -71,7 +72,8 @@ struct fg_track fg_importer_track(struct fg_importer *importer, struct fg_import
 bool fg_importer_afford_name(struct fg_importer *importer, size_t length)
 {
     importer->name_bytes += length;
-    return importer->name_bytes <= MAX_NAME_BYTES;
+    return importer->name_bytes <=
+           (importer->grain == FG_GRAIN_LABELLED_LINE ? MAX_LABELLED_NAME_BYTES : MAX_NAME_BYTES);
 }
 
 fg_stack_id fg_importer_marker(struct fg_importer *importer, struct fg_track track,
@@ -156,7 +158,7 @@ bool fg_importer_finish(struct fg_importer *importer, struct fg_error *error)
     if (importer->threads.by_comm.count && importer->input->options->group_by == FG_GROUP_CPU)
         return fg_fail(error,
                        "it does not say which CPU a thread ran on; group by comm, pid or tid");
-    if (importer->name_bytes > MAX_NAME_BYTES)
+    if (!fg_importer_afford_name(importer, 0))
         return fg_fail(error, FG_TOO_MANY_NAMES);
     fg_profile_sort_timeline(importer->profile);
     return !is_too_deep(&importer->profile->stacks) || fg_fail(error, FG_TOO_DEEP);

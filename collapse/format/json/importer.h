@@ -9,7 +9,8 @@
 
 #define FG_SAVE_AGAIN "; save the profile again"
 #define FG_NO_SAMPLES "it has no samples; record a busier or a longer run"
-#define FG_TOO_MANY_NAMES "the names of its frames add up to more than the limit of 1 GiB"
+#define FG_TOO_MANY_NAMES                                                                          \
+    "the names of its frames add up to more than the limit of 1 GiB, or 128 MiB with --srcline"
 
 struct fg_importer {
     struct fg_input *input;
