@@ -257,8 +257,11 @@ bool fg_json_run(struct fg_stream *stream, const struct fg_json_query *query, vo
     };
     walk.decoder = fg_json_decoder_new(walk.wanted);
     walk.start = walk.at = walk.end = "";
-    bool done = advance(&walk) && walk_value(&walk, FG_JSON_ROOT) && advance(&walk) &&
-                (walk.at == walk.end || damaged(&walk, "more text follows its end"));
+    bool done;
+    do
+        done = advance(&walk) && walk_value(&walk, FG_JSON_ROOT) && advance(&walk);
+    while (done && query->may_repeat && is_at(&walk, '{'));
+    done = done && (walk.at == walk.end || damaged(&walk, "more text follows its end"));
     if (!done && !walk.read_failed)
         fg_error_locate(error, "byte %" PRIu64, offset_of(&walk, walk.at));
     fg_json_decoder_free(walk.decoder);

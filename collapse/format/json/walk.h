@@ -33,6 +33,7 @@ struct fg_json_query {
     size_t alias_count;
     bool wants_literals; /* true and false come as those words, and null as no text */
     bool may_lack_end;   /* a document that is an array may stop after any item or comma */
+    bool may_repeat;     /* more objects may follow the first, as where files were joined */
 };
 
 bool fg_json_run(struct fg_stream *stream, const struct fg_json_query *query, void *context,
