@@ -77,6 +77,115 @@ SLEEP='usleep;__GI___nanosleep;__GI___clock_nanosleep'
     is "left-$((0x2983)) 1"
 }
 
+@test "gdb: a frame that is printed again, or a line of a log, is no caller" {
+  printf '%s\n' '#0  a () at a.c:1' '#1  0x00401134 in b () at a.c:2' '#1  0x00401134 in b () at a.c:2' \
+    '#7 retrying' '    ' '    #2 0x401200 in other a.c:3' | fgraph collapse 2>err | is 'b;a 1'
+  grep -q 'skipped 2 lines' err
+}
+
+# The root and the leaf of each stack, with its count.
+ends() {
+  sed 's/;.*;/ /'
+}
+
+@test "jstack: a virtual thread stands on its carrier, and is runnable" {
+  fgraph collapse --event runnable --comm worker "$REAL/jstack-virtual-25.txt.gz" >got
+  ends <got | is 'ForkJoinPool-1-worker-1 Orders.price 1'
+  has '^[^;]*;[a-z.]*ForkJoinWorkerThread.run;.*Continuation.run;[a-z.]*Continuation.enter;' <got
+  id=$(zgrep '^"ForkJoinPool-1-worker-1"' "$REAL/jstack-virtual-25.txt.gz" | sed 's/[^[]*.//; s/].*//')
+  fgraph collapse --tid "$REAL/jstack-virtual-25.txt.gz" | weight "^ForkJoinPool-1-worker-1-$id;" | is 1
+}
+
+@test "jstack: a virtual thread that sleeps while it is pinned is not runnable" {
+  fgraph collapse --event runnable "$REAL/jstack-pinned-25.txt.gz" | lacks Pinned
+  fgraph collapse --event timed_waiting --comm worker "$REAL/jstack-pinned-25.txt.gz" | ends |
+    is 'ForkJoinPool-1-worker-1 jdk.internal.misc.Unsafe.park 1'
+}
+
+@test "jstack: JDK 21's carriers, which lack a state and their virtual thread, are reported" {
+  fgraph collapse --event runnable "$REAL/jstack-virtual-21.txt.gz" 2>err | lacks worker
+  grep -q 'frames of a virtual thread are missing in 2 samples' err
+  grep -q 'left out 2 threads without a state' err
+}
+
+@test "dump_to_file: each virtual thread of each dump is a sample, and its carrier is not" {
+  for input in "$REAL"/dump-to-file-*; do
+    fgraph collapse "$input" >got
+    grep -E '^(request|blocked);' got | is 'blocked;java.lang.VirtualThread.run;Orders.enter 2' \
+      'request;java.lang.VirtualThread.run;Orders.handle;Orders.price 2'
+    weight '^\[unnamed\];.*;Orders.nap;' <got | is 6
+    weight '^holder_"one";' <got | is 2
+    lacks 'Continuation.run|/' <got
+  done
+}
+
+@test "dump_to_file: the plain form and JSON give the same stacks, ids and lines" {
+  for version in 21 25; do
+    fgraph collapse --tid --srcline "$REAL/dump-to-file-$version.txt.gz" | grep -v ^Attach >want
+    has '^request-2[26];.*;Orders.price:Orders.java:5 2' <want
+    fgraph collapse --tid --srcline "$REAL/dump-to-file-$version.json.gz" | grep -v ^Attach | diff want -
+  done
+}
+
+@test "dump_to_file: --event picks a state, and is refused where there is none" {
+  for form in txt json; do
+    fgraph collapse --event blocked "$REAL/dump-to-file-25.$form.gz" | ends | is 'blocked Orders.enter 2'
+    refuses 1 'no thread states for --event' collapse --event runnable "$REAL/dump-to-file-21.$form.gz"
+  done
+}
+
+@test "dump_to_file: the dumps' times are kept" {
+  for form in txt json; do
+    for window in ,0.5 '0.5,'; do
+      fgraph collapse --time "$window" --comm request "$REAL/dump-to-file-25.$form.gz" | weight | is 1
+    done
+  done
+}
+
+@test "dump_to_file: a class's loader and module are no part of its name" {
+  printf '%s\n' '#1 "t"' '      app//a.B.c(B.java:1)' '      loader/m@1.0/a.B.d(Unknown Source)' \
+    "      a.B\$\$Lambda/0x00007f01.run(Unknown Source)" |
+    fgraph collapse | is "t;a.B\$\$Lambda.run;a.B.d;a.B.c 1"
+}
+
+@test "dump_to_file: an exception in the log after it joins no thread" {
+  printf '%s\n' '#1 "t" RUNNABLE 2026-01-31T12:30:05Z' '    at A.run(A.java:1)' '' \
+    'java.io.IOException: closed' $'\tat Log.write(Log.java:3)' '"GET /" 500' \
+    'java.io.IOException: closed' $'\tat Log.write(Log.java:3)' | fgraph collapse | is 't;A.run 1'
+}
+
+@test "dump_to_file: JSON that is cut short is refused" {
+  zcat "$REAL/dump-to-file-25.json.gz" | head -c -300 >in
+  refuses 1 'it is cut short' collapse in
+}
+
+@test "a dump is read within a long log" {
+  for input in "$REAL"/{jstack,gdb}.txt; do
+    fgraph collapse "$input" >want
+    { repeated 5000 'INFO served a request; it took long' && cat "$input"; } | fgraph collapse | diff want -
+  done
+}
+
+@test "a dump within binary data, or among another format's stacks, is not taken for the file" {
+  for input in "$REAL"/{jstack,gdb}.txt; do
+    { printf '\1\0\2\0\n' && cat "$input"; } >in
+    refuses 1 'binary data' collapse in
+    { repeated 5000 'main;work 1' && cat "$input"; } | fgraph collapse | weight '^main;work ' | is 5000
+  done
+}
+
+@test "other numbered frames are not gdb's" {
+  write in '#0      main (file:///srv/app/main.dart:3:5)' '#1      start (dart:isolate:2:1)'
+  refuses 1 'no (stacks|samples)' collapse in
+}
+
+@test "a thread dump's stack may not be deeper than the limit" {
+  refuses 1 'limit of 1,000,000 frames' collapse < <(echo '#1 "t"' && repeated 1000000 '  a()')
+  refuses 1 'limit of 1,000,000 frames' collapse < <(seq 0 1000000 | xargs printf '#%-2d a ()\n')
+  refuses 1 'limit of 1,000,000 frames' collapse \
+    < <(echo '{"threadDump": {"threadContainers": [{"threads": [{"stack": [' && yes '"a()",')
+}
+
 @test "the dumps of other programs have a sample for each thread" {
   fgraph collapse "$DATA/real/gdb-thread-apply-all-bt.txt" | cut -d';' -f1 |
     is fgu_consumer fgu_pc fgu_producer

@@ -244,3 +244,154 @@ END
     fgraph collapse --kernel 2>err | is 'main 2' 'sys_read_[k];vfs_read_[k] 7'
   [[ ! -s err ]]
 }
+
+@test "bpftrace: maps are read among the script's own lines, and lost events are reported" {
+  { repeated 500 'opened /srv/app/data' && printf '%s\n' 'Lost 7 events' '@[' '    main' ']: 2'; } |
+    fgraph collapse 2>err | is 'main 2'
+  grep -q 'skipped 500 lines' err
+  grep -q 'bpftrace lost 7 events' err
+}
+
+@test "bpftrace: a map that is left over does not hide printed values" {
+  { seq 100 | sed 's/$/ 5/' && echo '@start[12]: 99'; } >in
+  fgraph heatmap in | cells | weight | is 100
+}
+
+@test "-f json: every map is what the text of the same script gives" {
+  for map in calls bytes stats avg all; do
+    fgraph collapse --map "$map" --format speedscope <"$REAL/bpftrace-maps.txt" >want
+    fgraph collapse --map "$map" --format speedscope <"$REAL/bpftrace-maps.json" | diff want -
+  done
+  for map in us ms; do
+    fgraph heatmap --map "$map" "$REAL/bpftrace-maps.txt" | cells >want
+    weight <want | is 100
+    fgraph heatmap --map "$map" "$REAL/bpftrace-maps.json" | cells | diff want -
+  done
+}
+
+@test "-f json: a key that two processes share is counted twice" {
+  fgraph collapse --map calls "$REAL/bpftrace-maps.json" |
+    is 'shop;__libc_start_call_main;main;request;shop::Cache<int, double>::put 100'
+}
+
+@test "-f json: each printing of a histogram is a column at its time" {
+  fgraph heatmap "$REAL/bpftrace-hist.json" 2>err | cells | grep ' 512 µs to' |
+    is 'time 0, 512 µs to 1.024 ms, count 294' 'time 1 s, 512 µs to 1.024 ms, count 279' \
+      'time 2 s, 512 µs to 1.024 ms, count 284'
+  [[ ! -s err ]]
+}
+
+@test "-f json: lost events and other messages are counted" {
+  write in '{"type": "printf", "data": "opened\n"}' '{"type": "lost_events", "data": {"events": 3}}' \
+    'WARNING: something' '{"type": "lost_events", "count": 4, "data": {"events": 4}}' \
+    '{"type":"map","data":{"@":{"\nread+1\nmain+2\n,caf\uffffffc3\uffffffa9":"9007199254740993"}}}'
+  fgraph collapse in 2>err | is 'café;main;read 9007199254740993'
+  grep -q 'bpftrace lost 7 events' err
+  grep -q 'skipped 2 lines' err
+}
+
+@test "-f json: output without usable stacks says why" {
+  write in '{"type": "attached_probes", "data": {"probes": 1}}'
+  refuses 1 'printed no map' collapse in
+  write in '{"type": "map", "data": {"@": {"\n    main+1\n": 3, "\n    ma'
+  refuses 1 'line 1: it is not one whole message' collapse in
+  write in '{"type": "map", "data": {"@": {"\n    main+1\n": -3}}}'
+  refuses 1 'the value -3 is negative' collapse in
+  write in '{"type": "map", "data": {"@": {"\n\t401134add+4(/bin/app)\n": 3}}}'
+  refuses 1 'joins addresses to names' collapse in
+  write in '{"type": "hist", "data": {"@": [{"count": 3}]}}'
+  refuses 1 'a bucket without a count or a range' heatmap in
+  write in "{\"type\": \"hist\", \"data\": {\"@\": [$(repeated 100000 '{},' | tr -d '\n'){}]}}"
+  refuses 1 'longer than the limit of 256 KiB' heatmap in
+}
+
+# bcc_histogram LABEL RANGE COUNT...
+bcc_histogram() {
+  printf '     %-19s : count     distribution\n' "$1"
+  printf '%20s : %-8d |**   |\n' "${@:2}"
+}
+
+@test "bcc's histograms: each interval is a column, and each bucket a cell" {
+  input=$REAL/bcc-hist-runqlat.txt
+  fgraph heatmap "$input" 2>err | cells >got
+  [[ ! -s err ]]
+  sed 's/.* //' got | diff <(awk '$2 == "->" && $5 { print $5 }' "$input") -
+  has '^time 2 s, 4 µs to 8 µs, ' <got
+  refuses 1 'draw it with fgraph heatmap' collapse "$input"
+}
+
+@test "bcc's histograms: keys are summed, and times place the columns" {
+  for time in 10:00:00 10:00:05: '[10:00:15]' 10:00:20; do
+    printf '\n%s\n\ndisk = sda\n' "$time" && bcc_histogram msecs '0 -> 1' 1
+    printf '\np:c:write()\n' && bcc_histogram 'latency (msecs)' '0 -> 1' 2
+  done >in
+  fgraph heatmap in 2>err | cells | sed 's/, 0 to 2 ms,//' |
+    is 'time 0 count 3' 'time 5 s count 3' 'time 15 s count 3' 'time 20 s count 3'
+  is 'fgraph: in: the histograms of up to 2 keys are summed' <err
+  fgraph heatmap --time 5,16 in | cells | weight | is 6
+}
+
+@test "bcc's histograms: a linear one, without times" {
+  { bcc_histogram runqlen 0 5 1 0 2 7 && bcc_histogram runqlen 1 4; } | fgraph heatmap 2>err | cells |
+    is 'time 0, 0 runqlen to 1 runqlen, count 5' 'time 0, 2 runqlen to 3 runqlen, count 7' \
+      'time 1 s, 1 runqlen to 2 runqlen, count 4'
+  grep -q 'run the tool with -T' err
+}
+
+@test "bcc's histograms: running totals are reported, and mixed units refused" {
+  fgraph heatmap "$REAL/bcc-hist-funclatency.txt" 2>err >out.svg
+  grep -q 'the counts only ever grow' err
+  { bcc_histogram usecs '0 -> 1' 1 && bcc_histogram msecs '0 -> 1' 1; } >in
+  refuses 1 'line 3: it has histograms of both usecs and msecs' heatmap in
+}
+
+@test "bcc: runs in different units are not summed" {
+  { cat "$REAL/bcc-offcputime.txt" && echo 'Tracing off-CPU time (us) of all threads'; } >in
+  echo 'Sampling at 49 Hertz of all threads' >>in
+  refuses 1 'in another unit' collapse in
+}
+
+# shellcheck disable=SC2016 # DTrace's names have backticks
+@test "frames without a count do not join the next stack" {
+  printf '%s\n' '    stray' 'a title' '    main' '    -   app (1)' '        2' | fgraph collapse 2>err |
+    is 'app;main 2'
+  grep -q 'left out 1 stack without a count' err
+  printf '%s\n' '              a`stray' '  0  12  :END' '              a`main' '                2' |
+    fgraph collapse | is 'a`main 2'
+  printf '%s\n' 'stray+0x1 [app]' 'a title' 'main+0x1 [app]' 2 | fgraph collapse | is 'main 2'
+}
+
+# shellcheck disable=SC2016 # DTrace's names have backticks
+@test "DTrace: output without counted stacks says why" {
+  heading=('CPU     ID                    FUNCTION:NAME' '  2  71234                        :tick-10s')
+  write in "${heading[@]}" ''
+  refuses 1 'DTrace caught no stacks' collapse in
+  write in "${heading[@]}" '              app`main+0x1a'
+  refuses 1 'its stacks have no counts' collapse in
+  printf '%s\n' '' '           value  ------------- Distribution ------------- count' \
+    '             512 |@@@@                                     3' >>in
+  refuses 1 'quantize' collapse in
+}
+
+@test "a few lines like a tracer's do not make a file its output" {
+  { repeated 20 'some words.' && printf '%s\n' '  retries' '    3' '' '@name[key]: x' &&
+    bcc_histogram usecs 1 2; } >in
+  refuses 1 'no stacks in a format' collapse in
+  for input in "$REAL"/{bcc-offcputime,bpftrace-keys}.txt; do
+    { printf '\1\0\2\0\n' && cat "$input"; } >in
+    refuses 1 'binary data' collapse in
+    { repeated 5000 'main;work 1' && cat "$input"; } | fgraph collapse | weight '^main;work ' | is 5000
+  done
+}
+
+# shellcheck disable=SC2016 # DTrace's names have backticks
+@test "a tracer's stack may not be deeper than the limit" {
+  too_deep() { refuses 1 'limit of 1,000,000 frames' collapse "$@"; }
+  too_deep < <(echo '@[' && yes '    a+1')
+  too_deep < <(yes '              a`b')
+  too_deep --input-format bcc < <(yes $'    a\n    --')
+  too_deep --input-format systemtap < <(yes 'a+0x1 [b]')
+  too_deep < <(printf '@[%s]: 1\n' "$(repeated 1000001 a | paste -sd,)")
+  too_deep < <(printf '{"type": "map", "data": {"@": {"%s": 1}}}\n' "$(repeated 1000001 '\na' | tr -d '\n')")
+  { echo '@[' && repeated 1000000 '    a+1' && echo ']: 3'; } | fgraph collapse | weight | is 3
+}

@@ -1,22 +1,33 @@
 /* bcc.c: the reader of what bcc's profile, offcputime, offwaketime, wakeuptime and stackcount print
  * without -f. With -f they print folded stacks. */
+#include "collapse/format/dumps/census.h"
+#include "collapse/format/dumps/clock.h"
 #include "collapse/format/dumps/traced.h"
 
-/* If the line is a tool's banner, sets the unit and the event from it. */
-static bool take_banner(struct fg_profile *profile, struct fg_text line)
+static bool is_banner(struct fg_text line)
 {
+    return fg_text_starts(line, "Sampling at ") || fg_text_starts(line, "Tracing ");
+}
+
+/* Sets the unit and the event. Runs may be concatenated, but only if they count the same thing. */
+static bool take_banner(struct fg_dump *dump, struct fg_text line, struct fg_error *error)
+{
+    struct fg_profile *profile = dump->profile;
+    enum fg_unit unit = profile->unit;
+    bool waits = profile->origin.waits;
+    fg_dump_abandon_stack(dump);
+    profile->origin.waits = fg_text_find(line, " time (us) ");
     if (fg_text_starts(line, "Sampling at ")) {
         profile->unit = FG_UNIT_SAMPLES;
-    } else if (!fg_text_starts(line, "Tracing ")) {
-        return false;
-    } else if (fg_text_find(line, " time (us) ")) {
+    } else if (profile->origin.waits) {
         fg_dump_set_time_unit(profile, FG_TEXT("us"));
-        profile->origin.waits = true;
     } else if (fg_text_find(line, " functions for ") && !profile->origin.event) {
         profile->unit = FG_UNIT_EVENTS;
         profile->origin.event = fg_format("calls");
     }
-    return true;
+    return unit == FG_UNIT_UNKNOWN || (unit == profile->unit && waits == profile->origin.waits) ||
+           fg_fail(error, "another tool's output starts here, in another unit; "
+                          "draw them separately");
 }
 
 struct thread {
@@ -48,10 +59,14 @@ static bool parse_thread(struct fg_text line, struct thread *thread)
     return has_role || thread->id.length;
 }
 
+/* It stops at a frame that has the kind, so that many dividers do not take quadratic time. */
 static void set_kind_so_far(struct fg_dump *dump, enum fg_kind kind)
 {
-    for (size_t i = dump->part; i < dump->frames.count; i++)
+    for (size_t i = dump->frames.count; i-- > dump->part;) {
+        if (fg_frames_get(dump->builder.frames, dump->frames.items[i]).kind == kind)
+            break;
         fg_dump_set_kind(dump, i, kind);
+    }
 }
 
 /* Pins the frames so far at the leaf end, so that later parts are not moved before them. */
@@ -106,8 +121,7 @@ static void add_frame(struct fg_dump *dump, struct fg_text text)
 /* stackcount prints the time before each interval. */
 static bool is_framing(struct fg_text line)
 {
-    return !line.length || fg_text_is(line, "Detaching...") ||
-           (line.length == 8 && line.data[2] == ':' && line.data[5] == ':');
+    return !line.length || fg_text_is(line, "Detaching...") || fg_clock_is_time(line);
 }
 
 static bool take_line(void *parser, struct fg_lines *lines, struct fg_text line,
@@ -116,8 +130,10 @@ static bool take_line(void *parser, struct fg_lines *lines, struct fg_text line,
     struct fg_dump *dump = parser;
     struct fg_text text = fg_text_trim(line);
     struct thread thread;
-    if (is_framing(line) || take_banner(dump->profile, line) || take_divider(dump, text))
+    if (is_framing(line) || take_divider(dump, text))
         return true;
+    if (is_banner(line))
+        return take_banner(dump, line, error);
     if (fg_dump_is_number(text)) {
         fg_traced_end_part(dump);
         return fg_dump_count_as(dump, text, error);
@@ -129,7 +145,7 @@ static bool take_line(void *parser, struct fg_lines *lines, struct fg_text line,
     else if (fg_text_drop_prefix(&text, "WARNING: "))
         fg_profile_note(dump->profile, FG_WARNING, "bcc says: %.*s", FG_PRINTED(text));
     else
-        fg_lines_skip(lines, line);
+        fg_dump_skip_line(dump, lines, line);
     return true;
 }
 
@@ -141,23 +157,30 @@ static bool read_bcc(struct fg_input *input, struct fg_profile *profile, struct 
     return fg_dump_read(&(struct fg_dump){0}, &format, input, profile, error);
 }
 
-/* A count follows a thread's line, or else a frame that is indented less. Old versions of
- * offcputime print a thread like a frame, and are recognised by their banner. */
+/* Without a thread, stackcount prints a frame, a count that is indented more, and a blank line. */
+static bool ends_bare_stack(struct fg_census_line line)
+{
+    return fg_text_drop_prefix(&line.text, "    ") && fg_dump_is_number(line.text) &&
+           fg_text_drop_prefix(&line.previous, "  ") && line.previous.data[0] != ' ' &&
+           !line.next.length;
+}
+
+/* Old versions of offcputime print a thread like a frame. The flag is set after their banner. */
+static enum fg_line_role classify(struct fg_census_line *line)
+{
+    struct thread thread;
+    line->flag |= fg_text_starts(line->text, "Tracing off-CPU time (us) ");
+    if (!fg_is_blank(line->text.data[0]))
+        return is_banner(line->text) || is_framing(line->text) ? FG_LINE_FRAMING : FG_LINE_OTHER;
+    if (!fg_dump_is_number(fg_text_trim(line->text)))
+        return FG_LINE_PENDING;
+    bool is_count = line->flag || parse_thread(line->previous, &thread) || ends_bare_stack(*line);
+    return is_count ? FG_LINE_LIKELY : FG_LINE_OTHER;
+}
+
 static bool probe_bcc(struct fg_text head)
 {
-    struct fg_lines lines = fg_lines_of(head);
-    struct thread thread;
-    bool is_offcputime = fg_text_starts(head, "Tracing off-CPU time (us) ");
-    for (struct fg_text line, last = FG_TEXT(""); fg_lines_next(&lines, &line); last = line) {
-        struct fg_text count = line;
-        bool is_indented = fg_text_drop_prefix(&count, "    ") || fg_text_starts(count, "\t");
-        if (!is_indented || !fg_dump_is_number(fg_text_trim(count)))
-            continue;
-        if (is_offcputime || parse_thread(last, &thread) ||
-            (fg_dump_is_number(count) && fg_text_drop_prefix(&last, "  ") && last.data[0] != ' '))
-            return true;
-    }
-    return false;
+    return fg_census_claims(head, classify);
 }
 
 const struct fg_reader fg_bcc_reader = {

@@ -8,8 +8,11 @@
  *     ]: 6
  */
 #include "collapse/format/dumps/bpftrace_maps.h"
+#include "collapse/format/dumps/census.h"
 #include "collapse/format/dumps/traced.h"
 #include "collapse/format/text/messages.h"
+
+#include <math.h>
 
 enum state { BETWEEN_ENTRIES, IN_KEYS, IN_HISTOGRAM };
 
@@ -46,61 +49,66 @@ static const char *find_end_of_keys(struct fg_text line)
     return is_end ? colon - 1 : NULL;
 }
 
-/* A key can be a C++ name, with commas of its own within brackets. */
-static void add_keys(struct fg_dump *dump, struct fg_text keys)
+/* Reads "512", "-8" or "16K". For "..." the bound is `infinity`. */
+static bool to_bound(struct fg_text word, double infinity, double *bound)
 {
-    const char *start = keys.data;
-    size_t depth = 0;
-    for (const char *at = start; at < fg_text_end(keys); at++) {
-        depth += *at == '<' || *at == '(';
-        depth -= depth && (*at == '>' || *at == ')');
-        if (*at == ',' && !depth) {
-            fg_dump_add_label(dump, fg_text_between(start, at));
-            start = at + 1;
-        }
-    }
-    fg_dump_add_label(dump, fg_text_from(keys, start));
+    static const char suffixes[] = "KMGTPE";
+    word = fg_text_trim(word);
+    *bound = infinity;
+    if (fg_text_is(word, "...") || !word.length)
+        return word.length;
+    const char *suffix = fg_text_first(fg_text_of(suffixes), fg_text_end(word)[-1]);
+    word.length -= suffix != NULL;
+    double sign = fg_text_drop_prefix(&word, "-") ? -1 : 1;
+    uint64_t number;
+    if (!fg_text_to_decimal(word, &number))
+        return false;
+    *bound = ldexp(sign * (double)number, suffix ? 10 * (int)(suffix - suffixes + 1) : 0);
+    return true;
+}
+
+/* The range is "[2, 4)", "[1]", "(..., 0)" or "[100, ...)". Old versions print "[2, 3]". */
+static bool parse_bucket(struct fg_text line, struct fg_measurement *bucket)
+{
+    line = fg_text_trim(line);
+    if (!(fg_text_drop_prefix(&line, "[") || fg_text_drop_prefix(&line, "(")) ||
+        !fg_text_ends(line, "|"))
+        return false;
+    struct fg_text range = fg_text_take_until(&line, '|');
+    if (!fg_text_to_decimal(fg_text_take_last_word(&range), &bucket->count))
+        return false;
+    range = fg_text_trim_end(range);
+    bool is_closed = fg_text_drop_suffix(&range, "]");
+    if (!is_closed && !fg_text_drop_suffix(&range, ")"))
+        return false;
+    struct fg_text low = fg_text_take_until(&range, ',');
+    if (!to_bound(low, -INFINITY, &bucket->value) ||
+        !to_bound(range.length ? range : low, INFINITY, &bucket->limit))
+        return false;
+    bucket->limit += is_closed;
+    return true;
 }
 
 /* stats() prints "count 3, average 4, total 12" or "{ .count = 3, .average = 4, .total = 12 }". The
  * total is used, since it can be summed. */
-static bool to_weight(struct fg_text value, uint64_t *weight, struct fg_error *error)
+static void take_value(struct parser *parser, struct fg_text value)
 {
+    value = fg_text_trim(value);
+    parser->state = value.length ? BETWEEN_ENTRIES : IN_HISTOGRAM;
     if (fg_text_find(value, "total ")) {
         fg_text_drop_suffix(&value, "}");
         value = fg_text_take_last_word(&value);
     }
-    if (fg_dump_is_number(value))
-        return fg_dump_to_weight(value, weight, error);
-    value.length = FG_MIN(value.length, 40);
-    return fg_fail(error, "the value \"%.*s\" is not a number; use count() or sum()",
-                   FG_PRINTED(value));
-}
-
-static void take_value(struct parser *parser, struct fg_text value)
-{
-    struct fg_bpftrace_map *map = parser->map;
-    map->has_stacks |= parser->dump.frames.count > 0;
-    fg_stack_id stack = fg_dump_take_stack(&parser->dump);
-    value = fg_text_trim(value);
-    parser->state = value.length ? BETWEEN_ENTRIES : IN_HISTOGRAM;
-    struct fg_error value_error;
-    uint64_t weight;
-    if (!value.length) {
-        fg_histogram_begin(&map->histogram, stack, &parser->maps.clock);
-    } else if (to_weight(value, &weight, &value_error)) {
-        fg_column_add(&map->weights, stack, weight);
-    } else if (!map->value_error) {
-        map->value_error = FG_NEW(struct fg_error, 1);
-        *map->value_error = value_error;
-    }
+    if (parser->state == IN_HISTOGRAM)
+        fg_bpftrace_begin_histogram(parser->map, &parser->dump, &parser->maps.clock);
+    else
+        fg_bpftrace_add_value(parser->map, &parser->dump, value);
 }
 
 static void take_keys(struct parser *parser, struct fg_text line)
 {
     const char *end = find_end_of_keys(line);
-    fg_traced_end_part(&parser->dump);
-    add_keys(&parser->dump, end ? fg_text_before(line, end) : line);
+    fg_bpftrace_add_keys(&parser->dump, end ? fg_text_before(line, end) : line);
     if (end)
         take_value(parser, fg_text_from(line, end + 2));
 }
@@ -121,10 +129,10 @@ static bool begin_entry(struct parser *parser, struct fg_text name, struct fg_te
     return true;
 }
 
-static bool is_banner(struct fg_text line)
+static bool take_loss(struct fg_bpftrace_maps *maps, struct fg_text line)
 {
-    return (fg_text_starts(line, "Attach") && fg_text_find(line, " probe")) ||
-           fg_text_find(line, "Ctrl-C");
+    return fg_text_drop_prefix(&line, "Lost ") && fg_text_drop_suffix(&line, " events") &&
+           fg_bpftrace_count_lost(maps, line);
 }
 
 static bool take_line(void *state, struct fg_lines *lines, struct fg_text line,
@@ -132,14 +140,16 @@ static bool take_line(void *state, struct fg_lines *lines, struct fg_text line,
 {
     struct parser *parser = state;
     struct fg_text name;
+    struct fg_measurement bucket;
     if (take_map_name(&line, &name))
         return begin_entry(parser, name, line, error);
-    if (!line.length)
+    if (!line.length || take_loss(&parser->maps, line))
         return true;
-    if (parser->state == IN_HISTOGRAM && fg_histogram_add(&parser->map->histogram, line))
+    if (parser->state == IN_HISTOGRAM && parse_bucket(line, &bucket) &&
+        fg_histogram_add(&parser->map->histogram, bucket))
         return true;
     if (parser->state != IN_KEYS) {
-        if (!is_banner(line) && !fg_clock_take(&parser->maps.clock, line))
+        if (!fg_bpftrace_take_remark(&parser->maps, line))
             fg_lines_skip(lines, line);
     } else if (line.data[0] == ',' || line.data[0] == ']') {
         take_keys(parser, line);
@@ -168,19 +178,29 @@ static bool read_bpftrace(struct fg_input *input, struct fg_profile *profile,
     return done;
 }
 
-/* An entry's first line has all its keys, or ends where a stack or a histogram follows. */
+/* The flag is set within keys that take several lines. */
+static enum fg_line_role classify(struct fg_census_line *line)
+{
+    struct fg_text text = line->text, previous = line->previous, name;
+    if (take_map_name(&text, &name)) {
+        line->flag = fg_text_is(text, "[") || (text.data[0] == '[' && fg_text_ends(text, ","));
+        if (line->flag)
+            return FG_LINE_PENDING;
+        return text.data[0] == '[' && find_end_of_keys(text) ? FG_LINE_LIKELY : FG_LINE_FRAMING;
+    }
+    if (line->flag) {
+        line->flag = !((text.data[0] == ',' || text.data[0] == ']') && find_end_of_keys(text));
+        bool is_frame = fg_is_blank(text.data[0]) && fg_traced_has_offset(text);
+        return !line->flag || is_frame ? FG_LINE_CERTAIN : FG_LINE_PENDING;
+    }
+    if (parse_bucket(text, &(struct fg_measurement){0}))
+        return take_map_name(&previous, &name) ? FG_LINE_CERTAIN : FG_LINE_FRAMING;
+    return fg_bpftrace_is_banner(text) || fg_clock_is_time(text) ? FG_LINE_FRAMING : FG_LINE_OTHER;
+}
+
 static bool probe_bpftrace(struct fg_text head)
 {
-    struct fg_lines lines = fg_lines_of(head);
-    for (struct fg_text line, name; fg_lines_next(&lines, &line);) {
-        fg_text_drop_prefix(&line, "^C");
-        if (take_map_name(&line, &name) &&
-            (line.data[0] == ':'
-                 ? fg_histogram_is_bucket(fg_lines_peek(&lines))
-                 : find_end_of_keys(line) || fg_text_is(line, "[") || fg_text_ends(line, ",")))
-            return true;
-    }
-    return false;
+    return fg_census_claims(head, classify);
 }
 
 const struct fg_reader fg_bpftrace_reader = {

@@ -1,7 +1,7 @@
 #include "collapse/format/dumps/bpftrace_maps.h"
 
 #include "base/number.h"
-#include "collapse/format/dumps/dump.h"
+#include "collapse/format/dumps/traced.h"
 
 enum { MAX_MAPS = 256 };
 
@@ -16,6 +16,77 @@ struct fg_bpftrace_map *fg_bpftrace_map_named(struct fg_bpftrace_maps *maps, str
     if (id == maps->maps.count)
         fg_vector_push(&maps->maps, (struct fg_bpftrace_map){fg_names_text(&maps->names, id)});
     return &maps->maps.items[id];
+}
+
+/* A key can be a C++ name, with commas of its own within brackets. */
+void fg_bpftrace_add_keys(struct fg_dump *dump, struct fg_text keys)
+{
+    const char *start = keys.data;
+    size_t depth = 0;
+    fg_traced_end_part(dump);
+    for (const char *at = start; at < fg_text_end(keys); at++) {
+        depth += *at == '<' || *at == '(';
+        depth -= depth && (*at == '>' || *at == ')');
+        if (*at == ',' && !depth) {
+            fg_dump_add_label(dump, fg_text_between(start, at));
+            start = at + 1;
+        }
+    }
+    fg_dump_add_label(dump, fg_text_from(keys, start));
+}
+
+static bool to_weight(struct fg_text value, uint64_t *weight, struct fg_error *error)
+{
+    if (fg_dump_is_number(value))
+        return fg_dump_to_weight(value, weight, error);
+    value.length = FG_MIN(value.length, 40);
+    return fg_fail(error, "the value \"%.*s\" is not a number; use count() or sum()",
+                   FG_PRINTED(value));
+}
+
+static fg_stack_id take_stack(struct fg_bpftrace_map *map, struct fg_dump *dump)
+{
+    map->has_stacks |= dump->frames.count > 0;
+    return fg_dump_take_stack(dump);
+}
+
+void fg_bpftrace_add_value(struct fg_bpftrace_map *map, struct fg_dump *dump, struct fg_text value)
+{
+    fg_stack_id stack = take_stack(map, dump);
+    struct fg_error value_error;
+    uint64_t weight;
+    if (to_weight(value, &weight, &value_error)) {
+        fg_column_add(&map->weights, stack, weight);
+    } else if (!map->value_error) {
+        map->value_error = FG_NEW(struct fg_error, 1);
+        *map->value_error = value_error;
+    }
+}
+
+void fg_bpftrace_begin_histogram(struct fg_bpftrace_map *map, struct fg_dump *dump,
+                                 const struct fg_clock *clock)
+{
+    fg_histogram_begin(&map->histogram, take_stack(map, dump), clock);
+}
+
+bool fg_bpftrace_is_banner(struct fg_text line)
+{
+    return (fg_text_starts(line, "Attach") && fg_text_find(line, " probe")) ||
+           fg_text_find(line, "Ctrl-C");
+}
+
+bool fg_bpftrace_take_remark(struct fg_bpftrace_maps *maps, struct fg_text line)
+{
+    return fg_bpftrace_is_banner(line) || fg_clock_take(&maps->clock, line);
+}
+
+bool fg_bpftrace_count_lost(struct fg_bpftrace_maps *maps, struct fg_text count)
+{
+    uint64_t lost;
+    if (!fg_text_to_decimal(count, &lost))
+        return false;
+    maps->lost += FG_MIN(lost, UINT64_MAX - maps->lost);
+    return true;
 }
 
 /* How well a map suits the command. Higher is better, and 0 is unusable. */
@@ -54,13 +125,18 @@ static struct fg_text unit_of_name(struct fg_text name)
 static bool adopt(struct fg_bpftrace_map *map, const struct fg_clock *clock,
                   struct fg_profile *profile, struct fg_error *error)
 {
+    static const struct fg_histogram_advice advice = {
+        .repeat = "print() and clear() it in an interval probe",
+        .add_times = "call time() before print()",
+        .clear = "clear() the map after print()",
+    };
     struct fg_text unit = unit_of_name(map->name);
-    if (map->value_error)
-        return fg_fail(error, "%s: %s", map->name.data, map->value_error->message);
     if (map->histogram.buckets.count) {
         profile->origin.event = fg_text_copy(unit);
-        return fg_histogram_measure(&map->histogram, clock, profile, error);
+        return fg_histogram_measure(&map->histogram, clock, &advice, profile, error);
     }
+    if (map->value_error)
+        return fg_fail(error, "%s: %s", map->name.data, map->value_error->message);
     if (fg_text_is(unit, "bytes"))
         profile->unit = FG_UNIT_BYTES;
     else if (unit.length)
@@ -90,6 +166,11 @@ bool fg_bpftrace_choose(struct fg_bpftrace_maps *maps, const struct fg_read_opti
     else if (!best)
         fg_error_set(error, "no map has stacks; put kstack or ustack among the keys of %s", others);
     fg_buffer_free(&list);
+    if (maps->lost)
+        fg_profile_note(profile, FG_WARNING,
+                        "bpftrace lost %s event%s, which may include calls of print() or clear(); "
+                        "print less, or raise BPFTRACE_PERF_RB_PAGES",
+                        fg_number_grouped(maps->lost).text, fg_plural(maps->lost));
     return best && adopt(best, &maps->clock, profile, error);
 }
 

@@ -20,6 +20,24 @@ static const char *find_shape(struct fg_text line, const char *shape)
     return NULL;
 }
 
+static bool starts_with_shape(struct fg_text line, const char *shape)
+{
+    line.length = FG_MIN(line.length, strlen(shape));
+    return find_shape(line, shape);
+}
+
+bool fg_clock_is_time(struct fg_text line)
+{
+    fg_text_drop_prefix(&line, "[");
+    return line.length <= strlen("00:00:00]") && starts_with_shape(line, "00:00:00");
+}
+
+bool fg_clock_is_instant(struct fg_text line)
+{
+    return starts_with_shape(line, "0000-00-00T00:00:00") && fg_text_ends(line, "Z") &&
+           !fg_text_first(line, ' ');
+}
+
 static int number_at(const char *digits, size_t length)
 {
     uint64_t number = 0;

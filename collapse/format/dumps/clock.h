@@ -12,6 +12,12 @@ struct fg_clock {
     uint64_t last;             /* as it was printed */
 };
 
+/* Whether the line is only a time, such as "12:30:05", "12:30:05:" or "[12:30:05]". */
+bool fg_clock_is_time(struct fg_text line);
+
+/* Whether it is only a date and time in UTC, such as "2026-01-31T12:30:05.250Z". */
+bool fg_clock_is_instant(struct fg_text line);
+
 /* Adds a tick if the line has a time, "12:30:05" or "12:30:05.250", perhaps after "2026-01-31". */
 bool fg_clock_take(struct fg_clock *clock, struct fg_text line);
 

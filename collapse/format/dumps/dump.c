@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "collapse/aggregate/threads.h"
 #include "collapse/format/text/chunks.h"
+#include "collapse/format/text/messages.h"
 #include "symbol/unnamed.h"
 
 struct reading {
@@ -28,14 +29,31 @@ static struct fg_text without_colors(struct fg_text line, struct fg_buffer *plai
     return fg_text_trim_end(fg_buffer_text(plain));
 }
 
+struct fg_text fg_dump_plain_line(struct fg_text line, struct fg_buffer *plain)
+{
+    line = without_colors(line, plain);
+    fg_text_drop_prefix(&line, FG_BYTE_ORDER_MARK); /* from concatenated files */
+    fg_text_drop_prefix(&line, "^C");               /* as a terminal echoed it */
+    return line;
+}
+
+static bool is_too_deep(const struct fg_dump *dump)
+{
+    return dump->frames.count + dump->labels.count > FG_DEPTH_LIMIT;
+}
+
+bool fg_dump_check_depth(const struct fg_dump *dump, struct fg_error *error)
+{
+    return !(dump->was_too_deep || is_too_deep(dump)) || fg_fail(error, FG_TOO_DEEP);
+}
+
 static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *error)
 {
     struct reading *reading = state;
     for (struct fg_text line; fg_lines_next(lines, &line);) {
-        line = without_colors(line, &reading->plain);
-        fg_text_drop_prefix(&line, FG_BYTE_ORDER_MARK); /* from concatenated files */
-        fg_text_drop_prefix(&line, "^C");               /* as a terminal echoed it */
-        if (!reading->format->take_line(reading->dump, lines, line, error))
+        line = fg_dump_plain_line(line, &reading->plain);
+        if (!reading->format->take_line(reading->dump, lines, line, error) ||
+            !fg_dump_check_depth(reading->dump, error))
             return false;
     }
     return true;
@@ -45,6 +63,11 @@ static bool check(const struct fg_dump *dump, struct fg_error *error)
 {
     enum { MANY_ADDRESSES = 3 }; /* warn at one frame in this many */
     struct fg_profile *profile = dump->profile;
+    if (!fg_dump_check_depth(dump, error))
+        return false;
+    if (dump->uncounted)
+        fg_profile_note(profile, FG_WARNING, "left out %s stack%s without a count",
+                        fg_number_grouped(dump->uncounted).text, fg_plural(dump->uncounted));
     if (dump->frames.count)
         fg_profile_note(profile, FG_WARNING,
                         "it ends within a stack, which is left out; let the tracer finish");
@@ -57,24 +80,34 @@ static bool check(const struct fg_dump *dump, struct fg_error *error)
            fg_fail(error, "it has no stack with a count above 0; trace a busier or a longer run");
 }
 
-bool fg_dump_read(struct fg_dump *dump, const struct fg_dump_format *format, struct fg_input *input,
-                  struct fg_profile *profile, struct fg_error *error)
+void fg_dump_open(struct fg_dump *dump, struct fg_input *input, struct fg_profile *profile)
 {
-    static const struct fg_chunk_format chunks = {.parse = parse_chunk};
     dump->profile = profile;
     dump->options = input->options;
     dump->builder = (struct fg_frame_builder){&profile->frames, &input->options->naming};
-    struct reading reading = {dump, format};
-    bool done = fg_chunks_parse(input, &chunks, &reading, profile, error) &&
-                (!format->finish || format->finish(dump, error)) && check(dump, error);
-    /* No label was added, unless --comm needs the first, so there is no root to drop. */
+    /* No label will be added, unless --comm needs the first, so there is no root to drop. */
     if (input->options->group_by == FG_GROUP_NONE && !input->options->comm)
         input->unmet.group_by = FG_GROUP_COMM;
-    fg_buffer_free(&reading.plain);
+}
+
+void fg_dump_close(struct fg_dump *dump)
+{
     fg_frame_builder_free(&dump->builder);
     free(dump->named.items);
     free(dump->frames.items);
     free(dump->labels.items);
+}
+
+bool fg_dump_read(struct fg_dump *dump, const struct fg_dump_format *format, struct fg_input *input,
+                  struct fg_profile *profile, struct fg_error *error)
+{
+    static const struct fg_chunk_format chunks = {.parse = parse_chunk};
+    struct reading reading = {dump, format};
+    fg_dump_open(dump, input, profile);
+    bool done = fg_chunks_parse(input, &chunks, &reading, profile, error) &&
+                (!format->finish || format->finish(dump, error)) && check(dump, error);
+    fg_dump_close(dump);
+    fg_buffer_free(&reading.plain);
     return done;
 }
 
@@ -107,6 +140,25 @@ void fg_dump_set_kind(struct fg_dump *dump, size_t index, enum fg_kind kind)
     struct fg_frame frame = fg_frames_get(dump->builder.frames, dump->frames.items[index]);
     frame.kind = (uint8_t)kind;
     dump->frames.items[index] = fg_frames_intern(dump->builder.frames, frame);
+}
+
+static void reverse(fg_frame_id *frames, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        fg_frame_id other = frames[count - 1 - i];
+        frames[count - 1 - i] = frames[i];
+        frames[i] = other;
+    }
+}
+
+void fg_dump_move_part_to_leaf(struct fg_dump *dump)
+{
+    if (!dump->part)
+        return;
+    size_t length = dump->frames.count - dump->part;
+    reverse(dump->frames.items, dump->frames.count);
+    reverse(dump->frames.items, length);
+    reverse(dump->frames.items + length, dump->part);
 }
 
 void fg_dump_add_label(struct fg_dump *dump, struct fg_text label)
@@ -149,6 +201,10 @@ static fg_stack_id stack_of_labels(struct fg_dump *dump)
 
 fg_stack_id fg_dump_take_stack(struct fg_dump *dump)
 {
+    if (is_too_deep(dump)) {
+        dump->was_too_deep = true;
+        fg_dump_drop_stack(dump);
+    }
     fg_stack_id stack = stack_of_labels(dump);
     for (size_t i = dump->frames.count; i--;)
         stack = fg_stacks_child(&dump->profile->stacks, stack, dump->frames.items[i]);
@@ -159,6 +215,19 @@ fg_stack_id fg_dump_take_stack(struct fg_dump *dump)
 void fg_dump_drop_stack(struct fg_dump *dump)
 {
     dump->frames.count = dump->labels.count = dump->part = 0;
+}
+
+void fg_dump_abandon_stack(struct fg_dump *dump)
+{
+    dump->uncounted += dump->frames.count > 0;
+    fg_dump_drop_stack(dump);
+}
+
+void fg_dump_skip_line(struct fg_dump *dump, struct fg_lines *lines, struct fg_text line)
+{
+    fg_lines_skip(lines, line);
+    if (!fg_message_find(line))
+        fg_dump_abandon_stack(dump);
 }
 
 fg_stack_id fg_dump_count(struct fg_dump *dump, uint64_t weight)

@@ -19,7 +19,9 @@ struct fg_dump {
     size_t part;                 /* where in `frames` the current part starts */
     int previous_side;           /* of the previous part: 1 kernel, -1 user, 0 unknown */
 
+    bool was_too_deep;                   /* a stack that has ended was beyond the limit */
     uint64_t frame_count, address_count; /* of all stacks */
+    uint64_t uncounted;                  /* stacks that were abandoned */
 };
 
 /* A format's functions. Its parser must start with a struct fg_dump. */
@@ -35,6 +37,14 @@ struct fg_dump_format {
 bool fg_dump_read(struct fg_dump *dump, const struct fg_dump_format *format, struct fg_input *input,
                   struct fg_profile *profile, struct fg_error *error);
 
+/* For a reader that does not go by lines. It must check the depth as it adds frames. */
+void fg_dump_open(struct fg_dump *dump, struct fg_input *input, struct fg_profile *profile);
+void fg_dump_close(struct fg_dump *dump);
+bool fg_dump_check_depth(const struct fg_dump *dump, struct fg_error *error);
+
+/* Returns the line without what a terminal or a concatenation added. It may point into `plain`. */
+struct fg_text fg_dump_plain_line(struct fg_text line, struct fg_buffer *plain);
+
 /* These add the caller of the frames so far. A `spelling` is taken as it is. */
 void fg_dump_add_symbol(struct fg_dump *dump, struct fg_text symbol, struct fg_text module,
                         enum fg_kind kind);
@@ -46,6 +56,9 @@ void fg_dump_locate(struct fg_dump *dump, struct fg_text location);
 /* Changes the kind of a frame of the stack being read. */
 void fg_dump_set_kind(struct fg_dump *dump, size_t index, enum fg_kind kind);
 
+/* Makes the frames of the current part the callees of those before it. */
+void fg_dump_move_part_to_leaf(struct fg_dump *dump);
+
 /* Adds a root frame: a thread's name, or another key. Names are placed before numbers. */
 void fg_dump_add_label(struct fg_dump *dump, struct fg_text label);
 
@@ -55,6 +68,13 @@ void fg_dump_add_thread(struct fg_dump *dump, struct fg_text name, struct fg_tex
 /* Returns the stack that has been read, and starts the next. */
 fg_stack_id fg_dump_take_stack(struct fg_dump *dump);
 void fg_dump_drop_stack(struct fg_dump *dump);
+
+/* Drops the current stack, which has no count, and reports that at the end. */
+void fg_dump_abandon_stack(struct fg_dump *dump);
+
+/* Skips a line of other text. Unless it is a warning, which can land anywhere, it also abandons the
+ * stack, so that its frames do not join the next. */
+void fg_dump_skip_line(struct fg_dump *dump, struct fg_lines *lines, struct fg_text line);
 
 /* Ends the current stack and adds a weight to it. */
 fg_stack_id fg_dump_count(struct fg_dump *dump, uint64_t weight);

@@ -1,5 +1,6 @@
 /* gdb.c: the reader of gdb's backtraces, from bt or thread apply all bt. Each is one sample. Other
  * output, such as local variables and source lines, is ignored. */
+#include "collapse/format/dumps/census.h"
 #include "collapse/format/dumps/dump.h"
 #include "profile/timeline.h"
 
@@ -10,11 +11,12 @@ struct parser {
     struct fg_buffer wrapped; /* a frame's line, which may continue */
     bool has_heading;         /* the current backtrace has a "Thread" line */
     bool after_signal;
+    uint64_t last_number; /* of a frame */
 };
 
 struct frame_line {
     uint64_t number, address;
-    bool has_address;
+    bool has_address, has_arguments;
     struct fg_text function, location, library;
 };
 
@@ -43,11 +45,13 @@ static struct fg_text take_function(struct fg_text *line)
     return function;
 }
 
-/* The line is "#2  0x7f7d in function (arguments) at file:line", or ends "from library". */
+/* The line is "#2  0x7f7d in function (arguments) at file:line", or ends "from library". The
+ * number is padded to two digits. */
 static bool parse_frame(struct fg_text line, struct frame_line *frame)
 {
-    struct fg_text number = fg_text_take_word(&line);
-    if (!fg_text_drop_prefix(&number, "#") || !fg_text_to_decimal(number, &frame->number))
+    if (!fg_text_drop_prefix(&line, "#") ||
+        !fg_text_to_decimal(fg_text_take_until(&line, ' '), &frame->number) ||
+        fg_text_starts(line, " ") != (frame->number < 10))
         return false;
     line = fg_text_trim(line);
     frame->address = 0;
@@ -56,6 +60,7 @@ static bool parse_frame(struct fg_text line, struct frame_line *frame)
                                 fg_text_drop_prefix(&line, " in ")))
         return false;
     frame->function = take_function(&line);
+    frame->has_arguments = line.length;
     struct fg_text last = fg_text_take_last_word(&line);
     frame->location = fg_text_ends(line, ") at ") ? last : FG_TEXT("");
     frame->library = fg_text_ends(line, ") from ") ? last : FG_TEXT("");
@@ -111,6 +116,7 @@ static void add_frame(struct parser *parser, const struct frame_line *frame)
     if (dump->frames.count && !frame->has_address && !is_signal && !parser->after_signal)
         fg_dump_set_kind(dump, dump->frames.count - 1, FG_KIND_INLINED);
     parser->after_signal = is_signal;
+    parser->last_number = frame->number;
     if (fg_text_is(frame->function, "??"))
         fg_vector_push(&dump->frames, fg_frame_builder_unnamed(&dump->builder, frame->library,
                                                                FG_KIND_NATIVE, frame->address));
@@ -133,6 +139,12 @@ static bool continues_frame(struct fg_text line)
     return fg_text_starts(line, "   ") && !fg_text_starts(line, "     ");
 }
 
+/* Commands such as `up` print a frame that the backtrace already had. */
+static bool is_in_order(const struct parser *parser, uint64_t number)
+{
+    return !number || (parser->dump.frames.count && number > parser->last_number);
+}
+
 static bool cuts_backtrace(struct fg_text line)
 {
     return fg_text_starts(line, "(More stack frames follow") ||
@@ -142,18 +154,19 @@ static bool cuts_backtrace(struct fg_text line)
 static bool take_line(void *state, struct fg_lines *lines, struct fg_text line,
                       struct fg_error *error)
 {
-    (void)error;
     struct parser *parser = state;
     struct frame_line frame;
     if (parser->wrapped.count && continues_frame(line)) {
         if (fg_vector_last(&parser->wrapped) != '(')
             fg_vector_push(&parser->wrapped, ' ');
         fg_buffer_add(&parser->wrapped, fg_text_trim(line));
-        return true;
+        return parser->wrapped.count <= FG_SAMPLE_SIZE_LIMIT ||
+               fg_fail(error, "a frame is longer than the limit of %d MiB",
+                       FG_SAMPLE_SIZE_LIMIT >> 20);
     }
     end_frame(parser);
     fg_text_drop_prefix(&line, "(gdb) ");
-    if (parse_frame(line, &frame)) {
+    if (parse_frame(line, &frame) && is_in_order(parser, frame.number)) {
         fg_buffer_add(&parser->wrapped, line);
     } else if (is_heading(line)) {
         end_backtrace(parser, true);
@@ -188,16 +201,19 @@ static bool read_gdb(struct fg_input *input, struct fg_profile *profile, struct 
 }
 
 /* Other tools number their frames too, but print no arguments. */
+static enum fg_line_role classify(struct fg_census_line *line)
+{
+    struct frame_line frame;
+    fg_text_drop_prefix(&line->text, "(gdb) ");
+    if (!parse_frame(line->text, &frame))
+        return is_heading(line->text) ? FG_LINE_FRAMING : FG_LINE_OTHER;
+    bool has_arguments = frame.has_arguments || fg_text_starts(line->next, "    (");
+    return frame.number == 0 && has_arguments ? FG_LINE_CERTAIN : FG_LINE_FRAMING;
+}
+
 static bool probe_gdb(struct fg_text head)
 {
-    struct fg_lines lines = fg_lines_of(head);
-    struct frame_line frame;
-    for (struct fg_text line; fg_lines_next(&lines, &line);) {
-        if (fg_text_starts(line, "#0  ") && parse_frame(line, &frame) &&
-            (fg_text_find(line, " (") || fg_text_starts(fg_lines_peek(&lines), "    (")))
-            return true;
-    }
-    return false;
+    return fg_census_claims(head, classify);
 }
 
 const struct fg_reader fg_gdb_reader = {

@@ -4,51 +4,6 @@
 
 #include <math.h>
 
-/* Reads "512", "-8" or "16K". For "..." the bound is `infinity`. */
-static bool to_bound(struct fg_text word, double infinity, double *bound)
-{
-    static const char suffixes[] = "KMGTPE";
-    word = fg_text_trim(word);
-    *bound = infinity;
-    if (fg_text_is(word, "...") || !word.length)
-        return word.length;
-    const char *suffix = fg_text_first(fg_text_of(suffixes), fg_text_end(word)[-1]);
-    word.length -= suffix != NULL;
-    double sign = fg_text_drop_prefix(&word, "-") ? -1 : 1;
-    uint64_t number;
-    if (!fg_text_to_decimal(word, &number))
-        return false;
-    *bound = ldexp(sign * (double)number, suffix ? 10 * (int)(suffix - suffixes + 1) : 0);
-    return true;
-}
-
-/* The range is "[2, 4)", "[1]", "(..., 0)" or "[100, ...)". Old versions print "[2, 3]". */
-static bool parse_bucket(struct fg_text line, struct fg_measurement *bucket)
-{
-    line = fg_text_trim(line);
-    if (!(fg_text_drop_prefix(&line, "[") || fg_text_drop_prefix(&line, "(")) ||
-        !fg_text_ends(line, "|"))
-        return false;
-    struct fg_text range = fg_text_take_until(&line, '|');
-    if (!fg_text_to_decimal(fg_text_take_last_word(&range), &bucket->count))
-        return false;
-    range = fg_text_trim_end(range);
-    bool is_closed = fg_text_drop_suffix(&range, "]");
-    if (!is_closed && !fg_text_drop_suffix(&range, ")"))
-        return false;
-    struct fg_text low = fg_text_take_until(&range, ',');
-    if (!to_bound(low, -INFINITY, &bucket->value) ||
-        !to_bound(range.length ? range : low, INFINITY, &bucket->limit))
-        return false;
-    bucket->limit += is_closed;
-    return bucket->value < bucket->limit && (isfinite(bucket->value) || isfinite(bucket->limit));
-}
-
-bool fg_histogram_is_bucket(struct fg_text line)
-{
-    return parse_bucket(line, &(struct fg_measurement){0});
-}
-
 void fg_histogram_begin(struct fg_histogram *histogram, uint64_t key, const struct fg_clock *clock)
 {
     if (!histogram->snapshots.count || fg_map_find(&histogram->keys, key) ||
@@ -57,13 +12,14 @@ void fg_histogram_begin(struct fg_histogram *histogram, uint64_t key, const stru
         fg_map_free(&histogram->keys);
     }
     fg_map_at(&histogram->keys, key);
+    histogram->max_keys = FG_MAX(histogram->max_keys, histogram->keys.entries.count);
 }
 
-bool fg_histogram_add(struct fg_histogram *histogram, struct fg_text line)
+bool fg_histogram_add(struct fg_histogram *histogram, struct fg_measurement bucket)
 {
-    struct fg_measurement bucket = {.time = histogram->snapshots.count - 1};
-    if (!parse_bucket(line, &bucket))
+    if (!(bucket.value < bucket.limit) || (isinf(bucket.value) && isinf(bucket.limit)))
         return false;
+    bucket.time = histogram->snapshots.count - 1;
     /* A heat map row needs finite bounds. */
     if (isinf(bucket.value))
         bucket.value = bucket.limit > 0 ? 0 : bucket.limit - 1;
@@ -109,20 +65,21 @@ static bool only_grows(const struct fg_histogram *histogram)
 }
 
 static void note_quality(const struct fg_histogram *histogram, const struct fg_clock *clock,
-                         struct fg_profile *profile)
+                         const struct fg_histogram_advice *advice, struct fg_profile *profile)
 {
+    if (histogram->max_keys > 1)
+        fg_profile_note(profile, FG_HINT, "the histograms of up to %s keys are summed",
+                        fg_number_grouped(histogram->max_keys).text);
     if (histogram->snapshots.count == 1)
-        fg_profile_note(profile, FG_HINT,
-                        "the histogram was printed once, so it is one column; "
-                        "print() and clear() it in an interval probe");
+        fg_profile_note(profile, FG_HINT, "the histogram was printed once, so it is one column; %s",
+                        advice->repeat);
     else if (!clock->ticks.count)
         fg_profile_note(profile, FG_WARNING,
-                        "the histograms have no times, and are drawn a second "
-                        "apart; call time() before print()");
+                        "the histograms have no times, and are drawn a second apart; %s",
+                        advice->add_times);
     if (only_grows(histogram))
-        fg_profile_note(profile, FG_WARNING,
-                        "the counts only ever grow, as running totals do; "
-                        "clear() the map after print()");
+        fg_profile_note(profile, FG_WARNING, "the counts only ever grow, as running totals do; %s",
+                        advice->clear);
     if (histogram->beyond_range)
         fg_profile_note(profile, FG_WARNING,
                         "%s value%s beyond the range of lhist(), and may be far above the top row; "
@@ -132,7 +89,8 @@ static void note_quality(const struct fg_histogram *histogram, const struct fg_c
 }
 
 bool fg_histogram_measure(const struct fg_histogram *histogram, const struct fg_clock *clock,
-                          struct fg_profile *profile, struct fg_error *error)
+                          const struct fg_histogram_advice *advice, struct fg_profile *profile,
+                          struct fg_error *error)
 {
     uint64_t interval = fg_clock_interval(clock), total = 0;
     uint64_t *columns = find_columns(histogram, clock, interval);
@@ -148,7 +106,7 @@ bool fg_histogram_measure(const struct fg_histogram *histogram, const struct fg_
     }
     free(columns);
     profile->origin.bucket = interval;
-    note_quality(histogram, clock, profile);
+    note_quality(histogram, clock, advice, profile);
     if (overflowed)
         return fg_fail(error, "its counts or its times do not fit in 64 bits; draw a part of it");
     return total || fg_fail(error, "its histograms are empty; trace a busier or a longer run");

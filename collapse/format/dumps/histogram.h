@@ -1,4 +1,4 @@
-/* histogram.h: one of bpftrace's hist() or lhist() maps, printed again and again. */
+/* histogram.h: a histogram that a tracer printed again and again. */
 #ifndef FG_DUMPS_HISTOGRAM_H
 #define FG_DUMPS_HISTOGRAM_H
 
@@ -16,21 +16,28 @@ struct fg_histogram {
     FG_VECTOR(struct fg_measurement) buckets; /* each time is an index into `snapshots` */
     FG_VECTOR(struct fg_histogram_snapshot) snapshots;
     struct fg_map keys;    /* those of the last snapshot */
+    size_t max_keys;       /* in any snapshot */
     uint64_t beyond_range; /* the count in lhist's last bucket, which has no end */
 };
 
-/* Whether the line is like "[2, 4)   17 |@@@   |". */
-bool fg_histogram_is_bucket(struct fg_text line);
+/* The ends of the notes that tell a tool's user what to do. */
+struct fg_histogram_advice {
+    const char *repeat;    /* it was printed once */
+    const char *add_times; /* it has no times */
+    const char *clear;     /* it looks like a running total */
+};
 
 /* Starts the buckets of a key. Those of all keys are summed. */
 void fg_histogram_begin(struct fg_histogram *histogram, uint64_t key, const struct fg_clock *clock);
 
-/* Returns false if the line is not a bucket. */
-bool fg_histogram_add(struct fg_histogram *histogram, struct fg_text line);
+/* Adds a bucket to the last key. One of its bounds may be infinite. Returns false if they are not
+ * a range. */
+bool fg_histogram_add(struct fg_histogram *histogram, struct fg_measurement bucket);
 
 /* Gives the profile its measurements and their times. */
 bool fg_histogram_measure(const struct fg_histogram *histogram, const struct fg_clock *clock,
-                          struct fg_profile *profile, struct fg_error *error);
+                          const struct fg_histogram_advice *advice, struct fg_profile *profile,
+                          struct fg_error *error);
 
 void fg_histogram_free(struct fg_histogram *histogram);
 

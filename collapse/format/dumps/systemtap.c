@@ -1,5 +1,6 @@
 /* systemtap.c: the reader of SystemTap's backtraces. A stack's count follows it on a line of its
  * own or, as the example pf4.stp has it, comes first: "12 hits on cpu 0". */
+#include "collapse/format/dumps/census.h"
 #include "collapse/format/dumps/traced.h"
 
 struct parser {
@@ -56,11 +57,15 @@ static bool take_line(void *state, struct fg_lines *lines, struct fg_text line,
         fg_traced_end_part(dump);
         return fg_dump_count_as(dump, text, error);
     }
+    if (!text.length || is_framing(text))
+        return true;
     parser->has_heading = parse_heading(text, &parser->hits);
     if (parser->has_heading)
         dump->profile->unit = FG_UNIT_SAMPLES;
-    else if (text.length && !is_framing(text))
-        fg_lines_skip(lines, line);
+    else if (fg_text_starts(text, "-"))
+        fg_lines_skip(lines, line); /* it may divide a kernel stack from a user stack */
+    else
+        fg_dump_skip_line(dump, lines, line);
     return true;
 }
 
@@ -72,21 +77,26 @@ static bool read_systemtap(struct fg_input *input, struct fg_profile *profile,
     return fg_dump_read(&parser.dump, &format, input, profile, error);
 }
 
-/* A count, next to a frame with a symbol. Bare addresses alone could be any tracer's. */
+/* A count must be next to a stack with a symbol, since bare addresses could be any tracer's. The
+ * flag is set in such a stack. */
+static enum fg_line_role classify(struct fg_census_line *line)
+{
+    struct fg_text text = line->text;
+    uint64_t hits;
+    if (is_frame(text)) {
+        line->flag |= fg_text_find(text, " : ") || fg_traced_has_offset_and_module(text);
+        if (parse_heading(line->previous, &hits))
+            return FG_LINE_CERTAIN;
+        return line->flag ? FG_LINE_FRAMING : FG_LINE_PENDING;
+    }
+    bool ends_stack = line->flag && fg_dump_is_number(fg_text_trim(text));
+    line->flag = false;
+    return ends_stack ? FG_LINE_CERTAIN : FG_LINE_OTHER;
+}
+
 static bool probe_systemtap(struct fg_text head)
 {
-    struct fg_lines lines = fg_lines_of(head);
-    bool has_symbol = false;
-    uint64_t hits;
-    for (struct fg_text line; fg_lines_next(&lines, &line);) {
-        if ((has_symbol && fg_dump_is_number(fg_text_trim(line))) ||
-            (parse_heading(line, &hits) && is_frame(fg_lines_peek(&lines))))
-            return true;
-        if (line.length)
-            has_symbol = is_frame(line) && (has_symbol || fg_text_find(line, " : ") ||
-                                            fg_traced_has_offset_and_module(line));
-    }
-    return false;
+    return fg_census_claims(head, classify);
 }
 
 const struct fg_reader fg_systemtap_reader = {

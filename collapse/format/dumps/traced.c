@@ -72,10 +72,14 @@ static struct fg_text take_location(struct fg_text *line, bool has_offset)
     return FG_TEXT("");
 }
 
+bool fg_traced_has_offset(struct fg_text line)
+{
+    return without_offset(line).length < line.length;
+}
+
 bool fg_traced_has_offset_and_module(struct fg_text line)
 {
-    return fg_text_ends(line, "]") && take_module(&line).length &&
-           without_offset(line).length < line.length;
+    return fg_text_ends(line, "]") && take_module(&line).length && fg_traced_has_offset(line);
 }
 
 /* The name keeps its module, as in the output of stackcollapse.pl. */
@@ -149,15 +153,6 @@ static bool is_in_user_space(const struct fg_frames *frames, fg_frame_id frame)
                     "__clone* thread_start runtime.goexit* 0x* libc.*");
 }
 
-static void reverse(fg_frame_id *frames, size_t count)
-{
-    for (size_t i = 0; i < count / 2; i++) {
-        fg_frame_id other = frames[count - 1 - i];
-        frames[count - 1 - i] = frames[i];
-        frames[i] = other;
-    }
-}
-
 void fg_traced_end_part(struct fg_dump *dump)
 {
     const struct fg_frames *frames = dump->builder.frames;
@@ -171,11 +166,8 @@ void fg_traced_end_part(struct fg_dump *dump)
     int side = kernel_end > start ? 1 : -is_in_user_space(frames, stack[end - 1]);
     for (size_t i = start; i < kernel_end; i++)
         fg_dump_set_kind(dump, i, FG_KIND_KERNEL);
-    if (start && side > dump->previous_side) {
-        reverse(stack, end);
-        reverse(stack, end - start);
-        reverse(stack + end - start, start);
-    }
+    if (start && side > dump->previous_side)
+        fg_dump_move_part_to_leaf(dump);
     dump->previous_side = start ? FG_MAX(side, dump->previous_side) : side;
     dump->part = end;
 }

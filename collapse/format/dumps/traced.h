@@ -16,7 +16,8 @@
  */
 void fg_traced_add_frame(struct fg_dump *dump, struct fg_text line);
 
-/* Whether the line ends as "work+0x4 [app]" does. */
+/* Whether the line ends as "work+4" does, or as "work+0x4 [app]" does. */
+bool fg_traced_has_offset(struct fg_text line);
 bool fg_traced_has_offset_and_module(struct fg_text line);
 
 /* Some of bcc's tools print a name as Python shows bytes: b'name'. */
