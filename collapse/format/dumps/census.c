@@ -2,6 +2,9 @@
 
 #include "collapse/format/dumps/dump.h"
 
+/* A text that starts with this many lines of another format's stacks is not examined further. */
+enum { CONVINCING_COUNT = 100 };
+
 struct tally {
     size_t lines;
     size_t foreign; /* those that hold another format's stacks */
@@ -31,7 +34,8 @@ bool fg_census_claims(struct fg_text head, fg_line_classifier *classify)
     struct tally others = {0}, before_pending = {0};
     enum fg_line_role best = FG_LINE_OTHER;
     size_t count = 0;
-    while (fg_lines_next(&lines, &line.text)) {
+    while ((best >= FG_LINE_LIKELY || before_pending.foreign < CONVINCING_COUNT) &&
+           fg_lines_next(&lines, &line.text)) {
         line.text = fg_dump_plain_line(line.text, &plain[count % 2]);
         if (!line.text.length)
             continue;
