@@ -70,8 +70,10 @@ static bool read_json(struct fg_input *input, struct fg_profile *profile, struct
 
 static bool probe_json(struct fg_text head)
 {
-    return fg_json_starts_object(head) && !fg_text_first(head, '\0') &&
-           fg_text_starts(fg_text_from(head, fg_text_first(head, '"')), "\"threadDump\"");
+    if (!fg_json_starts_object(head) || fg_text_first(head, '\0'))
+        return false;
+    fg_text_take_until(&head, '"');
+    return fg_text_is(fg_text_take_until(&head, '"'), "threadDump");
 }
 
 const struct fg_reader fg_jstack_json_reader = {
