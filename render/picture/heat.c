@@ -195,7 +195,10 @@ static bool *choose_labels(const struct fg_heat_grid *grid, size_t spacing)
         return chosen;
     }
     size_t count = 0, enough = grid->rows / spacing / 3 + 1;
-    for (int rank = 4; rank >= 0 && count <= enough; rank--) {
+    size_t top = grid->rows * 2 / 3; /* of a histogram's edges, only the lowest are round */
+    for (int rank = 4; rank >= 0; rank--) {
+        if (count > enough && memchr(chosen + top, true, grid->rows + 1 - top))
+            break;
         for (size_t row = 0; row <= grid->rows; row++) {
             size_t from = row - FG_MIN(row, spacing - 1),
                    to = FG_MIN(row + spacing, grid->rows + 1);
