@@ -10,7 +10,8 @@ struct fg_pattern;
 /* Adds an alternative to a pattern, which may start as NULL. */
 bool fg_pattern_add(struct fg_pattern **pattern, const char *expression, struct fg_error *error);
 
-/* Tells whether the pattern matches any part of the text. Threads may share a pattern. */
+/* Tells whether the pattern matches any part of the text, in linear time unless it has a
+ * back-reference. Threads may share a pattern. */
 bool fg_pattern_matches(const struct fg_pattern *pattern, struct fg_text text);
 
 void fg_pattern_free(struct fg_pattern *pattern);
