@@ -1,6 +1,7 @@
 #include "base/stream.h"
 
 #include "base/buffer.h"
+#include "base/gunzip.h"
 #include "base/number.h"
 
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 enum { BLOCK_SIZE = 256 * 1024, PIPE_SIZE = 1024 * 1024 };
 
@@ -16,7 +16,7 @@ struct fg_stream {
     int descriptor;
     uint64_t size; /* 0 unless it is a regular file */
     uint64_t modified;
-    gzFile gzip;
+    struct fg_gunzip source;
     FILE *copy;
     fg_progress *progress;
     struct fg_buffer ahead; /* read-ahead; the bytes from `used` on are not consumed yet */
@@ -37,7 +37,7 @@ struct fg_stream *fg_stream_open(const char *path, fg_progress *progress, struct
     stream->descriptor = descriptor;
     stream->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
     stream->modified = stream->size ? fg_nanoseconds(status.st_mtim) : 0;
-    stream->gzip = fg_allocated(gzdopen(descriptor, "rb"));
+    stream->source.descriptor = descriptor;
     stream->progress = progress;
     return stream;
 }
@@ -47,13 +47,19 @@ uint64_t fg_stream_modified(const struct fg_stream *stream)
     return stream->modified;
 }
 
+uint64_t fg_stream_stored_size(const struct fg_stream *stream)
+{
+    return FG_MAX(stream->size, stream->source.stored);
+}
+
 void fg_stream_close(struct fg_stream *stream)
 {
     if (!stream)
         return;
     if (stream->copy)
         fclose(stream->copy);
-    gzclose(stream->gzip);
+    close(stream->source.descriptor);
+    fg_gunzip_free(&stream->source);
     fg_buffer_free(&stream->ahead);
     free(stream);
 }
@@ -61,21 +67,13 @@ void fg_stream_close(struct fg_stream *stream)
 static bool read_stream(struct fg_stream *stream, char *bytes, size_t size, size_t *count,
                         struct fg_error *error)
 {
-    *count = gzfread(bytes, 1, size, stream->gzip);
-    int cause = errno, status;
-    gzerror(stream->gzip, &status);
-    if (status == Z_MEM_ERROR)
-        fg_memory_exhausted();
-    if (status == Z_ERRNO)
-        return fg_fail(error, "cannot read it: %s", strerror(cause));
-    if (status != Z_OK)
-        return fg_fail(error, "its gzip data is %s; copy or compress it again",
-                       status == Z_BUF_ERROR ? "cut short" : "damaged");
-    if (stream->size && *count < size && gzdirect(stream->gzip) &&
-        (uint64_t)gzoffset(stream->gzip) < stream->size)
+    struct fg_gunzip *source = &stream->source;
+    if (!fg_gunzip_read(source, bytes, size, count, error))
+        return false;
+    if (*count < size && !source->is_gzipped && source->stored < stream->size)
         return fg_fail(error, "it shrank while it was being read");
     if (stream->progress)
-        stream->progress((uint64_t)(stream->size ? gzoffset : gztell)(stream->gzip), stream->size);
+        stream->progress(source->stored, stream->size);
     return true;
 }
 
@@ -83,7 +81,7 @@ bool fg_stream_peek(struct fg_stream *stream, size_t size, struct fg_text *bytes
                     struct fg_error *error)
 {
     struct fg_buffer *ahead = &stream->ahead;
-    while (ahead->count - stream->used < size && !gzeof(stream->gzip)) {
+    while (ahead->count - stream->used < size && !stream->source.has_ended) {
         if (stream->used) {
             ahead->count -= stream->used;
             memmove(ahead->items, ahead->items + stream->used, ahead->count);
@@ -141,7 +139,9 @@ static bool copy_to_file(struct fg_stream *stream, struct fg_error *error)
 bool fg_stream_peek_at(struct fg_stream *stream, uint64_t offset, size_t size,
                        struct fg_text *bytes, struct fg_error *error)
 {
-    bool seekable = stream->copy || (stream->size && gzdirect(stream->gzip));
+    if (!stream->source.has_started && !fg_stream_peek(stream, 1, bytes, error))
+        return false;
+    bool seekable = stream->copy || (stream->size && !stream->source.is_gzipped);
     if (!seekable && !copy_to_file(stream, error))
         return false;
     size = offset < stream->size ? (size_t)FG_MIN(size, stream->size - offset) : 0;

@@ -17,6 +17,9 @@ void fg_stream_close(struct fg_stream *stream);
 /* When a regular file was last written, in nanoseconds since 1970; or else 0. */
 uint64_t fg_stream_modified(const struct fg_stream *stream);
 
+/* The size of the file before it is decompressed. For a pipe, that of the part read so far. */
+uint64_t fg_stream_stored_size(const struct fg_stream *stream);
+
 /* Returns the next `size` bytes, or all that are left, without consuming them. They stay valid
  * until the next peek or read. */
 bool fg_stream_peek(struct fg_stream *stream, size_t size, struct fg_text *bytes,
