@@ -6,6 +6,7 @@
 #include "profile/annotations.h"
 #include "profile/pprof.pb-c.h"
 #include "render/export/listing.h"
+#include "render/export/pprof_types.h"
 #include "render/writer.h"
 
 #include <zlib.h>
@@ -15,6 +16,7 @@ enum { BLOCK_SIZE = 64 * 1024, GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL =
 struct exporter {
     const struct fg_profile *profile;
     struct fg_listing listing;
+    struct fg_pprof_types types;
     struct fg_names strings, modules;
     struct fg_map functions; /* their ids, by hash */
     struct fg_buffer scratch, packed;
@@ -52,25 +54,6 @@ static uint64_t string_id(struct exporter *exporter, struct fg_text text)
     return fg_names_intern(&exporter->strings, text);
 }
 
-/* Where a sample weighs 1, a column of sample counts would only repeat the weights. */
-static bool has_sample_column(const struct fg_profile *profile)
-{
-    return profile->columns[FG_SAMPLES].total && profile->unit != FG_UNIT_SAMPLES;
-}
-
-/* Servers file a profile under its type, and expect "cpu" and "samples" as Go names them. */
-static const char *type_name(const struct fg_profile *profile)
-{
-    const char *event = profile->origin.event;
-    if (profile->unit == FG_UNIT_SAMPLES || profile->unit == FG_UNIT_UNKNOWN)
-        return has_sample_column(profile) ? "weight" : "samples";
-    if (profile->origin.waits)
-        return "off-cpu";
-    if (profile->unit == FG_UNIT_NANOSECONDS)
-        return event && !fg_text_ends(fg_text_of(event), "-clock") ? event : "cpu";
-    return event ? event : fg_unit_name(profile->unit);
-}
-
 static Pprof__ValueType value_type(struct exporter *exporter, const char *type, const char *unit)
 {
     Pprof__ValueType value_type = PPROF__VALUE_TYPE__INIT;
@@ -81,18 +64,19 @@ static Pprof__ValueType value_type(struct exporter *exporter, const char *type, 
 
 static void emit_types(struct exporter *exporter)
 {
-    const struct fg_profile *profile = exporter->profile;
-    const struct fg_origin *origin = &profile->origin;
-    const char *unit = fg_listing_unit(profile);
-    Pprof__ValueType samples = value_type(exporter, "samples", "count");
-    Pprof__ValueType weights = value_type(exporter, type_name(profile), unit ? unit : "count");
-    Pprof__ValueType *types[] = {&samples, &weights};
-    size_t first = !has_sample_column(profile);
+    const struct fg_pprof_types *names = &exporter->types;
+    const struct fg_origin *origin = &exporter->profile->origin;
+    Pprof__ValueType counts = value_type(exporter, names->counts ? names->counts : "", "count");
+    Pprof__ValueType weights = value_type(exporter, names->weights, names->unit);
+    Pprof__ValueType period = value_type(exporter, names->period_type, names->unit);
+    Pprof__ValueType *types[] = {&counts, &weights};
+    size_t first = !names->counts;
     emit(exporter,
          (Pprof__Profile){
              .n_sample_types = FG_COUNT(types) - first,
              .sample_types = types + first,
-             .period_type = &weights,
+             .period_type = &period,
+             .period = (int64_t)names->period,
              .time = origin->start.epoch ? (int64_t)(origin->start.epoch + origin->skipped) : 0,
              .duration = (int64_t)FG_MIN(origin->duration, INT64_MAX),
          });
@@ -102,7 +86,7 @@ static void emit_samples(struct exporter *exporter)
 {
     const struct fg_column *columns = exporter->profile->columns;
     struct fg_listing *listing = &exporter->listing;
-    size_t first = !has_sample_column(exporter->profile);
+    size_t first = !exporter->types.counts;
     FG_VECTOR(uint64_t) locations = {0};
     for (fg_stack_id stack;
          !ferror_unlocked(exporter->stream) && fg_listing_next(listing, &stack);) {
@@ -227,7 +211,9 @@ static bool write_pprof(const struct fg_subject *subject, FILE *stream, struct f
     if (deflateInit2(&exporter.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
                      MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         fg_memory_exhausted();
+    exporter.types = fg_pprof_types_of(profile);
     emit_profile(&exporter);
+    fg_pprof_types_free(&exporter.types);
     deflateEnd(&exporter.gzip);
     fg_listing_free(&exporter.listing);
     fg_names_free(&exporter.strings);

@@ -37,6 +37,31 @@ static bool apply_annotations(const Pprof__Profile *message, struct fg_profile *
     return found;
 }
 
+/* fgraph's own files have their sample counts first, under a name that says what was counted. */
+static size_t find_counts(const Pprof__Profile *message, bool is_annotated, enum fg_unit unit)
+{
+    if (!is_annotated)
+        return find_type(message, FG_TEXT("samples"));
+    return message->n_sample_types > 1 || unit == FG_UNIT_SAMPLES ? 0 : FG_PPROF_NO_VALUE;
+}
+
+/* Whether --event names the weights of a file of fgraph's, as something other than their type. */
+static bool names_weights(const struct fg_profile *profile, const char *event)
+{
+    const char *recorded = profile->origin.event;
+    if (recorded && fg_event_matches(fg_text_of(recorded), event))
+        return true;
+    if (profile->origin.waits)
+        return !strcmp(event, "off-cpu");
+    return profile->unit == FG_UNIT_NANOSECONDS && !recorded && !strcmp(event, "cpu");
+}
+
+static bool is_wait(struct fg_text type)
+{
+    return fg_text_is(type, "delay") || fg_text_is(type, "off-cpu") ||
+           fg_text_is(type, "off_cpu") || fg_text_is(type, "off_CPU");
+}
+
 /* Returns the factor from the file's unit to the profile's. */
 static uint64_t adopt_type(const Pprof__Profile *message, size_t index, struct fg_profile *profile)
 {
@@ -51,7 +76,7 @@ static uint64_t adopt_type(const Pprof__Profile *message, size_t index, struct f
         profile->unit = fg_text_is(type, "samples") ? FG_UNIT_SAMPLES : FG_UNIT_EVENTS;
     if (profile->unit != FG_UNIT_SAMPLES && !profile->origin.event)
         profile->origin.event = fg_text_copy(type);
-    profile->origin.waits = fg_text_is(type, "delay") || fg_text_is(type, "off-cpu");
+    profile->origin.waits = is_wait(type);
     profile->decimals = 0;
     return nanoseconds > 0 ? (uint64_t)nanoseconds : 1;
 }
@@ -92,20 +117,26 @@ bool fg_pprof_choose_values(const Pprof__Profile *message, const char *event,
                             struct fg_error *error)
 {
     bool is_annotated = apply_annotations(message, profile);
-    const char *recorded = profile->origin.event;
     size_t default_index = default_type(message);
-    bool is_default = !event || (recorded && fg_event_matches(fg_text_of(recorded), event));
     *values = (struct fg_pprof_values){
-        .weight = is_default ? default_index : find_type(message, fg_text_of(event)),
-        .samples = find_type(message, FG_TEXT("samples")),
+        .samples = find_counts(message, is_annotated, profile->unit),
         .factor = 1,
         .is_annotated = is_annotated,
     };
+    values->weight = !event || names_weights(profile, event)
+                         ? default_index
+                         : find_type(message, fg_text_of(event));
+    if (values->weight == FG_PPROF_NO_VALUE && event && !strcmp(event, "samples"))
+        values->weight = values->samples;
     if (values->weight == FG_PPROF_NO_VALUE)
         return refuse_event(message, event, error);
-    if (!is_annotated || values->weight != default_index)
+    if (is_annotated && values->weight == values->samples) {
+        profile->unit = FG_UNIT_SAMPLES;
+        profile->decimals = 0;
+    } else if (!is_annotated || values->weight != default_index) {
         values->factor = adopt_type(message, values->weight, profile);
-    /* fgraph labels weights of unknown unit "samples" for other tools. They are not counts. */
+    }
+    /* A type called "samples" can have a unit of time or size. */
     if (values->samples == values->weight && profile->unit != FG_UNIT_SAMPLES)
         values->samples = FG_PPROF_NO_VALUE;
     if (!event)
