@@ -1,4 +1,5 @@
 /* pprof.c: the reader of pprof profiles. */
+#include "base/lines.h"
 #include "base/map.h"
 #include "collapse/format/pprof/types.h"
 #include "collapse/format/reader.h"
@@ -17,6 +18,7 @@ struct span {
 };
 
 struct importer {
+    struct fg_pprof_file file;
     const Pprof__Profile *message;
     struct fg_profile *profile;
     struct fg_pprof_values values;
@@ -35,6 +37,15 @@ static void *find(const struct fg_map *map, uint64_t id)
 static bool refuse_id(const char *table, uint64_t id, struct fg_error *error)
 {
     return fg_fail(error, FG_PPROF_DAMAGED "%s %" PRIu64 " is missing" FG_PPROF_REMEDY, table, id);
+}
+
+/* A function's strings are handled again for each line that refers to it. */
+static uint64_t cost_of_line(const Pprof__Profile *message, const Pprof__Function *function,
+                             struct fg_text module)
+{
+    return module.length + fg_pprof_string(message, function->name).length +
+           fg_pprof_string(message, function->system_name).length +
+           fg_pprof_string(message, function->filename).length;
 }
 
 static void add_function(struct importer *importer, const Pprof__Function *function, int64_t line,
@@ -84,11 +95,17 @@ static bool add_location(struct importer *importer, const Pprof__Location *locat
         const Pprof__Function *function = find(&importer->functions, line->function_id);
         if (!function)
             return refuse_id("function", line->function_id, error);
+        size_t known = importer->frames.count;
         add_function(importer, function, line->number, module, kind);
+        if (!fg_budget_charge(&importer->file.budget,
+                              cost_of_line(importer->message, function, module) +
+                                  FG_ROW_COST * (importer->frames.count - known),
+                              error))
+            return false;
     }
     span->end = importer->frames.count;
     fg_map_at(&importer->spans, location->id)->pointer = span;
-    return true;
+    return fg_budget_charge(&importer->file.budget, module.length, error);
 }
 
 static bool count_sample(struct importer *importer, const Pprof__Sample *sample, fg_stack_id stack,
@@ -117,14 +134,20 @@ static bool add_sample(struct importer *importer, const Pprof__Sample *sample,
 {
     struct fg_stacks *stacks = &importer->profile->stacks;
     fg_stack_id stack = FG_ROOT_STACK;
+    size_t depth = 0, known = stacks->rows.count;
     for (size_t i = sample->n_location_ids; i--;) {
         const struct span *span = find(&importer->spans, sample->location_ids[i]);
         if (!span)
             return refuse_id("location", sample->location_ids[i], error);
+        depth += span->end - span->start;
+        if (depth > FG_DEPTH_LIMIT)
+            return fg_fail(error, FG_TOO_DEEP);
         for (size_t at = span->start; at < span->end; at++)
             stack = fg_stacks_child(stacks, stack, importer->frames.items[at]);
     }
-    return count_sample(importer, sample, fg_stack_or_unknown(importer->profile, stack), error);
+    uint64_t cost = depth + FG_ROW_COST * (stacks->rows.count - known);
+    return fg_budget_charge(&importer->file.budget, cost, error) &&
+           count_sample(importer, sample, fg_stack_or_unknown(importer->profile, stack), error);
 }
 
 static bool import(struct importer *importer, struct fg_error *error)
@@ -138,10 +161,12 @@ static bool import(struct importer *importer, struct fg_error *error)
         if (!add_location(importer, message->locations[i], error))
             return false;
     }
-    for (size_t i = 0; i < message->n_samples; i++) {
-        if (!add_sample(importer, message->samples[i], error))
+    struct fg_pprof_file *file = &importer->file;
+    do {
+        if (!fg_pprof_next_sample(file, error) ||
+            (file->sample && !add_sample(importer, file->sample, error)))
             return false;
-    }
+    } while (file->sample);
     if (!fg_profile_is_empty(importer->profile))
         return true;
     const Pprof__ValueType *type = message->sample_types[importer->values.weight];
@@ -155,9 +180,10 @@ static bool read_pprof(struct fg_input *input, struct fg_profile *profile, struc
         .profile = profile,
         .builder = {&profile->frames, &input->options->naming},
     };
-    importer.message = fg_pprof_unpack(input->stream, &importer.arena, error);
+    bool is_open = fg_pprof_open(&importer.file, input->stream, error);
+    importer.message = importer.file.message;
     input->unmet.event = NULL;
-    bool done = importer.message &&
+    bool done = is_open &&
                 fg_pprof_choose_values(importer.message, input->options->event, profile,
                                        &importer.values, error) &&
                 import(&importer, error);
@@ -167,6 +193,7 @@ static bool read_pprof(struct fg_input *input, struct fg_profile *profile, struc
     fg_map_free(&importer.spans);
     free(importer.frames.items);
     fg_arena_free(&importer.arena);
+    fg_pprof_free(&importer.file);
     return done;
 }
 

@@ -1,25 +1,38 @@
 #include "collapse/format/svg/boxes.h"
 
+#include "base/lines.h"
+
 #include <math.h>
 
-static bool to_weight(struct fg_text word, uint64_t *weight)
+enum { MAX_COUNT_LENGTH = 32 };
+
+/* Reads the first word of the text as a count, which may have commas. */
+static bool to_weight(struct fg_text text, uint64_t *weight)
 {
-    char digits[32];
+    text.length = FG_MIN(text.length, MAX_COUNT_LENGTH);
+    struct fg_text word = fg_text_take_word(&text);
+    char digits[MAX_COUNT_LENGTH];
     size_t count = 0;
-    for (size_t i = 0; i < word.length && count < sizeof digits; i++) {
+    for (size_t i = 0; i < word.length; i++) {
         if (word.data[i] != ',')
             digits[count++] = word.data[i];
     }
     return fg_text_to_decimal((struct fg_text){digits, count}, weight);
 }
 
-/* The name and the unit may contain parentheses too. The one wanted is followed by a count. */
-static const char *find_count(struct fg_text title, uint64_t *weight)
+/* The name and the unit may contain parentheses too. The one wanted is followed by a count. An
+ * early kind of differential graph has the change first: "(-2 sample weight, 5 samples, 1%)". */
+static const char *find_count(struct fg_drawn_boxes *boxes, struct fg_text title, uint64_t *weight)
 {
+    static const char change[] = " sample weight, ";
     for (const char *open; (open = fg_text_last(title, '(')); title = fg_text_before(title, open)) {
         struct fg_text rest = fg_text_from(title, open + 1);
-        if (to_weight(fg_text_take_word(&rest), weight))
+        const char *after_change = fg_text_find(rest, change);
+        if (to_weight(after_change ? fg_text_from(rest, after_change + strlen(change)) : rest,
+                      weight)) {
+            boxes->is_differential |= after_change || fg_text_find(rest, "%; ");
             return open;
+        }
     }
     return NULL;
 }
@@ -29,11 +42,9 @@ void fg_drawn_boxes_add(struct fg_drawn_boxes *boxes, struct fg_profile *profile
 {
     if (!title.length)
         return;
-    const char *open = fg_text_ends(title, "%)") ? find_count(title, &box.weight) : NULL;
+    const char *open = fg_text_ends(title, "%)") ? find_count(boxes, title, &box.weight) : NULL;
     box.has_weight = open;
-    if (open)
-        boxes->is_differential |= fg_text_find(fg_text_from(title, open), "%; ") != NULL;
-    else
+    if (!open)
         open = fg_text_end(title);
     struct fg_buffer name = {0};
     fg_add_foldable(&name, fg_text_trim_end(fg_text_before(title, open)));
@@ -49,11 +60,16 @@ static int by_row(const void *left, const void *right)
                         : FG_COMPARE(a->x + a->width / 2, b->x + b->width / 2);
 }
 
+static bool is_called_root(const struct fg_profile *profile, const struct fg_drawn_box *box)
+{
+    struct fg_text name = fg_frames_name(&profile->frames, box->frame);
+    return box->has_weight && (fg_text_is(name, "all") || fg_text_is(name, "all samples"));
+}
+
 static bool is_root(const struct fg_profile *profile, const struct fg_drawn_box *box,
                     const struct fg_drawn_box *neighbour)
 {
-    return box->y != neighbour->y &&
-           fg_text_is(fg_frames_name(&profile->frames, box->frame), "all");
+    return box->y != neighbour->y && is_called_root(profile, box);
 }
 
 /* Puts the root first, whichever way up the graph is. */
@@ -106,20 +122,34 @@ static uint64_t weight_by_width(double share, uint64_t whole)
     return share > 0 && share < 1 ? (uint64_t)roundl((long double)whole * share) : whole;
 }
 
+static bool refuse(const struct fg_drawn_boxes *boxes, const struct fg_profile *profile,
+                   struct fg_error *error)
+{
+    size_t roots = 0;
+    for (size_t i = 0; i < boxes->count; i++)
+        roots += is_called_root(profile, &boxes->items[i]);
+    if (roots > 1)
+        return fg_fail(error, "it has several flame graphs side by side, as a hot/cold graph does; "
+                              "use the folded text that it came from");
+    return fg_fail(error,
+                   "it is an SVG, but holds no flame graph from fgraph, flamegraph.pl or inferno");
+}
+
 bool fg_drawn_boxes_stack(struct fg_drawn_boxes *boxes, struct fg_profile *profile,
                           struct fg_error *error)
 {
     if (boxes->count < 2 || !sort_from_root(boxes, profile))
-        return fg_fail(
-            error, "it is an SVG, but holds no flame graph from fgraph, flamegraph.pl or inferno");
+        return refuse(boxes, profile, error);
     drop_unplaceable(boxes);
     struct fg_drawn_box *items = boxes->items;
     uint64_t whole = items[0].weight;
-    size_t parent = 0, row_start = 0;
+    size_t parent = 0, row_start = 0, depth = 0;
     for (size_t i = 1; i < boxes->count; i++) {
         if (items[i].y != items[i - 1].y) {
             parent = row_start;
             row_start = i;
+            if (++depth > FG_DEPTH_LIMIT)
+                return fg_fail(error, FG_TOO_DEEP);
         }
         if (!items[i].has_weight)
             items[i].weight = weight_by_width(items[i].width / items[0].width, whole);

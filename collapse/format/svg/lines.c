@@ -23,19 +23,28 @@ static void open_columns(struct columns *columns, struct fg_cursor section)
     columns->is_damaged = section.overrun || columns->rows_left > MAX_ROWS;
 }
 
-/* Names become ids in the table of lines. No weight is above that of the whole profile. */
+/* Replaces the index of one of the file's names by its id in the table of lines. */
+static bool import_name(struct fg_line_decoder decoder, uint64_t *value)
+{
+    if (*value >= decoder.name_count)
+        return false;
+    struct fg_text name = fg_names_text(&decoder.profile->frames.names, decoder.names[*value]);
+    *value = fg_line_table_intern(&decoder.profile->lines, name);
+    return fg_budget_spend(decoder.budget, name.length);
+}
+
+/* No weight is above that of the whole profile. */
 static bool next_row(struct columns *columns, uint64_t *values)
 {
     struct fg_line_decoder decoder = columns->decoder;
-    struct fg_profile *profile = decoder.profile;
+    columns->is_damaged |= !fg_budget_spend(decoder.budget, FG_ROW_COST);
     for (size_t i = 0; i < columns->count && columns->rows_left && !columns->is_damaged; i++) {
         values[i] = fg_cursor_varint(&columns->fields[i]);
         if (i >= columns->count - columns->weights)
             columns->is_damaged = __builtin_mul_overflow(values[i], columns->step, &values[i]) ||
-                                  values[i] > profile->columns[FG_WEIGHTS].total;
-        else if (i < columns->names && !(columns->is_damaged = values[i] >= decoder.name_count))
-            values[i] = fg_line_table_intern(
-                &profile->lines, fg_names_text(&profile->frames.names, decoder.names[values[i]]));
+                                  values[i] > decoder.profile->columns[FG_WEIGHTS].total;
+        else if (i < columns->names)
+            columns->is_damaged = !import_name(decoder, &values[i]);
     }
     return !columns->is_damaged && columns->rows_left--;
 }

@@ -1,7 +1,8 @@
-/* sections.h: the profile in an SVG of fgraph's own, as docs/svg-format.md specifies it. */
+/* sections.h: the compressed sections that hold the profile in an SVG of fgraph's own. */
 #ifndef FG_SVG_SECTIONS_H
 #define FG_SVG_SECTIONS_H
 
+#include "base/cursor.h"
 #include "profile/profile.h"
 
 struct fg_sections {
@@ -18,9 +19,11 @@ struct fg_sections {
 bool fg_sections_add(struct fg_sections *sections, const char *name, const char *base64,
                      struct fg_error *error);
 
-/* Fills in the profile's stacks and numbers. */
-bool fg_sections_decode(const struct fg_sections *sections, struct fg_profile *profile,
-                        struct fg_error *error);
+/* For a missing section, returns a cursor with `overrun` set. */
+struct fg_cursor fg_sections_open(const struct fg_sections *sections, const char *name);
+
+/* Fails, saying that the section is missing or damaged. */
+bool fg_section_refuse(const char *name, struct fg_error *error);
 
 void fg_sections_free(struct fg_sections *sections);
 

@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "collapse/format/reader.h"
 #include "collapse/format/svg/boxes.h"
-#include "collapse/format/svg/sections.h"
+#include "collapse/format/svg/decode.h"
 
 #include <libxml/parser.h>
 #include <math.h>
@@ -19,6 +19,7 @@ struct reading {
     struct fg_buffer text, title, section_name, value;
     struct fg_sections sections;
     struct fg_drawn_boxes boxes;
+    struct fg_budget budget;
 };
 
 /* SAX2's layout: five pointers each, to the name, prefix, namespace, value start and value end. */
@@ -63,6 +64,11 @@ static double real_of(struct attributes attributes, const char *name)
 {
     double value = strtod(text_of(attributes, name), NULL);
     return isfinite(value) ? value : 0;
+}
+
+static void charge(struct reading *reading, uint64_t cost)
+{
+    reading->failed = reading->failed || !fg_budget_charge(&reading->budget, cost, reading->error);
 }
 
 static void replace_string(char **string, const char *value)
@@ -161,6 +167,17 @@ static void open_rectangle(struct reading *reading, struct attributes attributes
     reading->title.count = 0;
 }
 
+/* Until March 2013 flamegraph.pl wrote no <title>, only a handler that shows the same text. It is
+ * on the box or on its group. */
+static void take_status_line(struct reading *reading, struct attributes attributes)
+{
+    struct fg_text handler = fg_text_of(text_of(attributes, "onmouseover"));
+    if (fg_text_drop_prefix(&handler, "s('") && fg_text_drop_suffix(&handler, "')")) {
+        reading->title.count = 0;
+        fg_buffer_add(&reading->title, handler);
+    }
+}
+
 static bool is_own(const xmlChar *namespace)
 {
     return xmlStrEqual(namespace, BAD_CAST "urn:fgraph:profile");
@@ -170,15 +187,19 @@ static void open_element(void *context, const xmlChar *local_name, const xmlChar
                          const xmlChar *namespace, int namespace_count, const xmlChar **namespaces,
                          int count, int defaulted, const xmlChar **fields)
 {
-    (void)prefix, (void)namespace_count, (void)namespaces, (void)defaulted;
+    (void)prefix, (void)namespace_count, (void)namespaces;
     struct reading *reading = context;
-    struct attributes attributes = {fields, count, &reading->value};
+    /* A DTD's defaults come last. One long default could be read again for every element. */
+    struct attributes attributes = {fields, count - defaulted, &reading->value};
     struct fg_text name = fg_text_of((const char *)local_name);
+    charge(reading, is_own(namespace) && !fg_text_is(name, "link") ? FG_RECORD_COST : FG_ROW_COST);
     reading->depth++;
     reading->text.count = 0;
     reading->keeps_text = is_own(namespace) || fg_text_is(name, "title");
     if (!is_own(namespace)) {
         reading->has_picture |= !strcmp(text_of(attributes, "id"), "picture");
+        if (fg_text_is(name, "g") || (fg_text_is(name, "rect") && !reading->title.count))
+            take_status_line(reading, attributes);
         if (fg_text_is(name, "rect") && !reading->has_picture)
             open_rectangle(reading, attributes);
     } else if (fg_text_is(name, "profile")) {
@@ -217,8 +238,10 @@ static void close_element(void *context, const xmlChar *local_name, const xmlCha
 static void take_text(void *context, const xmlChar *text, int length)
 {
     struct reading *reading = context;
-    if (reading->keeps_text)
-        fg_buffer_add_bytes(&reading->text, text, (size_t)length);
+    if (!reading->keeps_text)
+        return;
+    charge(reading, (uint64_t)length);
+    fg_buffer_add_bytes(&reading->text, text, (size_t)length);
 }
 
 /* The second argument became const in libxml2 2.12, so this is cast where it is installed. */
@@ -263,7 +286,8 @@ static bool parse(struct reading *reading, struct fg_stream *stream)
 static bool decode(struct reading *reading)
 {
     if (reading->has_profile)
-        return fg_sections_decode(&reading->sections, reading->profile, reading->error);
+        return fg_sections_decode(&reading->sections, reading->profile, &reading->budget,
+                                  reading->error);
     if (reading->has_picture)
         return fg_fail(reading->error,
                        "it is only a picture, as --no-javascript makes; use the recording");
@@ -272,7 +296,7 @@ static bool decode(struct reading *reading)
 
 static bool read_svg(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
 {
-    struct reading reading = {.profile = profile, .error = error};
+    struct reading reading = {.profile = profile, .error = error, .budget = {input->stream}};
     reading.sections.wants_timeline = input->options->keep_timeline || input->options->window.given;
     reading.sections.wants_lines = input->options->naming.positions;
     bool done = parse(&reading, input->stream) && decode(&reading);
