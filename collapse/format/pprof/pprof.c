@@ -39,13 +39,19 @@ static bool refuse_id(const char *table, uint64_t id, struct fg_error *error)
     return fg_fail(error, FG_PPROF_DAMAGED "%s %" PRIu64 " is missing" FG_PPROF_REMEDY, table, id);
 }
 
-/* A function's strings are handled again for each line that refers to it. */
-static uint64_t cost_of_line(const Pprof__Profile *message, const Pprof__Function *function,
-                             struct fg_text module)
+/* A function's strings are handled again for each line that refers to it. Its frames are those from
+ * `first` on. Demangling can make their names far longer than its own. */
+static uint64_t cost_of_line(const struct importer *importer, const Pprof__Function *function,
+                             struct fg_text module, size_t first)
 {
-    return module.length + fg_pprof_string(message, function->name).length +
-           fg_pprof_string(message, function->system_name).length +
-           fg_pprof_string(message, function->filename).length;
+    const Pprof__Profile *message = importer->message;
+    uint64_t cost = fg_pprof_string(message, function->name).length +
+                    fg_pprof_string(message, function->system_name).length +
+                    fg_pprof_string(message, function->filename).length;
+    for (size_t i = first; i < importer->frames.count; i++)
+        cost += FG_ROW_COST + module.length +
+                fg_frames_name(&importer->profile->frames, importer->frames.items[i]).length;
+    return cost;
 }
 
 static void add_function(struct importer *importer, const Pprof__Function *function, int64_t line,
@@ -98,9 +104,7 @@ static bool add_location(struct importer *importer, const Pprof__Location *locat
         size_t known = importer->frames.count;
         add_function(importer, function, line->number, module, kind);
         if (!fg_budget_charge(&importer->file.budget,
-                              cost_of_line(importer->message, function, module) +
-                                  FG_ROW_COST * (importer->frames.count - known),
-                              error))
+                              cost_of_line(importer, function, module, known), error))
             return false;
     }
     span->end = importer->frames.count;

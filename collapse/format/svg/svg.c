@@ -1,13 +1,14 @@
 /* svg.c: the reader of SVGs: fgraph's own, and those of flamegraph.pl and inferno. */
 #include "base/number.h"
 #include "collapse/format/reader.h"
+#include "collapse/format/svg/attributes.h"
 #include "collapse/format/svg/boxes.h"
 #include "collapse/format/svg/decode.h"
 
 #include <libxml/parser.h>
 #include <math.h>
 
-enum { FORMAT_VERSION = 2, BLOCK_SIZE = 256 * 1024, MAX_DECIMALS = 18 };
+enum { FORMAT_VERSION = 2, BLOCK_SIZE = 256 * 1024, MAX_DECIMALS = 18, MAX_NESTING = 100 };
 
 struct reading {
     struct fg_profile *profile;
@@ -22,50 +23,6 @@ struct reading {
     struct fg_budget budget;
 };
 
-/* SAX2's layout: five pointers each, to the name, prefix, namespace, value start and value end. */
-struct attributes {
-    const xmlChar **fields;
-    int count;
-    struct fg_buffer *value;
-};
-
-/* Returns NULL if there is no such attribute. The result is valid until the next call. */
-static const char *attribute(struct attributes attributes, const char *name)
-{
-    for (const xmlChar **field = attributes.fields; attributes.count--; field += 5) {
-        if (field[1] || strcmp((const char *)field[0], name) != 0)
-            continue;
-        /* With entity expansion off, libxml2 leaves an ampersand escaped. */
-        struct fg_text rest = fg_text_between((const char *)field[3], (const char *)field[4]);
-        attributes.value->count = 0;
-        while (rest.length) {
-            fg_vector_push(attributes.value, rest.data[0]);
-            if (!fg_text_drop_prefix(&rest, "&#38;"))
-                rest = fg_text_from(rest, rest.data + 1);
-        }
-        return fg_buffer_string(attributes.value);
-    }
-    return NULL;
-}
-
-static const char *text_of(struct attributes attributes, const char *name)
-{
-    const char *value = attribute(attributes, name);
-    return value ? value : "";
-}
-
-static uint64_t whole_of(struct attributes attributes, const char *name, uint64_t otherwise)
-{
-    fg_text_to_decimal(fg_text_of(text_of(attributes, name)), &otherwise);
-    return otherwise;
-}
-
-static double real_of(struct attributes attributes, const char *name)
-{
-    double value = strtod(text_of(attributes, name), NULL);
-    return isfinite(value) ? value : 0;
-}
-
 static void charge(struct reading *reading, uint64_t cost)
 {
     reading->failed = reading->failed || !fg_budget_charge(&reading->budget, cost, reading->error);
@@ -77,79 +34,82 @@ static void replace_string(char **string, const char *value)
     *string = value ? fg_format("%s", value) : NULL;
 }
 
-static struct fg_change_options judgement_of(struct attributes attributes)
+static struct fg_change_options judgement_of(struct fg_attributes attributes)
 {
     struct fg_change_options options = {
-        .scale = fmax(real_of(attributes, "scale"), 0),
-        .alpha = real_of(attributes, "alpha"),
-        .period = real_of(attributes, "period"),
-        .drift = fmax(real_of(attributes, "drift"), 0),
-        .untested = !strcmp(text_of(attributes, "test"), "none"),
+        .scale = fmax(fg_attribute_real(attributes, "scale"), 0),
+        .alpha = fg_attribute_real(attributes, "alpha"),
+        .period = fg_attribute_real(attributes, "period"),
+        .drift = fmax(fg_attribute_real(attributes, "drift"), 0),
+        .untested = !strcmp(fg_attribute_text(attributes, "test"), "none"),
     };
     while (options.scaling < FG_SCALE_GIVEN &&
-           strcmp(text_of(attributes, "scaling"), fg_scaling_name(options.scaling)) != 0)
+           strcmp(fg_attribute_text(attributes, "scaling"), fg_scaling_name(options.scaling)) != 0)
         options.scaling++;
     for (enum fg_pairing pairing = 0; pairing < FG_PAIRING_COUNT; pairing++) {
-        if (!strcmp(text_of(attributes, "pairing"), fg_pairing_name(pairing)))
+        if (!strcmp(fg_attribute_text(attributes, "pairing"), fg_pairing_name(pairing)))
             options.pairing = pairing;
     }
     return options;
 }
 
-static void open_profile(struct reading *reading, struct attributes attributes)
+static void open_profile(struct reading *reading, struct fg_attributes attributes)
 {
     struct fg_profile *profile = reading->profile;
     struct fg_origin *origin = &profile->origin;
     reading->has_profile = true;
-    if (whole_of(attributes, "version", 0) > FORMAT_VERSION)
+    if (fg_attribute_whole(attributes, "version", 0) > FORMAT_VERSION)
         reading->failed = !fg_fail(reading->error, "a later fgraph wrote it; upgrade this one");
     for (enum fg_unit unit = 0; unit < FG_UNIT_COUNT; unit++)
-        profile->unit =
-            strcmp(text_of(attributes, "unit"), fg_unit_name(unit)) ? profile->unit : unit;
-    profile->decimals = (unsigned)FG_MIN(whole_of(attributes, "decimals", 0), MAX_DECIMALS);
-    reading->sections.step = whole_of(attributes, "step", 1);
-    replace_string(&origin->event, attribute(attributes, "event"));
-    replace_string(&origin->command, attribute(attributes, "command"));
-    replace_string(&origin->host, attribute(attributes, "host"));
-    origin->waits = whole_of(attributes, "waits", 0);
-    origin->start = fg_time_of_day_of(whole_of(attributes, "epoch", 0),
-                                      fg_time_zone_parse(fg_text_of(text_of(attributes, "zone"))));
-    origin->skipped = whole_of(attributes, "skipped", 0);
-    origin->joined = whole_of(attributes, "joined", 0);
-    origin->duration = whole_of(attributes, "duration", 0);
-    origin->bucket = whole_of(attributes, "bucket", 0);
+        profile->unit = strcmp(fg_attribute_text(attributes, "unit"), fg_unit_name(unit))
+                            ? profile->unit
+                            : unit;
+    profile->decimals =
+        (unsigned)FG_MIN(fg_attribute_whole(attributes, "decimals", 0), MAX_DECIMALS);
+    reading->sections.step = fg_attribute_whole(attributes, "step", 1);
+    replace_string(&origin->event, fg_attribute(attributes, "event"));
+    replace_string(&origin->command, fg_attribute(attributes, "command"));
+    replace_string(&origin->host, fg_attribute(attributes, "host"));
+    origin->waits = fg_attribute_whole(attributes, "waits", 0);
+    origin->start =
+        fg_time_of_day_of(fg_attribute_whole(attributes, "epoch", 0),
+                          fg_time_zone_parse(fg_text_of(fg_attribute_text(attributes, "zone"))));
+    origin->skipped = fg_attribute_whole(attributes, "skipped", 0);
+    origin->joined = fg_attribute_whole(attributes, "joined", 0);
+    origin->duration = fg_attribute_whole(attributes, "duration", 0);
+    origin->bucket = fg_attribute_whole(attributes, "bucket", 0);
     origin->judged = judgement_of(attributes);
 }
 
 /* Skips the facts of a diff or a heat map that are recomputed when it is drawn. */
-static void open_fact(struct reading *reading, struct attributes attributes)
+static void open_fact(struct reading *reading, struct fg_attributes attributes)
 {
     static const char *const derived[] = {"the total", "scale", "noise", "p50", "p99", "max"};
     for (size_t i = 0; i < FG_COUNT(derived); i++) {
-        if (!strcmp(text_of(attributes, "label"), derived[i]))
+        if (!strcmp(fg_attribute_text(attributes, "label"), derived[i]))
             return;
     }
     if (reading->profile->origin.judged.pairing &&
-        fg_text_ends(fg_text_of(text_of(attributes, "label")), " time"))
+        fg_text_ends(fg_text_of(fg_attribute_text(attributes, "label")), " time"))
         return;
-    char *label = fg_format("%s", text_of(attributes, "label"));
-    fg_profile_add_fact(reading->profile, label, "%s", text_of(attributes, "value"));
+    char *label = fg_format("%s", fg_attribute_text(attributes, "label"));
+    fg_profile_add_fact(reading->profile, label, "%s", fg_attribute_text(attributes, "value"));
     free(label);
 }
 
-static void open_heatmap(struct reading *reading, struct attributes attributes)
+static void open_heatmap(struct reading *reading, struct fg_attributes attributes)
 {
     struct fg_sections *sections = &reading->sections;
-    sections->start = whole_of(attributes, "start", 0);
-    sections->column_time = whole_of(attributes, "column-time", 1);
+    sections->start = fg_attribute_whole(attributes, "start", 0);
+    sections->column_time = fg_attribute_whole(attributes, "column-time", 1);
     char *end;
-    for (const char *at = text_of(attributes, "edges");; at = end) {
+    for (const char *at = fg_attribute_text(attributes, "edges");; at = end) {
         double edge = strtod(at, &end);
         if (end == at || !isfinite(edge))
             break;
         fg_vector_push(&sections->edges, edge);
     }
-    const char *unit = attribute(attributes, "value-unit");
+    const char *unit = fg_attribute(attributes, "value-unit");
     fg_name_id id;
     /* Without stacks there is no event, so that field holds the unit of the values. */
     bool has_no_stacks = !fg_names_find(&sections->names, FG_TEXT("timeline"), &id);
@@ -157,21 +117,22 @@ static void open_heatmap(struct reading *reading, struct attributes attributes)
         replace_string(&reading->profile->origin.event, unit ? unit : "ns");
 }
 
-static void open_rectangle(struct reading *reading, struct attributes attributes)
+static void open_rectangle(struct reading *reading, struct fg_attributes attributes)
 {
     /* inferno gives positions in percent. Scale them to roughly pixels. */
-    double scale = strchr(text_of(attributes, "x"), '%') ? 1000 : 1;
-    struct fg_drawn_box box = {scale * real_of(attributes, "x"), real_of(attributes, "y"),
-                               scale * real_of(attributes, "width")};
+    double scale = strchr(fg_attribute_text(attributes, "x"), '%') ? 1000 : 1;
+    struct fg_drawn_box box = {scale * fg_attribute_real(attributes, "x"),
+                               fg_attribute_real(attributes, "y"),
+                               scale * fg_attribute_real(attributes, "width")};
     fg_drawn_boxes_add(&reading->boxes, reading->profile, fg_buffer_text(&reading->title), box);
     reading->title.count = 0;
 }
 
 /* Until March 2013 flamegraph.pl wrote no <title>, only a handler that shows the same text. It is
  * on the box or on its group. */
-static void take_status_line(struct reading *reading, struct attributes attributes)
+static void take_status_line(struct reading *reading, struct fg_attributes attributes)
 {
-    struct fg_text handler = fg_text_of(text_of(attributes, "onmouseover"));
+    struct fg_text handler = fg_text_of(fg_attribute_text(attributes, "onmouseover"));
     if (fg_text_drop_prefix(&handler, "s('") && fg_text_drop_suffix(&handler, "')")) {
         reading->title.count = 0;
         fg_buffer_add(&reading->title, handler);
@@ -190,14 +151,16 @@ static void open_element(void *context, const xmlChar *local_name, const xmlChar
     (void)prefix, (void)namespace_count, (void)namespaces;
     struct reading *reading = context;
     /* A DTD's defaults come last. One long default could be read again for every element. */
-    struct attributes attributes = {fields, count - defaulted, &reading->value};
+    struct fg_attributes attributes = {fields, count - defaulted, &reading->value};
     struct fg_text name = fg_text_of((const char *)local_name);
     charge(reading, is_own(namespace) && !fg_text_is(name, "link") ? FG_RECORD_COST : FG_ROW_COST);
-    reading->depth++;
+    if (++reading->depth > MAX_NESTING && !reading->failed)
+        reading->failed =
+            !fg_fail(reading->error, "it is nested deeper than the limit of %d", MAX_NESTING);
     reading->text.count = 0;
     reading->keeps_text = is_own(namespace) || fg_text_is(name, "title");
     if (!is_own(namespace)) {
-        reading->has_picture |= !strcmp(text_of(attributes, "id"), "picture");
+        reading->has_picture |= !strcmp(fg_attribute_text(attributes, "id"), "picture");
         if (fg_text_is(name, "g") || (fg_text_is(name, "rect") && !reading->title.count))
             take_status_line(reading, attributes);
         if (fg_text_is(name, "rect") && !reading->has_picture)
@@ -210,7 +173,7 @@ static void open_element(void *context, const xmlChar *local_name, const xmlChar
         open_heatmap(reading, attributes);
     } else if (fg_text_is(name, "section")) {
         reading->section_name.count = 0;
-        fg_buffer_add(&reading->section_name, fg_text_of(text_of(attributes, "name")));
+        fg_buffer_add(&reading->section_name, fg_text_of(fg_attribute_text(attributes, "name")));
     }
 }
 
@@ -271,8 +234,10 @@ static bool parse(struct reading *reading, struct fg_stream *stream)
     xmlParserCtxtPtr parser =
         fg_allocated(xmlCreatePushParserCtxt(&handler, reading, NULL, 0, NULL));
     xmlCtxtUseOptions(parser, XML_PARSE_NONET);
+    struct fg_attribute_counter counter = {0};
     for (struct fg_text block = FG_TEXT(" "); block.length && !reading->failed;) {
-        reading->failed = !fg_stream_peek(stream, BLOCK_SIZE, &block, reading->error);
+        reading->failed = !fg_stream_peek(stream, BLOCK_SIZE, &block, reading->error) ||
+                          !fg_attributes_count(&counter, block, reading->error);
         if (reading->failed)
             break;
         xmlParseChunk(parser, block.data, (int)block.length, !block.length);
