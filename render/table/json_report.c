@@ -3,6 +3,7 @@
 #include "diff/timing.h"
 #include "profile/run_queue.h"
 #include "render/export/json.h"
+#include "render/limits.h"
 #include "render/summary/latency.h"
 #include "render/summary/ranking.h"
 #include "render/table/annotate_report.h"
@@ -187,6 +188,9 @@ static bool write_json(const struct fg_subject *subject, FILE *stream, struct fg
 {
     if (subject->options->is_heat_map)
         return fg_heat_write_json(subject, stream, error);
+    const char *callee = subject->options->table.callers;
+    if (callee && !fg_check_reversal(subject->profile, callee, error))
+        return false;
     struct fg_ranking ranking;
     fg_ranking_build(&ranking, subject, subject->options->sort_by);
     size_t limit = subject->options->limit ? subject->options->limit : ranking.count;

@@ -1,5 +1,6 @@
 /* report.c: the writers of text and Markdown: the hottest functions, or those that changed. */
 #include "render/table/report.h"
+#include "render/limits.h"
 
 #include "render/summary/description.h"
 #include "render/summary/latency.h"
@@ -133,8 +134,12 @@ static void write_warnings(struct fg_page *page, const struct fg_profile *profil
     }
 }
 
-static bool write_report(const struct fg_subject *subject, FILE *stream, bool is_markdown)
+static bool write_report(const struct fg_subject *subject, FILE *stream, bool is_markdown,
+                         struct fg_error *error)
 {
+    const char *callee = subject->options->table.callers;
+    if (callee && !fg_check_reversal(subject->profile, callee, error))
+        return false;
     struct fg_report report = {
         .subject = subject,
         .page = {.stream = stream, .is_markdown = is_markdown},
@@ -158,13 +163,12 @@ static bool write_text(const struct fg_subject *subject, FILE *stream, struct fg
 {
     if (subject->options->is_heat_map)
         return fg_heat_write_text(subject, stream, error);
-    return write_report(subject, stream, false);
+    return write_report(subject, stream, false, error);
 }
 
 static bool write_markdown(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
 {
-    (void)error;
-    return write_report(subject, stream, true);
+    return write_report(subject, stream, true, error);
 }
 
 const struct fg_writer fg_text_writer = {
