@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "profile/tree.h"
+#include "render/limits.h"
 #include "render/writer.h"
 
 #include <unistd.h>
@@ -165,7 +166,8 @@ static void add_count(struct folded_writer *writer, enum fg_column_id column, si
 
 static bool write_folded(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
 {
-    (void)error;
+    if (!fg_check_folding(subject->profile, error))
+        return false;
     struct folded_writer writer = {.profile = subject->profile,
                                    .on_terminal = isatty(fileno(stream))};
     rank_keys(&writer, subject->options->addresses);

@@ -1,6 +1,7 @@
 #include "render/export/listing.h"
 
 #include "base/number.h"
+#include "render/limits.h"
 
 bool fg_listing_build(struct fg_listing *listing, const struct fg_profile *profile,
                       const char *format, struct fg_error *error)
@@ -10,6 +11,8 @@ bool fg_listing_build(struct fg_listing *listing, const struct fg_profile *profi
                        "the input is a comparison, and %s has no room for two sides; "
                        "write it as folded or svg",
                        format);
+    if (!fg_check_listing(profile, error))
+        return false;
     *listing = (struct fg_listing){.profile = profile};
     fg_tree_build(&listing->tree, profile);
     fg_numbering_build(&listing->used, profile, &listing->tree);

@@ -13,7 +13,7 @@ struct fg_listing {
     FG_VECTOR(uint32_t) path; /* of the current stack, root first */
 };
 
-/* Fails for a comparison, which `format` cannot hold. */
+/* Fails for a comparison, which `format` cannot hold, and beyond the limit on frames in all. */
 bool fg_listing_build(struct fg_listing *listing, const struct fg_profile *profile,
                       const char *format, struct fg_error *error);
 void fg_listing_free(struct fg_listing *listing);

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "profile/rewrite.h"
+#include "render/limits.h"
 #include "render/picture/flame.h"
 #include "render/picture/heat.h"
 #include "render/svg/document.h"
@@ -192,6 +193,9 @@ static bool write_svg(const struct fg_subject *subject, FILE *stream, struct fg_
                            ? "a comparison does not have"
                            : "the input lacks; fgraph record and perf record -k mono keep it, "
                              "and so does a merge of files of one host");
+    if ((subject->options->chart && !fg_check_chart(subject->profile, error)) ||
+        (subject->options->reverse && !fg_check_reversal(subject->profile, NULL, error)))
+        return false;
     struct fg_working_copy copy;
     fg_working_copy_init(&copy, subject->profile);
     struct fg_subject drawn = *subject;

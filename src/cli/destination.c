@@ -4,6 +4,7 @@
 #include "cli/messages.h"
 #include "cli/sources.h"
 #include "cli/streams.h"
+#include "render/limits.h"
 #include "render/picture/color_map.h"
 #include "render/picture/links.h"
 #include "tui/terminal.h"
@@ -252,6 +253,8 @@ bool fg_destination_append(struct fg_destination *destination, const struct fg_s
     render.color_map = destination->color_map;
     struct fg_change own = {0};
     if (profile->is_comparison && destination->writer->shows_change && !change) {
+        if (!fg_check_listing(profile, error))
+            return false;
         fg_analyze_saved(&own, settings, profile, &render);
         change = &own;
     }

@@ -2,6 +2,7 @@
 #include "cli/comparison.h"
 #include "cli/messages.h"
 #include "cli/sides.h"
+#include "render/limits.h"
 
 /* A saved comparison keeps what was known of how its runs were made. */
 static void recall_method(struct fg_settings *settings, const struct fg_change_options *saved)
@@ -28,8 +29,9 @@ static int run_diff(struct fg_settings *settings)
     bool is_read = fg_destination_open(&destination, settings, &error) &&
                    fg_read_comparison(settings, before, &comparison, &error);
     recall_method(settings, &comparison.origin.judged);
-    int status =
-        is_read ? fg_comparison_report(&destination, settings, &comparison) : fg_failed(&error);
+    int status = is_read && fg_check_listing(&comparison, &error)
+                     ? fg_comparison_report(&destination, settings, &comparison)
+                     : fg_failed(&error);
     fg_destination_close(&destination);
     fg_profile_free(&comparison);
     return status;
