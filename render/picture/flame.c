@@ -114,14 +114,18 @@ static const char *mark_of(const struct fg_box *box, const struct fg_shades *sha
     return box->sums[FG_WEIGHTS] ? "new" : "removed";
 }
 
-/* The name of the frame that is `steps` nearer to the root than the stack's last. */
+/* The name of the frame that is `steps` nearer to the root than the stack's last. It is cut at a
+ * length that no one reads, since every box may repeat it. */
 static struct fg_text name_of(const struct fg_profile *profile, fg_stack_id stack, uint32_t steps)
 {
+    enum { MAX_LENGTH = 16 * 1024 };
     while (steps--)
         stack = fg_stacks_get(&profile->stacks, stack).parent;
-    return stack == FG_ROOT_STACK
-               ? FG_TEXT("all")
-               : fg_frames_name(&profile->frames, fg_stacks_get(&profile->stacks, stack).frame);
+    if (stack == FG_ROOT_STACK)
+        return FG_TEXT("all");
+    struct fg_text name =
+        fg_frames_name(&profile->frames, fg_stacks_get(&profile->stacks, stack).frame);
+    return (struct fg_text){name.data, FG_MIN(name.length, MAX_LENGTH)};
 }
 
 /* The tooltip, in the format of flamegraph.pl that scripts parse: "name (12 samples, 3.45%)". */

@@ -14,6 +14,7 @@ struct planner {
     const struct fg_subject *subject;
     const uint32_t *folds;
     double min_width;
+    uint32_t rows;   /* with those that are too high to be drawn */
     bool *is_queued; /* the stacks whose samples are not waits of their own, or NULL */
 };
 
@@ -27,7 +28,10 @@ static double weight_of(const struct fg_subject *subject, const uint64_t *sums)
 
 static void add_box(struct planner *planner, struct fg_box box)
 {
-    if (box.frames && box.width > 0 && (box.width >= planner->min_width || !box.depth))
+    if (!(box.frames && box.width > 0 && (box.width >= planner->min_width || !box.depth)))
+        return;
+    planner->rows = FG_MAX(planner->rows, box.depth + 1);
+    if (box.depth < MAX_ROWS || planner->subject->options->min_width.given)
         fg_vector_push(&planner->layout->boxes, box);
 }
 
@@ -210,7 +214,7 @@ void fg_layout_build(struct fg_layout *layout, const struct fg_subject *subject,
     keep_boxes(layout, UINT32_MAX, 0);
     if (min_width.given)
         return;
-    uint32_t all_rows = layout->rows;
+    uint32_t all_rows = planner.rows;
     keep_boxes(layout, rows_worth_drawing(layout), 0);
     size_t max_boxes = fg_render_has_viewer(subject->options) ? MAX_FALLBACK_BOXES : MAX_BOXES;
     while (layout->boxes.count > max_boxes)
