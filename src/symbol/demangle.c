@@ -1,9 +1,13 @@
 #include "symbol/demangle.h"
 
 #include <libiberty/demangle.h>
+#include <setjmp.h>
 
 /* libiberty limits the recursion of its other demanglers, but not that of D's. */
 enum { MAX_D_LENGTH = 2048 };
+
+/* Substitutions let a symbol of 200 bytes stand for a name of terabytes. */
+enum { MAX_NAME_LENGTH = 1 << 20 };
 
 enum { RUST_HASH_LENGTH = sizeof "::h0123456789abcdef" - 1 };
 
@@ -30,10 +34,45 @@ static void mangle_path(struct fg_text path, struct fg_buffer *mangled)
     fg_vector_push(mangled, 'E');
 }
 
+struct output {
+    struct fg_buffer name;
+    jmp_buf too_long;
+};
+
+static void take_piece(const char *piece, size_t length, void *context)
+{
+    struct output *output = context;
+    fg_buffer_add_bytes(&output->name, piece, length);
+    if (output->name.count > MAX_NAME_LENGTH)
+        longjmp(output->too_long, 1);
+}
+
+typedef int demangler(const char *symbol, int options, demangle_callbackref take, void *context);
+
+/* libiberty's callbacks have no other way to stop it. */
+static bool run_until_too_long(demangler *run, const char *symbol, int options,
+                               struct output *output)
+{
+    if (setjmp(output->too_long))
+        return false;
+    return run(symbol, options, take_piece, output);
+}
+
+/* Returns a name for the caller to free, or NULL. */
+static char *demangle_with(demangler *run, const char *symbol, int options)
+{
+    struct output output = {0};
+    if (run_until_too_long(run, symbol, options, &output))
+        fg_buffer_string(&output.name);
+    else
+        fg_buffer_free(&output.name);
+    return output.name.items;
+}
+
 /* The parts into which GCC splits a function, such as "f() [clone .cold]", get its name. */
 static char *demangle_cxx(const char *symbol, int options)
 {
-    char *readable = cplus_demangle_v3(symbol, options);
+    char *readable = demangle_with(cplus_demangle_v3_callback, symbol, options);
     char *clone = readable ? strstr(readable, " [clone ") : NULL;
     if (clone)
         *clone = '\0';
@@ -85,7 +124,7 @@ static char *demangle_any(const char *symbol, int cxx_options)
         return demangle_ocaml(fg_text_of(symbol));
     if (symbol[1] == 'D')
         return strlen(symbol) <= MAX_D_LENGTH ? dlang_demangle(symbol, DMGL_NO_OPTS) : NULL;
-    char *readable = rust_demangle(symbol, DMGL_NO_OPTS);
+    char *readable = demangle_with(rust_demangle_callback, symbol, DMGL_NO_OPTS);
     return readable || symbol[1] != 'Z' ? readable : demangle_cxx(symbol, cxx_options);
 }
 
