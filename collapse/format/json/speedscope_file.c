@@ -1,6 +1,8 @@
 #include "collapse/format/json/speedscope_file.h"
 
+#include "base/lines.h"
 #include "base/number.h"
+#include "collapse/format/budget.h"
 #include "collapse/format/json/walk.h"
 
 #include <inttypes.h>
@@ -54,10 +56,12 @@ struct event {
 /* The frame, track, stack and event being read. */
 struct parser {
     struct fg_speedscope_file *file;
+    struct fg_budget budget;
     struct fg_speedscope_frame frame;
     struct fg_speedscope_track track;
     size_t weight_count;
     fg_stack_id stack;
+    size_t depth; /* of the stack */
     struct event event, previous;
 };
 
@@ -107,6 +111,7 @@ static bool end_event(struct parser *parser, struct fg_error *error)
         return fg_fail(error, "frame %" PRIu32 " is closed, but is not the last one open" REMEDY,
                        event.frame);
     parser->stack = event.opens ? fg_stacks_child(stacks, span.stack, event.frame) : top.parent;
+    parser->depth = event.opens ? parser->depth + 1 : parser->depth - 1;
     parser->previous = event;
     parser->track.has_events = true;
     return true;
@@ -121,7 +126,8 @@ static bool end_track(struct parser *parser, struct fg_error *error)
     if (parser->stack != FG_ROOT_STACK)
         return fg_fail(error, "a profile ends with frames still open" REMEDY);
     fg_vector_push(&file->tracks, parser->track);
-    *parser = (struct parser){.file = file, .track.first_span = file->spans.count};
+    *parser = (struct parser){
+        .file = file, .budget = parser->budget, .track.first_span = file->spans.count};
     return true;
 }
 
@@ -154,11 +160,13 @@ static bool take_value(void *context, size_t field, struct fg_text value, struct
     case SAMPLE:
         span_at(parser, parser->track.span_count++)->stack = parser->stack;
         parser->stack = FG_ROOT_STACK;
+        parser->depth = 0;
         return !value.length || fg_json_refuse(value, "a list of frames", error);
     case SAMPLE_FRAME:
         if (!to_frame(value, &frame, error))
             return false;
         parser->stack = fg_stacks_child(&file->stacks, parser->stack, frame);
+        parser->depth++;
         return true;
     case WEIGHT:
         return to_count(value, &span_at(parser, parser->weight_count++)->weight, error);
@@ -177,14 +185,29 @@ static bool take_value(void *context, size_t field, struct fg_text value, struct
     }
 }
 
+static bool take_within_limits(void *context, size_t field, struct fg_text value,
+                               struct fg_error *error)
+{
+    struct parser *parser = context;
+    const struct fg_speedscope_file *file = parser->file;
+    if (!take_value(parser, field, value, error))
+        return false;
+    if (parser->depth > FG_DEPTH_LIMIT)
+        return fg_fail(error, FG_TOO_DEEP);
+    size_t rows = file->stacks.rows.count + file->frames.count + file->tracks.count;
+    parser->budget.spent = FG_ROW_COST * rows + FG_RECORD_COST * file->annotations.count +
+                           file->spans.count * sizeof *file->spans.items;
+    return fg_budget_check(&parser->budget, error);
+}
+
 bool fg_speedscope_parse(struct fg_speedscope_file *file, struct fg_stream *stream,
                          struct fg_error *error)
 {
     *file = (struct fg_speedscope_file){0};
     fg_names_intern(&file->texts, FG_TEXT(""));
     fg_stacks_init(&file->stacks);
-    struct parser parser = {.file = file};
-    if (!fg_json_walk(stream, paths, FG_COUNT(paths), take_value, &parser, error))
+    struct parser parser = {.file = file, .budget = {stream}};
+    if (!fg_json_walk(stream, paths, FG_COUNT(paths), take_within_limits, &parser, error))
         return false;
     for (fg_stack_id id = 1; id < file->stacks.rows.count; id++) {
         fg_frame_id frame = fg_stacks_get(&file->stacks, id).frame;
