@@ -39,6 +39,24 @@ static bool place_window(struct fg_window *window, const struct fg_origin *origi
     return true;
 }
 
+/* This is for every reader. One that could take long to get here also checks as it reads. The
+ * frames that fgraph adds for threads do not count. */
+static bool check_depth(const struct fg_profile *profile, struct fg_error *error)
+{
+    size_t count = fg_profile_stack_count(profile);
+    if (count <= FG_DEPTH_LIMIT)
+        return true;
+    uint32_t *depths = FG_NEW(uint32_t, count), deepest = 0;
+    for (fg_stack_id id = 1; id < count; id++) {
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        depths[id] = depths[stack.parent] +
+                     (fg_frames_get(&profile->frames, stack.frame).kind != FG_KIND_THREAD);
+        deepest = FG_MAX(deepest, depths[id]);
+    }
+    free(depths);
+    return deepest <= FG_DEPTH_LIMIT || fg_fail(error, FG_TOO_DEEP);
+}
+
 static bool read_input(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
 {
     if (!skip_byte_order_mark(input->stream, error))
@@ -47,7 +65,8 @@ static bool read_input(struct fg_input *input, struct fg_profile *profile, struc
     if (!reader)
         return false;
     input->marks_threads = reader->marks_threads;
-    if (!reader->read(input, profile, error) || !fg_profile_check(profile, error))
+    if (!reader->read(input, profile, error) || !fg_profile_check(profile, error) ||
+        !check_depth(profile, error))
         return false;
     if (!place_window(&input->unmet.window, &profile->origin, error))
         return false;
