@@ -35,6 +35,13 @@ test('names that look like markup or script stay text everywhere', async () => {
   assert.equal(await view.page.locator('img, a, .viewer script').count(), 0);
 });
 
+test('direction overrides and line separators are replaced, but saved as they were', async () => {
+  const input = 'a\u202eb\u2028c\u2066d 1\n';
+  const view = await render(input);
+  assert.deepEqual(await view.names(1), ['a\ufffdb\ufffdc\ufffdd']);
+  assert.equal(await view.saved(), input);
+});
+
 test('a link that would run a script is not offered', async () => {
   const svg = draw('render', file(FOLDED), '--nameattr', file('worker\thref=page.html\n'));
   const edited = readFileSync(svg, 'utf8').replace(

@@ -37,11 +37,14 @@ const FLAG_CUT = 4;
 const FLAG_WAITING = 8;
 const FLAG_CHARGED = 16;
 
+// Direction overrides and line separators, which would move the text around a name.
+const MOVES_TEXT = /[\p{Bidi_Control}\u2028\u2029]/gu;
+
 /** @param {Section} section */
 export function readNames(section) {
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   const bytes = Array.from({ length: section.count() }, () => section.take(section.number()));
-  return { bytes, names: bytes.map((name) => decoder.decode(name)) };
+  return { bytes, names: bytes.map((name) => decoder.decode(name).replace(MOVES_TEXT, '\ufffd')) };
 }
 
 /**
