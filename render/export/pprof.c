@@ -211,7 +211,7 @@ static bool write_pprof(const struct fg_subject *subject, FILE *stream, struct f
     if (deflateInit2(&exporter.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
                      MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         fg_memory_exhausted();
-    exporter.types = fg_pprof_types_of(profile);
+    exporter.types = fg_pprof_types_of(profile, subject->options->count_name);
     emit_profile(&exporter);
     fg_pprof_types_free(&exporter.types);
     deflateEnd(&exporter.gzip);

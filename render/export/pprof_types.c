@@ -23,6 +23,12 @@ static const struct names known_events[] = {
     {"inuse_space", "inuse_objects", "inuse_space", "space"},
 };
 
+static bool lacks_event(const struct fg_profile *profile)
+{
+    return profile->unit == FG_UNIT_UNKNOWN ||
+           (profile->unit == FG_UNIT_SAMPLES && !profile->origin.event);
+}
+
 static const struct names *known_names(const struct fg_profile *profile)
 {
     static const struct names waits = {.counts = "waits", .weights = "off_CPU"},
@@ -30,7 +36,7 @@ static const struct names *known_names(const struct fg_profile *profile)
     const char *event = profile->origin.event;
     if (profile->origin.waits)
         return &waits;
-    if (profile->unit == FG_UNIT_UNKNOWN || (profile->unit == FG_UNIT_SAMPLES && !event))
+    if (lacks_event(profile))
         return &unknown;
     for (size_t i = 0; event && i < FG_COUNT(known_events); i++) {
         if (!strcmp(event, known_events[i].event))
@@ -39,13 +45,17 @@ static const struct names *known_names(const struct fg_profile *profile)
     return NULL;
 }
 
-/* Spells an event's name so that servers accept it, and do not take it for CPU time. */
-static char *spell_event(const struct fg_profile *profile)
+static const char *event_of(const struct fg_profile *profile)
 {
-    const char *event = profile->origin.event;
-    if (!event || !*event)
-        event = profile->unit == FG_UNIT_NANOSECONDS ? "time" : fg_unit_name(profile->unit);
-    char *name = fg_format("%s%s", fg_is_digit(*event) ? "_" : "", event);
+    if (profile->origin.event)
+        return profile->origin.event;
+    return profile->unit == FG_UNIT_NANOSECONDS ? "time" : fg_unit_name(profile->unit);
+}
+
+/* Spells an event's name so that servers accept it, and do not take it for CPU time. */
+static char *spell(const char *event)
+{
+    char *name = fg_format("%s%s", !*event || fg_is_digit(*event) ? "_" : "", event);
     for (char *at = name; *at; at++) {
         char lower = (char)(*at | 0x20);
         if (!fg_is_digit(*at) && (lower < 'a' || lower > 'z'))
@@ -68,25 +78,29 @@ static uint64_t period_of(const struct fg_profile *profile)
     return FG_MAX((weight + samples / 2) / samples, 1);
 }
 
-struct fg_pprof_types fg_pprof_types_of(const struct fg_profile *profile)
+struct fg_pprof_types fg_pprof_types_of(const struct fg_profile *profile, const char *count_name)
 {
-    const struct names *known = known_names(profile);
-    const char *unit = fg_listing_unit(profile);
-    struct fg_pprof_types types = {.unit = unit ? unit : "count", .period = period_of(profile)};
-    types.weights = known ? fg_format("%s", known->weights) : spell_event(profile);
-    types.counts = known ? fg_format("%s", known->counts) : fg_format("%s_samples", types.weights);
+    bool is_named = count_name && lacks_event(profile);
+    const struct names *known = is_named ? NULL : known_names(profile);
+    char *weights =
+        known ? fg_format("%s", known->weights) : spell(is_named ? count_name : event_of(profile));
+    char *counts = known ? fg_format("%s", known->counts) : fg_format("%s_samples", weights);
 
     /* Where a sample weighs 1, its count is the only column. */
-    bool has_counts = profile->columns[FG_SAMPLES].total;
-    bool is_counts =
-        profile->unit == FG_UNIT_SAMPLES || (profile->unit == FG_UNIT_UNKNOWN && !has_counts);
-    if (is_counts || !has_counts) {
-        free(is_counts ? types.weights : types.counts);
-        types.weights = is_counts ? types.counts : types.weights;
-        types.counts = NULL;
-    }
+    bool has_counts = profile->columns[FG_SAMPLES].total && profile->unit != FG_UNIT_SAMPLES;
+    bool is_counts = !is_named && !has_counts &&
+                     (profile->unit == FG_UNIT_SAMPLES || profile->unit == FG_UNIT_UNKNOWN);
+    const char *unit = fg_listing_unit(profile);
+    struct fg_pprof_types types = {
+        .counts = has_counts ? counts : NULL,
+        .weights = is_counts ? counts : weights,
+        .unit = unit ? unit : "count",
+        .period = period_of(profile),
+    };
     types.period_type =
         known && known->period_type && !is_counts ? known->period_type : types.weights;
+    if (!has_counts)
+        free(is_counts ? weights : counts);
     return types;
 }
 

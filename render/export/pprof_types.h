@@ -14,7 +14,8 @@ struct fg_pprof_types {
     uint64_t period;
 };
 
-struct fg_pprof_types fg_pprof_types_of(const struct fg_profile *profile);
+/* `count_name` may be NULL. It names the weights of a profile that does not say what they are. */
+struct fg_pprof_types fg_pprof_types_of(const struct fg_profile *profile, const char *count_name);
 void fg_pprof_types_free(struct fg_pprof_types *types);
 
 #endif
