@@ -144,6 +144,52 @@ END
   done
 }
 
+# Prints the sample types of the pprof that fgraph writes with the given arguments.
+types_of() {
+  fgraph render -q "$@" -o out.pb.gz
+  { fgraph collapse --event '?' out.pb.gz 2>&1 || true; } | sed 's/.* only //'
+}
+
+@test "pprof output calls only CPU time 'cpu' or 'samples', and has no '-' in a type" {
+  switches=$DATA/real/perf-switch-events.txt
+  types_of "$REAL/go-cpu.pb.gz" | is 'samples, cpu'
+  types_of --samples "$REAL/go-cpu.pb.gz" | is samples
+  types_of --off-cpu "$switches" | is 'waits, off_CPU'
+  types_of --off-cpu --samples "$switches" | is waits
+  types_of "$REAL/go-heap.pb.gz" | is inuse_space
+  types_of "$DATA/real/node.cpuprofile" | is 'time_samples, time'
+  for case in 'cpu-clock samples, cpu' 'latency calls, latency' 'alloc alloc_objects, alloc_space' \
+    'wall-clock wall_samples, wall' 'cpu-migrations CPU_migrations_samples, CPU_migrations' 'io:done io_done_samples, io_done'; do
+    sample "app 7 1.000000: 5 ${case%% *}:" f >in
+    types_of in | is "${case#* }"
+    fgraph collapse --samples out.pb.gz | is 'app;f 1'
+  done
+  write in 'a 5'
+  types_of in | is samples
+  types_of --countname 'off-cpu us' in | is off_CPU_us
+  fgraph collapse out.pb.gz | is 'a 5'
+}
+
+# Never regenerate the file of 0.1.0.
+@test "pprof: waits read back under each of their names, from version 0.1.0 too" {
+  switches=$DATA/real/perf-switch-events.txt
+  fgraph collapse --off-cpu "$switches" -o new.pb.gz
+  for input in new.pb.gz "$REAL/fgraph-0.1.0-waits.pb.gz"; do
+    for options in '' --off-cpu '--event off-cpu'; do
+      read -ra options <<<"$options"
+      fgraph collapse "${options[@]}" "$input" | weight '^producer' | is "$(fgraph collapse --off-cpu "$switches" | weight '^producer')"
+    done
+    fgraph collapse --event samples "$input" | diff - <(fgraph collapse --samples "$input")
+  done
+}
+
+@test "pprof output has the same bytes on any day" {
+  cp "$DATA/real/perf-node-jit.txt" in
+  fgraph collapse in -o first.pb.gz
+  touch -d 2020-01-01 in
+  fgraph collapse --format pprof in | cmp first.pb.gz -
+}
+
 @test "speedscope output has the unit and the total" {
   fgraph collapse "$REAL/go-cpu.pb.gz" -o out.speedscope.json
   jq -r '.profiles[] | .unit, .endValue, (.weights | add)' out.speedscope.json |

@@ -95,3 +95,30 @@ is_harmless() {
     is ' <code>a&#124;b</code> |' ' <code>&#96;&#60;img src=x&#62;&#96;</code> |' \
       ' `[x](https://example.org) @someone` |' ' <code>a&#92;&#124;&#42;b&#42;</code> |'
 }
+
+# Every direction override, and the line and paragraph separators.
+MOVERS=$'\xd8\x9c|\xe2\x80[\x8e\x8f\xa8-\xae]|\xe2\x81[\xa6-\xa9]'
+
+@test "no direction override or line separator reaches a reader" {
+  needs script
+  name=$'a\xd8\x9c\xe2\x80\x8e\xe2\x80\x8f\xe2\x80\xa8\xe2\x80\xa9\xe2\x80\xaa\xe2\x80\xae\xe2\x81\xa6\xe2\x81\xa9z'
+  sample "$name 7 1.000000: 9 $name:" "$name+0x1 (/$name)"$'\n'"  $name.c:3" main >"$name"
+  sample "app 7 1.000000: 9 $name:" main >plain
+  for format in text markdown json; do
+    for options in '' --tree '--by module' '--by thread' "--callers $name" '--callees main' --srcline; do
+      read -ra options <<<"$options"
+      fgraph top --format $format "${options[@]}" "$name" 2>&1 | lacks "$MOVERS"
+    done
+    { fgraph diff --format $format --fail-above 0 plain "$name" 2>&1 || (($? == 3)); } | lacks "$MOVERS"
+    fgraph annotate --format $format work "$DATA"/svg/version-1-lines.svg --countname "$name" 2>&1 | lacks "$MOVERS"
+  done
+  fgraph top "$name" | has $'a(\xef\xbf\xbd)+z'
+  fgraph render --title "$name" "$name" 2>&1 | lacks "$MOVERS"
+  fgraph heatmap "$name" 2>&1 | lacks "$MOVERS"
+  fgraph heatmap --format text "$name" 2>&1 | lacks "$MOVERS"
+  fgraph diff plain "$name" 2>&1 | lacks "$MOVERS"
+  refuses 1 . annotate "${name}x" "$name"
+  lacks "$MOVERS" <refused.err
+  script --quiet --return --command "$FGRAPH collapse $name" /dev/null </dev/null | lacks "$MOVERS"
+  fgraph render "$name" | fgraph collapse | is "$name;main;$name 9"
+}

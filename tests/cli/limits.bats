@@ -10,7 +10,7 @@ setup() {
 
 # Limits the address space, in MiB, for the rest of the test.
 cap_memory() {
-  if grep -Eq '__[at]san_init' "$FGRAPH"; then skip "sanitizers need more address space"; fi
+  if nm -D "$FGRAPH" | has '__[at]san_init' >/dev/null; then skip "sanitizers need more address space"; fi
   ulimit -v $(($1 * 1024))
 }
 
@@ -148,4 +148,92 @@ old_output_is_all_that_is_left() {
   cap_memory 200
   fgraph diff -j 1 --format json before* --vs after* >report
   jq '[.functions[] | select(.significant) | .name]' --compact-output report | is '["slower"]'
+}
+
+# Writes the file `in`: expanding KIND SIZE.
+expanding() {
+  needs /usr/bin/python3
+  /usr/bin/python3 "$PROGRAMS/expanding.py" "$@" >in
+}
+
+@test "the limit of depth holds for pprof, SVG and speedscope" {
+  cap_memory 400
+  for case in 'pprof-deep 1000' 'speedscope-deep 1000000'; do
+    expanding "${case% *}" "${case#* }"
+    fgraph render in | fgraph collapse | tr ';' '\n' | wc -l | is 1000000
+  done
+  for case in 'pprof-deep 1001' 'pprof-deep 30000' 'speedscope-deep 1000001' 'svg-chain 1000001' 'svg-chain 3000000'; do
+    expanding "${case% *}" "${case#* }"
+    refuses 1 'deeper than the limit of 1,000,000 frames' top in
+  done
+}
+
+@test "a small file that expands without bound is refused, from a pipe too" {
+  cap_memory 600
+  for case in 'pprof-wide 50' 'pprof-repeated 1000' 'pprof-locations 5000000' 'pprof-name 1000000' \
+    'pprof-warnings 10000' 'svg-chain 5000000' 'svg-timeline 10000000'; do
+    expanding "${case% *}" "${case#* }"
+    refuses 1 'expands to more than the limit of 256 MiB plus 1024 times its size' render in
+  done
+  expanding pprof-locations 5000000
+  refuses 1 'expands to more than the limit' render < <(cat in)
+}
+
+@test "an output that is quadratic in the depth is refused, and top still works" {
+  cap_memory 400
+  expanding svg-chain 100000
+  fgraph top --format json in | jq -c '.functions[] | [.name, .self]' | is '["a",100000]'
+  refuses 1 'folded stacks are over the limit of 4,409,604,096 bytes' collapse in
+  for words in 'collapse --format pprof' 'collapse --format speedscope' 'render --reverse' 'diff in'; do
+    read -ra words <<<"$words"
+    refuses 1 'the stacks are over the limit of 1,025,600,256 frames' "${words[@]}" in
+  done
+  expanding svg-distinct 6000
+  refuses 1 'merged from their leaves, the stacks are over the limit of 8,384,064' render --reverse in
+  expanding svg-chart 100000
+  refuses 1 'samples of the flame chart are over the limit' render --flamechart in
+  expanding svg-comb 100000
+  for format in text json; do
+    refuses 1 'the stacks are over the limit' top --format $format --callers b in
+  done
+  fgraph top --callers a in | has '100.00% .*no caller'
+}
+
+@test "deep recursion that merges from its leaves is drawn" {
+  expanding svg-chain 6000
+  fgraph render --reverse in | boxes | has '^all \(6,000 '
+}
+
+@test "XML that would be slow to parse is refused" {
+  refuses 1 'over the limit of 1000 attributes' collapse <<<"<svg><g $(seq -f "a%.0f='>'" 1001)/></svg>"
+  refuses 1 'nested deeper than the limit of 100' collapse <<<"<svg>$(repeated 100 '<g>')"
+}
+
+@test "a symbol that stands for an endless name stays mangled" {
+  cap_memory 400
+  symbol=_Z1fI1x1pIS0_S0_E
+  for digit in {2..9} {A..Z}; do symbol+=S1_IS${digit}_S${digit}_E; done
+  sample 'app 7 1.000000: 1 cpu-clock:' "${symbol}Evv" | fgraph collapse | is "app;${symbol}Evv 1"
+}
+
+# Quadratic matching would take half an hour, so the limit on CPU time is not a close one.
+@test "a pattern is matched against a name of 1 MB in one pass" {
+  long=$(head -c 1000000 /dev/zero | tr '\0' x)
+  write text "main;$long 1" "main;${long}y) 2"
+  ulimit -t 120
+  for pattern in 'x.*y' 'z|x+y' 'x.*y)$' '^x{2,}[)y]\)'; do
+    fgraph collapse --focus "$pattern" text | weight | is 2
+    fgraph collapse --ignore "$pattern" text | weight | is 1
+    fgraph collapse --hide "$pattern" text | has '^main 2$'
+  done
+  fgraph collapse --show 'x.*y' text | has '^x+y\) 2$'
+  write text "${long:0:200}abab 1" "${long:0:200}abba 2"
+  fgraph collapse --focus 'x*(ab)\1' text | weight | is 1
+}
+
+@test "a tooltip does not repeat all of a huge name" {
+  write text "$(head -c 1000000 /dev/zero | tr '\0' x) 1"
+  fgraph render text >graph.svg
+  between "$(boxes <graph.svg | wc -c)" 16384 16500
+  fgraph collapse graph.svg | cmp text -
 }

@@ -82,6 +82,38 @@ foreign_graph() {
     fgraph collapse | is 'a 50000' 'b 50000'
 }
 
+# Prints a graph like flamegraph.pl's before 2013. Each argument is a box: X Y WIDTH TOOLTIP.
+early_graph() {
+  local x y width tooltip
+  echo '<svg xmlns="http://www.w3.org/2000/svg"><rect x="0" y="0" width="1200"/>'
+  printf '%s\n' "$@" | while read -r x y width tooltip; do
+    echo "<rect x='$x' y='$y' width='$width' onmouseover=\"s('$tooltip')\"/>"
+    echo "<text onmouseover=\"s('$tooltip')\">label</text><rect x='0' y='5' width='9'/>"
+  done
+  echo '</svg>'
+}
+
+@test "an early graph of flamegraph.pl is read by its handlers, on boxes or on groups" {
+  early_graph '10 49 826 f(1) &amp; g (7 samples, 70.00%)' '10 81 1180 all samples (10 samples, 100%)' \
+    '10 65 1180 main (10 samples, 100.00%)' >graph.svg
+  fgraph collapse graph.svg | is 'main 3' 'main;f(1) & g 7'
+  sed -E 's|^(<rect .*) (onmouseover=.*)/>$|<g \2>\1/></g>|' graph.svg | fgraph collapse | is 'main 3' 'main;f(1) & g 7'
+}
+
+@test "an early differential graph gives its samples, and not their change" {
+  early_graph '10 81 1180 all samples (10 samples, 100%)' '10 65 354 a (1 sample weight, 3 samples, 30.00%)' \
+    '364 65 826 b (-2 sample weight, 7 samples, 70.00%)' | fgraph collapse 2>said | is 'a 3' 'b 7'
+  has 'only the after profile' <said
+}
+
+@test "a hot/cold graph, a chart and an icon are refused, each with its cause" {
+  refuses 1 'several flame graphs side by side' collapse <(
+    early_graph '10 81 590 all (5 ms, 100%)' '600 81 590 all (5 ms, 100%)' '10 65 590 f (5 ms, 50%)'
+  )
+  refuses 1 'holds no flame graph' collapse <(foreign_graph 'north 3 0 10 30' 'south 4 0 20 40')
+  refuses 1 'holds no flame graph' collapse <<<'<svg><g><title>all</title><rect y="9"/></g><g><title>a</title><rect/></g></svg>'
+}
+
 reads_back_from() {
   needs "$1"
   fgraph collapse "$DATA"/real/perf-dwarf-inline-cpp.txt >want

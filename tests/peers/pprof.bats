@@ -45,3 +45,19 @@ leaves_by_go() {
     fgraph collapse -q "$option" a.pb.gz b.pb.gz | diff - <(fgraph collapse -q "$option" go.pb.gz)
   done
 }
+
+# Prints the period, the time and the types of the pprof that fgraph writes with these arguments.
+header_of() {
+  fgraph collapse -q "$@" -o out.pb.gz
+  TZ=UTC pprof -raw out.pb.gz | awk '/^(Period|Time)/ || is_next; { is_next = /^Samples:/ }'
+}
+
+@test "go tool pprof finds the period, the time and the lines" {
+  needs go
+  header_of "$DATA"/formats/go-cpu.pb.gz | is 'PeriodType: cpu nanoseconds' 'Period: 10000000' \
+    'Time: 2026-12-25 14:28:00.660392647 +0000 UTC' 'samples/count cpu/nanoseconds'
+  pprof -top -lines out.pb.gz | has 'Put .*shop.go:14'
+  header_of --off-cpu "$DATA"/real/perf-switch-events.txt |
+    is 'PeriodType: off_CPU nanoseconds' 'Period: 1' 'waits/count off_CPU/nanoseconds'
+  header_of "$DATA"/real/diff-A1.folded | is 'PeriodType: samples count' 'Period: 1' 'samples/count'
+}
