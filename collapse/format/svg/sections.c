@@ -6,12 +6,6 @@
 
 enum { MAX_INFLATED_BYTES = 256 << 20 };
 
-bool fg_section_refuse(const char *name, struct fg_error *error)
-{
-    return fg_fail(
-        error, "its section '%s' is missing or damaged; draw it again from the recording", name);
-}
-
 static int inflate_into(struct fg_buffer *bytes, struct fg_buffer *packed, size_t limit)
 {
     z_stream stream = {.next_in = (Bytef *)packed->items, .avail_in = (uInt)packed->count};

@@ -22,8 +22,11 @@ bool fg_sections_add(struct fg_sections *sections, const char *name, const char 
 /* For a missing section, returns a cursor with `overrun` set. */
 struct fg_cursor fg_sections_open(const struct fg_sections *sections, const char *name);
 
-/* Fails, saying that the section is missing or damaged. */
-bool fg_section_refuse(const char *name, struct fg_error *error);
+static inline bool fg_section_refuse(const char *name, struct fg_error *error)
+{
+    return fg_fail(
+        error, "its section '%s' is missing or damaged; draw it again from the recording", name);
+}
 
 void fg_sections_free(struct fg_sections *sections);
 
