@@ -39,7 +39,7 @@ test('direction overrides and line separators are replaced, but saved as they we
   const input = 'a\u202eb\u2028c\u2066d 1\n';
   const view = await render(input);
   assert.deepEqual(await view.names(1), ['a\ufffdb\ufffdc\ufffdd']);
-  assert.equal(await view.saved(), input);
+  assert.equal(Buffer.from(await view.saved(), 'latin1').toString(), input);
 });
 
 test('a link that would run a script is not offered', async () => {
