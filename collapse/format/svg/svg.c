@@ -128,7 +128,7 @@ static void open_rectangle(struct reading *reading, struct fg_attributes attribu
     reading->title.count = 0;
 }
 
-/* Until March 2013 flamegraph.pl wrote no <title>, only a handler that shows the same text. It is
+/* Early versions of flamegraph.pl wrote no <title>, only a handler that shows the same text. It is
  * on the box or on its group. */
 static void take_status_line(struct reading *reading, struct fg_attributes attributes)
 {
