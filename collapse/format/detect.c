@@ -16,11 +16,17 @@ static const struct {
     enum evidence evidence;
 } formats[] = {
     {&fg_perf_data_reader, SIGNATURE},
+    {&fg_jfr_reader, SIGNATURE},
     {&fg_svg_reader, SIGNATURE},
     {&fg_pprof_reader, SIGNATURE},
     {&fg_speedscope_reader, SIGNATURE},
     {&fg_cpuprofile_reader, SIGNATURE},
+    {&fg_trace_event_reader, SIGNATURE},
+    {&fg_firefox_reader, SIGNATURE},
+    {&fg_jstack_json_reader, SIGNATURE},
+    {&fg_bpftrace_json_reader, DUMP},
     {&fg_bpftrace_reader, DUMP},
+    {&fg_bcc_histogram_reader, DUMP},
     {&fg_bcc_reader, DUMP},
     {&fg_dtrace_reader, DUMP},
     {&fg_systemtap_reader, DUMP},

@@ -49,7 +49,6 @@ static const struct signature of_the_file[] = {
     {BYTES("<!doctype html"), NULL, WEB_PAGE},
     {BYTES("<html"), NULL, WEB_PAGE},
     {BYTES("PERFFILE"), NULL, "a perf.data from before Linux 3.3; convert it with perf script"},
-    {BYTES("FLR\0"), NULL, "a Java Flight Recorder file; convert it to folded stacks first"},
     {BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
     {BYTES("\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
     {BYTES("--- symbol\nbinary="), NULL, GPERFTOOLS("raw")},

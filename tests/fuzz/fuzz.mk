@@ -2,9 +2,9 @@
 
 .PHONY: fuzz fuzzer test-findings
 
-FUZZ ?= any perf perf-script folded folded-diff values bpftrace bcc dtrace systemtap jstack gdb \
-        cpuprofile speedscope pprof svg svg-data perf-map jitdump kallsyms elf unwind nameattr palette \
-        runtime-tables
+FUZZ ?= any perf perf-script folded folded-diff values bpftrace bpftrace-json bcc bcc-histogram dtrace \
+        systemtap jstack jstack-json gdb jfr cpuprofile trace-event firefox speedscope pprof svg svg-data \
+        perf-map jitdump kallsyms elf unwind nameattr palette runtime-tables
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
 FUZZ_CFLAGS ?= -O1 -g -fno-omit-frame-pointer
@@ -24,7 +24,7 @@ $(BUILD)/tests/fuzz/libfuzzer: %: %.o $(FUZZ_OBJECTS)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 fuzzer:
-	$(MAKE) BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' \
+	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_CFLAGS)' \
 	    SANITIZE='$(ADDRESS_SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZ_BUILD)/tests/fuzz/libfuzzer
 
 fuzz: fuzzer $(BUILD)/fgraph

@@ -187,6 +187,5 @@ const struct fg_reader fg_bcc_reader = {
     .name = "bcc",
     .probe = probe_bcc,
     .read = read_bcc,
-    .has_signature = true,
     .marks_threads = true,
 };

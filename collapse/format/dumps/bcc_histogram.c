@@ -148,6 +148,5 @@ const struct fg_reader fg_bcc_histogram_reader = {
     .name = "bcc-histogram",
     .probe = probe_histograms,
     .read = read_histograms,
-    .has_signature = true,
     .marks_threads = true,
 };

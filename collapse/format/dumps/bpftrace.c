@@ -207,6 +207,5 @@ const struct fg_reader fg_bpftrace_reader = {
     .name = "bpftrace",
     .probe = probe_bpftrace,
     .read = read_bpftrace,
-    .has_signature = true,
     .marks_threads = true,
 };

@@ -263,6 +263,5 @@ const struct fg_reader fg_bpftrace_json_reader = {
     .name = "bpftrace-json",
     .probe = probe_json,
     .read = read_json,
-    .has_signature = true,
     .marks_threads = true,
 };

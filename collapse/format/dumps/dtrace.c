@@ -176,6 +176,5 @@ const struct fg_reader fg_dtrace_reader = {
     .name = "dtrace",
     .probe = probe_dtrace,
     .read = read_dtrace,
-    .has_signature = true,
     .marks_threads = true,
 };

@@ -220,6 +220,5 @@ const struct fg_reader fg_gdb_reader = {
     .name = "gdb",
     .probe = probe_gdb,
     .read = read_gdb,
-    .has_signature = true,
     .marks_threads = true,
 };

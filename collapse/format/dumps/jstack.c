@@ -218,6 +218,5 @@ const struct fg_reader fg_jstack_reader = {
     .name = "jstack",
     .probe = probe_jstack,
     .read = read_jstack,
-    .has_signature = true,
     .marks_threads = true,
 };

@@ -55,12 +55,13 @@ static bool take_value(void *state, size_t field, struct fg_text value, struct f
 
 static bool read_json(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
 {
+    static const struct fg_json_query query = {
+        .paths = paths, .path_count = FG_COUNT(paths), .callback = take_value, .may_repeat = true};
     struct parser parser = {.threads.is_dump_to_file = true};
     fg_java_prepare(input, profile);
     fg_dump_open(&parser.threads.dump, input, profile);
-    bool done =
-        fg_json_walk_all(input->stream, paths, FG_COUNT(paths), take_value, &parser, error) &&
-        fg_java_finish(&parser.threads, error);
+    bool done = fg_json_run(input->stream, &query, &parser, error) &&
+                fg_java_finish(&parser.threads, error);
     fg_dump_close(&parser.threads.dump);
     fg_java_threads_free(&parser.threads);
     fg_buffer_free(&parser.id);
@@ -70,16 +71,12 @@ static bool read_json(struct fg_input *input, struct fg_profile *profile, struct
 
 static bool probe_json(struct fg_text head)
 {
-    if (!fg_json_starts_object(head) || fg_text_first(head, '\0'))
-        return false;
-    fg_text_take_until(&head, '"');
-    return fg_text_is(fg_text_take_until(&head, '"'), "threadDump");
+    return FG_JSON_HAS(head, ".threadDump");
 }
 
 const struct fg_reader fg_jstack_json_reader = {
     .name = "jstack-json",
     .probe = probe_json,
     .read = read_json,
-    .has_signature = true,
     .marks_threads = true,
 };

@@ -103,6 +103,5 @@ const struct fg_reader fg_systemtap_reader = {
     .name = "systemtap",
     .probe = probe_systemtap,
     .read = read_systemtap,
-    .has_signature = true,
     .marks_threads = true,
 };

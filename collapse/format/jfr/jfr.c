@@ -257,6 +257,5 @@ const struct fg_reader fg_jfr_reader = {
     .name = "jfr",
     .probe = fg_jfr_has_magic,
     .read = read_jfr,
-    .has_signature = true,
     .marks_threads = true,
 };

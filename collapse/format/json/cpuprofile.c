@@ -206,6 +206,5 @@ const struct fg_reader fg_cpuprofile_reader = {
     .name = "cpuprofile",
     .probe = probe_cpuprofile,
     .read = read_cpuprofile,
-    .has_signature = true,
     .marks_threads = true,
 };

@@ -170,6 +170,5 @@ const struct fg_reader fg_firefox_reader = {
     .name = "firefox",
     .probe = probe_firefox,
     .read = read_firefox,
-    .has_signature = true,
     .marks_threads = true,
 };

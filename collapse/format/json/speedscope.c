@@ -233,6 +233,5 @@ const struct fg_reader fg_speedscope_reader = {
     .name = "speedscope",
     .probe = probe_speedscope,
     .read = read_speedscope,
-    .has_signature = true,
     .marks_threads = true,
 };

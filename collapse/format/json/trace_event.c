@@ -174,6 +174,5 @@ const struct fg_reader fg_trace_event_reader = {
     .name = "trace-event",
     .probe = probe_trace,
     .read = read_trace,
-    .has_signature = true,
     .marks_threads = true,
 };

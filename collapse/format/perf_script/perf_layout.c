@@ -137,8 +137,8 @@ static bool is_credible_frame(const struct fg_perf_layout *layout, struct fg_tex
         return true;
     struct fg_text rest = line;
     size_t width = (size_t)(fg_text_end(fg_text_take_word(&rest)) - line.data);
-    return width >= FG_ADDRESS_DIGITS ||
-           (frame.address >> 12 && (line.data[0] == '\t' || frame.has_module));
+    return frame.address >> 12 &&
+           (width >= FG_ADDRESS_DIGITS || line.data[0] == '\t' || frame.has_module);
 }
 
 static void survey_line(struct fg_perf_layout *layout, struct fg_text line,

@@ -205,6 +205,5 @@ const struct fg_reader fg_pprof_reader = {
     .name = "pprof",
     .probe = fg_pprof_probe,
     .read = read_pprof,
-    .has_signature = true,
     .marks_threads = true,
 };
