@@ -1,7 +1,6 @@
 #include "base/stream.h"
 
 #include "base/buffer.h"
-#include "base/gunzip.h"
 #include "base/number.h"
 
 #include <errno.h>
@@ -9,6 +8,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 enum { BLOCK_SIZE = 256 * 1024, PIPE_SIZE = 1024 * 1024 };
 
@@ -16,7 +16,7 @@ struct fg_stream {
     int descriptor;
     uint64_t size; /* 0 unless it is a regular file */
     uint64_t modified;
-    struct fg_gunzip source;
+    gzFile gzip;
     FILE *copy;
     fg_progress *progress;
     struct fg_buffer ahead; /* read-ahead; the bytes from `used` on are not consumed yet */
@@ -37,7 +37,7 @@ struct fg_stream *fg_stream_open(const char *path, fg_progress *progress, struct
     stream->descriptor = descriptor;
     stream->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
     stream->modified = stream->size ? fg_nanoseconds(status.st_mtim) : 0;
-    stream->source.descriptor = descriptor;
+    stream->gzip = fg_allocated(gzdopen(descriptor, "rb"));
     stream->progress = progress;
     return stream;
 }
@@ -47,9 +47,15 @@ uint64_t fg_stream_modified(const struct fg_stream *stream)
     return stream->modified;
 }
 
+/* zlib cannot tell how much of a gzipped pipe it has read. Real profiles compress far less than
+ * this. */
 uint64_t fg_stream_stored_size(const struct fg_stream *stream)
 {
-    return FG_MAX(stream->size, stream->source.stored);
+    enum { ASSUMED_RATIO = 256 };
+    uint64_t unpacked = (uint64_t)gztell(stream->gzip);
+    return stream->size             ? stream->size
+           : gzdirect(stream->gzip) ? unpacked
+                                    : unpacked / ASSUMED_RATIO;
 }
 
 void fg_stream_close(struct fg_stream *stream)
@@ -58,8 +64,7 @@ void fg_stream_close(struct fg_stream *stream)
         return;
     if (stream->copy)
         fclose(stream->copy);
-    close(stream->source.descriptor);
-    fg_gunzip_free(&stream->source);
+    gzclose(stream->gzip);
     fg_buffer_free(&stream->ahead);
     free(stream);
 }
@@ -67,13 +72,21 @@ void fg_stream_close(struct fg_stream *stream)
 static bool read_stream(struct fg_stream *stream, char *bytes, size_t size, size_t *count,
                         struct fg_error *error)
 {
-    struct fg_gunzip *source = &stream->source;
-    if (!fg_gunzip_read(source, bytes, size, count, error))
-        return false;
-    if (*count < size && !source->is_gzipped && source->stored < stream->size)
+    *count = gzfread(bytes, 1, size, stream->gzip);
+    int cause = errno, status;
+    gzerror(stream->gzip, &status);
+    if (status == Z_MEM_ERROR)
+        fg_memory_exhausted();
+    if (status == Z_ERRNO)
+        return fg_fail(error, "cannot read it: %s", strerror(cause));
+    if (status != Z_OK)
+        return fg_fail(error, "its gzip data is %s; copy or compress it again",
+                       status == Z_BUF_ERROR ? "cut short" : "damaged");
+    if (stream->size && *count < size && gzdirect(stream->gzip) &&
+        (uint64_t)gzoffset(stream->gzip) < stream->size)
         return fg_fail(error, "it shrank while it was being read");
     if (stream->progress)
-        stream->progress(source->stored, stream->size);
+        stream->progress((uint64_t)(stream->size ? gzoffset : gztell)(stream->gzip), stream->size);
     return true;
 }
 
@@ -81,7 +94,7 @@ bool fg_stream_peek(struct fg_stream *stream, size_t size, struct fg_text *bytes
                     struct fg_error *error)
 {
     struct fg_buffer *ahead = &stream->ahead;
-    while (ahead->count - stream->used < size && !stream->source.has_ended) {
+    while (ahead->count - stream->used < size && !gzeof(stream->gzip)) {
         if (stream->used) {
             ahead->count -= stream->used;
             memmove(ahead->items, ahead->items + stream->used, ahead->count);
@@ -116,6 +129,24 @@ bool fg_stream_read(struct fg_stream *stream, void *bytes, size_t size, size_t *
     return true;
 }
 
+struct fg_stream_span fg_stream_defer(struct fg_stream *stream, size_t size)
+{
+    if (!stream->size || !gzdirect(stream->gzip) || stream->used < stream->ahead.count ||
+        (uint64_t)gzoffset(stream->gzip) + size > stream->size ||
+        gzseek(stream->gzip, (z_off_t)size, SEEK_CUR) < 0)
+        return (struct fg_stream_span){0};
+    return (struct fg_stream_span){(uint64_t)gzoffset(stream->gzip) - size, size};
+}
+
+bool fg_stream_read_span(const struct fg_stream *stream, struct fg_stream_span span, void *bytes,
+                         struct fg_error *error)
+{
+    ssize_t count = span.size ? pread(stream->descriptor, bytes, span.size, (off_t)span.offset) : 0;
+    if (count < 0)
+        return fg_fail(error, "cannot read it: %s", strerror(errno));
+    return (size_t)count == span.size || fg_fail(error, "it shrank while it was being read");
+}
+
 static bool copy_to_file(struct fg_stream *stream, struct fg_error *error)
 {
     stream->copy = tmpfile();
@@ -139,18 +170,14 @@ static bool copy_to_file(struct fg_stream *stream, struct fg_error *error)
 bool fg_stream_peek_at(struct fg_stream *stream, uint64_t offset, size_t size,
                        struct fg_text *bytes, struct fg_error *error)
 {
-    if (!stream->source.has_started && !fg_stream_peek(stream, 1, bytes, error))
-        return false;
-    bool seekable = stream->copy || (stream->size && !stream->source.is_gzipped);
+    bool seekable = stream->copy || (stream->size && gzdirect(stream->gzip));
     if (!seekable && !copy_to_file(stream, error))
         return false;
     size = offset < stream->size ? (size_t)FG_MIN(size, stream->size - offset) : 0;
     fg_vector_reserve(&stream->ahead, size + 1);
-    ssize_t count = size ? pread(stream->descriptor, stream->ahead.items, size, (off_t)offset) : 0;
-    if (count < 0)
-        return fg_fail(error, "cannot read it: %s", strerror(errno));
-    if ((size_t)count < size)
-        return fg_fail(error, "it shrank while it was being read");
+    if (!fg_stream_read_span(stream, (struct fg_stream_span){offset, size}, stream->ahead.items,
+                             error))
+        return false;
     if (stream->progress && size)
         stream->progress(offset, stream->size);
     *bytes = (struct fg_text){stream->ahead.items, size};

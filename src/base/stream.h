@@ -17,7 +17,8 @@ void fg_stream_close(struct fg_stream *stream);
 /* When a regular file was last written, in nanoseconds since 1970; or else 0. */
 uint64_t fg_stream_modified(const struct fg_stream *stream);
 
-/* The size of the file before it is decompressed. For a pipe, that of the part read so far. */
+/* The size of the file before it is decompressed. For a pipe, it is estimated from the part
+ * read so far. */
 uint64_t fg_stream_stored_size(const struct fg_stream *stream);
 
 /* Returns the next `size` bytes, or all that are left, without consuming them. They stay valid
@@ -31,6 +32,20 @@ void fg_stream_drop(struct fg_stream *stream, size_t size);
 /* Reads fewer than `size` bytes only at the end of the input. */
 bool fg_stream_read(struct fg_stream *stream, void *bytes, size_t size, size_t *count,
                     struct fg_error *error);
+
+/* Bytes of a file that were passed over. */
+struct fg_stream_span {
+    uint64_t offset;
+    size_t size;
+};
+
+/* Passes over the next bytes, so that another thread can read them meanwhile. It does that only
+ * within a plain file, and otherwise returns an empty span. */
+struct fg_stream_span fg_stream_defer(struct fg_stream *stream, size_t size);
+
+/* Any number of threads may call this at once. */
+bool fg_stream_read_span(const struct fg_stream *stream, struct fg_stream_span span, void *bytes,
+                         struct fg_error *error);
 
 /* Random access: returns up to `size` bytes at `offset`. A pipe or a gzipped file is first copied
  * to a temporary file, so the first call must come before any byte is consumed. */

@@ -44,8 +44,9 @@ fgraph() {
   return $status
 }
 
+# Every build has these names as strings, so only the symbols tell.
 is_sanitized() {
-  grep -qa __asan_init "$FGRAPH"
+  nm --dynamic "$FGRAPH" 2>/dev/null | has '__[at]san_init' >/dev/null
 }
 
 # For commands that call fgraph by its name.

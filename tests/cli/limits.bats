@@ -10,7 +10,7 @@ setup() {
 
 # Limits the address space, in MiB, for the rest of the test.
 cap_memory() {
-  if nm -D "$FGRAPH" | has '__[at]san_init' >/dev/null; then skip "sanitizers need more address space"; fi
+  ! is_sanitized || skip "sanitizers need more address space"
   ulimit -v $(($1 * 1024))
 }
 

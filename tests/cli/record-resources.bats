@@ -8,7 +8,7 @@ load recording
 
 # A sanitizer's own memory would be counted, and does not fit under a limit.
 needs_plain_build() {
-  ! grep -aq '__[at]san_init' "$FGRAPH" || skip "needs a build without sanitizers"
+  ! is_sanitized || skip "needs a build without sanitizers"
 }
 
 # Runs fgraph, and leaves its peak memory in KiB in ./peak.

@@ -49,10 +49,23 @@ static const char *format_of(const char *path)
     return "";
 }
 
-/* Lines with two counts are folded text too. */
-static bool should_claim(const char *reader, const char *format)
+/* Some files are of two formats. The order of the probes, and foreign.c, tell these apart. */
+static const struct {
+    const char *pattern, *reader;
+} overlaps[] = {
+    {"*/version-?-@(diff|compare).want", "folded"}, /* whose names would end in a number */
+    {"*/bpftrace-perf-mode.in", "perf-script"},     /* it imitates perf's frames */
+    {"*/@(cachegrind.out|strace.txt)", "values"},   /* they are mostly columns of numbers */
+};
+
+static bool should_claim(const char *reader, const char *path)
 {
-    return !strcmp(reader, format) || (!strcmp(reader, "folded") && !strcmp(format, "folded-diff"));
+    for (size_t i = 0; i < FG_COUNT(overlaps); i++) {
+        if (!strcmp(reader, overlaps[i].reader) &&
+            fnmatch(overlaps[i].pattern, path, FNM_EXTMATCH) == 0)
+            return true;
+    }
+    return !strcmp(reader, format_of(path));
 }
 
 static int probe_file(const char *path, const struct stat *status, int type)
@@ -60,8 +73,7 @@ static int probe_file(const char *path, const struct stat *status, int type)
     (void)status;
     if (type != FTW_F)
         return 0;
-    const char *format = format_of(path);
-    fg_names_intern(&tried, fg_text_of(format));
+    fg_names_intern(&tried, fg_text_of(format_of(path)));
     struct fg_error error;
     struct fg_stream *stream = fg_stream_open(path, NULL, &error);
     struct fg_text head;
@@ -69,7 +81,7 @@ static int probe_file(const char *path, const struct stat *status, int type)
     const struct fg_reader *reader;
     for (size_t i = 0; (reader = fg_reader_at(i)); i++) {
         bool claims = reader->probe(head);
-        if (claims == should_claim(reader->name, format))
+        if (claims == should_claim(reader->name, path))
             continue;
         print_error("%s %s %s\n", reader->name, claims ? "claims" : "does not claim", path);
         faults++;

@@ -124,10 +124,11 @@ static void add_evidence(struct evidence *evidence, unsigned fields, bool has_ch
 struct survey {
     struct evidence timed, framed, bare;
     size_t lines, frames, blanks;
+    bool has_whole_sample; /* which a log can hardly have by chance */
 };
 
-/* Any line that starts with a number, or with a word such as "def", parses as a frame. Those of
- * perf have a module, a high address, or the address at the right of a wide column. */
+/* Any line that starts with a number, or with a word such as "def", parses as a frame. perf's have
+ * a path or an offset, or an address that is high or at the right of a wide column. */
 static bool is_credible_frame(const struct fg_perf_layout *layout, struct fg_text line)
 {
     struct fg_perf_frame frame;
@@ -160,6 +161,9 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
     bool has_chain = is_credible_frame(layout, fg_lines_peek(&lines));
     /* A folded stack could have a time in a name, but it would follow a semicolon. */
     bool has_name = header.sample.comm.length <= FG_COMM_LENGTH || fields & FG_HAS_TID;
+    survey->has_whole_sample |=
+        fields & FG_HAS_TIME && has_name &&
+        (is_unmistakable(&header) || has_chain || is_credible_frame(layout, header.frame));
     if (header.is_record)
         fields |= FG_HAS_NAME | FG_HAS_TID;
     if (fields & FG_HAS_TIME && has_name &&
@@ -168,7 +172,8 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
     else if (has_name && (is_credible_frame(layout, header.frame) || (has_chain && !after_frame)))
         add_evidence(&survey->framed, fields, has_chain);
     else if (fields & FG_HAS_NAME && fields & (FG_HAS_TID | FG_HAS_WEIGHT) &&
-             header.sample.comm.length <= FG_COMM_LENGTH)
+             header.sample.comm.length <= FG_COMM_LENGTH &&
+             !fg_is_digit(header.sample.name.data[0]))
         add_evidence(&survey->bare, fields, false);
 }
 
@@ -211,7 +216,8 @@ bool fg_perf_layout_learn(struct fg_perf_layout *layout, struct fg_text head)
     /* Without timestamps, the matching lines must be a large share of all lines. */
     bool mostly_frames = survey.frames && (survey.frames + survey.framed.count) * 3 > survey.lines;
     const struct evidence *best = NULL;
-    if (survey.timed.count && survey.timed.count * 2 > survey.framed.count + survey.bare.count)
+    if ((survey.has_whole_sample || survey.timed.count * 2 > survey.lines) &&
+        survey.timed.count * 2 > survey.framed.count + survey.bare.count)
         best = &survey.timed;
     else if (survey.framed.count && (mostly_frames || survey.framed.count * 2 > survey.lines))
         best = &survey.framed;

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-enum { CHUNK_SIZE = 256 * 1024 };
+enum { CHUNK_SIZE = 256 * 1024, TAIL_SIZE = 16 * 1024 };
 
 #define NO_CHUNK SIZE_MAX
 
@@ -22,10 +22,17 @@ struct position {
     size_t chunk, line;
 };
 
+/* Of a file, only the tail of a chunk is read in turn, to find where the next one starts. */
+struct chunk {
+    struct fg_buffer bytes;
+    struct fg_stream_span unread;
+    size_t unread_at; /* in the bytes */
+};
+
 struct worker {
     void *parser;
     struct fg_profile *profile;
-    struct fg_buffer chunk;
+    struct chunk chunk;
     fg_stack_id *merged_stacks;
     size_t merged_samples;
 };
@@ -56,27 +63,72 @@ static size_t find_cut(const struct reading *reading, struct fg_text text)
     return format->cut ? format->cut(reading->workers[0].parser, text) : text.length;
 }
 
-static bool read_chunk(struct reading *reading, struct fg_buffer *chunk, struct fg_error *error)
+static bool read_more(struct reading *reading, struct fg_buffer *bytes, size_t wanted,
+                      struct fg_error *error)
 {
-    chunk->count = 0;
-    fg_buffer_add(chunk, fg_buffer_text(&reading->leftover));
+    size_t count;
+    fg_vector_reserve(bytes, bytes->count + wanted);
+    if (!fg_stream_read(reading->stream, bytes->items + bytes->count, wanted, &count, error))
+        return false;
+    bytes->count += count;
+    reading->at_end = count < wanted;
+    return true;
+}
+
+static bool read_the_rest(const struct reading *reading, struct chunk *chunk,
+                          struct fg_error *error)
+{
+    struct fg_stream_span unread = chunk->unread;
+    chunk->unread.size = 0;
+    return !unread.size || fg_stream_read_span(reading->stream, unread,
+                                               chunk->bytes.items + chunk->unread_at, error);
+}
+
+/* Sets `*cut` if the chunk can be cut in its tail, and otherwise leaves nothing unread. */
+static bool read_tail(struct reading *reading, struct chunk *chunk, size_t *cut,
+                      struct fg_error *error)
+{
+    struct fg_buffer *bytes = &chunk->bytes;
+    chunk->unread = fg_stream_defer(reading->stream, CHUNK_SIZE - TAIL_SIZE);
+    if (!chunk->unread.size)
+        return true;
+    chunk->unread_at = bytes->count;
+    size_t start = bytes->count + chunk->unread.size;
+    fg_vector_reserve(bytes, start);
+    bytes->count = start;
+    if (!read_more(reading, bytes, TAIL_SIZE, error))
+        return false;
+    /* A cut is judged by the lines before it, so the text starts with a whole one that has words.
+     */
+    struct fg_lines lines = fg_lines_of(fg_text_from(fg_buffer_text(bytes), bytes->items + start));
+    for (struct fg_text line; fg_lines_next(&lines, &line) && !fg_lines_peek(&lines).length;)
+        ;
+    size_t length = reading->at_end ? 0 : find_cut(reading, lines.rest);
+    *cut = length ? (size_t)(lines.rest.data - bytes->items) + length : 0;
+    return length || read_the_rest(reading, chunk, error);
+}
+
+static bool read_chunk(struct reading *reading, struct chunk *chunk, struct fg_error *error)
+{
+    struct fg_buffer *bytes = &chunk->bytes;
+    bytes->count = 0;
+    fg_buffer_add(bytes, fg_buffer_text(&reading->leftover));
     size_t cut = 0;
-    while (!cut && !reading->at_end) {
-        if (chunk->count >= FG_SAMPLE_SIZE_LIMIT)
+    if (reading->worker_count > 1 && bytes->count < CHUNK_SIZE &&
+        !read_tail(reading, chunk, &cut, error))
+        return false;
+    while (!cut && !reading->at_end && !(cut = find_cut(reading, fg_buffer_text(bytes)))) {
+        if (bytes->count >= FG_SAMPLE_SIZE_LIMIT)
             return fg_fail(error, "a line or a sample is longer than the limit of %d MiB",
                            FG_SAMPLE_SIZE_LIMIT >> 20);
-        size_t room = FG_SAMPLE_SIZE_LIMIT - chunk->count;
-        size_t wanted = FG_MIN(FG_MAX(CHUNK_SIZE, chunk->count), room), count;
-        fg_vector_reserve(chunk, chunk->count + wanted);
-        if (!fg_stream_read(reading->stream, chunk->items + chunk->count, wanted, &count, error))
+        size_t room = FG_SAMPLE_SIZE_LIMIT - bytes->count;
+        if (!read_more(reading, bytes, FG_MIN(FG_MAX(CHUNK_SIZE, bytes->count), room), error))
             return false;
-        chunk->count += count;
-        reading->at_end = count < wanted;
-        cut = reading->at_end ? chunk->count : find_cut(reading, fg_buffer_text(chunk));
     }
+    cut = reading->at_end ? bytes->count : cut;
     reading->leftover.count = 0;
-    fg_buffer_add_bytes(&reading->leftover, chunk->items + cut, chunk->count - cut);
-    chunk->count = cut;
+    fg_buffer_add_bytes(&reading->leftover, bytes->items + cut, bytes->count - cut);
+    bytes->count = cut;
     return true;
 }
 
@@ -92,7 +144,7 @@ static void fail_at(struct reading *reading, struct position position, const str
     pthread_mutex_unlock(&reading->input_lock);
 }
 
-static size_t take_chunk(struct reading *reading, struct fg_buffer *chunk)
+static size_t take_chunk(struct reading *reading, struct chunk *chunk)
 {
     struct fg_error error;
     pthread_mutex_lock(&reading->input_lock);
@@ -100,6 +152,7 @@ static size_t take_chunk(struct reading *reading, struct fg_buffer *chunk)
     bool failed = index != NO_CHUNK && !read_chunk(reading, chunk, &error);
     reading->at_end |= failed;
     pthread_mutex_unlock(&reading->input_lock);
+    failed = failed || !read_the_rest(reading, chunk, &error);
     if (failed)
         fail_at(reading, (struct position){.chunk = index}, &error);
     return failed ? NO_CHUNK : index;
@@ -127,7 +180,7 @@ static bool parse_chunk(struct reading *reading, unsigned worker_index)
     size_t chunk = take_chunk(reading, &worker->chunk);
     if (chunk == NO_CHUNK)
         return false;
-    struct fg_lines lines = fg_lines_of(fg_buffer_text(&worker->chunk));
+    struct fg_lines lines = fg_lines_of(fg_buffer_text(&worker->chunk.bytes));
     size_t earlier_samples = worker->profile->timeline.count;
     struct fg_error error;
     if (!reading->format->parse(worker->parser, &lines, &error))
@@ -193,9 +246,9 @@ static void join_workers(struct reading *reading)
         fg_profile_free(worker->profile);
         free(worker->profile);
         free(worker->merged_stacks);
-        fg_buffer_free(&worker->chunk);
+        fg_buffer_free(&worker->chunk.bytes);
     }
-    fg_buffer_free(&first->chunk);
+    fg_buffer_free(&first->chunk.bytes);
 }
 
 static size_t line_number(const struct reading *reading, struct position position)

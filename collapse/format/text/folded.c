@@ -214,7 +214,11 @@ static bool is_row_or_code(struct fg_text stack)
 {
     if (fg_text_ends(stack, " =") || fg_text_ends(stack, " //") || fg_text_ends(stack, " #"))
         return true;
-    return !fg_text_first(stack, ';') && (fg_text_find(stack, "  ") || fg_text_first(stack, '\t'));
+    bool has_name = false;
+    for (size_t i = 0; i < stack.length && !has_name; i++)
+        has_name = !fg_is_digit(stack.data[i]) && stack.data[i] != '.' && stack.data[i] != ' ';
+    return !fg_text_first(stack, ';') &&
+           (!has_name || fg_text_find(stack, "  ") || fg_text_first(stack, '\t'));
 }
 
 /* Unlike prose and code, a stack has no blank after its semicolons. */
