@@ -4,7 +4,7 @@
 
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15 /* the multiplier of Fibonacci hashing */
 
-enum { CACHE_BITS = 15 };
+enum { CACHE_BITS = 17 };
 
 /* A stack extended by one frame that has a DSO. */
 struct fg_stack_step {
@@ -16,7 +16,6 @@ struct fg_stack_step {
 void fg_stack_builder_free(struct fg_stack_builder *builder)
 {
     free(builder->frames.items);
-
     free(builder->cache);
 }
 
@@ -49,22 +48,30 @@ static fg_stack_id take_step(struct fg_stack_builder *builder, struct fg_stack_s
     return child;
 }
 
-/* The cache is indexed by a hash of the path so far, and not by the parent's id. So no lookup has
- * to wait for the result of the one before. */
+/* Extends the hash of a path by a frame, and returns the longer path's place in the cache. */
+static struct fg_stack_step *next_slot(const struct fg_stack_builder *builder, uint64_t *hash,
+                                       const struct fg_raw_frame *frame)
+{
+    *hash = (*hash + frame->offset) * GOLDEN_RATIO;
+    return &builder->cache[*hash >> (64 - CACHE_BITS)];
+}
+
+/* The cache is indexed by a hash of the path so far, and not by the parent's id. So all of a
+ * stack's slots can be fetched at once. */
 fg_stack_id fg_stack_builder_add(struct fg_stack_builder *builder, fg_stack_id base,
                                  const struct fg_event *sample)
 {
     if (!builder->cache)
         builder->cache = FG_NEW(struct fg_stack_step, 1 << CACHE_BITS);
-    struct fg_stack_step *cache = builder->cache;
     const struct fg_raw_frame *frames = sample->stack.frames;
-    fg_stack_id stack = base;
     uint64_t hash = base;
-    for (size_t i = sample->stack.count; i--;) {
-        hash = (hash + frames[i].offset) * GOLDEN_RATIO;
-        stack =
-            take_step(builder, &cache[hash >> (64 - CACHE_BITS)], stack, &frames[i], sample->time);
-    }
+    for (size_t i = sample->stack.count; i--;)
+        __builtin_prefetch(next_slot(builder, &hash, &frames[i]));
+    fg_stack_id stack = base;
+    hash = base;
+    for (size_t i = sample->stack.count; i--;)
+        stack = take_step(builder, next_slot(builder, &hash, &frames[i]), stack, &frames[i],
+                          sample->time);
     return stack;
 }
 
@@ -142,6 +149,7 @@ fg_stack_id *fg_stack_builder_symbolize(const struct fg_stack_builder *builder,
     struct expansion expansion = {0};
     expand_frames(&expansion, builder, symbolized);
     fg_stack_id *targets = FG_NEW(fg_stack_id, fg_profile_stack_count(raw));
+    fg_vector_reserve(&symbolized->stacks.rows, fg_profile_stack_count(raw));
     for (fg_stack_id id = 1; id < fg_profile_stack_count(raw); id++) {
         struct fg_stack row = fg_stacks_get(&raw->stacks, id);
         fg_stack_id stack = targets[row.parent];

@@ -53,9 +53,10 @@ static bool list_entries(struct fg_entries *entries, const struct fg_document *d
             merge_equal_entries(entries, summed);
             summed = entries->count;
         }
-        fg_vector_push(entries, (struct fg_entry){time, sample.weight, sample.samples,
-                                                  nodes[sample.stack], class_of(document, sample),
-                                                  entries->bucket ? 0 : sample.tid});
+        fg_vector_push(entries,
+                       (struct fg_entry){time, sample.weight, sample.samples, nodes[sample.stack],
+                                         entries->bucket ? class_of(document, sample) : 0,
+                                         entries->bucket ? 0 : sample.tid});
     }
     merge_equal_entries(entries, summed);
     return entries->count <= max_count;
@@ -65,6 +66,7 @@ void fg_entries_build(struct fg_entries *entries, const struct fg_document *docu
 {
     const struct fg_profile *profile = document->subject->profile;
     *entries = (struct fg_entries){.bucket = profile->origin.bucket};
+    fg_vector_reserve(entries, FG_MIN(profile->timeline.count, FG_MAX_TIMED_SAMPLES));
     uint32_t *nodes = FG_NEW(uint32_t, fg_profile_stack_count(profile));
     for (uint32_t node = 0; node < document->tree->count; node++)
         nodes[document->tree->nodes[node].stack] = node;

@@ -53,16 +53,19 @@ static inline struct fg_raw_frame locate(const struct resolver *resolver, enum f
     return (struct fg_raw_frame){.kind = kind, .address = address, .offset = address};
 }
 
-static inline struct fg_raw_frame decode(const struct resolver *resolver, enum fg_raw_kind kind,
-                                         uint64_t word, uint64_t adjustment)
+/* Returns false for a word that is an address. */
+static bool decode_marker(const struct resolver *resolver, uint64_t word,
+                          struct fg_raw_frame *frame)
 {
     struct fg_dsos *dsos = &resolver->pipeline->dsos;
     if (word == TRUNCATED_MARKER || word == UNSAMPLED_MARKER)
-        return (struct fg_raw_frame){.kind = word == TRUNCATED_MARKER ? FG_RAW_TRUNCATED
-                                                                      : FG_RAW_UNSAMPLED};
-    if (word - RUNTIME_BASE <= UINT32_MAX && dsos->is_own && !dsos->is_live)
-        return fg_runtime_raw_frame(dsos, word - RUNTIME_BASE);
-    return locate(resolver, kind, word ? word - adjustment : 0);
+        *frame = (struct fg_raw_frame){.kind = word == TRUNCATED_MARKER ? FG_RAW_TRUNCATED
+                                                                        : FG_RAW_UNSAMPLED};
+    else if (word - RUNTIME_BASE <= UINT32_MAX && dsos->is_own && !dsos->is_live)
+        *frame = fg_runtime_raw_frame(dsos, word - RUNTIME_BASE);
+    else
+        return false;
+    return true;
 }
 
 /* The first address of each context is where the thread was. The others are return addresses, and
@@ -79,7 +82,9 @@ static void add_chain(struct resolver *resolver, struct fg_cursor chain, enum fg
             adjustment = 0;
             continue;
         }
-        *next++ = decode(resolver, kind, word, adjustment);
+        if (!decode_marker(resolver, word, next))
+            *next = locate(resolver, kind, word ? word - adjustment : 0);
+        next++;
         adjustment = 1;
     }
     frames->count = (size_t)(next - frames->items);

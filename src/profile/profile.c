@@ -91,18 +91,18 @@ uint64_t *fg_profile_totals(const struct fg_profile *profile, const struct fg_co
 {
     size_t count = fg_profile_stack_count(profile);
     uint64_t *totals = FG_NEW(uint64_t, count);
-    for (fg_stack_id id = (fg_stack_id)count - 1; id != FG_ROOT_STACK; id--) {
-        totals[id] += fg_column_get(column, id);
-        totals[fg_stacks_get(&profile->stacks, id).parent] += totals[id];
-    }
-    totals[FG_ROOT_STACK] += fg_column_get(column, FG_ROOT_STACK);
+    count = FG_MIN(count, column->count); /* The stacks beyond have no counted descendants. */
+    if (count)
+        memcpy(totals, column->items, count * sizeof *totals);
+    while (count-- > 1)
+        totals[fg_stacks_get(&profile->stacks, (fg_stack_id)count).parent] += totals[count];
     return totals;
 }
 
 uint64_t fg_column_step(const struct fg_column *column, uint64_t step)
 {
     for (size_t i = 0; i < column->count && step != 1; i++) {
-        if (column->items[i] != step)
+        if (column->items[i] && column->items[i] != step)
             step = fg_common_divisor(column->items[i], step);
     }
     return step;
@@ -117,8 +117,10 @@ uint64_t fg_profile_step(const struct fg_profile *profile)
         for (size_t k = 0; k < run->entries.count && step != 1; k++)
             step = fg_common_divisor(run->entries.items[k].weight, step);
     }
-    for (size_t i = 0; i < profile->timeline.count && step != 1; i++)
-        step = fg_common_divisor(profile->timeline.items[i].weight, step);
+    for (size_t i = 0; i < profile->timeline.count && step != 1; i++) {
+        if (profile->timeline.items[i].weight != step)
+            step = fg_common_divisor(profile->timeline.items[i].weight, step);
+    }
     return step ? step : 1;
 }
 

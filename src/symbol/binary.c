@@ -255,8 +255,6 @@ static const struct fg_range *find_symbol(struct fg_binary *binary, uint64_t add
     if (symbol &&
         (fg_elf_symbol_has_size(symbol) || is_within_unsized(binary, symbol->start, address)))
         return symbol;
-    if (!fg_elf_is_stub(&binary->file, address))
-        return NULL;
     if (!binary->has_stubs)
         fg_elf_list_stubs(&binary->stubs, &binary->stub_names, &binary->file, &binary->symbols);
     binary->has_stubs = true;

@@ -37,8 +37,24 @@ static const struct fg_elf_file *readable(const struct fg_elf_file *file, struct
     return plain;
 }
 
+/* libdw reads and inflates every section that it knows. Those about variables and macros are often
+ * a third of the bytes, so it is told that they are empty. */
+static void hide_unused_sections(const struct fg_elf_file *file)
+{
+    static const char *const names[] = {".debug_loc", ".debug_loclists", ".debug_macro",
+                                        ".debug_macinfo", ".debug_pubnames"};
+    for (size_t i = 0; i < FG_COUNT(names); i++) {
+        GElf_Shdr header;
+        Elf_Scn *section = fg_elf_section(file, names[i], &header);
+        header.sh_type = SHT_NOBITS;
+        if (section)
+            gelf_update_shdr(section, &header);
+    }
+}
+
 static Dwarf *begin(const struct fg_elf_file *file)
 {
+    hide_unused_sections(file);
     Dwarf *dwarf = file->elf ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
     if (dwarf)
         dwarf_new_oom_handler(dwarf, out_of_memory);
