@@ -14,7 +14,10 @@ static void grow(struct fg_index *index)
 {
     struct fg_index old = *index;
     size_t size = old.slots ? (old.mask + 1) * 2 : 64;
-    index->slots = FG_NEW(struct fg_index_slot, size);
+    /* calloc would leave the pages to fault twice: when they are probed, and when they are written.
+     */
+    index->slots =
+        memset(fg_reallocate(NULL, size, sizeof *index->slots), 0, size * sizeof *index->slots);
     index->mask = size - 1;
     for (size_t i = 0; old.slots && i <= old.mask; i++) {
         if (old.slots[i].row_plus_one)
