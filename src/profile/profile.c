@@ -63,15 +63,6 @@ void fg_column_scale(struct fg_column *column, uint64_t factor)
         column->items[i] *= factor;
 }
 
-bool fg_profile_counts(const struct fg_profile *profile, fg_stack_id stack)
-{
-    for (size_t i = 0; i < FG_COLUMN_COUNT; i++) {
-        if (fg_column_get(&profile->columns[i], stack))
-            return true;
-    }
-    return false;
-}
-
 bool fg_profile_is_empty(const struct fg_profile *profile)
 {
     return !profile->columns[FG_WEIGHTS].total && !profile->columns[FG_BASELINE_WEIGHTS].total;

@@ -187,7 +187,14 @@ static inline size_t fg_profile_stack_count(const struct fg_profile *profile)
 }
 
 /* Whether any column has a number for the stack. */
-bool fg_profile_counts(const struct fg_profile *profile, fg_stack_id stack);
+static inline bool fg_profile_counts(const struct fg_profile *profile, fg_stack_id stack)
+{
+    uint64_t any = 0;
+    for (size_t i = 0; i < FG_COLUMN_COUNT; i++)
+        any |= fg_column_get(&profile->columns[i], stack);
+    return any;
+}
+
 bool fg_profile_is_empty(const struct fg_profile *profile);
 
 /* Fails if a column's total has outgrown 64 bits. If none has, no sum within a column can. */
