@@ -9,14 +9,9 @@
 #include "diff/lines.h"
 #include "profile/line_sums.h"
 #include "profile/rewrite.h"
+#include "profile/system_code.h"
 #include "render/summary/annotation.h"
 #include "symbol/frame_builder.h"
-
-static bool is_javascript(struct fg_text module)
-{
-    return fg_text_starts(module, "node:") || fg_text_ends(module, ".js") ||
-           fg_text_ends(module, ".mjs") || fg_text_ends(module, ".cjs");
-}
 
 static const char *explain_no_lines(const struct fg_profile *profile,
                                     const struct fg_function *function)
@@ -25,7 +20,7 @@ static const char *explain_no_lines(const struct fg_profile *profile,
         return "an SVG's lines cannot be filtered; give the recording, or no filter";
     if (fg_module_kind(function->module) == FG_KIND_KERNEL)
         return "fgraph reads neither of the kernel";
-    if (is_javascript(function->module))
+    if (fg_is_javascript(function->module))
         return "its script was not read; record it with fgraph record -o FILE.data";
     if (!profile->builds.ids.entries.count && !profile->lines.sums.count && !profile->is_comparison)
         return "the input has none; give a recording from fgraph record -o FILE.data, or a "
@@ -37,7 +32,7 @@ static const char *explain_no_lines(const struct fg_profile *profile,
 static void qualify_lines(const struct fg_settings *settings, struct fg_profile *profile,
                           struct fg_text module)
 {
-    if (is_javascript(module))
+    if (fg_is_javascript(module) && profile->origin.event) /* V8's own profiles have none. */
         fg_profile_note(profile, FG_HINT,
                         "until V8 has optimized a function, all its weight is on its first line");
     if (!profile->is_comparison && settings->operands.count > 1 &&

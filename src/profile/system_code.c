@@ -60,11 +60,21 @@ static bool has_libc_name(struct fg_text name)
                         "clock_nanosleep pause wait4 waitpid waitid flock syscall");
 }
 
+static bool has_extension(struct fg_text file, const char *extensions)
+{
+    const char *dot = fg_text_last(file, '.');
+    return dot && is_any(fg_text_from(file, dot), extensions);
+}
+
+bool fg_is_javascript(struct fg_text module)
+{
+    return fg_text_starts(module, "node:") || has_extension(module, ".js .mjs .cjs");
+}
+
 /* A waker's frame has lost its kind, but a runtime's frames have a source file as their module. */
 static bool is_source_file(struct fg_text file)
 {
-    const char *dot = fg_text_last(file, '.');
-    return dot && is_any(fg_text_from(file, dot), ".py .java .js .mjs .cjs");
+    return has_extension(file, ".py .java") || fg_is_javascript(file);
 }
 
 enum fg_role fg_role_of(const struct fg_frames *frames, fg_frame_id id)

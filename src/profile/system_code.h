@@ -15,6 +15,9 @@ enum fg_role {
 /* Goes by the frame's kind and module, and by its name where those do not tell. */
 enum fg_role fg_role_of(const struct fg_frames *frames, fg_frame_id id);
 
+/* Whether a frame's module is a script. */
+bool fg_is_javascript(struct fg_text module);
+
 /* Whether the frame hands out memory, as malloc and operator new do. */
 bool fg_is_allocator(const struct fg_frames *frames, fg_frame_id id);
 

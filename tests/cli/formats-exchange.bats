@@ -166,6 +166,7 @@ types_of() {
   done
   write in 'a 5'
   types_of in | is samples
+  types_of "$DATA/real/jstack.txt" | is threads_samples
   types_of --countname 'off-cpu us' in | is off_CPU_us
   fgraph collapse out.pb.gz | is 'a 5'
 }

@@ -283,3 +283,9 @@ void fg_dump_set_time_unit(struct fg_profile *profile, struct fg_text unit)
         profile->origin.event = fg_format("%s", names[i]);
     }
 }
+
+void fg_dump_count_threads(struct fg_profile *profile)
+{
+    profile->unit = FG_UNIT_SAMPLES;
+    profile->origin.event = fg_format("threads");
+}

@@ -88,6 +88,9 @@ bool fg_dump_to_weight(struct fg_text word, uint64_t *weight, struct fg_error *e
 /* Ends the current stack and adds the weight parsed from `word`. */
 bool fg_dump_count_as(struct fg_dump *dump, struct fg_text word, struct fg_error *error);
 
+/* Says that each sample is a thread, running or not, so that it does not pass for CPU time. */
+void fg_dump_count_threads(struct fg_profile *profile);
+
 /* Sets the unit of the weights to the tracer's unit of time, such as "us". */
 void fg_dump_set_time_unit(struct fg_profile *profile, struct fg_text unit);
 

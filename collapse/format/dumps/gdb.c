@@ -192,7 +192,7 @@ static bool read_gdb(struct fg_input *input, struct fg_profile *profile, struct 
 {
     static const struct fg_dump_format format = {take_line, finish};
     struct parser parser = {0};
-    profile->unit = FG_UNIT_SAMPLES;
+    fg_dump_count_threads(profile);
     if (input->options->group_by == FG_GROUP_TID)
         input->unmet.group_by = FG_GROUP_COMM;
     bool done = fg_dump_read(&parser.dump, &format, input, profile, error);

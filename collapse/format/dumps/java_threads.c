@@ -9,7 +9,7 @@
 
 void fg_java_prepare(struct fg_input *input, struct fg_profile *profile)
 {
-    profile->unit = FG_UNIT_SAMPLES;
+    fg_dump_count_threads(profile);
     input->unmet.event = NULL;
     if (input->options->group_by == FG_GROUP_TID)
         input->unmet.group_by = FG_GROUP_COMM;

@@ -3,6 +3,8 @@
 #include "collapse/format/text/messages.h"
 #include "process/event_name.h"
 
+#include <ctype.h>
+
 /* Only a header has a time or an event name. */
 enum { ANCHORS = FG_HAS_TIME | FG_HAS_NAME, HEADERS_TO_LEARN_FROM = 200 };
 
@@ -173,7 +175,7 @@ static void survey_line(struct fg_perf_layout *layout, struct fg_text line,
         add_evidence(&survey->framed, fields, has_chain);
     else if (fields & FG_HAS_NAME && fields & (FG_HAS_TID | FG_HAS_WEIGHT) &&
              header.sample.comm.length <= FG_COMM_LENGTH &&
-             !fg_is_digit(header.sample.name.data[0]))
+             isalpha((unsigned char)header.sample.name.data[0]))
         add_evidence(&survey->bare, fields, false);
 }
 
