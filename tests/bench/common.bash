@@ -74,6 +74,18 @@ compare() {
     }' <<<"$ours $theirs"
 }
 
+# serial_share COMMAND: prints the share of its CPU time during which the other cores were idle. It
+# takes the run with the least, since other load only adds to it.
+serial_share() {
+  local round TIMEFORMAT='%3R %3U %3S'
+  for ((round = 0; round < ROUNDS; round++)); do
+    { time $1 &>/dev/null; } 2>&1
+  done | awk -v cores="$(nproc)" -v label="${1#fgraph }" '
+    cores > 1 { share = (cores * $1 / ($2 + $3) - 1) / (cores - 1) }
+    NR == 1 || share < least { least = share }
+    END { if (cores > 1) printf "%-36s %3.0f%% is serial (10%%)\n", label, 100 * least }'
+}
+
 # Reads the files, so that the first run does not wait for the disk.
 warm() {
   cat "$@" >/dev/null

@@ -53,7 +53,7 @@ END
   echo "{\"nodes\": [$node}], \"samples\": [2], \"timeDeltas\": [1]}" >in
   refuses 1 'node 2, which is missing' collapse in
   echo '{"events": []}' >in
-  refuses 1 'JSON, but neither' collapse in
+  refuses 1 'JSON, but no profile' collapse in
 }
 
 # The numbers are those of go tool pprof -top.
