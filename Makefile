@@ -31,7 +31,7 @@ REQUIREMENTS := stdio.h:libc6-dev libxml/xmlwriter.h:libxml2-dev zlib.h:zlib1g-d
                 bpf/libbpf.h:libbpf-dev curses.h:libncurses-dev
 
 PRELOAD_SOURCES := $(sort $(wildcard src/record/preload/library/*.c))
-SOURCES := $(filter-out $(PRELOAD_SOURCES),$(sort $(shell find src collapse render -name '*.c' ! -name '*.bpf.c')))
+SOURCES := $(filter-out $(PRELOAD_SOURCES) src/packaging/% %.bpf.c,$(sort $(shell find src collapse render -name '*.c')))
 BPF_SOURCES := $(sort $(shell find src -name '*.bpf.c'))
 SCHEMAS := $(patsubst src/%.proto,$(BUILD)/%.pb-c,$(wildcard src/*/*.proto))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(SCHEMAS:=.o)

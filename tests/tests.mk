@@ -148,7 +148,7 @@ check-viewer:
 	@if $(HAS_NODE); then cd tests && npm run check; \
 	else $(call skip,checking the viewer needs Node.js 18); fi
 
-check-layers: $(OBJECTS)
+check-layers: $(OBJECTS) $(STAND_INS)
 	tests/layers/check $(BUILD)
 
 # The analyzer's budget of states for each function. Most of its time goes to functions whose loops use

@@ -1,6 +1,6 @@
-# Installing, and the Debian package. The program prints its own manual page and completions.
+# Installing, the Debian package and the static program. fgraph prints its own manual page and completions.
 
-.PHONY: install uninstall deb
+.PHONY: install uninstall deb static
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -33,3 +33,14 @@ deb: all
 	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/fgraph PREFIX=/usr \
 	    ZSH_COMPLETIONS=/usr/share/zsh/vendor-completions
 	src/packaging/make-deb $(VERSION) $(BUILD)/deb $(BUILD)
+
+# The same objects in one file that needs no library. src/packaging/static.c says what is left out.
+STAND_INS := $(BUILD)/src/packaging/static.o
+WRAPPED := dlopen dlerror iconv_open getaddrinfo gethostbyname
+
+static: $(BUILD)/fgraph-static
+
+# An archive does not name the libraries that it needs, so they follow it again.
+$(BUILD)/fgraph-static: $(OBJECTS) $(STAND_INS)
+	$(filter-out -pie,$(LINK)) -static-pie -s -Wl,--gc-sections $(if $(WERROR),-Xlinker --fatal-warnings) \
+	    $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(LIBRARIES) -lelf -lzstd -lbz2 -lz $(LDLIBS)
