@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <linux/openat2.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,6 +13,15 @@ void fg_close(int descriptor)
 {
     if (descriptor >= 0)
         close(descriptor);
+}
+
+FILE *fg_temporary_file(void)
+{
+    FILE *file = tmpfile();
+    if (file)
+        return file;
+    int descriptor = memfd_create("fgraph", MFD_CLOEXEC);
+    return descriptor < 0 ? NULL : fg_allocated(fdopen(descriptor, "w+"));
 }
 
 /* Tests for two free descriptors, since fg_open_regular needs two at once. */

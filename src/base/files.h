@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 
 /* These return a descriptor, or -1. `root` is AT_FDCWD, or a directory that no symbolic link or
  * ".." can lead out of. Devices and FIFOs are never opened. */
@@ -18,6 +19,9 @@ int fg_open_formatted(int root, const char *format, ...) __attribute__((format(p
 bool fg_read_and_close(int descriptor, struct fg_buffer *contents);
 
 void fg_close(int descriptor);
+
+/* As tmpfile, but in memory if /tmp is missing or read-only, as in many containers. */
+FILE *fg_temporary_file(void);
 
 /* Whether the limit on open files is why these functions fail now. */
 bool fg_out_of_descriptors(void);

@@ -1,6 +1,7 @@
 #include "base/stream.h"
 
 #include "base/buffer.h"
+#include "base/files.h"
 #include "base/number.h"
 
 #include <errno.h>
@@ -149,7 +150,7 @@ bool fg_stream_read_span(const struct fg_stream *stream, struct fg_stream_span s
 
 static bool copy_to_file(struct fg_stream *stream, struct fg_error *error)
 {
-    stream->copy = tmpfile();
+    stream->copy = fg_temporary_file();
     stream->size = 0;
     for (struct fg_text bytes; stream->copy; fg_stream_drop(stream, bytes.length)) {
         if (!fg_stream_peek(stream, BLOCK_SIZE, &bytes, error))

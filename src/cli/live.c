@@ -1,4 +1,5 @@
 /* live.c: fgraph live. */
+#include "base/files.h"
 #include "base/number.h"
 #include "cli/destination.h"
 #include "cli/inputs.h"
@@ -178,7 +179,7 @@ static int run_screens(struct live *live, struct fg_settings *settings)
 {
     struct fg_record_options *options = &settings->record;
     struct fg_error error;
-    FILE *output = options->command ? tmpfile() : NULL;
+    FILE *output = options->command ? fg_temporary_file() : NULL;
     if (options->command && !output) {
         fg_error_set(&error, "cannot keep the command's output: %s", strerror(errno));
         return finish(live, false, &error);

@@ -1,5 +1,6 @@
 #include "record/trial.h"
 
+#include "base/files.h"
 #include "base/number.h"
 
 #include <errno.h>
@@ -46,7 +47,8 @@ static bool hold(struct runner *runner, struct fg_trial *trial,
                  const struct fg_record_options *options, struct fg_error *error)
 {
     char *script = script_for(trial->command);
-    *runner = (struct runner){trial, script, {"/bin/sh", "-c", script}, *options, tmpfile()};
+    *runner =
+        (struct runner){trial, script, {"/bin/sh", "-c", script}, *options, fg_temporary_file()};
     if (!runner->output)
         return fg_fail(error, "cannot make a file for the command's output: %s", strerror(errno));
     runner->options.command = (char *const *)runner->words;
