@@ -1,5 +1,6 @@
 #include "perf/file_writer.h"
 
+#include "base/files.h"
 #include "perf/coder.h"
 #include "perf/header.h"
 #include "perf/journal.h"
@@ -94,7 +95,7 @@ struct fg_file_writer *fg_file_writer_open(FILE *output, const struct fg_evlist 
                                            bool is_compressed, struct fg_error *error)
 {
     bool can_rewind = ftello(output) == 0 && !(fcntl(fileno(output), F_GETFL) & O_APPEND);
-    FILE *stream = can_rewind ? output : tmpfile();
+    FILE *stream = can_rewind ? output : fg_temporary_file();
     if (!stream) {
         fg_error_set(error, "cannot make a temporary file: %s; write to a file with -o",
                      strerror(errno));
