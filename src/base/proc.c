@@ -6,15 +6,26 @@
 #include <dirent.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <linux/magic.h>
+#include <sys/statfs.h>
 #include <unistd.h>
+
+bool fg_proc_is_mounted(void)
+{
+    struct statfs mount;
+    return statfs("/proc", &mount) == 0 && mount.f_type == PROC_SUPER_MAGIC;
+}
 
 bool fg_proc_check(struct fg_error *error)
 {
+    if (!fg_proc_is_mounted())
+        return fg_fail(error, "/proc is not mounted; run mount -t proc proc /proc");
     char link[32] = "";
     return (readlink("/proc/self", link, sizeof link - 1) > 0 &&
             strtol(link, NULL, 10) == getpid()) ||
-           fg_fail(error, "/proc is missing, or is that of another pid namespace; start fgraph "
-                          "with unshare --mount-proc");
+           fg_fail(
+               error,
+               "/proc is that of another pid namespace; start fgraph with unshare --mount-proc");
 }
 
 struct fg_text fg_proc_read(struct fg_buffer *buffer, const char *format, ...)

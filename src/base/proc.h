@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "base/ids.h"
 
+bool fg_proc_is_mounted(void);
+
 /* Fails unless a pid means the same process in /proc as it does to fgraph. */
 bool fg_proc_check(struct fg_error *error);
 

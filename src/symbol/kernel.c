@@ -1,6 +1,7 @@
 #include "symbol/kernel.h"
 
 #include "base/files.h"
+#include "base/proc.h"
 #include "symbol/debug_file.h"
 
 #include <sys/utsname.h>
@@ -36,6 +37,8 @@ static const char *load_running(struct fg_kernel *kernel)
         "another kernel was recorded than the one running here, so " GIVE_KALLSYMS;
     if (!kernel->is_running && !may_be_running(kernel))
         return other;
+    if (!fg_proc_is_mounted())
+        return "there is no /proc/kallsyms, so mount /proc";
     if (!fg_kallsyms_load(&kernel->kallsyms, fg_open_regular(AT_FDCWD, "/proc/kallsyms")))
         return geteuid() ? "/proc/kallsyms hides its addresses from this user, so run fgraph as "
                            "root, or with "

@@ -190,6 +190,10 @@ void fg_sampler_report(struct fg_source *source, struct fg_profile *description)
             "is setuid, has capabilities or cannot be read; %s",
             fg_number_duration((double)sampler->missed_time).text,
             geteuid() ? "record with sudo" : "record the whole machine with -a");
+    if (!fg_proc_is_mounted())
+        fg_profile_note(description, FG_WARNING,
+                        "/proc is not mounted, so some stacks are cut short and some frames are "
+                        "not named; run mount -t proc proc /proc");
     fg_uncloning_report(&sampler->uncloning, description);
     fg_intake_report(&sampler->intake, description);
     fg_targets_note_denied(&sampler->targets, description);
