@@ -9,6 +9,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+#define KERNEL_BTF "/sys/kernel/btf/vmlinux"
+
 FG_EMBED(fg_tracer_program, "src/record/bpf/tracer.bpf.o");
 extern const char fg_tracer_program[], fg_tracer_program_end[];
 
@@ -113,9 +115,13 @@ bool fg_tracer_load(struct fg_tracer *tracer, struct fg_error *error)
     tracer->object = fg_bpf_object_open(fg_tracer_program, fg_tracer_program_end);
     if (!tracer->object && errno != ENOTSUP)
         return fg_fail(error, "needs BPF; run fgraph with %sCAP_BPF and CAP_PERFMON", fg_sudo_or());
-    return (tracer->object && configure(tracer) && !bpf_object__load(tracer->object) &&
-            attach_programs(tracer)) ||
-           fg_fail(error, "needs BPF with Linux 5.17 or later and BTF, but the kernel said: %s",
+    if (tracer->object && configure(tracer) && !bpf_object__load(tracer->object) &&
+        attach_programs(tracer))
+        return true;
+    if (errno == ESRCH && access(KERNEL_BTF, F_OK) != 0)
+        return fg_fail(error, "needs BPF with BTF, but there is no " KERNEL_BTF "; mount /sys, or "
+                              "use a kernel with CONFIG_DEBUG_INFO_BTF");
+    return fg_fail(error, "needs BPF with Linux 5.17 or later and BTF, but the kernel said: %s",
                    strerror(errno));
 }
 
