@@ -18,9 +18,21 @@ int fg_open_cached(const struct fg_build_id *id, const char *kind)
 }
 
 /* The client library brings in curl and thirty more, so it is loaded only when it is asked for. */
+static void *load_client(void)
+{
+    return dlopen("libdebuginfod.so.1", RTLD_NOW);
+}
+
+bool fg_debuginfod_check(struct fg_error *error)
+{
+    if (!getenv("DEBUGINFOD_URLS"))
+        return fg_fail(error, "--debuginfod needs a server; name one in DEBUGINFOD_URLS");
+    return load_client() || fg_fail(error, "--debuginfod needs libdebuginfod: %s", dlerror());
+}
+
 static int download(const struct fg_build_id *id, const char *function)
 {
-    void *library = dlopen("libdebuginfod.so.1", RTLD_NOW);
+    void *library = load_client();
     if (!library)
         return -1;
     void *(*begin)(void) = dlsym(library, "debuginfod_begin");

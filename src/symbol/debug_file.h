@@ -2,12 +2,16 @@
 #ifndef FG_SYMBOL_DEBUG_FILE_H
 #define FG_SYMBOL_DEBUG_FILE_H
 
+#include "base/error.h"
 #include "symbol/elf_file.h"
 
 struct fg_search {
     int root; /* of the recorded machine's files, or AT_FDCWD */
     bool debuginfod;
 };
+
+/* Fails if --debuginfod has no server, or no client library. */
+bool fg_debuginfod_check(struct fg_error *error);
 
 /* Opens a file in perf's cache, ~/.debug. `kind` is "elf", "debug", "vdso" or "kallsyms". */
 int fg_open_cached(const struct fg_build_id *id, const char *kind);

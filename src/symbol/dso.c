@@ -27,9 +27,7 @@ bool fg_dsos_init(struct fg_dsos *dsos, const struct fg_symbol_options *options,
         return fg_fail(error, "--kallsyms %s: %s", options->kallsyms, strerror(errno));
     if (options->symfs && (dsos->symfs = fg_open_directory(AT_FDCWD, options->symfs)) < 0)
         return fg_fail(error, "--symfs %s: %s", options->symfs, strerror(errno));
-    if (options->debuginfod && !getenv("DEBUGINFOD_URLS"))
-        return fg_fail(error, "--debuginfod needs a server; name one in DEBUGINFOD_URLS");
-    return true;
+    return !options->debuginfod || fg_debuginfod_check(error);
 }
 
 static struct fg_dso *new_dso(enum fg_dso_kind kind, struct fg_text key, size_t path_length)
