@@ -84,6 +84,12 @@ $(BUILD)/fgraph-heap.so: $(PRELOAD_OBJECTS)
 
 $(BUILD)/src/record/preload/install.o: $(BUILD)/fgraph-heap.so
 
+# A terminal's description, for machines that have none.
+$(BUILD)/%.terminfo: | $(BUILD)/requirements
+	description=$$(infocmp -0 -q -Q2 $*) && printf %s "$$description" >$@
+
+$(BUILD)/src/tui/terminal.o: $(BUILD)/xterm-256color.terminfo
+
 $(BUILD)/%.pb-c.c $(BUILD)/%.pb-c.h: src/%.proto | $(BUILD)/requirements
 	protoc-c -Isrc --c_out=$(BUILD) $<
 

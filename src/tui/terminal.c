@@ -1,6 +1,7 @@
 #include "tui/terminal.h"
 
 #include "base/base64.h"
+#include "base/embed.h"
 
 #include <curses.h>
 #include <errno.h>
@@ -14,6 +15,12 @@
 #include <unistd.h>
 
 #define DEVICE "/dev/tty"
+
+#define BUILT_IN_TYPE "xterm-256color"
+
+/* Its description, in the form that ncurses accepts as the value of $TERMINFO. */
+FG_EMBED(fg_terminfo, BUILT_IN_TYPE ".terminfo");
+extern const char fg_terminfo[];
 
 enum { ESCAPE_DELAY_MS = 25, SIGNAL_STACK_SIZE = 64 * 1024 };
 
@@ -73,12 +80,26 @@ static void release_signals(void)
         sigaction(caught[i], &terminal.actions[caught[i]], NULL);
 }
 
+/* A container often has no descriptions of terminals, and a server none of a new kind of xterm. */
+static bool load_description(int descriptor)
+{
+    const char *type = getenv("TERM");
+    int status;
+    if (setupterm(NULL, descriptor, &status) == OK)
+        return true;
+    if (!type || !fg_text_starts(fg_text_of(type), "xterm"))
+        return false;
+    setenv("TERM", BUILT_IN_TYPE, true);
+    setenv("TERMINFO", fg_terminfo, true);
+    return setupterm(NULL, descriptor, &status) == OK;
+}
+
 bool fg_terminal_check(struct fg_error *error)
 {
-    int descriptor = open(DEVICE, O_RDWR | O_CLOEXEC), status;
+    int descriptor = open(DEVICE, O_RDWR | O_CLOEXEC);
     if (descriptor < 0)
-        return fg_fail(error, "there is no terminal");
-    bool is_known = setupterm(NULL, descriptor, &status) == OK;
+        return fg_fail(error, "there is no terminal (" DEVICE ": %s)", strerror(errno));
+    bool is_known = load_description(descriptor);
     bool can_address = is_known && tigetstr("cup");
     if (is_known)
         del_curterm(cur_term);

@@ -36,8 +36,8 @@ struct fg_keystroke {
     int row, column; /* of the mouse */
 };
 
-/* Fails if there is no controlling terminal, or its type cannot show screens. It changes nothing.
- */
+/* Fails if there is no controlling terminal, or its type cannot show screens. It leaves the
+ * terminal alone, but may set $TERM and $TERMINFO, so the first call must precede any thread. */
 bool fg_terminal_check(struct fg_error *error);
 
 /* Uses /dev/tty, whatever the standard streams are, and takes LC_CTYPE from the environment. Until
