@@ -90,15 +90,18 @@ $(BUILD)/%.terminfo: | $(BUILD)/requirements
 
 $(BUILD)/src/tui/terminal.o: $(BUILD)/xterm-256color.terminfo
 
+# protobuf-c is dropping its own command for a plugin of protoc, which Debian packages apart.
+PROTOC ?= $(if $(shell command -v protoc-c),protoc-c,protoc)
+
 $(BUILD)/%.pb-c.c $(BUILD)/%.pb-c.h: src/%.proto | $(BUILD)/requirements
-	protoc-c -Isrc --c_out=$(BUILD) $<
+	$(PROTOC) -Isrc --c_out=$(BUILD) $<
 
 $(BUILD)/%.pb-c.o: $(BUILD)/%.pb-c.c
 	$(COMPILE) -w -c -o $@ $<
 
 $(BUILD)/requirements: Makefile
 	@missing=; command -v pkg-config >/dev/null || missing=' pkg-config'; \
-	command -v protoc-c >/dev/null || missing="$$missing protobuf-c-compiler"; \
+	command -v $(PROTOC) >/dev/null || missing="$$missing protobuf-c-compiler"; \
 	command -v $(BPF_CC) >/dev/null || missing="$$missing clang"; \
 	command -v esbuild >/dev/null || missing="$$missing esbuild"; \
 	for pair in $(REQUIREMENTS); do \
