@@ -1,9 +1,9 @@
 # The targets that test, check and measure. The top Makefile includes this.
 
 .PHONY: test test-fast test-parallel test-unit test-cli test-cli-parallel test-cli-serial test-install \
-        test-layers test-browser test-peers test-runtimes test-sanitized test-sanitized-parallel test-sanitized-serial \
-        test-asan-parallel test-tsan-parallel check check-format check-scripts check-viewer check-layers \
-        check-tidy
+        test-static test-layers test-browser test-peers test-runtimes test-sanitized test-sanitized-parallel \
+        test-sanitized-serial test-asan-parallel test-tsan-parallel check check-format check-scripts \
+        check-viewer check-layers check-tidy
 
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
@@ -39,7 +39,7 @@ test-fast:
 	    test-cli-parallel test-unit test-findings test-layers
 
 # The longest job comes first, so that it does not end up running alone.
-test-parallel: test-browser test-cli-parallel test-install test-unit test-findings test-layers
+test-parallel: test-browser test-cli-parallel test-install test-static test-unit test-findings test-layers
 
 $(UNIT_TESTS): %: %.o $(CORE)
 	$(LINK) -o $@ $^ -lcmocka $(LIBRARIES) $(LDLIBS)
@@ -72,7 +72,10 @@ test-cli-serial: $(BUILD)/fgraph
 IS_CUSTOM_BUILD = $(filter-out build,$(BUILD))$(filter-out file,$(origin CFLAGS))$(CPPFLAGS)$(SANITIZE)
 
 test-install: $(OBJECTS)
-	REUSE_OBJECTS=$(if $(IS_CUSTOM_BUILD),,1) $(BATS) tests/install
+	REUSE_OBJECTS=$(if $(IS_CUSTOM_BUILD),,1) $(BATS) tests/install/install.bats
+
+test-static: $(BUILD)/fgraph $(BUILD)/fgraph-static
+	FGRAPH=$(abspath $<) FGRAPH_STATIC=$(abspath $<)-static $(BATS) tests/install/static.bats
 
 test-layers:
 	$(BATS) tests/layers
