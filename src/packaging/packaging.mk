@@ -35,7 +35,7 @@ deb: all
 	src/packaging/make-deb $(VERSION) $(BUILD)/deb $(BUILD)
 
 # The same objects in one file that needs no library. src/packaging/static.c says what is left out.
-STAND_INS := $(BUILD)/src/packaging/static.o
+STAND_INS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/packaging/*.c))
 WRAPPED := dlopen dlerror iconv_open getaddrinfo gethostbyname
 
 static: $(BUILD)/fgraph-static
