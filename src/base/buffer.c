@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include <assert.h>
 #include <libxml/xmlstring.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -20,6 +21,16 @@ void fg_buffer_printf(struct fg_buffer *buffer, const char *format, ...)
         }
         room = (size_t)length + 1;
     }
+}
+
+void fg_buffer_add_character(struct fg_buffer *buffer, uint32_t code)
+{
+    static const unsigned char leads[] = {0x00, 0xc0, 0xe0, 0xf0};
+    assert(code <= 0x10ffff);
+    int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    fg_vector_push(buffer, (char)(leads[following] | code >> 6 * following));
+    while (following--)
+        fg_vector_push(buffer, (char)(0x80 | (code >> 6 * following & 0x3f)));
 }
 
 /* Unicode's Bidi_Control characters, which reorder the text around them, and its line breaks. */

@@ -39,6 +39,9 @@ static inline struct fg_text fg_buffer_text(const struct fg_buffer *buffer)
 void fg_buffer_printf(struct fg_buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Adds a code point, which is at most U+10FFFF, as UTF-8. */
+void fg_buffer_add_character(struct fg_buffer *buffer, uint32_t code);
+
 /* Adds the text as UTF-8 that is safe in XML and on a terminal: each control character, and each
  * byte that is no part of a character, becomes U+FFFD. */
 void fg_buffer_add_printable(struct fg_buffer *buffer, struct fg_text text);

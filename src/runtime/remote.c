@@ -6,7 +6,6 @@
 #include "base/proc.h"
 
 #include <errno.h>
-#include <libxml/parserInternals.h>
 #include <unistd.h>
 
 enum { BLOCK_SIZE = 512, BLOCK_COUNT = 4096, PAGE = 4096, ADDRESS_BITS = 57 };
@@ -149,8 +148,7 @@ bool fg_remote_add_characters(struct fg_remote *memory, uint64_t address, size_t
                 0x10000 + ((code & 0x3ff) << 10 | (fg_remote_u16(memory, address + i * 2) & 0x3ff));
         if (!code || code > 0x10ffff)
             return false;
-        xmlChar bytes[4];
-        fg_buffer_add_bytes(text, bytes, (size_t)xmlCopyChar(0, bytes, (int)code));
+        fg_buffer_add_character(text, code);
     }
     return true;
 }

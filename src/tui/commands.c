@@ -3,8 +3,6 @@
 #include "tui/actions.h"
 #include "tui/pages.h"
 
-#include <libxml/parserInternals.h>
-
 /* What a command needs, as a set. */
 enum need {
     STACKS = 1,
@@ -186,7 +184,6 @@ static void show_keys(struct fg_viewer *viewer, int how)
 static bool type(struct fg_viewer *viewer, int key)
 {
     struct fg_buffer *search = &viewer->scene.state.search;
-    xmlChar bytes[4];
     if (key == FG_KEY_BACKSPACE) {
         while (search->count && !fg_starts_character(search->items[--search->count]))
             continue;
@@ -194,7 +191,7 @@ static bool type(struct fg_viewer *viewer, int key)
         search->count = 0;
         viewer->is_typing = key != FG_KEY_ESCAPE;
     } else if (key >= ' ' && key < FG_KEY_NONE) {
-        fg_buffer_add_bytes(search, bytes, (size_t)xmlCopyCharMultiByte(bytes, key));
+        fg_buffer_add_character(search, (uint32_t)key);
     } else {
         viewer->is_typing = false;
         return key == FG_KEY_ENTER;

@@ -184,6 +184,17 @@ TEST(v8_s_names_are_split_into_function_path_and_line)
     check(v8_parts, examples, FG_COUNT(examples));
 }
 
+TEST(code_points_become_utf_8)
+{
+    static const uint32_t codes[] = {0x7f, 0x80, 0x7ff, 0x800, 0xffff, 0x10000, 0x10ffff};
+    struct fg_buffer text = {0};
+    for (size_t i = 0; i < FG_COUNT(codes); i++)
+        fg_buffer_add_character(&text, codes[i]);
+    assert_string_equal(fg_buffer_string(&text),
+                        "\x7f\xc2\x80\u07ff\u0800\uffff\U00010000\U0010ffff");
+    fg_buffer_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +203,7 @@ int main(void)
         cmocka_unit_test(what_differs_between_builds_is_left_out_of_a_comparison),
         cmocka_unit_test(v8_s_names_are_split_into_function_path_and_line),
         cmocka_unit_test(a_short_label_keeps_the_functions_own_name),
+        cmocka_unit_test(code_points_become_utf_8),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
