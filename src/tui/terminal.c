@@ -6,6 +6,7 @@
 #include <curses.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <langinfo.h>
 #include <locale.h>
 #include <poll.h>
 #include <signal.h>
@@ -148,6 +149,13 @@ static void set_modes(void)
               NULL);
 }
 
+/* For any other encoding glibc loads a library of the host's, which can crash fgraph-static. */
+static void set_locale(void)
+{
+    if (setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
+        setlocale(LC_CTYPE, "C");
+}
+
 bool fg_terminal_open(struct fg_error *error)
 {
     if (!fg_terminal_check(error))
@@ -156,7 +164,7 @@ bool fg_terminal_open(struct fg_error *error)
         return fg_fail(error, DEVICE ": %s", strerror(errno));
     terminal.descriptor = fileno(terminal.stream);
     tcgetattr(terminal.descriptor, &terminal.modes);
-    setlocale(LC_CTYPE, "");
+    set_locale();
     catch_signals(); /* first, or ncurses would install its own handlers */
     terminal.screen = fg_allocated(newterm(NULL, terminal.stream, terminal.stream));
     set_modes();
