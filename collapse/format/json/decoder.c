@@ -67,8 +67,8 @@ struct fg_json_decoder *fg_json_decoder_new(struct fg_json_paths wanted)
 {
     struct fg_json_decoder *decoder = FG_NEW(struct fg_json_decoder, 1);
     decoder->wanted = wanted;
+    /* Not JSON_TOKENER_STRICT, with which json-c 0.18 refuses strings that are not ASCII. */
     decoder->tokener = fg_allocated(json_tokener_new_ex(FG_JSON_MAX_ELEMENT_DEPTH));
-    json_tokener_set_flags(decoder->tokener, JSON_TOKENER_STRICT);
     return decoder;
 }
 
