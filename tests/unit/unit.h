@@ -11,6 +11,12 @@
 
 #include <cmocka.h>
 
+/* cmocka 2 deprecates the one name that both versions have. */
+#ifdef assert_int_in_range
+#undef assert_in_range
+#define assert_in_range assert_int_in_range
+#endif
+
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 #define assert_text_is(text, wanted)                                                               \
