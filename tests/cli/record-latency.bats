@@ -91,7 +91,7 @@ latency() {
 @test "system calls are chosen by a glob" {
   fgraph record --latency 'syscall:f*sync' -o calls.data ./requests save
   latency count | is 10
-  fgraph collapse calls.data | has ';main;save;fsync;__x64_sys_fsync [0-9]+$'
+  fgraph collapse calls.data | has ';main;save;fsync;(.*syscall_cancel;)?__x64_sys_fsync [0-9]+$'
 }
 
 @test "requests to the disk go to the stack that issued them" {
