@@ -70,7 +70,7 @@ checks_allocator() {
 @test "C++'s new counts, and still throws" {
   needs g++
   g++ -O2 -g "$PROGRAMS/operators.cpp" -o operators
-  allocated_and_leaked ';by_new;.*operator new;(malloc|aligned_alloc) ' ./operators | is 101024 10512
+  allocated_and_leaked ';by_new;.*operator new;(malloc|aligned_alloc|posix_memalign) ' ./operators | is 101024 10512
 }
 
 @test "jemalloc" {
