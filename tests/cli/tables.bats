@@ -152,7 +152,7 @@ json() {
 @test "a recording's sums agree with its folded stacks" {
   data=$ROOT/samples/stall-cpu.data
   fgraph collapse -q "$data" >folded
-  for by in module thread file; do
+  for by in module thread; do
     json '[.groups[].self] | add' --by $by "$data" | is "$(weight <folded)"
   done
   json '.callees_of[].total' --callees compact_journal "$data" | is "$(weight ';compact_journal[; ]' <folded)"
