@@ -15,7 +15,8 @@ normalise() {
 # Records a command, and fails unless 99% of the weight is in stacks equal to perf's.
 stacks_as_perf() {
   perf_record -e cpu-clock -F 999 "$@" >/dev/null
-  perf script -i perf.data --no-inline | fgraph collapse -q | normalise >theirs
+  # Some builds of perf put the return type before the name of a template.
+  perf script -i perf.data --no-inline --no-demangle | fgraph collapse -q | normalise >theirs
   # perf names and unwinds the vDSO only if an earlier recording has left it in the user's cache.
   fgraph collapse -q --no-inline --ignore vdso perf.data | normalise >ours
   awk '{ weight = $NF; $NF = "" } FILENAME == "ours" { ours[$0] += weight; all += weight; next }
