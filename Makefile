@@ -12,8 +12,10 @@ HARDENING = -fPIE -fstack-protector-strong -Werror=format-security \
             $(if $(SANITIZE)$(findstring FORTIFY,$(CPPFLAGS) $(CFLAGS)),,$(if $(IS_OPTIMISED),-D_FORTIFY_SOURCE=2))
 LINK_HARDENING := -pie -Wl,-z,relro,-z,now
 
+# Constants are enums here, also in arithmetic with doubles, which newer clang's -Wconversion reports.
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
-            -Wformat=2 -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+            -Wformat=2 -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror) \
+            $(if $(findstring clang,$(CC)),-Wno-enum-float-conversion)
 INCLUDES := -Isrc -I. -isystem $(BUILD) \
             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libxml-2.0 libtraceevent 2>/dev/null))
 DEFINES := -std=c11 -D_GNU_SOURCE -DFG_VERSION='"$(VERSION)"' -DFG_BUILD='"$(BUILD)"'
