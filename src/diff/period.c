@@ -22,10 +22,12 @@ static size_t count_distinct(const struct fg_column *weights)
     uint64_t seen[MIN_DISTINCT_WEIGHTS];
     size_t count = 0;
     for (size_t i = 0; i < weights->count && count < MIN_DISTINCT_WEIGHTS; i++) {
+        if (!weights->items[i])
+            continue;
         size_t known = 0;
         while (known < count && seen[known] != weights->items[i])
             known++;
-        if (weights->items[i] && known == count)
+        if (known == count)
             seen[count++] = weights->items[i];
     }
     return count;
@@ -33,12 +35,12 @@ static size_t count_distinct(const struct fg_column *weights)
 
 static bool could_be_counts(const struct fg_column *weights, uint64_t period)
 {
-    size_t small = 0, large = 0;
+    size_t counted = 0, large = 0;
     for (size_t i = 0; i < weights->count; i++) {
-        if (weights->items[i])
-            ++*(weights->items[i] / period < LARGE_COUNT ? &small : &large);
+        counted += weights->items[i] != 0;
+        large += weights->items[i] >= LARGE_COUNT * period;
     }
-    return small > large && weights->total / period < MAX_SAMPLES;
+    return counted > 2 * large && weights->total / period < MAX_SAMPLES;
 }
 
 uint64_t fg_period_recover(const struct fg_column *weights)

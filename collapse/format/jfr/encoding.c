@@ -1,7 +1,5 @@
 #include "collapse/format/jfr/encoding.h"
 
-#include <libxml/parserInternals.h>
-
 /* A string's first byte. */
 enum encoding { NULL_STRING, EMPTY_STRING, POOLED, UTF8, UTF16, LATIN1 };
 
@@ -27,12 +25,6 @@ void fg_jfr_skip_string(struct fg_cursor *cursor)
     }
 }
 
-static void add_character(struct fg_buffer *text, uint32_t code)
-{
-    xmlChar bytes[4];
-    fg_buffer_add_bytes(text, bytes, (size_t)xmlCopyChar(0, bytes, (int)code));
-}
-
 static void add_utf16(struct fg_buffer *text, struct fg_cursor *cursor, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
@@ -40,7 +32,7 @@ static void add_utf16(struct fg_buffer *text, struct fg_cursor *cursor, size_t l
         if (code >> 10 == 0xd800 >> 10 && ++i < length)
             code =
                 0x10000 + ((code & 0x3ff) << 10 | (uint32_t)(fg_jfr_take_number(cursor) & 0x3ff));
-        add_character(text, code);
+        fg_buffer_add_character(text, code);
     }
 }
 
@@ -59,6 +51,6 @@ bool fg_jfr_add_string(struct fg_buffer *text, struct fg_cursor cursor, uint64_t
         add_utf16(text, &cursor, length);
     else
         for (; length; length--)
-            add_character(text, fg_cursor_u8(&cursor));
+            fg_buffer_add_character(text, fg_cursor_u8(&cursor));
     return true;
 }
