@@ -14,7 +14,7 @@ bool fg_refuse_bare_returns(struct fg_text head, struct fg_error *error)
     return true;
 }
 
-bool fg_refuse_other_json(struct fg_text head, struct fg_error *error)
+static bool refuse_json(struct fg_text head, struct fg_error *error)
 {
     static const char *const openings[] = {"{\"", "{\n", "{\r\n", "[{\"", "[\n", "[\r\n"};
     for (size_t i = 0; i < FG_COUNT(openings); i++) {
@@ -24,6 +24,12 @@ bool fg_refuse_other_json(struct fg_text head, struct fg_error *error)
         }
     }
     return false;
+}
+
+bool fg_refuse_other_json(struct fg_text head, struct fg_error *error)
+{
+    struct fg_lines lines = fg_lines_of(head);
+    return !fg_text_ends(fg_lines_peek(&lines), "}") && refuse_json(head, error);
 }
 
 /* Detects UTF-16LE without a byte-order mark, as iconv writes it. */
@@ -38,6 +44,8 @@ static bool is_wide_ascii(struct fg_text head)
 
 void fg_explain_unknown(struct fg_text head, bool is_all, struct fg_error *error)
 {
+    if (refuse_json(head, error))
+        return;
     if (is_wide_ascii(head)) {
         fg_error_set(error, "it is " FG_UTF_16_ADVICE);
         return;

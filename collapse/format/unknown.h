@@ -14,7 +14,8 @@ enum { FG_MAX_PROBED_LINES = 100000 };
  * see one long line. */
 bool fg_refuse_bare_returns(struct fg_text head, struct fg_error *error);
 
-/* If the input starts as JSON does, sets the error and returns true. */
+/* If the input starts as JSON does, sets the error and returns true. An object on one line does not
+ * count, since logs are made of those. */
 bool fg_refuse_other_json(struct fg_text head, struct fg_error *error);
 
 /* Sets the error for an input that no probe accepted. `is_all` means that `head` is all of it. */

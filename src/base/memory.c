@@ -1,10 +1,7 @@
 #include "base/memory.h"
 
-#include <malloc.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 static void (*exhaustion_handler)(void);
 
@@ -34,28 +31,14 @@ void *fg_allocated(void *pointer)
     return pointer;
 }
 
-/* Large tables are filled quickly and then read at random, so with small pages, faults and TLB
- * misses take a sixth of a run. The advice covers the whole mapping, so that realloc can still move
- * it. */
-static void *with_huge_pages(void *items, size_t size)
-{
-    enum { HUGE_PAGE_SIZE = 2 << 20 };
-    if (size >= HUGE_PAGE_SIZE) {
-        size_t lead = (uintptr_t)items % (size_t)getpagesize();
-        madvise((char *)items - lead, lead + malloc_usable_size(items), MADV_HUGEPAGE);
-    }
-    return items;
-}
-
 void *fg_allocate(size_t count, size_t size)
 {
-    return with_huge_pages(fg_allocated(calloc(count ? count : 1, size)), count * size);
+    return fg_allocated(calloc(count ? count : 1, size));
 }
 
 void *fg_reallocate(void *items, size_t count, size_t size)
 {
-    return with_huge_pages(fg_allocated(reallocarray(items, count ? count : 1, size)),
-                           count * size);
+    return fg_allocated(reallocarray(items, count ? count : 1, size));
 }
 
 char *fg_format_list(const char *format, va_list arguments)

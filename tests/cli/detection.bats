@@ -43,12 +43,15 @@ EOF
 @test "tables and source code are not stacks" {
   write counts '    26 /usr/include/a.h' '   210 /usr/include/b.h' '  1236 total'
   write disks 'Filesystem     1K-blocks     Used Available Use% Mounted on' \
-    '/dev/vda       263174212 23995796  76341392  24% /' \
+    '/dev/vda         264212084 23995796  76341392  24% /' \
     'tmpfs           12340592        0  12340592   0% /dev/shm'
   write python 'class Reader:' '    def read(self): ...' '    def close(self): ...' '    def seek(self): ...'
   write constants 'const (' '	SYS_OPEN = 14' '	SYS_READ = 15' '	SYS_EXEC = 7' '	SYS_DUP = 5' '	SYS_PIPE = 21' ')'
   write table 'work    Main   70.0   90.0' 'main    Main   30.0   10.0'
-  for file in counts disks python constants table; do
+  write counters '   CPU0  CPU1' '  HI:     0     0' 'TIMER:  1234  5678' '  RCU:    90    12' 'SCHED:    4     7'
+  write summary 'Chunks: 1' 'Type      Count  Size' 'Sample      926  18520' 'Park        761  10462' 'Flag 1 2'
+  { repeated 10 'unpacking the archive' && printf '\033[1;32mOK\033[0m step 7\n'; } >colours
+  for file in counts disks python constants table counters summary colours; do
     refuses 1 'no stacks in a format that fgraph knows' collapse $file
   done
 }
@@ -61,9 +64,28 @@ EOF
   cat log stacks | fgraph collapse --input-format folded 2>said | has '^INFO listening on port 8080$'
 }
 
-@test "a title does not make a log of stacks whose names have blanks" {
-  write in 'Profile of the browser' 'Web Content 12' 'Web Content;paint 3'
-  fgraph collapse in 2>said | is 'Web Content 12' 'Web Content;paint 3'
+@test "a stack of one frame with blanks is kept within a log, with a warning unless it has callees" {
+  write in 'log one' 'log two' '<module> (a.py:9) 900' 'Web Content 12' 'Web Content;paint 3'
+  fgraph collapse in 2>said | is '<module> (a.py:9) 900' 'Web Content 12' 'Web Content;paint 3'
+  has '1 stack of one frame, such as "<module> \(a.py:9\)", may be from the log' <said
+  sed 1,2d in | fgraph collapse 2>&1 >/dev/null | is_empty
+}
+
+@test "odd names and a log of JSON do not hide folded stacks" {
+  write in '{"level": "info"}' 'log two' 'main;Box<dyn Future<Output = ()>>::poll 3'
+  fgraph collapse --quiet in | is 'main;Box<dyn Future<Output = ()>>::poll 3'
+  write in '200 7' '404 4' 'main 3'
+  fgraph collapse in | diff - in
+  write in '<html>;a 4' 'main;operator = 4'
+  fgraph collapse in | diff - in
+}
+
+@test "perf script's lines of one frame are found among their source lines" {
+  for _ in 1 2 3; do
+    printf '%s\n' '    250000            401136 spin' '  app.c:7'
+  done >in
+  fgraph collapse --quiet in | is 'spin 750000'
+  sed 's/^ *250000//' in | fgraph collapse --quiet | is 'spin 3'
 }
 
 @test "the first stack can come after 100,000 lines of log" {
@@ -93,5 +115,11 @@ latencyMillis|2.00 ms
 Items|2
 STATUS|2
 Latency Min|2
+Size (M)|2
+CPUs|2
+IOs|2
+MB/s|2
+RTTms|2.00 ms
+latency/ms|2.00 ms
 EOF
 }

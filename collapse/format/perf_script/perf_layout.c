@@ -138,6 +138,8 @@ static bool is_credible_frame(const struct fg_perf_layout *layout, struct fg_tex
         return false;
     if (frame.has_offset || frame.address >> 40 || fg_text_starts_any(frame.module, "/ ["))
         return true;
+    if (frame.symbol.length && fg_is_digit(frame.symbol.data[0]))
+        return false;
     struct fg_text rest = line;
     size_t width = (size_t)(fg_text_end(fg_text_take_word(&rest)) - line.data);
     return frame.address >> 12 &&
@@ -195,7 +197,9 @@ static void take_survey(struct fg_perf_layout *layout, struct fg_text head, stru
         in_chain = line.length && (in_chain || is_frame);
         survey->frames += is_frame;
         survey->blanks += !line.length;
-        survey->lines += line.length && line.data[0] != '#' && !message;
+        bool is_source_line =
+            in_chain && fg_perf_source_line_parse(line, &(struct fg_text){0}, &(bool){0});
+        survey->lines += line.length && line.data[0] != '#' && !message && !is_source_line;
     }
 }
 
@@ -216,12 +220,12 @@ bool fg_perf_layout_learn(struct fg_perf_layout *layout, struct fg_text head)
     struct survey survey = {0};
     take_survey(layout, head, &survey);
     /* Without timestamps, the matching lines must be a large share of all lines. */
-    bool mostly_frames = survey.frames && (survey.frames + survey.framed.count) * 3 > survey.lines;
+    bool mostly_frames = (survey.frames + survey.framed.count) * 3 > survey.lines;
     const struct evidence *best = NULL;
     if ((survey.has_whole_sample || survey.timed.count * 2 > survey.lines) &&
         survey.timed.count * 2 > survey.framed.count + survey.bare.count)
         best = &survey.timed;
-    else if (survey.framed.count && (mostly_frames || survey.framed.count * 2 > survey.lines))
+    else if (survey.framed.count && mostly_frames)
         best = &survey.framed;
     else if (survey.bare.count * 2 > survey.lines)
         best = &survey.bare;

@@ -1,15 +1,11 @@
 /* folded.c: the readers of folded stacks, "root;caller;leaf 12", and of the lines of
  * difffolded.pl, which have a count before and a count after. */
+#include "base/number.h"
 #include "collapse/format/text/chunks.h"
+#include "collapse/format/text/folded_line.h"
+#include "collapse/format/text/folded_survey.h"
 #include "collapse/format/text/fractions.h"
-#include "collapse/format/text/messages.h"
 #include "profile/timeline.h"
-
-struct folded_line {
-    struct fg_text stack;
-    struct fg_text word; /* the last count, or the invalid one */
-    struct fg_count before, count;
-};
 
 /* A frame of the previous line. */
 struct step {
@@ -20,63 +16,13 @@ struct step {
 struct parser {
     struct fg_profile *profile;
     const struct fg_read_options *options;
-    bool is_in_log; /* so a sentence that ends in a number is no stack */
+    const struct fg_names *log; /* how the lines of any log around the stacks start */
     struct fg_fractions fractions;
     struct fg_names spellings;
     FG_VECTOR(fg_frame_id) frames; /* by id in `spellings` */
     struct fg_text previous;
     FG_VECTOR(struct step) path;
 };
-
-/* A thread's name may start with '#', but has no blanks. */
-static bool is_comment(struct fg_text line)
-{
-    if (line.data[0] != '#')
-        return false;
-    struct fg_text rest = line;
-    struct fg_text first = fg_text_take_word(&rest);
-    struct fg_count count;
-    if (fg_text_first(first, ';'))
-        return false;
-    return first.length == 1 || fg_text_ends(first, ":") || fg_text_ends(first, "#") ||
-           fg_count_parse(fg_text_trim(rest), &count) != FG_COUNT_VALID;
-}
-
-static enum fg_count_status take_count(struct folded_line *line, struct fg_count *count)
-{
-    line->word = fg_text_take_last_word(&line->stack);
-    line->stack = fg_text_trim_end(line->stack);
-    return line->stack.length ? fg_count_parse(line->word, count) : FG_COUNT_NONE;
-}
-
-/* Some messages end in a number too, as "Warning: lost 3" and "... at line 12." do. */
-static bool is_prose(struct fg_text line, enum fg_count_status status)
-{
-    const char *semicolon = fg_text_first(line, ';');
-    if (!semicolon)
-        return status != FG_COUNT_VALID || fg_text_ends(line, ".") || fg_message_find(line);
-    struct fg_text root = fg_text_before(line, semicolon);
-    return fg_text_first(root, ' ') && fg_message_find(root) == root.data;
-}
-
-/* Several words without a semicolon: a stack of one frame, or a line of a log. */
-static bool is_sentence(struct fg_text stack)
-{
-    return !fg_text_first(stack, ';') && fg_text_first(stack, ' ');
-}
-
-static enum fg_count_status split_line(struct fg_text text, bool two_counts,
-                                       struct folded_line *line)
-{
-    line->stack = text;
-    enum fg_count_status status = take_count(line, &line->count);
-    if (status == FG_COUNT_NONE || (status != FG_COUNT_TOO_LARGE && is_prose(text, status)))
-        return FG_COUNT_NONE;
-    if (two_counts && status == FG_COUNT_VALID)
-        status = take_count(line, &line->before);
-    line->stack = fg_text_trim(line->stack);
-    return status;
-}
 
 static fg_frame_id frame_of(struct parser *parser, struct fg_text spelling)
 {
@@ -109,7 +55,7 @@ static fg_stack_id stack_of(struct parser *parser, struct fg_text text)
     return step.stack;
 }
 
-static void add_line(struct parser *parser, const struct folded_line *line)
+static void add_line(struct parser *parser, const struct fg_folded_line *line)
 {
     struct fg_profile *profile = parser->profile;
     fg_stack_id stack = stack_of(parser, line->stack);
@@ -118,19 +64,6 @@ static void add_line(struct parser *parser, const struct folded_line *line)
         fg_fractions_add(&parser->fractions, profile, FG_BASELINE_WEIGHTS, stack, line->before);
     if (parser->options->keep_order && (line->count.whole || line->count.fraction))
         fg_timeline_add(profile, line->count.fraction, stack, line->count.whole);
-}
-
-/* py-spy and others write a sample without frames as a blank and its count. */
-static enum fg_count_status split_frameless(struct fg_text text, bool two_counts,
-                                            struct folded_line *line)
-{
-    line->stack = FG_TEXT("[unknown]");
-    if (!fg_text_drop_prefix(&text, " ") || fg_is_blank(text.data[0]))
-        return FG_COUNT_NONE;
-    bool valid = (!two_counts ||
-                  fg_count_parse(fg_text_take_word(&text), &line->before) == FG_COUNT_VALID) &&
-                 fg_count_parse(fg_text_trim(text), &line->count) == FG_COUNT_VALID;
-    return valid ? FG_COUNT_VALID : FG_COUNT_NONE;
 }
 
 static bool refuse_count(enum fg_count_status status, struct fg_text word, struct fg_error *error)
@@ -153,19 +86,19 @@ static bool parse_chunk(void *state, struct fg_lines *lines, struct fg_error *er
     for (struct fg_text text; fg_lines_next(lines, &text);) {
         fg_text_drop_prefix(&text, FG_BYTE_ORDER_MARK); /* from concatenated files */
         fg_text_drop_prefix(&text, "^C");               /* as a terminal echoed it */
-        if (!text.length || is_comment(text))
+        if (!text.length || fg_folded_is_comment(text))
             continue;
-        struct folded_line line;
-        enum fg_count_status status = split_line(text, two_counts, &line);
+        struct fg_folded_line line;
+        enum fg_count_status status = fg_folded_split(text, two_counts, &line);
         if (status == FG_COUNT_NONE)
-            status = split_frameless(text, two_counts, &line);
-        if (parser->is_in_log && is_sentence(line.stack))
+            status = fg_folded_split_frameless(text, two_counts, &line);
+        if (fg_log_has(parser->log, line.stack))
             fg_lines_skip(lines, text);
         else if (status == FG_COUNT_VALID)
             add_line(parser, &line);
         else if (status != FG_COUNT_NONE)
             return refuse_count(status, line.word, error);
-        else if (two_counts && split_line(text, false, &line) == FG_COUNT_VALID)
+        else if (two_counts && fg_folded_split(text, false, &line) == FG_COUNT_VALID)
             return fg_fail(error, "it has one count, but the first lines have two; if those are "
                                   "names that end in a number, use --input-format folded");
         else
@@ -180,8 +113,7 @@ static void *fork_parser(const void *state, struct fg_profile *profile)
 {
     const struct parser *first = state;
     struct parser *parser = FG_NEW(struct parser, 1);
-    *parser = (struct parser){
-        .profile = profile, .options = first->options, .is_in_log = first->is_in_log};
+    *parser = (struct parser){.profile = profile, .options = first->options, .log = first->log};
     profile->is_comparison = first->profile->is_comparison;
     return parser;
 }
@@ -202,80 +134,49 @@ static void join_parser(void *state, void *other_state, const fg_stack_id *stack
     free_parser(other);
 }
 
-struct line_counts {
-    size_t stacks, others;
-    size_t deep_stacks, sentences; /* among the stacks */
-    size_t with_two_counts;
-    bool repeats; /* two adjacent two-count lines have the same stack */
-};
-
-/* A row of a table or a line of code can end in a number too. */
-static bool is_row_or_code(struct fg_text stack)
+/* In a log, a sentence that ends in a number cannot always be told from a stack of one frame. */
+static void note_sentences(struct fg_profile *profile)
 {
-    if (fg_text_ends(stack, " =") || fg_text_ends(stack, " //") || fg_text_ends(stack, " #"))
-        return true;
-    bool has_name = false;
-    for (size_t i = 0; i < stack.length && !has_name; i++)
-        has_name = !fg_is_digit(stack.data[i]) && stack.data[i] != '.' && stack.data[i] != ' ';
-    return !fg_text_first(stack, ';') &&
-           (!has_name || fg_text_find(stack, "  ") || fg_text_first(stack, '\t'));
-}
-
-/* Unlike prose and code, a stack has no blank after its semicolons. */
-static bool is_deep(struct fg_text stack)
-{
-    return fg_text_first(stack, ';') && !fg_text_find(stack, "; ") && !fg_text_find(stack, ";\t") &&
-           !fg_text_find(stack, " = ");
-}
-
-static struct line_counts count_lines(struct fg_text head)
-{
-    struct line_counts counts = {0};
-    struct fg_text previous = FG_TEXT("");
-    struct fg_lines lines = fg_lines_of(head);
-    for (struct fg_text text; fg_lines_next(&lines, &text);) {
-        struct folded_line line;
-        if (!text.length || is_comment(text) ||
-            split_frameless(text, false, &line) == FG_COUNT_VALID ||
-            split_frameless(text, true, &line) == FG_COUNT_VALID)
+    size_t count = fg_profile_stack_count(profile), doubtful = 0;
+    bool *has_callees = FG_NEW(bool, count);
+    const struct fg_column *weights = &profile->columns[FG_WEIGHTS];
+    fg_stack_id heaviest = FG_ROOT_STACK;
+    struct fg_text name = FG_TEXT("");
+    for (fg_stack_id id = (fg_stack_id)count - 1; id != FG_ROOT_STACK; id--) {
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        struct fg_text own = fg_frames_name(&profile->frames, stack.frame);
+        has_callees[stack.parent] = true;
+        if (stack.parent != FG_ROOT_STACK || has_callees[id] || !fg_folded_is_sentence(own))
             continue;
-        bool has_two = split_line(text, true, &line) == FG_COUNT_VALID;
-        if ((!has_two && split_line(text, false, &line) == FG_COUNT_NONE) ||
-            is_row_or_code(line.stack)) {
-            counts.others += !fg_message_find(text);
-            continue;
-        }
-        counts.stacks++;
-        counts.deep_stacks += is_deep(line.stack);
-        counts.sentences += is_sentence(line.stack);
-        if (has_two) {
-            counts.with_two_counts++;
-            counts.repeats |= fg_text_equal(line.stack, previous);
-            previous = line.stack;
+        int order = FG_COMPARE(fg_column_get(weights, id), fg_column_get(weights, heaviest));
+        if (!doubtful++ || order > 0 || (!order && fg_text_compare(own, name) < 0)) {
+            heaviest = id;
+            name = own;
         }
     }
-    return counts;
-}
-
-/* Most text has some line that ends in a number. So stacks must be most of the lines, or stand out
- * from a log by their semicolons. */
-static bool is_folded(struct fg_text head, struct line_counts counts)
-{
-    bool is_binary = fg_text_first(head, '\0') && counts.others > counts.deep_stacks;
-    return !is_binary && (counts.stacks > counts.others * 2 ||
-                          counts.deep_stacks * 10 > counts.stacks - counts.sentences);
+    free(has_callees);
+    name.length = FG_MIN(name.length, 80);
+    if (doubtful)
+        fg_profile_note(profile, FG_WARNING,
+                        "%s stack%s of one frame, such as \"%.*s\", may be from the log around the "
+                        "stacks; if so, remove the log",
+                        fg_number_grouped(doubtful).text, fg_plural(doubtful), FG_PRINTED(name));
 }
 
 static bool read_folded(struct fg_input *input, struct fg_profile *profile, struct fg_error *error)
 {
     static const struct fg_chunk_format format = {NULL, parse_chunk, fork_parser, join_parser};
     struct parser *parser = FG_NEW(struct parser, 1);
-    *parser = (struct parser){.profile = profile, .options = input->options};
-    struct line_counts counts = count_lines(input->head);
-    parser->is_in_log = !input->options->format && counts.others > counts.sentences;
+    struct fg_names log = {0};
+    if (!input->options->format)
+        fg_log_learn(&log, input->head);
+    *parser = (struct parser){.profile = profile, .options = input->options, .log = &log};
     bool done = fg_chunks_parse(input, &format, parser, profile, error);
     if (done)
         fg_fractions_finish(&parser->fractions, profile);
+    if (done && log.texts.count)
+        note_sentences(profile);
+    fg_names_free(&log);
     free_parser(parser);
     if (done && fg_profile_is_empty(profile) && fg_profile_check(profile, error))
         return fg_fail(error, "it has no folded stack with a count above 0");
@@ -291,15 +192,12 @@ static bool read_folded_diff(struct fg_input *input, struct fg_profile *profile,
 
 static bool probe_folded(struct fg_text head)
 {
-    return is_folded(head, count_lines(head));
+    return fg_folded_probe(head, false);
 }
 
-/* A name may end in a number, so every line must have two counts. difffolded.pl also never lists a
- * stack twice. */
 static bool probe_folded_diff(struct fg_text head)
 {
-    struct line_counts counts = count_lines(head);
-    return is_folded(head, counts) && counts.with_two_counts == counts.stacks && !counts.repeats;
+    return fg_folded_probe(head, true);
 }
 
 const struct fg_reader fg_folded_reader = {
