@@ -107,12 +107,14 @@ void fg_abbreviate(struct fg_buffer *shorter, struct fg_text name, size_t room)
     }
     bare = function;
     fg_v8_drop_tag(&bare);
+    const char *slash = fg_text_last(location, '/');
     if (bare.length) {
+        if (slash && location.data[-1] == '(')
+            offer_joined(choice, function, " (", fg_text_from(name, slash + 1));
         offer(choice, function);
         offer_scopes(choice, bare);
         return;
     }
-    const char *slash = fg_text_last(location, '/');
     offer_joined(choice, FG_TEXT("(anonymous)"), " ",
                  slash ? fg_text_from(location, slash + 1) : location);
     offer(choice, FG_TEXT("(anonymous)"));

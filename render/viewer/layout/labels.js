@@ -13,6 +13,7 @@ const OPERATOR = /operator ?(?:\(\)|\[\]|<=>|->|<<?|>>?|\/)/y;
 const SCOPE_SEPARATOR =
   /::|\/(?!0x)|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
 const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$| \([^()]+\)$/;
+const DIRECTORY = / \([^()]*\/([^()/]*\))$/;
 const OFFSET_IN_FILE = /^([^.]+)\.(?:[^.]+\.)*so[.\d]*(\+0x[0-9a-f]+)$/;
 const ANONYMOUS_IN_FILE = /^<anonymous>(:\d+)? \(([^()]+)\)$/;
 const V8_TAG =
@@ -45,7 +46,7 @@ function abbreviations(name) {
   let own = scopes.length - 1;
   while (own > 0 && NAMELESS_SCOPE.test(scopes[own].text)) own--;
 
-  const shorter = [name, withoutLocation, joinFrom(0)];
+  const shorter = [name, name.replace(DIRECTORY, ' ($1'), withoutLocation, joinFrom(0)];
   for (let first = Math.max(0, own - MAX_OUTER_SCOPES); first <= own; first++) {
     shorter.push(joinFrom(first));
     // The type says more than a mark for the arguments.
