@@ -24,7 +24,7 @@ static const struct {
     {&fg_trace_event_reader, SIGNATURE},
     {&fg_firefox_reader, SIGNATURE},
     {&fg_jstack_json_reader, SIGNATURE},
-    {&fg_bpftrace_json_reader, DUMP},
+    {&fg_bpftrace_json_reader, SIGNATURE},
     {&fg_bpftrace_reader, DUMP},
     {&fg_bcc_histogram_reader, DUMP},
     {&fg_bcc_reader, DUMP},
