@@ -160,6 +160,7 @@ static void write_pieces(void *context, size_t thread)
     (void)thread;
     struct folded_writer *writer = context;
     struct walk walk = {.writer = writer, .profile = writer->subject->profile};
+    fg_vector_reserve(&walk.line, 1);
     fg_vector_push(&walk.pending, (struct entry){.stack = FG_ROOT_STACK});
     descend(&walk, 0);
     do {

@@ -30,7 +30,7 @@ v8.log log of V8.*--cpu-prof
 vtune.csv VTune.*inferno-collapse-vtune
 xctrace.xml xctrace.*inferno-collapse-xctrace
 EOF
-  LC_ALL=C ls "$DATA/foreign" | diff - tried
+  find "$DATA/foreign" -type f -printf '%f\n' | LC_ALL=C sort | diff - tried
 }
 
 @test "the directories of Instruments and VTune are named" {

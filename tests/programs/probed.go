@@ -1,6 +1,8 @@
 // probed.go: 2,000 calls of one method, during which the stack has to grow several times.
 package main
 
+import "time"
+
 type tree struct{ sum int }
 
 //go:noinline
@@ -18,5 +20,7 @@ func main() {
 		done := make(chan bool)
 		go func() { new(tree).descend(200); done <- true }()
 		<-done
+		// The stack copies of all rounds together would not fit in a ring buffer.
+		time.Sleep(50 * time.Millisecond)
 	}
 }

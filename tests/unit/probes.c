@@ -76,7 +76,7 @@ static int probe_file(const char *path, const struct stat *status, int type)
     fg_names_intern(&tried, fg_text_of(format_of(path)));
     struct fg_error error;
     struct fg_stream *stream = fg_stream_open(path, NULL, &error);
-    struct fg_text head;
+    struct fg_text head = FG_TEXT("");
     assert_true(stream && fg_stream_peek(stream, 1 << 20, &head, &error));
     const struct fg_reader *reader;
     for (size_t i = 0; (reader = fg_reader_at(i)); i++) {
