@@ -24,3 +24,12 @@ load recording
   between "$(share own ';start_thread;.*worker')" 95 100
   between "$(weight <own)" 0.5e9 1.5e9
 }
+
+@test "symbols that are read while a perf.data is unwound give the same graph" {
+  needs_perf
+  build threads
+  perf_record -e cpu-clock -F 999 --call-graph dwarf ./threads 2 0.2 >/dev/null
+  fgraph render -q --jobs 1 perf.data >one.svg
+  fgraph render -q --jobs 4 perf.data | cmp - one.svg
+  fgraph collapse -q one.svg | has ';worker'
+}

@@ -71,6 +71,20 @@ agree() {
   done
 }
 
+@test "lines that are longer than a chunk's tail, or than a piece of the output, stay whole" {
+  awk 'BEGIN { for (name = "x"; length(name) < 30000;) name = name name
+    for (i = 100; i < 400; i++) print "main;" substr(name, 1, 70 * i) ";f" i, i }' >text
+  agree text collapse
+  LC_ALL=C sort text | cmp - want
+}
+
+@test "stacks that are spelled alike make one line, wherever a piece of the output ends" {
+  awk 'BEGIN { for (i = 0; i < 3000; i++)
+    printf "app 1 %d.000000: 1 cpu-clock:\n\t1000 f%d+0x1 (/lib%d.so)\n\t2000 main+0x1 (/app)\n\n", i, i % 10, i }' >text
+  agree text collapse
+  seq -f 'app;main;f%g 300' 0 9 | cmp - want
+}
+
 @test "the first skipped line and the first error have their true numbers" {
   seq -f 'main;some_function_%g 1' 60000 | sed '30000s/ 1$//; 55000s/ 1$//' >text
   agree text collapse

@@ -44,11 +44,27 @@ TEST(reading_at_an_offset_notices)
     fg_stream_close(stream);
 }
 
+TEST(reading_what_was_deferred_notices)
+{
+    struct fg_stream *stream = open_and_shrink();
+    struct fg_error error;
+    char *bytes = FG_NEW(char, LEFT);
+    size_t count;
+    assert_true(fg_stream_read(stream, bytes, LEFT / 2, &count, &error));
+    struct fg_stream_span span = fg_stream_defer(stream, LEFT);
+    assert_int_equal(span.offset, LEFT / 2);
+    assert_false(fg_stream_read_span(stream, span, bytes, &error));
+    assert_string_equal(error.message, "it shrank while it was being read");
+    free(bytes);
+    fg_stream_close(stream);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading_in_order_notices),
         cmocka_unit_test(reading_at_an_offset_notices),
+        cmocka_unit_test(reading_what_was_deferred_notices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
