@@ -42,7 +42,8 @@ seconds_in() {
   fgraph record --switch-output 200ms --switch-max-files 2 -o cpu.pb.gz ./shares 1 2>said
   has_files 'cpu-*.pb.gz' 2
   count_files 'cpu*' | is 2
-  tail -2 said | sed 's/.* wrote //' | diff - <(ls cpu*)
+  # A last part without samples has a message, but no file.
+  sed -n 's/.* wrote //p' said | tail -2 | diff - <(ls cpu*)
   fgraph record -q --switch-output 200ms -o cpu.svg ./shares 1
   between "$(fgraph collapse -q cpu-*.svg | weight '^shares;_start;.*;main;')" 0.9e9 1.1e9
 }

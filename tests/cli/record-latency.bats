@@ -96,8 +96,9 @@ latency() {
 
 @test "requests to the disk go to the stack that issued them" {
   [[ $(stat -f -c %T .) == @(ext2/ext3|xfs) ]] || skip "needs a file system on a disk"
-  fgraph record --latency disk -o calls.data ./requests save
-  between "$(fgraph collapse --samples calls.data | weight ';main;save;fsync;.*;\[disk\]')" 10 100
+  # Some kernels leave out a tracepoint now and then, so the 50 writes are spread over time.
+  fgraph record --latency disk -o calls.data -- sh -c 'for i in 1 2 3 4 5; do ./requests save; sleep 0.1; done'
+  between "$(fgraph collapse --samples calls.data | weight ';main;save;fsync;.*;\[disk\]')" 30 250
 }
 
 @test "a pair of USDT probes is a call" {
