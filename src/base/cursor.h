@@ -30,8 +30,10 @@ static inline struct fg_text fg_cursor_bytes(struct fg_cursor *cursor, uint64_t 
         cursor->at = cursor->end;
         length = 0;
     }
-    cursor->at += length;
-    return (struct fg_text){cursor->at - length, (size_t)length};
+    struct fg_text bytes = {cursor->at, (size_t)length};
+    if (length) /* A zeroed cursor is empty, and nothing may be added to NULL. */
+        cursor->at += length;
+    return bytes;
 }
 
 /* Takes `count` items of `size` bytes, as a cursor of their own. */
