@@ -50,15 +50,15 @@ static bool is_notable(uint64_t count, uint64_t all, unsigned min_percent)
     return min_percent ? count / min_percent > FG_MAX(all / 100, 2) : count > 0;
 }
 
-static uint64_t truncated_weight(const struct fg_profile *profile)
+uint64_t fg_truncated_total(const struct fg_profile *profile, enum fg_column_id column)
 {
-    uint64_t *totals = fg_profile_totals(profile, &profile->columns[FG_WEIGHTS]), weight = 0;
+    uint64_t *totals = fg_profile_totals(profile, &profile->columns[column]), total = 0;
     for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
         fg_frame_id frame = fg_stacks_get(&profile->stacks, id).frame;
-        weight += fg_frames_get(&profile->frames, frame).flags & FG_FRAME_CUT ? totals[id] : 0;
+        total += fg_frames_get(&profile->frames, frame).flags & FG_FRAME_CUT ? totals[id] : 0;
     }
     free(totals);
-    return weight;
+    return total;
 }
 
 void fg_note_stack_defects(struct fg_profile *profile, const struct fg_stack_stats *stats,
@@ -71,7 +71,7 @@ void fg_note_stack_defects(struct fg_profile *profile, const struct fg_stack_sta
         /* One wait can outweigh thousands. */
         bool is_by_time = count && message->defect == FG_DEFECT_TRUNCATED && measures_waits;
         if (is_by_time) {
-            count = truncated_weight(profile);
+            count = fg_truncated_total(profile, FG_WEIGHTS);
             all = profile->columns[FG_WEIGHTS].total;
         }
         if (remedy && is_notable(count, all, message->min_percent))

@@ -27,4 +27,7 @@ void fg_note_stack_defects(struct fg_profile *profile, const struct fg_stack_sta
 void fg_note_losses(struct fg_profile *profile, const struct fg_recording *recording,
                     const struct fg_aggregator *aggregator);
 
+/* The sum of a column over the stacks that have a frame with FG_FRAME_CUT. */
+uint64_t fg_truncated_total(const struct fg_profile *profile, enum fg_column_id column);
+
 #endif

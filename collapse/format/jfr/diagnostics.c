@@ -1,6 +1,7 @@
 #include "collapse/format/jfr/diagnostics.h"
 
 #include "base/number.h"
+#include "collapse/aggregate/diagnostics.h"
 
 bool fg_jfr_check_file(const struct fg_jfr_file *file, struct fg_profile *profile,
                        struct fg_error *error)
@@ -21,20 +22,10 @@ bool fg_jfr_check_file(const struct fg_jfr_file *file, struct fg_profile *profil
     return true;
 }
 
-static uint64_t count_truncated(const struct fg_profile *profile)
-{
-    uint64_t *totals = fg_profile_totals(profile, &profile->columns[FG_SAMPLES]), count = 0;
-    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
-        fg_frame_id frame = fg_stacks_get(&profile->stacks, id).frame;
-        count += fg_frames_get(&profile->frames, frame).flags & FG_FRAME_CUT ? totals[id] : 0;
-    }
-    free(totals);
-    return count;
-}
-
 void fg_jfr_note_stats(struct fg_profile *profile, const struct fg_jfr_stats *stats)
 {
-    uint64_t samples = profile->columns[FG_SAMPLES].total, truncated = count_truncated(profile);
+    uint64_t samples = profile->columns[FG_SAMPLES].total,
+             truncated = fg_truncated_total(profile, FG_SAMPLES);
     uint64_t weight = profile->columns[FG_WEIGHTS].total;
     if (truncated > samples / 100)
         fg_profile_note(profile, FG_WARNING,

@@ -1,5 +1,6 @@
 #include "collapse/format/jfr/stacks.h"
 
+#include "base/lines.h"
 #include "base/number.h"
 #include "collapse/format/jfr/names.h"
 
@@ -7,7 +8,7 @@
 
 /* Each thread that shares a stack trace gets a copy, so a small file could ask for very many
  * frames. It may have as many as one deep stack, and more for each of its bytes. */
-enum { MAX_FRAMES = 1000 * 1000, MAX_FRAMES_PER_BYTE = 32 };
+enum { MAX_FRAMES_PER_BYTE = 32 };
 
 void fg_jfr_stacks_init(struct fg_jfr_stacks *stacks, struct fg_profile *profile,
                         const struct fg_read_options *options)
@@ -16,7 +17,7 @@ void fg_jfr_stacks_init(struct fg_jfr_stacks *stacks, struct fg_profile *profile
         .profile = profile,
         .options = options,
         .builder = {&profile->frames, &options->naming},
-        .frames_left = MAX_FRAMES,
+        .frames_left = FG_DEPTH_LIMIT,
         .truncated = fg_frames_add_spelled(&profile->frames, FG_TEXT(FG_TRUNCATED)),
     };
 }
@@ -135,9 +136,9 @@ static bool list_frames(struct fg_jfr_stacks *stacks, struct fg_jfr_record trace
                         struct fg_error *error)
 {
     struct fg_jfr_array frames = fg_jfr_array(stacks->records, trace, FG_JFR_FRAMES);
-    if (frames.count > MAX_FRAMES)
+    if (frames.count > FG_DEPTH_LIMIT)
         return fg_fail(error, "a stack is over the limit of %s frames",
-                       fg_number_grouped(MAX_FRAMES).text);
+                       fg_number_grouped(FG_DEPTH_LIMIT).text);
     for (size_t i = 0; i < frames.count; i++) {
         struct fg_jfr_record frame =
             fg_jfr_take_record(stacks->records, frames.type, &frames.items, &stacks->values);
