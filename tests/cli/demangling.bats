@@ -53,7 +53,7 @@ stacks_of() {
   needs g++
   g++ -O1 "$PROGRAMS/overloads.cpp" -o overloads
   fgraph record -q -e cpu-clock -F 999 -o saved.data ./overloads
-  fgraph collapse saved.data | grep -o ';work[^;]*' | sed 's/ [0-9]*$//' | sort -u | is ';work'
+  fgraph collapse saved.data | grep -oE ';work\b[^;]*' | sed 's/ [0-9]*$//' | sort -u | is ';work'
   fgraph collapse --signatures saved.data | grep -o ';work[^;]*)' | sort -u |
     is ';work(char const*)' ';work(int)'
 }

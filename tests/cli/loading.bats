@@ -79,7 +79,7 @@ without_root() {
   build_both
   record ./loader replaced ./nested
   mostly '\[perf-[0-9]+.map\]'
-  lacks 'outer|leaf' <stacks
+  lacks ';(outer|leaf)[; ]' <stacks
   has 'unnamed code.*; if that is generated code' <said
   grep unnamed said | lacks 'node|java|python'
 }
@@ -200,7 +200,7 @@ package_is_as_split() {
   mv loader new
   build loader "$PROGRAMS/nested.c" -rdynamic -Wl,--build-id=none -DLEAF=old_leaf
   record sh -c './loader plain self 0.3; cat new >loader; ./loader plain self 0.3'
-  fgraph collapse --group-by pid saved.data | grep _leaf | sed -E 's/;.*;(..._leaf).*/ \1/' | sort -u >leaves
+  fgraph collapse --group-by pid saved.data | sed -nE 's/(;.*)?;((old|new)_leaf)[; ].*/ \2/p' | sort -u >leaves
   cut -d ' ' -f 2 leaves | sort | is new_leaf old_leaf
   [[ $(cut -d ' ' -f 1 leaves | sort -u | wc -l) == 2 ]]
 }

@@ -125,7 +125,7 @@ stacks_as_perf() {
   strip shares
   cp shares bare
   perf_record -e cpu-clock --call-graph dwarf ./shares 0.2
-  fgraph collapse perf.data 2>said | lacks holder
+  fgraph collapse perf.data 2>said | lacks ';holder[; ]'
   has 'unnamed code in .*/shares; install its debug symbols.*--debuginfod' <said
   start=$(nm symbols | sed -n 's/^0*\(.*\) t holder$/\1/p')
   fgraph collapse --addrs perf.data | has ";shares\+0x$start "
@@ -171,10 +171,10 @@ stacks_as_perf() {
   perf_record -e cpu-clock -g ./shares 0.1
   mv shares real
   mkfifo shares
-  timeout 20 "$FGRAPH" collapse perf.data | lacks holder
+  timeout 20 "$FGRAPH" collapse perf.data | lacks ';holder[; ]'
   mkdir -p "root$PWD"
   ln -s "$PWD/real" "root$PWD/shares"
-  fgraph collapse --symfs root perf.data | lacks holder
+  fgraph collapse --symfs root perf.data | lacks ';holder[; ]'
 }
 
 @test "split DWARF gives inlined calls, and a FIFO in its place does not hang it" {
@@ -242,7 +242,7 @@ stacks_as_perf() {
   strip shares
   perf_record -e cpu-clock -g ./shares 0.1
   export DEBUGINFOD_URLS=file://$PWD/server DEBUGINFOD_CACHE_PATH=$PWD/cache
-  fgraph collapse perf.data | lacks holder
+  fgraph collapse perf.data | lacks ';holder[; ]'
   ldconfig -p | grep libdebuginfod || skip "needs libdebuginfod"
   fgraph collapse --debuginfod perf.data | has holder
 }

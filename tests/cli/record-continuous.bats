@@ -103,7 +103,7 @@ check_shared_wait() {
     kill -USR2 "$STARTED"
     await has_files "cpu-*.$format" 1
     fgraph collapse cpu-*."$format" | tee stacks | has '^shares;_start;.*;main;'
-    lacks visit <stacks
+    lacks '^visitor|;(compiled_)?visit[; ]' <stacks
     kill -TERM "$STARTED"
     wait "$STARTED" || :
     between "$(seconds_in "cpu.$format")" 0.5 1

@@ -32,8 +32,8 @@ load recording
   fgraph collapse --min-wait 0 long.data | has '^sleep;.*\[blocked\]'
 
   fgraph record --off-cpu --state preempted -o preempted.data sleep 0.1
-  { fgraph collapse preempted.data || :; } | weight blocked | is 0
-  between "$(fgraph collapse --state any preempted.data | weight blocked)" 0.09e9 60e9
+  { fgraph collapse preempted.data || :; } | weight '\[blocked\]' | is 0
+  between "$(fgraph collapse --state any preempted.data | weight '\[blocked\]')" 0.09e9 60e9
 }
 
 @test "--event wall-clock means the same for a .data as for its SVG" {

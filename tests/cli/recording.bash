@@ -2,6 +2,9 @@
 #
 # Make runs a file that loads this with nothing else running, since its tests may measure time and
 # shares. A file whose tests measure neither can opt out with the file tag "parallel".
+#
+# Any function of the kernel can turn up in a recording. So a pattern that must not match names a whole
+# frame, as ';leaf[; ]' does: 'leaf' would also match split_huge_leaf.
 
 compile() {
   "${CC:-cc}" -O2 -g -fomit-frame-pointer -fno-builtin -D_GNU_SOURCE -pthread "$PROGRAMS/$1.c" "${@:2}"
