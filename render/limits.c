@@ -15,26 +15,13 @@ static uint64_t max_frames(size_t rows)
     return BASE_FRAMES + (uint64_t)FRAMES_PER_ROW * rows;
 }
 
-/* Returns each stack's length in frames, or in bytes of folded text, for the caller to free. */
-static uint64_t *measure(const struct fg_profile *profile, bool in_bytes)
+/* Returns each stack's number of frames, for the caller to free. */
+static uint32_t *find_depths(const struct fg_profile *profile)
 {
-    uint64_t *lengths = FG_NEW(uint64_t, fg_profile_stack_count(profile));
-    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++) {
-        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
-        lengths[id] = lengths[stack.parent] + 1 +
-                      (in_bytes ? fg_frames_name(&profile->frames, stack.frame).length : 0);
-    }
-    return lengths;
-}
-
-/* Adds up the lengths of the stacks that have weight, until they pass the limit. */
-static bool fits(const struct fg_profile *profile, bool in_bytes, uint64_t limit)
-{
-    uint64_t *lengths = measure(profile, in_bytes), sum = 0;
-    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile) && sum <= limit; id++)
-        sum += fg_profile_counts(profile, id) ? lengths[id] : 0;
-    free(lengths);
-    return sum <= limit;
+    uint32_t *depths = FG_NEW(uint32_t, fg_profile_stack_count(profile));
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++)
+        depths[id] = depths[fg_stacks_get(&profile->stacks, id).parent] + 1;
+    return depths;
 }
 
 static bool refuse(const char *what, uint64_t limit, const char *unit, struct fg_error *error)
@@ -45,20 +32,25 @@ static bool refuse(const char *what, uint64_t limit, const char *unit, struct fg
 
 bool fg_check_listing(const struct fg_profile *profile, struct fg_error *error)
 {
-    uint64_t limit = max_frames(fg_profile_stack_count(profile));
-    return fits(profile, false, limit) || refuse("the stacks", limit, "frames", error);
+    uint32_t *depths = find_depths(profile);
+    uint64_t sum = 0, limit = max_frames(fg_profile_stack_count(profile));
+    for (fg_stack_id id = 1; id < fg_profile_stack_count(profile); id++)
+        sum += fg_profile_counts(profile, id) ? depths[id] : 0;
+    free(depths);
+    return sum <= limit || refuse("the stacks", limit, "frames", error);
 }
 
-bool fg_check_folding(const struct fg_profile *profile, struct fg_error *error)
+bool fg_check_folded_size(const struct fg_profile *profile, double bytes, struct fg_error *error)
 {
     uint64_t limit = BASE_GIGABYTES * UINT64_C(1000000000) +
                      (uint64_t)BYTES_PER_ROW * fg_profile_stack_count(profile);
-    return fits(profile, true, limit) || refuse("the folded stacks", limit, "bytes", error);
+    return bytes <= (double)limit || refuse("the folded stacks", limit, "bytes", error);
 }
 
 bool fg_check_chart(const struct fg_profile *profile, struct fg_error *error)
 {
-    uint64_t *depths = measure(profile, false), sum = 0;
+    uint32_t *depths = find_depths(profile);
+    uint64_t sum = 0;
     for (size_t i = 0; i < profile->timeline.count; i++)
         sum += depths[profile->timeline.items[i].stack];
     free(depths);
@@ -109,7 +101,8 @@ bool fg_check_reversal(const struct fg_profile *profile, const char *function,
 {
     size_t count = fg_profile_stack_count(profile);
     bool *starts = find_starts(profile, function);
-    uint64_t *depths = measure(profile, false), frames = 0;
+    uint32_t *depths = find_depths(profile);
+    uint64_t frames = 0;
     for (fg_stack_id id = 1; id < count; id++)
         frames += starts[id] ? depths[id] : 0;
     free(depths);

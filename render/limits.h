@@ -10,8 +10,8 @@
 /* For work on each frame of each stack. */
 bool fg_check_listing(const struct fg_profile *profile, struct fg_error *error);
 
-/* For the same with each frame's name. */
-bool fg_check_folding(const struct fg_profile *profile, struct fg_error *error);
+/* For folded text whose stacks would take that many bytes. */
+bool fg_check_folded_size(const struct fg_profile *profile, double bytes, struct fg_error *error);
 
 /* For work on each frame of each timed sample. */
 bool fg_check_chart(const struct fg_profile *profile, struct fg_error *error);

@@ -4,23 +4,43 @@
 
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15 /* the multiplier of Fibonacci hashing */
 
-enum { CACHE_BITS = 17 };
+enum { FRAME_CACHE_BITS = 15, PATH_COUNT = 64 };
 
-/* A stack extended by one frame that has a DSO. */
-struct fg_stack_step {
+/* A raw frame, and the id of its frame or of the stack that it ends. It matches nothing without a
+ * DSO. */
+struct entry {
     const struct fg_dso *dso;
     uint64_t offset;
-    fg_stack_id parent, child;
+    uint32_t id;
+};
+
+/* The last stack of a thread, from the root. */
+struct path {
+    fg_stack_id base;
+    FG_VECTOR(struct entry) entries;
+};
+
+/* Both are direct-mapped. */
+struct fg_stack_caches {
+    struct entry frames[1 << FRAME_CACHE_BITS]; /* by offset */
+    struct path paths[PATH_COUNT];              /* by tid */
 };
 
 void fg_stack_builder_free(struct fg_stack_builder *builder)
 {
+    for (size_t i = 0; builder->caches && i < PATH_COUNT; i++)
+        free(builder->caches->paths[i].entries.items);
+    free(builder->caches);
     free(builder->frames.items);
-    free(builder->cache);
 }
 
-static fg_frame_id frame_of(struct fg_stack_builder *builder, const struct fg_raw_frame *raw,
-                            uint64_t time)
+static bool matches(const struct entry *entry, const struct fg_raw_frame *raw)
+{
+    return entry->offset == raw->offset && entry->dso == raw->dso && raw->dso;
+}
+
+static fg_frame_id intern_frame(struct fg_stack_builder *builder, const struct fg_raw_frame *raw,
+                                uint64_t time)
 {
     fg_raw_id id = fg_symbolizer_add(builder->symbolizer, raw, time);
     fg_vector_extend(&builder->frames, (size_t)id + 1);
@@ -33,45 +53,42 @@ static fg_frame_id frame_of(struct fg_stack_builder *builder, const struct fg_ra
     return *frame;
 }
 
-/* Frames without a DSO, and those whose code may be replaced, are never cached. */
-static fg_stack_id take_step(struct fg_stack_builder *builder, struct fg_stack_step *cached,
-                             fg_stack_id parent, const struct fg_raw_frame *raw, uint64_t time)
+/* A frame whose code may be replaced is looked up every time. */
+static struct entry find_frame(struct fg_stack_builder *builder, const struct fg_raw_frame *raw,
+                               uint64_t time)
 {
-    if (cached->offset == raw->offset && cached->dso == raw->dso && cached->parent == parent &&
-        raw->dso)
-        return cached->child;
-    fg_stack_id child =
-        fg_stacks_child(&builder->profile->stacks, parent, frame_of(builder, raw, time));
-    if (!fg_raw_frame_varies(raw))
-        *cached = (struct fg_stack_step){
-            .dso = raw->dso, .offset = raw->offset, .parent = parent, .child = child};
-    return child;
+    struct entry *cached =
+        &builder->caches->frames[raw->offset * GOLDEN_RATIO >> (64 - FRAME_CACHE_BITS)];
+    if (!matches(cached, raw))
+        *cached = (struct entry){.dso = fg_raw_frame_varies(raw) ? NULL : raw->dso,
+                                 .offset = raw->offset,
+                                 .id = intern_frame(builder, raw, time)};
+    return *cached;
 }
 
-/* Extends the hash of a path by a frame, and returns the longer path's place in the cache. */
-static struct fg_stack_step *next_slot(const struct fg_stack_builder *builder, uint64_t *hash,
-                                       const struct fg_raw_frame *frame)
-{
-    *hash = (*hash + frame->offset) * GOLDEN_RATIO;
-    return &builder->cache[*hash >> (64 - CACHE_BITS)];
-}
-
-/* The cache is indexed by a hash of the path so far, and not by the parent's id. So all of a
- * stack's slots can be fetched at once. */
+/* A thread's samples mostly share their callers with the one before. All other frames are found
+ * before any of their stacks, so that those cache misses overlap. */
 fg_stack_id fg_stack_builder_add(struct fg_stack_builder *builder, fg_stack_id base,
                                  const struct fg_event *sample)
 {
-    if (!builder->cache)
-        builder->cache = FG_NEW(struct fg_stack_step, 1 << CACHE_BITS);
+    if (!builder->caches)
+        builder->caches = FG_NEW(struct fg_stack_caches, 1);
     const struct fg_raw_frame *frames = sample->stack.frames;
-    uint64_t hash = base;
-    for (size_t i = sample->stack.count; i--;)
-        __builtin_prefetch(next_slot(builder, &hash, &frames[i]));
+    struct path *path = &builder->caches->paths[(uint32_t)sample->tid % PATH_COUNT];
+    size_t count = sample->stack.count, shared = 0;
+    size_t known = path->base == base ? FG_MIN(path->entries.count, count) : 0;
+    fg_vector_reserve(&path->entries, count);
+    struct entry *entries = path->entries.items;
+    path->entries.count = count;
+    path->base = base;
+
     fg_stack_id stack = base;
-    hash = base;
-    for (size_t i = sample->stack.count; i--;)
-        stack = take_step(builder, next_slot(builder, &hash, &frames[i]), stack, &frames[i],
-                          sample->time);
+    while (shared < known && matches(&entries[shared], &frames[count - 1 - shared]))
+        stack = entries[shared++].id;
+    for (size_t i = shared; i < count; i++)
+        entries[i] = find_frame(builder, &frames[count - 1 - i], sample->time);
+    for (size_t i = shared; i < count; i++)
+        stack = entries[i].id = fg_stacks_child(&builder->profile->stacks, stack, entries[i].id);
     return stack;
 }
 

@@ -8,15 +8,14 @@
 #include "process/event.h"
 #include "symbol/symbolizer.h"
 
-struct fg_stack_step;
+struct fg_stack_caches;
 
 /* A zeroed builder needs only its first two fields. */
 struct fg_stack_builder {
     struct fg_profile *profile;
     struct fg_symbolizer *symbolizer;
     FG_VECTOR(fg_frame_id) frames; /* by raw id; 0 until it is needed */
-
-    struct fg_stack_step *cache; /* direct-mapped: (parent stack, raw frame) to child */
+    struct fg_stack_caches *caches;
 };
 
 void fg_stack_builder_free(struct fg_stack_builder *builder);

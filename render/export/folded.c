@@ -20,6 +20,7 @@ struct folded_writer {
     struct fg_folded_keys keys;
     struct fg_children children;
     uint32_t *below; /* by stack: how many of its descendants have a line */
+    double size;     /* of the stacks of all lines, in bytes */
     struct fg_turns turns;
 };
 
@@ -180,10 +181,15 @@ static void build_keys(void *context)
     const struct fg_profile *profile = writer->subject->profile;
     fg_folded_keys_build(&writer->keys, &profile->frames, writer->subject->options->addresses,
                          isatty(fileno(writer->turns.stream)));
+    double size = 0;
     writer->below = FG_NEW(uint32_t, fg_profile_stack_count(profile));
-    for (fg_stack_id id = (fg_stack_id)fg_profile_stack_count(profile) - 1; id; id--)
-        writer->below[fg_stacks_get(&profile->stacks, id).parent] +=
-            writer->below[id] + has_line(profile, id);
+    for (fg_stack_id id = (fg_stack_id)fg_profile_stack_count(profile) - 1; id; id--) {
+        struct fg_stack stack = fg_stacks_get(&profile->stacks, id);
+        uint32_t lines = writer->below[id] + has_line(profile, id);
+        writer->below[stack.parent] += lines;
+        size += (double)lines * (double)fg_folded_key(&writer->keys, stack.frame, true).text.length;
+    }
+    writer->size = size;
 }
 
 static void list_children(void *context)
@@ -194,19 +200,19 @@ static void list_children(void *context)
 
 static bool write_folded(const struct fg_subject *subject, FILE *stream, struct fg_error *error)
 {
-    if (!fg_check_folding(subject->profile, error))
-        return false;
     unsigned jobs = FG_MAX(subject->options->jobs, 1);
     struct folded_writer writer = {.subject = subject};
     fg_turns_init(&writer.turns, stream);
     fg_parallel_both(jobs, build_keys, list_children, &writer);
     size_t pieces = writer.below[FG_ROOT_STACK] / STACKS_PER_PIECE + 1;
-    fg_parallel_run(jobs, FG_MIN(jobs, pieces), write_pieces, &writer);
+    bool fits = fg_check_folded_size(subject->profile, writer.size, error);
+    if (fits)
+        fg_parallel_run(jobs, FG_MIN(jobs, pieces), write_pieces, &writer);
     fg_children_free(&writer.children);
     fg_folded_keys_free(&writer.keys);
     free(writer.below);
     errno = writer.turns.failure; /* for whoever finds the stream's error */
-    return true;
+    return fits;
 }
 
 const struct fg_writer fg_folded_writer = {

@@ -12,20 +12,25 @@ bool fg_folding_build(struct fg_folding *folding, const struct fg_profile *profi
     struct fg_profile *folded = &folding->profile;
     fg_profile_copy_frames(folded, profile);
     fg_profile_copy_description(folded, profile);
+    fg_profile_mark_folded(folded);
     folded->origin.duration = profile->origin.duration;
-    fg_frame_id *shown = fg_view_map(&folded->frames, view);
-    fg_profile_copy_stacks(folded, profile, shown);
-    free(shown);
-    folding->shown = fg_view_map(&folded->frames, view); /* now also of the renamed frames */
-    if (!fg_profile_fact(folded, FG_FOLDED_FACT))
-        fg_profile_add_fact(folded, FG_FOLDED_FACT, "folded");
-    fg_tree_build(&folding->tree, folded);
+    fg_frame_id hidden = fg_frames_add_hidden(&folded->frames);
+    folding->shown = fg_view_map(&folded->frames, view);
+    fg_profile_copy_stacks(folded, profile, folding->shown);
+    if (fg_profile_counts(folded, fg_stacks_child(&folded->stacks, FG_ROOT_STACK, hidden)))
+        folding->hidden = hidden;
     return true;
+}
+
+void fg_folding_number(const struct fg_folding *folding, struct fg_numbering *used)
+{
+    for (size_t i = 0; i < used->frames.count; i++)
+        fg_numbering_add(used, folding->shown[used->frames.items[i]]);
+    fg_numbering_add(used, folding->hidden);
 }
 
 void fg_folding_free(struct fg_folding *folding)
 {
     free(folding->shown);
-    fg_tree_free(&folding->tree);
     fg_profile_free(&folding->profile);
 }

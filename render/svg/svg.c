@@ -13,7 +13,7 @@
 struct scene {
     struct fg_subject subject;
     struct fg_profile reversed;
-    struct fg_tree tree;
+    struct fg_tree tree; /* unless the document's will do */
     struct fg_shades shades;
     struct fg_flame flame;
 };
@@ -43,16 +43,24 @@ static void write_viewer(struct fg_xml *xml, const struct fg_document *document,
     fg_embedded_write(xml);
 }
 
-static void plan_reversed(struct scene *scene, struct fg_canvas *canvas,
-                          const struct fg_document *document)
+static void plan_flame(struct scene *scene, struct fg_canvas *canvas,
+                       const struct fg_document *document)
 {
     const struct fg_profile *unreversed = scene->subject.profile;
-    fg_profile_reverse(&scene->reversed, unreversed);
-    if (document->subject->change)
-        fg_shades_reverse(&scene->shades, &scene->reversed, document->subject->change);
-    scene->subject.profile = &scene->reversed;
-    fg_tree_build(&scene->tree, &scene->reversed);
-    fg_flame_plan(&scene->flame, canvas, &scene->subject, unreversed, &scene->tree, &scene->shades);
+    const struct fg_shades *shades = &document->shades;
+    const struct fg_tree *tree = document->tree;
+    if (document->subject->options->reverse) {
+        fg_profile_reverse(&scene->reversed, unreversed);
+        if (document->subject->change)
+            fg_shades_reverse(&scene->shades, &scene->reversed, document->subject->change);
+        scene->subject.profile = &scene->reversed;
+        shades = &scene->shades;
+    }
+    if (scene->subject.profile != document->subject->profile) {
+        fg_tree_build(&scene->tree, scene->subject.profile);
+        tree = &scene->tree;
+    }
+    fg_flame_plan(&scene->flame, canvas, &scene->subject, unreversed, tree, shades);
 }
 
 /* The picture is planned while the profile is packed. */
@@ -68,17 +76,12 @@ static void plan_picture(void *context)
 {
     struct drafting *drafting = context;
     const struct fg_document *document = drafting->document;
-    struct scene *scene = &drafting->scene;
-    bool is_folded = scene->subject.profile != document->subject->profile;
     if (document->subject->change)
         fg_flame_note_change(&drafting->canvas, document->subject);
     if (document->grid)
         fg_heat_plan(document->grid, &drafting->canvas, drafting->profile);
-    else if (document->subject->options->reverse)
-        plan_reversed(scene, &drafting->canvas, document);
     else
-        fg_flame_plan(&scene->flame, &drafting->canvas, &scene->subject, scene->subject.profile,
-                      is_folded ? &document->folding->tree : document->tree, &document->shades);
+        plan_flame(&drafting->scene, &drafting->canvas, document);
 }
 
 static void pack_profile(void *context)
@@ -163,7 +166,8 @@ static bool write_copy(const struct fg_subject *subject, struct fg_working_copy 
         .folding = trees.is_folded ? &trees.folding : NULL,
     };
     fg_numbering_build(&document.used, profile, document.tree);
-    fg_numbering_extend(&document.used, &trees.folding.profile, &trees.folding.tree);
+    if (document.folding)
+        fg_folding_number(document.folding, &document.used);
     for (size_t i = 0; i < profile->calls.count; i++)
         fg_numbering_add(&document.used, profile->calls.items[i].function);
     fg_coloring_build(&document.coloring, subject, document.used.frames.items,

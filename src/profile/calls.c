@@ -83,6 +83,15 @@ void fg_profile_drop_calls_of_stacks(struct fg_profile *profile, const fg_stack_
     free(found);
 }
 
+void fg_profile_map_calls(struct fg_profile *profile, const fg_frame_id *replacements)
+{
+    for (size_t i = 0; i < profile->calls.count; i++) {
+        fg_frame_id *function = &profile->calls.items[i].function;
+        if (replacements[*function])
+            *function = replacements[*function];
+    }
+}
+
 void fg_profile_add_calls(struct fg_profile *profile, struct fg_profile *other)
 {
     if (!other->calls.count)

@@ -21,6 +21,9 @@ void fg_profile_keep_calls(struct fg_profile *profile,
 /* Drops the calls that have timed samples, all in stacks whose target is FG_NO_STACK. */
 void fg_profile_drop_calls_of_stacks(struct fg_profile *profile, const fg_stack_id *targets);
 
+/* Gives each call the replacement of its function, unless that is FG_ROOT_FRAME. */
+void fg_profile_map_calls(struct fg_profile *profile, const fg_frame_id *replacements);
+
 /* Adds the calls of `other`. Where both have a call at one time, that of `other` and its timed
  * samples move to the next free nanosecond. The samples are left for the caller to add. */
 void fg_profile_add_calls(struct fg_profile *profile, struct fg_profile *other);

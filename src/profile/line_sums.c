@@ -1,6 +1,7 @@
 #include "profile/line_sums.h"
 
 #include "base/parallel.h"
+#include "profile/calls.h"
 #include "profile/owners.h"
 #include "profile/rewrite.h"
 
@@ -244,9 +245,7 @@ void fg_profile_sum_lines(struct fg_profile *profile, unsigned jobs)
                                   .plain_frames = without_positions(&profile->frames)};
         fg_parallel_both(jobs, sum_positions, merge_positions, &summing);
         fg_profile_replace_stacks(profile, &summing.plain_stacks, summing.targets);
-        for (size_t i = 0; i < profile->calls.count; i++)
-            profile->calls.items[i].function =
-                summing.plain_frames[profile->calls.items[i].function];
+        fg_profile_map_calls(profile, summing.plain_frames);
         free(summing.plain_frames);
         free(summing.targets);
     }

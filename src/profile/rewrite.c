@@ -15,6 +15,19 @@ static struct fg_column remap_column(const struct fg_column *column, const fg_st
     return moved;
 }
 
+/* Returns how many samples are kept. `to` may be `from`. */
+static size_t remap_timeline(struct fg_timed_sample *to, const struct fg_timed_sample *from,
+                             size_t count, const fg_stack_id *targets)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct fg_timed_sample sample = from[i];
+        if ((sample.stack = targets[sample.stack]) != FG_NO_STACK)
+            to[kept++] = sample;
+    }
+    return kept;
+}
+
 void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *from,
                              const fg_stack_id *targets)
 {
@@ -23,11 +36,8 @@ void fg_profile_remap_counts(struct fg_profile *to, const struct fg_profile *fro
     for (size_t i = 0; i < from->runs.count; i++)
         fg_vector_push(&to->runs, fg_run_remap(&from->runs.items[i], targets));
     fg_vector_reserve(&to->timeline, from->timeline.count);
-    for (size_t i = 0; i < from->timeline.count; i++) {
-        struct fg_timed_sample sample = from->timeline.items[i];
-        if ((sample.stack = targets[sample.stack]) != FG_NO_STACK)
-            fg_vector_push(&to->timeline, sample);
-    }
+    to->timeline.count =
+        remap_timeline(to->timeline.items, from->timeline.items, from->timeline.count, targets);
 }
 
 void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
@@ -36,12 +46,23 @@ void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *sta
     fg_profile_drop_calls_of_stacks(profile, targets);
     fg_stacks_free(&profile->stacks);
     profile->stacks = *stacks;
-    struct fg_profile old = {.timeline = profile->timeline, .runs = profile->runs};
-    memcpy(old.columns, profile->columns, sizeof old.columns);
-    memset(&profile->timeline, 0, sizeof profile->timeline);
-    memset(&profile->runs, 0, sizeof profile->runs);
-    fg_profile_remap_counts(profile, &old, targets);
-    fg_profile_free(&old);
+    for (size_t i = 0; i < FG_COLUMN_COUNT; i++) {
+        struct fg_column old = profile->columns[i];
+        profile->columns[i] = remap_column(&old, targets);
+        fg_column_clear(&old);
+    }
+    for (size_t i = 0; i < profile->runs.count; i++) {
+        struct fg_run old = profile->runs.items[i];
+        profile->runs.items[i] = fg_run_remap(&old, targets);
+        free(old.entries.items);
+    }
+    struct fg_timed_sample *samples = profile->timeline.items;
+    profile->timeline.count = remap_timeline(samples, samples, profile->timeline.count, targets);
+}
+
+fg_frame_id fg_frames_add_hidden(struct fg_frames *frames)
+{
+    return fg_frames_add(frames, FG_TEXT("[hidden]"), FG_TEXT(""), FG_KIND_NATIVE, 0);
 }
 
 /* `count` is that of the targets. */
@@ -49,11 +70,8 @@ static void keep_hidden(struct fg_frames *frames, struct fg_stacks *stacks, fg_s
                         size_t count)
 {
     for (fg_stack_id id = 1; id < count; id++) {
-        if (targets[id] != FG_ROOT_STACK)
-            continue;
-        fg_frame_id hidden =
-            fg_frames_add(frames, FG_TEXT("[hidden]"), FG_TEXT(""), FG_KIND_NATIVE, 0);
-        targets[id] = fg_stacks_child(stacks, FG_ROOT_STACK, hidden);
+        if (targets[id] == FG_ROOT_STACK)
+            targets[id] = fg_stacks_child(stacks, FG_ROOT_STACK, fg_frames_add_hidden(frames));
     }
 }
 
@@ -87,10 +105,7 @@ void fg_profile_map_frames(struct fg_profile *profile,
         replacements[id] = replace(&profile->frames, id, context);
         changed |= replacements[id] != id;
     }
-    for (size_t i = 0; i < profile->calls.count; i++) {
-        fg_frame_id *function = &profile->calls.items[i].function;
-        *function = replacements[*function] ? replacements[*function] : *function;
-    }
+    fg_profile_map_calls(profile, replacements);
     if (changed)
         replace_frames(profile, replacements, FG_ROOT_FRAME);
     free(replacements);
@@ -132,12 +147,10 @@ void fg_profile_copy_stacks(struct fg_profile *copy, const struct fg_profile *pr
         fg_stacks_import(&copy->stacks, FG_ROOT_STACK, &profile->stacks, replacements);
     keep_hidden(&copy->frames, &copy->stacks, targets, fg_profile_stack_count(profile));
     fg_profile_remap_counts(copy, profile, targets);
-    for (size_t i = 0; i < profile->calls.count; i++) {
-        struct fg_call call = profile->calls.items[i];
-        if (replacements && replacements[call.function])
-            call.function = replacements[call.function];
-        fg_vector_push(&copy->calls, call);
-    }
+    for (size_t i = 0; i < profile->calls.count; i++)
+        fg_vector_push(&copy->calls, profile->calls.items[i]);
+    if (replacements)
+        fg_profile_map_calls(copy, replacements);
     for (size_t i = 0; i < profile->levels.count; i++)
         fg_vector_push(&copy->levels, profile->levels.items[i]);
     free(targets);

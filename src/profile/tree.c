@@ -137,12 +137,6 @@ void fg_numbering_build(struct fg_numbering *numbering, const struct fg_profile 
 {
     *numbering = (struct fg_numbering){.numbers = FG_NEW(uint32_t, profile->frames.rows.count)};
     fg_vector_push(&numbering->frames, FG_ROOT_FRAME);
-    fg_numbering_extend(numbering, profile, tree);
-}
-
-void fg_numbering_extend(struct fg_numbering *numbering, const struct fg_profile *profile,
-                         const struct fg_tree *tree)
-{
     for (size_t i = 1; i < tree->count; i++)
         fg_numbering_add(numbering, fg_stacks_get(&profile->stacks, tree->nodes[i].stack).frame);
 }

@@ -43,9 +43,6 @@ struct fg_numbering {
 
 void fg_numbering_build(struct fg_numbering *numbering, const struct fg_profile *profile,
                         const struct fg_tree *tree);
-/* Adds the frames of another profile's tree. Both profiles must have the same table of frames. */
-void fg_numbering_extend(struct fg_numbering *numbering, const struct fg_profile *profile,
-                         const struct fg_tree *tree);
 void fg_numbering_add(struct fg_numbering *numbering, fg_frame_id frame);
 void fg_numbering_free(struct fg_numbering *numbering);
 

@@ -91,7 +91,16 @@ fg_frame_id *fg_view_map(struct fg_frames *frames, enum fg_view view)
     fg_frame_id *shown = FG_NEW(fg_frame_id, count);
     for (fg_frame_id id = 1; id < count; id++)
         shown[id] = shown_frame(frames, id, &view);
+    shown = fg_reallocate(shown, frames->rows.count, sizeof *shown);
+    for (size_t id = count; id < frames->rows.count; id++)
+        shown[id] = (fg_frame_id)id;
     return shown;
+}
+
+void fg_profile_mark_folded(struct fg_profile *profile)
+{
+    if (!fg_profile_fact(profile, FG_FOLDED_FACT))
+        fg_profile_add_fact(profile, FG_FOLDED_FACT, "folded");
 }
 
 void fg_profile_apply_view(struct fg_profile *profile, enum fg_view wanted)
@@ -100,6 +109,5 @@ void fg_profile_apply_view(struct fg_profile *profile, enum fg_view wanted)
     if (view == FG_VIEW_NATIVE)
         return;
     fg_profile_map_frames(profile, shown_frame, &view);
-    if (!fg_profile_fact(profile, FG_FOLDED_FACT))
-        fg_profile_add_fact(profile, FG_FOLDED_FACT, "folded");
+    fg_profile_mark_folded(profile);
 }

@@ -20,10 +20,13 @@ enum fg_view {
 enum fg_view fg_view_needed(const struct fg_profile *profile, enum fg_view wanted);
 
 /* Returns the frame shown for each frame, or FG_ROOT_FRAME for none, for the caller to free.
- * Renamed frames are added to the table, and have no item. */
+ * Renamed frames are added to the table, and are shown as they are. */
 fg_frame_id *fg_view_map(struct fg_frames *frames, enum fg_view view);
 
-/* Rewrites the stacks in the view that is needed, and adds FG_FOLDED_FACT if they change. The self
+/* Adds FG_FOLDED_FACT, unless it is there. */
+void fg_profile_mark_folded(struct fg_profile *profile);
+
+/* Rewrites the stacks in the view that is needed, and marks the profile if they change. The self
  * weight of a frame that is folded away goes to the nearest caller that is shown. */
 void fg_profile_apply_view(struct fg_profile *profile, enum fg_view wanted);
 

@@ -63,16 +63,6 @@ static void find_times(struct fg_model *model)
     }
 }
 
-/* The renamed frames, which the map adds, stand for themselves. */
-static fg_frame_id *map_all_frames(struct fg_frames *frames, enum fg_view view)
-{
-    fg_frame_id mapped = (fg_frame_id)frames->rows.count, *folded = fg_view_map(frames, view);
-    folded = fg_reallocate(folded, frames->rows.count, sizeof *folded);
-    for (fg_frame_id id = mapped; id < frames->rows.count; id++)
-        folded[id] = id;
-    return folded;
-}
-
 void fg_model_init(struct fg_model *model, struct fg_profile *profile)
 {
     *model = (struct fg_model){.profile = *profile};
@@ -87,12 +77,12 @@ void fg_model_init(struct fg_model *model, struct fg_profile *profile)
         if (fg_profile_counts(own, id))
             fg_vector_push(&model->counted, id);
     }
-    model->hidden = fg_frames_add(frames, FG_TEXT("[hidden]"), FG_TEXT(""), FG_KIND_NATIVE, 0);
+    model->hidden = fg_frames_add_hidden(frames);
     for (fg_frame_id id = 1; id < frames->rows.count; id++)
         model->has_threads |= fg_frames_get(frames, id).kind == FG_KIND_THREAD;
     enum fg_view view = own->is_comparison ? FG_VIEW_NATIVE : fg_view_needed(own, FG_VIEW_RENAMED);
     if (view != FG_VIEW_NATIVE)
-        model->folded = map_all_frames(frames, view);
+        model->folded = fg_view_map(frames, view);
     model->ranks = fg_frames_rank(frames);
 }
 
