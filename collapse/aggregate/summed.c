@@ -90,6 +90,26 @@ static void weigh_by_samples(struct fg_profile *profile)
     profile->decimals = 0;
 }
 
+/* Weights without a unit may be of anything. */
+static bool check_measure(struct fg_profile *profile, const struct fg_read_options *options,
+                          struct fg_error *error)
+{
+    const char *event = profile->origin.event;
+    bool lacks_waits = options->measure == FG_MEASURE_WAITS && !profile->origin.waits;
+    bool lacks_wall =
+        options->measure == FG_MEASURE_WALL && !(event && !strcmp(event, FG_WALL_CLOCK));
+    if (!lacks_waits && !lacks_wall)
+        return true;
+    if (profile->unit != FG_UNIT_UNKNOWN)
+        return fg_fail(error, "it %s; use the recording that it came from",
+                       lacks_waits ? "has no waits for --off-cpu"
+                                   : "does not have both running and waiting for --wall");
+    fg_profile_note(profile, FG_HINT,
+                    "%s changes nothing here: the input does not say what its counts measure",
+                    lacks_waits ? "--off-cpu" : "--wall");
+    return true;
+}
+
 static bool check_options(struct fg_profile *profile, const struct fg_read_options *options,
                           struct fg_error *error)
 {
@@ -101,13 +121,8 @@ static bool check_options(struct fg_profile *profile, const struct fg_read_optio
                               "use the perf.data or the perf script text that it came from");
     if (options->weight_field)
         return fg_fail(error, "it has no tracepoint fields for --weight; use the perf.data");
-    if (options->measure == FG_MEASURE_WAITS && !profile->origin.waits &&
-        profile->unit != FG_UNIT_UNKNOWN)
-        return fg_fail(error, "it has no waits for --off-cpu; use the recording that it came from");
-    if (options->measure == FG_MEASURE_WALL && profile->unit != FG_UNIT_UNKNOWN &&
-        !(event && !strcmp(event, FG_WALL_CLOCK)))
-        return fg_fail(error, "it does not have both running and waiting for --wall; "
-                              "use the recording that it came from");
+    if (!check_measure(profile, options, error))
+        return false;
     if (options->min_wait || options->wait_state)
         return fg_fail(error,
                        "it has no single waits for %s to filter; use the recording "

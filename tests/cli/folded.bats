@@ -72,3 +72,13 @@ load common
 @test "weights that share a period are not called samples" {
   fgraph render "$DATA"/real/diff-A1.folded | boxes | lacks samples
 }
+
+@test "an option that cannot apply to summed stacks is refused, or said to change nothing" {
+  write in 'main;work 3'
+  for option in --off-cpu --wall --samples --event=cycles --map=@us; do
+    fgraph collapse "$option" in 2>said | is 'main;work 3'
+    has "${option%=*} changes nothing here" <said
+  done
+  refuses 1 'no waits for --off-cpu' collapse --off-cpu "$DATA/formats/go-cpu.pb.gz"
+  refuses 1 'both running and waiting for --wall' collapse --wall "$DATA/formats/go-cpu.pb.gz"
+}

@@ -25,7 +25,7 @@ volatile int calls;
 __attribute__((noinline)) void serve(void) { if (++calls == 3) exit(0); }
 int main(void) { for (;;) serve(); }
 END
-  "${CC:-cc}" -O1 leave.c -o leave
+  run_cc -O1 leave.c -o leave
   fgraph record --latency serve -o calls.data ./leave 2>said
   has 'left out 1 call that had not returned when the thread exited' <said
   count_calls | is 2

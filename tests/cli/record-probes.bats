@@ -48,7 +48,7 @@ callers() {
   mkdir lib
   compile probed -shared -fPIC -o lib/libprobed.so.1
   # shellcheck disable=SC2016 # for the loader
-  "${CC:-cc}" -o program -Llib -l:libprobed.so.1 -Wl,-rpath,'$ORIGIN/lib'
+  run_cc -o program -Llib -l:libprobed.so.1 -Wl,-rpath,'$ORIGIN/lib'
   hits uprobe:handle_request ./program | is 320
   hits uprobe:libprobed:often ./program | is 1
 }

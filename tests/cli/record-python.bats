@@ -157,7 +157,7 @@ has_python_shares() {
   cat >python.c <<<'const unsigned long Py_Version = 0x036300f0; char _PyRuntime[4096];
     void _PyEval_EvalFrameDefault(void) { for (volatile long i = 0; i < 200000000; i++); }
     int main(void) { _PyEval_EvalFrameDefault(); }'
-  "${CC:-cc}" -rdynamic python.c -o python
+  run_cc -rdynamic python.c -o python
   fgraph record --format folded ./python >stacks 2>said
   has 'Python functions are not named: .*/python is 3.99' <said
   between "$(share stacks ';main;_PyEval_EvalFrameDefault')" 90 100
@@ -170,7 +170,7 @@ has_python_shares() {
 
 @test "Python 2 is told what would name its functions" {
   needs_permission
-  "${CC:-cc}" -x c -o python2.7 - <<<'int main(void) { for (volatile long i = 0; i < 200000000; i++); }'
+  run_cc -x c -o python2.7 - <<<'int main(void) { for (volatile long i = 0; i < 200000000; i++); }'
   fgraph record -o run.svg ./python2.7 2>&1 | has "Python 2's interpreter.*py-spy"
 }
 

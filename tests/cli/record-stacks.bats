@@ -140,7 +140,7 @@ contain() {
 @test "through vfork, which keeps its caller in a register" {
   needs_root
   write spawn.c '#include <unistd.h>' 'int main(void) { if (!vfork()) { usleep(50000); _exit(0); } }'
-  "${CC:-cc}" -O2 spawn.c -o spawn
+  run_cc -O2 spawn.c -o spawn
   fgraph record --off-cpu --format folded ./spawn | has ';main;[_a-z]*vfork;'
 }
 

@@ -6,8 +6,13 @@
 # Any function of the kernel can turn up in a recording. So a pattern that must not match names a whole
 # frame, as ';leaf[; ]' does: 'leaf' would also match split_huge_leaf.
 
+# CC may have several words, as "ccache gcc" does.
+run_cc() {
+  ${CC:-cc} "$@"
+}
+
 compile() {
-  "${CC:-cc}" -O2 -g -fomit-frame-pointer -fno-builtin -D_GNU_SOURCE -pthread "$PROGRAMS/$1.c" "${@:2}"
+  run_cc -O2 -g -fomit-frame-pointer -fno-builtin -D_GNU_SOURCE -pthread "$PROGRAMS/$1.c" "${@:2}"
 }
 
 # Builds tests/programs/NAME.c as ./NAME, optimised and without frame pointers unless flags say so.

@@ -20,7 +20,7 @@ define() {
   done
   write "$file" "$declarations" "void $name(void) { $calls}"
   mkdir -p "build/${file%/*}"
-  "${CC:-cc}" -c "$file" -o "build/${file%.c}.o"
+  ${CC:-cc} -c "$file" -o "build/${file%.c}.o"
 }
 
 passes() {

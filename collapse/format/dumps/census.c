@@ -1,6 +1,7 @@
 #include "collapse/format/dumps/census.h"
 
 #include "collapse/format/dumps/dump.h"
+#include "collapse/format/text/folded_line.h"
 
 /* A text that starts with this many lines of another format's stacks is not examined further. */
 enum { CONVINCING_COUNT = 100 };
@@ -10,11 +11,10 @@ struct tally {
     size_t foreign; /* those that hold another format's stacks */
 };
 
-static bool is_folded_stack(struct fg_text line)
+static bool is_folded_stack(struct fg_text text)
 {
-    const char *semicolon = fg_text_first(line, ';');
-    return semicolon && fg_dump_is_number(fg_text_take_last_word(&line)) &&
-           semicolon < fg_text_end(line) && !fg_is_blank(semicolon[1]);
+    struct fg_folded_line line;
+    return fg_folded_is_deep(text) && fg_folded_split(text, false, &line) == FG_COUNT_VALID;
 }
 
 static bool is_perf_frame(struct fg_text line)

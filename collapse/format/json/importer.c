@@ -1,11 +1,7 @@
 #include "collapse/format/json/importer.h"
 
-#include "base/lines.h"
 #include "profile/timeline.h"
 #include "symbol/unnamed.h"
-
-/* Most names are only looked at, but each label of a line is kept. */
-enum { MAX_NAME_BYTES = 1 << 30, MAX_LABELLED_NAME_BYTES = 128 << 20 };
 
 struct fg_importer fg_importer_of(struct fg_input *input, struct fg_profile *profile)
 {
@@ -15,6 +11,7 @@ struct fg_importer fg_importer_of(struct fg_input *input, struct fg_profile *pro
         .profile = profile,
         .builder = {&profile->frames, naming},
         .grain = fg_grain_of(naming),
+        .budget = {input->stream},
     };
 }
 
@@ -69,13 +66,6 @@ struct fg_track fg_importer_track(struct fg_importer *importer, struct fg_import
     };
 }
 
-bool fg_importer_afford_name(struct fg_importer *importer, size_t length)
-{
-    importer->name_bytes += length;
-    return importer->name_bytes <=
-           (importer->grain == FG_GRAIN_LABELLED_LINE ? MAX_LABELLED_NAME_BYTES : MAX_NAME_BYTES);
-}
-
 fg_stack_id fg_importer_marker(struct fg_importer *importer, struct fg_track track,
                                const char *name)
 {
@@ -112,7 +102,7 @@ fg_frame_id fg_importer_at_line(struct fg_importer *importer, fg_frame_id functi
 {
     struct fg_frames *frames = &importer->profile->frames;
     if (importer->grain == FG_GRAIN_FUNCTION || !url.length || !line || line > UINT32_MAX ||
-        !fg_importer_afford_name(importer, fg_frames_name(frames, function).length + url.length))
+        !fg_budget_spend(&importer->budget, fg_frames_name(frames, function).length + url.length))
         return function;
     fg_text_drop_prefix(&url, "file://");
     struct fg_position position = {fg_names_intern(&frames->names, url), (uint32_t)line};
@@ -142,24 +132,11 @@ void fg_importer_add_span(struct fg_importer *importer, struct fg_timed_sample s
         add(importer, span, 0);
 }
 
-static bool is_too_deep(const struct fg_stacks *stacks)
-{
-    uint32_t *depths = FG_NEW(uint32_t, stacks->rows.count), deepest = 0;
-    for (fg_stack_id id = 1; id < stacks->rows.count; id++) {
-        depths[id] = depths[fg_stacks_get(stacks, id).parent] + 1;
-        deepest = FG_MAX(deepest, depths[id]);
-    }
-    free(depths);
-    return deepest > FG_DEPTH_LIMIT;
-}
-
 bool fg_importer_finish(struct fg_importer *importer, struct fg_error *error)
 {
     if (importer->threads.by_comm.count && importer->input->options->group_by == FG_GROUP_CPU)
         return fg_fail(error,
                        "it does not say which CPU a thread ran on; group by comm, pid or tid");
-    if (!fg_importer_afford_name(importer, 0))
-        return fg_fail(error, FG_TOO_MANY_NAMES);
     fg_profile_sort_timeline(importer->profile);
-    return !is_too_deep(&importer->profile->stacks) || fg_fail(error, FG_TOO_DEEP);
+    return fg_budget_check(&importer->budget, error);
 }

@@ -57,3 +57,10 @@ enum fg_count_status fg_folded_split_frameless(struct fg_text text, bool two_cou
                  fg_count_parse(fg_text_trim(text), &line->count) == FG_COUNT_VALID;
     return valid ? FG_COUNT_VALID : FG_COUNT_NONE;
 }
+
+/* Prose and code have blanks after their semicolons, and a log's colours have them in escapes. */
+bool fg_folded_is_deep(struct fg_text stack)
+{
+    return fg_text_first(stack, ';') && !fg_text_find(stack, "; ") && !fg_text_find(stack, ";\t") &&
+           !fg_text_find(stack, "\033[");
+}

@@ -20,6 +20,9 @@ enum fg_count_status fg_folded_split(struct fg_text text, bool two_counts,
 enum fg_count_status fg_folded_split_frameless(struct fg_text text, bool two_counts,
                                                struct fg_folded_line *line);
 
+/* Whether it has several frames, and so stands out from other text. */
+bool fg_folded_is_deep(struct fg_text stack);
+
 /* Whether it is several words without a semicolon: a stack of one frame, or a line of a log. */
 static inline bool fg_folded_is_sentence(struct fg_text stack)
 {

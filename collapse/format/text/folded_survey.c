@@ -26,13 +26,6 @@ static bool is_row_or_code(struct fg_text stack)
             fg_text_ends(stack, " =") || fg_text_ends(stack, " //") || fg_text_ends(stack, " #"));
 }
 
-/* Prose and code have blanks after their semicolons, and a log's colours have them in escapes. */
-static bool is_deep(struct fg_text stack)
-{
-    return fg_text_first(stack, ';') && !fg_text_find(stack, "; ") && !fg_text_find(stack, ";\t") &&
-           !fg_text_find(stack, "\033[");
-}
-
 static bool is_ignored(struct fg_text text)
 {
     struct fg_folded_line line;
@@ -59,8 +52,8 @@ static struct survey take_survey(struct fg_text head)
             survey.others += !fg_message_find(text);
         } else if (!is_numbers(line.stack)) {
             survey.stacks++;
-            survey.deep_stacks += is_deep(line.stack);
-            survey.words += !fg_text_first(line.stack, ' ') && !is_deep(line.stack);
+            survey.deep_stacks += fg_folded_is_deep(line.stack);
+            survey.words += !fg_text_first(line.stack, ' ') && !fg_folded_is_deep(line.stack);
             survey.with_two_counts += has_two;
             survey.repeats |= has_two && fg_text_equal(line.stack, previous);
             previous = has_two ? line.stack : previous;
