@@ -67,6 +67,7 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
     *canvas = (struct fg_canvas){
         .xml = xml,
         .options = options,
+        .format = fg_amount_format_of(subject),
         .title = options->title ? options->title : default_title(subject),
         .command = subject->profile->origin.command,
         .clock = fg_axis_clock(subject),
@@ -78,7 +79,7 @@ void fg_canvas_init(struct fg_canvas *canvas, struct fg_xml *xml, const struct f
              MAX_FONT_SIZE);
     choose_colors(canvas);
     if (!fg_profile_is_empty(subject->profile))
-        fg_describe_totals(subject, &canvas->description);
+        fg_describe_totals(&canvas->format, &canvas->description);
     repeat_cut_facts(canvas, subject->profile);
     for (const struct fg_note *note = NULL; fg_profile_next_warning(subject->profile, &note);)
         fg_vector_push(&canvas->footnotes, fg_format("Warning: %s", note->text));

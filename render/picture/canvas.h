@@ -4,13 +4,14 @@
 
 #include "render/picture/color.h"
 #include "render/picture/xml.h"
-#include "render/writer.h"
+#include "render/summary/amount.h"
 
 enum { FG_MARGIN = 10, FG_TEXT_COLOR = 0x1f1c19, FG_AXIS_COLOR = 0xd8d4d0 };
 
 struct fg_canvas {
     struct fg_xml *xml;
     const struct fg_render_options *options;
+    struct fg_amount_format format;
     const char *title;
     struct fg_buffer description;
     const char *command; /* follows the description, as far as there is room */

@@ -12,7 +12,6 @@
 struct painter {
     struct fg_canvas *canvas;
     const struct fg_subject *subject;
-    struct fg_amount_format format;
     struct fg_buffer text;
 };
 
@@ -139,7 +138,7 @@ static void describe_box(struct painter *painter, const struct fg_box *box)
                          FG_PRINTED(name_of(profile, box->stack, box->frames - 1)));
     fg_buffer_add(text, name_of(profile, box->stack, 0));
     fg_buffer_printf(text, " (");
-    fg_format_amount_and_samples(&painter->format, text, box->sums[FG_WEIGHTS],
+    fg_format_amount_and_samples(&painter->canvas->format, text, box->sums[FG_WEIGHTS],
                                  box->sums[FG_SAMPLES]);
     if (!change) {
         fg_buffer_printf(text, ", %.2f%%)", 100 * box->width);
@@ -149,7 +148,7 @@ static void describe_box(struct painter *painter, const struct fg_box *box)
     double after = (double)box->sums[FG_WEIGHTS], before = (double)box->sums[FG_BASELINE_WEIGHTS];
     fg_buffer_printf(text, ", %.2f%%; before ",
                      100 * after / (double)FG_MAX(columns[FG_WEIGHTS].total, 1));
-    fg_format_amount(&painter->format, text, box->sums[FG_BASELINE_WEIGHTS]);
+    fg_format_amount(&painter->canvas->format, text, box->sums[FG_BASELINE_WEIGHTS]);
     fg_buffer_printf(text, "; %+.2f%%)",
                      100 * (after / change->scale - before) /
                          (double)FG_MAX(columns[FG_BASELINE_WEIGHTS].total, 1));
@@ -247,7 +246,7 @@ void fg_flame_draw(const struct fg_flame *flame, struct fg_canvas *canvas,
 {
     const struct fg_layout *layout = &flame->layout;
     const struct fg_shades *shades = flame->shades;
-    struct painter painter = {canvas, subject, fg_amount_format_of(subject)};
+    struct painter painter = {.canvas = canvas, .subject = subject};
     fg_canvas_open(canvas);
     for (size_t i = 0; i < layout->boxes.count; i++) {
         const struct fg_box *box = &layout->boxes.items[i];

@@ -64,21 +64,20 @@ static void describe_side(const struct fg_amount_format *format, enum fg_column_
         fg_buffer_printf(text, ", %s wait%s", fg_number_grouped(waits).text, fg_plural(waits));
 }
 
-void fg_describe_totals(const struct fg_subject *subject, struct fg_buffer *text)
+void fg_describe_totals(const struct fg_amount_format *format, struct fg_buffer *text)
 {
-    const struct fg_profile *profile = subject->profile;
+    const struct fg_profile *profile = format->profile;
     const struct fg_origin *origin = &profile->origin;
-    struct fg_amount_format format = fg_amount_format_of(subject);
     if (origin->waits)
         fg_buffer_printf(text, "off-CPU · ");
-    else if (origin->event && origin->event != format.name)
+    else if (origin->event && origin->event != format->name)
         fg_buffer_printf(text, "%s · ", origin->event);
     if (profile->is_comparison) {
         fg_buffer_printf(text, "before ");
-        describe_side(&format, FG_BASELINE_WEIGHTS, FG_BASELINE_SAMPLES, text);
+        describe_side(format, FG_BASELINE_WEIGHTS, FG_BASELINE_SAMPLES, text);
         fg_buffer_printf(text, " · after ");
     }
-    describe_side(&format, FG_WEIGHTS, FG_SAMPLES, text);
+    describe_side(format, FG_WEIGHTS, FG_SAMPLES, text);
     if (origin->duration)
         fg_buffer_printf(text, " · over %s", fg_number_duration((double)origin->duration).text);
     fg_describe_facts(profile, text);
@@ -92,7 +91,8 @@ void fg_describe_totals(const struct fg_subject *subject, struct fg_buffer *text
 
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text)
 {
-    fg_describe_totals(subject, text);
+    struct fg_amount_format format = fg_amount_format_of(subject);
+    fg_describe_totals(&format, text);
     if (subject->profile->origin.command)
         fg_buffer_printf(text, " · %s", subject->profile->origin.command);
 }

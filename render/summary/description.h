@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "diff/gate.h"
-#include "render/writer.h"
+#include "render/summary/amount.h"
 
 /* The label of the options that chose a part of the profile, or of its frames. */
 #define FG_FILTERS_FACT "filters"
@@ -13,7 +13,7 @@
 bool fg_is_wall_clock(const struct fg_origin *origin);
 
 /* What the profile is, in a line: its event, total, duration, facts and inputs. */
-void fg_describe_totals(const struct fg_subject *subject, struct fg_buffer *text);
+void fg_describe_totals(const struct fg_amount_format *format, struct fg_buffer *text);
 
 /* The same, and then its command, which can be of any length. */
 void fg_describe_profile(const struct fg_subject *subject, struct fg_buffer *text);

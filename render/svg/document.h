@@ -29,7 +29,7 @@ struct fg_section {
 struct fg_payload {
     struct fg_section sections[FG_MAX_SECTIONS];
     size_t count;
-    uint64_t step, bucket;
+    uint64_t step, bucket, sample_weight;
     bool has_owners;
 };
 

@@ -3,7 +3,6 @@
 #include "diff/timing.h"
 #include "profile/wait_kinds.h"
 #include "render/picture/links.h"
-#include "render/summary/amount.h"
 #include "render/summary/description.h"
 #include "render/summary/latency.h"
 #include "render/svg/runs.h"
@@ -148,7 +147,7 @@ static void write_description(struct fg_xml *xml, const struct fg_subject *subje
     fg_xml_attribute(xml, "unit", fg_unit_name(profile->unit));
     write_whole(xml, "decimals", profile->decimals);
     write_whole(xml, "step", payload->step);
-    write_whole(xml, "sample-weight", fg_amount_format_of(subject).period);
+    write_whole(xml, "sample-weight", payload->sample_weight);
     fg_xml_attribute(xml, "event", profile->origin.event);
     fg_xml_attribute(xml, "command", profile->origin.command);
     fg_xml_attribute(xml, "host", profile->origin.host);

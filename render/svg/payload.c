@@ -1,6 +1,7 @@
 /* payload.c: the sections that hold the profile in an SVG. */
 #include "base/base64.h"
 #include "base/deflate.h"
+#include "render/summary/amount.h"
 #include "render/svg/details.h"
 #include "render/svg/entries.h"
 #include "render/svg/lines.h"
@@ -168,7 +169,8 @@ void fg_payload_build(struct fg_payload *payload, const struct fg_document *docu
 {
     const struct fg_subject *subject = document->subject;
     const struct fg_profile *profile = subject->profile;
-    *payload = (struct fg_payload){.step = fg_profile_step(profile)};
+    *payload = (struct fg_payload){.step = fg_profile_step(profile),
+                                   .sample_weight = fg_amount_format_of(subject).period};
     add_nodes(payload, document);
     if (profile->calls.count ||
         (profile->timeline.count && (profile->origin.timed || subject->options->chart)))

@@ -67,6 +67,7 @@ static void plan_flame(struct scene *scene, struct fg_canvas *canvas,
 struct drafting {
     const struct fg_document *document;
     struct fg_profile *profile; /* a heat map adds its facts to it */
+    struct fg_xml *xml;
     struct fg_canvas canvas;
     struct scene scene;
     struct fg_payload payload;
@@ -76,6 +77,7 @@ static void plan_picture(void *context)
 {
     struct drafting *drafting = context;
     const struct fg_document *document = drafting->document;
+    fg_canvas_init(&drafting->canvas, drafting->xml, &drafting->scene.subject);
     if (document->subject->change)
         fg_flame_note_change(&drafting->canvas, document->subject);
     if (document->grid)
@@ -96,12 +98,11 @@ static void write_document(struct fg_document *document, struct fg_working_copy 
     const struct fg_subject *subject = document->subject;
     struct fg_xml xml;
     struct drafting drafting = {
-        .document = document, .profile = &copy->profile, .scene.subject = *subject};
+        .document = document, .profile = &copy->profile, .xml = &xml, .scene.subject = *subject};
     struct fg_canvas *canvas = &drafting.canvas;
     struct scene *scene = &drafting.scene;
     if (document->folding && !subject->options->native && !document->grid)
         scene->subject.profile = &document->folding->profile;
-    fg_canvas_init(canvas, &xml, &scene->subject);
     fg_parallel_both(subject->options->jobs, plan_picture, pack_profile, &drafting);
 
     fg_xml_begin(&xml, stream);
