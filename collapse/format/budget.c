@@ -14,21 +14,11 @@ bool fg_budget_is_exceeded(const struct fg_budget *budget)
     return budget->spent > BASE_LIMIT && budget->spent > limit_of(budget);
 }
 
-static bool refuse(const char *remedy, struct fg_error *error)
-{
-    return fg_fail(error,
-                   "it expands to more than the limit of %d MiB plus %d times its size; "
-                   "if it is gzipped, gunzip it first, or else %s",
-                   BASE_LIMIT >> 20, LIMIT_PER_BYTE, remedy);
-}
-
 bool fg_budget_check(const struct fg_budget *budget, struct fg_error *error)
 {
-    return !fg_budget_is_exceeded(budget) || refuse("use the recording that it came from", error);
-}
-
-bool fg_budget_charge_thread(struct fg_budget *budget, uint64_t cost, struct fg_error *error)
-{
-    return fg_budget_spend(budget, cost) ||
-           refuse("choose threads with --comm, or merge them with --group-by none", error);
+    return !fg_budget_is_exceeded(budget) ||
+           fg_fail(error,
+                   "it expands to more than the limit of %d MiB plus %d times its size; "
+                   "if it is gzipped, gunzip it first, or else use the recording that it came from",
+                   BASE_LIMIT >> 20, LIMIT_PER_BYTE);
 }

@@ -34,7 +34,4 @@ static inline bool fg_budget_charge(struct fg_budget *budget, uint64_t cost, str
     return fg_budget_spend(budget, cost) || fg_budget_check(budget, error);
 }
 
-/* The same for a thread's copy of a stack that threads share, with the remedy for that. */
-bool fg_budget_charge_thread(struct fg_budget *budget, uint64_t cost, struct fg_error *error);
-
 #endif

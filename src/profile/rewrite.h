@@ -20,7 +20,7 @@ void fg_profile_replace_stacks(struct fg_profile *profile, struct fg_stacks *sta
 void fg_profile_trim_stacks(struct fg_profile *profile, struct fg_stacks *stacks,
                             fg_stack_id *targets);
 
-/* Returns that frame. */
+/* Returns the frame "[hidden]". */
 fg_frame_id fg_frames_add_hidden(struct fg_frames *frames);
 
 /* Replaces each frame by the result of `replace`, or leaves it out if that is FG_ROOT_FRAME. Stacks

@@ -113,7 +113,7 @@ END
 @test "threads cannot multiply a shared stack without limit" {
   processed '.shared = .threads[0] + {stackTable: {prefix: [null, range(9999)], frame: [range(10000) | 0]}} |
     .threads = [range(10000) | {name: "t\(.)", samples: {stack: [9999], time: [0]}}]' >in
-  refuses 1 'expands to more than the limit.*--group-by none' collapse in
+  refuses 1 'more stacks than the limit' collapse in
   fgraph collapse -q --group-by none in | weight | is 10000
 }
 

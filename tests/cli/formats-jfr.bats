@@ -249,7 +249,7 @@ poke() {
   forge deep
   refuses 1 'deeper than the limit of 1,000,000 frames' collapse forged.jfr
   forge shared
-  refuses 1 'expands to more than the limit.*--group-by none' collapse forged.jfr
+  refuses 1 'over the limit of 32 frames for each byte' collapse forged.jfr
   total --group-by none forged.jfr | is 2000
   forge samples
   poke 11 '\x01'

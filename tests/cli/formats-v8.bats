@@ -84,5 +84,5 @@ END
 @test "lines cannot multiply a long name without limit" {
   jq -n '{nodes: [{id: 1, callFrame: {functionName: ("f" * 100000), url: "a.js"}}],
     samples: [range(5000) | 1], timeDeltas: [range(5000) | 1], lines: [range(5000)]}' >in
-  refuses 1 'expands to more than the limit' collapse --srcline in
+  refuses 1 'names of its frames add up to more than the limit' collapse --srcline in
 }

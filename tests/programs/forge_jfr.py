@@ -132,7 +132,7 @@ CASES = {
     "cycle": lambda: chunk([sample(0, 1)], Extra="extra:Extra"),
     "empty-items": lambda: chunk([sample(0, 1)], Extra="items:app.Order[]", **{"app.Order": ""}),
     "deep": lambda: chunk([sample(0, 1)], depth=10**6),
-    "shared": lambda: chunk([sample(0, 1, thread) for thread in range(2000)], depth=4000, threads=2000),
+    "shared": lambda: chunk([sample(0, 1, thread) for thread in range(2000)], depth=2000, threads=2000),
 }
 
 for case in sys.argv[1:]:

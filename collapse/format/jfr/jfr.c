@@ -243,7 +243,7 @@ static bool read_jfr(struct fg_input *input, struct fg_profile *profile, struct 
                                 .profile = profile,
                                 .file = {.stream = input->stream},
                                 .choice = {.options = options}};
-    fg_jfr_stacks_init(&importer.stacks, profile, input);
+    fg_jfr_stacks_init(&importer.stacks, profile, options);
     bool done = import_chunks(&importer, error) && finish(&importer, error);
     fg_jfr_stacks_free(&importer.stacks);
     fg_jfr_choice_free(&importer.choice);

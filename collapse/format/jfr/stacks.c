@@ -5,14 +5,18 @@
 
 #define VIRTUAL_THREAD "[virtual]" /* the name of one that was given none */
 
+/* Each thread that shares a stack trace gets a copy, so a small file could ask for very many
+ * frames. It may have as many as one deep stack, and more for each of its bytes. */
+enum { MAX_FRAMES_PER_BYTE = 32 };
+
 void fg_jfr_stacks_init(struct fg_jfr_stacks *stacks, struct fg_profile *profile,
-                        const struct fg_input *input)
+                        const struct fg_read_options *options)
 {
     *stacks = (struct fg_jfr_stacks){
         .profile = profile,
-        .options = input->options,
-        .builder = {&profile->frames, &input->options->naming},
-        .budget = {input->stream},
+        .options = options,
+        .builder = {&profile->frames, &options->naming},
+        .frames_left = FG_DEPTH_LIMIT,
         .truncated = fg_frames_add_spelled(&profile->frames, FG_TEXT(FG_TRUNCATED)),
     };
 }
@@ -46,6 +50,7 @@ void fg_jfr_stacks_begin_chunk(struct fg_jfr_stacks *stacks, const struct fg_jfr
     forget_keys(stacks);
     stacks->records = records;
     stacks->pid = pid;
+    stacks->frames_left += (uint64_t)MAX_FRAMES_PER_BYTE * records->chunk.bytes.length;
 }
 
 /* A virtual thread has only its Java id. */
@@ -150,8 +155,12 @@ static bool add_frames(struct fg_jfr_stacks *stacks, const fg_frame_id *frames, 
     size_t count = 0;
     while (frames[count] != FG_ROOT_FRAME)
         count++;
-    if (!fg_budget_charge_thread(&stacks->budget, FG_ROW_COST * count, error))
-        return false;
+    if (count > stacks->frames_left)
+        return fg_fail(error,
+                       "its threads' stacks are over the limit of %d frames for each byte of the "
+                       "file; merge the threads with --group-by none",
+                       MAX_FRAMES_PER_BYTE);
+    stacks->frames_left -= count;
     while (count--)
         *stack = fg_stacks_child(&stacks->profile->stacks, *stack, frames[count]);
     return true;

@@ -3,9 +3,7 @@
 #define FG_JFR_STACKS_H
 
 #include "collapse/aggregate/threads.h"
-#include "collapse/format/budget.h"
 #include "collapse/format/jfr/records.h"
-#include "collapse/format/reader.h"
 #include "symbol/frame_builder.h"
 
 struct fg_jfr_thread {
@@ -18,8 +16,8 @@ struct fg_jfr_stacks {
     const struct fg_read_options *options;
     struct fg_frame_builder builder;
     struct fg_threads threads;
-    struct fg_map lines; /* from a function's frame and a line to the frame of that line */
-    struct fg_budget budget;
+    struct fg_map lines;  /* from a function's frame and a line to the frame of that line */
+    uint64_t frames_left; /* that the chunks so far allow it to add to stacks */
     fg_frame_id truncated;
 
     /* The current chunk, and what its constants' keys have been found to stand for. */
@@ -36,7 +34,7 @@ struct fg_jfr_stacks {
 };
 
 void fg_jfr_stacks_init(struct fg_jfr_stacks *stacks, struct fg_profile *profile,
-                        const struct fg_input *input);
+                        const struct fg_read_options *options);
 void fg_jfr_stacks_free(struct fg_jfr_stacks *stacks);
 
 /* `pid` is 0 if it is unknown. */

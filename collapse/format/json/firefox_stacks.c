@@ -1,17 +1,21 @@
 #include "collapse/format/json/firefox_stacks.h"
 
-/* A thread's copy of a row also has an entry in a map. */
-enum { STACK_COST = 4 * FG_ROW_COST };
+/* Threads share stacks, so a small file could ask for any number of them. */
+enum { MIN_STACKS = 2000000, STACKS_PER_ROW = 8 };
 
 #define MISSING_ROW "it refers to a row that its %s table lacks" FG_SAVE_AGAIN
 
 bool fg_firefox_stacks_init(struct fg_firefox_stacks *stacks, const struct fg_firefox_file *file,
                             struct fg_importer *importer, struct fg_error *error)
 {
+    uint64_t rows = file->shared.columns[FG_FIREFOX_STACK_FRAME].count;
+    for (size_t i = 0; i < file->threads.count; i++)
+        rows += file->threads.items[i].columns[FG_FIREFOX_STACK_FRAME].count;
     *stacks = (struct fg_firefox_stacks){
         .file = file,
         .importer = importer,
         .symbolizer.dsos = &stacks->dsos,
+        .stacks_left = MIN_STACKS + rows * STACKS_PER_ROW,
     };
     return fg_dsos_init(&stacks->dsos, importer->builder.options, error);
 }
@@ -96,9 +100,9 @@ static bool find_frames(struct fg_firefox_stacks *stacks, const struct fg_firefo
     if (!fg_firefox_frame_read(stacks->file, thread, (size_t)row, is_leaf, &frame))
         return fg_fail(error, MISSING_ROW, "frame, function, string or lib");
     size_t start = stacks->list.count;
-    if (!fg_budget_charge(&stacks->importer->budget,
-                          frame.name.length + frame.module.length + frame.source.length, error))
-        return false;
+    if (!fg_importer_afford_name(stacks->importer,
+                                 frame.name.length + frame.module.length + frame.source.length))
+        return fg_fail(error, FG_TOO_MANY_NAMES);
     list_frames(stacks, &frame);
     *part = (uint64_t)start << 32 | (stacks->list.count - start);
     fg_map_at(&stacks->frames, key)->number = *part;
@@ -109,8 +113,9 @@ static bool extend(struct fg_firefox_stacks *stacks, uint64_t part, fg_stack_id 
                    struct fg_error *error)
 {
     size_t start = part >> 32, count = (uint32_t)part;
-    if (!fg_budget_charge_thread(&stacks->importer->budget, STACK_COST * FG_MAX(count, 1), error))
-        return false;
+    if (__builtin_sub_overflow(stacks->stacks_left, FG_MAX(count, 1), &stacks->stacks_left))
+        return fg_fail(error, "its threads have more stacks than the limit for a file of its size; "
+                              "choose some with --comm, or give --group-by none");
     for (size_t i = start; i < start + count; i++)
         *stack = fg_stacks_child(&stacks->importer->profile->stacks, *stack, stacks->list.items[i]);
     return true;

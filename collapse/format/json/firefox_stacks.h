@@ -11,6 +11,7 @@ struct fg_firefox_stacks {
     struct fg_symbolizer symbolizer;
     struct fg_locations locations;
     FG_VECTOR(size_t) ancestors;
+    uint64_t stacks_left;
 
     /* What has been made of one table, which may be shared by all threads. */
     const struct fg_firefox_column *table;

@@ -3,6 +3,9 @@
 #include "profile/timeline.h"
 #include "symbol/unnamed.h"
 
+/* Most names are only looked at, but each label of a line is kept. */
+enum { MAX_NAME_BYTES = 1 << 30, MAX_LABELLED_NAME_BYTES = 128 << 20 };
+
 struct fg_importer fg_importer_of(struct fg_input *input, struct fg_profile *profile)
 {
     const struct fg_symbol_options *naming = &input->options->naming;
@@ -11,7 +14,6 @@ struct fg_importer fg_importer_of(struct fg_input *input, struct fg_profile *pro
         .profile = profile,
         .builder = {&profile->frames, naming},
         .grain = fg_grain_of(naming),
-        .budget = {input->stream},
     };
 }
 
@@ -66,6 +68,13 @@ struct fg_track fg_importer_track(struct fg_importer *importer, struct fg_import
     };
 }
 
+bool fg_importer_afford_name(struct fg_importer *importer, size_t length)
+{
+    importer->name_bytes += length;
+    return importer->name_bytes <=
+           (importer->grain == FG_GRAIN_LABELLED_LINE ? MAX_LABELLED_NAME_BYTES : MAX_NAME_BYTES);
+}
+
 fg_stack_id fg_importer_marker(struct fg_importer *importer, struct fg_track track,
                                const char *name)
 {
@@ -102,7 +111,7 @@ fg_frame_id fg_importer_at_line(struct fg_importer *importer, fg_frame_id functi
 {
     struct fg_frames *frames = &importer->profile->frames;
     if (importer->grain == FG_GRAIN_FUNCTION || !url.length || !line || line > UINT32_MAX ||
-        !fg_budget_spend(&importer->budget, fg_frames_name(frames, function).length + url.length))
+        !fg_importer_afford_name(importer, fg_frames_name(frames, function).length + url.length))
         return function;
     fg_text_drop_prefix(&url, "file://");
     struct fg_position position = {fg_names_intern(&frames->names, url), (uint32_t)line};
@@ -137,6 +146,8 @@ bool fg_importer_finish(struct fg_importer *importer, struct fg_error *error)
     if (importer->threads.by_comm.count && importer->input->options->group_by == FG_GROUP_CPU)
         return fg_fail(error,
                        "it does not say which CPU a thread ran on; group by comm, pid or tid");
+    if (!fg_importer_afford_name(importer, 0))
+        return fg_fail(error, FG_TOO_MANY_NAMES);
     fg_profile_sort_timeline(importer->profile);
-    return fg_budget_check(&importer->budget, error);
+    return true;
 }

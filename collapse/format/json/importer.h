@@ -4,12 +4,13 @@
 #define FG_JSON_IMPORTER_H
 
 #include "collapse/aggregate/threads.h"
-#include "collapse/format/budget.h"
 #include "collapse/format/reader.h"
 #include "symbol/frame_builder.h"
 
 #define FG_SAVE_AGAIN "; save the profile again"
 #define FG_NO_SAMPLES "it has no samples; record a busier or a longer run"
+#define FG_TOO_MANY_NAMES                                                                          \
+    "the names of its frames add up to more than the limit of 1 GiB, or 128 MiB with --srcline"
 
 struct fg_importer {
     struct fg_input *input;
@@ -18,7 +19,7 @@ struct fg_importer {
     enum fg_grain grain;
     struct fg_threads threads;
     struct fg_window window;
-    struct fg_budget budget;
+    uint64_t name_bytes; /* of the frames that were made */
 };
 
 struct fg_imported_thread {
@@ -43,6 +44,10 @@ bool fg_importer_set_duration(struct fg_importer *importer, uint64_t duration,
 /* Takes on --comm and --group-by. */
 struct fg_track fg_importer_track(struct fg_importer *importer, struct fg_imported_thread thread);
 
+/* Frames share their names in a file, so a small one could ask for any amount of work on them. This
+ * counts it, and returns false beyond the limit. fg_importer_finish then fails. */
+bool fg_importer_afford_name(struct fg_importer *importer, size_t length);
+
 /* The stack of a thread that has only such a frame as FG_TRUNCATED. */
 fg_stack_id fg_importer_marker(struct fg_importer *importer, struct fg_track track,
                                const char *name);
@@ -64,7 +69,7 @@ void fg_importer_add_sample(struct fg_importer *importer, struct fg_timed_sample
 /* A span is no sample. It lasts as long as it weighs, and is cut to the window. */
 void fg_importer_add_span(struct fg_importer *importer, struct fg_timed_sample span);
 
-/* Fails if the budget is exceeded, or the threads cannot be grouped as asked. */
+/* Fails if a limit was passed, or the threads cannot be grouped as asked. */
 bool fg_importer_finish(struct fg_importer *importer, struct fg_error *error);
 
 #endif
