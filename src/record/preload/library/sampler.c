@@ -10,8 +10,9 @@ enum {
     PICKS_PER_DOUBLING = 32, /* so a site's last stratum is at most 3% of its total */
     STRATA_IN_TOTAL = 512,
     /* Strata that are shorter than the rule's may add one pick a millisecond, and so many at once.
-     */
-    MAX_EXTRA_PICKS = 3000,
+     * The threads' busiest sites stop earlier, or they would leave none for a small leak. */
+    MAX_EXTRA_PICKS = 5000,
+    MAX_BUSIEST_EXTRA_PICKS = 3000,
     REPORT_COST = 4,       /* a trap is dear, so the rule is told of this many for each */
     SAMPLE_OVERHEAD = 512, /* the bytes of a sample, beside its stack copy */
 };
@@ -74,10 +75,10 @@ bool sampler_is_on(void)
     return words;
 }
 
-static bool afford_extra_pick(uint64_t time)
+static bool afford_extra_pick(uint64_t time, uint64_t limit)
 {
     uint64_t paid_at = extra_picks_paid_at > time ? extra_picks_paid_at : time;
-    if (paid_at - time > (uint64_t)MAX_EXTRA_PICKS * MILLISECOND)
+    if (paid_at - time > limit * MILLISECOND)
         return false;
     extra_picks_paid_at = paid_at + MILLISECOND;
     return true;
@@ -90,20 +91,21 @@ static uint64_t threshold_of(struct site *site, size_t size, uint64_t time)
         return site->max_threshold && site->max_threshold < threshold ? site->max_threshold
                                                                       : threshold;
     if (!site->max_threshold)
-        site->max_threshold = (uint32_t)(afford_extra_pick(time) ? mass : threshold);
+        site->max_threshold =
+            (uint32_t)(afford_extra_pick(time, MAX_EXTRA_PICKS) ? mass : threshold);
     if (site->max_threshold >= threshold)
         return threshold;
     bool is_picked = mass >= site->stratum.threshold || mass > site->stratum.to_point;
     if (!is_picked)
         return site->max_threshold;
-    /* A thread's busiest site need only be precise beside the whole, which leaves picks for the
-     * others. */
+    /* A thread's busiest site need only be precise beside the whole. */
     bool is_busiest = site->max_threshold >= thread.longest_stratum;
     if (is_busiest)
         thread.longest_stratum = site->max_threshold;
     bool is_due = is_busiest ? site->max_threshold <= total_bytes / STRATA_IN_TOTAL
                              : ++site->picks >= PICKS_PER_DOUBLING;
-    if (!afford_extra_pick(time) || is_due) {
+    if (!afford_extra_pick(time, is_busiest ? MAX_BUSIEST_EXTRA_PICKS : MAX_EXTRA_PICKS) ||
+        is_due) {
         site->max_threshold *= 2;
         site->picks = 0;
     }
