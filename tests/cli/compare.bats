@@ -83,7 +83,7 @@ compare() {
 
 @test "a spent --duration ends it after one pair" {
   compare --duration 1ms --format json : : | jq -c '[.runs_before, .runs_after, .scale]' | is '[1,1,1]'
-  compare --duration 1ms --fail-above 400 -o report.txt : 'sleep 1' 2>said || (($? == 3))
+  compare --duration 1ms --fail-above 10 -o report.txt : 'sleep 1' 2>said || (($? == 3))
   has 'the time ran out after 1 pair' <said
   has 'passed, but .* may be noise|regressed' <said
 }

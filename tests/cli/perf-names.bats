@@ -8,7 +8,8 @@ load recording
 
 # Removes the known differences from perf, which docs/perf-data.md lists.
 normalise() {
-  sed -E 's/@@?GLIBC_[0-9.]+//g; s/;(\[truncated\]|\[unknown\])//; s/__restore_rt/[libc.so.6]/; s/;_dl_start_user;/;_start;/
+  sed -E 's/@@?GLIBC_[0-9.]+//g; s/;\[truncated\]//; s/(;\[unknown\])+//; s/;cfree\b/;free/
+    s/__restore_rt/[libc.so.6]/; s/;_dl_start_user;/;_start;/
     s/;(_init|[^;]*@plt|\[\[vdso\]\]) /;[stub] /; s/;(__GI_)?__(libc_)?/;/g'
 }
 

@@ -83,9 +83,9 @@ near() {
 
 @test "a timer's wake-up is an interrupt's, and the run queue is told from the time blocked" {
   for recorder in fgraph fgraph_on_older_kernel; do
-    $recorder record --wakers --format folded sleep 0.2 >stacks
-    between "$(weight 'nanosleep;.*;hrtimer_wakeup_\[w\];.*;\[interrupt\]_\[w\];\[blocked\]' <stacks)" 195e6 300e6
-    between "$(weight 'nanosleep;.*\[runnable\]' <stacks)" 1 100e6
+    $recorder record --wakers --format folded "${TIMED[@]}" sleep 0.2 >stacks
+    between "$(weight 'nanosleep;.*;hrtimer_wakeup_\[w\];.*;\[interrupt\]_\[w\];\[blocked\]' <stacks)" 195e6 "$(<elapsed)"
+    between "$(weight 'nanosleep;.*\[runnable\]' <stacks)" 1 $(($(<elapsed) - 195000000))
   done
 }
 
@@ -110,10 +110,13 @@ near() {
 @test "Python's frames are in the stacks of its waits" {
   needs /usr/bin/python3
   write naps.py 'import time' 'def short(): time.sleep(0.001)' 'def long(): time.sleep(0.003)' \
-    'for _ in range(200): short(); long()'
+    'def timed(nap): start = time.monotonic_ns(); nap(); return time.monotonic_ns() - start' \
+    'times = [(timed(short), timed(long)) for _ in range(200)]' \
+    'print(*map(sum, zip(*times)), file=open("clock", "w"))'
   fgraph record --off-cpu --state blocked --format folded /usr/bin/python3 naps.py >stacks
-  between "$(weight ';short \(naps.py\)' <stacks)" 180e6 400e6
-  between "$(weight ';long \(naps.py\)' <stacks)" 560e6 900e6
+  read -r short long <clock
+  between "$(weight ';short \(naps.py\)' <stacks)" 180e6 "$short"
+  between "$(weight ';long \(naps.py\)' <stacks)" 560e6 "$long"
 }
 
 @test "a busy process's blocks are sampled, and its large leak is exact" {

@@ -31,7 +31,8 @@ seconds_in() {
   fgraph record -q -e page-faults:u -c 1 --call-graph dwarf,2048 --switch-output 200ms -o part.data ./faults 1000
   rm faults
   has_files 'part-????????-??????.???.data' 4
-  for file in part-*; do
+  files=(part-*)
+  for file in "${files[@]::${#files[@]}-1}"; do # The last may hold no more than the exit.
     fgraph collapse "$file" | has '^faults;_start;.*;main;touch '
   done
   fgraph collapse -q part-* | weight ';main;touch ' | is 1000
@@ -71,10 +72,10 @@ seconds_in() {
 # Records "sleep 1" in several files, with the given options.
 check_shared_wait() {
   rm -f wall-*
-  fgraph record -q --wall "$@" --switch-output 300ms -o wall.data sleep 1
+  fgraph record -q --wall "$@" --switch-output 300ms -o wall.data "${TIMED[@]}" sleep 1
   files=(wall-*)
   between "$(fgraph collapse "${files[1]}" | weight 'nanosleep.*\[blocked\]')" 0.05e9 0.7e9
-  between "$(fgraph collapse wall-* 2>said | weight 'nanosleep.*\[blocked\]')" 0.99e9 1.2e9
+  between "$(fgraph collapse wall-* 2>said | weight 'nanosleep.*\[blocked\]')" 0.99e9 "$(<elapsed)"
   is_empty <said
 }
 
@@ -88,9 +89,10 @@ check_shared_wait() {
   needs_bpf
   needs g++
   g++ -O2 -g "$PROGRAMS/requests.cc" -o requests
-  fgraph record -q --latency handle --wall --switch-output 150ms -o calls.data ./requests serve
+  fgraph record -q --latency handle --wall --switch-output 150ms -o calls.data ./requests serve >clock
+  read -r _ slow_time <clock
   fgraph top -q --format json calls-* | jq .latency.count | is 100
-  between "$(fgraph collapse -q --slower-than 150ms calls-* | weight ';handle;fetch;.*\[blocked\]')" 1000e6 1200e6
+  between "$(fgraph collapse -q --slower-than 150ms calls-* | weight ';handle;fetch;.*\[blocked\]')" 1000e6 "$slow_time"
 }
 
 @test "--last keeps only the end, and SIGUSR2 writes a snapshot" {
@@ -163,8 +165,9 @@ check_shared_wait() {
 
 @test "a slow call is a trigger" {
   needs_bpf
-  fgraph record --latency syscall:clock_nanosleep --trigger call=250ms --last 600ms -o calls.data sh -c 'sleep 0.01; sleep 0.3; sleep 0.1; sleep 0.1; sleep 0.1' 2>&1 |
-    has 'after a call of 3[0-9]{2} ms in sleep'
+  fgraph record --latency syscall:clock_nanosleep --trigger call=250ms --last 600ms -o calls.data \
+    sh -c 'sleep 0.01; "$@"; sleep 0.1; sleep 0.1; sleep 0.1' - "${TIMED[@]}" sleep 0.3 2>said
+  between "$(sed -nE 's/.*after a call of ([0-9]+) ms in sleep.*/\1/p' said)" 300 $(($(<elapsed) / 1000000 + 1))
 }
 
 @test "a file can be read while it is written, and after its recorder is killed" {

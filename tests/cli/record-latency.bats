@@ -21,19 +21,21 @@ latency() {
 }
 
 @test "a function's calls are counted and timed, by their callers" {
-  fgraph record --latency handle -o calls.data ./requests serve
+  fgraph record --latency handle -o calls.data ./requests serve >clock
+  read -r slow_calls slow_time <clock
   latency count | is 100
   between "$(latency p50)" 2e6 20e6
-  between "$(latency p99)" 202e6 400e6
-  latency count --slower-than 150ms | is 5
+  between "$(latency p99)" 202e6 $((slow_time - 800000000))
+  latency count --slower-than 150ms | is "$slow_calls"
   fgraph collapse calls.data | has '^requests;_start;.*;main;handle [0-9]+$'
   fgraph record --latency handle ./requests serve | has p99
 }
 
 @test "--wall shows why the slow calls were slow, and nothing from between the calls" {
-  fgraph record --latency handle --wall -o calls.data ./requests serve
+  fgraph record --latency handle --wall -o calls.data ./requests serve >clock
+  read -r _ slow_time <clock
   fgraph collapse --slower-than 150ms calls.data >slow
-  between "$(weight ';handle;fetch;.*\[blocked\]' <slow)" 1000e6 1200e6
+  between "$(weight ';handle;fetch;.*\[blocked\]' <slow)" 1000e6 "$slow_time"
   fgraph collapse --faster-than 150ms calls.data >fast
   lacks ';fetch;|;main;compute' <fast
   between "$(grep -v '\] [0-9]*$' fast | weight ';handle;compute')" 140e6 260e6

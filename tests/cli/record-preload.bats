@@ -39,13 +39,19 @@ checks_allocator() {
   fgraph record --alloc -o all.data ./leak 2e6 2
   fgraph collapse all.data >stacks
   is_about ';churn;malloc ' 526000000 3
-  is_about ';leak_small;malloc ' 400000 8
+  is_about ';leak_small;malloc ' 400000 4
   weight ';leak_large;malloc ' <stacks | is 2097152
   fgraph render all.data | has 'preloaded sampler'
   fgraph render all.data | has 'sampled blocks'
   fgraph record --alloc=live --format folded ./leak 4e6 >stacks
-  is_about ';leak_small;malloc ' 400000 8
+  is_about ';leak_small;malloc ' 400000 4
   lacks churn <stacks
+}
+
+@test "a small leak stays close beside the churn of many threads" {
+  build leak
+  fgraph record --alloc --format folded ./leak 25e4 16 >stacks
+  is_about ';leak_small;malloc ' 400000 2
 }
 
 @test "every block is kept with --exact, and once they have become rare" {

@@ -121,6 +121,11 @@ has_faults_of_blocks() {
 # shellcheck disable=SC2016,SC2034 # for the inner shell, and for the tests
 LISTING_MAP=(sh -c 'echo /tmp/perf-$$.map >>jit-maps; exec "$@"' -)
 
+# A prefix that writes how long a command took to ./elapsed, in nanoseconds. A wait within the command
+# is held to that, and not to a fixed bound, which a stall of the machine would pass.
+# shellcheck disable=SC2016,SC2034 # for the inner shell, and for the tests
+TIMED=(bash -c 'start=${EPOCHREALTIME/[.,]/}; "$@"; echo $((${EPOCHREALTIME/[.,]/} - start))000 >elapsed' -)
+
 # Starts a command in the background and sets STARTED to its pid. teardown kills it.
 start() {
   "$@" 3>&- &

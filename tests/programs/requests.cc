@@ -1,5 +1,6 @@
 /* requests MODE: calls whose durations are known, for --latency. */
 #include <csetjmp>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
@@ -93,13 +94,28 @@ static void fail_in_turn()
     }
 }
 
+static long nanoseconds()
+{
+    timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+/* "serve" prints how many calls took over 150 ms, and their nanoseconds. A stall can add to them. */
 int main(int, char **arguments)
 {
     const char *mode = arguments[1];
+    long slow_calls = 0, slow_time = 0;
     for (int i = 0; !strcmp(mode, "serve") && i < 100; i++) {
+        long start = nanoseconds();
         handle(i);
+        long took = nanoseconds() - start;
+        slow_calls += took > 150000000;
+        slow_time += took > 150000000 ? took : 0;
         compute(1000);
     }
+    if (slow_calls)
+        printf("%ld %ld\n", slow_calls, slow_time);
     for (int i = 0; !strcmp(mode, "recurse") && i < 5; i++)
         recurse(9);
     for (int i = 0; !strcmp(mode, "flood") && i < 300000; i++)
