@@ -81,6 +81,21 @@ static struct fg_text take_location(struct fg_text *name)
     return place;
 }
 
+/* Drops "shares.c:42" from "holder:shares.c:42", as --srcline writes it. */
+static struct fg_text take_source_line(struct fg_text *name)
+{
+    const char *last = fg_text_last(*name, ':');
+    const char *first = last ? fg_text_last(fg_text_before(*name, last), ':') : NULL;
+    uint64_t line;
+    if (!first || first == name->data || !fg_text_to_decimal(fg_text_from(*name, last + 1), &line))
+        return FG_TEXT("");
+    struct fg_text place = fg_text_from(*name, first + 1);
+    if (!fg_text_first(place, '.') || fg_text_first(place, ' ') || fg_text_first(place, '/'))
+        return FG_TEXT("");
+    *name = fg_text_before(*name, first);
+    return place;
+}
+
 /* Offers "libz…+0x4970" for "libz.so.1+0x4970". Returns false for any other kind of name. */
 static bool offer_offset(struct choice choice, struct fg_text name)
 {
@@ -97,6 +112,12 @@ void fg_abbreviate(struct fg_buffer *shorter, struct fg_text name, size_t room)
     struct choice choice = {shorter, room};
     shorter->count = 0;
     fg_buffer_add(shorter, name);
+    struct fg_text source_line = take_source_line(&name);
+    if (source_line.length && fg_text_is(name, "(anonymous)")) {
+        offer(choice, source_line);
+        return;
+    }
+    offer(choice, name);
     if (is_made(choice) || offer_offset(choice, name))
         return;
     struct fg_text function = name, location = take_location(&function), bare = function;

@@ -13,6 +13,7 @@ const OPERATOR = /operator ?(?:\(\)|\[\]|<=>|->|<<?|>>?|\/)/y;
 const SCOPE_SEPARATOR =
   /::|\/(?!0x)|\.(?=[A-Za-z_$(<])(?!(?:cold|constprop|isra|llvm|lto_priv|part|so)\b)/y;
 const SOURCE_LOCATION = / \(?\S+:\d+(?::\d+)?\)?$| \([^()]+\)$/;
+const AT_SOURCE_LINE = /^(.+):([^ :/.]*\.[^ :/]*:\d+)$/;
 const DIRECTORY = / \([^()]*\/([^()/]*\))$/;
 const OFFSET_IN_FILE = /^([^.]+)\.(?:[^.]+\.)*so[.\d]*(\+0x[0-9a-f]+)$/;
 const ANONYMOUS_IN_FILE = /^<anonymous>(:\d+)? \(([^()]+)\)$/;
@@ -29,6 +30,13 @@ const NAMELESS_SCOPE = /^(?:\{|operator\(\)|func\d+$|h[0-9a-f]{16}$)/;
  * @param {string} name
  */
 function abbreviations(name) {
+  const [, plain, sourceLine] = AT_SOURCE_LINE.exec(name) ?? [];
+  if (!plain) return abbreviationsOfFunction(name);
+  return plain === ANONYMOUS ? [name, sourceLine] : [name, ...abbreviationsOfFunction(plain)];
+}
+
+/** @param {string} name without the line that --srcline adds */
+function abbreviationsOfFunction(name) {
   if (ANONYMOUS_IN_FILE.test(name)) return [name, name.replace(ANONYMOUS_IN_FILE, '$2$1')];
   if (OFFSET_IN_FILE.test(name)) return [name, name.replace(OFFSET_IN_FILE, '$1…$2')];
   const withoutLocation = name.replace(SOURCE_LOCATION, '');
