@@ -36,7 +36,7 @@ has_javascript_shares() {
 @test "optimized and inlined functions have their names and true shares, under collection and deoptimization" {
   with_options --max-semi-space-size=1
   without_root
-  record_mode churn 2
+  record_shares churn 2
   has_javascript_shares
 }
 
@@ -44,14 +44,14 @@ has_javascript_shares() {
   without_root
   for tier in 0 1; do
     with_options --max-optimized-bytecode-size=0 --no-use-osr "$( ((tier)) && echo --always-sparkplug || echo --jitless)"
-    record_mode shares 1
+    record_shares shares 1
     has_javascript_shares
   done
 }
 
 @test "and those of a worker thread" {
   without_root
-  record_mode worker 1
+  record_shares worker 1
   has_javascript_shares
 }
 
@@ -96,6 +96,13 @@ has_javascript_shares() {
   record_mode reused 1.5
   between "$(share_of ";tick $IN;once $IN;Tick \(Tick.js\)" 'T[io]ck \(')" 30 70
   between "$(share_of ';tick .*Tock|;tock .*Tick' 'T[io]ck \(')" 0 1
+}
+
+@test "a script whose name and text the collector moves gets no other file or line" {
+  with_options --max-semi-space-size=1
+  without_root
+  record_mode moved 1 -F 9999
+  grep -oE ";moved $IN;<anonymous>:[^;]*\)" stacks | sort -u | is ';moved (shares.mjs);<anonymous>:1 (moved.js)'
 }
 
 @test "a running process is read from outside its container" {

@@ -26,10 +26,13 @@ function fifth(count) {
   [2 * count].forEach((each) => (sink = spin(each)));
 }
 
+// Rounds of one length could fall into step with the samples.
+let extra = 0;
 function shares() {
-  half(2000);
-  new Order().place(2000);
-  fifth(2000);
+  extra = (extra + 769) % 2003;
+  half(1000 + extra);
+  new Order().place(1000 + extra);
+  fifth(1000 + extra);
 }
 
 // Its closures are young, so the collector moves them while they run.
@@ -73,6 +76,15 @@ function reused() {
   tock();
 }
 
+// The name and the text of each script are young, so the collector moves them as it starts to run.
+let scripts = 0;
+function moved() {
+  const source = `(() => {
+    for (let i = 0; i < 2e5; i++) globalThis.kept = { i };
+  }) // ${scripts}`;
+  runInThisContext(source, { filename: `/${scripts++}/moved.js` })();
+}
+
 const data = randomBytes(1 << 16);
 
 function compress() {
@@ -98,7 +110,7 @@ function wasm() {
 
 function main(mode, seconds) {
   if (mode === 'worker' && isMainThread) return new Worker(new URL(import.meta.url), { argv: [mode, seconds] });
-  const work = { shares, churn, reused, compress, naps, größe, wasm, worker: shares }[mode];
+  const work = { shares, churn, reused, moved, compress, naps, größe, wasm, worker: shares }[mode];
   for (const end = Date.now() + 1000 * seconds; Date.now() < end; ) work();
 }
 

@@ -83,20 +83,20 @@ bool fg_v8_add_call(struct fg_v8 *v8, uint64_t shared, uint32_t position)
         return false;
     if (!fg_v8_is_javascript(v8, shared))
         return true;
-    uint64_t script = fg_v8_script_of(v8, shared);
-    struct fg_buffer name = {0}, file = {0};
+    struct fg_buffer name = {0};
+    struct fg_v8_location location = {0};
     uint32_t start;
-    bool is_read =
-        read_function(v8, shared, &name, &start) && fg_v8_add_script_name(v8, script, &file);
+    bool is_read = read_function(v8, shared, &name, &start) &&
+                   fg_v8_locate(v8, fg_v8_script_of(v8, shared), start,
+                                position == FG_V8_NO_POSITION ? start : position, &location);
     if (is_read) {
         if (!name.count)
-            fg_buffer_printf(&name, "<anonymous>:%u", fg_v8_line_at(v8, script, start));
-        fg_runtime_add_script_call(
-            v8->instance, fg_buffer_text(&name), fg_buffer_text(&file),
-            fg_v8_line_at(v8, script, position == FG_V8_NO_POSITION ? start : position));
+            fg_buffer_printf(&name, "<anonymous>:%u", location.first_line);
+        fg_runtime_add_script_call(v8->instance, fg_buffer_text(&name),
+                                   fg_buffer_text(&location.file), location.line);
     }
     fg_buffer_free(&name);
-    fg_buffer_free(&file);
+    fg_buffer_free(&location.file);
     return is_read;
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/v8/scripts.h"
 
+#include "base/number.h"
+
 enum { SOURCE = 8, NAME = 16, LINE_OFFSET = 24, ID = 64, DEBUG_INFO_SCRIPT = 24 };
 enum { MAX_SOURCE_LENGTH = 64 << 20, MAX_LINES = 4 << 20 };
 
@@ -25,7 +27,7 @@ uint64_t fg_v8_script_identity(struct fg_v8 *v8, uint64_t script)
 
 /* A script without a name has `undefined` or an empty string. A data: URL may be too long to use.
  */
-bool fg_v8_add_script_name(struct fg_v8 *v8, uint64_t script, struct fg_buffer *text)
+static bool add_name(struct fg_v8 *v8, uint64_t script, struct fg_buffer *text)
 {
     struct fg_buffer name = {0};
     uint64_t string = fg_v8_field(v8, script, NAME);
@@ -57,7 +59,7 @@ static void list_line_ends(struct fg_v8 *v8, uint64_t script, struct line_ends *
     fg_buffer_free(&bytes);
 }
 
-unsigned fg_v8_line_at(struct fg_v8 *v8, uint64_t script, uint32_t position)
+static unsigned line_at(struct fg_v8 *v8, uint64_t script, uint32_t position)
 {
     if (v8->script_lines > MAX_LINES)
         fg_v8_forget_scripts(v8);
@@ -81,6 +83,30 @@ unsigned fg_v8_line_at(struct fg_v8 *v8, uint64_t script, uint32_t position)
     }
     return low < ends->count ? (unsigned)(low + 1 + (fg_v8_field(v8, script, LINE_OFFSET) >> 32))
                              : 0;
+}
+
+/* Hashes where the script's name and source are now, or gives 0 while the source is being moved.
+ * Whatever is read next is no older. */
+static uint64_t find_strings(struct fg_v8 *v8, uint64_t script)
+{
+    v8->memory->not_before = fg_now();
+    uint64_t source = fg_v8_field(v8, script, SOURCE), name = fg_v8_field(v8, script, NAME);
+    return fg_v8_type_of(v8, source) == FG_V8_NO_TYPE ? 0 : fg_hash_pair(source, name);
+}
+
+/* A young string's place is soon reused, so the script must point to it before and after. */
+bool fg_v8_locate(struct fg_v8 *v8, uint64_t script, uint32_t start, uint32_t position,
+                  struct fg_v8_location *location)
+{
+    uint64_t sample_time = v8->memory->not_before, strings = find_strings(v8, script);
+    bool is_read = strings && add_name(v8, script, &location->file);
+    if (is_read) {
+        location->first_line = line_at(v8, script, start);
+        location->line = line_at(v8, script, position);
+        is_read = find_strings(v8, script) == strings;
+    }
+    v8->memory->not_before = sample_time;
+    return is_read;
 }
 
 void fg_v8_forget_scripts(struct fg_v8 *v8)

@@ -10,11 +10,16 @@ uint64_t fg_v8_script_of(struct fg_v8 *v8, uint64_t shared);
 /* Tells the script from any other of the process. */
 uint64_t fg_v8_script_identity(struct fg_v8 *v8, uint64_t script);
 
-/* Fails if the name cannot be read, as when the collector has just moved it. */
-bool fg_v8_add_script_name(struct fg_v8 *v8, uint64_t script, struct fg_buffer *text);
+/* A line is 0 if it is unknown. */
+struct fg_v8_location {
+    struct fg_buffer file;
+    unsigned first_line, line;
+};
 
-/* Returns the line of a position in the script's source, or 0. */
-unsigned fg_v8_line_at(struct fg_v8 *v8, uint64_t script, uint32_t position);
+/* Fills a zeroed location from two positions in the script's source: a function's start, and one
+ * within it. Fails if the collector is moving the script's strings. The caller frees the file. */
+bool fg_v8_locate(struct fg_v8 *v8, uint64_t script, uint32_t start, uint32_t position,
+                  struct fg_v8_location *location);
 
 void fg_v8_forget_scripts(struct fg_v8 *v8);
 
