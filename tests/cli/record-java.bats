@@ -30,7 +30,7 @@ has_java_shares() {
 @test "compiled and inlined methods have their names and true shares, under a busy collector" {
   with_options -Xmx16m
   without_root
-  record_mode churn 2
+  record_shares churn 2
   has_java_shares
   grep Shares stacks | lacks 'call_stub|JavaCalls|perf-|[$]Lambda[.]'
 }
@@ -38,13 +38,13 @@ has_java_shares() {
 @test "so do interpreted ones" {
   with_options -Xint
   without_root
-  record_mode shares 1
+  record_shares shares 1
   has_java_shares
 }
 
 @test "and those whose frames are deoptimized" {
   without_root
-  record_mode deoptimized 2
+  record_shares deoptimized 2
   has_java_shares
 }
 

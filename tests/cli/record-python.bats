@@ -24,7 +24,7 @@ has_python_shares() {
 
 @test "functions have their names and true shares, and the interpreter is folded away" {
   needs_bpf
-  record_mode shares 2 -m 64M
+  record_shares shares 2 -m 64M
   has_python_shares 5
   between "$(share_of "^python[^;]*;_start;.*;spin $IN" 'spin|unknown Python')" 98 100
   grep -E "$IN" stacks | lacks '_PyEval|_PyObject'

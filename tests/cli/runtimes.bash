@@ -22,6 +22,11 @@ record_mode() {
   cat said
 }
 
+# The same, with so many samples that chance moves a share by only about one point.
+record_shares() {
+  record_mode "$@" -F 2999
+}
+
 # Prints the percentage that matches PART, of the weight in ./stacks that matches WHOLE.
 share_of() {
   grep -E -- "$2" stacks >part

@@ -32,10 +32,14 @@ public class Shares {
         task.run();
     }
 
+    static int extra;
+
+    // Rounds of one length could fall into step with the samples.
     public static void shares() {
-        half(2000);
-        new Order().place(2000, null);
-        fifth(2000);
+        extra = (extra + 769) % 2003;
+        half(1000 + extra);
+        new Order().place(1000 + extra, null);
+        fifth(1000 + extra);
     }
 
     // The same, while the collector runs.
