@@ -52,6 +52,14 @@ checks_allocator() {
   build leak
   fgraph record --alloc --format folded ./leak 25e4 16 >stacks
   is_about ';leak_small;malloc ' 400000 2
+  fgraph record --alloc --format folded ./leak 2e5 64 >stacks
+  is_about ';leak_small;malloc ' 1280000 5
+}
+
+@test "a small leak stays close in a thread that does not churn" {
+  build leak
+  APART=1 fgraph record --alloc --format folded ./leak 15e5 3 >stacks
+  is_about ';leak_small;malloc ' 300000 4
 }
 
 @test "every block is kept with --exact, and once they have become rare" {

@@ -7,14 +7,22 @@
 enum {
     MILLISECOND = 1000 * 1000,
     BLOCKS_PER_CHECK = 32,
-    PICKS_PER_DOUBLING = 32, /* so a site's last stratum is at most 3% of its total */
-    STRATA_IN_TOTAL = 512,
+    /* A site's bytes are off by up to a stratum for each of its threads. */
+    STRATA_PER_THREAD = 32,
+    STRATA_IN_TOTAL = 256,
+    MIN_STRATA = 4,
     /* Strata that are shorter than the rule's may add one pick a millisecond, and so many at once.
-     * The threads' busiest sites stop earlier, or they would leave none for a small leak. */
+     * Sites with 1% of the bytes stop earlier, or they would leave none for a small leak. */
     MAX_EXTRA_PICKS = 5000,
-    MAX_BUSIEST_EXTRA_PICKS = 3000,
+    MAX_LARGE_SITE_EXTRA_PICKS = 3000,
     REPORT_COST = 4,       /* a trap is dear, so the rule is told of this many for each */
     SAMPLE_OVERHEAD = 512, /* the bytes of a sample, beside its stack copy */
+};
+
+struct site {
+    uint64_t bytes;
+    uint64_t max_threshold; /* 0 until it is first thinned */
+    uint64_t threads;       /* that have begun a stratum */
 };
 
 _Thread_local struct thread thread;
@@ -25,6 +33,7 @@ static uintptr_t main_stack_end;
 
 /* Threads share these without a lock. A race changes only how many blocks are picked. */
 static struct fg_thinning thinning;
+static struct site sites[SITE_COUNT];
 static uint64_t extra_picks_paid_at, total_bytes;
 static _Atomic uint64_t time_in_reports, last_report_end;
 static _Atomic uint64_t burst_start, burst_bytes;
@@ -75,46 +84,45 @@ bool sampler_is_on(void)
     return words;
 }
 
-static bool afford_extra_pick(uint64_t time, uint64_t limit)
+static uint64_t least(uint64_t first, uint64_t second)
 {
-    uint64_t paid_at = extra_picks_paid_at > time ? extra_picks_paid_at : time;
-    if (paid_at - time > limit * MILLISECOND)
-        return false;
-    extra_picks_paid_at = paid_at + MILLISECOND;
-    return true;
+    return first < second ? first : second;
 }
 
-static uint64_t threshold_of(struct site *site, size_t size, uint64_t time)
+/* Pays for one, if it can, and returns how many are left. */
+static uint64_t spend_extra_pick(uint64_t time, uint64_t limit)
 {
-    uint64_t threshold = thinning.threshold, mass = fg_thinning_mass(size);
-    if (size >= threshold)
-        return site->max_threshold && site->max_threshold < threshold ? site->max_threshold
-                                                                      : threshold;
-    if (!site->max_threshold)
-        site->max_threshold =
-            (uint32_t)(afford_extra_pick(time, MAX_EXTRA_PICKS) ? mass : threshold);
-    if (site->max_threshold >= threshold)
-        return threshold;
-    bool is_picked = mass >= site->stratum.threshold || mass > site->stratum.to_point;
-    if (!is_picked)
-        return site->max_threshold;
-    /* A thread's busiest site need only be precise beside the whole. */
-    bool is_busiest = site->max_threshold >= thread.longest_stratum;
-    if (is_busiest)
-        thread.longest_stratum = site->max_threshold;
-    bool is_due = is_busiest ? site->max_threshold <= total_bytes / STRATA_IN_TOTAL
-                             : ++site->picks >= PICKS_PER_DOUBLING;
-    if (!afford_extra_pick(time, is_busiest ? MAX_BUSIEST_EXTRA_PICKS : MAX_EXTRA_PICKS) ||
-        is_due) {
-        site->max_threshold *= 2;
-        site->picks = 0;
-    }
-    return site->max_threshold;
+    uint64_t paid_at = extra_picks_paid_at > time ? extra_picks_paid_at : time;
+    uint64_t spent = (paid_at - time) / MILLISECOND;
+    if (spent >= limit)
+        return 0;
+    extra_picks_paid_at = paid_at + MILLISECOND;
+    return limit - spent - 1;
+}
+
+static uint64_t threshold_of(struct site *site, size_t size)
+{
+    uint64_t threshold = thinning.threshold;
+    if (!site->max_threshold && size < threshold)
+        site->max_threshold = fg_thinning_mass(size);
+    return site->max_threshold ? least(site->max_threshold, threshold) : threshold;
+}
+
+/* Doubles a site's strata once enough of them would fit into its bytes, and into the total. Each
+ * doubling takes about that many picks, so it may have only a part of those that are left. */
+static void after_extra_pick(struct site *site, uint64_t time)
+{
+    uint64_t limit = site->bytes < total_bytes / 100 ? MAX_EXTRA_PICKS : MAX_LARGE_SITE_EXTRA_PICKS;
+    uint64_t affordable = MIN_STRATA + spend_extra_pick(time, limit) / 4;
+    uint64_t doubled = 2 * site->max_threshold;
+    if (site->bytes / doubled >= least(site->threads * STRATA_PER_THREAD, affordable) &&
+        total_bytes / doubled >= least(STRATA_IN_TOTAL, affordable))
+        site->max_threshold = doubled;
 }
 
 /* The rule's clock stands still during reports. Otherwise they could slow a busy program to below
  * the rate at which thinning starts. */
-uint64_t sampler_take(struct site *site, size_t size)
+uint64_t sampler_take(unsigned site_index, size_t size)
 {
     if (!words)
         return 0;
@@ -123,12 +131,19 @@ uint64_t sampler_take(struct site *site, size_t size)
     thread.random += time;
     thread.until_check = BLOCKS_PER_CHECK;
     fg_thinning_adapt(&thinning, size, time);
-    uint64_t count =
-        fg_stratum_take(&site->stratum, threshold_of(site, size, time), size, next_random);
+    struct site *site = &sites[site_index];
+    struct fg_stratum *stratum = &thread.strata[site_index];
+    uint64_t threshold = threshold_of(site, size);
+    if (threshold && !stratum->threshold)
+        site->threads++;
+    uint64_t count = fg_stratum_take(stratum, threshold, size, next_random);
     thread.is_busy = false;
     if (count) {
         thinning.kept += REPORT_COST - 1;
         total_bytes += size * count;
+        site->bytes += size * count;
+        if (size < thinning.threshold && site->max_threshold && threshold < thinning.threshold)
+            after_extra_pick(site, time);
     }
     return fg_thinning_count(&thinning, count);
 }

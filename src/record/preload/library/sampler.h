@@ -6,23 +6,16 @@
 #include "record/preload/protocol.h"
 #include "record/thinning.h"
 
-enum { SITE_BITS = 6 };
-
-/* The callers whose return addresses have one hash. Each site has strata of its own, which start
- * short and grow, so that a small leak is measured as closely as the churn around it. */
-struct site {
-    struct fg_stratum stratum;
-    uint32_t max_threshold; /* 0 until it is first thinned */
-    uint32_t picks;         /* since that last grew */
-};
+/* A site is the callers whose return addresses have one hash. Each has strata of its own, which
+ * start short and grow, so that a small leak is measured as closely as the churn around it. */
+enum { SITE_BITS = 6, SITE_COUNT = 1 << SITE_BITS };
 
 struct thread {
     bool is_busy;     /* in the allocator or the sampler, whose own calls do not count */
     int until_check;  /* blocks until the slow path is due */
     void *last_block; /* that was counted, or IN_OPERATOR_NEW */
     uint64_t random;
-    uint32_t longest_stratum; /* of any site */
-    struct site sites[1 << SITE_BITS];
+    struct fg_stratum strata[SITE_COUNT];
 };
 
 extern _Thread_local struct thread thread;
@@ -34,17 +27,16 @@ extern volatile const struct fg_preload_settings settings;
 void sampler_start(void);
 bool sampler_is_on(void);
 
-uint64_t sampler_take(struct site *site, size_t size);
+uint64_t sampler_take(unsigned site_index, size_t size);
 
 /* Returns how many blocks this one stands for, or 0 to skip it. Only the place in the page is
  * hashed, so that the same callers share a site in every run. */
 INLINED uint64_t sampler_pick(size_t size, const void *caller)
 {
-    struct site *site =
-        &thread.sites[(uint32_t)((uintptr_t)caller % PAGE * 0x9e3779b1) >> (32 - SITE_BITS)];
-    if (--thread.until_check > 0 && fg_stratum_skips(&site->stratum, size))
+    unsigned site_index = (uint32_t)((uintptr_t)caller % PAGE * 0x9e3779b1) >> (32 - SITE_BITS);
+    if (--thread.until_check > 0 && fg_stratum_skips(&thread.strata[site_index], size))
         return 0;
-    return sampler_take(site, size);
+    return sampler_take(site_index, size);
 }
 
 struct report {
