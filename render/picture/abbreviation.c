@@ -60,6 +60,13 @@ static void offer_scopes(struct choice choice, struct fg_text name)
     fg_scopes_free(&scopes);
 }
 
+static bool ends_in_line(struct fg_text text)
+{
+    const char *colon = fg_text_last(text, ':');
+    uint64_t line;
+    return colon && fg_text_to_decimal(fg_text_from(text, colon + 1), &line);
+}
+
 /* Drops "app.py" from "handle (app.py)", and "/srv/app.js:3:9" from "parse /srv/app.js:3:9". */
 static struct fg_text take_location(struct fg_text *name)
 {
@@ -71,10 +78,7 @@ static struct fg_text take_location(struct fg_text *name)
             return file;
         }
     }
-    const char *colon = fg_text_last(*name, ':');
-    uint64_t line;
-    if (!space || !colon || colon <= space + 1 ||
-        !fg_text_to_decimal(fg_text_from(*name, colon + 1), &line))
+    if (!space || !ends_in_line(*name) || fg_text_last(*name, ':') <= space + 1)
         return FG_TEXT("");
     struct fg_text place = fg_text_from(*name, space + 1);
     *name = fg_text_before(*name, space);
@@ -86,8 +90,7 @@ static struct fg_text take_source_line(struct fg_text *name)
 {
     const char *last = fg_text_last(*name, ':');
     const char *first = last ? fg_text_last(fg_text_before(*name, last), ':') : NULL;
-    uint64_t line;
-    if (!first || first == name->data || !fg_text_to_decimal(fg_text_from(*name, last + 1), &line))
+    if (!first || first == name->data || !ends_in_line(*name))
         return FG_TEXT("");
     struct fg_text place = fg_text_from(*name, first + 1);
     if (!fg_text_first(place, '.') || fg_text_first(place, ' ') || fg_text_first(place, '/'))
@@ -123,7 +126,7 @@ void fg_abbreviate(struct fg_buffer *shorter, struct fg_text name, size_t room)
     struct fg_text function = name, location = take_location(&function), bare = function;
     if (location.length && fg_text_drop_prefix(&bare, "<anonymous>") &&
         (!bare.length || bare.data[0] == ':')) {
-        offer_joined(choice, location, "", bare);
+        offer_joined(choice, location, "", ends_in_line(location) ? FG_TEXT("") : bare);
         return;
     }
     bare = function;

@@ -37,7 +37,8 @@ function abbreviations(name) {
 
 /** @param {string} name without the line that --srcline adds */
 function abbreviationsOfFunction(name) {
-  if (ANONYMOUS_IN_FILE.test(name)) return [name, name.replace(ANONYMOUS_IN_FILE, '$2$1')];
+  const [, firstLine = '', file] = ANONYMOUS_IN_FILE.exec(name) ?? [];
+  if (file) return [name, /:\d+$/.test(file) ? file : file + firstLine];
   if (OFFSET_IN_FILE.test(name)) return [name, name.replace(OFFSET_IN_FILE, '$1…$2')];
   const withoutLocation = name.replace(SOURCE_LOCATION, '');
   const bare = withoutLocation.replace(V8_TAG, '');
