@@ -60,7 +60,7 @@ has_java_shares() {
 
 @test "a native method leads into its library, and a wait into the kernel" {
   needs_root
-  record_mode compress 0.5
+  record_mode compress 2
   between "$(share_of "${MAIN}Deflater.deflateBytesBytes;Java_java_util_zip" 'Java_java_util_zip_Deflater_deflate')" 97 100
   record_mode naps 0.5 --off-cpu
   between "$(weight "${MAIN}Shares.naps;Thread.sleep.*;schedule" <stacks)" 4e8 6e8

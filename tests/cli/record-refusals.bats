@@ -54,7 +54,7 @@ refuses_nobody() {
   needs_nobody
   build shares
   as_nobody ./fgraph record --format folded ./shares 2 >stacks 2>said
-  between "$(share stacks ';main;')" 99 100
+  reaches_main stacks
   grep -q 'kernel frames are missing.*sudo sysctl kernel.perf_event_paranoid=1' said
 }
 

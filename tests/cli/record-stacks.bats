@@ -8,8 +8,8 @@ load recording
   needs_permission
   build shares
   fgraph record -e cpu-clock --format folded ./shares 2 >stacks
-  between "$(share stacks ';main;')" 99 100
-  between "$(share stacks ';main;large_frames;large_frames;large_frames;')" 47 53
+  reaches_main stacks
+  between "$(share stacks ';(main;large_frames;large_frames|\[truncated\]);large_frames;')" 47 53
   between "$(share stacks ';main;through_libc;.*qsort.*;compare;')" 27 33
   between "$(share stacks ';main;holder;inlined;')" 17 23
 }

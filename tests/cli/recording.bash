@@ -109,6 +109,14 @@ share() {
   awk -v part="$(weight "$2" <"$1")" -v all="$(weight <"$1")" 'BEGIN { print 100 * part / all }'
 }
 
+# Fails unless the stacks of shares.c in FILE reach main. The holes in large_frames cut its stacks until
+# the recorder next polls, so their number is a measure of time. Most of them must be whole.
+reaches_main() {
+  grep -v ';\[truncated\];large_frames;' "$1" >without-holes
+  between "$(share without-holes ';main;')" 99 100
+  between "$(share "$1" ';\[truncated\];large_frames;')" 0 5
+}
+
 # Fails unless the folded stacks on standard input have the 5,000 page faults of blocks.c. With a small
 # buffer, as without CAP_IPC_LOCK, the recorder samples every Nth fault on each CPU and may lose some.
 has_faults_of_blocks() {
