@@ -71,7 +71,10 @@ has_java_shares() {
   record_mode reused 1.5
   has 'Shares.tick;.*Tick.run' <stacks
   has 'Shares.tock;.*Tock.run' <stacks
-  between "$(share_of 'Shares.tick;.*Tock|Shares.tock;.*Tick' 'T[io]ck.run')" 0 1
+  # A sanitized recorder lags by more than a class's life, and meets some addresses only once reused.
+  limit=1
+  ! is_sanitized || limit=10
+  between "$(share_of 'Shares.tick;.*Tock|Shares.tock;.*Tick' 'T[io]ck.run')" 0 $limit
 }
 
 @test "a virtual thread's methods are on top of its carrier's" {
