@@ -1,5 +1,7 @@
 #include "record/preload/library/sampler.h"
 
+#include "base/memory.h"
+
 #include <stdatomic.h>
 #include <sys/auxv.h>
 #include <time.h>
@@ -84,15 +86,10 @@ bool sampler_is_on(void)
     return words;
 }
 
-static uint64_t least(uint64_t first, uint64_t second)
-{
-    return first < second ? first : second;
-}
-
 /* Pays for one, if it can, and returns how many are left. */
 static uint64_t spend_extra_pick(uint64_t time, uint64_t limit)
 {
-    uint64_t paid_at = extra_picks_paid_at > time ? extra_picks_paid_at : time;
+    uint64_t paid_at = FG_MAX(extra_picks_paid_at, time);
     uint64_t spent = (paid_at - time) / MILLISECOND;
     if (spent >= limit)
         return 0;
@@ -105,7 +102,7 @@ static uint64_t threshold_of(struct site *site, size_t size)
     uint64_t threshold = thinning.threshold;
     if (!site->max_threshold && size < threshold)
         site->max_threshold = fg_thinning_mass(size);
-    return site->max_threshold ? least(site->max_threshold, threshold) : threshold;
+    return site->max_threshold ? FG_MIN(site->max_threshold, threshold) : threshold;
 }
 
 /* Doubles a site's strata once enough of them would fit into its bytes, and into the total. Each
@@ -115,8 +112,8 @@ static void after_extra_pick(struct site *site, uint64_t time)
     uint64_t limit = site->bytes < total_bytes / 100 ? MAX_EXTRA_PICKS : MAX_LARGE_SITE_EXTRA_PICKS;
     uint64_t affordable = MIN_STRATA + spend_extra_pick(time, limit) / 4;
     uint64_t doubled = 2 * site->max_threshold;
-    if (site->bytes / doubled >= least(site->threads * STRATA_PER_THREAD, affordable) &&
-        total_bytes / doubled >= least(STRATA_IN_TOTAL, affordable))
+    if (site->bytes / doubled >= FG_MIN(site->threads * STRATA_PER_THREAD, affordable) &&
+        total_bytes / doubled >= FG_MIN(STRATA_IN_TOTAL, affordable))
         site->max_threshold = doubled;
 }
 
@@ -189,7 +186,7 @@ struct report report_begin(unsigned flags)
 void report_end(struct report report)
 {
     uint64_t end = now(), last_end = atomic_exchange(&last_report_end, end);
-    uint64_t start = last_end > report.start_time ? last_end : report.start_time;
+    uint64_t start = FG_MAX(last_end, report.start_time);
     if (end > start)
         time_in_reports += end - start;
 }
